@@ -1,0 +1,1 @@
+//! Write a Stallmanite bot in Rust.

@@ -1,0 +1,1 @@
+//! A bot tournament server, and the contestant's command line.

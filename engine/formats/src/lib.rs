@@ -1,0 +1,1 @@
+//! Tables, brackets, standings and ratings.

@@ -1,0 +1,1 @@
+//! The sandbox, the game loop and replays.

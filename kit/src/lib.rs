@@ -1,0 +1,3 @@
+//! Starter bots, and the compilers that turn sources into modules.
+
+pub mod house;

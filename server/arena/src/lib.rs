@@ -1,0 +1,1 @@
+//! Accounts, contests, tournaments and the workers that play them, on PostgreSQL.

@@ -1,0 +1,1 @@
+//! A private PostgreSQL, started and supervised in a data folder.
