@@ -1,1 +1,25 @@
-//! A bot tournament server, and the contestant's command line.
+//! The inside of the `stallmanite` and `cstlm` programs: arguments in, text out.
+//!
+//! The command line is the interface. This library exists so that the two programs share their code.
+
+mod commands;
+pub mod exit;
+pub mod table;
+pub mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Write bots, play them in a fuel-metered sandbox, and run tournaments
+#[derive(Parser)]
+#[command(name = "stallmanite", version, max_term_width = 100)]
+struct Stallmanite {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// The `stallmanite` program.
+pub fn stallmanite() -> ExitCode {
+    exit::status(Stallmanite::parse().command.run())
+}

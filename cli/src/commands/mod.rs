@@ -1,0 +1,46 @@
+//! One module for each command. The comment on its `Args` is its help text.
+
+mod adjudicate;
+mod admin;
+mod ask;
+mod backup;
+mod compare;
+mod restore;
+mod serve;
+mod tournament;
+mod verify;
+mod view;
+mod worker;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Compare(compare::Args),
+    View(view::Args),
+    Verify(verify::Args),
+    Tournament(tournament::Args),
+    Adjudicate(adjudicate::Args),
+    Ask(ask::Args),
+    Serve(serve::Args),
+    Worker(worker::Args),
+    Admin(admin::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Command::Compare(args) => compare::run(args),
+            Command::View(args) => view::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Tournament(args) => tournament::run(args),
+            Command::Adjudicate(args) => adjudicate::run(args),
+            Command::Ask(args) => ask::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::Worker(args) => worker::run(args),
+            Command::Admin(args) => admin::run(args),
+            Command::Backup(args) => backup::run(args),
+            Command::Restore(args) => restore::run(args),
+        }
+    }
+}
