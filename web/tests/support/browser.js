@@ -1,0 +1,67 @@
+// Chromium for the browser tests, and the checks that every page must pass.
+
+import { accessSync, constants, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+/** The top of the repository. */
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** The `stallmanite` executable under test. */
+export const binary = path.resolve(root, process.env.STALLMANITE_BIN ?? "target/debug/stallmanite");
+
+/** How long to wait for anything, in milliseconds: generous, since CI machines are often busy. */
+export const patience = 120_000;
+
+function findChromium() {
+  for (const name of ["chromium", "chromium-browser", "google-chrome"]) {
+    for (const folder of (process.env.PATH ?? "").split(path.delimiter)) {
+      try {
+        accessSync(path.join(folder, name), constants.X_OK);
+        return path.join(folder, name);
+      } catch {
+        // Not in this folder.
+      }
+    }
+  }
+  throw new Error("The browser tests need chromium on PATH.");
+}
+
+/** Starts a headless Chromium. Close it when done. */
+export function launch() {
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+    timeout: patience,
+  });
+}
+
+/**
+ * Opens a page with cookies of its own; `options` are those of Playwright's `newContext`.
+ * `errors` collects its console errors (content security policy violations too) and uncaught exceptions.
+ */
+export async function openPage(browser, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, locale: "en", ...options });
+  context.setDefaultTimeout(patience);
+  const page = await context.newPage();
+  const errors = [];
+  page.on("console", (message) => {
+    if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
+  });
+  page.on("pageerror", (error) => errors.push(String(error)));
+  return { page, errors };
+}
+
+const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** axe-core's serious and critical findings on the page, a line each. */
+export async function accessibilityFindings(page) {
+  await page.evaluate(axe);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+}
