@@ -1,0 +1,163 @@
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::account::Account;
+use crate::cluster::{Cluster, Durability};
+use crate::error::{Error, cannot};
+use crate::postmaster::{PidFile, Postmaster};
+use crate::socket::Socket;
+
+/// The database that initdb makes, and the only one a server needs.
+const DATABASE: &str = "postgres";
+
+/// The PostgreSQL of a data folder. If this value started it, it is started again whenever it
+/// dies, and dropping the value stops it.
+#[derive(Debug)]
+pub struct Postgres {
+    url: String,
+    _supervisor: Option<Supervisor>,
+}
+
+impl Postgres {
+    /// Takes `data_dir` for this process alone and starts its database, making both if need be.
+    pub fn start(data_dir: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(data_dir).map_err(cannot("create the data folder", data_dir))?;
+        let data_dir = DataDir::open(data_dir)?;
+        // A server that has just been killed holds its lock for a moment more.
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while !data_dir.try_lock()? {
+            if Instant::now() > deadline {
+                return Err(Error::InUse(data_dir.path));
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+        Self::supervise(data_dir)
+    }
+
+    /// The existing database of `data_dir`: the one a server is running, else started as by
+    /// [`Postgres::start`].
+    pub fn reach(data_dir: &Path) -> Result<Self, Error> {
+        let folder = Cluster::folder_in(data_dir);
+        if !folder.try_exists().map_err(cannot("open", &folder))? {
+            return Err(Error::NoDatabase(data_dir.to_owned()));
+        }
+        let folder = folder.canonicalize().map_err(cannot("open", &folder))?;
+        Account::for_cluster(&folder)?;
+        let data_dir = DataDir::open(data_dir)?;
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !data_dir.try_lock()? {
+            if PidFile::read(&folder).is_some_and(|file| file.is_ready())
+                && let Some(socket) = Socket::listening(&folder)
+            {
+                return Ok(Self { url: socket.url(DATABASE), _supervisor: None });
+            }
+            if Instant::now() > deadline {
+                return Err(Error::InUse(data_dir.path));
+            }
+            thread::sleep(Duration::from_millis(100));
+        }
+        Self::supervise(data_dir)
+    }
+
+    /// The database's address, for sqlx, `psql` or `DATABASE_URL`. It holds no secret, and stays
+    /// the same across restarts.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    fn supervise(data_dir: DataDir) -> Result<Self, Error> {
+        let cluster = Cluster::open(&data_dir.path, Durability::Synced)?;
+        let socket = Socket::for_cluster(&cluster)?;
+        let url = socket.url(DATABASE);
+        Ok(Self { url, _supervisor: Some(Supervisor::start(cluster, socket, data_dir)?) })
+    }
+}
+
+/// The lock is on the folder itself and ends with the process, so it is never stale.
+#[derive(Debug)]
+pub(crate) struct DataDir {
+    pub path: PathBuf,
+    handle: File,
+}
+
+impl DataDir {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let path = path.canonicalize().map_err(cannot("open", path))?;
+        let handle = File::open(&path).map_err(cannot("open", &path))?;
+        Ok(Self { path, handle })
+    }
+
+    fn try_lock(&self) -> Result<bool, Error> {
+        match self.handle.try_lock() {
+            Ok(()) => Ok(true),
+            Err(TryLockError::WouldBlock) => Ok(false),
+            Err(TryLockError::Error(error)) => Err(cannot("lock", &self.path)(error)),
+        }
+    }
+}
+
+/// The thread that keeps a postmaster running until this is dropped.
+#[derive(Debug)]
+pub(crate) struct Supervisor {
+    stop: Sender<()>,
+    thread: Option<JoinHandle<()>>,
+    _data_dir: DataDir,
+}
+
+impl Supervisor {
+    pub fn start(cluster: Cluster, socket: Socket, data_dir: DataDir) -> Result<Self, Error> {
+        let (stop, stopped) = mpsc::channel();
+        let (report, started) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            match Postmaster::start(&cluster, &socket) {
+                Ok(postmaster) => {
+                    let _ = report.send(Ok(()));
+                    keep_running(postmaster, &cluster, &socket, &stopped);
+                }
+                Err(error) => drop(report.send(Err(error))),
+            }
+            socket.remove();
+        });
+        let supervisor = Self { stop, thread: Some(thread), _data_dir: data_dir };
+        started.recv().expect("the supervisor reports its first start").map(|()| supervisor)
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.stop.send(());
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn keep_running(
+    mut postmaster: Postmaster,
+    cluster: &Cluster,
+    socket: &Socket,
+    stop: &Receiver<()>,
+) {
+    let goes_on_after =
+        |millis| stop.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout);
+    while goes_on_after(250) {
+        // After a SIGTERM it refuses new connections and would wait for ever for ours to close.
+        let is_stopping = PidFile::read(&cluster.folder).is_some_and(|file| file.is_stopping());
+        if !is_stopping && !postmaster.has_exited() {
+            continue;
+        }
+        tracing::warn!("PostgreSQL has stopped; starting it again");
+        drop(postmaster);
+        postmaster = loop {
+            match Postmaster::start(cluster, socket) {
+                Ok(postmaster) => break postmaster,
+                Err(error) => tracing::error!("{error}"),
+            }
+            if !goes_on_after(2000) {
+                return;
+            }
+        };
+        tracing::info!("PostgreSQL is running again");
+    }
+}
