@@ -1,1 +1,68 @@
 //! Write a Stallmanite bot in Rust.
+//!
+//! A bot is a function that the referee calls once a turn. [`bot!`] exports it from a `cdylib`
+//! built for `wasm32-unknown-unknown`:
+//!
+//! ```
+//! use stallmanite_sdk::conveyor::{self, Direction};
+//! use stallmanite_sdk::{bot, log};
+//!
+//! bot!(play);
+//!
+//! fn play() {
+//!     let beam = conveyor::beam();
+//!     if conveyor::belt(beam) == Some(Direction::Left) {
+//!         log!("turning {beam:?} towards the exit");
+//!         conveyor::reverse();
+//!     } else {
+//!         conveyor::move_beam(Direction::ALL[stallmanite_sdk::random(4) as usize]);
+//!     }
+//! }
+//! # conveyor::testing::Game::new(1).play_turn(|_| play());
+//! ```
+//!
+//! Each game has a module, [`conveyor`] and [`diplomacy`]; the calls on this page work in both.
+//! Searching these docs for a name of the 2005 API, such as `RollingFloor`, finds its counterpart.
+//!
+//! A panic loses the turn, and its message, file and line are in the game's report. `println!`
+//! prints nothing in the sandbox: use [`log!`].
+//!
+//! Built for your own machine, the same calls are answered by the game's `testing` module, so
+//! `cargo test` and debuggers work on a bot as on any other code.
+
+#![deny(missing_docs)]
+
+pub mod conveyor;
+pub mod diplomacy;
+mod entry;
+mod host;
+mod log;
+mod saved;
+
+pub use saved::{recover_int, recover_tab, save_int, save_tab};
+
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::entry::play_turn;
+    pub use crate::log::log_line;
+}
+
+/// A number from 0 to `max` - 1. The same seed gives the same numbers, and they say nothing about
+/// the game's own draws.
+///
+/// A `max` under 1 is a bad call, which loses the turn.
+#[doc(alias = "Random")]
+#[inline]
+pub fn random(max: i32) -> i32 {
+    host::random(max)
+}
+
+/// The fuel this turn may still use. A unit is about one WebAssembly instruction.
+///
+/// Native code is not metered. There, each call of this function uses up 10,000 units, so a
+/// search that runs until its fuel is low still ends.
+#[inline]
+pub fn fuel_left() -> u64 {
+    host::fuel_left()
+}

@@ -1,0 +1,1 @@
+//! Diplomacy: seven powers give orders to their armies and fleets.

@@ -1,0 +1,119 @@
+//! The host's stand-in for native builds. A bad call panics, which fails the test that made it.
+
+mod store;
+mod stream;
+
+use std::cell::RefCell;
+
+use store::Store;
+pub use stream::{Stream, seeded_stream};
+
+/// What one call of `fuel_left` uses up, since native code is not metered.
+const FUEL_PER_READING: u64 = 10_000;
+
+/// What the host keeps for one seat through one game.
+pub struct Guest(Option<Box<Account>>);
+
+struct Account {
+    random: Stream,
+    store: Store,
+    log: String,
+    fuel_left: u64,
+}
+
+thread_local! {
+    static PLAYING: RefCell<Option<Box<Account>>> = const { RefCell::new(None) };
+}
+
+impl Guest {
+    pub fn new(random: Stream) -> Guest {
+        let account = Account { random, store: Store::default(), log: String::new(), fuel_left: 0 };
+        Guest(Some(Box::new(account)))
+    }
+
+    /// Runs `bot` as one turn of this seat, with `fuel` to spend.
+    #[inline]
+    pub fn play_turn(&mut self, fuel: u64, bot: impl FnOnce()) {
+        /// Takes the account back even if the bot panics.
+        struct Lent<'a>(&'a mut Guest);
+        impl Drop for Lent<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.swap();
+            }
+        }
+
+        if let Some(account) = &mut self.0 {
+            account.log.clear();
+            account.fuel_left = fuel;
+        }
+        self.swap();
+        let _lent = Lent(self);
+        bot();
+    }
+
+    /// The log of its last turn.
+    pub fn log(&self) -> &str {
+        self.0.as_ref().map_or("", |account| &account.log)
+    }
+
+    #[inline]
+    fn swap(&mut self) {
+        PLAYING.with_borrow_mut(|playing| std::mem::swap(playing, &mut self.0));
+    }
+}
+
+#[inline]
+fn with_account<T>(call: impl FnOnce(&mut Account) -> T) -> T {
+    PLAYING.with_borrow_mut(|account| call(account.as_mut().unwrap_or_else(|| outside_a_turn())))
+}
+
+#[cold]
+pub fn outside_a_turn() -> ! {
+    panic!("the SDK answers only during a turn: run the bot with its game's `testing` module")
+}
+
+#[cold]
+pub fn bad_call(message: &str) -> ! {
+    panic!("bad call: {message}")
+}
+
+#[inline]
+pub fn random(max: i32) -> i32 {
+    if max < 1 {
+        bad_call(&format!("random needs a max of at least 1, not {max}"));
+    }
+    with_account(|account| (account.random)(max as u32) as i32)
+}
+
+#[inline]
+pub fn fuel_left() -> u64 {
+    with_account(|account| {
+        account.fuel_left = account.fuel_left.saturating_sub(FUEL_PER_READING);
+        account.fuel_left
+    })
+}
+
+#[inline]
+pub fn save_int(name: &str, value: i32) {
+    with_account(|account| account.store.save_int(name, value));
+}
+
+#[inline]
+pub fn recover_int(name: &str) -> Option<i32> {
+    with_account(|account| account.store.recover_int(name))
+}
+
+pub fn save_tab(name: &str, values: &[i32]) {
+    with_account(|account| account.store.save_tab(name, values));
+}
+
+pub fn recover_tab(name: &str) -> Option<Vec<i32>> {
+    with_account(|account| account.store.recover_tab(name))
+}
+
+/// Prints too, so that a failing test shows the log.
+pub fn log(text: &str) {
+    with_account(|account| account.log.push_str(text));
+    print!("{text}");
+}
