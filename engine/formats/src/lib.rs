@@ -31,6 +31,7 @@
 //! # Ok::<(), stallmanite_formats::PlanError>(())
 //! ```
 
+mod comparison;
 mod double_elimination;
 mod format;
 mod groups;
@@ -46,6 +47,7 @@ mod tally;
 mod tournament;
 mod verdict;
 
+pub use comparison::{Comparison, Interval};
 pub use format::{Format, Options};
 pub use lot::MAX_SEED;
 pub use pairing::{Leg, Match, Pairing, Stage};

@@ -120,3 +120,33 @@ fn choose_core(
     }
     rows
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::duels::Duel;
+    use super::*;
+    use crate::tally::pairs;
+
+    /// Twenty versions, the first six of them anchors, with a core of six and with one of all.
+    fn small_and_whole(meet: impl Fn(usize, usize) -> bool) -> (Vec<f64>, Vec<f64>) {
+        let duel = |(a, b)| Duel { a, b, games: (1 + (a * b) % 7) as f64, wins: 0.0 };
+        let all = pairs(20).filter(|&(a, b)| meet(a, b)).map(duel).collect();
+        let duels = Duels { versions: 20, all };
+        let strengths: Vec<f64> = (0..20).map(|version| f64::from(version % 5) / 2.0).collect();
+        let variances =
+            |core| Covariance::new(&duels, &strengths, &[0, 1, 2, 3, 4, 5], core).around_centre;
+        (variances(6), variances(20))
+    }
+
+    #[test]
+    fn a_small_core_is_exact_when_the_others_never_met() {
+        let (small, whole) = small_and_whole(|a, b| a < 6 && (a + b) % 3 != 0);
+        assert!(small.iter().zip(&whole).all(|(small, whole)| (small - whole).abs() < 1e-9));
+    }
+
+    #[test]
+    fn a_small_core_only_widens_intervals() {
+        let (small, whole) = small_and_whole(|a, b| (a + b) % 3 != 0);
+        assert!(small.iter().zip(&whole).all(|(small, whole)| small > whole));
+    }
+}

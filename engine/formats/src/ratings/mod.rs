@@ -24,7 +24,7 @@ const MEAN_RATING: f64 = 1500.0;
 const PRIOR_DEVIATION: f64 = 1000.0;
 const PRIOR_PRECISION: f64 = (ELO_PER_LOGIT / PRIOR_DEVIATION) * (ELO_PER_LOGIT / PRIOR_DEVIATION);
 /// The half-width of a 95% interval, in standard deviations.
-pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+const Z_95: f64 = 1.959_963_984_540_054;
 
 /// Why a rating rests more on the prior than on games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -129,3 +129,42 @@ impl Tree {
         vertices
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Matching;
+    use crate::lot::Lot;
+    use crate::tally::pairs;
+
+    fn most_pairs(free: &[usize], edges: &[(usize, usize)]) -> usize {
+        let Some((&first, rest)) = free.split_first() else { return 0 };
+        let with = rest.iter().filter(|&&other| edges.contains(&(first, other))).map(|other| {
+            let rest: Vec<usize> = rest.iter().copied().filter(|vertex| vertex != other).collect();
+            1 + most_pairs(&rest, edges)
+        });
+        with.max().unwrap_or(0).max(most_pairs(rest, edges))
+    }
+
+    #[test]
+    fn a_pair_is_fixed_exactly_when_exhaustive_search_says_it_costs_nothing() {
+        let mut lot = Lot::new(1, "graphs");
+        for _ in 0..1500 {
+            let count = 2 + lot.below(11);
+            let mut edges: Vec<_> = pairs(count).filter(|_| lot.below(count) < 3).collect();
+            lot.shuffle(&mut edges);
+            let mut matching =
+                Matching::maximum(count, |a, b| edges.contains(&(a.min(b), a.max(b))));
+            let mut free: Vec<usize> = (0..count).collect();
+            for &(a, b) in &edges {
+                let rest: Vec<usize> =
+                    free.iter().copied().filter(|&at| at != a && at != b).collect();
+                let is_free = rest.len() + 2 == free.len()
+                    && most_pairs(&rest, &edges) + 1 == most_pairs(&free, &edges);
+                assert_eq!(matching.fix(a, b), is_free, "{a}-{b} of {edges:?}");
+                if is_free {
+                    free = rest;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Each format's promise for every size of field and table, and simulations of the statistics.
+
+mod chance;
+mod comparison;
+mod double_elimination;
+mod groups;
+mod plans;
+mod ratings;
+mod round_robin;
+mod run;
+mod single_elimination;
+mod swiss;
+mod ties;
