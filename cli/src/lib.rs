@@ -3,6 +3,7 @@
 //! The command line is the interface. This library exists so that the two programs share their code.
 
 mod commands;
+mod compile;
 pub mod exit;
 pub mod table;
 pub mod terminal;
@@ -17,6 +18,19 @@ use clap::Parser;
 struct Stallmanite {
     #[command(subcommand)]
     command: commands::Command,
+}
+
+/// Compile a bot to WebAssembly, as `stallmanite build` does
+#[derive(Parser)]
+#[command(name = "cstlm", version, max_term_width = 100)]
+struct Cstlm {
+    #[command(flatten)]
+    build: commands::build::Args,
+}
+
+/// The `cstlm` program.
+pub fn cstlm() -> ExitCode {
+    exit::status(commands::build::run(Cstlm::parse().build))
 }
 
 /// The `stallmanite` program.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -56,6 +57,16 @@ fn escape(text: &str, kept: &[char]) -> String {
         }
     }
     out
+}
+
+/// A path as one word of a command that the user can paste into a shell.
+pub fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    if path.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c)) {
+        path.into_owned()
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
 }
 
 /// A bar counting to `total` on standard error, drawn only on a terminal. `unit` is a plural noun.

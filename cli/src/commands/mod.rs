@@ -4,7 +4,10 @@ mod adjudicate;
 mod admin;
 mod ask;
 mod backup;
+pub mod build;
 mod compare;
+mod completions;
+mod new;
 mod restore;
 mod serve;
 mod tournament;
@@ -14,6 +17,8 @@ mod worker;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    New(new::Args),
+    Build(build::Args),
     Compare(compare::Args),
     View(view::Args),
     Verify(verify::Args),
@@ -25,11 +30,15 @@ pub enum Command {
     Admin(admin::Args),
     Backup(backup::Args),
     Restore(restore::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Command::New(args) => new::run(args),
+            Command::Build(args) => build::run(args),
+            Command::Completions(args) => completions::run(args),
             Command::Compare(args) => compare::run(args),
             Command::View(args) => view::run(args),
             Command::Verify(args) => verify::run(args),

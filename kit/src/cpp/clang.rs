@@ -1,0 +1,140 @@
+//! Finding and running clang.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use super::text;
+use super::unit::MAIN;
+use crate::{BuildError, folders};
+
+const COMPILE: &[&str] = &[
+    "-O2",
+    "-fno-exceptions",
+    // An endless loop or a missing `return` does what it looks like, instead of being undefined.
+    "-fno-finite-loops",
+    "-fno-strict-return",
+    "-Wall",
+    "-Wno-unused",
+    "-Wno-sign-compare",
+    "-Wno-logical-op-parentheses",
+    // Habits that were legal in 2005.
+    "-Wno-invalid-source-encoding",
+    "-Wno-register",
+    "-Wno-dynamic-exception-spec",
+    "-Wno-c++11-narrowing",
+    "-Wno-reserved-user-defined-literal",
+    "-D_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
+    "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
+];
+
+/// With the stack first, recursing too deep traps instead of overwriting the bot's globals.
+const LINK: &[&str] =
+    &["-mexec-model=reactor", "-Wl,--export=IaMain,--stack-first,-z,stack-size=1048576"];
+
+/// What `ia_user.h` includes. Parsing it is half of a small bot's compile time.
+const PRELUDE: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string>\n";
+
+pub(super) const MODERN: &str = "-std=gnu++17";
+pub(super) const OLDER: &str = "-std=gnu++14";
+
+/// Signs, in clang's output, that a part of the toolchain is missing.
+const INCOMPLETE: &[&str] = &[
+    "'stdio.h' file not found",
+    "'string' file not found",
+    "unable to execute command",
+    "unable to find library",
+    "unable to create target",
+    "unknown target triple",
+    "wasm-ld: error: cannot open",
+];
+
+pub(super) struct Clang {
+    program: PathBuf,
+    /// The WASI SDK's clang has the right target by default, under whichever name is current.
+    target: Option<&'static str>,
+}
+
+pub(super) struct Outcome {
+    pub module: Option<Vec<u8>>,
+    pub diagnostics: String,
+}
+
+fn missing(problem: &str) -> BuildError {
+    BuildError::Toolchain(format!(
+        "{problem}\nOn Debian or Ubuntu, install what C++ bots need with:\n\n    \
+         sudo apt install clang lld wasi-libc libc++-dev-wasm32 libclang-rt-dev-wasm32\n\n\
+         Elsewhere, unpack a release of https://github.com/WebAssembly/wasi-sdk and set \
+         WASI_SDK_PATH to its folder."
+    ))
+}
+
+impl Clang {
+    pub fn find() -> Result<Clang, BuildError> {
+        let Some(sdk) = folders::variable("WASI_SDK_PATH") else {
+            let program = folders::program("clang++");
+            let program = program.ok_or_else(|| missing("clang++ is not installed."))?;
+            return Ok(Clang { program, target: Some("--target=wasm32-wasi") });
+        };
+        let program = sdk.join(format!("bin/clang++{}", env::consts::EXE_SUFFIX));
+        if !program.is_file() {
+            return Err(missing(&format!(
+                "WASI_SDK_PATH is set, but {} is missing.",
+                program.display()
+            )));
+        }
+        Ok(Clang { program, target: None })
+    }
+
+    /// Text that changes when the compiler or its flags do.
+    pub fn identity(&self) -> String {
+        let file = fs::metadata(&self.program).map(|file| (file.len(), file.modified().ok())).ok();
+        format!("{:?}", (&self.program, file, COMPILE, LINK, MODERN, PRELUDE))
+    }
+
+    fn command(&self, standard: &str) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(self.target).arg(standard).args(COMPILE);
+        command
+    }
+
+    /// The prelude as a precompiled header, or `None` if this clang cannot make one.
+    pub fn precompile_prelude(&self) -> Option<Vec<u8>> {
+        let mut command = self.command(MODERN);
+        command.args(["-x", "c++-header", "-", "-o", "-"]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut clang = command.spawn().ok()?;
+        let written = clang.stdin.take().map(|mut stdin| stdin.write_all(PRELUDE.as_bytes()));
+        let output = clang.wait_with_output().ok()?;
+        (output.status.success() && matches!(written, Some(Ok(())))).then_some(output.stdout)
+    }
+
+    /// Compiles the copies in `folder`. `home` is the folder of the main file's original.
+    pub fn compile(
+        &self,
+        folder: &Path,
+        home: &Path,
+        standard: &str,
+        prelude: Option<&Path>,
+    ) -> Result<Outcome, BuildError> {
+        let mut command = self.command(standard);
+        if let Some(prelude) = prelude {
+            command.arg("-include-pch").arg(prelude);
+        }
+        command.args(["-I.", "-iquote"]).arg(home).args(LINK).args([MAIN, "-o", "bot.wasm"]);
+        let output = command.current_dir(folder).output().map_err(BuildError::at(&self.program))?;
+        let diagnostics = text::decode(&output.stderr);
+        if output.status.success() {
+            let file = folder.join("bot.wasm");
+            let module = fs::read(&file).map_err(BuildError::at(&file))?;
+            return Ok(Outcome { module: Some(module), diagnostics });
+        }
+        match diagnostics.lines().find(|line| INCOMPLETE.iter().any(|sign| line.contains(sign))) {
+            Some(line) => {
+                Err(missing(&format!("clang++ cannot build for WebAssembly yet: {line}")))
+            }
+            None => Ok(Outcome { module: None, diagnostics }),
+        }
+    }
+}

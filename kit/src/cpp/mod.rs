@@ -1,0 +1,87 @@
+//! Building a C++ bot.
+
+mod cache;
+mod clang;
+mod diagnostics;
+mod text;
+mod tokens;
+mod unit;
+
+use std::path::Path;
+use std::{env, fs};
+
+use self::cache::Entry;
+use self::clang::{Clang, MODERN, OLDER, Outcome};
+pub(crate) use self::unit::HEADER;
+use self::unit::Unit;
+use crate::archive::{self, File};
+use crate::{BuildError, Built};
+
+pub(crate) fn build(source: &Path, cache: Option<&Path>) -> Result<Built, BuildError> {
+    let unit = Unit::read(source)?;
+    let copies = unit.copies();
+    let clang = Clang::find()?;
+    let compiler = clang.identity();
+
+    let inputs = copies.iter().map(|(_, bytes)| &bytes[..]).chain([compiler.as_bytes()]);
+    let entry = cache.filter(|_| unit.is_whole()).map(|cache| Entry::module(cache, inputs));
+    if let Some(Ok(module)) = entry.as_ref().map(|entry| fs::read(&entry.path))
+        && !module.is_empty()
+    {
+        return Ok(Built { module, warnings: String::new() });
+    }
+
+    let prelude = cache.map(|cache| Entry::prelude(cache, &compiler));
+    let outcome = compile(&clang, source, &copies, prelude)?;
+    let diagnostics = diagnostics::explain(&outcome.diagnostics, source);
+    let Some(module) = outcome.module else {
+        return Err(BuildError::Compile { path: source.to_owned(), diagnostics });
+    };
+    if let Some(entry) = entry {
+        entry.store(&module);
+    }
+    Ok(Built { module, warnings: diagnostics })
+}
+
+fn compile(
+    clang: &Clang,
+    source: &Path,
+    copies: &[File],
+    prelude: Option<Entry>,
+) -> Result<Outcome, BuildError> {
+    let folder = tempfile::tempdir().map_err(BuildError::at(&env::temp_dir()))?;
+    archive::write(folder.path(), copies).map_err(BuildError::at(folder.path()))?;
+    let whole = std::path::absolute(source).map_err(BuildError::at(source))?;
+    let home = whole.parent().unwrap_or(&whole);
+
+    if let Some(prelude) = prelude.as_ref().filter(|prelude| !prelude.path.exists())
+        && let Some(bytes) = clang.precompile_prelude()
+    {
+        prelude.store(&bytes);
+    }
+    let prelude = prelude.and_then(|prelude| prelude.path.canonicalize().ok());
+    let mut outcome = clang.compile(folder.path(), home, MODERN, prelude.as_deref())?;
+
+    // An upgrade of the library alone leaves the prelude stale.
+    let stale = ["precompiled header", "PCH file", "AST file"];
+    if let Some(prelude) = prelude
+        && stale.iter().any(|sign| outcome.diagnostics.contains(sign))
+    {
+        let _ = fs::remove_file(prelude);
+        outcome = clang.compile(folder.path(), home, MODERN, None)?;
+    }
+
+    // C++17 put `size`, `data` and `byte` into std, where they clash with an older bot's own.
+    if outcome.module.is_none() && outcome.diagnostics.contains("' is ambiguous") {
+        let older = clang.compile(folder.path(), home, OLDER, None)?;
+        if older.module.is_some() {
+            return Ok(older);
+        }
+    }
+    Ok(outcome)
+}
+
+/// The source and the author's files that it includes.
+pub(crate) fn files(source: &Path) -> Result<Vec<File>, BuildError> {
+    Ok(Unit::read(source)?.into_files())
+}

@@ -1,0 +1,124 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{BuildError, archive, cargo, cpp, debug_info};
+
+/// A bot's source: a C++ file or a Cargo project.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    CppFile(PathBuf),
+    CargoFolder(PathBuf),
+}
+
+/// A compiled bot.
+#[derive(Debug)]
+pub struct Built {
+    /// The WebAssembly module.
+    pub module: Vec<u8>,
+    /// What the compiler had to say, which may hold control characters.
+    pub warnings: String,
+}
+
+/// A bot's source as one file, for the organiser to read.
+#[derive(Debug)]
+pub struct HandIn {
+    /// `NAME.zip`, or the name of a C++ file that includes none of its author's others.
+    pub file_name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Whether a path is meant as a source, going by its name or its being a folder.
+    pub fn is_meant_by(path: &Path) -> bool {
+        path.is_dir() || is_cpp(path) || is_rust(path)
+    }
+
+    /// The source at a path: a C++ file, a folder with one, or a Cargo project or a file of it.
+    pub fn find(path: &Path) -> Result<Source, BuildError> {
+        let is_folder = fs::metadata(path).map_err(BuildError::at(path))?.is_dir();
+        if is_folder {
+            Source::in_folder(path)
+        } else if is_cpp(path) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Ok(Source { name, kind: Kind::CppFile(path.to_owned()) })
+        } else if is_rust(path) {
+            let whole = path.canonicalize().map_err(BuildError::at(path))?;
+            let project = whole.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
+            let reason = "is in no Cargo project: `stallmanite new NAME --lang rust` makes one";
+            Source::in_folder(project.ok_or_else(|| BuildError::no_source(path, reason))?)
+        } else {
+            Err(BuildError::no_source(path, "is neither a .cpp or .cc file nor a Cargo project"))
+        }
+    }
+
+    fn in_folder(folder: &Path) -> Result<Source, BuildError> {
+        // `.` and `..` have no name of their own.
+        let whole = folder.canonicalize().map_err(BuildError::at(folder))?;
+        let name = folder.file_name().or(whole.file_name()).unwrap_or_default();
+        let kind = if folder.join("Cargo.toml").is_file() {
+            Kind::CargoFolder(folder.to_owned())
+        } else {
+            let entries = fs::read_dir(folder).map_err(BuildError::at(folder))?;
+            let files: Vec<_> = entries.flatten().map(|e| e.path()).filter(|p| is_cpp(p)).collect();
+            match (files.iter().find(|file| file.file_stem() == Some(name)), &files[..]) {
+                (Some(file), _) | (None, [file]) => Kind::CppFile(file.clone()),
+                (None, []) => {
+                    return Err(BuildError::no_source(folder, "holds no Cargo.toml or .cpp file"));
+                }
+                (None, _) => {
+                    let reason = "holds several C++ files: name the one with IaMain";
+                    return Err(BuildError::no_source(folder, reason));
+                }
+            }
+        };
+        Ok(Source { name: name.to_string_lossy().into_owned(), kind })
+    }
+
+    /// The bot's name: the file's stem, or the folder's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Compiles what has changed since the last build.
+    ///
+    /// `cache` holds C++ results, and need not exist or be writable. Cargo keeps its own.
+    pub fn build(&self, cache: Option<&Path>) -> Result<Built, BuildError> {
+        let built = match &self.kind {
+            Kind::CppFile(file) => cpp::build(file, cache)?,
+            Kind::CargoFolder(folder) => cargo::build(folder)?,
+        };
+        Ok(Built { module: debug_info::strip(built.module), ..built })
+    }
+
+    /// The author's files, exactly as saved.
+    pub fn hand_in(&self) -> Result<HandIn, BuildError> {
+        let mut files = match &self.kind {
+            Kind::CppFile(file) => cpp::files(file)?,
+            Kind::CargoFolder(folder) => cargo::files(folder)?,
+        };
+        let (file_name, bytes) = match files.len() {
+            1 => files.remove(0),
+            _ => (format!("{}.zip", self.name), archive::zip(&self.name, &files)),
+        };
+        Ok(HandIn { file_name, bytes })
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
+}
+
+fn is_cpp(path: &Path) -> bool {
+    has_extension(path, &["cpp", "cc", "cxx", "c++"])
+}
+
+fn is_rust(path: &Path) -> bool {
+    has_extension(path, &["rs"]) || path.ends_with("Cargo.toml")
+}
