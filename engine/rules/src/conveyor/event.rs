@@ -5,7 +5,7 @@ use super::{Pos, Seat};
 pub enum Event {
     /// A beam flipped the belt at `at`.
     Reversed { seat: Seat, at: Pos },
-    /// A packet left `seat`'s zone for `to`, out of play, and is lost.
+    /// A packet left `seat`'s quarter for `to`, out of play, and is lost.
     Dropped { packet: u32, seat: Seat, to: Pos, value: u32 },
     /// A packet aimed at `toward`, as another did, and stayed where it was.
     Bounced { packet: u32, toward: Pos },

@@ -28,7 +28,7 @@ pub struct Player {
     pub score: u32,
     /// Packets delivered so far.
     pub delivered: u32,
-    /// Packets that fell off this seat's zone so far.
+    /// Packets that fell off this seat's quarter so far.
     pub dropped: u32,
     /// Packets waiting in the factory for the head of the origin lane to be free.
     pub owed: u32,

@@ -160,17 +160,19 @@ impl<'a> View<'a> {
     /// The packets, oldest first, each with the seat in whose local frame it is.
     #[inline]
     pub fn packets(self) -> impl ExactSizeIterator<Item = (Packet, Seat)> + Clone + use<'a> {
+        self.packet_records().iter().map(read_packet)
+    }
+
+    /// One of [`View::packets`].
+    #[inline]
+    pub fn packet(self, index: usize) -> Option<(Packet, Seat)> {
+        self.packet_records().get(index).map(read_packet)
+    }
+
+    #[inline]
+    fn packet_records(self) -> &'a [[u8; PACKET_SIZE]] {
         let count = (self.word(PACKET_COUNT) as usize).min(MAX_PACKETS);
-        let (records, _) = self.0[PACKETS..].as_chunks::<PACKET_SIZE>();
-        records[..count].iter().map(|&[x, y, direction, seat, v0, v1, v2, v3, i0, i1, i2, i3]| {
-            let packet = Packet {
-                cell: Cell::at(Pos::new(x.into(), y.into())),
-                direction: Direction::from_bits(direction),
-                value: u32::from_le_bytes([v0, v1, v2, v3]),
-                id: u32::from_le_bytes([i0, i1, i2, i3]),
-            };
-            (packet, Seat::from_bits(seat))
-        })
+        &self.0[PACKETS..].as_chunks().0[..count]
     }
 
     /// The whole game, for a look-ahead.
@@ -189,6 +191,18 @@ impl<'a> View<'a> {
             thrown: self.word(THROWN),
         }
     }
+}
+
+#[inline]
+fn read_packet(record: &[u8; PACKET_SIZE]) -> (Packet, Seat) {
+    let [x, y, direction, seat, v0, v1, v2, v3, i0, i1, i2, i3] = *record;
+    let packet = Packet {
+        cell: Cell::at(Pos::new(x.into(), y.into())),
+        direction: Direction::from_bits(direction),
+        value: u32::from_le_bytes([v0, v1, v2, v3]),
+        id: u32::from_le_bytes([i0, i1, i2, i3]),
+    };
+    (packet, Seat::from_bits(seat))
 }
 
 // The layout is a promise to every bot already compiled.

@@ -1,0 +1,38 @@
+use crate::{Bot, Journal, Replay, Settings};
+
+/// A bot at a seat.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    /// What the outcome and the replay call it.
+    pub name: String,
+    /// Its compiled module.
+    pub bot: Bot,
+}
+
+/// One game to play.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    /// The game, its rules' settings and the sandbox's limits.
+    pub settings: Settings,
+    /// At most [`MAX_SEED`](crate::MAX_SEED).
+    pub seed: u64,
+    /// In the order of [`Game::seats`](crate::Game::seats). `None` and missing seats are empty.
+    pub seats: Vec<Option<Entrant>>,
+    /// Whether to keep logs and fuel per turn. The game is the same either way.
+    pub keep_journals: bool,
+}
+
+impl Fixture {
+    pub(crate) fn entrant(&self, seat: usize) -> Option<&Entrant> {
+        self.seats.get(seat)?.as_ref()
+    }
+}
+
+/// A finished game.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// The public record, with the outcome.
+    pub replay: Replay,
+    /// The private record of each of the game's seats: `None` if it is empty, or none was kept.
+    pub journals: Vec<Option<Journal>>,
+}

@@ -1,0 +1,164 @@
+//! Compiles modules in a child process, since a small module can cost minutes and gigabytes.
+
+use std::io::{Read, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+
+use super::file_kind::size;
+use super::rewrite::rewrite;
+use crate::error::quoted;
+use crate::sandbox::Cpu;
+use crate::{CheckError, HostFault, Limits, Refusal};
+
+const FLAG: &str = "--internal-compile";
+/// The child's exit status when its output is a refusal.
+const REFUSED: i32 = 3;
+const PANICKED: i32 = 101;
+
+/// Where modules are compiled.
+#[derive(Clone, Debug)]
+pub enum Compiler {
+    /// In a limited child process of this program, whose `main` calls [`run_compiler_if_asked`].
+    Child(PathBuf),
+    /// In this process, with no limit. For trusted modules only.
+    InProcess,
+}
+
+/// What a child may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    seconds: u64,
+    memory: u64,
+}
+
+impl Allowance {
+    pub const LARGEST: Allowance =
+        Allowance { seconds: Limits::MAX_COMPILE_SECONDS, memory: Limits::MAX_COMPILE_MEMORY };
+
+    pub fn of(limits: &Limits) -> Allowance {
+        Allowance { seconds: limits.compile_seconds, memory: limits.compile_memory }
+    }
+}
+
+impl Compiler {
+    /// A child that runs the current executable.
+    pub fn this_program() -> Result<Compiler, HostFault> {
+        // Unlike the program's path, this link still works after an upgrade replaces the file.
+        let link = Path::new("/proc/self/exe");
+        let program = if link.exists() { Ok(link.to_owned()) } else { std::env::current_exe() };
+        program
+            .map(Compiler::Child)
+            .map_err(|error| HostFault::during("finding this program", error))
+    }
+
+    pub(crate) fn compile(
+        &self,
+        bytes: &[u8],
+        cpu: Cpu,
+        allowance: Allowance,
+    ) -> Result<Vec<u8>, CheckError> {
+        match self {
+            Compiler::InProcess => compile(bytes, cpu),
+            Compiler::Child(program) => compile_in_child(program, bytes, cpu, allowance),
+        }
+    }
+}
+
+fn compile(bytes: &[u8], cpu: Cpu) -> Result<Vec<u8>, CheckError> {
+    let engine = cpu.compiling_engine()?;
+    let compiled = engine.precompile_module(&rewrite(bytes)?);
+    Ok(compiled.map_err(|error| {
+        Refusal(format!("the module cannot be compiled: {}", quoted(&format!("{error:#}"), 300)))
+    })?)
+}
+
+fn compile_in_child(
+    program: &Path,
+    bytes: &[u8],
+    cpu: Cpu,
+    Allowance { seconds, memory }: Allowance,
+) -> Result<Vec<u8>, CheckError> {
+    let fault = |cause: &dyn std::fmt::Display| HostFault::during("running the compiler", cause);
+    let mut child = Command::new(program)
+        .args([
+            FLAG,
+            &seconds.to_string(),
+            &memory.to_string(),
+            &(cpu == Cpu::Baseline).to_string(),
+        ])
+        .env_clear()
+        // Out of the terminal's group, Ctrl-C cannot look like a module's fault.
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| fault(&error))?;
+    // The child reads everything before it writes. If it dies first, its status says why.
+    let _ = child.stdin.take().map(|mut stdin| stdin.write_all(bytes));
+    let output = child.wait_with_output().map_err(|error| fault(&error))?;
+    let advice = "Split its largest functions, or build it optimised";
+    let killed_by = |signal: Signal| output.status.signal() == Some(signal.as_raw());
+    let refusal = match output.status.code() {
+        Some(0) => return Ok(output.stdout),
+        Some(REFUSED) => String::from_utf8_lossy(&output.stdout).into_owned(),
+        Some(PANICKED) => format!("the module cannot be compiled. {advice}"),
+        _ if killed_by(Signal::XCPU) => {
+            format!("the module takes more than {seconds} s of CPU to compile. {advice}")
+        }
+        _ if killed_by(Signal::ABORT) => {
+            format!("the module takes more than {} of memory to compile. {advice}", size(memory))
+        }
+        _ => {
+            let said = String::from_utf8_lossy(&output.stderr);
+            return Err(fault(&format_args!("{} {}", output.status, said.trim())).into());
+        }
+    };
+    Err(Refusal(refusal).into())
+}
+
+/// If this process was started as a [`Compiler::Child`], does that job and exits. Call it first in
+/// `main`.
+pub fn run_compiler_if_asked() {
+    let args: Vec<_> =
+        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let [flag, seconds, memory, baseline] = &args[..] else { return };
+    let (FLAG, Ok(seconds), Ok(memory)) = (flag.as_str(), seconds.parse(), memory.parse()) else {
+        return;
+    };
+    let cpu = if baseline == "true" { Cpu::Baseline } else { Cpu::Native };
+    std::process::exit(serve(cpu, Allowance { seconds, memory }).unwrap_or_else(|error| {
+        eprintln!("{error}");
+        1
+    }));
+}
+
+fn serve(cpu: Cpu, allowance: Allowance) -> Result<i32, Box<dyn std::error::Error>> {
+    lower(Resource::Core, 0)?;
+    lower(Resource::Cpu, allowance.seconds)?;
+    // macOS refuses to limit the address space.
+    if cfg!(not(target_os = "macos")) {
+        lower(Resource::As, allowance.memory)?;
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    let (status, output) = match compile(&bytes, cpu) {
+        Ok(compiled) => (0, compiled),
+        Err(CheckError::Refused(Refusal(message))) => (REFUSED, message.into_bytes()),
+        Err(fault) => return Err(fault.into()),
+    };
+    let mut stdout = std::io::stdout();
+    stdout.write_all(&output)?;
+    stdout.flush()?;
+    Ok(status)
+}
+
+/// Lowers the soft limit only: at the hard CPU limit the signal is SIGKILL, which names no cause.
+fn lower(resource: Resource, limit: u64) -> std::io::Result<()> {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(limit, |maximum| maximum.min(limit)));
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
+}

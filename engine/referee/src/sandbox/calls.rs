@@ -1,0 +1,192 @@
+//! The host calls of every game, and what all host calls cost.
+
+use wasmtime::{Caller, Linker, Result};
+
+use super::Host;
+use super::fault::Fault;
+use super::log::decode;
+use crate::Reason;
+
+const MODULE: &str = "stallmanite_v1";
+/// Fuel for any host call.
+const CALL_PRICE: u64 = 25;
+/// Bytes that the host copies or hashes for one more unit of fuel.
+const BYTES_PER_UNIT: u64 = 4;
+const MOST_MESSAGE_BYTES: u32 = 1024;
+
+/// One host call in progress.
+pub struct Call<'a> {
+    pub host: &'a mut Host,
+    pub memory: GuestMemory<'a>,
+    /// Bytes of work to bill when the call returns. Limits must keep it small.
+    pub work: usize,
+}
+
+/// A bot's memory, where a range that leaves it is a bad call.
+pub struct GuestMemory<'a>(&'a mut [u8]);
+
+impl GuestMemory<'_> {
+    #[inline]
+    pub fn read(&self, at: u32, length: u32) -> Result<&[u8], Fault> {
+        self.0.get(at as usize..at as usize + length as usize).ok_or_else(|| outside(at, length))
+    }
+
+    #[inline]
+    pub fn write(&mut self, at: u32, length: u32) -> Result<&mut [u8], Fault> {
+        self.0
+            .get_mut(at as usize..at as usize + length as usize)
+            .ok_or_else(|| outside(at, length))
+    }
+}
+
+#[cold]
+fn outside(at: u32, length: u32) -> Fault {
+    Fault::bad_call(format!(
+        "it gave the host {length} bytes at {at:#x}, which is outside its memory"
+    ))
+}
+
+impl Call<'_> {
+    /// Runs the body of a host call and bills it.
+    ///
+    /// The flat price is due first, so a bot with no fuel left has no effect on anything.
+    #[inline]
+    pub fn run<T>(
+        caller: &mut Caller<Host>,
+        body: impl FnOnce(&mut Call) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let Some(fuel @ 1..) = caller.get_fuel()?.checked_sub(CALL_PRICE) else {
+            return Err(Fault::out_of_fuel().into());
+        };
+        let Some(memory) = caller.data().memory else {
+            wasmtime::bail!("a host call came before start-up")
+        };
+        let (memory, host) = memory.data_and_store_mut(&mut *caller);
+        let mut call = Call { host, memory: GuestMemory(memory), work: 0 };
+        let result = body(&mut call)?;
+        let work = call.work as u64 / BYTES_PER_UNIT;
+        let Some(fuel @ 1..) = fuel.checked_sub(work) else {
+            return Err(Fault::out_of_fuel().into());
+        };
+        caller.set_fuel(fuel)?;
+        Ok(result)
+    }
+
+    fn message(&self, text: u32, length: u32) -> Result<String, Fault> {
+        Ok(decode(self.memory.read(text, length.min(MOST_MESSAGE_BYTES))?))
+    }
+}
+
+/// A game's `watch`: writes the view into `buffer` now, and has the runner keep it fresh.
+pub fn watch(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<()> {
+    Call::run(&mut caller, |call| {
+        let view = call.host.view.borrow();
+        let size = view.len() as u32;
+        if capacity < size {
+            return Err(Fault::bad_call(format!(
+                "the view needs {size} bytes, and its buffer has {capacity}"
+            )));
+        }
+        let out = call.memory.write(buffer, size)?;
+        out.copy_from_slice(&view);
+        out[..4].copy_from_slice(&(call.host.seat as u32).to_le_bytes());
+        call.host.watched = Some(buffer as usize);
+        call.work = view.len();
+        Ok(())
+    })
+}
+
+pub fn link(linker: &mut Linker<Host>) -> Result<()> {
+    linker
+        .func_wrap(MODULE, "random", random)?
+        .func_wrap(MODULE, "save_int", save_int)?
+        .func_wrap(MODULE, "recover_int", recover_int)?
+        .func_wrap(MODULE, "save_tab", save_tab)?
+        .func_wrap(MODULE, "recover_tab", recover_tab)?
+        .func_wrap(MODULE, "log", log)?
+        .func_wrap(MODULE, "fuel_left", fuel_left)?
+        .func_wrap(MODULE, "bad_call", give_up(Reason::BadCall))?
+        .func_wrap(MODULE, "panic", give_up(Reason::Trap))?;
+    Ok(())
+}
+
+fn random(mut caller: Caller<Host>, max: i32) -> Result<u32> {
+    Call::run(&mut caller, |call| match max {
+        1.. => Ok(call.host.random.below(max as u32)),
+        _ => Err(Fault::bad_call(format!("Random({max}): the maximum must be at least 1"))),
+    })
+}
+
+fn save_int(mut caller: Caller<Host>, name: u32, name_length: u32, value: i32) -> Result<()> {
+    Call::run(&mut caller, |call| {
+        call.work = name_length as usize;
+        call.host.saves.save_int(call.memory.read(name, name_length)?, value)
+    })
+}
+
+fn recover_int(mut caller: Caller<Host>, name: u32, name_length: u32) -> Result<i64> {
+    Call::run(&mut caller, |call| {
+        call.work = name_length as usize;
+        Ok(call.host.saves.int(call.memory.read(name, name_length)?)?.map_or(i64::MIN, i64::from))
+    })
+}
+
+fn save_tab(
+    mut caller: Caller<Host>,
+    name: u32,
+    name_length: u32,
+    values: u32,
+    count: i32,
+) -> Result<()> {
+    Call::run(&mut caller, |call| {
+        let length = tab_bytes("SaveTab", count)?;
+        call.work = name_length as usize + length as usize;
+        call.host
+            .saves
+            .save_tab(call.memory.read(name, name_length)?, call.memory.read(values, length)?)
+    })
+}
+
+fn recover_tab(
+    mut caller: Caller<Host>,
+    name: u32,
+    name_length: u32,
+    out: u32,
+    capacity: i32,
+) -> Result<i32> {
+    Call::run(&mut caller, |call| {
+        let capacity = tab_bytes("RecoverTab", capacity)?;
+        call.work = name_length as usize;
+        let Some(values) = call.host.saves.tab(call.memory.read(name, name_length)?)? else {
+            return Ok(-1);
+        };
+        let length = values.len().min(capacity as usize);
+        call.memory.write(out, length as u32)?.copy_from_slice(&values[..length]);
+        call.work += length;
+        Ok((values.len() / 4) as i32)
+    })
+}
+
+fn tab_bytes(function: &str, count: i32) -> Result<u32, Fault> {
+    let count = u32::try_from(count)
+        .map_err(|_| Fault::bad_call(format!("{function}: the length {count} is negative")))?;
+    Ok(count.saturating_mul(4))
+}
+
+fn log(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
+    Call::run(&mut caller, |call| {
+        call.work = call.host.log.write(call.memory.read(text, length)?);
+        Ok(())
+    })
+}
+
+fn fuel_left(mut caller: Caller<Host>) -> Result<u64> {
+    Call::run(&mut caller, |_| Ok(()))?;
+    caller.get_fuel()
+}
+
+fn give_up(reason: Reason) -> impl Fn(Caller<Host>, u32, u32) -> Result<()> {
+    move |mut caller, text, length| {
+        Call::run(&mut caller, |call| Err(Fault::new(reason, call.message(text, length)?)))
+    }
+}

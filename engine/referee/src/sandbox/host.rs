@@ -1,0 +1,87 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasmtime::{Memory, ResourceLimiter};
+
+use super::log::Log;
+use super::saves::Saves;
+use crate::{Game, Limits, Settings, Stream};
+
+/// The bytes that a table shows to all its bots. Each gets its own seat in the first four.
+pub type SharedView = Rc<RefCell<Vec<u8>>>;
+
+/// What the host keeps for one seat. It outlives the instances that lost turns throw away.
+pub struct Host {
+    /// What the game's host calls have made of this turn so far. It starts empty.
+    pub answer: Vec<u8>,
+    pub log: Log,
+    pub(super) seat: usize,
+    pub(super) turn: u32,
+    pub(super) saves: Saves,
+    pub(super) random: Stream,
+    pub(super) wasi_random: Stream,
+    pub(super) view: SharedView,
+    /// Where the present instance wants the view.
+    pub(super) watched: Option<usize>,
+    pub(super) memory: Option<Memory>,
+    pub(super) limiter: MemoryLimiter,
+}
+
+/// Answers `memory.grow`.
+pub struct MemoryLimiter {
+    memory_limit: usize,
+    growth_allowed: bool,
+}
+
+impl Host {
+    pub(super) fn new(
+        seat: usize,
+        limits: &Limits,
+        stream: impl Fn(&str) -> Stream,
+        view: SharedView,
+        keep_log: bool,
+    ) -> Host {
+        Host {
+            answer: Vec::new(),
+            log: Log::new(limits, keep_log),
+            seat,
+            turn: 0,
+            saves: Saves::default(),
+            random: stream("bot"),
+            wasi_random: stream("wasi"),
+            view,
+            watched: None,
+            memory: None,
+            limiter: MemoryLimiter { memory_limit: limits.memory, growth_allowed: false },
+        }
+    }
+
+    /// For a store in which no bot will run.
+    pub(super) fn unseated() -> Host {
+        let settings = Settings::default_for(Game::ALL[0]);
+        Host::new(0, settings.limits(), |name| Stream::new(0, name), SharedView::default(), false)
+    }
+}
+
+impl ResourceLimiter for MemoryLimiter {
+    fn memory_growing(
+        &mut self,
+        _: usize,
+        desired: usize,
+        maximum: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        self.growth_allowed =
+            desired <= self.memory_limit && maximum.is_none_or(|most| desired <= most);
+        Ok(self.growth_allowed)
+    }
+
+    /// Growth within the limits fails only when the host is out of memory, and a bot must not see
+    /// that: its game would depend on the machine.
+    fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
+        if self.growth_allowed { Err(error) } else { Ok(()) }
+    }
+
+    fn table_growing(&mut self, _: usize, _: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        Ok(true)
+    }
+}

@@ -1,0 +1,21 @@
+//! Runs bots turn by turn, within their limits. It knows no game: a game shows a view, asks a
+//! seat, and gets back the bytes that its own host calls left in [`Host::answer`].
+
+mod backstop;
+mod calls;
+mod fault;
+mod host;
+mod log;
+mod runner;
+mod runtime;
+mod saves;
+mod stack;
+mod table;
+mod wasi;
+
+pub use backstop::Pace;
+pub use calls::{Call, watch};
+pub use host::Host;
+pub use runtime::{Cpu, Runtime};
+pub use stack::on_bot_stack;
+pub use table::{Hall, Table, stream_prefix, try_start_up};

@@ -1,0 +1,197 @@
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::error::quoted;
+use crate::{Game, RuleSettings};
+
+/// What the sandbox allows each bot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Fuel for a turn, and again for start-up. Past it the turn is lost as `out_of_fuel`.
+    pub fuel: u64,
+    /// Bytes of memory. Past it `memory.grow` gives -1; a larger initial size is refused.
+    pub memory: usize,
+    /// Stack slots, counted from the module's code. Past it the turn is lost as `stack`.
+    pub stack: u32,
+    /// Bytes logged in a turn. Past it the log is cut, with a mark.
+    pub log_per_turn: usize,
+    /// Bytes logged in a game, likewise.
+    pub log_per_game: usize,
+    /// Bytes in a module. A larger one is refused.
+    pub module: usize,
+    /// Seconds of CPU for compiling. Past it the module is refused.
+    pub compile_seconds: u64,
+    /// Bytes of memory for compiling, likewise.
+    pub compile_memory: u64,
+    /// Nanoseconds of CPU for each unit of fuel that the game allows. Past it the bot loses the
+    /// rest of that game's turns as `too_slow`.
+    pub backstop_ns: u64,
+}
+
+impl Limits {
+    /// The most bytes that any contest can allow a module.
+    pub const MAX_MODULE: usize = 16 << 20;
+    pub(crate) const MAX_STACK: u32 = 2_000_000;
+    pub(crate) const MAX_COMPILE_SECONDS: u64 = 120;
+    pub(crate) const MAX_COMPILE_MEMORY: u64 = 8 << 30;
+
+    fn read(reader: &mut SettingsReader, default_fuel: u64) -> Result<Limits, SettingError> {
+        let stack = u64::from(Self::MAX_STACK);
+        Ok(Limits {
+            fuel: reader.integer("fuel", default_fuel, 1..=10_000_000_000)?,
+            memory: (reader.integer("memory_mib", 32, 1..=1024)? as usize) << 20,
+            stack: reader.integer("stack", stack, 1000..=stack)? as u32,
+            log_per_turn: (reader.integer("log_turn_kib", 4, 0..=1024)? as usize) << 10,
+            log_per_game: (reader.integer("log_game_kib", 256, 0..=8192)? as usize) << 10,
+            module: (reader.integer("module_kib", 4096, 1..=Self::MAX_MODULE as u64 >> 10)?
+                as usize)
+                << 10,
+            compile_seconds: reader.integer(
+                "compile_seconds",
+                20,
+                1..=Self::MAX_COMPILE_SECONDS,
+            )?,
+            compile_memory: reader.integer(
+                "compile_mib",
+                2048,
+                256..=Self::MAX_COMPILE_MEMORY >> 20,
+            )? << 20,
+            backstop_ns: reader.integer("backstop_ns", 5, 1..=1000)?,
+        })
+    }
+}
+
+/// A game with all its settings, defaults filled in. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    game: Game,
+    limits: Limits,
+    rules: RuleSettings,
+    resolved: Arc<Map<String, Value>>,
+}
+
+/// A setting that is unknown or impossible.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SettingError {
+    /// The setting's name.
+    pub field: String,
+    /// A whole sentence, which names it too.
+    pub message: String,
+}
+
+impl SettingError {
+    pub(crate) fn new(field: &str, problem: impl std::fmt::Display) -> SettingError {
+        let field = quoted(field, 60);
+        SettingError { message: format!("the setting {field} {problem}"), field }
+    }
+}
+
+impl Settings {
+    /// The game's defaults.
+    pub fn default_for(game: Game) -> Settings {
+        Settings::resolve(game, &Map::new()).expect("the defaults are in range")
+    }
+
+    /// Checks the `given` settings, and fills in the rest. `null` asks for the default.
+    pub fn resolve(game: Game, given: &Map<String, Value>) -> Result<Settings, SettingError> {
+        let definition = game.definition();
+        let mut reader = SettingsReader { given, resolved: Map::new() };
+        let rules = (definition.read_settings)(&mut reader)?;
+        let limits = Limits::read(&mut reader, definition.default_fuel)?;
+        let resolved = reader.resolved;
+        if let Some(unknown) = given.keys().find(|key| !resolved.contains_key(*key)) {
+            let known = resolved.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            let problem = format!("does not exist; the settings of {game} are {known}");
+            return Err(SettingError::new(unknown, problem));
+        }
+        Ok(Settings { game, limits, rules, resolved: Arc::new(resolved) })
+    }
+
+    /// Reads `KEY=VALUE` as typed on a command line: `fuel=1_000_000`, `throw_intervals=12,8,4`.
+    pub fn parse_assignment(text: &str) -> Result<(String, Value), SettingError> {
+        let Some((key, value)) = text.split_once('=') else {
+            return Err(SettingError::new(text, "needs a value, as in fuel=1000000"));
+        };
+        let bare = value.replace('_', "");
+        let parsed =
+            serde_json::from_str(&bare).or_else(|_| serde_json::from_str(&format!("[{bare}]")));
+        Ok((key.trim().replace('-', "_"), parsed.unwrap_or_else(|_| value.into())))
+    }
+
+    /// The game.
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// The sandbox's limits.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The settings of the game's rules.
+    pub fn rules(&self) -> &RuleSettings {
+        &self.rules
+    }
+
+    /// Every setting with its value, in a fixed order. [`Settings::resolve`] reads it back.
+    pub fn to_json(&self) -> Map<String, Value> {
+        (*self.resolved).clone()
+    }
+}
+
+/// Takes settings out of a JSON object, and notes the value that each one gets.
+pub(crate) struct SettingsReader<'a> {
+    given: &'a Map<String, Value>,
+    resolved: Map<String, Value>,
+}
+
+impl SettingsReader<'_> {
+    pub fn integer(
+        &mut self,
+        key: &str,
+        default: u64,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, SettingError> {
+        let value = match self.given.get(key) {
+            None | Some(Value::Null) => default,
+            Some(value) => whole(key, value, &range, "a whole number")?,
+        };
+        self.resolved.insert(key.to_owned(), value.into());
+        Ok(value)
+    }
+
+    /// A lone number is a list of one.
+    pub fn integers(
+        &mut self,
+        key: &str,
+        default: Vec<u64>,
+        range: RangeInclusive<u64>,
+    ) -> Result<Vec<u64>, SettingError> {
+        let item = |value| whole(key, value, &range, "a list of whole numbers");
+        let values = match self.given.get(key) {
+            None | Some(Value::Null) => default,
+            Some(Value::Array(values)) => values.iter().map(item).collect::<Result<_, _>>()?,
+            Some(value) => vec![item(value)?],
+        };
+        self.resolved.insert(key.to_owned(), values.clone().into());
+        Ok(values)
+    }
+}
+
+fn whole(
+    key: &str,
+    value: &Value,
+    range: &RangeInclusive<u64>,
+    kind: &str,
+) -> Result<u64, SettingError> {
+    let spelled_as_float =
+        || value.as_f64().filter(|n| n.fract() == 0.0 && *n >= 0.0).map(|n| n as u64);
+    value.as_u64().or_else(spelled_as_float).filter(|n| range.contains(n)).ok_or_else(|| {
+        let (low, high, given) = (range.start(), range.end(), quoted(&value.to_string(), 40));
+        SettingError::new(key, format!("must be {kind} from {low} to {high}, not {given}"))
+    })
+}
