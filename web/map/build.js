@@ -1,14 +1,14 @@
 // Writes ../viewer/diplomacy/europe.json from geography.js and Natural Earth's outlines.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { feature } from 'topojson-client';
-import { HOMELANDS, IMPASSABLE, LANDS, MAINLANDS, POSTS, WATERS } from './geography.js';
-import { ringsOf, traceBorders } from './outline.js';
-import { HEIGHT, WIDTH, places, project } from './projection.js';
-import { fill, neighbours, noise, pieces, roomiestSpots } from './raster.js';
+import { readFileSync, writeFileSync } from "node:fs";
+import { feature } from "topojson-client";
+import { HOMELANDS, IMPASSABLE, LANDS, MAINLANDS, POSTS, WATERS } from "./geography.js";
+import { ringsOf, traceBorders } from "./outline.js";
+import { HEIGHT, WIDTH, places, project } from "./projection.js";
+import { fill, neighbours, noise, pieces, roomiestSpots } from "./raster.js";
 
 /** Islands, lakes and scraps of fewer cells than this are left out. */
 const SMALLEST = 130;
-const LAKE = 'lake';
+const LAKE = "lake";
 
 const landNames = [IMPASSABLE, ...new Set(LANDS.flatMap(({ seeds }) => Object.keys(seeds)))];
 const regions = [
@@ -23,21 +23,25 @@ const cellAt = ([x, y]) => Math.round(y) * WIDTH + Math.round(x);
 
 /** @param {Uint8Array} grid */
 function paintCountries(grid) {
-  const atlas = JSON.parse(readFileSync(new URL(import.meta.resolve('world-atlas/countries-50m.json')), 'utf8'));
+  const atlas = JSON.parse(readFileSync(new URL(import.meta.resolve("world-atlas/countries-50m.json")), "utf8"));
   for (const { properties, geometry } of feature(atlas, atlas.objects.countries).features) {
     const group = LANDS.find(({ countries }) => countries.includes(properties.name));
-    const seeds = Object.entries(group?.seeds ?? { [IMPASSABLE]: '0,0' }).flatMap(([name, text]) =>
-      places(text).map(([x, y]) => ({ x, y, region: regionOf(name, false) })));
+    const seeds = Object.entries(group?.seeds ?? { [IMPASSABLE]: "0,0" }).flatMap(([name, text]) =>
+      places(text).map(([x, y]) => ({ x, y, region: regionOf(name, false) })),
+    );
     /** @type {number[][][][]} */
-    const polygons = geometry.type === 'Polygon' ? [geometry.coordinates] : geometry.coordinates;
+    const polygons = geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates;
     // The far side of the globe would wrap round the whole map.
     for (const polygon of polygons.filter(([ring]) => ring.some(([, latitude]) => latitude > 20))) {
-      fill(polygon.map((ring) => ring.map(project)), (cell, x, y) => {
-        const u = x + 9 * noise(x / 55, y / 55) + 3.5 * noise(x / 16, y / 16);
-        const v = y + 9 * noise(x / 55 + 99, y / 55) + 3.5 * noise(x / 16 + 999, y / 16);
-        const away = (/** @type {{x: number, y: number}} */ seed) => (seed.x - u) ** 2 + (seed.y - v) ** 2;
-        grid[cell] = seeds.reduce((a, b) => (away(b) < away(a) ? b : a)).region;
-      });
+      fill(
+        polygon.map((ring) => ring.map(project)),
+        (cell, x, y) => {
+          const u = x + 9 * noise(x / 55, y / 55) + 3.5 * noise(x / 16, y / 16);
+          const v = y + 9 * noise(x / 55 + 99, y / 55) + 3.5 * noise(x / 16 + 999, y / 16);
+          const away = (/** @type {{x: number, y: number}} */ seed) => (seed.x - u) ** 2 + (seed.y - v) ** 2;
+          grid[cell] = seeds.reduce((a, b) => (away(b) < away(a) ? b : a)).region;
+        },
+      );
     }
   }
 }
@@ -54,8 +58,8 @@ function paintIslandsAndWaters(grid) {
     if (regions[grid[cells[0]]].water) {
       for (const cell of cells) grid[cell] = waters[cell];
     } else if (!mainlands.some((cell) => cells.includes(cell))) {
-      const danish = waters[cells[0]] === regionOf('DEN', true);
-      for (const cell of cells) grid[cell] = regionOf(danish ? 'DEN' : IMPASSABLE, false);
+      const danish = waters[cells[0]] === regionOf("DEN", true);
+      for (const cell of cells) grid[cell] = regionOf(danish ? "DEN" : IMPASSABLE, false);
     }
   }
 }
@@ -65,7 +69,9 @@ function paintIslandsAndWaters(grid) {
  * @param {Uint8Array} grid
  */
 function absorbScraps(grid) {
-  for (const cells of pieces(grid).filter(({ length }) => length < SMALLEST).reverse()) {
+  for (const cells of pieces(grid)
+    .filter(({ length }) => length < SMALLEST)
+    .reverse()) {
     const shared = regions.map(() => 0);
     for (const next of cells.flatMap(neighbours)) shared[grid[next]] += Number(grid[next] !== grid[cells[0]]);
     const region = shared.indexOf(Math.max(...shared));
@@ -81,7 +87,7 @@ absorbScraps(grid);
 const borders = traceBorders(grid);
 const spots = roomiestSpots(grid);
 const map = {
-  credit: 'Coasts and some borders from Natural Earth (public domain). Written by web/map/build.js.',
+  credit: "Coasts and some borders from Natural Earth (public domain). Written by web/map/build.js.",
   width: WIDTH,
   height: HEIGHT,
   homelands: HOMELANDS,
@@ -93,6 +99,7 @@ const map = {
   regions: regions.map((region, index) => ({ ...region, rings: ringsOf(borders, index) })),
   // The first point, then the steps from each point to the next.
   borders: borders.map(({ points }) =>
-    points.flatMap(([x, y], index) => (index ? [x - points[index - 1][0], y - points[index - 1][1]] : [x, y]))),
+    points.flatMap(([x, y], index) => (index ? [x - points[index - 1][0], y - points[index - 1][1]] : [x, y])),
+  ),
 };
-writeFileSync(new URL('../viewer/diplomacy/europe.json', import.meta.url), `${JSON.stringify(map)}\n`);
+writeFileSync(new URL("../viewer/diplomacy/europe.json", import.meta.url), `${JSON.stringify(map)}\n`);

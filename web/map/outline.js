@@ -1,9 +1,14 @@
 // Turns the painted grid into borders, each stored once, and the rings that they form.
-import { HEIGHT, WIDTH } from './projection.js';
+import { HEIGHT, WIDTH } from "./projection.js";
 
 const OUTSIDE = -1;
 /** Right, down, left, up: the step, then the cell on the step's right hand. */
-const STEPS = [[1, 0, 0, 0], [0, 1, -1, 0], [-1, 0, -1, -1], [0, -1, 0, -1]];
+const STEPS = [
+  [1, 0, 0, 0],
+  [0, 1, -1, 0],
+  [-1, 0, -1, -1],
+  [0, -1, 0, -1],
+];
 /** How far, in cells, a simplified border may stray. */
 const TOLERANCE = 1.3;
 
@@ -66,9 +71,14 @@ function simplify(points) {
   const [[x0, y0], [x1, y1]] = [points[0], points[points.length - 1]];
   const length = Math.hypot(x1 - x0, y1 - y0);
   const strays = points.map(([x, y]) =>
-    length ? Math.abs((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) / length : Math.hypot(x - x0, y - y0));
+    length ? Math.abs((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) / length : Math.hypot(x - x0, y - y0),
+  );
   const farthest = strays.indexOf(strays.reduce((a, b) => Math.max(a, b)));
-  if (strays[farthest] <= TOLERANCE) return [[x0, y0], [x1, y1]];
+  if (strays[farthest] <= TOLERANCE)
+    return [
+      [x0, y0],
+      [x1, y1],
+    ];
   return [...simplify(points.slice(0, farthest + 1)), ...simplify(points.slice(farthest)).slice(1)];
 }
 
@@ -87,7 +97,12 @@ export function ringsOf(borders, region) {
   while (loose.length > 0) {
     const ring = loose.splice(0, 1);
     while (ring[ring.length - 1].to !== ring[0].from) {
-      ring.push(...loose.splice(loose.findIndex(({ from }) => from === ring[ring.length - 1].to), 1));
+      ring.push(
+        ...loose.splice(
+          loose.findIndex(({ from }) => from === ring[ring.length - 1].to),
+          1,
+        ),
+      );
     }
     rings.push(ring.map(({ border }) => border));
   }

@@ -1,4 +1,4 @@
-import { geoAzimuthalEqualArea } from 'd3-geo';
+import { geoAzimuthalEqualArea } from "d3-geo";
 
 export const WIDTH = 2400;
 export const HEIGHT = 2200;
@@ -23,5 +23,5 @@ export function project(place) {
 
 /** @param {string} text as in geography.js */
 export function places(text) {
-  return text.split(' ').map((pair) => project(pair.split(',').map(Number)));
+  return text.split(" ").map((pair) => project(pair.split(",").map(Number)));
 }

@@ -1,5 +1,5 @@
 // The map is first painted on a grid, one region number a cell, so that borders fit exactly.
-import { HEIGHT, WIDTH } from './projection.js';
+import { HEIGHT, WIDTH } from "./projection.js";
 
 /**
  * Visits the cells inside some rings, by the even-odd rule.
@@ -64,7 +64,8 @@ export function pieces(grid) {
  */
 export function roomiestSpots(grid) {
   const room = new Float32Array(grid.length);
-  const inner = (/** @type {number} */ cell) => neighbours(cell).filter((next) => grid[next] === grid[cell]).length === 4;
+  const inner = (/** @type {number} */ cell) =>
+    neighbours(cell).filter((next) => grid[next] === grid[cell]).length === 4;
   for (let cell = 0; cell < grid.length; cell++) room[cell] = inner(cell) ? Infinity : 0;
   for (const way of [1, -1]) {
     for (let cell = way > 0 ? 0 : grid.length - 1; cell >= 0 && cell < grid.length; cell += way) {

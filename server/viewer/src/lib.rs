@@ -1,1 +1,15 @@
-//! The replay viewer and the site's static files.
+//! The replay viewer's server side, which needs no database.
+//!
+//! [`router`] serves the `<stallmanite-viewer>` element. [`frames`] and [`journals`] make what its
+//! two addresses answer. Both formats are private to a release: store the replay, not them.
+
+#![warn(missing_docs)]
+
+mod conveyor;
+mod files;
+mod frames;
+mod journal;
+
+pub use files::{page, router};
+pub use frames::{DamagedReplay, frames};
+pub use journal::journals;

@@ -1,0 +1,58 @@
+use axum::Router;
+use axum::extract::Path;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+use rust_embed::RustEmbed;
+
+#[derive(RustEmbed)]
+#[folder = "../../web/viewer"]
+struct Viewer;
+
+#[derive(RustEmbed)]
+#[folder = "../../web/fonts"]
+struct Fonts;
+
+const TOKENS: &str = include_str!("../../../web/styles/tokens.css");
+const PAGE: &str = include_str!("page.html");
+const PAGE_STYLE: &str = include_str!("page.css");
+const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+
+/// Serves the viewer's files under `/viewer/`. A page loads `/viewer/viewer.js` as a module.
+pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    Router::new().route("/viewer/{*path}", get(file::<Viewer>))
+}
+
+/// A whole site of one page, at `/`, whose viewer reads `/frames` and `/journals`.
+pub fn page<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let css = |text: &'static str| {
+        get(move || async move { ([(header::CONTENT_TYPE, "text/css")], text) })
+    };
+    router()
+        .route("/", get(home))
+        .route("/styles/tokens.css", css(TOKENS))
+        .route("/styles/page.css", css(PAGE_STYLE))
+        .route("/fonts/{*path}", get(file::<Fonts>))
+}
+
+async fn home(headers: HeaderMap) -> impl IntoResponse {
+    let wanted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    let wanted = wanted.unwrap_or_default().to_ascii_lowercase();
+    let mut languages = wanted.split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
+    let language = languages.find(|&language| matches!(language, "en" | "fr")).unwrap_or("en");
+    ([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(PAGE.replace("{language}", language)))
+}
+
+async fn file<Folder: RustEmbed>(Path(path): Path<String>, headers: HeaderMap) -> Response {
+    let Some(file) = Folder::get(&path) else { return StatusCode::NOT_FOUND.into_response() };
+    let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..12]));
+    let cached = headers.get(header::IF_NONE_MATCH).and_then(|value| value.to_str().ok());
+    let fresh = cached.is_some_and(|tags| tags.contains(&tag));
+    // The scripts must match this release's frames, so a browser asks before it reuses one.
+    let caching = [(header::ETAG, tag), (header::CACHE_CONTROL, "no-cache".to_owned())];
+    if fresh {
+        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    }
+    let kind = [(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())];
+    (caching, kind, file.data).into_response()
+}

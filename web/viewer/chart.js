@@ -1,0 +1,166 @@
+import { Layer, circle, contextOf, keepSharp, write } from "./canvas.js";
+import { element } from "./dom.js";
+
+/** @import { Theme } from "./theme.js" */
+
+/**
+ * @typedef {object} Plot
+ * @property {{seat: string, values: ArrayLike<number>}[]} series values by frame
+ * @property {number} top the value at the upper edge
+ * @property {number[]} [alerts] frames to flag; with these, the series are bars and not lines
+ */
+
+/** Margins, in CSS pixels. */
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 12, 10, 20];
+const BADGE = 8;
+
+/**
+ * The first round number from `value` up, whose half is round too.
+ * @param {number} value
+ */
+export function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(10, value)));
+  return unit * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((digit) => digit * unit >= value) ?? 10);
+}
+
+/** Values by frame, with a cursor that follows the playhead and can be dragged. */
+export class Chart {
+  element;
+  #canvas;
+  #show;
+  #words;
+  #lines = new Layer();
+  #axes = new Layer();
+  /** @type {[Plot, number, Theme] | undefined} */
+  #drawn;
+
+  /**
+   * @param {string} title
+   * @param {import("./types.js").Show} show
+   * @param {import("./playhead.js").Playhead} playhead
+   * @param {import("./words.js").Words} words
+   */
+  constructor(title, show, playhead, words) {
+    this.#show = show;
+    this.#words = words;
+    const canvas = (this.#canvas = element("canvas", { role: "img", "aria-label": title }));
+    this.element = element("figure", { class: "chart" }, element("figcaption", {}, title), canvas);
+    keepSharp(canvas, () => this.#drawn && this.draw(...this.#drawn));
+    const drag = (/** @type {PointerEvent} */ { offsetX }) =>
+      playhead.stopAt(((offsetX - LEFT) / (canvas.clientWidth - LEFT - RIGHT)) * show.last);
+    canvas.addEventListener("click", drag);
+    canvas.addEventListener(
+      "pointermove",
+      (event) => event.buttons === 1 && event.pointerType === "mouse" && drag(event),
+    );
+  }
+
+  /** @param {number} frame */
+  #x(frame) {
+    return (
+      LEFT * devicePixelRatio + (frame / this.#show.last) * (this.#canvas.width - (LEFT + RIGHT) * devicePixelRatio)
+    );
+  }
+
+  /** @param {number} share of the plot's height */
+  #y(share) {
+    return TOP * devicePixelRatio + (1 - share) * (this.#canvas.height - (TOP + BOTTOM) * devicePixelRatio);
+  }
+
+  /**
+   * @param {Plot} plot
+   * @param {number} frame
+   * @param {Theme} theme
+   */
+  draw(plot, frame, theme) {
+    this.#drawn = [plot, frame, theme];
+    const { width, height } = this.#canvas;
+    const context = contextOf(this.#canvas);
+    const cursor = Math.round(this.#x(frame));
+    const axes = this.#axes.get(width, height, [plot, theme], (layer) => this.#paintAxes(layer, plot, theme));
+    const lines = this.#lines.get(width, height, [plot, theme], (layer) => this.#paintSeries(layer, plot, theme));
+    context.clearRect(0, 0, width, height);
+    context.drawImage(axes, 0, 0);
+    context.drawImage(lines, 0, 0, cursor, height, 0, 0, cursor, height);
+    // An audience should not read the ending off the chart.
+    context.globalAlpha = document.fullscreenElement ? 0 : plot.alerts ? 0.5 : 0.22;
+    context.drawImage(lines, cursor, 0, width - cursor, height, cursor, 0, width - cursor, height);
+    context.globalAlpha = 1;
+    context.fillStyle = theme.token("ink");
+    context.fillRect(cursor, this.#y(1), devicePixelRatio, this.#y(0) - this.#y(1));
+    if (!plot.alerts) this.#drawBadges(context, plot, frame, theme);
+  }
+
+  /** @type {(context: CanvasRenderingContext2D, plot: Plot, theme: Theme) => void} */
+  #paintAxes(context, { top }, { token, font }) {
+    const pixel = devicePixelRatio;
+    const lettering = { size: 11 * pixel, font, weight: 500, colour: token("muted") };
+    for (const share of [0, 0.5, 1]) {
+      context.fillStyle = token("line");
+      context.fillRect(this.#x(0), Math.round(this.#y(share)), this.#x(this.#show.last) - this.#x(0), pixel);
+      write(context, this.#words.compact(top * share), this.#x(0) - 10 * pixel, this.#y(share), {
+        ...lettering,
+        align: "right",
+        room: 30 * pixel,
+      });
+    }
+    let free = 0;
+    for (const { frame, label } of this.#show.chapters) {
+      const x = Math.round(this.#x(frame));
+      if (x < free) continue;
+      context.fillStyle = token("line");
+      context.fillRect(x, this.#y(1), pixel, this.#y(0) - this.#y(1) + 4 * pixel);
+      if (x + context.measureText(label).width > context.canvas.width) continue;
+      free = x + write(context, label, x, this.#y(0) + 12 * pixel, { ...lettering, align: "left" }) + 24 * pixel;
+    }
+  }
+
+  /** @type {(context: CanvasRenderingContext2D, plot: Plot, theme: Theme) => void} */
+  #paintSeries(context, { series, top, alerts }, { token }) {
+    const { last } = this.#show;
+    const stride = Math.max(1, Math.floor(last / context.canvas.width));
+    const bar = Math.max(1, (this.#x(stride) - this.#x(0)) * 0.8);
+    Object.assign(context, { lineWidth: 2 * devicePixelRatio, lineJoin: "round" });
+    for (const { seat, values } of series) {
+      context.strokeStyle = context.fillStyle = token(`seat-${seat}-ink`);
+      context.beginPath();
+      for (let frame = 0; frame < last + stride; frame += stride) {
+        const from = Math.min(frame, last);
+        if (alerts) {
+          // The tallest of the frames that share a pixel, so that no spike is hidden.
+          const y = this.#y(Math.max(...Array.from({ length: stride }, (_, next) => values[from + next] ?? 0)) / top);
+          context.fillRect(this.#x(from), y, bar, this.#y(0) - y);
+        } else {
+          context.lineTo(this.#x(from), this.#y(values[from] / top));
+        }
+      }
+      context.stroke();
+    }
+    context.fillStyle = token("ink");
+    for (const x of new Set(alerts?.map((frame) => Math.round(this.#x(frame) + bar / 2)))) {
+      const reach = 4 * devicePixelRatio;
+      context.fill(new Path2D(`M${x} ${this.#y(1)}l${-reach} ${-2 * reach}h${2 * reach}z`));
+    }
+  }
+
+  /**
+   * Each line's initial, at the cursor. Those that would overlap queue up sideways.
+   * @type {(context: CanvasRenderingContext2D, plot: Plot, frame: number, theme: Theme) => void}
+   */
+  #drawBadges(context, { series, top }, frame, { token, font }) {
+    const radius = BADGE * devicePixelRatio;
+    const way = frame > this.#show.last * 0.7 ? -1 : 1;
+    /** @type {number[][]} */
+    const placed = [];
+    for (const { seat, values } of series) {
+      const y = this.#y(values[frame] / top);
+      let x = this.#x(frame);
+      while (placed.some(([u, v]) => Math.hypot(u - x, v - y) < 1.7 * radius)) x += way * radius * 0.5;
+      placed.push([x, y]);
+      circle(context, x, y, radius);
+      context.fillStyle = token(`seat-${seat}`);
+      context.fill();
+      write(context, this.#words.initial(seat), x, y, { size: radius * 1.3, font, colour: token("on-seat") });
+    }
+  }
+}

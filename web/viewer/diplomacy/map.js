@@ -1,0 +1,155 @@
+// The map of Europe, which web/map/build.js writes to europe.json.
+import { circle, write } from "../canvas.js";
+import { mix } from "../theme.js";
+
+/**
+ * `~n` in a ring is border n backwards. A border is its first point, then steps.
+ * @typedef {object} Europe
+ * @property {number} width
+ * @property {number} height
+ * @property {Record<string, string[]>} homelands
+ * @property {Record<string, number[]>} posts
+ * @property {{name: string, water: boolean, rings: number[][]}[]} regions
+ * @property {number[][]} borders
+ */
+
+const PALETTES = {
+  light: {
+    water: "#c9dde6",
+    land: "#f6efdc",
+    impassable: "#cfc9b8",
+    line: "#6f6a5c",
+    seaLine: "#8fb0c0",
+    text: "#33312b",
+    seaText: "#44687a",
+    ink: "#17181c",
+    casing: "#fffdf8",
+    failed: "#c4161c",
+    owned: 0.68,
+    held: 0.36,
+  },
+  dark: {
+    water: "#101c28",
+    land: "#41444a",
+    impassable: "#272b31",
+    line: "#0a0d11",
+    seaLine: "#2c4459",
+    text: "#f2f0ea",
+    seaText: "#86a5bd",
+    ink: "#ffffff",
+    casing: "#0a0d11",
+    failed: "#ff6a61",
+    owned: 0.5,
+    held: 0.26,
+  },
+};
+
+/** @param {import("../theme.js").Theme} theme */
+export const paletteOf = (theme) => PALETTES[theme.dark ? "dark" : "light"];
+
+/** A unit stands this far above its province's post, and the province's code this far below. */
+const [UNIT_RISE, LABEL_DROP] = [14, 32];
+
+/** @param {number[]} steps */
+function pointsOf(steps) {
+  let [x, y] = [0, 0];
+  return Array.from({ length: steps.length / 2 }, (_, index) => [(x += steps[2 * index]), (y += steps[2 * index + 1])]);
+}
+
+export class Atlas {
+  #posts;
+  #regions;
+
+  /** @param {Europe} europe */
+  constructor({ width, height, posts, regions, borders }) {
+    this.width = width;
+    this.height = height;
+    this.#posts = posts;
+    const lines = borders.map(pointsOf);
+    const ringOf = (/** @type {number[]} */ ring) =>
+      ring.flatMap((border) => (border < 0 ? lines[~border].toReversed() : lines[border]));
+    this.#regions = regions.map(({ name, water, rings }) => ({
+      name,
+      water,
+      shape: new Path2D(rings.map((ring) => `M${ringOf(ring).join(" ")}z`).join("")),
+    }));
+  }
+
+  /**
+   * Where a unit stands.
+   * @param {string} place such as `PAR` or `STP/NC`
+   */
+  post(place) {
+    const [x, y] = this.#posts[place];
+    return [x, place.includes("/") ? y : y - UNIT_RISE];
+  }
+
+  /**
+   * The name of the region at a point of the map.
+   * @param {CanvasRenderingContext2D} context one with no transform
+   * @param {number} x
+   * @param {number} y
+   */
+  regionAt(context, x, y) {
+    return this.#regions.find(({ shape }) => context.isPointInPath(shape, x, y))?.name;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context scaled to the map's coordinates
+   * @param {object} position
+   * @param {Record<string, import("./show.js").Province>} position.provinces
+   * @param {Record<string, string>} position.owners of the supply centres
+   * @param {Record<string, string>} position.holders who last stood in each other province
+   * @param {import("../theme.js").Theme} theme
+   * @param {import("../words.js").Words} words
+   */
+  paint(context, { provinces, owners, holders }, theme, words) {
+    const palette = paletteOf(theme);
+    const colourOf = (/** @type {string} */ seat) => theme.token(`seat-${seat}`);
+    context.fillStyle = palette.water;
+    context.fillRect(0, 0, this.width, this.height);
+    context.lineJoin = "round";
+    // The waters come first, so the coasts are drawn over their outlines.
+    for (const { name, water, shape } of this.#regions) {
+      const seat = provinces[name]?.centre ? owners[name] : holders[name];
+      const ground = name in provinces ? palette.land : palette.impassable;
+      context.fillStyle = seat ? mix(ground, colourOf(seat), name in owners ? palette.owned : palette.held) : ground;
+      if (!water) context.fill(shape);
+      Object.assign(context, {
+        strokeStyle: water ? palette.seaLine : palette.line,
+        lineWidth: name in provinces ? 3 : 1.5,
+      });
+      context.stroke(shape);
+    }
+
+    // On a phone the codes would be specks: a tap names the province instead.
+    const roomy = context.canvas.width / devicePixelRatio > 520;
+    for (const [code, { centre, sea }] of Object.entries(provinces)) {
+      const [x, post] = this.#posts[code];
+      const y = post + LABEL_DROP;
+      const lettering = {
+        size: 27,
+        font: theme.font,
+        weight: sea ? 500 : 650,
+        colour: sea ? palette.seaText : palette.text,
+      };
+      if (roomy) write(context, code, centre ? x + 18 : x, y, lettering);
+      if (!centre) continue;
+      const left = roomy ? x - 32 : x;
+      circle(context, left, y, 15);
+      Object.assign(context, {
+        fillStyle: owners[code] ? colourOf(owners[code]) : "#ffffff",
+        strokeStyle: theme.token("on-seat"),
+        lineWidth: 3.5,
+      });
+      context.fill();
+      context.stroke();
+      if (owners[code])
+        write(context, words.initial(owners[code]), left, y, {
+          size: 21,
+          font: theme.font,
+          colour: theme.token("on-seat"),
+        });
+    }
+  }
+}

@@ -1,0 +1,73 @@
+/**
+ * An element. Strings become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Leaves unchanged text alone, which spares a layout and keeps the reader's selection.
+ * @param {Element} target
+ * @param {string} text
+ */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+const ICONS = {
+  play: "M7 4v16l13-8z",
+  pause: "M6 4h4v16H6zm8 0h4v16h-4z",
+  replay: "M12 5V1L6 6l6 5V7.5a5.5 5.5 0 1 1-5.5 5.5H4a8 8 0 1 0 8-8z",
+  back: "M6 6h2.5v12H6zm12 0v12l-9-6z",
+  forward: "M15.5 6H18v12h-2.5zM6 6v12l9-6z",
+  link: "M7 7h4v2H7a3 3 0 0 0 0 6h4v2H7A5 5 0 0 1 7 7zm6 0h4a5 5 0 0 1 0 10h-4v-2h4a3 3 0 0 0 0-6h-4zm-5 4h8v2H8z",
+  fullScreen: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
+};
+
+/**
+ * Gives a button a picture, and a name for those who cannot see or guess it.
+ * @param {HTMLButtonElement} button
+ * @param {keyof typeof ICONS} icon
+ * @param {string} label
+ */
+export function setIcon(button, icon, label) {
+  if (button.title === label) return;
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", ICONS[icon]);
+  svg.append(path);
+  button.replaceChildren(svg);
+  button.title = label;
+  button.setAttribute("aria-label", label);
+}
+
+/**
+ * @param {keyof typeof ICONS} icon
+ * @param {string} label
+ * @param {() => void} act
+ */
+export function iconButton(icon, label, act) {
+  const button = element("button", { type: "button", class: "icon" });
+  setIcon(button, icon, label);
+  button.addEventListener("click", act);
+  return button;
+}
+
+/**
+ * A seat's initial on its colour.
+ * @param {string} seat
+ * @param {import("./words.js").Words} words
+ */
+export function chip(seat, words) {
+  const made = element("span", { class: "chip", "aria-hidden": "true" }, words.initial(seat));
+  made.style.background = `var(--seat-${seat})`;
+  return made;
+}

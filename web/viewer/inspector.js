@@ -1,0 +1,121 @@
+import { Chart, roundUp } from "./chart.js";
+import { element, setText } from "./dom.js";
+import { logPanel } from "./log.js";
+import { countBefore, lostFrames } from "./lost-turns.js";
+
+/** @typedef {{seat: string, budget: number, fuel: number[], entries: import("./log.js").Entry[]}} Journal */
+
+/** Follows one seat: jumps to its setbacks and, for those who may see its journal, fuel, log and marks. */
+export class Inspector {
+  element;
+  /** @type {import("./keys.js").Binding[]} */
+  keys = [];
+  #picker;
+  #jumps;
+  #fuelChart;
+  #fuelUsed = element("span");
+  #showMarks = element("input", { type: "checkbox", checked: "" });
+  #private = element("div", { class: "journal" });
+  /** @type {Journal[]} */
+  #journals = [];
+  /** @type {{budget: number, plot: import("./chart.js").Plot, log: ReturnType<typeof logPanel>, entries: Map<number, import("./log.js").Entry>} | undefined} */
+  #followed;
+
+  /**
+   * @param {import("./types.js").Summary} summary
+   * @param {import("./types.js").Show} show
+   * @param {import("./playhead.js").Playhead} playhead
+   * @param {import("./words.js").Words} words
+   * @param {() => void} changed
+   */
+  constructor(summary, show, playhead, words, changed) {
+    this.summary = summary;
+    this.game = show;
+    this.words = words;
+    this.changed = changed;
+    const options = summary.seats.map(({ seat, bot }) =>
+      element("option", { value: seat }, `${words.say(seat)} · ${bot}`),
+    );
+    this.#picker = element("select", { "aria-label": words.say("follow") }, ...options);
+    this.#picker.addEventListener("change", () => this.#follow());
+    this.#showMarks.addEventListener("change", changed);
+    this.#fuelChart = new Chart(words.say("fuel"), show, playhead, words);
+    this.#fuelChart.element.firstElementChild?.append(this.#fuelUsed);
+
+    const setbacks = [{ key: "l", label: words.say("nextLost"), frames: summary.seats.map(lostFrames) }];
+    if (show.drops) setbacks.push({ key: "d", label: words.say("nextDrop"), frames: show.drops });
+    this.#jumps = setbacks.map(({ key, label, frames }) => {
+      const jump = () => {
+        const own = frames[this.#picker.selectedIndex];
+        // After the last one, round to the first.
+        if (own.length > 0) playhead.stopAt(own[countBefore(own, playhead.frame + 1) % own.length]);
+      };
+      const button = element("button", { type: "button" }, label);
+      button.addEventListener("click", jump);
+      this.keys.push({ shown: key.toUpperCase(), does: label, keys: { [key]: jump } });
+      return { button, frames };
+    });
+    const tools = element("div", { class: "tools" }, this.#picker, ...this.#jumps.map(({ button }) => button));
+    this.element = element("div", { class: "inspector" }, tools, this.#private);
+    this.#offerJumps();
+  }
+
+  /** @param {Journal[]} journals */
+  open(journals) {
+    this.#journals = journals;
+    if (journals.length > 0) this.#picker.value = journals[0].seat;
+    this.#follow();
+  }
+
+  /** @param {string} problem why there are no journals */
+  apologise(problem) {
+    this.#private.replaceChildren(element("p", { role: "alert" }, problem));
+  }
+
+  /** @param {number} frame */
+  marks(frame) {
+    return (this.#showMarks.checked && this.#followed?.entries.get(frame)?.marks) || [];
+  }
+
+  /**
+   * @param {number} frame
+   * @param {import("./theme.js").Theme} theme
+   */
+  show(frame, theme) {
+    if (!this.#followed) return;
+    const { plot, log } = this.#followed;
+    const [used, budget] = [plot.series[0].values[frame] ?? 0, this.#followed.budget].map(this.words.number);
+    setText(this.#fuelUsed, frame < this.game.last ? this.words.say("fuelUsed", { used, budget }) : "");
+    this.#fuelChart.draw(plot, frame, theme);
+    log.show(frame);
+  }
+
+  #offerJumps() {
+    for (const { button, frames } of this.#jumps) button.disabled = frames[this.#picker.selectedIndex].length === 0;
+  }
+
+  #follow() {
+    const { summary, game, words } = this;
+    const journal = this.#journals.find(({ seat }) => seat === this.#picker.value);
+    this.#offerJumps();
+    this.#followed = journal && {
+      budget: journal.budget,
+      plot: {
+        series: [{ seat: journal.seat, values: journal.fuel }],
+        top: Math.min(journal.budget, roundUp(journal.fuel.reduce((a, b) => Math.max(a, b), 0))),
+        alerts: lostFrames(summary.seats[this.#picker.selectedIndex]),
+      },
+      log: logPanel(journal.entries, game, words),
+      entries: new Map(journal.entries.map((entry) => [entry.frame, entry])),
+    };
+    if (this.#followed) {
+      this.#private.replaceChildren(this.#fuelChart.element, this.#followed.log.element);
+      if (journal?.entries.some(({ marks }) => marks.length > 0)) {
+        this.#private.append(element("label", {}, this.#showMarks, words.say("showMarks")));
+      }
+    } else if (this.#journals.length > 0) {
+      this.#private.replaceChildren(element("p", {}, words.say("logPrivate")));
+    }
+    this.changed();
+  }
+}

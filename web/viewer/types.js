@@ -1,0 +1,43 @@
+// What the viewer's frame expects of a game's drawing script.
+
+/**
+ * An occupied seat. `lost` lists the frames of its lost turns, by reason.
+ * @typedef {{seat: string, bot: string, rank: number, lost: Record<string, number[]>}} Seat
+ */
+
+/**
+ * What the server's frames say about any game.
+ * @typedef {{game: string, seats: Seat[], winner: string | null}} Summary
+ */
+
+/** @typedef {{x: number, y: number, colour: string, text: string}} Mark */
+
+/**
+ * @typedef {object} Scene
+ * @property {number} time in frames; the fraction is how far that frame's turn has got
+ * @property {number} drift seconds spent playing, for scenery that moves at one pace at any speed
+ * @property {Mark[]} marks what the followed bot drew this turn
+ * @property {import("./theme.js").Theme} theme
+ */
+
+/**
+ * A game, ready to be shown. Frame n is the position before turn n, with what happens in that turn.
+ * @typedef {object} Show
+ * @property {number} last the final frame, in which nothing happens
+ * @property {number} counted the frames before this one count towards the tallies; sudden death does not
+ * @property {number} pace frames a second at normal speed
+ * @property {number} aspect the board's width over its height
+ * @property {string} chartTitle
+ * @property {{frame: number, label: string}[]} chapters the chart's divisions
+ * @property {ArrayLike<number>[]} scores for each occupied seat, by frame
+ * @property {number[][]} [drops] for each occupied seat, the frames in which it drops a packet
+ * @property {(frame: number) => string} caption
+ * @property {(frame: number) => string} shortCaption names the frame in a log's margin
+ * @property {(seat: number, frame: number) => string[]} tallies
+ * @property {(frame: number) => string} [banner] news to show over the board
+ * @property {(context: CanvasRenderingContext2D, scene: Scene) => void} draw
+ * @property {(x: number, y: number, frame: number) => string} describe what lies at a point; both run from 0 to 1
+ * @property {{element: HTMLElement, show: (frame: number) => void}} [panel]
+ */
+
+export {};

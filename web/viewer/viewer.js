@@ -1,0 +1,118 @@
+// <stallmanite-viewer>: docs/viewer.md lists its attributes and events.
+import { element } from "./dom.js";
+import { linkedTurn } from "./link.js";
+import { Damaged, Refused, download, unpack } from "./load.js";
+import { Playhead, reducedMotion } from "./playhead.js";
+import { assemble } from "./screen.js";
+import { wordsFor } from "./words.js";
+
+/** How long the result stays before a looping game starts again, in milliseconds. */
+const CURTAIN = 4000;
+
+class Viewer extends HTMLElement {
+  static observedAttributes = ["frames"];
+  #content = element("div");
+  #styled;
+  /** @type {AbortController | undefined} */
+  #showing;
+
+  constructor() {
+    super();
+    const sheet = element("link", { rel: "stylesheet", href: new URL("viewer.css", import.meta.url).href });
+    this.#styled = new Promise((done) => ["load", "error"].forEach((type) => sheet.addEventListener(type, done)));
+    this.attachShadow({ mode: "open" }).append(sheet, this.#content);
+  }
+
+  connectedCallback() {
+    this.#open();
+  }
+
+  attributeChangedCallback() {
+    if (this.#showing) this.#open();
+  }
+
+  disconnectedCallback() {
+    this.#showing?.abort();
+    this.#showing = undefined;
+  }
+
+  async #open() {
+    this.#showing?.abort();
+    const { signal } = (this.#showing = new AbortController());
+    const words = wordsFor(this.closest("[lang]")?.getAttribute("lang") ?? "en");
+    // The last game stays up until the next has come, so the page does not jump.
+    if (this.dataset.state !== "ready") {
+      this.#content.replaceChildren(element("div", { class: "message", role: "status" }, words.say("loading")));
+    }
+    this.dataset.state = "loading";
+    try {
+      const response = await download(this.getAttribute("frames") ?? "", signal);
+      const { header, body } = unpack(await response.arrayBuffer());
+      const script = await import(`./${header.game}/show.js`);
+      const [show] = await Promise.all([script.open(header, body, words, signal), this.#styled]);
+      signal.throwIfAborted();
+      this.#present(header, show, words, signal);
+    } catch (error) {
+      if (!signal.aborted) this.#apologise(error, words);
+    }
+  }
+
+  /**
+   * @param {import("./types.js").Summary} summary
+   * @param {import("./types.js").Show} show
+   * @param {import("./words.js").Words} words
+   * @param {AbortSignal} signal
+   */
+  #present(summary, show, words, signal) {
+    const playhead = new Playhead(show);
+    const screen = assemble({ host: this, summary, show, playhead, words, signal });
+    this.#content.replaceChildren(screen.element);
+    signal.addEventListener("abort", () => playhead.pause());
+    playhead.addEventListener("end", () => {
+      this.#tell("viewer-ended");
+      if (!this.hasAttribute("loop")) return;
+      setTimeout(() => !signal.aborted && playhead.frame === show.last && playhead.play(), CURTAIN);
+    });
+    playhead.setSpeed(Number(this.getAttribute("speed")) || 1);
+    const sentToTurn = this.hasAttribute("linked") && linkedTurn() !== undefined;
+    if (this.hasAttribute("autoplay") && !reducedMotion.matches && !sentToTurn) playhead.play();
+
+    const journals = this.getAttribute("journals");
+    if (journals) {
+      download(journals, signal)
+        .then(async (response) => screen.inspector.open(await response.json()))
+        .catch((error) => screen.inspector.apologise(`${words.say("noJournals")} ${explain(error, words)}`));
+    }
+    this.dataset.state = "ready";
+    this.#tell("viewer-ready");
+  }
+
+  /**
+   * @param {unknown} error
+   * @param {import("./words.js").Words} words
+   */
+  #apologise(error, words) {
+    const retry = element("button", { type: "button" }, words.say("retry"));
+    retry.addEventListener("click", () => this.#open());
+    const lines = [element("strong", {}, words.say("cannotShow")), element("p", {}, explain(error, words))];
+    this.#content.replaceChildren(element("div", { class: "message", role: "alert" }, ...lines, retry));
+    this.dataset.state = "error";
+    this.#tell("viewer-error");
+  }
+
+  /** @param {string} type */
+  #tell(type) {
+    this.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {import("./words.js").Words} words
+ */
+function explain(error, words) {
+  if (error instanceof Refused) return error.message;
+  return error instanceof Damaged ? words.say("damaged") : `${words.say("unreachable")} (${error})`;
+}
+
+customElements.define("stallmanite-viewer", Viewer);
