@@ -2,19 +2,24 @@
 //!
 //! The command line is the interface. This library exists so that the two programs share their code.
 
+pub mod bot;
 mod commands;
 mod compile;
 pub mod exit;
+mod handbook;
+pub mod options;
 pub mod table;
 pub mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Write bots, play them in a fuel-metered sandbox, and run tournaments
 #[derive(Parser)]
 #[command(name = "stallmanite", version, max_term_width = 100)]
+#[command(override_usage = "stallmanite <COMMAND>\n       stallmanite <BOT>...")]
+#[command(after_help = "To write a first bot: stallmanite new my-bot [--lang cpp]")]
 struct Stallmanite {
     #[command(subcommand)]
     command: commands::Command,
@@ -35,5 +40,7 @@ pub fn cstlm() -> ExitCode {
 
 /// The `stallmanite` program.
 pub fn stallmanite() -> ExitCode {
-    exit::status(Stallmanite::parse().command.run())
+    stallmanite_referee::run_compiler_if_asked();
+    let args = handbook::spell_out(std::env::args_os().collect(), &Stallmanite::command());
+    exit::status(Stallmanite::parse_from(args).command.run())
 }

@@ -28,7 +28,20 @@ pub fn print(line: impl fmt::Display) -> anyhow::Result<()> {
 
 /// Writes a value to standard output as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    print(serde_json::to_string(value)?)
+    print(json_line(value)?)
+}
+
+/// JSON lets some of the characters that steer a terminal stand raw; here they are escaped too.
+fn json_line(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    let mut line = String::new();
+    for c in serde_json::to_string(value)?.chars() {
+        if steers(c) { line += &format!("\\u{:04x}", c as u32) } else { line.push(c) }
+    }
+    Ok(line)
+}
+
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Writes a line to standard error, made safe: for remarks that are not the command's result.
@@ -49,8 +62,7 @@ pub fn safe_lines(text: &str) -> String {
 fn escape(text: &str, kept: &[char]) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() || reorders) && !kept.contains(&c) {
+        if steers(c) && !kept.contains(&c) {
             out.extend(c.escape_default());
         } else {
             out.push(c);
@@ -97,6 +109,11 @@ mod tests {
     fn control_characters_are_spelled_out() {
         assert_eq!(safe("é\x1b[2J\u{9b}\u{202e}\n"), r"é\u{1b}[2J\u{9b}\u{202e}\n");
         assert_eq!(safe_lines("a\r\n\tb\rc\x07"), "a\n\tb\\rc\\u{7}");
+    }
+
+    #[test]
+    fn json_holds_no_raw_control_character() {
+        assert_eq!(json_line(&"é\x1b\x7f\u{9b}").unwrap(), r#""é\u001b\u007f\u009b""#);
     }
 
     #[test]

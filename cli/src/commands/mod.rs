@@ -5,9 +5,11 @@ mod admin;
 mod ask;
 mod backup;
 pub mod build;
+mod check;
 mod compare;
 mod completions;
 mod new;
+mod play;
 mod restore;
 mod serve;
 mod tournament;
@@ -19,6 +21,8 @@ mod worker;
 pub enum Command {
     New(new::Args),
     Build(build::Args),
+    Play(play::Args),
+    Check(check::Args),
     Compare(compare::Args),
     View(view::Args),
     Verify(verify::Args),
@@ -39,6 +43,8 @@ impl Command {
             Command::New(args) => new::run(args),
             Command::Build(args) => build::run(args),
             Command::Completions(args) => completions::run(args),
+            Command::Play(args) => play::run(args),
+            Command::Check(args) => check::run(args),
             Command::Compare(args) => compare::run(args),
             Command::View(args) => view::run(args),
             Command::Verify(args) => verify::run(args),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use stallmanite_kit::{Language, Starter, StarterError};
+use stallmanite_referee::Game;
 
-use crate::{exit, terminal};
+use crate::{exit, options, terminal};
 
 /// Start a bot, in a new folder
 #[derive(clap::Args)]
@@ -15,14 +16,14 @@ pub struct Args {
     #[arg(long, value_name = "rust|cpp", default_value = "rust")]
     lang: Language,
     /// The game it plays
-    #[arg(long, default_value = "conveyor")]
-    game: String,
+    #[arg(long, default_value = "conveyor", value_parser = options::game_parser(), ignore_case = true)]
+    game: Game,
 }
 
 pub fn run(Args { name: folder, lang, game }: Args) -> anyhow::Result<()> {
     let whole = std::path::absolute(&folder)?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    let starter = Starter::new(&game, lang, &name).map_err(|error| match error {
+    let starter = Starter::new(game.name(), lang, &name).map_err(|error| match error {
         StarterError::Unavailable { .. } => exit::usage(format!("{error}: use --lang rust")),
         _ => error.into(),
     })?;

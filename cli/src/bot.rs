@@ -1,0 +1,172 @@
+//! A BOT on the command line: a module, a source, a bare login or `house:NAME`.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use stallmanite_kit::{Source, folders, house};
+use stallmanite_referee::{Compiler, Entrant, Game, Limits, Referee, Settings};
+
+use crate::{compile, terminal};
+
+/// A referee that keeps compiled modules in the user's cache.
+pub fn referee() -> anyhow::Result<Referee> {
+    let cache = folders::cache().map(|cache| cache.join("compiled"));
+    Ok(Referee::new(cache.as_deref(), Compiler::this_program()?)?)
+}
+
+/// A BOT as it was typed. Nothing is looked up until it is used.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BotArg(PathBuf);
+
+impl From<OsString> for BotArg {
+    fn from(typed: OsString) -> BotArg {
+        BotArg(typed.into())
+    }
+}
+
+impl std::fmt::Display for BotArg {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.display().fmt(f)
+    }
+}
+
+enum Origin<'a> {
+    House(&'a str),
+    Module(PathBuf),
+    Source(Source),
+}
+
+impl BotArg {
+    /// Whether it is `-`, which `play` takes for an empty seat.
+    pub fn is_dash(&self) -> bool {
+        self.0.as_os_str() == "-"
+    }
+
+    /// Whether there is anything by that name.
+    pub fn exists(&self) -> bool {
+        !matches!(self.origin(), Ok(None))
+    }
+
+    /// The bot's name: the stem of its file.
+    pub fn name(&self) -> String {
+        let stem =
+            |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        match self.origin() {
+            Ok(Some(Origin::House(name))) => name.to_owned(),
+            Ok(Some(Origin::Source(source))) => source.name().to_owned(),
+            Ok(Some(Origin::Module(file))) => stem(&file),
+            Ok(None) | Err(_) => stem(&self.0),
+        }
+    }
+
+    /// Its source, if it was given as one.
+    pub fn source(&self) -> Option<Source> {
+        match self.origin() {
+            Ok(Some(Origin::Source(source))) => Some(source),
+            _ => None,
+        }
+    }
+
+    /// Its bytes, unchecked. A source is built first; `game` says whose house bots are meant.
+    pub fn module(&self, game: Game) -> anyhow::Result<Vec<u8>> {
+        match self.origin()? {
+            Some(Origin::House(name)) => {
+                let module = house::module(game.name(), name);
+                Ok(module.ok_or_else(|| no_house_bot(game, name))?.into_owned())
+            }
+            Some(Origin::Source(source)) => compile::compile(&source),
+            Some(Origin::Module(file)) => {
+                remark_if_stale(&file);
+                read(&file).with_context(|| file.display().to_string())
+            }
+            None => Err(self.missing(game)),
+        }
+    }
+
+    /// The bot, built if need be and put through the upload's checks.
+    pub fn load(&self, referee: &Referee, settings: &Settings) -> anyhow::Result<Entrant> {
+        let module = self.module(settings.game())?;
+        let bot = referee.check(&module, settings).with_context(|| self.to_string())?;
+        Ok(Entrant { name: self.name(), bot })
+    }
+
+    fn origin(&self) -> anyhow::Result<Option<Origin<'_>>> {
+        let path = &self.0;
+        if let Some(name) = path.to_str().and_then(|typed| typed.strip_prefix("house:")) {
+            return Ok(Some(Origin::House(name)));
+        }
+        let login = self.with_ending(".wasm");
+        if Source::is_meant_by(path) {
+            // A bot's folder goes before the module of the same name, which may be out of date.
+            match Source::find(path) {
+                Ok(source) => return Ok(Some(Origin::Source(source))),
+                Err(error) if !login.is_file() => return Err(error.into()),
+                Err(_) => {}
+            }
+        }
+        let is_wasm = path.extension().is_some_and(|extension| extension == "wasm");
+        if login.is_file() && !(is_wasm && path.exists()) {
+            return Ok(Some(Origin::Module(login)));
+        }
+        if path.exists() {
+            return Ok(Some(Origin::Module(path.clone())));
+        }
+        let unbuilt = [".cpp", ".cc"].map(|ending| self.with_ending(ending));
+        Ok(unbuilt.iter().find_map(|file| Source::find(file).ok()).map(Origin::Source))
+    }
+
+    fn with_ending(&self, ending: &str) -> PathBuf {
+        let mut path = self.0.clone().into_os_string();
+        path.push(ending);
+        path.into()
+    }
+
+    fn missing(&self, game: Game) -> anyhow::Error {
+        let typed = self.to_string();
+        if house::module(game.name(), &typed).is_some() {
+            anyhow!("there is no file {typed}.wasm; the house bot is written house:{typed}")
+        } else if self.0.extension().is_some_and(|extension| extension == "wasm") {
+            anyhow!("there is no file {typed}")
+        } else {
+            anyhow!(
+                "there is no bot {typed}: no file {typed}.wasm or {typed}.cpp, and no such folder"
+            )
+        }
+    }
+}
+
+fn no_house_bot(game: Game, name: &str) -> anyhow::Error {
+    let has_it = |other: &&Game| house::module(other.name(), name).is_some();
+    match Game::ALL.iter().find(has_it) {
+        Some(other) => anyhow!("house:{name} plays {other}: add --game {other}"),
+        None => {
+            let names = house::names(game.name()).join(", ");
+            anyhow!("there is no house bot {name}; those of {game} are {names}")
+        }
+    }
+}
+
+/// Reads no more than any contest could take, which is enough to say what another kind of file is.
+fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(Limits::MAX_MODULE as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > Limits::MAX_MODULE && bytes.starts_with(b"\0asm") {
+        bail!("the module is too large: no contest takes over {} MiB", Limits::MAX_MODULE >> 20);
+    }
+    Ok(bytes)
+}
+
+/// Forgetting to build is the usual reason why an edit changes nothing.
+fn remark_if_stale(module: &Path) {
+    let modified = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
+    let sources = ["cpp", "cc"].map(|extension| module.with_extension(extension));
+    if let Some(source) = sources.iter().find(|source| modified(source) > modified(module)) {
+        let (source, module) = (source.display(), module.display());
+        terminal::remark(format!(
+            "note: {source} is newer than {module}; name it to build it first"
+        ));
+    }
+}
