@@ -1,0 +1,49 @@
+//! The stand-in for the Diplomacy imports in native builds.
+
+use std::cell::RefCell;
+
+use stallmanite_rules::diplomacy::view::{self, SIZE, View};
+use stallmanite_rules::diplomacy::{Order, OrderSheet, Power, State};
+
+use crate::host::{bad_call, outside_a_turn};
+
+struct Turn {
+    view: [u8; SIZE],
+    sheet: OrderSheet,
+}
+
+thread_local!(static TURN: RefCell<Option<Turn>> = const { RefCell::new(None) });
+
+/// Runs `bot` as `power`, and returns its orders.
+pub fn play_turn(state: &State, power: Power, bot: impl FnOnce()) -> Vec<Order> {
+    /// Ends the turn even if the bot panics.
+    struct Ending;
+    impl Drop for Ending {
+        fn drop(&mut self) {
+            TURN.set(None);
+        }
+    }
+
+    assert!(TURN.with_borrow(Option::is_none), "a bot cannot play a test game inside its turn");
+    let mut view = [0; SIZE];
+    view::write_power(power, &mut view);
+    view::write_turn(state, &mut view);
+    TURN.set(Some(Turn { view, sheet: OrderSheet::new(power, state.position().phase()) }));
+    let _ending = Ending;
+    bot();
+    TURN.take().map_or_else(Vec::new, |turn| turn.sheet.into_orders())
+}
+
+fn with_turn<T>(call: impl FnOnce(&mut Turn) -> T) -> T {
+    TURN.with_borrow_mut(|turn| turn.as_mut().map(call)).unwrap_or_else(|| outside_a_turn())
+}
+
+pub fn with_view<T>(read: impl FnOnce(View) -> T) -> T {
+    with_turn(|turn| read(View(&turn.view)))
+}
+
+pub fn order(code: u64) {
+    if let Err(refusal) = with_turn(|turn| turn.sheet.give(code)) {
+        bad_call(&refusal.to_string());
+    }
+}
