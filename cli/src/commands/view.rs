@@ -1,9 +1,181 @@
 //! `stallmanite view`.
 
-/// Watch a replay in the browser
-#[derive(clap::Args)]
-pub struct Args {}
+use std::fs::File;
+use std::io::Read;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`view` is not built yet")
+use anyhow::{Context, bail, ensure};
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::Value;
+use stallmanite_kit::house;
+use stallmanite_referee::{Digest, Entrant, Fixture, Referee, Replay};
+use tokio::sync::Mutex;
+
+use crate::bot::{BotArg, referee};
+use crate::terminal::{print, remark};
+
+/// Watch a replay in the browser
+///
+/// The viewer is served on this machine only, until you press Ctrl-C. Reloading the page reads
+/// FILE again.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay, from `play --replay` or a game's page
+    file: PathBuf,
+    /// The bots that played, in any order, to see their logs, marks and fuel. House bots may be
+    /// left out
+    #[arg(value_name = "BOT", value_hint = clap::ValueHint::AnyPath)]
+    bots: Vec<BotArg>,
+    /// The port to serve on [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Open the page in the default browser
+    #[arg(long)]
+    open: bool,
+}
+
+struct Showing {
+    args: Args,
+    /// The replay last run again, and the journals that it gave.
+    rerun: Mutex<Option<(Replay, Value)>>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let showing = Arc::new(Showing { args, rerun: Mutex::new(None) });
+    showing.frames()?;
+    showing.journals()?;
+
+    let port = showing.args.port.unwrap_or(0);
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .with_context(|| format!("cannot serve on port {port}; choose another with --port"))?;
+    listener.set_nonblocking(true)?;
+    let address = format!("http://{}/", listener.local_addr()?);
+    print(&address)?;
+    remark("Open that address to watch. Ctrl-C stops the viewer.");
+    if showing.args.bots.is_empty() {
+        remark("To see logs, marks and fuel too, name the bots after the file.");
+    }
+    if showing.args.open {
+        open_browser(&address);
+    }
+
+    let site: Router = stallmanite_viewer::page()
+        .route("/frames", get(|State(showing)| answer(showing, Showing::frames)))
+        .route("/journals", get(|State(showing)| answer(showing, |it| it.journals().map(Json))))
+        .layer(middleware::from_fn(refuse_other_hosts))
+        .with_state(showing);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(runtime.block_on(async {
+        axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await
+    })?)
+}
+
+impl Showing {
+    fn frames(&self) -> anyhow::Result<Vec<u8>> {
+        let path = &self.args.file;
+        stallmanite_viewer::frames(&read(path)?).with_context(|| path.display().to_string())
+    }
+
+    /// A replay holds no logs, so the bots play its game again.
+    fn journals(&self) -> anyhow::Result<Value> {
+        if self.args.bots.is_empty() {
+            return Ok(stallmanite_viewer::journals([]));
+        }
+        let replay = Replay::from_bytes(&read(&self.args.file)?)?;
+        let mut rerun = self.rerun.blocking_lock();
+        if let Some((_, journals)) = rerun.as_ref().filter(|(known, _)| *known == replay) {
+            return Ok(journals.clone());
+        }
+        let referee = referee()?;
+        let seats = seat_bots(&referee, &replay, &self.args.bots)?;
+        let settings = replay.settings().clone();
+        let played =
+            referee.play(&Fixture { settings, seed: replay.seed(), seats, keep_journals: true })?;
+        ensure!(
+            played.replay == replay,
+            "run again, the bots played another game, so their logs would mislead; \
+             `stallmanite verify` says where it differs"
+        );
+        let seats = replay.game().seats().iter().zip(&played.journals);
+        let journals = stallmanite_viewer::journals(
+            seats.filter_map(|(seat, journal)| Some((*seat, journal.as_ref()?))),
+        );
+        Ok(rerun.insert((replay, journals)).1.clone())
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    // No replay is larger packed than unpacked, so the start of a huge file is enough to refuse it.
+    File::open(path)
+        .and_then(|file| file.take(Replay::MAX_UNPACKED as u64).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+/// Gives each seat the module that played there, from among `bots` and the house bots.
+fn seat_bots(
+    referee: &Referee,
+    replay: &Replay,
+    bots: &[BotArg],
+) -> anyhow::Result<Vec<Option<Entrant>>> {
+    let game = replay.game();
+    let mut modules = Vec::new();
+    for bot in bots {
+        let module = bot.module(game)?;
+        ensure!(
+            replay.modules().contains(&Some(Digest::of(&module))),
+            "{} did not play in this game, or has changed since; play again for a new replay",
+            bot.name()
+        );
+        modules.push(module);
+    }
+    let house_bots = house::names(game.name());
+    modules.extend(
+        house_bots.iter().filter_map(|name| Some(house::module(game.name(), name)?.into_owned())),
+    );
+
+    let seat = |(index, digest): (usize, &Option<Digest>)| {
+        let Some(seat) = replay.outcome().seat(index) else { return Ok(None) };
+        let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
+            bail!("logs need every bot of the game: add {}, which played {}", seat.bot, seat.seat);
+        };
+        Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check(module, replay.settings())? }))
+    };
+    replay.modules().iter().enumerate().map(seat).collect()
+}
+
+async fn answer<T: IntoResponse + Send + 'static>(
+    showing: Arc<Showing>,
+    make: fn(&Showing) -> anyhow::Result<T>,
+) -> Response {
+    let made = tokio::task::spawn_blocking(move || make(&showing)).await;
+    let made = made.unwrap_or_else(|panic| Err(panic.into()));
+    let body = made.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, format!("{error:#}")));
+    ([(header::CACHE_CONTROL, "no-store")], body).into_response()
+}
+
+/// Without this, a site could point its own name at this machine and read the logs.
+async fn refuse_other_hosts(request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    match host.and_then(|host| host.split(':').next()) {
+        Some("127.0.0.1" | "localhost") => next.run(request).await,
+        _ => (StatusCode::FORBIDDEN, "the viewer answers only to 127.0.0.1 and localhost")
+            .into_response(),
+    }
+}
+
+fn open_browser(address: &str) {
+    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    if let Err(error) = Command::new(opener).arg(address).stdout(Stdio::null()).spawn() {
+        remark(format_args!("The browser did not open, because {opener} failed: {error}"));
+    }
 }
