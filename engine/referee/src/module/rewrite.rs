@@ -251,3 +251,6 @@ fn meter(
     out.extend_from_slice(&metered);
     Ok(out)
 }
+
+#[cfg(test)]
+mod tests;

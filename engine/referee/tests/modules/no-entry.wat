@@ -1,0 +1,2 @@
+;; refused: "does not export IaMain. A main function is not enough"
+(module (memory (export "memory") 1) (func (export "_start")))

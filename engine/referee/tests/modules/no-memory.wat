@@ -1,0 +1,2 @@
+;; refused: "does not export its memory"
+(module (func (export "IaMain")))

@@ -1,0 +1,4 @@
+;; bad_call: every turn is lost, since the name takes the total past 1 MiB
+(module (import "stallmanite_v1" "save_tab" (func $save (param i32 i32 i32 i32)))
+  (memory (export "memory") 16)
+  (func (export "IaMain") (call $save (i32.const 0) (i32.const 1) (i32.const 0) (i32.const 262144))))

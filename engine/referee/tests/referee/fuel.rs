@@ -1,0 +1,83 @@
+//! Exact fuel. If one of these fails after an upgrade or a change to the rewrite, the metering has
+//! changed: raise its version, since stored games can no longer be proved with their bots.
+
+use serde_json::json;
+
+use crate::*;
+
+#[test]
+fn each_kind_of_work_costs_exactly_this_under_metering_1() {
+    assert_eq!(Versions::current(Game::Conveyor).metering, 1);
+    let helpers = "(func $leaf) (func $inner (call $leaf)) (table funcref (elem $leaf))";
+    let n = "(i32.load (i32.const 0))";
+    let wide = "(i64.load (i32.const 0))";
+    let float = "(f64.load (i32.const 0))";
+    let countdown = "(local $i i32) (local.set $i (i32.const 1000))
+        (loop (br_if 0 (local.tee $i (i32.sub (local.get $i) (i32.const 1)))))";
+    let cases = [
+        ("".to_owned(), 5),
+        ("nop (block) (loop)".into(), 5),
+        (format!("(drop (i32.add {n} {n}))"), 10),
+        (format!("(if {n} (then nop) (else (i32.store {n} {n})))"), 13),
+        (format!("(block (block (br_table 0 1 {n})))"), 8),
+        (format!("(drop (i64.div_u {wide} (i64.const 3)))"), 16),
+        (format!("(drop (f64.sqrt (f64.div {float} {float})))"), 17),
+        (countdown.into(), 5007),
+        ("(call $leaf)".into(), 16),
+        ("(call $inner)".into(), 27),
+        (format!("(call_indirect {n})"), 18),
+        (format!("(memory.fill {n} {n} (i32.const 1000))"), 1020),
+        (format!("(memory.copy {n} {n} (i32.add {n} (i32.const 500)))"), 523),
+        ("(drop (memory.grow (i32.const 1)))".into(), 256),
+        ("(call $act (i32.const 1))".into(), 32),
+        ("(drop (call $random (i32.const 9)))".into(), 32),
+        ("(drop (call $fuel_left))".into(), 31),
+        ("(call $watch (i32.const 8) (i32.const 6428))".into(), 1640),
+        ("(call $save_int (i32.const 0) (i32.const 8) (i32.const 1))".into(), 36),
+        ("(call $save_tab (i32.const 0) (i32.const 8) (i32.const 0) (i32.const 100))".into(), 137),
+        ("(call $log (i32.const 0) (i32.const 400))".into(), 133),
+        ("(call $log (i32.const 0) (i32.const 40000))".into(), 1057),
+        ("(drop (call $random_get (i32.const 0) (i32.const 100)))".into(), 133),
+        (
+            "(drop (call $fd_write (i32.const 1) (i32.const 0) (i32.const 2) (i32.const 64)))"
+                .into(),
+            51,
+        ),
+    ];
+    let mut wrong = Vec::new();
+    for (body, fuel) in cases {
+        let bot = entrant("bot", &module(&format!(r#"{helpers} (func (export "IaMain") {body})"#)));
+        let billed = solo(json!({"duration": 1}), bot).1.fuel;
+        if billed != [fuel; 4] {
+            wrong.push(format!("{body}: {billed:?}, not {fuel}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn data_segments_and_start_up_are_not_billed_to_the_turn() {
+    let data = "x".repeat(60_000);
+    let fields = format!(
+        r#"(data (i32.const 0) "{data}")
+        (func (export "_initialize") (memory.fill (i32.const 0) (i32.const 1) (i32.const 900)))
+        (func (export "IaMain"))"#
+    );
+    let (seat, _) = solo(json!({"duration": 1, "fuel": 1000}), entrant("bot", &module(&fields)));
+    assert_eq!((seat.fuel, seat.lost_turns), (4 * 5, 0));
+}
+
+#[test]
+fn a_turn_that_returns_with_no_fuel_left_is_out_of_fuel() {
+    let lost = |fuel: u64| {
+        solo(json!({"duration": 1, "fuel": fuel}), bot("(call $act (i32.const 1))")).0.lost_turns
+    };
+    assert_eq!([31, 32, 33].map(lost), [4, 4, 0]);
+}
+
+#[test]
+fn fuel_left_is_what_the_turn_may_still_use() {
+    let body = "(call $mark (i32.wrap_i64 (call $fuel_left)) (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0))";
+    let (_, journal) = solo(json!({"duration": 1, "fuel": 1000}), bot(body));
+    assert_eq!(journal.logs[0].marks[0].x, 1000 - 31);
+}
