@@ -45,6 +45,10 @@ impl Comparison {
         self.squares += surprise * (difference - self.mean);
     }
 
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
     /// An interval that holds however often it is looked at, so one may stop as soon as it is
     /// decisive: the confidence sequence of a t-test, with a normal mixture over the effect size.
     pub fn sequential_interval(&self) -> Option<Interval> {

@@ -1,0 +1,137 @@
+//! From BOT arguments to checked bots with distinct names.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use stallmanite_formats::Tournament;
+use stallmanite_kit::{BuildError, folders};
+use stallmanite_referee::{Bot, CheckError, Entrant, Referee, Settings};
+
+use super::{Args, hand_ins};
+use crate::bot::BotArg;
+use crate::terminal;
+
+/// A hand-in that cannot play.
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub bot: String,
+    pub cause: String,
+}
+
+#[derive(Default)]
+pub struct Field {
+    entrants: Vec<Entrant>,
+    /// The entrants from each folder, whose order says nothing.
+    unseeded: Vec<Range<usize>>,
+    left_out: Vec<LeftOut>,
+}
+
+impl Field {
+    pub fn gather(args: &Args, referee: &Referee, settings: &Settings) -> Result<Self> {
+        let mut field = Self::default();
+        for path in &args.bots {
+            if hand_ins::is_folder_of_bots(path) {
+                field.add_folder(path, args, referee, settings)?;
+            } else {
+                field
+                    .entrants
+                    .push(BotArg::from(path.clone().into_os_string()).load(referee, settings)?);
+            }
+        }
+        field.number_namesakes();
+        Ok(field)
+    }
+
+    pub fn entrants(&self) -> usize {
+        self.entrants.len()
+    }
+
+    /// The entrants, top seed first.
+    pub fn seeded(mut self, tournament: &Tournament) -> (Vec<Entrant>, Vec<LeftOut>) {
+        for folder in self.unseeded {
+            let bots = self.entrants[folder.clone()].to_vec();
+            let names: Vec<_> = bots.iter().map(|bot| (bot.name.as_str(), None)).collect();
+            self.entrants
+                .splice(folder, tournament.seeding(&names).iter().map(|&bot| bots[bot].clone()));
+        }
+        (self.entrants, self.left_out)
+    }
+
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        args: &Args,
+        referee: &Referee,
+        settings: &Settings,
+    ) -> Result<()> {
+        let found = hand_ins::find(folder, args.trust_cargo);
+        let found = Vec::from_iter(found.with_context(|| folder.display().to_string())?);
+        ensure!(!found.is_empty(), "{} holds no .wasm, .cpp or .cc file", folder.display());
+        let first = self.entrants.len();
+        let bar = terminal::progress_bar(found.len() as u64, "hand-ins");
+        let check = |index: usize| match &found[index].1 {
+            Ok(path) => check_hand_in(path, referee, settings),
+            Err(cause) => Ok(Err(cause.clone())),
+        };
+        let checked = args.threads.in_order(found.len(), check, |index, checked| {
+            let name = found[index].0.clone();
+            match checked {
+                Ok(bot) => self.entrants.push(Entrant { name, bot }),
+                Err(cause) => {
+                    let remark = terminal::safe(&format!("{name} is left out: {cause}"));
+                    bar.suspend(|| terminal::remark(remark));
+                    self.left_out.push(LeftOut { bot: name, cause });
+                }
+            }
+            bar.inc(1);
+            ControlFlow::Continue(())
+        });
+        bar.finish_and_clear();
+        self.unseeded.push(first..self.entrants.len());
+        checked
+    }
+
+    /// The second `idle` becomes `idle-2`.
+    fn number_namesakes(&mut self) {
+        let mut taken: BTreeSet<String> =
+            self.entrants.iter().map(|bot| bot.name.clone()).collect();
+        let mut seen = BTreeSet::new();
+        for Entrant { name, .. } in &mut self.entrants {
+            if !seen.insert(name.clone()) {
+                let mut numbered = (2..).map(|number| format!("{name}-{number}"));
+                *name = numbered
+                    .find(|name| taken.insert(name.clone()))
+                    .expect("numbers never run out");
+            }
+        }
+    }
+}
+
+/// The inner error is the hand-in's fault. The outer one is this machine's, and must not cost
+/// anyone their place.
+fn check_hand_in(
+    path: &Path,
+    referee: &Referee,
+    settings: &Settings,
+) -> Result<Result<Bot, String>> {
+    let bot = BotArg::from(path.as_os_str().to_owned());
+    let module = match bot.source().map(|source| source.build(folders::cache().as_deref())) {
+        Some(Ok(built)) => Ok(built.module),
+        Some(Err(error @ BuildError::Toolchain(_))) => return Err(error).context(bot),
+        Some(Err(BuildError::Compile { diagnostics, .. })) => {
+            let first = diagnostics.lines().find(|line| line.contains("error")).unwrap_or_default();
+            Err(format!("{bot} does not compile: {}", first.chars().take(300).collect::<String>()))
+        }
+        Some(Err(error)) => Err(error.to_string()),
+        None => bot.module(settings.game()).map_err(|error| format!("{error:#}")),
+    };
+    match module.map(|module| referee.check(&module, settings)) {
+        Ok(Ok(checked)) => Ok(Ok(checked)),
+        Ok(Err(CheckError::Refused(refusal))) => Ok(Err(format!("{bot}: {refusal}"))),
+        Ok(Err(CheckError::Host(fault))) => Err(fault).context(bot),
+        Err(cause) => Ok(Err(cause)),
+    }
+}

@@ -1,0 +1,68 @@
+//! Playing one game of a table.
+
+use anyhow::Result;
+use stallmanite_formats::Placing;
+use stallmanite_referee::{Entrant, Fixture, Lineup, Referee, Replay, Settings};
+
+/// The games that some entrants can play.
+pub struct Games<'a> {
+    referee: &'a Referee,
+    pub settings: &'a Settings,
+    pub entrants: &'a [Entrant],
+    /// By the number of bots at the table.
+    lineups: Vec<Vec<Lineup>>,
+}
+
+/// How a game went, for each bot in the table's order.
+pub struct GameResult {
+    pub placings: Vec<Placing>,
+    pub lost_turns: Vec<u64>,
+    /// The CPU backstop stopped a bot, on both tries.
+    pub too_slow: bool,
+}
+
+impl<'a> Games<'a> {
+    pub fn new(
+        referee: &'a Referee,
+        settings: &'a Settings,
+        entrants: &'a [Entrant],
+        most_per_seed: usize,
+    ) -> Self {
+        let game = settings.game();
+        let lineups = |bots| game.lineups(bots).into_iter().take(most_per_seed).collect();
+        Self {
+            referee,
+            settings,
+            entrants,
+            lineups: (0..=game.seats().len()).map(lineups).collect(),
+        }
+    }
+
+    /// The games that a table of so many bots plays on each seed.
+    pub fn lineups(&self, bots: usize) -> &[Lineup] {
+        &self.lineups[bots]
+    }
+
+    /// Plays the game numbered `game` of a table of entrants.
+    pub fn play(&self, table: &[usize], seed: u64, game: usize) -> Result<(GameResult, Replay)> {
+        let lineup = &self.lineups(table.len())[game];
+        let seats = lineup.iter().map(|&bot| Some(self.entrants[table[bot?]].clone())).collect();
+        let fixture =
+            Fixture { settings: self.settings.clone(), seed, seats, keep_journals: false };
+        let mut replay = self.referee.play(&fixture)?.replay;
+        // The backstop reads a clock, so the fault may have been the machine's.
+        if replay.outcome().has_too_slow() {
+            replay = self.referee.play(&fixture)?.replay;
+        }
+        let outcome = replay.outcome();
+        let mut lost_turns = vec![0; table.len()];
+        for (seat, bot) in lineup.iter().enumerate() {
+            if let (Some(bot), Some(seat)) = (bot, outcome.seat(seat)) {
+                lost_turns[*bot] += u64::from(seat.lost_turns);
+            }
+        }
+        let results = outcome.by_bot(lineup).into_iter();
+        let placings = results.map(|bot| Placing { rank: bot.rank, score: bot.score }).collect();
+        Ok((GameResult { placings, lost_turns, too_slow: outcome.has_too_slow() }, replay))
+    }
+}
