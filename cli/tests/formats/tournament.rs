@@ -122,3 +122,18 @@ fn bad_requests_name_their_cause_and_keep_the_last_standings() {
     assert_eq!(fs::read_to_string(folder.path().join("old.csv")).unwrap(), "kept");
     run(folder.path(), "tournament --csv no/out.csv a b").fails(1, "cannot write no/out.csv");
 }
+
+#[test]
+fn three_twins_take_turns_at_each_seat() {
+    let folder = tempdir().unwrap();
+    let line = "tournament --repeats 3 --replays out house:idle house:idle house:idle";
+    run(folder.path(), line).succeeds();
+    let mut sittings: BTreeMap<(String, String), u32> = BTreeMap::new();
+    for file in fs::read_dir(folder.path().join("out")).unwrap() {
+        let replay = Replay::from_bytes(&fs::read(file.unwrap().path()).unwrap()).unwrap();
+        for seat in &replay.outcome().seats {
+            *sittings.entry((seat.bot.clone(), seat.seat.clone())).or_default() += 1;
+        }
+    }
+    assert_eq!(sittings.into_values().collect::<Vec<_>>(), [2; 9]);
+}

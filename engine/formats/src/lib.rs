@@ -20,8 +20,9 @@
 //!             // Here one would play on `leg.seed`. Let the better seed win.
 //!             let placing = |&bot| Placing { rank: bot as u32 + 1, score: 0.0 };
 //!             let mut tally = Tally::new(2);
-//!             tally.add_game(&table.pairing.bots.iter().map(placing).collect::<Vec<_>>());
-//!             table.legs.insert(leg.number, tally);
+//!             let seated = tournament.seating(&table.pairing, leg.number);
+//!             tally.add_game(&seated.iter().map(placing).collect::<Vec<_>>());
+//!             tournament.record(&mut table, leg.number, &tally);
 //!         }
 //!         matches.push(table);
 //!     }

@@ -49,7 +49,7 @@ pub struct Pairing {
     pub stage: Stage,
     /// From 0, in the group stage.
     pub group: Option<u32>,
-    /// Indices in the seeding, in the order in which they take their seats.
+    /// Indices in the seeding. Each leg has its own [`crate::Tournament::seating`].
     pub bots: Vec<usize>,
     /// How many go on from this table: 1 in a final, 0 where only points are at stake.
     pub advance: usize,
@@ -66,7 +66,7 @@ impl Pairing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Match {
     pub pairing: Pairing,
-    /// By [`Leg::number`]. A leg goes in once all its games are played.
+    /// By [`Leg::number`], with the bots in the pairing's order: see [`crate::Tournament::record`].
     pub legs: BTreeMap<u32, Tally>,
 }
 

@@ -53,6 +53,21 @@ impl Tally {
         self.games
     }
 
+    /// The same games, with the bot at each index `i` moved to `places[i]`.
+    pub(crate) fn rearranged(&self, places: &[usize]) -> Self {
+        let bots = self.scores.len();
+        assert_eq!(places.len(), bots, "a tally of another table");
+        let mut taken = vec![0; bots * bots];
+        for (a, b, halves) in self.duels() {
+            taken[places[a] * bots + places[b]] = halves;
+            taken[places[b] * bots + places[a]] = 2 * self.games - halves;
+        }
+        let mut scores = vec![0; bots];
+        places.iter().zip(&self.scores).for_each(|(&place, &score)| scores[place] = score);
+        let halves = pairs(bots).map(|(a, b)| taken[a * bots + b]).collect();
+        Self { games: self.games, halves, scores }
+    }
+
     /// Each two bots, and the half points that the first took from the second.
     pub(crate) fn duels(&self) -> impl Iterator<Item = (usize, usize, u32)> {
         pairs(self.scores.len()).zip(&self.halves).map(|((a, b), &halves)| (a, b, halves))

@@ -4,7 +4,7 @@ use crate::lot::{Lot, draw};
 use crate::pairing::last_round;
 use crate::standings::{Record, match_records, ranked, records};
 use crate::verdict::{Exit, MAX_TIE_BREAKS, level_at};
-use crate::{Format, Leg, Match, Pairing, Plan, Stage, Standing, Verdict};
+use crate::{Format, Leg, Match, Pairing, Plan, Stage, Standing, Tally, Verdict};
 use crate::{double_elimination, groups, knockout, round_robin, swiss};
 
 /// A plan with its seed. Each method is a pure function of the matches it is given, in any order.
@@ -71,6 +71,26 @@ impl Tournament {
     /// The seed of a leg, at most [`crate::MAX_SEED`].
     pub fn leg_seed(&self, pairing: &Pairing, number: u32) -> u64 {
         draw(self.seed, format_args!("leg/{}/{}/{number}", pairing.round, pairing.table))
+    }
+
+    /// The bots in the order in which they take their seats for a leg. A leg's games need not be
+    /// fair to every place, so the order is drawn by lot and moves round from one leg to the next.
+    pub fn seating(&self, pairing: &Pairing, number: u32) -> Vec<usize> {
+        self.places(pairing, number).into_iter().map(|place| pairing.bots[place]).collect()
+    }
+
+    /// Enters a leg's result, which is in the order of its [`Self::seating`].
+    pub fn record(&self, played: &mut Match, number: u32, tally: &Tally) {
+        played.legs.insert(number, tally.rearranged(&self.places(&played.pairing, number)));
+    }
+
+    fn places(&self, pairing: &Pairing, number: u32) -> Vec<usize> {
+        let (Pairing { round, table, .. }, size) = (pairing, pairing.bots.len());
+        let (lap, step) = (number as usize / size, number as usize % size);
+        let mut places: Vec<usize> = (0..size).collect();
+        Lot::new(self.seed, format_args!("seats/{round}/{table}/{lap}")).shuffle(&mut places);
+        places.rotate_left(step);
+        places
     }
 
     pub fn verdict(&self, played: &Match) -> Verdict {

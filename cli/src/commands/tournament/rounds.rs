@@ -20,13 +20,6 @@ pub struct Results {
     pub too_slow_games: u64,
 }
 
-/// A game to play, of the match with this index.
-struct Due {
-    index: usize,
-    leg: Leg,
-    game: usize,
-}
-
 pub fn play(
     tournament: &Tournament,
     games: &Games,
@@ -39,43 +32,43 @@ pub fn play(
     loop {
         matches.extend(tournament.next_pairings(&matches).into_iter().map(Match::new));
         replays.resize(matches.len(), Vec::new());
-        let due = games_due(tournament, games, &matches);
+        let legs =
+            |(index, played)| tournament.legs_due(played).into_iter().map(move |leg| (index, leg));
+        let due: Vec<(usize, Leg)> = matches.iter().enumerate().flat_map(legs).collect();
         if due.is_empty() {
             bar.finish_and_clear();
             return Ok(Results { matches, replays, lost_turns, too_slow_games });
         }
         bar.set_length(tournament.games_total(&matches));
-        let pairings: Vec<_> = matches.iter().map(|played| played.pairing.clone()).collect();
+        let seating =
+            |&(index, leg): &(usize, Leg)| tournament.seating(&matches[index].pairing, leg.number);
+        let tables: Vec<Vec<usize>> = due.iter().map(seating).collect();
+        let mut tallies: Vec<Tally> = tables.iter().map(|table| Tally::new(table.len())).collect();
+        let games_of =
+            |at: usize| (0..games.lineups(tables[at].len()).len()).map(move |game| (at, game));
+        let queue: Vec<(usize, usize)> = (0..due.len()).flat_map(games_of).collect();
         let play = |next: usize| {
-            let Due { index, leg, game } = due[next];
-            let (result, replay) = games.play(&pairings[index].bots, leg.seed, game)?;
-            let file = folder.map(|folder| folder.write(&pairings[index], leg, game, &replay));
+            let (at, game) = queue[next];
+            let (index, leg) = due[at];
+            let (result, replay) = games.play(&tables[at], leg.seed, game)?;
+            let file =
+                folder.map(|folder| folder.write(&matches[index].pairing, leg, game, &replay));
             Ok((result, file.transpose()?))
         };
-        let record = |next: usize, (result, file): (GameResult, Option<String>)| {
-            let Due { index, leg, .. } = due[next];
-            let Match { pairing, legs } = &mut matches[index];
-            let tally = legs.entry(leg.number).or_insert_with(|| Tally::new(pairing.bots.len()));
-            tally.add_game(&result.placings);
-            for (&bot, lost) in pairing.bots.iter().zip(result.lost_turns) {
+        let count = |next: usize, (result, file): (GameResult, Option<String>)| {
+            let (at, _) = queue[next];
+            tallies[at].add_game(&result.placings);
+            for (&bot, lost) in tables[at].iter().zip(result.lost_turns) {
                 lost_turns[bot] += lost;
             }
             too_slow_games += u64::from(result.too_slow);
-            replays[index].extend(file);
+            replays[due[at].0].extend(file);
             bar.inc(1);
             ControlFlow::Continue(())
         };
-        threads.in_order(due.len(), play, record).inspect_err(|_| bar.finish_and_clear())?;
-    }
-}
-
-fn games_due(tournament: &Tournament, games: &Games, matches: &[Match]) -> Vec<Due> {
-    let mut due = Vec::new();
-    for (index, played) in matches.iter().enumerate() {
-        let count = games.lineups(played.pairing.bots.len()).len();
-        for leg in tournament.legs_due(played) {
-            due.extend((0..count).map(|game| Due { index, leg, game }));
+        threads.in_order(queue.len(), play, count).inspect_err(|_| bar.finish_and_clear())?;
+        for ((index, leg), tally) in due.into_iter().zip(&tallies) {
+            tournament.record(&mut matches[index], leg.number, tally);
         }
     }
-    due
 }

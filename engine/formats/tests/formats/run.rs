@@ -91,10 +91,13 @@ impl Run {
             order.shuffle(&mut due);
             // Some results are late.
             for &(index, leg) in &due[due.len() / 8..] {
-                let Match { pairing, legs } = &mut matches[index];
+                let played = &mut matches[index];
+                let score = |&bot: &usize| scorer(bot, leg.seed, &played.pairing);
                 let scores: Vec<u32> =
-                    pairing.bots.iter().map(|&bot| scorer(bot, leg.seed, pairing)).collect();
-                legs.insert(leg.number, tally(&scores, leg_games(scores.len())));
+                    tournament.seating(&played.pairing, leg.number).iter().map(score).collect();
+                let as_paired: Vec<u32> = played.pairing.bots.iter().map(score).collect();
+                tournament.record(played, leg.number, &tally(&scores, leg_games(scores.len())));
+                assert_eq!(played.legs[&leg.number], tally(&as_paired, leg_games(scores.len())));
                 games += leg_games(scores.len()) as u64;
                 assert!(leg.seed <= MAX_SEED && seeds.insert(leg.seed));
             }

@@ -81,3 +81,18 @@ fn equal_seeds_are_ordered_by_lot_however_they_are_listed() {
     }
     assert!((75..=125).contains(&a_before_b), "{a_before_b}");
 }
+
+#[test]
+fn no_seed_keeps_the_best_seat() {
+    let plan = Plan::new(&Options::new(Format::SingleElimination), 3, 4, |_| 2).unwrap();
+    let mut first_to_sit = [0; 3];
+    for seed in 0..300 {
+        let tournament = Tournament::new(plan.clone(), seed);
+        let pairing = tournament.next_pairings(&[]).remove(0);
+        let mut heads = [0, 1, 2].map(|leg| tournament.seating(&pairing, leg)[0]);
+        first_to_sit[heads[0]] += 1;
+        heads.sort_unstable();
+        assert_eq!(heads, [0, 1, 2]);
+    }
+    assert!(first_to_sit.iter().all(|times| (75..=125).contains(times)), "{first_to_sit:?}");
+}
