@@ -88,8 +88,8 @@ pub fn recent_orders() -> Vec<(Phase, Report)> {
     host::with_view(|view| view.reports().collect())
 }
 
-/// Gives an order. A later one for the same unit replaces it, except in winter, when orders count
-/// in the sequence given and more than 100 are a bad call.
+/// Gives an order. A later one for the same unit replaces it. Builds and removals count in the
+/// sequence given, and more than 100 orders are a bad call.
 #[inline]
 pub fn order(order: Order) {
     host::order(encode_order(order));

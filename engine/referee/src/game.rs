@@ -10,7 +10,9 @@ use crate::error::quoted;
 use crate::outcome::Verdict;
 use crate::sandbox::{Hall, Host};
 use crate::settings::SettingsReader;
-use crate::{BotResult, HostFault, Outcome, Replay, ReplayError, SettingError, Settings, conveyor};
+use crate::{
+    BotResult, HostFault, Outcome, Replay, ReplayError, SettingError, Settings, conveyor, diplomacy,
+};
 
 /// A game that the referee can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,6 +20,8 @@ use crate::{BotResult, HostFault, Outcome, Replay, ReplayError, SettingError, Se
 pub enum Game {
     /// The conveyor game of the 2005 contest.
     Conveyor,
+    /// Diplomacy on the standard map, with no press.
+    Diplomacy,
 }
 
 /// The settings of a game's own rules.
@@ -26,6 +30,8 @@ pub enum Game {
 pub enum RuleSettings {
     /// Of [`Game::Conveyor`].
     Conveyor(stallmanite_rules::conveyor::Settings),
+    /// Of [`Game::Diplomacy`].
+    Diplomacy(stallmanite_rules::diplomacy::Settings),
 }
 
 /// For each of a game's seats, the index at the table of the bot that sits there.
@@ -62,11 +68,12 @@ pub(crate) struct Definition {
 
 impl Game {
     /// Every game.
-    pub const ALL: &[Game] = &[Game::Conveyor];
+    pub const ALL: &[Game] = &[Game::Conveyor, Game::Diplomacy];
 
     pub(crate) fn definition(self) -> &'static Definition {
         match self {
             Game::Conveyor => &conveyor::DEFINITION,
+            Game::Diplomacy => &diplomacy::DEFINITION,
         }
     }
 

@@ -9,6 +9,7 @@
 #![warn(missing_docs)]
 
 pub mod conveyor;
+pub mod diplomacy;
 
 mod digest;
 mod error;

@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use stallmanite_rules::diplomacy::view::{self, SIZE, View};
-use stallmanite_rules::diplomacy::{Order, OrderSheet, Power, State};
+use stallmanite_rules::diplomacy::{Order, Power, State, sheet};
 
 use crate::host::{bad_call, outside_a_turn};
 
 struct Turn {
     view: [u8; SIZE],
-    sheet: OrderSheet,
+    sheet: Vec<u8>,
 }
 
 thread_local!(static TURN: RefCell<Option<Turn>> = const { RefCell::new(None) });
@@ -28,10 +28,10 @@ pub fn play_turn(state: &State, power: Power, bot: impl FnOnce()) -> Vec<Order> 
     let mut view = [0; SIZE];
     view::write_power(power, &mut view);
     view::write_turn(state, &mut view);
-    TURN.set(Some(Turn { view, sheet: OrderSheet::new(power, state.position().phase()) }));
+    TURN.set(Some(Turn { view, sheet: Vec::new() }));
     let _ending = Ending;
     bot();
-    TURN.take().map_or_else(Vec::new, |turn| turn.sheet.into_orders())
+    TURN.take().map_or_else(Vec::new, |turn| sheet::read(&turn.sheet, power))
 }
 
 fn with_turn<T>(call: impl FnOnce(&mut Turn) -> T) -> T {
@@ -43,7 +43,7 @@ pub fn with_view<T>(read: impl FnOnce(View) -> T) -> T {
 }
 
 pub fn order(code: u64) {
-    if let Err(refusal) = with_turn(|turn| turn.sheet.give(code)) {
+    if let Err(refusal) = with_turn(|turn| sheet::add(&mut turn.sheet, code)) {
         bad_call(&refusal.to_string());
     }
 }

@@ -47,7 +47,6 @@ fn read_settings(reader: &mut SettingsReader) -> Result<RuleSettings, SettingErr
 
 /// The rules' own settings, or `None` if these are another game's.
 pub fn rule_settings(settings: &Settings) -> Option<&rules::Settings> {
-    #[allow(unreachable_patterns)]
     match settings.rules() {
         RuleSettings::Conveyor(settings) => Some(settings),
         _ => None,

@@ -15,6 +15,7 @@ mod wasi;
 
 pub use backstop::Pace;
 pub use calls::{Call, watch};
+pub use fault::Fault;
 pub use host::Host;
 pub use runtime::{Cpu, Runtime};
 pub use stack::on_bot_stack;

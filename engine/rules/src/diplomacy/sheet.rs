@@ -1,14 +1,12 @@
+//! The orders that a bot has given so far in its turn, as [encoded](view::encode_order) orders
+//! end to end.
+
 use std::fmt;
 
-use super::{Order, Phase, Power, view};
+use super::{Order, Power, view};
 
-/// The orders that a bot has given so far in its turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OrderSheet {
-    power: Power,
-    phase: Phase,
-    orders: Vec<Order>,
-}
+/// The most orders that can stand in one turn. Only builds and waives can reach it.
+pub const MAX_ORDERS: usize = 100;
 
 /// A call that the sheet refuses, which costs the bot its turn. It prints as the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,37 +18,35 @@ pub enum BadOrder {
     TooMany,
 }
 
-impl OrderSheet {
-    /// The most orders in one turn. Only a winter can reach it.
-    pub const MAX_ORDERS: usize = 100;
-
-    /// An empty sheet for `power`'s turn in `phase`.
-    pub fn new(power: Power, phase: Phase) -> OrderSheet {
-        OrderSheet { power, phase, orders: Vec::new() }
+/// Adds an order. It takes the place of an earlier one for the same unit; builds and waives add up.
+pub fn add(sheet: &mut Vec<u8>, code: u64) -> Result<(), BadOrder> {
+    let unit = |order| match order {
+        Order::Build { .. } => None,
+        _ => order.unit().map(|unit| unit.province()),
+    };
+    let bytes = code.to_le_bytes();
+    let ordered = unit(decode(bytes, Power::Austria).ok_or(BadOrder::Unreadable(code))?);
+    let (earlier, _) = sheet.as_chunks_mut::<8>();
+    let is_same_unit =
+        |bytes| ordered.is_some() && decode(bytes, Power::Austria).and_then(unit) == ordered;
+    if let Some(replaced) = earlier.iter_mut().find(|bytes| is_same_unit(**bytes)) {
+        *replaced = bytes;
+    } else if earlier.len() < MAX_ORDERS {
+        sheet.extend(bytes);
+    } else {
+        return Err(BadOrder::TooMany);
     }
+    Ok(())
+}
 
-    /// Adds an [encoded](view::encode_order) order as the sheet's own power's, whichever it
-    /// names. Except in winter, it replaces an earlier order for the same province.
-    pub fn give(&mut self, code: u64) -> Result<(), BadOrder> {
-        let mut bytes = code.to_le_bytes();
-        bytes[1] = self.power as u8;
-        let order =
-            view::decode_order(u64::from_le_bytes(bytes)).ok_or(BadOrder::Unreadable(code))?;
-        if !self.phase.is_winter() {
-            let province = |order: Order| order.unit().map(|unit| unit.province());
-            self.orders.retain(|&earlier| province(earlier) != province(order));
-        }
-        if self.orders.len() == OrderSheet::MAX_ORDERS {
-            return Err(BadOrder::TooMany);
-        }
-        self.orders.push(order);
-        Ok(())
-    }
+/// The orders that stand, as `power`'s own, whichever power their bytes name.
+pub fn read(sheet: &[u8], power: Power) -> Vec<Order> {
+    sheet.as_chunks().0.iter().filter_map(|&bytes| decode(bytes, power)).collect()
+}
 
-    /// The orders that stand, in the sequence given.
-    pub fn into_orders(self) -> Vec<Order> {
-        self.orders
-    }
+fn decode(mut bytes: [u8; 8], power: Power) -> Option<Order> {
+    bytes[1] = power as u8;
+    view::decode_order(u64::from_le_bytes(bytes))
 }
 
 impl fmt::Display for BadOrder {
@@ -59,9 +55,7 @@ impl fmt::Display for BadOrder {
             BadOrder::Unreadable(code) => {
                 write!(f, "the bytes {:?} are no order", code.to_le_bytes())
             }
-            BadOrder::TooMany => {
-                write!(f, "a turn takes at most {} orders", OrderSheet::MAX_ORDERS)
-            }
+            BadOrder::TooMany => write!(f, "a turn takes at most {MAX_ORDERS} orders"),
         }
     }
 }
