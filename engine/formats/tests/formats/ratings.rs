@@ -179,3 +179,22 @@ fn playing_the_same_game_again_adds_no_certainty() {
     let ratio = rate(&sixfold, 0..20).dispersion / rate(&once, 0..20).dispersion;
     assert!((5.0..7.0).contains(&ratio), "{ratio}");
 }
+
+#[test]
+fn bots_that_never_upset_each_other_are_rated_in_order() {
+    let always = |a, b| (vec![a, b], tally(&[1, 0], 1000));
+    let chain: Legs = (1..100).map(|bot| always(bot - 1, bot)).collect();
+    let league: Legs = (0..100).flat_map(|a| (a + 1..100).map(move |b| always(a, b))).collect();
+    for legs in [chain, league] {
+        let board = rate(&legs, 0..100).board;
+        assert!(board.iter().map(|line| line.version).eq(0..100));
+        assert!(board.iter().all(|line| line.low < line.rating && line.rating < line.high));
+        // Once the fit has converged, the leader's unexpected wins balance the prior's pull.
+        let beaten =
+            legs.iter().filter(|(table, _)| table[0] == 0).map(|(table, _)| &board[table[1]]);
+        let unexpected =
+            |line: &Rating<_>| 1000.0 / (1.0 + 10f64.powf((board[0].rating - line.rating) / 400.0));
+        let pull = (board[0].rating - 1500.0) / 1e6 * 400.0 / LN_10;
+        assert!((beaten.map(unexpected).sum::<f64>() / pull - 1.0).abs() < 1e-3);
+    }
+}
