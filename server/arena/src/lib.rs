@@ -1,1 +1,33 @@
-//! Accounts, contests, tournaments and the workers that play them, on PostgreSQL.
+//! Everything that the server knows and does, without HTTP.
+//!
+//! An [`Arena`] is a handle on one PostgreSQL database. Its methods take the [`Caller`], check
+//! what that caller may do, and answer with the REST interface's types or an [`Error`].
+//! [`Arena::run`] plays the queued matches and keeps tournaments, ladders and ratings moving.
+
+mod accounts;
+mod arena;
+mod bots;
+mod caller;
+mod chance;
+mod changes;
+mod contests;
+mod error;
+mod exports;
+mod games;
+mod ladder;
+mod limits;
+mod queue;
+mod ratings;
+mod text;
+mod tournaments;
+mod types;
+mod upkeep;
+
+pub use accounts::SESSION_DAYS;
+pub use arena::{Arena, Options};
+pub use bots::MAX_SOURCE_BYTES;
+pub use caller::Caller;
+pub use changes::Subscription;
+pub use error::{Error, ErrorKind, Result};
+pub use limits::Limits;
+pub use types::*;

@@ -1,0 +1,10 @@
+//! Accounts, their passwords and their tokens.
+
+mod class_list;
+mod import;
+mod passwords;
+mod tokens;
+mod users;
+
+pub use tokens::SESSION_DAYS;
+pub(crate) use tokens::digest;

@@ -1,0 +1,119 @@
+//! Signing in with a password, and changing one.
+
+use std::net::IpAddr;
+
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use sqlx::PgConnection;
+use unicode_normalization::UnicodeNormalization;
+
+use super::tokens;
+use super::users::user_id;
+use crate::{
+    Arena, Caller, Credentials, Error, PasswordChange, PasswordReset, Result, SignedIn, TokenKind,
+    chance, text,
+};
+
+impl Arena {
+    /// Gives a token for a right password. `from` is the client's address, for the rate limit.
+    pub async fn sign_in(
+        &self,
+        credentials: Credentials,
+        from: IpAddr,
+        kind: TokenKind,
+    ) -> Result<SignedIn> {
+        let login = text::login_key(&credentials.login).ok_or(Error::WrongCredentials)?;
+        let allowances = self.0.limits.sign_ins(&login, from);
+        for allowance in &allowances {
+            self.spend(allowance).await?;
+        }
+        let user_id = self.verify(&login, &credentials.password).await?;
+        let user_id = user_id.ok_or(Error::WrongCredentials)?;
+        for allowance in &allowances {
+            self.refund(allowance).await?;
+        }
+        let token = tokens::issue(&mut *self.connection().await?, user_id, kind, None).await?;
+        Ok(SignedIn { login, token })
+    }
+
+    /// Changes the caller's password, and revokes every token but the one that the caller showed.
+    pub async fn change_password(&self, caller: &Caller, change: PasswordChange) -> Result<()> {
+        let user = caller.user()?;
+        check_new("new_password", &change.new_password)?;
+        let allowance = self.0.limits.guesses("wrong passwords", &user.login);
+        self.spend(&allowance).await?;
+        self.verify(&user.login, &change.current_password).await?.ok_or(Error::WrongPassword)?;
+        self.refund(&allowance).await?;
+        let hash = self.hash_password(&change.new_password).await?;
+        let mut tx = self.begin().await?;
+        replace(&mut tx, user.id, &hash, user.token_id).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Gives an account a new password and revokes its tokens. For admins.
+    pub async fn reset_password(
+        &self,
+        caller: &Caller,
+        login: &str,
+        reset: PasswordReset,
+    ) -> Result<Credentials> {
+        caller.require_admin()?;
+        let password = reset.password.map_or_else(chance::password, Ok)?;
+        check_new("password", &password)?;
+        let hash = self.hash_password(&password).await?;
+        let mut tx = self.begin().await?;
+        let id = user_id(&mut tx, login).await?;
+        replace(&mut tx, id, &hash, caller.user()?.token_id).await?;
+        tx.commit().await?;
+        Ok(Credentials { login: login.trim().to_ascii_lowercase(), password })
+    }
+
+    pub(crate) async fn hash_password(&self, password: &str) -> Result<String> {
+        let (password, salt) = (normalise(password), chance::bytes::<16>()?);
+        let hash = move || Argon2::default().hash_password_with_salt(password.as_bytes(), &salt);
+        let hash: PasswordHash = self.0.hashing.run(hash).await?.map_err(Error::internal)?;
+        Ok(hash.to_string())
+    }
+
+    /// The account's id, if this is its password. Logins are public, so an unknown one may be
+    /// answered sooner than a wrong password.
+    async fn verify(&self, login: &str, password: &str) -> Result<Option<i64>> {
+        let account: Option<(i64, String)> = sqlx::query_as(
+            "SELECT id, password_hash FROM users
+             WHERE login = $1 AND deleted_at IS NULL AND password_hash IS NOT NULL",
+        )
+        .bind(login)
+        .fetch_optional(self.pool())
+        .await?;
+        let Some((id, hash)) = account else { return Ok(None) };
+        let hash = PasswordHash::new(&hash).map_err(|error| Error::internal(error.to_string()))?;
+        let password = normalise(password);
+        let verify = move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
+        Ok(self.0.hashing.run(verify).await?.then_some(id))
+    }
+}
+
+/// Keyboards differ in how they compose an accent.
+fn normalise(password: &str) -> String {
+    password.nfc().collect()
+}
+
+pub(super) fn check_new(field: &str, password: &str) -> Result<()> {
+    match password.chars().count() {
+        8..=256 => Ok(()),
+        _ => Err(Error::invalid(field, "must be 8 to 256 characters")),
+    }
+}
+
+async fn replace(db: &mut PgConnection, id: i64, hash: &str, keep: Option<i64>) -> Result<()> {
+    sqlx::query(
+        "WITH revoked AS (DELETE FROM tokens WHERE user_id = $1 AND id IS DISTINCT FROM $3)
+         UPDATE users SET password_hash = $2 WHERE id = $1",
+    )
+    .bind(id)
+    .bind(hash)
+    .bind(keep)
+    .execute(db)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,160 @@
+//! The handle on everything: the database, the referee and this process's caches.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, Postgres, Transaction};
+use stallmanite_referee::Referee;
+use tokio::sync::{Semaphore, broadcast};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::changes::{self, Notice};
+use crate::ratings::Boards;
+use crate::{Error, Limits, Result, accounts, queue};
+
+/// How long a call waits for the database before it is refused as [`Error::Unavailable`].
+const PATIENCE: Duration = Duration::from_secs(3);
+const CONNECTIONS: u32 = 12;
+
+/// What a process brings to the arena.
+pub struct Options {
+    pub referee: Arc<Referee>,
+    /// A bearer token for the account `admin`. It is never stored.
+    pub admin_token: Option<String>,
+    pub limits: Limits,
+}
+
+impl Options {
+    /// No admin token, and the default limits.
+    pub fn new(referee: Arc<Referee>) -> Self {
+        Self { referee, admin_token: None, limits: Limits::default() }
+    }
+}
+
+/// A cheap handle to clone. Any number of processes may open the same database.
+#[derive(Clone)]
+pub struct Arena(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pool: PgPool,
+    pub referee: Arc<Referee>,
+    pub admin_token: Option<[u8; 32]>,
+    pub limits: Limits,
+    pub hashing: Threads,
+    pub compiling: Threads,
+    pub boards: Boards,
+    pub notices: broadcast::Sender<Notice>,
+    pub closing: CancellationToken,
+    _relay: AbortOnDropHandle<()>,
+}
+
+impl Arena {
+    /// Connects to PostgreSQL and brings its schema up to date.
+    pub async fn open(database_url: &str, options: Options) -> Result<Self> {
+        let address: PgConnectOptions = database_url.parse()?;
+        let address = address.disable_statement_logging();
+        migrate(address.connect().await?).await?;
+        let pool = pool_options(CONNECTIONS).connect_lazy_with(address);
+        queue::migrate(&pool).await?;
+
+        let (notices, _) = broadcast::channel(1024);
+        let relay = changes::relay(changes::listen(&pool).await?, pool.clone(), notices.clone());
+        let admin_token = options.admin_token.as_deref().map(str::trim).filter(|t| !t.is_empty());
+        Ok(Self(Arc::new(Shared {
+            pool,
+            admin_token: admin_token.map(accounts::digest),
+            referee: options.referee,
+            limits: options.limits,
+            hashing: Threads::new(4),
+            compiling: Threads::new(8),
+            boards: Boards::default(),
+            notices,
+            closing: CancellationToken::new(),
+            _relay: AbortOnDropHandle::new(tokio::spawn(relay)),
+        })))
+    }
+
+    /// Succeeds if the database answers.
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT FROM server").execute(self.pool()).await?;
+        Ok(())
+    }
+
+    pub(crate) fn pool(&self) -> &PgPool {
+        &self.0.pool
+    }
+
+    pub(crate) async fn connection(&self) -> Result<PoolConnection<Postgres>> {
+        Ok(self.pool().acquire().await?)
+    }
+
+    pub(crate) async fn begin(&self) -> Result<Transaction<'static, Postgres>> {
+        Ok(self.pool().begin().await?)
+    }
+
+    /// A read-only transaction in which every query sees the same moment.
+    pub(crate) async fn snapshot(&self) -> Result<Transaction<'static, Postgres>> {
+        Ok(self.pool().begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY").await?)
+    }
+}
+
+pub(crate) fn pool_options(connections: u32) -> PgPoolOptions {
+    PgPoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(PATIENCE)
+        .idle_timeout(Duration::from_secs(60))
+        .after_connect(|db, _| {
+            // A tournament makes a table a thousand times larger at a stroke, so a plan kept from
+            // before would scan it. And no query here is worth compiling.
+            let settings = "SET plan_cache_mode = force_custom_plan; SET jit = off";
+            Box::pin(async move { db.execute(settings).await.map(drop) })
+        })
+}
+
+async fn migrate(mut db: PgConnection) -> Result<()> {
+    use sqlx::migrate::MigrateError::{Execute, VersionMissing};
+    let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut db).await?;
+    if encoding != "UTF8" {
+        return Err(Error::internal(format!(
+            "the database's encoding is {encoding}: make one with `createdb -E UTF8 -T template0`"
+        )));
+    }
+    match sqlx::migrate!("../../migrations").run_direct(None, &mut db, false).await {
+        Ok(()) => Ok(db.close().await?),
+        Err(Execute(error)) => Err(error.into()),
+        Err(VersionMissing(_)) => {
+            Err(Error::internal("the database belongs to a newer release: upgrade this program"))
+        }
+        Err(error) => Err(Error::internal(error)),
+    }
+}
+
+/// Runs blocking work off the async threads, so many at a time as to bound its memory.
+pub(crate) struct Threads(Arc<Semaphore>);
+
+impl Threads {
+    fn new(at_most: usize) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Self(Arc::new(Semaphore::new(cores.clamp(2, at_most))))
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        // The thread keeps the permit, since it goes on when a client hangs up.
+        let permit = self.0.clone().acquire_owned().await.map_err(Error::internal)?;
+        blocking(move || (work(), permit).0).await
+    }
+}
+
+/// Runs blocking work off the async threads.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
+}

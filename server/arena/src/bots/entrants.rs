@@ -1,0 +1,124 @@
+//! Versions as they take part in matches.
+
+use std::collections::{HashMap, HashSet};
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+
+use crate::contests::ContestRow;
+use crate::text::BotName;
+use crate::{Error, Result, Standing};
+
+/// A version, with its bot and owner.
+#[derive(Debug, Clone, sqlx::FromRow)]
+pub(crate) struct Entrant {
+    pub version_id: i64,
+    pub original_id: i64,
+    pub version: i32,
+    pub sha256: [u8; 32],
+    pub bot_id: i64,
+    pub bot: String,
+    pub name_key: String,
+    pub withdrawn: bool,
+    pub disqualified: bool,
+    pub owner_id: i64,
+    pub owner: String,
+    pub owner_is_admin: bool,
+}
+
+macro_rules! select_entrants {
+    ($rest:literal) => {
+        concat!(
+            "SELECT v.id AS version_id, v.original_id, v.number AS version, v.sha256,
+                    b.id AS bot_id, b.name AS bot, b.name_key, b.withdrawn, b.disqualified,
+                    b.owner_id, u.login AS owner, u.admin AS owner_is_admin
+             FROM bots b JOIN users u ON u.id = b.owner_id JOIN versions v ON ",
+            $rest
+        )
+    };
+}
+
+impl Entrant {
+    /// These versions, by id.
+    pub async fn by_id(db: &mut PgConnection, ids: &[i64]) -> Result<HashMap<i64, Self>> {
+        let query = sqlx::query_as(select_entrants!("v.bot_id = b.id WHERE v.id = ANY($1)"));
+        let entrants: Vec<Self> = query.bind(ids).fetch_all(db).await?;
+        Ok(entrants.into_iter().map(|entrant| (entrant.version_id, entrant)).collect())
+    }
+
+    /// These versions, in this order.
+    pub async fn in_order(db: &mut PgConnection, ids: &[i64]) -> Result<Vec<Self>> {
+        let by_id = Self::by_id(db, ids).await?;
+        Ok(ids.iter().map(|id| by_id[id].clone()).collect())
+    }
+
+    pub fn standing(&self, line: &stallmanite_formats::Standing) -> Standing {
+        Standing {
+            rank: line.rank,
+            bot: self.bot.clone(),
+            owner: self.owner.clone(),
+            version: self.version,
+            points: line.points,
+            mean_score: line.mean_score,
+            games: line.games.into(),
+            withdrawn: self.withdrawn,
+        }
+    }
+}
+
+/// One version of each bot that is not withdrawn.
+pub(crate) struct Field(Vec<Entrant>);
+
+impl Field {
+    pub async fn active(db: &mut PgConnection, contest: &ContestRow) -> Result<Self> {
+        Self::at(db, contest, None).await
+    }
+
+    /// The versions that were active at the deadline. A bot that an admin let in later, or that a
+    /// deadline moved back left with none, has its active one.
+    pub async fn handed_in(db: &mut PgConnection, contest: &ContestRow) -> Result<Self> {
+        Self::at(db, contest, contest.deadline).await
+    }
+
+    async fn at(
+        db: &mut PgConnection,
+        contest: &ContestRow,
+        time: Option<DateTime<Utc>>,
+    ) -> Result<Self> {
+        let query = sqlx::query_as(select_entrants!(
+            "v.id = coalesce(
+                 (SELECT version_id FROM activations WHERE bot_id = b.id AND at <= $2
+                  ORDER BY id DESC LIMIT 1),
+                 b.active_version_id)
+             WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
+        ));
+        Ok(Self(query.bind(contest.id).bind(time).fetch_all(db).await?))
+    }
+
+    /// Disqualified bots too.
+    pub fn all(self) -> Vec<Entrant> {
+        self.0
+    }
+
+    pub fn eligible(self) -> Vec<Entrant> {
+        self.0.into_iter().filter(|entrant| !entrant.disqualified).collect()
+    }
+
+    /// The bots of a request's field `bots`, in its order.
+    pub fn named(self, names: &[String]) -> Result<Vec<Entrant>> {
+        let by_key: HashMap<&str, &Entrant> = self.0.iter().map(|e| (&*e.name_key, e)).collect();
+        let mut seen = HashSet::new();
+        let find = |name: &String| {
+            let key = BotName::parse(name).ok().map(|name| name.key);
+            let problem = match key.and_then(|key| by_key.get(&*key).copied()) {
+                None => "is not a bot in this contest",
+                Some(entrant) if entrant.disqualified => "is disqualified",
+                Some(entrant) if !seen.insert(entrant.bot_id) => "is named twice",
+                Some(entrant) => return Ok(entrant.clone()),
+            };
+            let name: String = name.chars().take(60).collect();
+            Err(Error::invalid("bots", format!("{name:?} {problem}")))
+        };
+        names.iter().map(find).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Downloading modules and sources.
+
+use chrono::{DateTime, Utc};
+
+use super::BotRow;
+use crate::caller::HOUSE_ID;
+use crate::contests::ContestRow;
+use crate::{Arena, Caller, Error, NamedFile, Result};
+
+pub(super) fn may_download(
+    caller: &Caller,
+    contest: &ContestRow,
+    owner_id: i64,
+    uploaded_at: DateTime<Utc>,
+) -> bool {
+    let published = contest.published_at.is_some_and(|at| uploaded_at <= at);
+    published || owner_id == HOUSE_ID || caller.acts_for(owner_id)
+}
+
+impl Arena {
+    /// A version's module: for its owner and admins, and once published for anyone.
+    pub async fn module(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        name: &str,
+        version: i32,
+    ) -> Result<Vec<u8>> {
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let bot = BotRow::find(&mut db, &contest, name).await?;
+        let sha256: Vec<u8> =
+            sqlx::query_scalar("SELECT sha256 FROM versions WHERE bot_id = $1 AND number = $2")
+                .bind(bot.id)
+                .bind(version)
+                .fetch_optional(&mut *db)
+                .await?
+                .ok_or(Error::NotFound("version"))?;
+        drop(db);
+        self.published_module(caller, slug, &hex::encode(sha256)).await
+    }
+
+    /// A module by the SHA-256 that replays give, a withdrawn bot's too; as [`Self::module`].
+    pub async fn published_module(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        sha256: &str,
+    ) -> Result<Vec<u8>> {
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let sha256 = hex::decode(sha256).ok();
+        let uploads: Vec<(i64, DateTime<Utc>)> = sqlx::query_as(
+            "SELECT b.owner_id, v.uploaded_at FROM versions v JOIN bots b ON b.id = v.bot_id
+             WHERE b.contest_id = $1 AND v.sha256 = $2",
+        )
+        .bind(contest.id)
+        .bind(&sha256)
+        .fetch_all(&mut *db)
+        .await?;
+        if uploads.is_empty() {
+            return Err(Error::NotFound("module"));
+        }
+        if !uploads.iter().any(|&(owner_id, at)| may_download(caller, &contest, owner_id, at)) {
+            return Err(Error::NotPublished);
+        }
+        let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
+        Ok(query.bind(sha256).fetch_one(&mut *db).await?)
+    }
+
+    /// The source that came with a version. For its owner and admins; it is never published.
+    pub async fn source(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        name: &str,
+        version: i32,
+    ) -> Result<NamedFile> {
+        caller.require_signed_in()?;
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let bot = BotRow::find(&mut db, &contest, name).await?;
+        caller.require_owner(bot.owner_id)?;
+        let (name, bytes) = sqlx::query_as(
+            "SELECT source_name, source FROM versions
+             WHERE bot_id = $1 AND number = $2 AND source IS NOT NULL",
+        )
+        .bind(bot.id)
+        .bind(version)
+        .fetch_optional(&mut *db)
+        .await?
+        .ok_or(Error::NotFound("source"))?;
+        Ok(NamedFile { name, bytes })
+    }
+}

@@ -1,0 +1,78 @@
+//! Bots and their versions.
+
+mod entrants;
+mod files;
+mod manage;
+mod profile;
+mod upload;
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+
+use crate::changes::announce;
+use crate::contests::ContestRow;
+use crate::text::BotName;
+use crate::{Change, Error, Result};
+pub(crate) use entrants::{Entrant, Field};
+pub use upload::MAX_SOURCE_BYTES;
+pub(crate) use upload::set_house_bots;
+
+/// A bot that has not been withdrawn.
+#[derive(sqlx::FromRow)]
+pub(crate) struct BotRow {
+    pub id: i64,
+    pub owner_id: i64,
+    pub owner: String,
+    pub name: String,
+    pub active_version_id: i64,
+    pub disqualified: bool,
+    pub disqualified_for: Option<String>,
+}
+
+impl BotRow {
+    pub async fn find(db: &mut PgConnection, contest: &ContestRow, name: &str) -> Result<Self> {
+        Self::named(db, contest, name).await?.ok_or(Error::NotFound("bot"))
+    }
+
+    async fn named(
+        db: &mut PgConnection,
+        contest: &ContestRow,
+        name: &str,
+    ) -> Result<Option<Self>> {
+        let bot = sqlx::query_as(
+            "SELECT b.*, u.login AS owner FROM bots b JOIN users u ON u.id = b.owner_id
+             WHERE b.contest_id = $1 AND b.name_key = $2 AND NOT b.withdrawn",
+        );
+        let key = BotName::parse(name).ok().map(|name| name.key);
+        Ok(bot.bind(contest.id).bind(key).fetch_optional(db).await?)
+    }
+}
+
+async fn activate(
+    db: &mut PgConnection,
+    bot_id: i64,
+    version_id: i64,
+    at: DateTime<Utc>,
+) -> Result<()> {
+    let query = sqlx::query(
+        "WITH noted AS (INSERT INTO activations (bot_id, version_id, at) VALUES ($1, $2, $3))
+         UPDATE bots SET active_version_id = $2 WHERE id = $1",
+    );
+    query.bind(bot_id).bind(version_id).bind(at).execute(db).await?;
+    Ok(())
+}
+
+/// To call when the active bots or their settings change: the board, ratings and ladder follow.
+pub(crate) async fn entrants_changed(
+    db: &mut PgConnection,
+    contest_id: i64,
+    slug: &str,
+) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE contest_counters SET board_revision = board_revision + 1,
+             refit_asked = refit_asked + 1, ladder_asked = ladder_asked + 1
+         WHERE contest_id = $1",
+    );
+    query.bind(contest_id).execute(&mut *db).await?;
+    announce(db, Change::Leaderboard { contest: slug.into() }).await
+}

@@ -1,0 +1,164 @@
+//! What a bot's page shows. It reads the last fit of the ratings, and no game but the trials.
+
+use std::collections::{BTreeMap, HashMap};
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use stallmanite_referee::Game;
+
+use super::{BotRow, files};
+use crate::contests::ContestRow;
+use crate::games::MatchRow;
+use crate::{
+    Arena, Bot, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial, Version, text,
+};
+
+#[derive(sqlx::FromRow)]
+struct VersionRow {
+    id: i64,
+    original_id: i64,
+    number: i32,
+    sha256: [u8; 32],
+    size: i32,
+    has_source: bool,
+    trial_match_id: Option<i64>,
+    uploaded_at: DateTime<Utc>,
+}
+
+#[derive(sqlx::FromRow)]
+struct RatingRow {
+    original_id: i64,
+    #[sqlx(flatten)]
+    rating: Rating,
+    lost_reasons: Json<BTreeMap<String, u64>>,
+}
+
+impl Arena {
+    /// A bot with its versions, their ratings and their trials.
+    pub async fn bot(&self, caller: &Caller, slug: &str, name: &str) -> Result<Bot> {
+        let mut db = self.snapshot().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let bot = BotRow::find(&mut db, &contest, name).await?;
+        let versions = versions(&mut db, caller, &contest, &bot).await?;
+        let board = self.0.boards.of(&mut db, &contest).await?;
+        let query = sqlx::query_scalar(
+            "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id) WHERE v.id = $1",
+        );
+        let head_to_head: Option<Json<Vec<HeadToHead>>> =
+            query.bind(bot.active_version_id).fetch_optional(&mut *db).await?;
+        Ok(Bot {
+            rank: board.iter().find(|row| row.bot == bot.name).map(|row| row.rank),
+            name: bot.name,
+            owner: bot.owner,
+            contest: contest.slug,
+            version: versions.iter().find(|each| each.active).map_or(0, |active| active.version),
+            disqualified: bot.disqualified,
+            disqualified_for: bot.disqualified_for,
+            versions,
+            head_to_head: head_to_head.unwrap_or_default().0,
+        })
+    }
+
+    /// A contest's bots, or one owner's, oldest first. Disqualified ones are among them.
+    pub async fn bots(
+        &self,
+        slug: &str,
+        owner: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<BotSummary>> {
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let rows: Vec<(i64, String, String, i32, bool)> = sqlx::query_as(
+            "SELECT b.id, b.name, u.login, v.number, b.disqualified FROM bots b
+             JOIN users u ON u.id = b.owner_id JOIN versions v ON v.id = b.active_version_id
+             WHERE b.contest_id = $1 AND NOT b.withdrawn AND b.id > $3
+               AND ($2::text IS NULL OR u.login = $2 AND u.deleted_at IS NULL)
+             ORDER BY b.id LIMIT $4",
+        )
+        .bind(contest.id)
+        .bind(owner.map(|owner| text::login_key(owner).unwrap_or_default()))
+        .bind(paging.cursor()?.unwrap_or(0i64))
+        .bind(paging.rows()?)
+        .fetch_all(&mut *db)
+        .await?;
+        paging.page(rows, |row| row.0)?.try_map(|(_, name, owner, version, disqualified)| {
+            Ok(BotSummary { name, owner, version, disqualified })
+        })
+    }
+}
+
+async fn versions(
+    db: &mut PgConnection,
+    caller: &Caller,
+    contest: &ContestRow,
+    bot: &BotRow,
+) -> Result<Vec<Version>> {
+    let query = sqlx::query_as(
+        "SELECT id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
+                trial_match_id, uploaded_at
+         FROM versions WHERE bot_id = $1 ORDER BY number",
+    );
+    let rows: Vec<VersionRow> = query.bind(bot.id).fetch_all(&mut *db).await?;
+    let ratings: Vec<RatingRow> = sqlx::query_as(
+        "SELECT original_id, rating, low, high, games, mean_score, provisional, lost_reasons
+         FROM ratings WHERE original_id = ANY($1) AND games > 0",
+    )
+    .bind(rows.iter().map(|row| row.original_id).collect::<Vec<_>>())
+    .fetch_all(&mut *db)
+    .await?;
+    let ratings: HashMap<_, _> = ratings.iter().map(|row| (row.original_id, row)).collect();
+    let trial_ids: Vec<i64> = rows.iter().filter_map(|row| row.trial_match_id).collect();
+    let trials = MatchRow::by_id(db, &trial_ids).await?;
+
+    let game = contest.ruleset.game()?;
+    let mut last_sound = None;
+    let version = |row: VersionRow| {
+        let trial = row.trial_match_id.map(|id| trial(game, &trials[&id], last_sound));
+        if trial.as_ref().is_none_or(|trial| trial.warning.is_none()) {
+            last_sound = Some(row.number);
+        }
+        let rated = ratings.get(&row.original_id);
+        Version {
+            version: row.number,
+            sha256: hex::encode(row.sha256),
+            size: row.size,
+            uploaded_at: row.uploaded_at,
+            active: row.id == bot.active_version_id,
+            has_source: row.has_source,
+            downloadable: files::may_download(caller, contest, bot.owner_id, row.uploaded_at),
+            rating: rated.map(|rated| rated.rating),
+            lost_reasons: rated.map(|rated| rated.lost_reasons.0.clone()).unwrap_or_default(),
+            trial,
+        }
+    };
+    Ok(rows.into_iter().map(version).collect())
+}
+
+/// The version on trial is the match's first bot.
+fn trial(game: Game, row: &MatchRow, last_sound: Option<i32>) -> Trial {
+    let own = row.result.as_ref().map(|result| &result.bots[0]);
+    let lost_turns = own.map(|own| own.lost.values().sum::<u64>());
+    let turns = own.map(|own| own.turns);
+    let warning = lost_turns.zip(turns).filter(|&(lost, turns)| 2 * lost > turns).map(|(lost, turns)| {
+        let advice = last_sound.map(|number| format!(", or make version {number} active again"));
+        format!(
+            "This version lost {lost} of its {turns} turns. Its log says why: upload a mended one{}.",
+            advice.unwrap_or_default()
+        )
+    });
+    let seat = game.deal(row.version_ids.len()).iter().position(|&bot| bot == Some(0));
+    Trial {
+        status: row.status,
+        match_id: row.id,
+        game_id: own.map(|_| row.game_ids[0]),
+        seat: own.and(seat).map(|seat| game.seats()[seat].to_owned()),
+        rank: own.map(|own| own.ranks[0]),
+        score: own.map(|own| own.scores[0]),
+        turns,
+        lost_turns,
+        lost_reasons: own.map(|own| own.lost.clone()).unwrap_or_default(),
+        previous_version: last_sound.filter(|_| warning.is_some()),
+        warning,
+    }
+}

@@ -1,0 +1,69 @@
+//! Who is asking, and what that permits.
+
+use crate::{Error, Result};
+
+/// The accounts that the first migration makes.
+pub(crate) const HOUSE_ID: i64 = 1;
+pub(crate) const ADMIN_ID: i64 = 2;
+
+/// Who makes a call. The default is a stranger; [`crate::Arena::authenticate`] gives the others.
+#[derive(Debug, Clone, Default)]
+pub struct Caller(pub(crate) Option<Identity>);
+
+#[derive(Debug, Clone, sqlx::FromRow)]
+pub(crate) struct Identity {
+    pub id: i64,
+    pub login: String,
+    pub admin: bool,
+    /// The token that was shown, if it is a stored one.
+    pub token_id: Option<i64>,
+}
+
+impl Caller {
+    /// Someone who is not signed in.
+    pub const fn stranger() -> Self {
+        Self(None)
+    }
+
+    /// The built-in `admin`, for a program that holds the database's address.
+    pub fn operator() -> Self {
+        Self(Some(Identity { id: ADMIN_ID, login: "admin".into(), admin: true, token_id: None }))
+    }
+
+    /// The login, unless this is a stranger.
+    pub fn login(&self) -> Option<&str> {
+        self.0.as_ref().map(|user| user.login.as_str())
+    }
+
+    /// Whether this is an admin.
+    pub fn is_admin(&self) -> bool {
+        self.0.as_ref().is_some_and(|user| user.admin)
+    }
+
+    /// Refuses a stranger. Every call checks for itself; this is for refusing before a body is read.
+    pub fn require_signed_in(&self) -> Result<()> {
+        self.user().map(drop)
+    }
+
+    /// Refuses all but admins, as [`Self::require_signed_in`] does strangers.
+    pub fn require_admin(&self) -> Result<()> {
+        if self.user()?.admin { Ok(()) } else { Err(Error::AdminOnly) }
+    }
+
+    pub(crate) fn id(&self) -> Option<i64> {
+        self.0.as_ref().map(|user| user.id)
+    }
+
+    pub(crate) fn user(&self) -> Result<&Identity> {
+        self.0.as_ref().ok_or(Error::SignInRequired)
+    }
+
+    pub(crate) fn acts_for(&self, owner_id: i64) -> bool {
+        self.is_admin() || self.id() == Some(owner_id)
+    }
+
+    pub(crate) fn require_owner(&self, owner_id: i64) -> Result<()> {
+        self.require_signed_in()?;
+        if self.acts_for(owner_id) { Ok(()) } else { Err(Error::OwnerOnly) }
+    }
+}

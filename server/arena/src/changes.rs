@@ -1,0 +1,92 @@
+//! Tells every server what changed, through PostgreSQL's notifications.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sqlx::postgres::PgListener;
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::broadcast::{self, error::RecvError};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Arena, Caller, Change, Error, Result};
+
+const CHANNEL: &str = "stallmanite";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Notice {
+    change: Change,
+    admins_only: bool,
+}
+
+/// The changes from now on that one caller may know of.
+pub struct Subscription {
+    notices: broadcast::Receiver<Notice>,
+    admin: bool,
+    closing: CancellationToken,
+}
+
+impl Subscription {
+    /// The next change, or `None` once the arena is stopping. Dropping the future loses nothing.
+    pub async fn next(&mut self) -> Option<Change> {
+        loop {
+            match self.closing.run_until_cancelled(self.notices.recv()).await? {
+                Ok(notice) if notice.admins_only && !self.admin => {}
+                Ok(notice) => return Some(notice.change),
+                Err(RecvError::Lagged(_)) => return Some(Change::Missed),
+                Err(RecvError::Closed) => return None,
+            }
+        }
+    }
+}
+
+impl Arena {
+    /// Listens for changes made by any server or worker on this database.
+    pub fn subscribe(&self, caller: &Caller) -> Subscription {
+        let (notices, closing) = (self.0.notices.subscribe(), self.0.closing.clone());
+        Subscription { notices, admin: caller.is_admin(), closing }
+    }
+}
+
+/// Tells everyone of a change, when and if the transaction commits.
+pub(crate) async fn announce(db: &mut PgConnection, change: Change) -> Result<()> {
+    let admins_only = change == Change::Queue;
+    send(db, Notice { change, admins_only }).await
+}
+
+/// For progress in a hidden round, whose very timing says something of its results.
+pub(crate) async fn announce_to_admins(db: &mut PgConnection, change: Change) -> Result<()> {
+    send(db, Notice { change, admins_only: true }).await
+}
+
+async fn send(db: &mut PgConnection, notice: Notice) -> Result<()> {
+    let payload = serde_json::to_string(&notice).map_err(Error::internal)?;
+    sqlx::query("SELECT pg_notify($1, $2)").bind(CHANNEL).bind(payload).execute(db).await?;
+    Ok(())
+}
+
+pub(crate) async fn listen(pool: &PgPool) -> sqlx::Result<PgListener> {
+    let mut listener = PgListener::connect_with(pool).await?;
+    listener.eager_reconnect(false);
+    listener.listen(CHANNEL).await?;
+    Ok(listener)
+}
+
+/// Passes notifications on to this process's subscribers, for ever.
+pub(crate) async fn relay(mut listener: PgListener, pool: PgPool, to: broadcast::Sender<Notice>) {
+    loop {
+        while let Ok(Some(notification)) = listener.try_recv().await {
+            // A newer release may announce what this one does not know.
+            if let Ok(notice) = serde_json::from_str(notification.payload()) {
+                to.send(notice).ok();
+            }
+        }
+        drop(listener);
+        listener = loop {
+            match listen(&pool).await {
+                Ok(listener) => break listener,
+                Err(_) => tokio::time::sleep(Duration::from_millis(500)).await,
+            }
+        };
+        to.send(Notice { change: Change::Missed, admins_only: false }).ok();
+    }
+}

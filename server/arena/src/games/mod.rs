@@ -1,0 +1,167 @@
+//! Matches and their games, as they are read back.
+
+mod challenge;
+mod journals;
+mod list;
+mod result;
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use crate::bots::Entrant;
+use crate::{Arena, Caller, Error, Game, Match, MatchKind, MatchStatus, Result};
+pub(crate) use journals::JournalPacker;
+pub(crate) use result::MatchResult;
+
+#[derive(sqlx::FromRow)]
+pub(crate) struct MatchRow {
+    pub id: i64,
+    pub contest_id: i64,
+    pub slug: String,
+    pub kind: MatchKind,
+    pub status: MatchStatus,
+    pub tournament_id: Option<i64>,
+    pub round: Option<i32>,
+    pub hidden: bool,
+    pub version_ids: Vec<i64>,
+    pub game_ids: Vec<i64>,
+    pub result: Option<Json<MatchResult>>,
+    pub finished_at: Option<DateTime<Utc>>,
+}
+
+impl MatchRow {
+    pub async fn by_id(db: &mut PgConnection, ids: &[i64]) -> Result<HashMap<i64, Self>> {
+        let query = sqlx::query_as(
+            "SELECT m.*, c.slug, CASE
+                 WHEN m.result IS NOT NULL THEN 'finished'
+                 WHEN q.match_id IS NULL THEN 'cancelled'
+                 WHEN q.failed THEN 'failed'
+                 WHEN q.claim IS NOT NULL AND q.held_until > now() THEN 'running'
+                 ELSE 'queued' END AS status
+             FROM matches m JOIN contests c ON c.id = m.contest_id
+             LEFT JOIN queue q ON q.match_id = m.id WHERE m.id = ANY($1)",
+        );
+        let rows: Vec<Self> = query.bind(ids).fetch_all(db).await?;
+        Ok(rows.into_iter().map(|row| (row.id, row)).collect())
+    }
+
+    /// To all but admins, a hidden match is like one that does not exist.
+    async fn visible(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<Option<Self>> {
+        Ok(Self::by_id(db, &[id]).await?.remove(&id).filter(|row| !row.hidden || caller.is_admin()))
+    }
+
+    async fn of_game(db: &mut PgConnection, caller: &Caller, game_id: i64) -> Result<Self> {
+        let query = sqlx::query_scalar("SELECT match_id FROM games WHERE id = $1");
+        let id =
+            query.bind(game_id).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("game"))?;
+        Self::visible(db, caller, id).await?.ok_or(Error::NotFound("game"))
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Outcome {
+    game: String,
+    seed: u64,
+    winner: Option<String>,
+    seats: Vec<crate::Seat>,
+    #[serde(flatten)]
+    details: std::collections::BTreeMap<String, serde_json::Value>,
+}
+
+/// Reads games, each given with its match, in the order given.
+async fn read(
+    db: &mut PgConnection,
+    caller: &Caller,
+    wanted: &[(&MatchRow, i64)],
+) -> Result<Vec<Game>> {
+    let version_ids: Vec<i64> =
+        wanted.iter().flat_map(|(row, _)| row.version_ids.clone()).collect();
+    let entrants = Entrant::by_id(db, &version_ids).await?;
+    let rows: Vec<(bool, String)> = sqlx::query_as(
+        "SELECT flagged, outcome FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, place)
+         JOIN games USING (id) ORDER BY place",
+    )
+    .bind(wanted.iter().map(|&(_, id)| id).collect::<Vec<_>>())
+    .fetch_all(db)
+    .await?;
+    let game = |(&(row, id), (flagged, outcome)): (&(&MatchRow, i64), (bool, String))| {
+        let mut outcome: Outcome = serde_json::from_str(&outcome).map_err(Error::internal)?;
+        for entrant in row.version_ids.iter().map(|id| &entrants[id]) {
+            // No two bots at a table have had the same name.
+            for seat in outcome.seats.iter_mut().filter(|seat| seat.bot == entrant.bot) {
+                seat.owner.clone_from(&entrant.owner);
+                seat.version = entrant.version;
+                seat.withdrawn = entrant.withdrawn;
+                seat.logs_readable = caller.acts_for(entrant.owner_id);
+            }
+        }
+        Ok(Game {
+            id,
+            game: outcome.game,
+            seed: outcome.seed,
+            winner: outcome.winner,
+            seats: outcome.seats,
+            contest: row.slug.clone(),
+            kind: row.kind,
+            match_id: row.id,
+            tournament_id: row.tournament_id,
+            round: row.round,
+            played_at: row.finished_at.unwrap_or_default(),
+            flagged,
+            details: outcome.details,
+        })
+    };
+    wanted.iter().zip(rows).map(game).collect()
+}
+
+async fn read_one(db: &mut PgConnection, caller: &Caller, row: &MatchRow, id: i64) -> Result<Game> {
+    read(db, caller, &[(row, id)]).await?.pop().ok_or(Error::NotFound("game"))
+}
+
+impl Arena {
+    /// One game.
+    pub async fn game(&self, caller: &Caller, id: i64) -> Result<Game> {
+        let mut db = self.connection().await?;
+        let row = MatchRow::of_game(&mut db, caller, id).await?;
+        read_one(&mut db, caller, &row, id).await
+    }
+
+    /// A game's replay: the file that `verify` and `view` read.
+    pub async fn replay(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
+        let mut db = self.connection().await?;
+        MatchRow::of_game(&mut db, caller, id).await?;
+        let query = sqlx::query_scalar("SELECT replay FROM games WHERE id = $1");
+        Ok(query.bind(id).fetch_one(&mut *db).await?)
+    }
+
+    /// One match, with its games once it is finished.
+    pub async fn match_(&self, caller: &Caller, id: i64) -> Result<Match> {
+        let mut db = self.connection().await?;
+        let row = MatchRow::visible(&mut db, caller, id).await?.ok_or(Error::NotFound("match"))?;
+        let entrants = Entrant::in_order(&mut db, &row.version_ids).await?;
+        let (mut results, mut games) = (Vec::new(), Vec::new());
+        let mut bots: Vec<String> = entrants.iter().map(|entrant| entrant.bot.clone()).collect();
+        if let Some(result) = &row.result {
+            let lines = result.standings().map_err(Error::internal)?;
+            results.extend(lines.iter().map(|line| entrants[line.bot].standing(line)));
+            bots = results.iter().map(|line| line.bot.clone()).collect();
+            let wanted: Vec<_> = row.game_ids.iter().map(|&id| (&row, id)).collect();
+            games = read(&mut db, caller, &wanted).await?;
+        }
+        Ok(Match {
+            id,
+            contest: row.slug,
+            kind: row.kind,
+            status: row.status,
+            tournament_id: row.tournament_id,
+            round: row.round,
+            bots,
+            results,
+            games_total: row.game_ids.len() as u32,
+            games,
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! What a match came to, kept on its row: standings and ratings never read the games.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use stallmanite_formats::{
+    Format, Match, Options, Pairing, Placing, Plan, PlanError, Stage, Standing, Tally, Tournament,
+};
+use stallmanite_referee::{Lineup, Played};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct MatchResult {
+    /// In the order of the match's versions.
+    pub bots: Vec<BotRecord>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct BotRecord {
+    /// One for each game, like `scores`.
+    pub ranks: Vec<u32>,
+    pub scores: Vec<f64>,
+    /// The turns that it was asked to play.
+    pub turns: u64,
+    /// Its lost turns, by reason.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub lost: BTreeMap<String, u64>,
+}
+
+impl MatchResult {
+    pub fn new(bots: usize) -> Self {
+        Self { bots: vec![BotRecord::default(); bots] }
+    }
+
+    pub fn add_game(&mut self, lineup: &Lineup, played: &Played) {
+        let outcome = played.replay.outcome();
+        for (record, result) in self.bots.iter_mut().zip(outcome.by_bot(lineup)) {
+            record.ranks.push(result.rank);
+            record.scores.push(result.score);
+        }
+        for (seat, bot) in lineup.iter().enumerate() {
+            let (Some(bot), Some(outcome)) = (*bot, outcome.seat(seat)) else { continue };
+            let record = &mut self.bots[bot];
+            let billed = played.journals[seat].iter().flat_map(|journal| &journal.fuel);
+            record.turns += billed.filter(|&&fuel| fuel > 0).count() as u64;
+            for (reason, &turns) in &outcome.lost_reasons {
+                *record.lost.entry(reason.name().into()).or_default() += u64::from(turns);
+            }
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::new(self.bots.len());
+        for game in 0..self.bots[0].ranks.len() {
+            let placing =
+                |bot: &BotRecord| Placing { rank: bot.ranks[game], score: bot.scores[game] };
+            tally.add_game(&self.bots.iter().map(placing).collect::<Vec<_>>());
+        }
+        tally
+    }
+
+    /// In finishing order, as if it were the one table of a round robin.
+    pub fn standings(&self) -> Result<Vec<Standing>, PlanError> {
+        let size = self.bots.len().max(2);
+        let plan = Plan::new(&Options::new(Format::RoundRobin), size, size, |_| 1)?;
+        let bots = (0..self.bots.len()).collect();
+        let pairing =
+            Pairing { round: 1, table: 0, stage: Stage::League, group: None, bots, advance: 0 };
+        let table = Match { pairing, legs: [(0, self.tally())].into() };
+        Ok(Tournament::new(plan, 0).verdict(&table).standings)
+    }
+}

@@ -1,0 +1,140 @@
+//! The ladder: each active version plays ranked matches until it has its games.
+
+mod tables;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde_json::json;
+use sqlx::PgConnection;
+use stallmanite_referee::Stream;
+
+use crate::arena::blocking;
+use crate::bots::{Entrant, Field};
+use crate::caller::HOUSE_ID;
+use crate::contests::{ContestRow, engine};
+use crate::queue::{self, Batch, Lane, NewMatch};
+use crate::upkeep::{self, Lock};
+use crate::{Arena, MatchKind, Result, chance};
+use tables::{Climber, Ladder};
+
+impl Arena {
+    /// Tops up the ladders whose bots have changed or whose matches have ended.
+    pub(crate) async fn feed_ladders(&self) -> Result<()> {
+        let due = sqlx::query_as(
+            "SELECT id, slug, ladder_asked FROM contests JOIN contest_counters ON contest_id = id
+             WHERE ladder_asked > ladder_done",
+        );
+        let feed = |(id, slug, asked): (i64, String, i64)| async move {
+            let mut tx = self.begin().await?;
+            if !Lock::Ladder.try_take(&mut tx, id).await? {
+                return Ok(());
+            }
+            let contest = ContestRow::find(&mut tx, &slug).await?;
+            feed(&mut tx, &contest).await?;
+            let done = "UPDATE contest_counters SET ladder_done = $2 WHERE contest_id = $1";
+            sqlx::query(done).bind(id).bind(asked).execute(&mut *tx).await?;
+            Ok(tx.commit().await?)
+        };
+        upkeep::each(due.fetch_all(self.pool()).await?, feed).await
+    }
+}
+
+async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
+    let game = contest.ruleset.game()?;
+    let batch = Batch::of(contest, Lane::new(MatchKind::Ladder, contest.id, &engine(game)));
+    let active = if contest.ladder { Field::active(db, contest).await?.eligible() } else { vec![] };
+    drop_stale(db, &batch, &active).await?;
+    let waiting: Vec<i64> = sqlx::query_scalar(
+        "SELECT DISTINCT b.owner_id FROM queue JOIN matches m ON m.id = match_id
+         JOIN versions v ON v.id = m.version_ids[1] JOIN bots b ON b.id = v.bot_id
+         WHERE lane = $1 AND NOT failed AND starts = 0",
+    )
+    .bind(&batch.lane)
+    .fetch_all(&mut *db)
+    .await?;
+    let games_of = move |bots| game.lineups(bots).len();
+    let mut lot = Stream::new(chance::seed()?, "ladder");
+    let mut ladder = Ladder {
+        climbers: climbers(db, contest, &active).await?,
+        goal: contest.ladder_games,
+        seats: game.seats().len(),
+        games_of,
+        lot: move |bound: usize| lot.below(bound as u32) as usize,
+    };
+    let plan = move || (ladder.next_tables(&HashSet::from_iter(waiting)), ladder.climbers);
+    let (tables, climbers) = blocking(plan).await?;
+    if tables.is_empty() {
+        return Ok(());
+    }
+
+    let progress = |at: usize| {
+        let Climber { games, met, .. } = &climbers[at];
+        json!({"original_id": active[at].original_id, "games": games, "met": met})
+    };
+    let seated: BTreeSet<usize> = tables.iter().flatten().copied().collect();
+    sqlx::query(
+        "INSERT INTO ladder SELECT original_id, $1, games, met
+         FROM jsonb_populate_recordset(NULL::ladder, $2)
+         ON CONFLICT (original_id, ruleset_id) DO UPDATE SET games = excluded.games, met = excluded.met",
+    )
+    .bind(contest.ruleset.id)
+    .bind(serde_json::Value::from_iter(seated.into_iter().map(progress)))
+    .execute(&mut *db)
+    .await?;
+    let new_match = |table: &Vec<usize>| {
+        let version_ids = table.iter().map(|&at| active[at].version_id).collect();
+        Ok(NewMatch { version_ids, seed: chance::seed()?, games: games_of(table.len()), leg: None })
+    };
+    queue::schedule(db, &batch, &tables.iter().map(new_match).collect::<Result<Vec<_>>>()?).await?;
+    Ok(())
+}
+
+/// Takes out of the queue the matches of old versions, settings or releases that no one is
+/// playing, and gives their bots those games to play again.
+async fn drop_stale(db: &mut PgConnection, batch: &Batch, active: &[Entrant]) -> Result<()> {
+    sqlx::query(
+        "WITH dropped AS (
+             DELETE FROM queue q USING matches m
+             WHERE m.id = q.match_id AND NOT q.failed AND q.held_until < now()
+               AND q.lane LIKE 'ladder:' || $1 || '@%'
+               AND (q.lane <> $2 OR m.ruleset_id <> $3
+                    OR EXISTS (SELECT FROM unnest(m.version_ids) id WHERE id <> ALL($4)))
+             RETURNING m.id, m.ruleset_id, m.version_ids, cardinality(m.game_ids) AS games),
+         gone AS (DELETE FROM matches WHERE id = ANY(ARRAY(SELECT id FROM dropped)))
+         UPDATE ladder l SET games = l.games - owed.games
+         FROM (SELECT original_id, ruleset_id, sum(games) AS games
+               FROM dropped JOIN versions v ON v.id = ANY(version_ids) GROUP BY 1, 2) owed
+         WHERE (l.original_id, l.ruleset_id) = (owed.original_id, owed.ruleset_id)",
+    )
+    .bind(batch.contest_id.to_string())
+    .bind(&batch.lane)
+    .bind(batch.ruleset_id)
+    .bind(active.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+async fn climbers(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    active: &[Entrant],
+) -> Result<Vec<Climber>> {
+    let rows: Vec<(i64, i32, Vec<i64>)> = sqlx::query_as(
+        "SELECT original_id, games, CASE WHEN games < $3 THEN met ELSE '{}' END FROM ladder
+         WHERE original_id = ANY($1) AND ruleset_id = $2",
+    )
+    .bind(active.iter().map(|entrant| entrant.original_id).collect::<Vec<_>>())
+    .bind(contest.ruleset.id)
+    .bind(contest.ladder_games)
+    .fetch_all(db)
+    .await?;
+    let mut progress: HashMap<_, _> =
+        rows.into_iter().map(|(id, games, met)| (id, (games, met))).collect();
+    let climber = |entrant: &Entrant| {
+        let (games, met) = progress.remove(&entrant.original_id).unwrap_or_default();
+        let apart_from_own = entrant.owner_id != HOUSE_ID && !entrant.owner_is_admin;
+        Climber { bot_id: entrant.bot_id, owner_id: entrant.owner_id, apart_from_own, games, met }
+    };
+    Ok(active.iter().map(climber).collect())
+}

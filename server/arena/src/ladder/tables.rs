@@ -1,0 +1,145 @@
+//! Who plays whom on the ladder.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// An owner gets this many matches at a time, and more when none is waiting. Each owner so has an
+/// even share of the queue, however many bots they enter.
+const MATCHES_AT_A_TIME: usize = 4;
+
+/// An active version.
+#[derive(Debug, Clone)]
+pub(super) struct Climber {
+    pub bot_id: i64,
+    pub owner_id: i64,
+    /// A contestant's bots could help each other. The house's and admins' may share a table.
+    pub apart_from_own: bool,
+    /// Its ladder games, played or queued.
+    pub games: i32,
+    /// The bots that it was seated with while it needed games, once for each match.
+    pub met: Vec<i64>,
+}
+
+pub(super) struct Ladder<G, L> {
+    pub climbers: Vec<Climber>,
+    pub goal: i32,
+    pub seats: usize,
+    /// The games that a table of so many bots plays.
+    pub games_of: G,
+    /// Draws a number below its argument.
+    pub lot: L,
+}
+
+impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
+    /// The next tables, as indices of climbers; the first of each is the one that it is for.
+    pub fn next_tables(&mut self, owners_waiting: &HashSet<i64>) -> Vec<Vec<usize>> {
+        let mut owners: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        for (at, climber) in self.climbers.iter().enumerate() {
+            if climber.games < self.goal && !owners_waiting.contains(&climber.owner_id) {
+                owners.entry(climber.owner_id).or_default().push(at);
+            }
+        }
+        let mut tables = Vec::new();
+        for _ in 0..MATCHES_AT_A_TIME {
+            for own in owners.values() {
+                let neediest = own.iter().copied().min_by_key(|&at| self.climbers[at].games);
+                let neediest = neediest.filter(|&at| self.climbers[at].games < self.goal);
+                let table = neediest.map(|at| self.table_for(at)).filter(|table| table.len() > 1);
+                if let Some(table) = table {
+                    self.count(&table);
+                    tables.push(table);
+                }
+            }
+        }
+        tables
+    }
+
+    /// Seats the bots that it has met least; among those, ones that need games; then by lot.
+    fn table_for(&mut self, first: usize) -> Vec<usize> {
+        let climbers = &self.climbers;
+        let mut meetings: HashMap<i64, u32> = HashMap::new();
+        for &bot_id in &climbers[first].met {
+            *meetings.entry(bot_id).or_default() += 1;
+        }
+        let mut table = vec![first];
+        while table.len() < self.seats {
+            let clash = |a: usize, b: usize| {
+                a == b || climbers[a].apart_from_own && climbers[a].owner_id == climbers[b].owner_id
+            };
+            let start = (self.lot)(climbers.len());
+            let next = (start..climbers.len())
+                .chain(0..start)
+                .filter(|&at| !table.iter().any(|&seated| clash(seated, at)))
+                .min_by_key(|&at| {
+                    (meetings.get(&climbers[at].bot_id), climbers[at].games >= self.goal)
+                });
+            let Some(next) = next else { break };
+            table.push(next);
+        }
+        table
+    }
+
+    fn count(&mut self, table: &[usize]) {
+        let bot_ids: Vec<i64> = table.iter().map(|&at| self.climbers[at].bot_id).collect();
+        for &at in table {
+            let climber = &mut self.climbers[at];
+            if climber.games < self.goal {
+                climber.met.extend(bot_ids.iter().filter(|&&id| id != climber.bot_id));
+            }
+            climber.games = climber.games.saturating_add((self.games_of)(table.len()) as i32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ladder(
+        owners: &[i64],
+    ) -> Ladder<impl Fn(usize) -> usize + use<>, impl FnMut(usize) -> usize + use<>> {
+        let climber = |(bot_id, &owner_id)| Climber {
+            bot_id,
+            owner_id,
+            apart_from_own: true,
+            games: 0,
+            met: vec![],
+        };
+        let climbers = (0..).zip(owners).map(climber).collect();
+        Ladder { climbers, goal: 120, seats: 4, games_of: |_| 6, lot: |bound| bound / 2 }
+    }
+
+    #[test]
+    fn a_newcomer_meets_everyone_evenly_and_then_the_ladder_rests() {
+        let mut ladder = ladder(&Vec::from_iter(0..31));
+        ladder.climbers[1..].iter_mut().for_each(|rested| rested.games = 120);
+        let mut meetings = [0; 31];
+        for _ in 0..10 {
+            ladder
+                .next_tables(&HashSet::new())
+                .concat()
+                .into_iter()
+                .for_each(|at| meetings[at] += 1);
+        }
+        assert_eq!(meetings[0], 20);
+        assert_eq!(meetings[1..], [2; 30]);
+    }
+
+    #[test]
+    fn owners_take_turns_whatever_their_number_of_bots() {
+        let mut ladder = ladder(&[1, 1, 1, 1, 1, 1, 2, 3]);
+        let tables = ladder.next_tables(&HashSet::from([3]));
+        let owners =
+            |table: &[usize]| Vec::from_iter(table.iter().map(|&at| ladder.climbers[at].owner_id));
+        assert_eq!(Vec::from_iter(tables.iter().map(|t| owners(t)[0])), [1, 2, 1, 2, 1, 2, 1, 2]);
+        for table in &tables {
+            let mut owners = owners(table);
+            owners.sort_unstable();
+            assert_eq!(owners, [1, 2, 3]);
+        }
+    }
+
+    #[test]
+    fn a_contestant_alone_waits() {
+        assert!(ladder(&[1, 1]).next_tables(&HashSet::new()).is_empty());
+    }
+}

@@ -1,0 +1,114 @@
+//! Limits on how often something may be tried. The counts are in the database, so they hold
+//! across servers.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::Duration;
+
+use crate::{Arena, Error, Result};
+
+/// Rate limits. Past one, a call is refused with [`Error::TooMany`]. Admins have none once signed
+/// in. The defaults leave room for a classroom of 100 behind one address.
+#[derive(Debug, Clone)]
+pub struct Limits {
+    /// Wrong passwords or join codes in a minute, for one account from one address.
+    pub wrong_guesses_per_minute: u32,
+    /// Wrong passwords in a minute from one address, over all accounts.
+    pub wrong_guesses_per_address: u32,
+    /// Sign-ups in an hour from one address.
+    pub sign_ups_per_hour: u32,
+    /// One contestant's uploads in a minute, refused ones included.
+    pub uploads_per_minute: u32,
+    /// One contestant's challenges in an hour.
+    pub challenges_per_hour: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            wrong_guesses_per_minute: 10,
+            wrong_guesses_per_address: 500,
+            sign_ups_per_hour: 1000,
+            uploads_per_minute: 120,
+            challenges_per_hour: 120,
+        }
+    }
+}
+
+/// One counter with its limit.
+pub(crate) struct Allowance {
+    key: String,
+    what: &'static str,
+    limit: u32,
+    seconds: f64,
+}
+
+/// An IPv6 user has a whole /64 to pick addresses from.
+fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+impl Limits {
+    pub(crate) fn sign_ins(&self, login: &str, from: IpAddr) -> [Allowance; 2] {
+        let (what, from) = ("wrong passwords", network(from));
+        let limit = self.wrong_guesses_per_address;
+        [
+            self.guesses(what, &format!("{login} from {from}")),
+            Allowance { key: format!("{what} from {from}"), what, limit, seconds: 60. },
+        ]
+    }
+
+    pub(crate) fn guesses(&self, what: &'static str, who: &str) -> Allowance {
+        let limit = self.wrong_guesses_per_minute;
+        Allowance { key: format!("{what} by {who}"), what, limit, seconds: 60. }
+    }
+
+    pub(crate) fn sign_ups(&self, from: IpAddr) -> Allowance {
+        let (key, limit) = (format!("sign-ups from {}", network(from)), self.sign_ups_per_hour);
+        Allowance { key, what: "sign-ups from this address", limit, seconds: 3600. }
+    }
+
+    pub(crate) fn uploads(&self, user_id: i64) -> Allowance {
+        let limit = self.uploads_per_minute;
+        Allowance { key: format!("uploads by {user_id}"), what: "uploads", limit, seconds: 60. }
+    }
+
+    pub(crate) fn challenges(&self, user_id: i64) -> Allowance {
+        let (key, limit) = (format!("challenges by {user_id}"), self.challenges_per_hour);
+        Allowance { key, what: "challenges", limit, seconds: 3600. }
+    }
+}
+
+impl Arena {
+    /// Counts an attempt before it is made, so that a burst cannot slip past the limit.
+    pub(crate) async fn spend(&self, allowance: &Allowance) -> Result<()> {
+        let (count, wait): (i32, f64) = sqlx::query_as(
+            "INSERT INTO attempts AS a VALUES ($1, 1, now() + make_interval(secs => $2))
+             ON CONFLICT (key) DO UPDATE SET
+                 count = CASE WHEN a.resets_at > now() THEN a.count + 1 ELSE 1 END,
+                 resets_at = CASE WHEN a.resets_at > now() THEN a.resets_at
+                                  ELSE excluded.resets_at END
+             RETURNING count, extract(epoch FROM resets_at - now())::float8",
+        )
+        .bind(&allowance.key)
+        .bind(allowance.seconds)
+        .fetch_one(self.pool())
+        .await?;
+        if count as u32 <= allowance.limit {
+            return Ok(());
+        }
+        let retry_after = Duration::from_secs(wait.ceil() as u64);
+        Err(Error::TooMany { what: allowance.what, retry_after })
+    }
+
+    /// Takes back the count of a guess that was right.
+    pub(crate) async fn refund(&self, allowance: &Allowance) -> Result<()> {
+        sqlx::query("UPDATE attempts SET count = count - 1 WHERE key = $1 AND count > 0")
+            .bind(&allowance.key)
+            .execute(self.pool())
+            .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Taking matches from a lane, holding them, and giving them back.
+
+use std::time::Duration;
+
+use sqlx::PgConnection;
+
+use super::Lane;
+use crate::changes::announce;
+use crate::contests::Ruleset;
+use crate::{Arena, Change, Result, chance};
+
+/// A match fails for good when it has been started this often without a result.
+const MOST_STARTS: i32 = 3;
+/// How long a dead worker's matches stay its own.
+const LEASE: Duration = Duration::from_secs(12);
+pub(super) const RENEWAL: Duration = Duration::from_secs(2);
+/// For each start so far, how long a match waits after a fault, in case it passes.
+const BACK_OFF: Duration = Duration::from_secs(1);
+const WORKER_DIED: &str = "the worker stopped while playing this match";
+
+/// Some matches of one lane, held by one worker.
+pub(super) struct Claim {
+    token: i64,
+    pub lane: Lane,
+    pub matches: Vec<ClaimedMatch>,
+}
+
+#[derive(Clone, sqlx::FromRow)]
+pub(super) struct ClaimedMatch {
+    pub id: i64,
+    pub contest_id: i64,
+    pub slug: String,
+    pub tournament_id: Option<i64>,
+    #[sqlx(flatten)]
+    pub ruleset: Ruleset,
+    pub seed: i64,
+    pub version_ids: Vec<i64>,
+    pub game_ids: Vec<i64>,
+    waited: f64,
+}
+
+impl Claim {
+    /// Takes up to `size` matches from the head of a lane, and lets the lane go round again.
+    pub async fn take(arena: &Arena, lane: &Lane, size: usize) -> Result<Option<Self>> {
+        let mut tx = arena.begin().await?;
+        let head: Vec<(i64, i32)> = sqlx::query_as(
+            "SELECT match_id, starts FROM queue WHERE lane = $1 AND NOT failed AND held_until < now()
+             ORDER BY match_id LIMIT $2 FOR UPDATE SKIP LOCKED",
+        )
+        .bind(lane)
+        .bind(size as i64 + 1)
+        .fetch_all(&mut *tx)
+        .await?;
+        let Some(&(first, starts)) = head.first() else { return Ok(None) };
+        // A match that has been started before goes alone, so that a crash is put down to it.
+        let fresh = head.iter().take(size).take_while(|&&(_, starts)| starts == 0).count();
+        let ids: Vec<i64> = head[..fresh.max(1)].iter().map(|&(id, _)| id).collect();
+        let claim = if starts < MOST_STARTS {
+            Some(Self::lease(&mut tx, lane, &ids).await?)
+        } else {
+            give_up(&mut tx, first).await?;
+            None
+        };
+        if head.len() > ids.len() {
+            lane.issue_ticket(&mut tx).await?;
+        }
+        tx.commit().await?;
+        Ok(claim)
+    }
+
+    async fn lease(db: &mut PgConnection, lane: &Lane, ids: &[i64]) -> Result<Self> {
+        let token = i64::from_le_bytes(chance::bytes()?);
+        let matches: Vec<ClaimedMatch> = sqlx::query_as(
+            "WITH held AS (
+                 UPDATE queue SET starts = starts + 1, claim = $2, error = $4,
+                                  held_until = now() + make_interval(secs => $3)
+                 WHERE match_id = ANY($1) RETURNING match_id, queued_at)
+             SELECT m.id, m.contest_id, c.slug, m.tournament_id, m.ruleset_id, r.game, r.settings,
+                    m.seed, m.version_ids, m.game_ids,
+                    extract(epoch FROM now() - queued_at)::float8 AS waited
+             FROM held JOIN matches m ON m.id = match_id JOIN rulesets r ON r.id = m.ruleset_id
+             JOIN contests c ON c.id = m.contest_id WHERE m.id = ANY($1) ORDER BY m.id",
+        )
+        .bind(ids)
+        .bind(token)
+        .bind(LEASE.as_secs_f64())
+        .bind(WORKER_DIED)
+        .fetch_all(db)
+        .await?;
+        let waits =
+            metrics::histogram!("stallmanite_queue_wait_seconds", "kind" => lane.kind().name());
+        matches.iter().for_each(|each| waits.record(each.waited));
+        Ok(Self { token, lane: lane.clone(), matches })
+    }
+
+    fn ids(&self) -> Vec<i64> {
+        self.matches.iter().map(|each| each.id).collect()
+    }
+
+    /// Extends the lease. False if nothing is left to hold: cancelled, or taken by another worker.
+    pub async fn renew(&self, arena: &Arena) -> Result<bool> {
+        let renewed = sqlx::query(
+            "UPDATE queue SET held_until = now() + make_interval(secs => $3)
+             WHERE match_id = ANY($1) AND claim = $2",
+        );
+        let renewed = renewed.bind(self.ids()).bind(self.token).bind(LEASE.as_secs_f64());
+        Ok(renewed.execute(arena.pool()).await?.rows_affected() > 0)
+    }
+
+    /// Gives back the matches that have no result. Only the one at `fault` counts as started.
+    pub async fn hand_back(&self, arena: &Arena, fault: Option<(i64, &str)>) -> Result<()> {
+        let (culprit, error) = fault.unzip();
+        let mut tx = arena.begin().await?;
+        let returned: Vec<(i64, i32)> = sqlx::query_as(
+            "UPDATE queue SET claim = NULL,
+                 starts = CASE WHEN match_id = $3 THEN starts ELSE starts - 1 END,
+                 error = CASE WHEN match_id = $3 THEN $4 END,
+                 held_until = CASE WHEN match_id = $3 THEN now() + make_interval(secs => $5 * starts)
+                                   ELSE '-infinity' END
+             WHERE match_id = ANY($1) AND claim = $2 RETURNING match_id, starts",
+        )
+        .bind(self.ids())
+        .bind(self.token)
+        .bind(culprit)
+        .bind(error.map(|error| error.replace('\0', " ")))
+        .bind(BACK_OFF.as_secs_f64())
+        .fetch_all(&mut *tx)
+        .await?;
+        for &(id, _) in returned.iter().filter(|&&(_, starts)| starts >= MOST_STARTS) {
+            give_up(&mut tx, id).await?;
+        }
+        if !returned.is_empty() {
+            self.lane.issue_ticket(&mut tx).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+}
+
+/// Marks a match as failed, and its tournament with it. The lane goes on without it.
+async fn give_up(db: &mut PgConnection, match_id: i64) -> Result<()> {
+    let (contest, tournament_id, error): (String, Option<i64>, Option<String>) = sqlx::query_as(
+        "UPDATE queue SET failed = true, claim = NULL, held_until = '-infinity'
+         FROM matches m JOIN contests c ON c.id = m.contest_id WHERE match_id = $1 AND m.id = $1
+         RETURNING c.slug, m.tournament_id, error",
+    )
+    .bind(match_id)
+    .fetch_one(&mut *db)
+    .await?;
+    let query = "UPDATE tournaments SET status = 'failed' WHERE id = $1 AND status = 'running'";
+    sqlx::query(query).bind(tournament_id).execute(&mut *db).await?;
+    tracing::error!(
+        match_id,
+        tournament_id,
+        error,
+        "a match failed three times; an admin can retry it"
+    );
+    metrics::counter!("stallmanite_failed_matches_total").increment(1);
+    let change = match tournament_id {
+        Some(id) => Change::Tournament { contest, id },
+        None => Change::Match { contest, id: match_id },
+    };
+    announce(db, change).await?;
+    announce(db, Change::Queue).await
+}
+
+/// Gives a lane's failed matches, or only one of them, their starts back.
+pub(crate) async fn revive(db: &mut PgConnection, lane: &Lane, only: Option<i64>) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE queue SET failed = false, starts = 0, error = NULL, queued_at = now()
+         WHERE lane = $1 AND failed AND coalesce(match_id = $2, true)",
+    );
+    query.bind(lane).bind(only).execute(&mut *db).await?;
+    lane.issue_ticket(db).await?;
+    announce(db, Change::Queue).await
+}

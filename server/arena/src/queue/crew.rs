@@ -1,0 +1,205 @@
+//! One process's workers: each draws a ticket, claims matches, plays them and records them.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext, WorkerOptions};
+use sqlx::PgPool;
+use stallmanite_referee::Game;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use super::claim::{Claim, RENEWAL};
+use super::lane::{Lane, TASK, Ticket, URGENT};
+use super::play::{self, PlayedMatch, SLICE};
+use super::record::record;
+use crate::arena::pool_options;
+use crate::contests::engine;
+use crate::{Arena, Error, Result};
+
+const LARGEST_CLAIM: usize = 256;
+const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub(crate) struct Crew {
+    arena: Arena,
+    stop: CancellationToken,
+    /// How many matches of each lane made a slice, last time.
+    sizes: Arc<Mutex<HashMap<Lane, usize>>>,
+    games: Arc<AtomicUsize>,
+}
+
+impl fmt::Debug for Crew {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Crew")
+    }
+}
+
+impl TaskHandler for Ticket {
+    const IDENTIFIER: &'static str = TASK;
+
+    /// It never fails: whatever goes wrong, the matches are still queued and get a new ticket.
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let Some(crew) = context.get_ext::<Crew>() else { return };
+        if let Err(error) = crew.work(&self.lane).await {
+            tracing::warn!(lane = ?self.lane, error = error.detail(), "a turn at the queue failed");
+        }
+    }
+}
+
+/// What came of a claim.
+#[derive(Default)]
+struct Haul {
+    played: Vec<PlayedMatch>,
+    fault: Option<(i64, String)>,
+}
+
+impl Crew {
+    pub fn new(arena: Arena, stop: CancellationToken) -> Self {
+        Self { arena, stop, sizes: Arc::default(), games: Arc::default() }
+    }
+
+    /// The games recorded so far.
+    pub fn games(&self) -> usize {
+        self.games.load(Ordering::Relaxed)
+    }
+
+    /// Plays on `threads` threads until told to stop. One more is kept for trials and challenges,
+    /// which therefore never wait for a tournament's match to end.
+    pub async fn run(&self, threads: usize) {
+        let address = self.arena.pool().connect_options().as_ref().clone();
+        let pool = pool_options(6).connect_lazy_with(address);
+        tokio::join!(
+            self.draw_tickets(&pool, threads, None),
+            self.draw_tickets(&pool, 1, Some(URGENT))
+        );
+    }
+
+    /// A graphile worker ends at the first error of the database, so this starts it again.
+    async fn draw_tickets(&self, pool: &PgPool, threads: usize, only: Option<&str>) {
+        while !self.stop.is_cancelled() {
+            let flags = Game::ALL.iter().map(|&game| engine(game)).chain([URGENT.into()]);
+            let options = WorkerOptions::default()
+                .pg_pool(pool.clone())
+                .concurrency(threads)
+                .define_job::<Ticket>()
+                .add_extension(self.clone())
+                .job_flag_allowlist(flags)
+                .heartbeat_interval(Duration::from_secs(10))
+                .sweep_threshold(Duration::from_secs(60))
+                .listen_os_shutdown_signals(false)
+                .shutdown_signal(self.stop.clone().cancelled_owned());
+            let options = only.into_iter().fold(options, WorkerOptions::add_accepted_flag);
+            let ended = match self.stop.run_until_cancelled(options.init()).await {
+                Some(Ok(worker)) => worker.run().await.map_err(|error| error.to_string()),
+                Some(Err(error)) => Err(error.to_string()),
+                None => Ok(()),
+            };
+            if let Err(error) = ended {
+                tracing::warn!(error, "the workers lost the database, and will try again");
+                self.stop.run_until_cancelled(sleep(PAUSE_AFTER_ERROR)).await;
+            }
+        }
+    }
+
+    async fn work(&self, lane: &Lane) -> Result<()> {
+        let size = self.sizes().get(lane).copied().unwrap_or(1);
+        if let Some(claim) = Claim::take(&self.arena, lane, size).await? {
+            let abandon = self.stop.child_token();
+            let _also_if_dropped = abandon.clone().drop_guard();
+            tokio::select! {
+                done = self.play_and_record(&claim, abandon.clone()) => done?,
+                () = self.hold(&claim, &abandon) => {}
+            }
+        }
+        // A graphile worker takes one job for each notification, and drops those it is too busy
+        // to hear. Without this, waiting tickets would be drawn at the pace of its polling.
+        sqlx::query("NOTIFY \"jobs:insert\"").execute(self.arena.pool()).await?;
+        Ok(())
+    }
+
+    /// Renews the lease for as long as it is polled.
+    async fn hold(&self, claim: &Claim, abandon: &CancellationToken) {
+        loop {
+            sleep(RENEWAL).await;
+            if let Ok(false) = claim.renew(&self.arena).await {
+                abandon.cancel();
+            }
+        }
+    }
+
+    async fn play_and_record(&self, claim: &Claim, abandon: CancellationToken) -> Result<()> {
+        let Haul { played, mut fault } = match self.play(claim, abandon).await {
+            Ok(haul) => haul,
+            Err(Error::Unavailable(_)) => Haul::default(),
+            Err(error) => {
+                Haul { played: vec![], fault: Some((claim.matches[0].id, error.detail())) }
+            }
+        };
+        if let Some(first) = played.first() {
+            match self.insist(|| record(&self.arena, claim, &played)).await {
+                Ok(games) => drop(self.games.fetch_add(games, Ordering::Relaxed)),
+                Err(error @ Error::Unavailable(_)) => return Err(error),
+                Err(error) => fault = Some((first.id, error.detail())),
+            }
+        }
+        if let Some((match_id, error)) = &fault {
+            tracing::warn!(
+                match_id,
+                error,
+                "the host failed at a match, which counts against no bot"
+            );
+            metrics::counter!("stallmanite_host_faults_total").increment(1);
+        }
+        if fault.is_some() || played.len() < claim.matches.len() {
+            let fault = fault.as_ref().map(|(id, error)| (*id, error.as_str()));
+            self.insist(|| claim.hand_back(&self.arena, fault)).await?;
+        }
+        Ok(())
+    }
+
+    /// Does not wait for a game that is abandoned: its thread ends by itself.
+    async fn play(&self, claim: &Claim, abandon: CancellationToken) -> Result<Haul> {
+        let mut reports = play::start(&self.arena, claim, abandon.clone()).await?;
+        let (started, mut haul) = (Instant::now(), Haul::default());
+        while let Some(Some(report)) = abandon.run_until_cancelled(reports.recv()).await {
+            match report {
+                Ok(played) => haul.played.push(played),
+                Err(fault) => haul.fault = Some(fault),
+            }
+        }
+        if !claim.lane.is_urgent() {
+            let count = haul.played.len();
+            let fit = count as f64 * SLICE.div_duration_f64(started.elapsed());
+            let mut sizes = self.sizes();
+            if sizes.len() > 1000 {
+                sizes.clear();
+            }
+            sizes.insert(claim.lane.clone(), (fit as usize).min(8 * count).clamp(1, LARGEST_CLAIM));
+        }
+        Ok(haul)
+    }
+
+    /// Waits out a database that is away or full, so that an outage costs no match a start.
+    async fn insist<T, F>(&self, write: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        loop {
+            match write().await {
+                Err(Error::Unavailable(error)) if !self.stop.is_cancelled() => {
+                    tracing::warn!(%error, "results are waiting for the database");
+                    self.stop.run_until_cancelled(sleep(PAUSE_AFTER_ERROR)).await;
+                }
+                done => return done,
+            }
+        }
+    }
+
+    fn sizes(&self) -> MutexGuard<'_, HashMap<Lane, usize>> {
+        self.sizes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,108 @@
+//! Lanes, and their tickets in graphile_worker.
+
+use graphile_worker::sql::add_job::single::add_job;
+use graphile_worker::worker_utils::types::CleanupTask;
+use graphile_worker::{JobKeyMode, JobSpec, WorkerUtils};
+use serde::{Deserialize, Serialize};
+use sqlx::{PgConnection, PgPool};
+
+use crate::{Arena, Error, MatchKind, Result};
+
+const SCHEMA: &str = "graphile_worker";
+/// The task's name holds the version of its payload.
+pub(super) const TASK: &str = "play_lane_v1";
+/// The flag on tickets that someone is waiting for.
+pub(super) const URGENT: &str = "urgent";
+
+/// `KIND:ID@ENGINE`, where the id is the account's, the contest's or the tournament's.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
+#[sqlx(transparent)]
+pub(crate) struct Lane(String);
+
+/// The right to play from a lane once.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ticket {
+    pub lane: Lane,
+}
+
+impl Lane {
+    pub fn new(kind: MatchKind, id: i64, engine: &str) -> Self {
+        Self(format!("{}:{id}@{engine}", kind.name()))
+    }
+
+    pub(super) fn kind(&self) -> MatchKind {
+        let others = [MatchKind::Trial, MatchKind::Challenge, MatchKind::Ladder];
+        let named = others.into_iter().find(|kind| self.0.starts_with(kind.name()));
+        named.unwrap_or(MatchKind::Tournament)
+    }
+
+    pub(super) fn is_urgent(&self) -> bool {
+        matches!(self.kind(), MatchKind::Trial | MatchKind::Challenge)
+    }
+
+    /// Gives the lane a ticket at the back of the queue, unless it has one waiting.
+    pub(super) async fn issue_ticket(&self, db: &mut PgConnection) -> Result<()> {
+        let engine = self.0.split_once('@').unwrap_or_default().1;
+        let flags = [engine].into_iter().chain(self.is_urgent().then_some(URGENT));
+        let spec = JobSpec {
+            job_key: Some(self.0.clone()),
+            job_key_mode: Some(JobKeyMode::PreserveRunAt),
+            priority: Some(match self.kind() {
+                MatchKind::Trial => 0,
+                MatchKind::Challenge => 1,
+                MatchKind::Ladder | MatchKind::Tournament => 2,
+            }),
+            flags: Some(flags.map(String::from).collect()),
+            ..JobSpec::default()
+        };
+        let ticket =
+            serde_json::to_value(Ticket { lane: self.clone() }).map_err(Error::internal)?;
+        add_job(db, SCHEMA, TASK, ticket, spec, false).await.map_err(unavailable)?;
+        Ok(())
+    }
+}
+
+/// graphile_worker's errors keep only the text of the database's.
+fn unavailable(error: impl std::fmt::Display) -> Error {
+    Error::Unavailable(error.to_string().into())
+}
+
+pub(crate) async fn migrate(pool: &PgPool) -> Result<()> {
+    // Processes that start together take turns.
+    let mut turn = pool.begin().await?;
+    crate::upkeep::Lock::Migration.wait(&mut turn, 0).await?;
+    WorkerUtils::new(pool.clone(), SCHEMA).migrate().await.map_err(unavailable)?;
+    Ok(turn.commit().await?)
+}
+
+impl Arena {
+    /// Issues a ticket for each lane that has none and has a match to play, as happens when a
+    /// lease runs out.
+    pub(crate) async fn reissue_tickets(&self) -> Result<()> {
+        let mut db = self.connection().await?;
+        // The recursion steps from lane to lane in the index, without reading their matches.
+        let orphans = sqlx::query_scalar(
+            "WITH RECURSIVE lanes (lane) AS (
+                 SELECT min(lane) FROM queue WHERE NOT failed
+                 UNION ALL
+                 SELECT (SELECT min(lane) FROM queue q WHERE NOT failed AND q.lane > l.lane)
+                 FROM lanes l WHERE l.lane IS NOT NULL)
+             SELECT lane FROM lanes l
+             WHERE (SELECT true FROM queue q WHERE q.lane = l.lane AND NOT failed
+                      AND held_until < now() ORDER BY match_id LIMIT 1)
+               AND lane NOT IN (SELECT key FROM graphile_worker.jobs
+                                WHERE key IS NOT NULL AND attempts = 0)",
+        );
+        let orphans: Vec<Lane> = orphans.fetch_all(&mut *db).await?;
+        for lane in orphans {
+            lane.issue_ticket(&mut db).await?;
+        }
+        Ok(())
+    }
+
+    /// Clears away the tickets of workers that died.
+    pub(crate) async fn clear_spent_tickets(&self) -> Result<()> {
+        let utils = WorkerUtils::new(self.pool().clone(), SCHEMA);
+        utils.cleanup(&[CleanupTask::DeletePermanentlyFailedJobs]).await.map_err(unavailable)
+    }
+}

@@ -1,0 +1,24 @@
+//! The queue of matches, and the workers that play them.
+//!
+//! A match waits in a [`Lane`]: one for each tournament, each contest's ladder, and each
+//! account's trials and challenges. A lane with matches waiting has one ticket in graphile_worker.
+//! The worker that draws it claims a fraction of a second's worth of matches and puts a new ticket
+//! at the back, so lanes take turns however long they are, and cheap games are written in bulk.
+//!
+//! A claim is a lease. If its worker dies, the lease runs out and the match is started again.
+//! Results are written in the transaction that deletes the match from the queue, so a match that
+//! was played twice is recorded once.
+
+mod claim;
+mod crew;
+mod lane;
+mod play;
+mod record;
+mod schedule;
+mod status;
+
+pub(crate) use claim::revive;
+pub(crate) use crew::Crew;
+pub(crate) use lane::{Lane, migrate};
+pub(crate) use schedule::{Batch, NewMatch, TournamentLeg, schedule};
+pub(crate) use status::Roll;

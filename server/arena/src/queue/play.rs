@@ -1,0 +1,170 @@
+//! Playing a claim's matches on a thread of their own.
+
+use std::collections::{BTreeSet, HashMap};
+use std::error::Error as StdError;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use stallmanite_referee::{self as referee, Bot, Digest, Fixture, Played, Referee, Settings};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::claim::{Claim, ClaimedMatch};
+use crate::arena::blocking;
+use crate::bots::Entrant;
+use crate::games::{JournalPacker, MatchResult};
+use crate::{Arena, Error, MatchKind, Result};
+
+/// How much play a claim is sized for: enough to make its writing cheap, and little enough that
+/// lanes change often. A claim that takes twice as long is cut short.
+pub(super) const SLICE: Duration = Duration::from_millis(250);
+
+type Fault = Box<dyn StdError + Send + Sync>;
+
+pub(super) struct PlayedGame {
+    pub id: i64,
+    pub flagged: bool,
+    pub outcome: String,
+    pub replay: Vec<u8>,
+    pub journals: Vec<u8>,
+}
+
+pub(super) struct PlayedMatch {
+    pub id: i64,
+    pub bot_ids: Vec<i64>,
+    pub result: MatchResult,
+    pub games: Vec<PlayedGame>,
+}
+
+/// A match, or its id and what went wrong with the host. Nothing follows a fault.
+pub(super) type Report = Result<PlayedMatch, (i64, String)>;
+
+/// All that the thread needs: it never touches the database.
+struct Table {
+    referee: Arc<Referee>,
+    kind: MatchKind,
+    entrants: HashMap<i64, Entrant>,
+    bots: HashMap<[u8; 32], Bot>,
+    /// The modules that this host has yet to compile.
+    modules: HashMap<[u8; 32], Vec<u8>>,
+    abandon: CancellationToken,
+}
+
+/// Starts the thread. It reports each match as it ends, and stops between games once `abandon`
+/// is cancelled.
+pub(super) async fn start(
+    arena: &Arena,
+    claim: &Claim,
+    abandon: CancellationToken,
+) -> Result<mpsc::UnboundedReceiver<Report>> {
+    let ids: BTreeSet<i64> = claim.matches.iter().flat_map(|m| m.version_ids.clone()).collect();
+    let entrants = Entrant::by_id(&mut *arena.connection().await?, &Vec::from_iter(ids)).await?;
+    let digests: BTreeSet<[u8; 32]> = entrants.values().map(|entrant| entrant.sha256).collect();
+    let (referee, wanted) = (arena.0.referee.clone(), digests.clone());
+    let cached = move |sha256| Some((sha256, referee.loaded(&Digest(sha256))?));
+    let bots: HashMap<_, _> = blocking(|| wanted.into_iter().filter_map(cached).collect()).await?;
+    let missing: Vec<_> = digests.into_iter().filter(|each| !bots.contains_key(each)).collect();
+    let mut modules = HashMap::new();
+    if !missing.is_empty() {
+        let query = sqlx::query_as("SELECT sha256, bytes FROM modules WHERE sha256 = ANY($1)");
+        let rows: Vec<([u8; 32], Vec<u8>)> = query.bind(missing).fetch_all(arena.pool()).await?;
+        modules.extend(rows);
+    }
+    let (referee, kind) = (arena.0.referee.clone(), claim.lane.kind());
+    let table = Table { referee, kind, entrants, bots, modules, abandon };
+    let (matches, (reports, receiver)) = (claim.matches.clone(), mpsc::unbounded_channel());
+    std::thread::Builder::new()
+        .name("games".into())
+        .spawn(move || table.play_all(&matches, &reports))
+        .map_err(|error| Error::Unavailable(error.into()))?;
+    Ok(receiver)
+}
+
+impl Table {
+    fn play_all(mut self, matches: &[ClaimedMatch], reports: &mpsc::UnboundedSender<Report>) {
+        let (started, mut packer) = (Instant::now(), None);
+        for each in matches {
+            let played = catch_unwind(AssertUnwindSafe(|| self.play_match(each, &mut packer)));
+            let report = match played.unwrap_or_else(|_| Err("the referee panicked".into())) {
+                Ok(Some(played)) => Ok(played),
+                Ok(None) => return,
+                Err(fault) => Err((each.id, fault.to_string())),
+            };
+            let last = report.is_err() || started.elapsed() > 2 * SLICE;
+            if reports.send(report).is_err() || last {
+                return;
+            }
+        }
+    }
+
+    /// `None` if it was abandoned.
+    fn play_match(
+        &mut self,
+        claimed: &ClaimedMatch,
+        packer: &mut Option<JournalPacker>,
+    ) -> Result<Option<PlayedMatch>, Fault> {
+        let packer = match packer {
+            Some(packer) => packer,
+            None => packer.insert(JournalPacker::new()?),
+        };
+        let settings = claimed.ruleset.settings().map_err(|error| error.detail())?;
+        let seated = claimed.version_ids.iter().map(|&id| self.seat(id));
+        let seated = seated.collect::<Result<Vec<_>, _>>()?;
+        let lineups = match self.kind {
+            MatchKind::Trial => vec![settings.game().deal(seated.len())],
+            _ => settings.game().lineups(seated.len()),
+        };
+        let mut result = MatchResult::new(seated.len());
+        let mut games = Vec::new();
+        for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {
+            if self.abandon.is_cancelled() {
+                return Ok(None);
+            }
+            let _span = tracing::info_span!("game", game_id = id, match_id = claimed.id).entered();
+            let seats = lineup.iter().map(|bot| bot.map(|bot| seated[bot].clone())).collect();
+            let played = self.play_game(&settings, claimed.seed.cast_unsigned(), seats)?;
+            result.add_game(lineup, &played);
+
+            games.push(PlayedGame {
+                id,
+                flagged: played.replay.outcome().has_too_slow(),
+                outcome: serde_json::to_string(played.replay.outcome())?,
+                replay: played.replay.to_bytes(),
+                journals: packer.pack(played.journals.into_iter().flatten().collect())?,
+            });
+        }
+        let bot_ids = claimed.version_ids.iter().map(|id| self.entrants[id].bot_id).collect();
+        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games }))
+    }
+
+    fn seat(&mut self, version_id: i64) -> Result<referee::Entrant, Fault> {
+        let entrant = &self.entrants[&version_id];
+        if let Some(module) = self.modules.remove(&entrant.sha256) {
+            if Digest::of(&module) != Digest(entrant.sha256) {
+                return Err(format!("the stored module of \"{}\" is damaged", entrant.bot).into());
+            }
+            self.bots.insert(entrant.sha256, self.referee.load(&module)?);
+        }
+        Ok(referee::Entrant { name: entrant.bot.clone(), bot: self.bots[&entrant.sha256].clone() })
+    }
+
+    fn play_game(
+        &self,
+        settings: &Settings,
+        seed: u64,
+        seats: Vec<Option<referee::Entrant>>,
+    ) -> Result<Played, Fault> {
+        let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
+        let mut played = self.referee.play(&fixture)?;
+        // The clock stopped a bot, and the host may have been to blame.
+        if played.replay.outcome().has_too_slow() {
+            played = self.referee.play(&fixture)?;
+        }
+        if played.replay.outcome().has_too_slow() {
+            tracing::warn!("a bot was too slow twice running, so the game is flagged");
+        }
+        tracing::debug!(winner = played.replay.outcome().winner, "game played");
+        Ok(played)
+    }
+}

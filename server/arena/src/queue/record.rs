@@ -1,0 +1,111 @@
+//! Writing a claim's results, in one transaction and a fixed number of statements.
+
+use sqlx::PgConnection;
+
+use super::claim::Claim;
+use super::play::{PlayedGame, PlayedMatch};
+use crate::changes::{announce, announce_to_admins};
+use crate::{Arena, Change, Error, MatchKind, Result};
+
+/// Records those of the matches that are still in the queue, and returns their number of games.
+pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch]) -> Result<usize> {
+    let mut tx = arena.begin().await?;
+    let open: Vec<i64> =
+        sqlx::query_scalar("DELETE FROM queue WHERE match_id = ANY($1) RETURNING match_id")
+            .bind(column(played, |each| each.id))
+            .fetch_all(&mut *tx)
+            .await?;
+    let played: Vec<&PlayedMatch> = played.iter().filter(|each| open.contains(&each.id)).collect();
+    if played.is_empty() {
+        return Ok(0);
+    }
+    let games: Vec<&PlayedGame> = played.iter().flat_map(|each| &each.games).collect();
+    // Urgent lanes span contests, but are claimed a match at a time.
+    let (first, kind) = (&claim.matches[0], claim.lane.kind());
+    insert_games(&mut tx, first.contest_id, &played, &games).await?;
+
+    // The rows that other workers want too come last. A reveal also goes tournament, then matches.
+    if let Some(id) = first.tournament_id {
+        let query = sqlx::query(
+            "UPDATE tournaments SET games_done = games_done + $2, matches_open = matches_open - $3
+             WHERE id = $1",
+        );
+        query.bind(id).bind(games.len() as i64).bind(played.len() as i32).execute(&mut *tx).await?;
+    }
+    let results = played.iter().map(|each| serde_json::to_string(&each.result));
+    let hidden: Vec<bool> = sqlx::query_scalar(
+        "UPDATE matches m SET result = new.result::json, finished_at = now()
+         FROM unnest($1::bigint[], $2::text[]) AS new (id, result)
+         WHERE m.id = new.id AND m.id = ANY($1) RETURNING hidden",
+    )
+    .bind(column(&played, |each| each.id))
+    .bind(results.collect::<Result<Vec<_>, _>>().map_err(Error::internal)?)
+    .fetch_all(&mut *tx)
+    .await?;
+    let shown = hidden.contains(&false);
+    sqlx::query(
+        "UPDATE contest_counters SET log_bytes = log_bytes + $2,
+             refit_asked = refit_asked + $3::int, ladder_asked = ladder_asked + $4::int
+         WHERE contest_id = $1",
+    )
+    .bind(first.contest_id)
+    .bind(games.iter().map(|game| game.journals.len() as i64).sum::<i64>())
+    .bind(shown && !claim.lane.is_urgent())
+    .bind(kind == MatchKind::Ladder)
+    .execute(&mut *tx)
+    .await?;
+
+    let contest = first.slug.clone();
+    match first.tournament_id {
+        Some(id) if shown => announce(&mut tx, Change::Tournament { contest, id }).await?,
+        Some(id) => announce_to_admins(&mut tx, Change::Tournament { contest, id }).await?,
+        None if kind == MatchKind::Ladder => {}
+        None => announce(&mut tx, Change::Match { contest, id: first.id }).await?,
+    }
+    announce(&mut tx, Change::Queue).await?;
+    tx.commit().await?;
+
+    let (game, kind) = (first.ruleset.game.clone(), kind.name());
+    metrics::counter!("stallmanite_games_total", "game" => game, "kind" => kind)
+        .increment(games.len() as u64);
+    for (reason, &turns) in
+        played.iter().flat_map(|each| &each.result.bots).flat_map(|bot| &bot.lost)
+    {
+        metrics::counter!("stallmanite_lost_turns_total", "reason" => reason.clone())
+            .increment(turns);
+    }
+    Ok(games.len())
+}
+
+fn column<'a, T, U>(rows: &'a [T], cell: impl Fn(&'a T) -> U) -> Vec<U> {
+    rows.iter().map(cell).collect()
+}
+
+async fn insert_games(
+    db: &mut PgConnection,
+    contest_id: i64,
+    played: &[&PlayedMatch],
+    games: &[&PlayedGame],
+) -> Result<()> {
+    let match_ids = |times: fn(&PlayedMatch) -> usize| -> Vec<i64> {
+        played.iter().flat_map(|each| std::iter::repeat_n(each.id, times(each))).collect()
+    };
+    sqlx::query(
+        "WITH journals AS (INSERT INTO journals SELECT $6, unnest($1::bigint[]), unnest($7::bytea[])),
+              seen AS (INSERT INTO appearances SELECT unnest($8::bigint[]), unnest($9::bigint[]))
+         INSERT INTO games SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::boolean[]),
+                                  unnest($4::text[]), unnest($5::bytea[])",
+    )
+    .bind(column(games, |game| game.id))
+    .bind(match_ids(|each| each.games.len()))
+    .bind(column(games, |game| game.flagged))
+    .bind(column(games, |game| game.outcome.as_str()))
+    .bind(column(games, |game| game.replay.as_slice()))
+    .bind(contest_id)
+    .bind(column(games, |game| game.journals.as_slice()))
+    .bind(played.iter().flat_map(|each| each.bot_ids.clone()).collect::<Vec<_>>())
+    .bind(match_ids(|each| each.bot_ids.len()))
+    .execute(db)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Putting matches in the queue.
+
+use serde::Serialize;
+use sqlx::PgConnection;
+
+use super::Lane;
+use crate::changes::announce;
+use crate::contests::ContestRow;
+use crate::{Change, Error, Result};
+
+/// What some new matches have in common.
+pub(crate) struct Batch {
+    pub contest_id: i64,
+    pub ruleset_id: i64,
+    pub tournament_id: Option<i64>,
+    pub lane: Lane,
+}
+
+impl Batch {
+    /// Outside any tournament, under the contest's present settings.
+    pub fn of(contest: &ContestRow, lane: Lane) -> Self {
+        Self { contest_id: contest.id, ruleset_id: contest.ruleset.id, tournament_id: None, lane }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct NewMatch {
+    pub version_ids: Vec<i64>,
+    pub seed: u64,
+    pub games: usize,
+    #[serde(flatten)]
+    pub leg: Option<TournamentLeg>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TournamentLeg {
+    pub round: u32,
+    pub table: u32,
+    pub number: u32,
+    pub hidden: bool,
+}
+
+/// Queues matches in the caller's transaction, in the order given, and returns their ids.
+pub(crate) async fn schedule(
+    db: &mut PgConnection,
+    batch: &Batch,
+    matches: &[NewMatch],
+) -> Result<Vec<i64>> {
+    let ids = sqlx::query_scalar(
+        "WITH new AS (
+             INSERT INTO matches (contest_id, ruleset_id, kind, tournament_id, round, table_number,
+                                  leg, hidden, seed, version_ids, game_ids)
+             SELECT $1, $2, $3, $4, round, \"table\", number, coalesce(hidden, false), seed,
+                    version_ids, ARRAY(SELECT nextval('game_ids') FROM generate_series(1, games))
+             FROM json_to_recordset($6::json) AS m (round int, \"table\" int, number int,
+                 hidden boolean, seed bigint, version_ids bigint[], games int)
+             RETURNING id)
+         INSERT INTO queue (match_id, lane) SELECT id, $5 FROM new RETURNING match_id",
+    )
+    .bind(batch.contest_id)
+    .bind(batch.ruleset_id)
+    .bind(batch.lane.kind())
+    .bind(batch.tournament_id)
+    .bind(&batch.lane)
+    .bind(serde_json::to_string(matches).map_err(Error::internal)?)
+    .fetch_all(&mut *db)
+    .await?;
+    batch.lane.issue_ticket(db).await?;
+    announce(db, Change::Queue).await?;
+    Ok(ids)
+}

@@ -1,0 +1,144 @@
+//! The rules for the names and text that users send. Nothing else lets text reach the database.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
+use crate::{Error, Result};
+
+/// A login stands for a bot on the command line, so the command names are not free.
+const RESERVED_LOGINS: &str = "admin house adjudicate ask backup build check compare completions \
+    help login logout new play restore serve submit tournament verify view worker";
+
+/// A login as it is stored, if it has the form of one.
+pub(crate) fn login_key(typed: &str) -> Option<String> {
+    let login = typed.trim().to_ascii_lowercase();
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    let fits = (2..=32).contains(&login.len())
+        && login.starts_with(|c: char| c.is_ascii_alphabetic())
+        && login.chars().all(allowed);
+    fits.then_some(login)
+}
+
+/// A login for a new account, or what is wrong with it.
+pub(crate) fn new_login(typed: &str) -> Result<String, &'static str> {
+    let login = login_key(typed).ok_or(
+        "must be 2 to 32 characters: a letter from a to z, then letters, digits, `.`, `_` or `-`",
+    )?;
+    if RESERVED_LOGINS.split(' ').any(|reserved| reserved == login) {
+        return Err("is reserved: choose another");
+    }
+    Ok(login)
+}
+
+pub(crate) fn is_slug(slug: &str) -> bool {
+    let allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
+    slug.len() <= 64
+        && slug.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && slug.chars().all(allowed)
+}
+
+/// A bot's name as it is shown, and the form in which two names are the same.
+pub(crate) struct BotName {
+    pub shown: String,
+    pub key: String,
+}
+
+impl BotName {
+    pub fn parse(typed: &str) -> Result<Self> {
+        use GeneralCategoryGroup::{Letter, Mark};
+        let refuse = |message: String| Err(Error::invalid("name", message));
+        let shown: String = typed.trim().nfc().take(41).collect();
+        let starts = |c: char| c.general_category_group() == Letter || c.is_numeric();
+        let allowed = |c| starts(c) || " -_.".contains(c) || c.general_category_group() == Mark;
+        if !(1..=40).contains(&shown.chars().count()) {
+            return refuse("must be 1 to 40 characters".into());
+        }
+        if let Some(other) = shown.chars().find(|&c| !allowed(c)) {
+            return refuse(format!(
+                "may hold letters, digits, spaces, `-`, `_` and `.`, but not {other:?}"
+            ));
+        }
+        if !shown.starts_with(starts) {
+            return refuse("must start with a letter or a digit".into());
+        }
+        let key = fold(&shown);
+        Ok(Self { shown, key })
+    }
+}
+
+/// Text after NFKC and case folding.
+pub(crate) fn fold(text: &str) -> String {
+    caseless::default_case_fold_str(&text.nfkc().collect::<String>()).nfkc().collect()
+}
+
+/// One line of free text, trimmed; `None` if it is blank.
+pub(crate) fn line(field: &str, typed: Option<&str>, longest: usize) -> Result<Option<String>> {
+    let text = typed.unwrap_or_default().trim();
+    if text.contains('\n') {
+        return Err(Error::invalid(field, "must be one line"));
+    }
+    paragraphs(field, text, longest).map(|text| Some(text).filter(|text| !text.is_empty()))
+}
+
+/// Free text that may have several lines.
+pub(crate) fn paragraphs(field: &str, typed: &str, longest: usize) -> Result<String> {
+    let text = typed.trim().replace("\r\n", "\n");
+    if text.chars().count() > longest {
+        return Err(Error::invalid(field, format!("must be at most {longest} characters")));
+    }
+    match text.chars().find(|&c| c.is_control() && c != '\n' && c != '\t') {
+        Some(c) => Err(Error::invalid(field, format!("holds the control character {c:?}"))),
+        None => Ok(text),
+    }
+}
+
+/// The last part of a path, made safe as a file's name on any system.
+pub(crate) fn file_name(typed: &str) -> String {
+    let last = typed.rsplit(['/', '\\']).next().unwrap_or_default();
+    let safe = |c: char| if c.is_alphanumeric() || " +-_.".contains(c) { c } else { '_' };
+    // The end is kept, since it tells the file's type.
+    let name: String =
+        last.chars().skip(last.chars().count().saturating_sub(60)).map(safe).collect();
+    match name.trim_matches([' ', '.']) {
+        "" => "source".into(),
+        name => name.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_look_alike_share_a_key() {
+        let key = |name| BotName::parse(name).unwrap().key;
+        assert_eq!(key("Straße"), key("STRASSE"));
+        assert_eq!(key("Ｂｏｔ １"), key(" bot 1 "));
+        assert_eq!(key("e\u{301}cole"), key("ÉCOLE"));
+        assert_ne!(key("ecole"), key("école"));
+        assert_eq!(BotName::parse("हिन्दी-2.0").unwrap().shown, "हिन्दी-2.0");
+    }
+
+    #[test]
+    fn bad_names_are_refused() {
+        for name in ["", " ", "-x", "a\0", "a/b", "<b>", "a\u{202e}b", "\u{301}a", &"x".repeat(41)]
+        {
+            assert!(BotName::parse(name).is_err(), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn logins_fold_case_and_keep_off_reserved_words() {
+        assert_eq!(new_login("J.Doe"), Ok("j.doe".into()));
+        for login in ["a", "1a", "Admin", "house", "play", "é1", "a b", "a\0", &"a".repeat(33)] {
+            assert!(new_login(login).is_err(), "{login:?}");
+        }
+    }
+
+    #[test]
+    fn file_names_lose_their_folders() {
+        assert_eq!(file_name("../../etc/x.cpp"), "x.cpp");
+        assert_eq!(file_name("C:\\bots\\a\"b\0.rs"), "a_b_.rs");
+        assert_eq!(file_name(".."), "source");
+    }
+}

@@ -1,0 +1,116 @@
+//! Moving a tournament on, each time its scheduled matches have all been played.
+
+use sqlx::PgConnection;
+use stallmanite_formats::{self as formats, Leg, Pairing};
+
+use super::TournamentRow;
+use crate::arena::blocking;
+use crate::changes::{announce, announce_to_admins};
+use crate::queue::{self, Batch, Lane, NewMatch, TournamentLeg};
+use crate::{Arena, Error, MatchKind, Result, TournamentStatus, upkeep};
+
+/// Rows written by one statement, which bounds the memory that a huge round takes.
+const CHUNK: usize = 2000;
+
+/// What follows from the results so far. With no legs, the tournament is over.
+struct Step {
+    matches: Vec<formats::Match>,
+    /// The matches from here on are new.
+    first_new: usize,
+    legs: Vec<(usize, Leg)>,
+    games_total: u64,
+}
+
+fn step(tournament: &formats::Tournament, mut matches: Vec<formats::Match>) -> Step {
+    let first_new = matches.len();
+    matches.extend(tournament.next_pairings(&matches).into_iter().map(formats::Match::new));
+    let due = |(at, each)| tournament.legs_due(each).into_iter().map(move |leg| (at, leg));
+    let legs = matches.iter().enumerate().flat_map(due).collect();
+    Step { games_total: tournament.games_total(&matches), matches, first_new, legs }
+}
+
+impl Arena {
+    pub(crate) async fn advance_due(&self) -> Result<()> {
+        let due = "SELECT id FROM tournaments WHERE status = 'running' AND matches_open = 0";
+        let ids = sqlx::query_scalar(due).fetch_all(self.pool()).await?;
+        upkeep::each(ids, |id| self.advance(id)).await
+    }
+
+    async fn advance(&self, id: i64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if row.status != TournamentStatus::Running || row.matches_open > 0 {
+            return Ok(());
+        }
+        let (format, matches) = (row.format(), row.history(&mut tx, None).await?.matches);
+        let step = blocking(move || step(&format, matches)).await?;
+        let finished = step.legs.is_empty();
+        if finished {
+            // Whoever sees it finished finds its games in the ratings.
+            self.refit(&row.slug, false).await?;
+            tracing::info!(tournament_id = id, "tournament finished");
+        }
+        sqlx::query(
+            "UPDATE tournaments SET matches_open = $2,
+                 games_total = CASE WHEN $4 THEN games_done ELSE $3 END,
+                 status = CASE WHEN $4 THEN 'finished' ELSE status END,
+                 ended_at = CASE WHEN $4 THEN clock_timestamp() END
+             WHERE id = $1",
+        )
+        .bind(id)
+        .bind(step.legs.len() as i32)
+        .bind(step.games_total as i64)
+        .bind(finished)
+        .execute(&mut *tx)
+        .await?;
+        store(&mut tx, &row, &step).await?;
+        super::lift_spent_cover(&mut tx, id).await?;
+        let first_round = step.legs.iter().map(|&(at, _)| step.matches[at].pairing.round).min();
+        if first_round.is_some_and(|round| row.hides(round)) {
+            announce_to_admins(&mut tx, row.changed()).await?;
+        } else {
+            announce(&mut tx, row.changed()).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+}
+
+impl TournamentRow {
+    fn hides(&self, round: u32) -> bool {
+        self.revealed_rounds.is_some_and(|revealed| round.cast_signed() > revealed)
+    }
+}
+
+async fn store(db: &mut PgConnection, row: &TournamentRow, step: &Step) -> Result<()> {
+    for chunk in step.matches[step.first_new..].chunks(CHUNK) {
+        let pairings: Vec<&Pairing> = chunk.iter().map(|each| &each.pairing).collect();
+        sqlx::query(
+            "INSERT INTO pairings SELECT $1, (p->>'round')::int, (p->>'table')::int, p
+             FROM json_array_elements($2::json) p",
+        )
+        .bind(row.id)
+        .bind(serde_json::to_string(&pairings).map_err(Error::internal)?)
+        .execute(&mut *db)
+        .await?;
+    }
+    let game = row.ruleset.game()?;
+    let batch = Batch {
+        contest_id: row.contest_id,
+        ruleset_id: row.ruleset.id,
+        tournament_id: Some(row.id),
+        lane: Lane::new(MatchKind::Tournament, row.id, &row.engine),
+    };
+    let new_match = |&(at, leg): &(usize, Leg)| {
+        let Pairing { round, table, ref bots, .. } = step.matches[at].pairing;
+        NewMatch {
+            version_ids: bots.iter().map(|&bot| row.entrants[bot]).collect(),
+            seed: leg.seed,
+            games: super::leg_games(game, bots.len(), row.games_per_match),
+            leg: Some(TournamentLeg { round, table, number: leg.number, hidden: row.hides(round) }),
+        }
+    };
+    for chunk in step.legs.chunks(CHUNK) {
+        queue::schedule(db, &batch, &chunk.iter().map(new_match).collect::<Vec<_>>()).await?;
+    }
+    Ok(())
+}

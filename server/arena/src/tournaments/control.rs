@@ -1,0 +1,93 @@
+//! An admin's hand on a tournament: reveal, cancel and retry.
+
+use std::time::Duration;
+
+use super::TournamentRow;
+use crate::changes::announce;
+use crate::queue::{self, Lane};
+use crate::{
+    Arena, Caller, Change, Error, MatchKind, Result, Reveal, Tournament, TournamentStatus,
+};
+
+/// How long a reveal waits for the ratings to take in its rounds.
+const REFIT_PATIENCE: Duration = Duration::from_secs(2);
+
+impl Arena {
+    /// Shows everyone a hidden tournament's rounds up to one, or all. What is shown stays so.
+    pub async fn reveal(&self, caller: &Caller, id: i64, reveal: Reveal) -> Result<Tournament> {
+        caller.require_admin()?;
+        if reveal.round == Some(0) {
+            return Err(Error::invalid("round", "must be at least 1"));
+        }
+        let round = reveal.round.and_then(|round| i32::try_from(round).ok());
+        let mut tx = self.begin().await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if let Some(before) = row.revealed_rounds {
+            let revealed = round.map(|round| round.max(before));
+            sqlx::query(
+                "WITH shown AS (UPDATE matches SET hidden = false
+                                WHERE tournament_id = $1 AND hidden AND coalesce(round <= $2, true)),
+                      asked AS (UPDATE contest_counters SET refit_asked = refit_asked + 1
+                                WHERE contest_id = $3)
+                 UPDATE tournaments SET revealed_rounds = $2 WHERE id = $1",
+            )
+            .bind(id)
+            .bind(revealed)
+            .bind(row.contest_id)
+            .execute(&mut *tx)
+            .await?;
+            super::lift_spent_cover(&mut tx, id).await?;
+            announce(&mut tx, row.changed()).await?;
+        }
+        tx.commit().await?;
+        let arena = self.clone();
+        let refit = tokio::spawn(async move { arena.refit(&row.slug, false).await });
+        // If it is slow it goes on alone, and if it fails the upkeep does it again.
+        tokio::time::timeout(REFIT_PATIENCE, refit).await.ok();
+        self.tournament(caller, id).await
+    }
+
+    /// Stops a tournament for good. The games that were played stay.
+    pub async fn cancel(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+        caller.require_admin()?;
+        let mut tx = self.begin().await?;
+        let unqueue = || {
+            let query =
+                "DELETE FROM queue USING matches m WHERE m.id = match_id AND tournament_id = $1";
+            sqlx::query(query).bind(id)
+        };
+        // Workers lock the queue before the tournament. Going the other way could deadlock.
+        unqueue().execute(&mut *tx).await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if row.status == TournamentStatus::Finished {
+            return Err(Error::Conflict("this tournament has already finished".into()));
+        }
+        let query = sqlx::query(
+            "UPDATE tournaments SET status = 'cancelled', ended_at = coalesce(ended_at, now())
+             WHERE id = $1",
+        );
+        query.bind(id).execute(&mut *tx).await?;
+        // A round may have been added while this waited for the lock.
+        unqueue().execute(&mut *tx).await?;
+        announce(&mut tx, row.changed()).await?;
+        announce(&mut tx, Change::Queue).await?;
+        tx.commit().await?;
+        self.tournament(caller, id).await
+    }
+
+    /// Gives a failed tournament's failed matches three more starts.
+    pub async fn retry(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+        caller.require_admin()?;
+        let mut tx = self.begin().await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if row.status != TournamentStatus::Failed {
+            return Err(Error::Conflict("this tournament has no failed match to retry".into()));
+        }
+        let query = sqlx::query("UPDATE tournaments SET status = 'running' WHERE id = $1");
+        query.bind(id).execute(&mut *tx).await?;
+        queue::revive(&mut tx, &Lane::new(MatchKind::Tournament, id, &row.engine), None).await?;
+        announce(&mut tx, row.changed()).await?;
+        tx.commit().await?;
+        self.tournament(caller, id).await
+    }
+}

@@ -1,0 +1,153 @@
+//! A tournament as a caller may see it.
+
+use sqlx::PgConnection;
+use stallmanite_formats::{self as formats, Pairing};
+
+use super::{History, TournamentRow, select_tournaments};
+use crate::arena::blocking;
+use crate::bots::Entrant;
+use crate::contests::ContestRow;
+use crate::{
+    Arena, Bye, Caller, Group, Page, Paging, Result, Tournament, TournamentMatch, TournamentSummary,
+};
+
+const UPCOMING_SHOWN: usize = 1000;
+
+impl Arena {
+    /// A tournament with its standings and matches. All but admins see revealed rounds only.
+    pub async fn tournament(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+        let mut db = self.snapshot().await?;
+        let row = TournamentRow::find(&mut db, id).await?;
+        let history = row.history(&mut db, row.last_round_for(caller)).await?;
+        let entrants = Entrant::in_order(&mut db, &row.entrants).await?;
+        let format = row.format();
+        let summary = row.summary(&mut db, caller).await?;
+        drop(db);
+        blocking(move || show(summary, &format, &entrants, history)).await
+    }
+
+    /// A tournament's progress, at a cost that does not grow with it.
+    pub async fn tournament_summary(&self, caller: &Caller, id: i64) -> Result<TournamentSummary> {
+        let mut db = self.connection().await?;
+        TournamentRow::find(&mut db, id).await?.summary(&mut db, caller).await
+    }
+
+    /// The tournaments of one contest or of all, newest first.
+    pub async fn tournaments(
+        &self,
+        caller: &Caller,
+        slug: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<TournamentSummary>> {
+        let mut db = self.connection().await?;
+        if let Some(slug) = slug {
+            ContestRow::find(&mut db, slug).await?;
+        }
+        let rows: Vec<TournamentRow> = sqlx::query_as(select_tournaments!(
+            "WHERE ($1::text IS NULL OR c.slug = $1) AND t.id < $2 ORDER BY t.id DESC LIMIT $3"
+        ))
+        .bind(slug)
+        .bind(paging.cursor()?.unwrap_or(i64::MAX))
+        .bind(paging.rows()?)
+        .fetch_all(&mut *db)
+        .await?;
+        let mut summaries = Vec::new();
+        for row in rows {
+            summaries.push(row.summary(&mut db, caller).await?);
+        }
+        paging.page(summaries, |summary| summary.id)
+    }
+}
+
+impl TournamentRow {
+    /// The last round that the caller may see, if there is a limit.
+    fn last_round_for(&self, caller: &Caller) -> Option<i32> {
+        self.revealed_rounds.filter(|_| !caller.is_admin())
+    }
+
+    async fn summary(self, db: &mut PgConnection, caller: &Caller) -> Result<TournamentSummary> {
+        let (mut games_total, mut games_done, mut ended_at) =
+            (self.games_total, self.games_done, self.ended_at);
+        if self.last_round_for(caller).is_some() {
+            let revealed = sqlx::query_scalar(
+                "SELECT coalesce(sum(cardinality(game_ids)), 0) FROM matches
+                 WHERE tournament_id = $1 AND NOT hidden AND result IS NOT NULL",
+            );
+            games_done = revealed.bind(self.id).fetch_one(db).await?;
+            (games_total, ended_at) = (self.games_bound, None);
+        }
+        Ok(TournamentSummary {
+            id: self.id,
+            contest: self.slug,
+            name: self.name,
+            format: self.plan.format(),
+            status: self.status,
+            entrants: self.entrants.len() as u32,
+            table_size: self.plan.table_size() as u32,
+            repeats: self.plan.repeats(),
+            games_total,
+            games_done,
+            hidden: self.revealed_rounds.is_some(),
+            revealed_rounds: self.revealed_rounds,
+            seed: (caller.is_admin() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
+            created_at: self.created_at,
+            ended_at,
+        })
+    }
+}
+
+fn show(
+    summary: TournamentSummary,
+    format: &formats::Tournament,
+    entrants: &[Entrant],
+    history: History,
+) -> Tournament {
+    let names = |bots: &[usize]| bots.iter().map(|&bot| entrants[bot].bot.clone()).collect();
+    let lines = |lines: &[formats::Standing]| -> Vec<_> {
+        lines.iter().map(|line| entrants[line.bot].standing(line)).collect()
+    };
+    let group = |(group, verdict): (u32, formats::Verdict)| Group {
+        group,
+        standings: lines(&verdict.standings),
+        advanced: names(&verdict.advanced),
+        decided_by_lot: verdict.by_lot,
+    };
+    let (mut matches, mut upcoming, mut byes) = (Vec::new(), Vec::new(), Vec::new());
+    for (each, match_ids) in history.matches.iter().zip(history.match_ids) {
+        let Pairing { round, table: position, stage, group, ref bots, .. } = each.pairing;
+        if each.pairing.is_bye() {
+            byes.push(Bye { round, stage, position, bots: names(bots) });
+            continue;
+        }
+        let verdict = format.verdict(each);
+        let (list, bots, results) = if verdict.finished {
+            let results = lines(&verdict.standings);
+            (&mut matches, results.iter().map(|line| line.bot.clone()).collect(), results)
+        } else if upcoming.len() < UPCOMING_SHOWN {
+            (&mut upcoming, names(bots), Vec::new())
+        } else {
+            continue;
+        };
+        list.push(TournamentMatch {
+            round,
+            stage,
+            group,
+            position,
+            bots,
+            advanced: names(&verdict.advanced),
+            results,
+            tie_breaks: verdict.tie_breaks,
+            decided_by_lot: verdict.by_lot,
+            match_ids,
+        });
+    }
+    Tournament {
+        summary,
+        seeding: entrants.iter().map(|entrant| entrant.bot.clone()).collect(),
+        standings: lines(&format.standings(&history.matches)),
+        matches,
+        upcoming,
+        byes,
+        groups: (0..).zip(format.groups(&history.matches)).map(group).collect(),
+    }
+}

@@ -1,0 +1,105 @@
+//! Types that hold a secret have no `Debug`, so that none can reach a log.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// A login and its password.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Credentials {
+    /// A letter, then 1 to 31 letters, digits and `._-`, in any letter case.
+    #[schema(example = "jdoe")]
+    pub login: String,
+    /// 8 to 256 characters.
+    #[schema(format = Password)]
+    pub password: String,
+}
+
+/// What a token is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A bearer token: listed, and good until it is revoked.
+    Api,
+    /// A browser's cookie: not listed, and good for [`crate::SESSION_DAYS`].
+    Session,
+}
+
+/// A new token. Only its hash is stored, so it is shown this once.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct SignedIn {
+    pub login: String,
+    pub token: String,
+}
+
+/// A request for a further token.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewToken {
+    /// What it is for, in up to 100 characters.
+    pub label: Option<String>,
+}
+
+/// A token, without its secret.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct Token {
+    pub id: i64,
+    pub label: Option<String>,
+    pub created_at: DateTime<Utc>,
+}
+
+/// An account.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct User {
+    pub login: String,
+    /// From the class list. Only its bearer and admins see it.
+    pub real_name: Option<String>,
+    pub admin: bool,
+    pub created_at: DateTime<Utc>,
+}
+
+/// Changes to an account. What is left out stays.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UserChanges {
+    pub admin: Option<bool>,
+    /// `null` removes it.
+    #[serde(default, deserialize_with = "super::nullable")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub real_name: Option<Option<String>>,
+}
+
+/// A change of one's own password.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PasswordChange {
+    #[schema(format = Password)]
+    pub current_password: String,
+    #[schema(format = Password)]
+    pub new_password: String,
+}
+
+/// An admin's reset of a password.
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PasswordReset {
+    /// Left out, the server makes one up.
+    #[schema(format = Password)]
+    pub password: Option<String>,
+}
+
+/// An account made from a class list, with its first password.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct ImportedUser {
+    pub login: String,
+    pub real_name: Option<String>,
+    pub password: String,
+}
+
+/// What an admin sets for the whole server.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, sqlx::FromRow)]
+#[serde(deny_unknown_fields)]
+pub struct ServerSettings {
+    /// Whether strangers may make accounts.
+    pub sign_up_open: bool,
+}

@@ -1,0 +1,127 @@
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{MatchStatus, Rating};
+
+/// A file with its name.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NamedFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A new version of a bot, or its first.
+#[derive(Debug, Clone)]
+pub struct Upload {
+    pub name: String,
+    /// The wasm module.
+    pub file: Vec<u8>,
+    /// Kept for the organiser, never run. At most [`crate::MAX_SOURCE_BYTES`].
+    pub source: Option<NamedFile>,
+}
+
+/// An upload that was checked and stored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Uploaded {
+    pub name: String,
+    pub owner: String,
+    pub version: i32,
+    pub sha256: String,
+}
+
+/// A bot in a list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct BotSummary {
+    pub name: String,
+    pub owner: String,
+    /// The active version.
+    pub version: i32,
+    pub disqualified: bool,
+}
+
+/// A named entry with its versions.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Bot {
+    pub name: String,
+    pub owner: String,
+    pub contest: String,
+    /// The active version.
+    pub version: i32,
+    pub disqualified: bool,
+    pub disqualified_for: Option<String>,
+    /// Its rank on the leaderboard, unless it is disqualified.
+    pub rank: Option<i32>,
+    /// Oldest first.
+    pub versions: Vec<Version>,
+    /// The active version against the 50 active bots that it has met most, strongest first.
+    pub head_to_head: Vec<HeadToHead>,
+}
+
+/// One upload.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Version {
+    pub version: i32,
+    pub sha256: String,
+    /// The module's size in bytes.
+    pub size: i32,
+    pub uploaded_at: DateTime<Utc>,
+    pub active: bool,
+    pub has_source: bool,
+    /// Whether the caller may download the module.
+    pub downloadable: bool,
+    /// `null` until it has a ranked game.
+    pub rating: Option<Rating>,
+    /// The turns that it lost in its ranked games, by reason.
+    pub lost_reasons: BTreeMap<String, u64>,
+    /// House bots have none.
+    pub trial: Option<Trial>,
+}
+
+/// The unranked game that a version plays when it is accepted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Trial {
+    pub status: MatchStatus,
+    pub match_id: i64,
+    /// `null`, like the seat, rank, score and turns, until the trial is finished.
+    pub game_id: Option<i64>,
+    /// The seat whose logs to read.
+    pub seat: Option<String>,
+    pub rank: Option<u32>,
+    pub score: Option<f64>,
+    pub turns: Option<u64>,
+    pub lost_turns: Option<u64>,
+    pub lost_reasons: BTreeMap<String, u64>,
+    /// Set when most turns were lost.
+    pub warning: Option<String>,
+    /// With a warning: the version to go back to, if there is one.
+    pub previous_version: Option<i32>,
+}
+
+/// How often a version outranked, tied with and was outranked by one opponent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct HeadToHead {
+    pub opponent: String,
+    pub wins: i64,
+    pub ties: i64,
+    pub losses: i64,
+}
+
+/// The choice of a bot's active version.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Activation {
+    pub version: u32,
+}
+
+/// A disqualification, or the lifting of one.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Disqualification {
+    /// `false` lets the bot back in. Default: true.
+    pub disqualified: Option<bool>,
+    /// Shown on the bot's page.
+    pub reason: Option<String>,
+}

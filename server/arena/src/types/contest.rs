@@ -1,0 +1,141 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+/// A request for a contest.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewContest {
+    /// The contest's name in addresses: up to 64 of `a-z`, `0-9`, `-` and `_`.
+    #[schema(example = "spring")]
+    pub slug: String,
+    #[schema(example = "Spring cup")]
+    pub name: String,
+    #[schema(example = "conveyor")]
+    pub game: String,
+    /// Plain text for the contest's page.
+    pub description: Option<String>,
+    /// The game's settings and the sandbox's limits, such as `fuel` and `memory_mib`.
+    #[schema(value_type = Option<Object>)]
+    pub settings: Option<Map<String, Value>>,
+    /// Whether the house bots take part. Default: true.
+    pub house_bots: Option<bool>,
+    /// Whether each upload plays ranked matches by itself. Default: true.
+    pub ladder: Option<bool>,
+    /// The games that a version plays on the ladder. Default: 120.
+    pub ladder_games: Option<u32>,
+    /// Uploads before this time are refused.
+    pub opens_at: Option<DateTime<Utc>>,
+    /// Uploads after this time are refused, and tournaments take the versions active at it.
+    pub deadline: Option<DateTime<Utc>>,
+    /// With a code, only those who have joined may upload or challenge.
+    pub join_code: Option<String>,
+    /// Whether its tournaments are hidden unless they say otherwise. Default: false.
+    pub hidden: Option<bool>,
+    /// Default: 1.
+    pub bots_per_user: Option<u32>,
+    /// A contestant's accepted uploads in any 24 hours. Default: 100.
+    pub uploads_per_day: Option<u32>,
+    /// Past this much of compressed logs, the oldest are dropped. Default: 5120.
+    pub log_cap_mib: Option<u32>,
+}
+
+/// Changes to a contest. What is left out stays; `null` removes a time or the join code.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ContestChanges {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    /// The settings named change, and `null` gives one its default. Games played under other
+    /// settings leave the ratings, and come back if the settings do.
+    #[schema(value_type = Option<Object>)]
+    pub settings: Option<Map<String, Value>>,
+    pub house_bots: Option<bool>,
+    pub ladder: Option<bool>,
+    pub ladder_games: Option<u32>,
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub opens_at: Option<Option<DateTime<Utc>>>,
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub deadline: Option<Option<DateTime<Utc>>>,
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub join_code: Option<Option<String>>,
+    pub hidden: Option<bool>,
+    pub bots_per_user: Option<u32>,
+    pub uploads_per_day: Option<u32>,
+    pub log_cap_mib: Option<u32>,
+}
+
+/// One game with its settings, entrants, deadline and leaderboard.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Contest {
+    pub slug: String,
+    pub name: String,
+    pub game: String,
+    pub description: String,
+    /// Every setting, defaults included.
+    #[schema(value_type = Object)]
+    pub settings: Map<String, Value>,
+    pub house_bots: bool,
+    pub ladder: bool,
+    pub ladder_games: i32,
+    pub opens_at: Option<DateTime<Utc>>,
+    pub deadline: Option<DateTime<Utc>>,
+    /// Whether the present time is between `opens_at` and `deadline`.
+    pub open: bool,
+    pub has_join_code: bool,
+    /// Shown to admins alone.
+    pub join_code: Option<String>,
+    /// Whether the caller is signed in and needs no code, or has given it.
+    pub joined: bool,
+    pub hidden: bool,
+    pub bots_per_user: i32,
+    pub uploads_per_day: i32,
+    pub log_cap_mib: i32,
+    /// Anyone may download the modules uploaded before this time.
+    pub published_at: Option<DateTime<Utc>>,
+    /// The bots on the leaderboard.
+    pub bots: i64,
+    /// The games behind the ratings.
+    pub ranked_games: i64,
+    pub created_at: DateTime<Utc>,
+}
+
+/// A request to join a contest.
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Join {
+    /// The contest's join code. `join_code` is another name for this field.
+    #[serde(alias = "join_code")]
+    pub code: Option<String>,
+}
+
+/// An active bot's place on the leaderboard.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct LeaderboardRow {
+    /// Bots that are level in rating and mean score share a rank.
+    pub rank: i32,
+    pub bot: String,
+    pub owner: String,
+    pub version: i32,
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    pub rating: Rating,
+    /// Whether the games so far leave open which is stronger, this bot or the next.
+    pub close_to_next: bool,
+}
+
+/// A version's strength on the Elo scale, where the active bots' mean is 1500.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct Rating {
+    pub rating: f64,
+    /// The lower end of the 95% interval.
+    pub low: f64,
+    /// The upper end of the 95% interval.
+    pub high: f64,
+    /// Ranked games under the contest's present settings.
+    pub games: i64,
+    pub mean_score: f64,
+    /// The version is unbeaten, or no games connect it to the others.
+    pub provisional: bool,
+}

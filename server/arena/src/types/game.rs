@@ -1,0 +1,148 @@
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+/// Why a match is played. Ladder and tournament matches are ranked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum MatchKind {
+    Trial,
+    Challenge,
+    Ladder,
+    Tournament,
+}
+
+impl MatchKind {
+    /// The name that JSON has for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Trial => "trial",
+            Self::Challenge => "challenge",
+            Self::Ladder => "ladder",
+            Self::Tournament => "tournament",
+        }
+    }
+}
+
+/// How far a match has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum MatchStatus {
+    Queued,
+    Running,
+    Finished,
+    /// It was started three times without a result. An admin can retry it.
+    Failed,
+    Cancelled,
+}
+
+/// One play from one seed: what `stallmanite play --json` prints, and where it belongs.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Game {
+    pub id: i64,
+    pub game: String,
+    pub seed: u64,
+    /// The winning seat, if there is one.
+    pub winner: Option<String>,
+    pub seats: Vec<Seat>,
+    pub contest: String,
+    pub kind: MatchKind,
+    pub match_id: i64,
+    pub tournament_id: Option<i64>,
+    pub round: Option<i32>,
+    pub played_at: DateTime<Utc>,
+    /// A bot was `too_slow` twice running, so the clock had a say in this result.
+    pub flagged: bool,
+    /// The fields that only this game has.
+    #[serde(flatten)]
+    pub details: BTreeMap<String, Value>,
+}
+
+/// An occupied seat's result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Seat {
+    pub seat: String,
+    pub bot: String,
+    #[serde(default)]
+    #[schema(required)]
+    pub owner: String,
+    #[serde(default)]
+    #[schema(required)]
+    pub version: i32,
+    pub rank: u32,
+    pub score: i64,
+    pub fuel: u64,
+    pub lost_turns: u64,
+    pub lost_reasons: BTreeMap<String, u64>,
+    /// The bot has since been withdrawn, and has no page.
+    #[serde(default)]
+    #[schema(required)]
+    pub withdrawn: bool,
+    /// Whether the caller is this bot's owner or an admin.
+    #[serde(default)]
+    #[schema(required)]
+    pub logs_readable: bool,
+    /// The fields that only this game has, such as `delivered`.
+    #[serde(flatten)]
+    pub details: BTreeMap<String, Value>,
+}
+
+/// The games of one table of bots on one seed.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Match {
+    pub id: i64,
+    pub contest: String,
+    pub kind: MatchKind,
+    pub status: MatchStatus,
+    pub tournament_id: Option<i64>,
+    pub round: Option<i32>,
+    /// In finishing order once the match is finished.
+    pub bots: Vec<String>,
+    /// In the order of `bots`; empty until the match is finished.
+    pub results: Vec<Standing>,
+    pub games_total: u32,
+    /// Empty until the match is finished.
+    pub games: Vec<Game>,
+}
+
+/// A bot's place in a match or a tournament.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Standing {
+    /// Bots that are level share a rank.
+    pub rank: u32,
+    pub bot: String,
+    pub owner: String,
+    pub version: i32,
+    /// The mean, over its games, of the share of opponents that it outranked; a tie counts half.
+    pub points: f64,
+    pub mean_score: f64,
+    pub games: u64,
+    /// The bot has since been withdrawn, and has no page.
+    pub withdrawn: bool,
+}
+
+/// A request for an unranked match.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewChallenge {
+    /// The names of the bots, at most one for each seat. Their active versions play.
+    pub bots: Vec<String>,
+    /// Left out, the server picks one.
+    pub seed: Option<u64>,
+}
+
+/// Whose games to list.
+#[derive(Debug, Clone, Copy)]
+pub enum GamesOf<'a> {
+    /// Newest match first.
+    Contest(&'a str),
+    /// Newest match first.
+    Bot { contest: &'a str, name: &'a str },
+    /// In the order of play.
+    Tournament(i64),
+}

@@ -1,0 +1,158 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+pub use stallmanite_formats::{Format, Stage};
+use utoipa::ToSchema;
+
+use super::Standing;
+
+/// A request for a tournament.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewTournament {
+    /// `round_robin`, `single_elimination`, `double_elimination`, `swiss` or `groups`.
+    #[schema(value_type = Format)]
+    pub format: String,
+    /// A title for its page.
+    pub name: Option<String>,
+    /// From 2 to the game's seats. Default: the game's seats, or 2 for `double_elimination`.
+    pub table_size: Option<u32>,
+    /// The entrants, best seed first. Default: every active bot, seeded by rating; the house bots
+    /// only if there are not two others.
+    pub bots: Option<Vec<String>>,
+    /// Default: 53 random bits, secret until the tournament ends.
+    pub seed: Option<u64>,
+    /// The seeds that each match is played on. Default: 1.
+    pub repeats: Option<u32>,
+    /// Plays only the first so many of the games that a table has on each seed.
+    pub games_per_match: Option<u32>,
+    /// `round_robin` and `groups`: plays every combination of bots.
+    pub all_tables: Option<bool>,
+    /// `swiss`. Default: log2 of the entrants, rounded up.
+    pub rounds: Option<u32>,
+    /// `groups`. Default: twice `table_size`.
+    pub group_size: Option<u32>,
+    /// `groups`: how many of each group go on. Default: 2.
+    pub advance: Option<u32>,
+    /// Keeps the results from all but admins until they are revealed. Default: the contest's.
+    pub hidden: Option<bool>,
+    /// Only counts the games, and starts nothing.
+    pub dry_run: Option<bool>,
+}
+
+/// The answer to a request for a tournament.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Started {
+    /// Absent, like `status`, from a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<TournamentStatus>,
+    /// The number of games, or its upper bound where ties can add some.
+    pub games_total: i64,
+}
+
+/// How far a tournament has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum TournamentStatus {
+    Running,
+    Finished,
+    Cancelled,
+    /// One of its matches failed. An admin can retry it.
+    Failed,
+}
+
+/// A tournament without its results.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct TournamentSummary {
+    pub id: i64,
+    pub contest: String,
+    pub name: Option<String>,
+    pub format: Format,
+    pub status: TournamentStatus,
+    pub entrants: u32,
+    pub table_size: u32,
+    pub repeats: u32,
+    /// An upper bound until the tournament is finished and revealed.
+    pub games_total: i64,
+    /// For all but admins, in revealed rounds only.
+    pub games_done: i64,
+    /// Whether any of it is still hidden.
+    pub hidden: bool,
+    /// While it is hidden: how many rounds are revealed.
+    pub revealed_rounds: Option<i32>,
+    /// For all but admins, `null` until the tournament has ended and is revealed.
+    pub seed: Option<u64>,
+    pub created_at: DateTime<Utc>,
+    /// For all but admins, `null` while it is hidden.
+    pub ended_at: Option<DateTime<Utc>>,
+}
+
+/// A tournament with the results that the caller may see.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Tournament {
+    #[serde(flatten)]
+    pub summary: TournamentSummary,
+    /// The entrants, best seed first.
+    pub seeding: Vec<String>,
+    pub standings: Vec<Standing>,
+    /// The matches that have been decided, by round and position.
+    pub matches: Vec<TournamentMatch>,
+    /// The first 1,000 matches that are paired but not yet decided.
+    pub upcoming: Vec<TournamentMatch>,
+    pub byes: Vec<Bye>,
+    /// Empty unless the format is `groups`.
+    pub groups: Vec<Group>,
+}
+
+/// How one of the groups before a knockout stands.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Group {
+    /// From 0.
+    pub group: u32,
+    pub standings: Vec<Standing>,
+    /// Empty until the group is finished.
+    pub advanced: Vec<String>,
+    pub decided_by_lot: bool,
+}
+
+/// One table of a tournament, on all its seeds.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct TournamentMatch {
+    /// From 1.
+    pub round: u32,
+    pub stage: Stage,
+    /// In the group stage: which group, from 0.
+    pub group: Option<u32>,
+    /// Its place in its round, from 0 at the top of the bracket. Numbers may be skipped.
+    pub position: u32,
+    /// In finishing order once it is decided.
+    pub bots: Vec<String>,
+    pub advanced: Vec<String>,
+    /// In the order of `bots`; empty until it is decided.
+    pub results: Vec<Standing>,
+    /// The fresh seeds that it went on to because it was level.
+    pub tie_breaks: u32,
+    /// The bots were still level after the fresh seeds, and a seeded lot chose who advanced.
+    pub decided_by_lot: bool,
+    /// One for each seed played, fresh ones included. Each has its games under `/matches/{id}`.
+    pub match_ids: Vec<i64>,
+}
+
+/// Bots that went on from a round without playing.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Bye {
+    pub round: u32,
+    pub stage: Stage,
+    pub position: u32,
+    pub bots: Vec<String>,
+}
+
+/// How much of a hidden tournament to reveal.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reveal {
+    /// Reveals the rounds up to this one. Left out, the whole tournament.
+    pub round: Option<u32>,
+}

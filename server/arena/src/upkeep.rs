@@ -1,0 +1,129 @@
+//! The work that no request waits for. What is due is marked in the database, so any process may
+//! do it, and a crash leaves it due.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use sqlx::PgConnection;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::queue::{Crew, Roll};
+use crate::{Arena, Caller, Error, Result};
+
+/// Work that one process at a time does for a contest. The lock ends with its transaction.
+#[derive(Clone, Copy)]
+pub(crate) enum Lock {
+    Migration = 0x5374_6d00,
+    Ratings,
+    Ladder,
+    Journals,
+}
+
+impl Lock {
+    pub async fn wait(self, db: &mut PgConnection, contest_id: i64) -> Result<()> {
+        let query = sqlx::query("SELECT pg_advisory_xact_lock($1, $2)");
+        query.bind(self as i32).bind(contest_id as i32).execute(db).await?;
+        Ok(())
+    }
+
+    pub async fn try_take(self, db: &mut PgConnection, contest_id: i64) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock($1, $2)");
+        Ok(query.bind(self as i32).bind(contest_id as i32).fetch_one(db).await?)
+    }
+}
+
+/// Does the work for every item, so that a fault in one holds up no other.
+pub(crate) async fn each<T, F>(items: Vec<T>, work: impl Fn(T) -> F) -> Result<()>
+where
+    F: Future<Output = Result<()>>,
+{
+    let mut outcome = Ok(());
+    for item in items {
+        outcome = outcome.and(work(item).await);
+    }
+    outcome
+}
+
+/// When a chore is done again.
+#[derive(Clone, Copy)]
+enum Pace {
+    /// As soon as anything changes, and each second in any case.
+    Prompt,
+    /// After so many seconds, or longer if the chore is slow.
+    Every(u32),
+}
+
+impl Arena {
+    /// Plays matches on `workers` threads and keeps tournaments, ladders and ratings moving, until
+    /// `stop` is cancelled; then hands back unfinished matches and ends every subscription.
+    ///
+    /// With no workers it does the rest all the same. It outlasts a database that is away.
+    pub async fn run(&self, workers: usize, stop: CancellationToken) {
+        use Pace::*;
+        let crew = Crew::new(self.clone(), stop.clone());
+        let roll = Roll { id: RandomState::new().hash_one(()).cast_signed(), threads: workers };
+        let chores = async {
+            tokio::join!(
+                self.chore("tournaments", Prompt, || self.advance_due()),
+                self.chore("ladders", Prompt, || self.feed_ladders()),
+                self.chore("ratings", Prompt, || self.refit_due()),
+                self.chore("tickets", Every(1), || self.reissue_tickets()),
+                self.chore("logs", Every(1), || self.trim_journals()),
+                self.chore("metrics", Every(1), || self.measure_queue()),
+                self.chore("expiry", Every(600), || self.clear_expired()),
+            )
+        };
+        let upkeep = async {
+            stop.run_until_cancelled(Box::pin(chores)).await;
+            self.0.closing.cancel();
+        };
+        if workers == 0 {
+            return upkeep.await;
+        }
+        let heartbeat = self.chore("heartbeat", Every(2), || self.report_in(&roll, crew.games()));
+        tokio::join!(upkeep, Box::pin(crew.run(workers)), stop.run_until_cancelled(heartbeat));
+        // If this fails, the row only goes stale.
+        timeout(Duration::from_secs(1), self.report_out(&roll)).await.ok();
+    }
+
+    async fn chore<F>(&self, chore: &str, pace: Pace, work: impl Fn() -> F)
+    where
+        F: Future<Output = Result<()>>,
+    {
+        const SECOND: Duration = Duration::from_secs(1);
+        loop {
+            let (started, mut changes) = (Instant::now(), self.subscribe(&Caller::operator()));
+            let done = Box::pin(work()).await;
+            match (done, pace) {
+                (Err(Error::Unavailable(error)), _) => {
+                    tracing::debug!(chore, %error, "upkeep is waiting for the database");
+                    sleep(SECOND).await;
+                }
+                (Err(error), _) => {
+                    tracing::error!(chore, error = error.detail(), "upkeep failed");
+                    sleep(SECOND).await;
+                }
+                (Ok(()), Pace::Prompt) => {
+                    sleep(Duration::from_millis(20)).await;
+                    timeout(SECOND, changes.next()).await.ok();
+                }
+                (Ok(()), Pace::Every(seconds)) => {
+                    let spare_the_database = (30 * started.elapsed()).min(5 * SECOND);
+                    sleep(spare_the_database.max(seconds * SECOND)).await;
+                }
+            }
+        }
+    }
+
+    async fn clear_expired(&self) -> Result<()> {
+        for statement in [
+            "DELETE FROM tokens WHERE expires_at < now()",
+            "DELETE FROM attempts WHERE resets_at < now()",
+            "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
+        ] {
+            sqlx::query(statement).execute(self.pool()).await?;
+        }
+        self.clear_spent_tickets().await
+    }
+}
