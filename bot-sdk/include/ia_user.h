@@ -100,15 +100,12 @@ struct Memo {
 __attribute__((weak)) View view;
 __attribute__((weak)) Memo memo;
 
-// Null unless the bot prints, which keeps stdio out of the bots that do not.
-extern "C" __attribute__((weak)) char __stdout_FILE;
-
 // Runs before the bot's own constructors, which may already read the sizes.
 __attribute__((constructor(101))) static void start() {
   watch(&view, sizeof view);
   memo.terrain_size = 2 * (BORDER_SIZE + view.local_size) + MIDDLE_SIZE;
   // Buffered, an unfinished line would land in a later turn's log, or vanish in a crash.
-  if (&__stdout_FILE) setvbuf(reinterpret_cast<FILE *>(&__stdout_FILE), 0, _IONBF, 0);
+  setvbuf(stdout, 0, _IONBF, 0);
 }
 
 // Each % in `text` stands for the next number. snprintf would add 15 kB to every bot.

@@ -77,7 +77,7 @@ impl BotArg {
                 let module = house::module(game.name(), name);
                 Ok(module.ok_or_else(|| no_house_bot(game, name))?.into_owned())
             }
-            Some(Origin::Source(source)) => compile::compile(&source),
+            Some(Origin::Source(source)) => compile::compile(&source, Source::build),
             Some(Origin::Module(file)) => {
                 remark_if_stale(&file);
                 read(&file).with_context(|| file.display().to_string())
@@ -88,8 +88,32 @@ impl BotArg {
 
     /// The bot, built if need be and put through the upload's checks.
     pub fn load(&self, referee: &Referee, settings: &Settings) -> anyhow::Result<Entrant> {
-        let module = self.module(settings.game())?;
-        let bot = referee.check(&module, settings).with_context(|| self.to_string())?;
+        self.check(&self.module(settings.game())?, referee, settings)
+    }
+
+    /// Like [`BotArg::load`], but a source is built for whole backtraces.
+    pub fn load_for_debugging(
+        &self,
+        referee: &Referee,
+        settings: &Settings,
+    ) -> anyhow::Result<Entrant> {
+        match self.source() {
+            Some(source) => self.check(
+                &compile::compile(&source, Source::build_for_debugging)?,
+                referee,
+                settings,
+            ),
+            None => self.load(referee, settings),
+        }
+    }
+
+    fn check(
+        &self,
+        module: &[u8],
+        referee: &Referee,
+        settings: &Settings,
+    ) -> anyhow::Result<Entrant> {
+        let bot = referee.check(module, settings).with_context(|| self.to_string())?;
         Ok(Entrant { name: self.name(), bot })
     }
 

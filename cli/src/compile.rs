@@ -1,18 +1,18 @@
 //! Running a compiler in front of the user.
 
-use std::time::Duration;
+use std::path::Path;
 
-use indicatif::ProgressBar;
-use stallmanite_kit::{BuildError, Source, folders};
+use stallmanite_kit::{BuildError, Built, Source, folders};
 
 use crate::terminal;
 
+/// One of the ways to build a [`Source`].
+type Build = fn(&Source, Option<&Path>) -> Result<Built, BuildError>;
+
 /// The source's module. The compiler's warnings and errors go to standard error.
-pub fn compile(source: &Source) -> anyhow::Result<Vec<u8>> {
-    let message = format!("Building {}", terminal::safe(source.name()));
-    let spinner = ProgressBar::new_spinner().with_message(message);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let built = source.build(folders::cache().as_deref());
+pub fn compile(source: &Source, build: Build) -> anyhow::Result<Vec<u8>> {
+    let spinner = terminal::spinner(format!("Building {}", terminal::safe(source.name())));
+    let built = build(source, folders::cache().as_deref());
     spinner.finish_and_clear();
     let said = match &built {
         Ok(built) => built.warnings.trim_end(),

@@ -7,7 +7,9 @@ mod commands;
 mod compile;
 pub mod exit;
 mod handbook;
+mod losses;
 pub mod options;
+mod remote;
 pub mod table;
 pub mod terminal;
 

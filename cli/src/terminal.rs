@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -86,6 +87,13 @@ pub fn progress_bar(total: u64, unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix}, {eta} left  {msg}")
         .expect("the template is valid");
     ProgressBar::new(total).with_style(style).with_prefix(unit)
+}
+
+/// A sign of work of unknown length, drawn only on a terminal, until it is dropped.
+pub fn spinner(message: String) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 /// A number with its thousands set apart: `5,000,000`.

@@ -7,6 +7,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 use crate::archive::File;
+use crate::source::Profile;
 use crate::{BuildError, Built, folders};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -60,10 +61,11 @@ impl Toolchain {
     }
 }
 
-pub(crate) fn build(project: &Path) -> Result<Built, BuildError> {
+pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildError> {
     let rust = Toolchain::find(project)?;
     let output = Command::new(&rust.cargo)
-        .args(["build", "--release", "--quiet", "--color=never", "--target", TARGET])
+        .args(["build", "--quiet", "--color=never", "--target", TARGET])
+        .args((profile == Profile::Contest).then_some("--release"))
         .arg("--message-format=json-render-diagnostics")
         .env("RUSTC", &rust.rustc)
         .current_dir(project)

@@ -16,6 +16,13 @@ enum Kind {
     CargoFolder(PathBuf),
 }
 
+/// What a build is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Profile {
+    Contest,
+    Debug,
+}
+
 /// A compiled bot.
 #[derive(Debug)]
 pub struct Built {
@@ -90,9 +97,18 @@ impl Source {
     ///
     /// `cache` holds C++ results, and need not exist or be writable. Cargo keeps its own.
     pub fn build(&self, cache: Option<&Path>) -> Result<Built, BuildError> {
+        self.build_for(Profile::Contest, cache)
+    }
+
+    /// Like [`Source::build`], but backtraces name every function, at a cost in fuel.
+    pub fn build_for_debugging(&self, cache: Option<&Path>) -> Result<Built, BuildError> {
+        self.build_for(Profile::Debug, cache)
+    }
+
+    fn build_for(&self, profile: Profile, cache: Option<&Path>) -> Result<Built, BuildError> {
         let built = match &self.kind {
-            Kind::CppFile(file) => cpp::build(file, cache)?,
-            Kind::CargoFolder(folder) => cargo::build(folder)?,
+            Kind::CppFile(file) => cpp::build(file, profile, cache)?,
+            Kind::CargoFolder(folder) => cargo::build(folder, profile)?,
         };
         Ok(Built { module: debug_info::strip(built.module), ..built })
     }

@@ -31,7 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "{} is a source's name: -o names the module to write",
         output.display()
     );
-    let module = compile::compile(&source)?;
+    let module = compile::compile(&source, Source::build)?;
     replace(&output, &module).with_context(|| format!("cannot write {}", output.display()))?;
     let size = terminal::thousands(module.len() as u64);
     terminal::print(format_args!(

@@ -8,10 +8,12 @@ pub mod build;
 mod check;
 mod compare;
 mod completions;
+mod login;
 mod new;
 mod play;
 mod restore;
 mod serve;
+mod submit;
 mod tournament;
 mod verify;
 mod view;
@@ -26,6 +28,8 @@ pub enum Command {
     Compare(compare::Args),
     View(view::Args),
     Verify(verify::Args),
+    Login(login::Args),
+    Submit(submit::Args),
     Tournament(tournament::Args),
     Adjudicate(adjudicate::Args),
     Ask(ask::Args),
@@ -48,6 +52,8 @@ impl Command {
             Command::Compare(args) => compare::run(args),
             Command::View(args) => view::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Login(args) => login::run(args),
+            Command::Submit(args) => submit::run(args),
             Command::Tournament(args) => tournament::run(args),
             Command::Adjudicate(args) => adjudicate::run(args),
             Command::Ask(args) => ask::run(args),

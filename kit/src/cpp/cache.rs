@@ -9,7 +9,7 @@ use crate::folders;
 
 /// How many files of each extension are kept.
 const MODULES: (&str, usize) = ("wasm", 200);
-const PRELUDES: (&str, usize) = ("pch", 3);
+const PRELUDES: (&str, usize) = ("pch", 4);
 
 pub(super) struct Entry {
     pub path: PathBuf,

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use super::text;
 use super::unit::MAIN;
+use crate::source::Profile;
 use crate::{BuildError, folders};
 
 const COMPILE: &[&str] = &[
@@ -54,6 +55,7 @@ pub(super) struct Clang {
     program: PathBuf,
     /// The WASI SDK's clang has the right target by default, under whichever name is current.
     target: Option<&'static str>,
+    extra: &'static [&'static str],
 }
 
 pub(super) struct Outcome {
@@ -71,11 +73,15 @@ fn missing(problem: &str) -> BuildError {
 }
 
 impl Clang {
-    pub fn find() -> Result<Clang, BuildError> {
+    pub fn find(profile: Profile) -> Result<Clang, BuildError> {
+        let extra: &[&str] = match profile {
+            Profile::Contest => &[],
+            Profile::Debug => &["-fno-inline", "-fno-optimize-sibling-calls"],
+        };
         let Some(sdk) = folders::variable("WASI_SDK_PATH") else {
             let program = folders::program("clang++");
             let program = program.ok_or_else(|| missing("clang++ is not installed."))?;
-            return Ok(Clang { program, target: Some("--target=wasm32-wasi") });
+            return Ok(Clang { program, target: Some("--target=wasm32-wasi"), extra });
         };
         let program = sdk.join(format!("bin/clang++{}", env::consts::EXE_SUFFIX));
         if !program.is_file() {
@@ -84,18 +90,18 @@ impl Clang {
                 program.display()
             )));
         }
-        Ok(Clang { program, target: None })
+        Ok(Clang { program, target: None, extra })
     }
 
     /// Text that changes when the compiler or its flags do.
     pub fn identity(&self) -> String {
         let file = fs::metadata(&self.program).map(|file| (file.len(), file.modified().ok())).ok();
-        format!("{:?}", (&self.program, file, COMPILE, LINK, MODERN, PRELUDE))
+        format!("{:?}", (&self.program, file, self.extra, COMPILE, LINK, MODERN, PRELUDE))
     }
 
     fn command(&self, standard: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(self.target).arg(standard).args(COMPILE);
+        command.args(self.target).arg(standard).args(COMPILE).args(self.extra);
         command
     }
 

@@ -15,12 +15,17 @@ use self::clang::{Clang, MODERN, OLDER, Outcome};
 pub(crate) use self::unit::HEADER;
 use self::unit::Unit;
 use crate::archive::{self, File};
+use crate::source::Profile;
 use crate::{BuildError, Built};
 
-pub(crate) fn build(source: &Path, cache: Option<&Path>) -> Result<Built, BuildError> {
+pub(crate) fn build(
+    source: &Path,
+    profile: Profile,
+    cache: Option<&Path>,
+) -> Result<Built, BuildError> {
     let unit = Unit::read(source)?;
     let copies = unit.copies();
-    let clang = Clang::find()?;
+    let clang = Clang::find(profile)?;
     let compiler = clang.identity();
 
     let inputs = copies.iter().map(|(_, bytes)| &bytes[..]).chain([compiler.as_bytes()]);

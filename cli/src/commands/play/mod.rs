@@ -5,7 +5,7 @@ mod report;
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::ValueHint;
@@ -36,6 +36,9 @@ pub struct Args {
     /// Show what the bots printed, turn by turn: every seat's, or those of --logs=red,green
     #[arg(long, value_name = "SEATS", num_args = 0.., require_equals = true, value_delimiter = ',')]
     logs: Option<Vec<String>>,
+    /// Build sources so that backtraces name every function. They then use more fuel
+    #[arg(long)]
+    debug: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -43,13 +46,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.game.settings()?;
-    let logged = logged_seats(settings.game(), args.logs)?;
+    let logged = logged_seats(settings.game(), args.logs.as_deref())?;
     if let Some(file) = args.replay.as_ref().filter(|file| is_a_bot(file)) {
         return Err(exit::usage(format!("--replay would overwrite the bot {}", file.display())));
     }
     let referee = bot::referee()?;
     let played = referee.play(&Fixture {
-        seats: seat(&args.bots, &referee, &settings)?,
+        seats: seat(&args, &referee, &settings)?,
         settings,
         seed: args.seed.unwrap_or_else(options::random_seed),
         keep_journals: !args.json || !logged.is_empty(),
@@ -62,30 +65,52 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     });
     let shown = match args.json {
         true => terminal::print_json(&json(&played, &logged)?),
-        false => terminal::print(report::report(&played, &logged)?),
+        false => terminal::print(report::report(&played, &logged, &tips(&args, &played))?),
     };
-    saved.and(shown)?;
-    match args.replay {
-        Some(file) if !args.json => {
-            let file = terminal::safe(&terminal::quoted(&file));
-            terminal::print(format_args!("\nWatch it with: stallmanite view {file}"))
+    saved.and(shown)
+}
+
+/// What the user may want to do next.
+fn tips(args: &Args, played: &Played) -> Vec<String> {
+    let dealt = args.game.game.deal(args.bots.len());
+    let (mut tips, mut own, mut crashed) = (Vec::new(), Vec::new(), false);
+    for seat in report::seats(played) {
+        let Some(bot) = dealt[seat.index].map(|index| &args.bots[index]) else { continue };
+        crashed |= !seat.journal.losses.is_empty() && bot.source().is_some();
+        if seat.journal.logs.iter().any(|log| !log.text.is_empty()) && args.logs.is_none() {
+            tips = vec!["Add --logs to see what the bots printed.".to_owned()];
         }
-        _ => Ok(()),
+        let word = terminal::quoted(bot.to_string().as_ref());
+        if !word.starts_with("house:") && !own.contains(&word) {
+            own.push(word);
+        }
     }
+    if crashed && !args.debug {
+        let seed = played.replay.seed();
+        tips.push(format!("Add --debug --seed {seed} for backtraces that leave no function out."));
+    }
+    if let Some(file) = &args.replay {
+        // With its bots, the viewer shows logs and marks. It cannot make a debugging build again.
+        own.retain(|_| !args.debug);
+        own.insert(0, terminal::quoted(file));
+        tips.push(format!("Watch it with: stallmanite view {}", terminal::safe(&own.join(" "))));
+    }
+    tips
 }
 
 /// `play --replay a.cpp b.cpp`, with the file's name forgotten, must not cost the user a source.
-fn is_a_bot(file: &std::path::Path) -> bool {
+fn is_a_bot(file: &Path) -> bool {
     let is_module = file.extension().is_some_and(|extension| extension == "wasm");
     file.is_file() && (is_module || stallmanite_kit::Source::is_meant_by(file))
 }
 
 fn seat(
-    bots: &[BotArg],
+    args: &Args,
     referee: &Referee,
     settings: &Settings,
 ) -> anyhow::Result<Vec<Option<Entrant>>> {
-    let game = settings.game();
+    let (game, bots) = (settings.game(), &args.bots);
+    let load = if args.debug { BotArg::load_for_debugging } else { BotArg::load };
     let seats = game.seats().len();
     if bots.len() > seats {
         return Err(exit::usage(format!(
@@ -99,14 +124,14 @@ fn seat(
     let mut loaded = HashMap::new();
     for bot in bots.iter().filter(|bot| !bot.is_dash()) {
         if !loaded.contains_key(bot) {
-            loaded.insert(bot, bot.load(referee, settings)?);
+            loaded.insert(bot, load(bot, referee, settings)?);
         }
     }
     Ok(game.deal(bots.len()).into_iter().map(|index| loaded.get(&bots[index?]).cloned()).collect())
 }
 
 /// The indexes of the seats that `--logs` asks for.
-fn logged_seats(game: Game, logs: Option<Vec<String>>) -> anyhow::Result<Vec<usize>> {
+fn logged_seats(game: Game, logs: Option<&[String]>) -> anyhow::Result<Vec<usize>> {
     let seats = game.seats();
     let index = |name: &String| {
         let index = seats.iter().position(|seat| seat.eq_ignore_ascii_case(name.trim()));
@@ -116,7 +141,7 @@ fn logged_seats(game: Game, logs: Option<Vec<String>>) -> anyhow::Result<Vec<usi
     };
     match logs {
         None => Ok(Vec::new()),
-        Some(names) if names.is_empty() => Ok((0..seats.len()).collect()),
+        Some([]) => Ok((0..seats.len()).collect()),
         Some(names) => names.iter().map(index).collect(),
     }
 }

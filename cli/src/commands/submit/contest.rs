@@ -1,0 +1,58 @@
+//! Which contest a bot is for.
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+use stallmanite_referee::Game;
+
+use crate::bot::BotArg;
+use crate::remote::Client;
+
+#[derive(Deserialize)]
+struct Contest {
+    slug: String,
+    game: String,
+    open: bool,
+}
+
+/// The contest's slug, and the module to upload there.
+pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(String, Vec<u8>)> {
+    let contests: Vec<Contest> = client.list(&["contests"])?;
+    if contests.is_empty() {
+        bail!("{} has no contest yet", client.address);
+    }
+    if let Some(slug) = named {
+        let Some(contest) = contests.iter().find(|c| c.slug.eq_ignore_ascii_case(slug)) else {
+            bail!("there is no contest {slug}; the contests are {}", slugs(contests.iter()));
+        };
+        return Ok((contest.slug.clone(), bot.module(contest.game.parse()?)?));
+    }
+    let module = bot.module(Game::Conveyor)?;
+    let game = game_of(&module);
+    let mut fitting: Vec<_> = contests.iter().collect();
+    // A lone contest is tried even if it is closed or of another game, for the server to say so.
+    narrow(&mut fitting, |contest| contest.game == game.name());
+    narrow(&mut fitting, |contest| contest.open);
+    match fitting[..] {
+        [contest] => Ok((contest.slug.clone(), module)),
+        _ => bail!("choose a contest with --contest: {}", slugs(fitting.into_iter())),
+    }
+}
+
+fn narrow(contests: &mut Vec<&Contest>, wanted: impl Fn(&&Contest) -> bool) {
+    if contests.iter().any(&wanted) {
+        contests.retain(wanted);
+    }
+}
+
+/// The game whose import module it names. This is only a guess: the server checks.
+fn game_of(module: &[u8]) -> Game {
+    let imports = |game: &Game| {
+        let name = format!("stallmanite_{game}_v");
+        module.windows(name.len()).any(|bytes| bytes == name.as_bytes())
+    };
+    Game::ALL.iter().copied().find(imports).unwrap_or(Game::Conveyor)
+}
+
+fn slugs<'a>(contests: impl Iterator<Item = &'a Contest>) -> String {
+    contests.map(|contest| &*contest.slug).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,128 @@
+//! `stallmanite submit`.
+
+mod contest;
+mod trial;
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueHint;
+use reqwest::blocking::multipart::{Form, Part};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::bot::BotArg;
+use crate::remote::{self, Address, Client, Refused, SignIns};
+use crate::terminal::{self, safe};
+
+/// Upload a bot to a contest, and show its trial game
+///
+/// It uses the sign-in that `login` remembered, or the token in STALLMANITE_TOKEN.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .wasm file, or a C++ file or a bot's folder, whose source then goes to the organiser too
+    #[arg(value_hint = ValueHint::AnyPath)]
+    bot: BotArg,
+    /// The server [default: the last one signed in to]
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    server: Option<Address>,
+    /// The contest [default: the one that is open for the bot's game]
+    #[arg(long, value_name = "SLUG")]
+    contest: Option<String>,
+    /// The bot's name in the contest [default: its file's]
+    #[arg(long)]
+    name: Option<String>,
+    /// Join the contest first, with the organiser's code
+    #[arg(long, value_name = "CODE")]
+    join: Option<String>,
+    /// Upload the module alone
+    #[arg(long)]
+    no_source: bool,
+    /// Do not wait for the trial game
+    #[arg(long)]
+    no_wait: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Uploaded {
+    name: String,
+    owner: String,
+    version: u32,
+    sha256: String,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let client = connect(args.server.clone())?;
+    let (slug, uploaded) = upload(&client, &args).map_err(|error| advise(error, &client))?;
+    let page = client.address.page(["contests", &slug]);
+    if !args.json {
+        let (name, version) = (safe(&uploaded.name), uploaded.version);
+        terminal::print(format_args!("Uploaded {name}, version {version}, to {page}"))?;
+    }
+    // The upload stands whatever becomes of its trial, and the exit status says so.
+    let trial = (!args.no_wait).then(|| trial::wait(&client, &slug, &uploaded)).and_then(|trial| {
+        trial.inspect_err(|error| terminal::remark(format!("No trial result yet: {error:#}"))).ok()
+    });
+    if args.json {
+        let mut result = json!(uploaded);
+        (result["contest"], result["trial"]) = (slug.into(), json!(trial));
+        return terminal::print_json(&result);
+    }
+    match trial.map(|trial| trial::describe(&client, &trial)) {
+        Some(Ok(report)) => terminal::print(format_args!("\n{report}"))?,
+        Some(Err(error)) => terminal::remark(format!("The trial cannot be shown: {error:#}")),
+        None => {}
+    }
+    Ok(())
+}
+
+fn connect(server: Option<Address>) -> Result<Client> {
+    let sign_ins = SignIns::read()?;
+    let mut address = match server {
+        Some(address) => address,
+        None => {
+            let unknown = "no server is known: run `stallmanite login URL`, or add --server URL";
+            sign_ins.latest().context(unknown)?.server.parse().map_err(anyhow::Error::msg)?
+        }
+    };
+    let remembered = sign_ins.at(&address.to_string());
+    address.contest = address.contest.or_else(|| remembered?.contest.clone());
+    let token = remote::token_from_environment().or_else(|| Some(remembered?.token.clone()));
+    let token = token.with_context(|| {
+        format!("not signed in: run `stallmanite login {address}`, or set STALLMANITE_TOKEN")
+    })?;
+    Client::new(address, Some(token))
+}
+
+fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
+    let named = args.contest.as_ref().or(client.address.contest.as_ref());
+    let (slug, module) = contest::choose(client, named.map(String::as_str), &args.bot)?;
+    if let Some(code) = &args.join {
+        let join = ["contests", &slug, "join"];
+        client.post::<IgnoredAny>(&join, |request| request.json(&json!({"code": code})))?;
+    }
+    let mut form = Form::new().text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
+    form = form.part("file", Part::bytes(module).file_name("bot.wasm"));
+    if let Some(source) = args.bot.source().filter(|_| !args.no_source) {
+        let hand_in = source.hand_in()?;
+        form = form.part("source", Part::bytes(hand_in.bytes).file_name(hand_in.file_name));
+    }
+    let uploaded = client.post(&["contests", &slug, "bots"], |request| request.multipart(form))?;
+    Ok((slug, uploaded))
+}
+
+/// Adds the option that answers a refusal.
+fn advise(error: anyhow::Error, client: &Client) -> anyhow::Error {
+    let Some(refused) = error.downcast_ref::<Refused>() else { return error };
+    let advice = match &*refused.code {
+        "wrong_token" if remote::token_from_environment().is_some() => "it is STALLMANITE_TOKEN's",
+        "wrong_token" => &format!("stallmanite login {}", client.address),
+        "join_required" => "--join CODE",
+        "name_taken" | "too_many_bots" => "--name NAME",
+        "too_large" if refused.to_string().contains("source") => "--no-source leaves it out",
+        _ => return error,
+    };
+    anyhow!("{refused} ({advice})")
+}

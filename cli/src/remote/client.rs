@@ -1,0 +1,114 @@
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use reqwest::blocking::{self, RequestBuilder};
+use reqwest::header::LOCATION;
+use reqwest::redirect;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use super::Address;
+
+/// An upload waits for its turn at the server's compiler.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// The REST API of one server.
+pub struct Client {
+    pub address: Address,
+    token: Option<String>,
+    http: blocking::Client,
+}
+
+/// The server's own account of why it refused a request.
+#[derive(Debug, Deserialize)]
+pub struct Refused {
+    pub code: String,
+    message: String,
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Refused {}
+
+impl Client {
+    pub fn new(address: Address, token: Option<String>) -> Result<Client> {
+        #[allow(deprecated, reason = "rustls prefers aws-lc-rs, which is a long C build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        // A redirect could carry a password to another server.
+        let mut http = blocking::Client::builder().redirect(redirect::Policy::none());
+        http = http.connect_timeout(Duration::from_secs(15)).timeout(PATIENCE);
+        if address.is_this_machine() {
+            http = http.no_proxy();
+        }
+        if !address.is_encrypted() {
+            // Plain HTTP must work on a machine that has no certificates installed.
+            http = http.tls_certs_only([]);
+        }
+        Ok(Client { address, token, http: http.build()? })
+    }
+
+    fn route(&self, parts: &[&str]) -> Url {
+        self.address.page(["api", "v1"].iter().chain(parts).copied())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, route: &[&str]) -> Result<T> {
+        self.send(self.http.get(self.route(route)))
+    }
+
+    /// Posts the body that `fill` adds to the request.
+    pub fn post<T: DeserializeOwned>(
+        &self,
+        route: &[&str],
+        fill: impl FnOnce(RequestBuilder) -> RequestBuilder,
+    ) -> Result<T> {
+        self.send(fill(self.http.post(self.route(route))))
+    }
+
+    /// The items of every page of a list.
+    pub fn list<T: DeserializeOwned>(&self, route: &[&str]) -> Result<Vec<T>> {
+        #[derive(Deserialize)]
+        struct Page<T> {
+            items: Vec<T>,
+            next: Option<String>,
+        }
+        let (mut items, mut url) = (Vec::new(), self.route(route));
+        loop {
+            let page: Page<T> = self.send(self.http.get(url.clone()))?;
+            items.extend(page.items);
+            let Some(next) = page.next else { return Ok(items) };
+            // Only the query is taken, so that the token goes to no other address.
+            url.set_query(url.join(&next)?.query());
+        }
+    }
+
+    fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Envelope {
+            error: Refused,
+        }
+        let address = &self.address;
+        let unreachable = |error: reqwest::Error| {
+            anyhow!("no answer from {address}: {}", anyhow::Error::new(error).root_cause())
+        };
+        let request = self.token.iter().fold(request, RequestBuilder::bearer_auth);
+        let response = request.send().map_err(unreachable)?;
+        let status = response.status();
+        if let Some(to) = response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
+            let to = String::from_utf8_lossy(to.as_bytes());
+            bail!("{address} sends its visitors on to {to}: use that server's address");
+        }
+        let body = response.bytes().map_err(unreachable)?;
+        let stranger =
+            || format!("{address} does not answer as a Stallmanite server does ({status})");
+        if status.is_success() {
+            return serde_json::from_slice(&body).with_context(stranger);
+        }
+        Err(serde_json::from_slice::<Envelope>(&body).ok().with_context(stranger)?.error.into())
+    }
+}
