@@ -1,0 +1,28 @@
+//! `stallmanite verify`.
+
+use std::fs;
+
+use crate::support::run;
+
+#[test]
+fn a_replay_is_proved_with_and_without_its_bots_and_anything_else_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run(folder.path(), line.split(' '));
+    let outcome = run("play --seed 3 --replay game --json house:save-all - house:idle").json();
+
+    assert!(run("verify game").succeeds().contains("under the rules"));
+    assert!(run("verify game house:save-all - house:idle").succeeds().contains("the same fuel"));
+    let proved = run("verify --json game house:idle house:save-all").json();
+    assert_eq!((proved["checked"].as_str(), &proved["outcome"]), (Some("bots"), &outcome));
+    run("verify game house:big-ones house:idle").fails(1, "the module big-ones");
+    run("verify game house:idle").fails(1, "red was played by save-all");
+
+    let mut bytes = fs::read(folder.path().join("game")).unwrap();
+    fs::write(folder.path().join("cut"), &bytes[..bytes.len() / 2]).unwrap();
+    run("verify cut").fails(1, "cut off");
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(folder.path().join("flipped"), bytes).unwrap();
+    run("verify flipped").fails(1, "damaged");
+    run("verify /dev/zero").fails(1, "not a Stallmanite replay");
+    run("verify nothing").fails(1, "nothing: No such file");
+}
