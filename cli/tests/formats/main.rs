@@ -4,6 +4,7 @@
 mod support;
 
 mod compare;
+mod diplomacy;
 mod hand_ins;
 mod tournament;
 
