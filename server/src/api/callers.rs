@@ -1,0 +1,68 @@
+//! Who sent a request. The arena checks rights itself; [`Member`] and [`Admin`] refuse early, so
+//! that a stranger learns nothing from how a body is judged and cannot make the server hold one.
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::http::header::AUTHORIZATION;
+use axum::http::request::Parts;
+use stallmanite_arena::{Arena, Caller, Error};
+
+use super::error::{ApiError, Result};
+
+/// A stranger, or the bearer of a good token. A bad token is refused even where none is needed.
+pub(super) struct Anyone(pub Caller);
+
+/// Someone who is signed in.
+pub(super) struct Member(pub Caller);
+
+pub(super) struct Admin(pub Caller);
+
+/// The client's address, for the limits on signing up and in.
+pub(super) struct Address(pub IpAddr);
+
+impl FromRequestParts<Arena> for Anyone {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
+        let Some(header) = parts.headers.get(AUTHORIZATION) else {
+            return Ok(Self(Caller::stranger()));
+        };
+        let header = header.to_str().map_err(|_| Error::WrongToken)?;
+        match header.split_once(' ') {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+                Ok(Self(arena.authenticate(token.trim()).await?))
+            }
+            _ => Err(Error::SignInRequired.into()),
+        }
+    }
+}
+
+impl FromRequestParts<Arena> for Member {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
+        let Anyone(caller) = Anyone::from_request_parts(parts, arena).await?;
+        caller.require_signed_in()?;
+        Ok(Self(caller))
+    }
+}
+
+impl FromRequestParts<Arena> for Admin {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
+        let Anyone(caller) = Anyone::from_request_parts(parts, arena).await?;
+        caller.require_admin()?;
+        Ok(Self(caller))
+    }
+}
+
+impl FromRequestParts<Arena> for Address {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Arena) -> Result<Self> {
+        let address = parts.extensions.get::<ConnectInfo<SocketAddr>>();
+        Ok(Self(address.ok_or_else(|| ApiError::internal("a request has no address"))?.ip()))
+    }
+}

@@ -1,0 +1,105 @@
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use stallmanite_arena::{Activation, Arena, Bot, BotSummary, Disqualification, Paging};
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Admin, Anyone, Member};
+use crate::api::error::Result;
+use crate::api::extract::{Json, Path, Query};
+use crate::api::list::{Here, List};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_bots))
+        .routes(routes!(show_bot, withdraw_bot))
+        .routes(routes!(activate_version))
+        .routes(routes!(disqualify_bot))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+struct BotSearch {
+    /// Only the bots of this login.
+    owner: Option<String>,
+    #[param(ignore)]
+    after: Option<String>,
+    #[param(ignore)]
+    limit: Option<u32>,
+}
+
+/// List a contest's bots
+#[utoipa::path(get, path = "/contests/{slug}/bots", tag = "bots", params(BotSearch, Paging), responses(
+    (status = 200, description = "Oldest first, disqualified ones too", body = List<BotSummary>),
+))]
+async fn list_bots(
+    State(arena): State<Arena>,
+    _: Anyone,
+    Path(slug): Path<String>,
+    Query(query): Query<BotSearch>,
+    here: Here,
+) -> Result<Json<List<BotSummary>>> {
+    let paging = Paging { after: query.after, limit: query.limit };
+    Ok(here.list(arena.bots(&slug, query.owner.as_deref(), &paging).await?))
+}
+
+/// Read a bot
+#[utoipa::path(get, path = "/contests/{slug}/bots/{name}", tag = "bots", responses(
+    (status = 200, description = "The bot with its versions, each with its trial", body = Bot),
+))]
+async fn show_bot(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path((slug, name)): Path<(String, String)>,
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.bot(&caller, &slug, &name).await?))
+}
+
+/// Withdraw a bot
+///
+/// Its games stay, and so does its place in tournaments that have started.
+#[utoipa::path(delete, path = "/contests/{slug}/bots/{name}", tag = "bots", security(("token" = [])),
+    responses(
+        (status = 204, description = "Withdrawn"),
+        (status = 403, description = "Only its owner or an admin may"),
+        (status = 409, description = "This bot cannot be withdrawn"),
+    ))]
+async fn withdraw_bot(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name)): Path<(String, String)>,
+) -> Result<StatusCode> {
+    arena.withdraw(&caller, &slug, &name).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Choose a bot's active version
+#[utoipa::path(post, path = "/contests/{slug}/bots/{name}/activate", tag = "bots",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "The bot", body = Bot),
+        (status = 403, description = "Only its owner or an admin may, and its owner only while the contest is open"),
+    ))]
+async fn activate_version(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name)): Path<(String, String)>,
+    Json(activation): Json<Activation>,
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.activate(&caller, &slug, &name, activation).await?))
+}
+
+/// Disqualify a bot, or let it back in (admin)
+#[utoipa::path(post, path = "/contests/{slug}/bots/{name}/disqualify", tag = "bots",
+    security(("token" = ["admin"])),
+    responses((status = 200, description = "The bot", body = Bot)))]
+async fn disqualify_bot(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path((slug, name)): Path<(String, String)>,
+    Json(request): Json<Disqualification>,
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.disqualify(&caller, &slug, &name, request).await?))
+}

@@ -1,0 +1,147 @@
+use axum::extract::State;
+use axum::http::StatusCode;
+use stallmanite_arena::{Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Admin, Anyone, Member};
+use crate::api::download::{CSV, Download, File};
+use crate::api::error::Result;
+use crate::api::extract::{Json, NoFields, Path, Query};
+use crate::api::list::{Here, List};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_contests, create_contest))
+        .routes(routes!(show_contest, update_contest))
+        .routes(routes!(join_contest))
+        .routes(routes!(publish_modules))
+        .routes(routes!(show_leaderboard))
+        .routes(routes!(export_leaderboard))
+        .routes(routes!(export_sources))
+}
+
+/// List the contests
+#[utoipa::path(get, path = "/contests", tag = "contests", params(Paging), responses(
+    (status = 200, description = "Newest first", body = List<Contest>),
+))]
+async fn list_contests(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Query(paging): Query<Paging>,
+    here: Here,
+) -> Result<Json<List<Contest>>> {
+    Ok(here.list(arena.contests(&caller, &paging).await?))
+}
+
+/// Open a contest (admin)
+#[utoipa::path(post, path = "/contests", tag = "contests", security(("token" = ["admin"])), responses(
+    (status = 201, description = "The contest", body = Contest),
+    (status = 409, description = "The slug is taken"),
+))]
+async fn create_contest(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Json(new): Json<NewContest>,
+) -> Result<(StatusCode, Json<Contest>)> {
+    Ok((StatusCode::CREATED, Json(arena.create_contest(&caller, new).await?)))
+}
+
+/// Read a contest
+#[utoipa::path(get, path = "/contests/{slug}", tag = "contests", responses(
+    (status = 200, description = "The contest", body = Contest),
+))]
+async fn show_contest(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(slug): Path<String>,
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.contest(&caller, &slug).await?))
+}
+
+/// Change a contest (admin)
+///
+/// Tournaments that have started keep their settings.
+#[utoipa::path(patch, path = "/contests/{slug}", tag = "contests", security(("token" = ["admin"])),
+    responses((status = 200, description = "The contest", body = Contest)))]
+async fn update_contest(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(slug): Path<String>,
+    Json(changes): Json<ContestChanges>,
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.update_contest(&caller, &slug, changes).await?))
+}
+
+/// Join a contest
+#[utoipa::path(post, path = "/contests/{slug}/join", tag = "contests", security(("token" = [])),
+    responses(
+        (status = 200, description = "The contest", body = Contest),
+        (status = 403, description = "This is not the join code"),
+        (status = 429, description = "Too many wrong codes"),
+    ))]
+async fn join_contest(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(slug): Path<String>,
+    Json(join): Json<Join>,
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.join(&caller, &slug, join).await?))
+}
+
+/// Publish the modules (admin)
+///
+/// Anyone may then download the modules uploaded so far, and verify every game. Sources stay private.
+#[utoipa::path(post, path = "/contests/{slug}/publish", tag = "contests",
+    security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The contest", body = Contest),
+        (status = 409, description = "The contest has not ended"),
+    ))]
+async fn publish_modules(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(slug): Path<String>,
+    _: NoFields,
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.publish(&caller, &slug).await?))
+}
+
+/// Read the leaderboard
+#[utoipa::path(get, path = "/contests/{slug}/leaderboard", tag = "contests", params(Paging),
+    responses((status = 200, description = "The active bots, best first", body = List<LeaderboardRow>)))]
+async fn show_leaderboard(
+    State(arena): State<Arena>,
+    _: Anyone,
+    Path(slug): Path<String>,
+    Query(paging): Query<Paging>,
+    here: Here,
+) -> Result<Json<List<LeaderboardRow>>> {
+    Ok(here.list(arena.leaderboard(&slug, &paging).await?))
+}
+
+/// Export the leaderboard
+#[utoipa::path(get, path = "/contests/{slug}/leaderboard.csv", tag = "contests", responses(
+    (status = 200, description = "For an admin, with real names", body = String, content_type = "text/csv"),
+))]
+async fn export_leaderboard(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(slug): Path<String>,
+) -> Result<Download> {
+    let csv = arena.leaderboard_csv(&caller, &slug).await?;
+    Ok(Download::new(format!("{slug}-leaderboard.csv"), CSV, csv))
+}
+
+/// Export the hand-ins (admin)
+#[utoipa::path(get, path = "/contests/{slug}/sources.zip", tag = "contests",
+    security(("token" = ["admin"])),
+    responses((status = 200, description = "The sources", body = File, content_type = "application/zip")))]
+async fn export_sources(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(slug): Path<String>,
+) -> Result<Download> {
+    let zip = arena.sources_zip(&caller, &slug).await?;
+    Ok(Download::new(format!("{slug}-sources.zip"), "application/zip", zip))
+}

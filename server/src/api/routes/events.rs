@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
+use stallmanite_arena::{Arena, Change, Error};
+use tokio::sync::Semaphore;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::Anyone;
+use crate::api::error::Result;
+
+/// The API's open streams in this process. The pages' streams are counted apart.
+static STREAMS: Semaphore = Semaphore::const_new(500);
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(follow_changes))
+}
+
+/// Follow changes
+///
+/// Server-sent events that say what is worth reading again, and never carry a result. Each one's
+/// data is a JSON object whose `what` is `contest` or `leaderboard` (with `contest`), `tournament`
+/// or `match` (with `contest` and `id`), `queue` (for admins), or `missed`: anything may have
+/// changed. A stream starts with `missed`.
+#[utoipa::path(get, path = "/events", tag = "server", responses(
+    (status = 200, description = "A stream without end", body = String, content_type = "text/event-stream"),
+    (status = 429, description = "Too many streams are open"),
+))]
+async fn follow_changes(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+) -> Result<impl IntoResponse> {
+    let place = STREAMS.try_acquire().map_err(|_| Error::TooMany {
+        what: "open event streams",
+        retry_after: Duration::from_secs(30),
+    })?;
+    let changes = stream::unfold((arena.subscribe(&caller), place), |(mut changes, place)| async {
+        Some((changes.next().await?, (changes, place)))
+    });
+    let changes = stream::iter([Change::Missed]).chain(changes);
+    let events = changes.map(|change| Event::default().json_data(change));
+    // nginx would otherwise hold the events back.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())))
+}

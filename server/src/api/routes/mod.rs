@@ -1,0 +1,35 @@
+//! The routes under `/api/v1`. A handler's first line of documentation is its summary.
+
+mod accounts;
+mod bots;
+mod contests;
+mod events;
+mod games;
+mod logs;
+mod matches;
+mod server;
+mod tournaments;
+mod uploads;
+mod users;
+
+use stallmanite_arena::Arena;
+use utoipa_axum::router::OpenApiRouter;
+
+type Routes = OpenApiRouter<Arena>;
+
+pub(super) fn all() -> Routes {
+    let groups = [
+        accounts::routes(),
+        contests::routes(),
+        uploads::routes(),
+        bots::routes(),
+        tournaments::routes(),
+        matches::routes(),
+        games::routes(),
+        logs::routes(),
+        users::routes(),
+        server::routes(),
+        events::routes(),
+    ];
+    Routes::new().nest("/api/v1", groups.into_iter().fold(Routes::new(), Routes::merge))
+}

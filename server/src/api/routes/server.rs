@@ -1,0 +1,40 @@
+use axum::extract::State;
+use stallmanite_arena::{Arena, Queue, ServerSettings};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Admin, Anyone};
+use crate::api::error::Result;
+use crate::api::extract::Json;
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(show_settings, update_settings)).routes(routes!(show_queue))
+}
+
+/// Read the server's settings
+#[utoipa::path(get, path = "/settings", tag = "server", responses(
+    (status = 200, description = "The settings", body = ServerSettings),
+))]
+async fn show_settings(State(arena): State<Arena>, _: Anyone) -> Result<Json<ServerSettings>> {
+    Ok(Json(arena.server_settings().await?))
+}
+
+/// Open or close sign-up (admin)
+#[utoipa::path(patch, path = "/settings", tag = "server", security(("token" = ["admin"])), responses(
+    (status = 200, description = "The settings", body = ServerSettings),
+))]
+async fn update_settings(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Json(settings): Json<ServerSettings>,
+) -> Result<Json<ServerSettings>> {
+    Ok(Json(arena.set_server_settings(&caller, settings).await?))
+}
+
+/// Read the queue (admin)
+#[utoipa::path(get, path = "/queue", tag = "server", security(("token" = ["admin"])), responses(
+    (status = 200, description = "Waiting matches, workers and failures", body = Queue),
+))]
+async fn show_queue(State(arena): State<Arena>, Admin(caller): Admin) -> Result<Json<Queue>> {
+    Ok(Json(arena.queue(&caller).await?))
+}

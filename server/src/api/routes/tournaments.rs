@@ -1,0 +1,163 @@
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use stallmanite_arena::{
+    Arena, NewTournament, Paging, Reveal, Started, Tournament, TournamentSummary,
+};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Admin, Anyone};
+use crate::api::download::{CSV, Download};
+use crate::api::error::Result;
+use crate::api::extract::{Json, NoFields, Path, Query};
+use crate::api::list::{Here, List};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_contest_tournaments, start_tournament))
+        .routes(routes!(list_tournaments))
+        .routes(routes!(show_tournament))
+        .routes(routes!(show_tournament_summary))
+        .routes(routes!(export_standings))
+        .routes(routes!(reveal_tournament))
+        .routes(routes!(cancel_tournament))
+        .routes(routes!(retry_tournament))
+}
+
+/// Start a tournament (admin)
+///
+/// Its entrants are frozen at their active versions, or at those of the deadline once it has passed.
+#[utoipa::path(post, path = "/contests/{slug}/tournaments", tag = "tournaments",
+    security(("token" = ["admin"])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false,
+        description = "A request repeated with the same key starts one tournament")),
+    responses(
+        (status = 202, description = "Started", body = Started),
+        (status = 200, description = "A dry run: only `games_total`", body = Started),
+        (status = 409, description = "The key was used for another request"),
+    ))]
+async fn start_tournament(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(slug): Path<String>,
+    headers: HeaderMap,
+    Json(new): Json<NewTournament>,
+) -> Result<(StatusCode, Json<Started>)> {
+    let key = headers.get("idempotency-key").map(|key| key.as_bytes().escape_ascii().to_string());
+    let started = arena.start_tournament(&caller, &slug, new, key.as_deref()).await?;
+    Ok((if started.id.is_some() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(started)))
+}
+
+/// List a contest's tournaments
+#[utoipa::path(get, path = "/contests/{slug}/tournaments", tag = "tournaments", params(Paging),
+    responses((status = 200, description = "Newest first", body = List<TournamentSummary>)))]
+async fn list_contest_tournaments(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(slug): Path<String>,
+    Query(paging): Query<Paging>,
+    here: Here,
+) -> Result<Json<List<TournamentSummary>>> {
+    Ok(here.list(arena.tournaments(&caller, Some(&slug), &paging).await?))
+}
+
+/// List every contest's tournaments
+#[utoipa::path(get, path = "/tournaments", tag = "tournaments", params(Paging), responses(
+    (status = 200, description = "Newest first", body = List<TournamentSummary>),
+))]
+async fn list_tournaments(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Query(paging): Query<Paging>,
+    here: Here,
+) -> Result<Json<List<TournamentSummary>>> {
+    Ok(here.list(arena.tournaments(&caller, None, &paging).await?))
+}
+
+/// Read a tournament
+#[utoipa::path(get, path = "/tournaments/{id}", tag = "tournaments", responses(
+    (status = 200, description = "For all but admins, its revealed rounds only", body = Tournament),
+))]
+async fn show_tournament(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(id): Path<i64>,
+) -> Result<Json<Tournament>> {
+    Ok(Json(arena.tournament(&caller, id).await?))
+}
+
+/// Read a tournament's progress
+///
+/// The one to poll: its cost does not grow with the tournament.
+#[utoipa::path(get, path = "/tournaments/{id}/summary", tag = "tournaments", responses(
+    (status = 200, description = "The tournament without its results", body = TournamentSummary),
+))]
+async fn show_tournament_summary(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(id): Path<i64>,
+) -> Result<Json<TournamentSummary>> {
+    Ok(Json(arena.tournament_summary(&caller, id).await?))
+}
+
+/// Export a tournament's standings
+#[utoipa::path(get, path = "/tournaments/{id}/standings.csv", tag = "tournaments", responses(
+    (status = 200, description = "For an admin, with real names", body = String, content_type = "text/csv"),
+))]
+async fn export_standings(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(id): Path<i64>,
+) -> Result<Download> {
+    let csv = arena.standings_csv(&caller, id).await?;
+    Ok(Download::new(format!("tournament-{id}-standings.csv"), CSV, csv))
+}
+
+/// Reveal a hidden tournament, whole or up to a round (admin)
+#[utoipa::path(post, path = "/tournaments/{id}/reveal", tag = "tournaments",
+    security(("token" = ["admin"])),
+    responses((status = 200, description = "The tournament", body = Tournament)))]
+async fn reveal_tournament(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(id): Path<i64>,
+    Json(reveal): Json<Reveal>,
+) -> Result<Json<Tournament>> {
+    Ok(Json(arena.reveal(&caller, id, reveal).await?))
+}
+
+/// Cancel a tournament (admin)
+///
+/// The games that were played stay.
+#[utoipa::path(post, path = "/tournaments/{id}/cancel", tag = "tournaments",
+    security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The tournament", body = Tournament),
+        (status = 409, description = "It has finished"),
+    ))]
+async fn cancel_tournament(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(id): Path<i64>,
+    _: NoFields,
+) -> Result<Json<Tournament>> {
+    Ok(Json(arena.cancel(&caller, id).await?))
+}
+
+/// Retry a failed tournament (admin)
+///
+/// Each of its failed matches gets three more starts.
+#[utoipa::path(post, path = "/tournaments/{id}/retry", tag = "tournaments",
+    security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The tournament", body = Tournament),
+        (status = 409, description = "It has not failed"),
+    ))]
+async fn retry_tournament(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(id): Path<i64>,
+    _: NoFields,
+) -> Result<Json<Tournament>> {
+    Ok(Json(arena.retry(&caller, id).await?))
+}

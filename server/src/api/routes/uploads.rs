@@ -1,0 +1,118 @@
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use stallmanite_arena::{Arena, Error, MAX_SOURCE_BYTES, Upload, Uploaded};
+use stallmanite_referee::Limits;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Anyone, Member};
+use crate::api::download::{BYTES, Download, File};
+use crate::api::error::Result;
+use crate::api::extract::{Json, Path};
+use crate::api::form;
+
+const WASM: &str = "application/wasm";
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(upload_bot))
+        .routes(routes!(download_module))
+        .routes(routes!(download_source))
+        .routes(routes!(download_module_by_hash))
+}
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "describes the form that `read_upload` takes")]
+struct UploadForm {
+    /// Up to 40 letters, marks, digits, spaces and `-_.`, starting with a letter or digit.
+    name: String,
+    /// The wasm module.
+    #[schema(value_type = String, format = Binary)]
+    file: File,
+    /// The source, or an archive of it. It is kept for the organiser and never run.
+    #[schema(value_type = Option<String>, format = Binary, nullable = false)]
+    source: Option<File>,
+}
+
+async fn read_upload(request: Request) -> Result<Upload> {
+    let fields = [("name", 1 << 20), ("file", Limits::MAX_MODULE), ("source", MAX_SOURCE_BYTES)];
+    let [name, file, source] = form::read(request, fields).await?;
+    let name = String::from_utf8(form::required("name", name)?.bytes);
+    Ok(Upload {
+        name: name.map_err(|_| Error::invalid("name", "is not UTF-8 text"))?,
+        file: form::required("file", file)?.bytes,
+        // A browser sends an empty part for a file that was not chosen.
+        source: source.filter(|source| !source.bytes.is_empty()),
+    })
+}
+
+/// Upload a bot
+///
+/// The module becomes the active version of your bot of that name, and plays a trial game at once.
+/// If it is refused, the last good version stays active.
+#[utoipa::path(post, path = "/contests/{slug}/bots", tag = "bots", security(("token" = [])),
+    request_body(content = UploadForm, content_type = "multipart/form-data"),
+    responses(
+        (status = 201, description = "Checked and stored", body = Uploaded),
+        (status = 403, description = "The contest is closed or not joined, or the bot is disqualified"),
+        (status = 409, description = "The name is someone else's, or you have all the bots you may"),
+        (status = 422, description = "The name or the module is refused, with the cause"),
+        (status = 429, description = "Too many uploads"),
+    ))]
+async fn upload_bot(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(slug): Path<String>,
+    request: Request,
+) -> Result<(StatusCode, Json<Uploaded>)> {
+    let upload = read_upload(request).await?;
+    Ok((StatusCode::CREATED, Json(arena.upload(&caller, &slug, upload).await?)))
+}
+
+/// Download a version's module
+#[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/module", tag = "bots",
+    responses(
+        (status = 200, description = "The file as uploaded", body = File, content_type = "application/wasm"),
+        (status = 403, description = "Until it is published, only its owner or an admin may"),
+    ))]
+async fn download_module(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path((slug, name, version)): Path<(String, String, i32)>,
+) -> Result<Download> {
+    let module = arena.module(&caller, &slug, &name, version).await?;
+    Ok(Download::new(format!("{name}.wasm"), WASM, module))
+}
+
+/// Download a version's source
+#[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/source", tag = "bots",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "The file as uploaded", body = File, content_type = "application/octet-stream"),
+        (status = 403, description = "Only its owner or an admin may"),
+    ))]
+async fn download_source(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name, version)): Path<(String, String, i32)>,
+) -> Result<Download> {
+    let source = arena.source(&caller, &slug, &name, version).await?;
+    Ok(Download::new(source.name, BYTES, source.bytes))
+}
+
+/// Download a module by its hash
+///
+/// A replay names its modules by SHA-256. This finds a withdrawn bot's too.
+#[utoipa::path(get, path = "/contests/{slug}/modules/{sha256}", tag = "bots", responses(
+    (status = 200, description = "The file as uploaded", body = File, content_type = "application/wasm"),
+    (status = 403, description = "Until it is published, only its owner or an admin may"),
+))]
+async fn download_module_by_hash(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path((slug, sha256)): Path<(String, String)>,
+) -> Result<Download> {
+    let module = arena.published_module(&caller, &slug, &sha256).await?;
+    Ok(Download::new(format!("{sha256}.wasm"), WASM, module))
+}

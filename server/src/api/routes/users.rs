@@ -1,0 +1,152 @@
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use serde::Deserialize;
+use stallmanite_arena::{
+    Arena, Credentials, ImportedUser, Paging, PasswordReset, User, UserChanges,
+};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::api::callers::{Admin, Member};
+use crate::api::download::File;
+use crate::api::error::Result;
+use crate::api::extract::{self, Json, Path, Query};
+use crate::api::form;
+use crate::api::list::{Here, List};
+
+/// The largest class list, in bytes.
+const MAX_CLASS_LIST_BYTES: usize = 1 << 20;
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_users))
+        .routes(routes!(import_users))
+        .routes(routes!(show_user, update_user, delete_user))
+        .routes(routes!(reset_password))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+struct UserSearch {
+    /// A part of the login or real name.
+    search: Option<String>,
+    #[param(ignore)]
+    after: Option<String>,
+    #[param(ignore)]
+    limit: Option<u32>,
+}
+
+/// List the accounts (admin)
+#[utoipa::path(get, path = "/users", tag = "users", security(("token" = ["admin"])),
+    params(UserSearch, Paging),
+    responses((status = 200, description = "By login", body = List<User>)))]
+async fn list_users(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Query(query): Query<UserSearch>,
+    here: Here,
+) -> Result<Json<List<User>>> {
+    let paging = Paging { after: query.after, limit: query.limit };
+    Ok(here.list(arena.users(&caller, query.search.as_deref(), &paging).await?))
+}
+
+#[derive(ToSchema)]
+struct ClassListForm {
+    #[schema(inline)]
+    file: File,
+}
+
+/// Import a class list (admin)
+///
+/// CSV as a spreadsheet saves it, a login and a real name on each row, sent as the body or as the
+/// form field `file`. Either every account is made or none is, and a bad row is named.
+#[utoipa::path(post, path = "/users/import", tag = "users", security(("token" = ["admin"])),
+    request_body(content(
+        (String = "text/csv", example = "login,name\njdoe,J. Doe\n"),
+        (ClassListForm = "multipart/form-data"),
+    )),
+    responses(
+        (status = 201, description = "The first passwords, shown this once", body = List<ImportedUser>),
+        (status = 409, description = "A login was taken during the import"),
+    ))]
+async fn import_users(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    request: Request,
+) -> Result<(StatusCode, Json<List<ImportedUser>>)> {
+    let ClassListForm { file: File(csv) } = ClassListForm::read(request).await?;
+    Ok((StatusCode::CREATED, List::whole(arena.import_users(&caller, &csv).await?)))
+}
+
+impl ClassListForm {
+    async fn read(request: Request) -> Result<Self> {
+        let bytes = if form::is_form(&request) {
+            let [file] = form::read(request, [("file", MAX_CLASS_LIST_BYTES)]).await?;
+            form::required("file", file)?.bytes
+        } else {
+            extract::read(request.into_body(), MAX_CLASS_LIST_BYTES).await?
+        };
+        Ok(Self { file: File(bytes) })
+    }
+}
+
+/// Read an account
+#[utoipa::path(get, path = "/users/{login}", tag = "users", security(("token" = [])), responses(
+    (status = 200, description = "The account", body = User),
+    (status = 403, description = "Only its holder or an admin may"),
+))]
+async fn show_user(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(login): Path<String>,
+) -> Result<Json<User>> {
+    Ok(Json(arena.user(&caller, &login).await?))
+}
+
+/// Make or unmake an admin, or set a real name (admin)
+#[utoipa::path(patch, path = "/users/{login}", tag = "users", security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The account", body = User),
+        (status = 409, description = "The account `admin` stays an admin"),
+    ))]
+async fn update_user(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(login): Path<String>,
+    Json(changes): Json<UserChanges>,
+) -> Result<Json<User>> {
+    Ok(Json(arena.update_user(&caller, &login, changes).await?))
+}
+
+/// Delete an account
+///
+/// Its real name, password, tokens and sources are erased and its bots withdrawn. Their games stay.
+#[utoipa::path(delete, path = "/users/{login}", tag = "users", security(("token" = [])), responses(
+    (status = 204, description = "Deleted"),
+    (status = 403, description = "Only its holder or an admin may"),
+    (status = 409, description = "The account `admin` cannot be deleted"),
+))]
+async fn delete_user(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(login): Path<String>,
+) -> Result<StatusCode> {
+    arena.delete_user(&caller, &login).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Reset a password (admin)
+///
+/// The account's tokens are revoked.
+#[utoipa::path(post, path = "/users/{login}/password", tag = "users",
+    security(("token" = ["admin"])),
+    responses((status = 200, description = "The new password", body = Credentials)))]
+async fn reset_password(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(login): Path<String>,
+    Json(reset): Json<PasswordReset>,
+) -> Result<Json<Credentials>> {
+    Ok(Json(arena.reset_password(&caller, &login, reset).await?))
+}

@@ -1,0 +1,51 @@
+//! Accepting connections. `axum::serve` would let a silent client hold one for ever.
+
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::ConnectInfo;
+use axum::http::Request;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower::ServiceExt;
+
+/// How long a connection may wait for a request's head. Proxies commonly keep theirs for 60 s.
+const IDLE: Duration = Duration::from_secs(75);
+
+/// How long the requests under way may take once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Answers requests until `stop`, then lets those under way finish.
+pub(crate) async fn serve(mut listener: TcpListener, routes: Router, stop: CancellationToken) {
+    let connections = TaskTracker::new();
+    while let Some((stream, peer)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await
+    {
+        connections.spawn(converse(stream, peer, routes.clone(), stop.clone()));
+    }
+    drop(listener);
+    connections.close();
+    let _ = tokio::time::timeout(GRACE, connections.wait()).await;
+}
+
+async fn converse(stream: TcpStream, peer: SocketAddr, routes: Router, stop: CancellationToken) {
+    let _ = stream.set_nodelay(true);
+    let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
+    let service = service_fn(move |mut request: Request<_>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        routes.clone().oneshot(request)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
+    if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
+}

@@ -1,0 +1,155 @@
+//! What a server and a worker do alike as they start and stop.
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow, bail};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use stallmanite_arena::{Arena, ErrorKind, Options};
+use stallmanite_referee::{Compiler, Referee};
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use crate::Database;
+use crate::logs::{LogFormat, Logs};
+
+/// How long a start waits for a database that is not up yet, as when both start together.
+const DATABASE_PATIENCE: Duration = Duration::from_secs(15);
+
+pub(crate) struct Process {
+    pub runtime: Runtime,
+    /// Cancelled by SIGTERM or Ctrl-C.
+    pub stop: CancellationToken,
+    _logs: Logs,
+}
+
+impl Process {
+    pub fn start(log_format: LogFormat) -> anyhow::Result<Self> {
+        let logs = Logs::start(log_format);
+        // Every browser holds a few connections, and 1,024 files is a common default.
+        let files = getrlimit(Resource::Nofile);
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+
+        let runtime = Runtime::new()?;
+        let stop = CancellationToken::new();
+        let stopping = stop.clone();
+        let context = runtime.enter();
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        drop(context);
+        runtime.spawn(async move {
+            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            tracing::info!("stopping");
+            stopping.cancel();
+            // A second Ctrl-C does not wait. Whatever was running is taken up again later.
+            interrupt.recv().await;
+            std::process::exit(130);
+        });
+        Ok(Self { runtime, stop, _logs: logs })
+    }
+
+    pub fn listen(&self, address: &str) -> anyhow::Result<TcpListener> {
+        self.runtime.block_on(TcpListener::bind(address)).map_err(|error| {
+            let hint = match error.kind() {
+                io::ErrorKind::AddrInUse => "; choose another port with --listen",
+                io::ErrorKind::InvalidInput => "; write it as HOST:PORT, like 127.0.0.1:8080",
+                _ => "",
+            };
+            anyhow!("cannot listen on {address}: {error}{hint}")
+        })
+    }
+
+    /// Plays games beside `beside` until told to stop, and waits for both to wind down.
+    pub async fn play(
+        &self,
+        arena: Arena,
+        workers: usize,
+        beside: impl Future<Output = ()>,
+    ) -> anyhow::Result<()> {
+        let stop = self.stop.clone();
+        let games = tokio::spawn(async move {
+            // A process that has stopped playing must not go on looking healthy.
+            let _stop_the_rest = stop.clone().drop_guard();
+            arena.run(workers, stop).await;
+        });
+        beside.await;
+        games.await.context("the game workers failed")
+    }
+
+    /// Ends every task, without waiting for a game or a compiler that nobody needs any more.
+    /// Only then does a private database stop.
+    pub fn end(self, database: Database) {
+        self.runtime.shutdown_timeout(Duration::from_secs(1));
+        drop(database);
+    }
+}
+
+/// Connects to a database and brings its schema up to date. Compiled bots are kept in `cache_dir`.
+pub async fn open_arena(
+    database_url: &str,
+    cache_dir: Option<&Path>,
+    admin_token: Option<String>,
+) -> anyhow::Result<Arena> {
+    let referee = Arc::new(Referee::new(cache_dir, Compiler::this_program()?)?);
+    let started = Instant::now();
+    let mut told = false;
+    loop {
+        let options = Options { admin_token: admin_token.clone(), ..Options::new(referee.clone()) };
+        let error = match Arena::open(database_url, options).await {
+            Ok(arena) => return Ok(arena),
+            Err(error) => error,
+        };
+        if error.kind() != ErrorKind::Unavailable || started.elapsed() > DATABASE_PATIENCE {
+            bail!("cannot open the database{}: {}", place(database_url), error.detail());
+        }
+        if !std::mem::replace(&mut told, true) {
+            tracing::warn!("waiting for the database{}: {}", place(database_url), error.detail());
+        }
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    }
+}
+
+/// Where a database is, without the password that its address may hold.
+fn place(database_url: &str) -> String {
+    // An unescaped `/`, `?` or `#` in a password moves part of it into the host or port.
+    let url = url::Url::parse(database_url).ok();
+    let url = url.filter(|url| !url[url::Position::BeforePath..].contains('@'));
+    let host = url.map(|url| url[url::Position::BeforeHost..url::Position::AfterPath].to_owned());
+    host.map_or(" of DATABASE_URL".to_owned(), |host| format!(" at {host}"))
+}
+
+/// An address at which a browser on this machine reaches `listener`.
+pub(crate) fn local_url(listener: &TcpListener) -> io::Result<String> {
+    let mut address = listener.local_addr()?;
+    if address.ip().is_unspecified() {
+        address = SocketAddr::from((Ipv4Addr::LOCALHOST, address.port()));
+    }
+    Ok(format!("http://{address}"))
+}
+
+/// Writes to standard output. Whether anyone reads it makes no difference to a server.
+pub(crate) fn announce(text: &str) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_database_is_named_without_its_password() {
+        for (url, named) in [
+            ("postgres://me:secret@db:5433/cup", " at db:5433/cup"),
+            ("postgres://db/cup?password=secret", " at db/cup"),
+            ("postgres://me:123/secret@db/cup", " of DATABASE_URL"),
+            ("postgres://me:sec#ret@db/cup", " of DATABASE_URL"),
+        ] {
+            assert_eq!(place(url), named);
+        }
+    }
+}
