@@ -138,3 +138,44 @@ fn is_cpp(path: &Path) -> bool {
 fn is_rust(path: &Path) -> bool {
     has_extension(path, &["rs"]) || path.ends_with("Cargo.toml")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn handed_in(files: &[(&str, &str)], source: &str) -> (String, Vec<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let files: Vec<_> = files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+        archive::write(folder.path(), &files).unwrap();
+        let hand_in = Source::find(&folder.path().join(source)).unwrap().hand_in().unwrap();
+        let mut zip = zip::ZipArchive::new(std::io::Cursor::new(hand_in.bytes)).unwrap();
+        let unpacked = tempfile::tempdir().unwrap();
+        zip.extract(unpacked.path()).unwrap();
+        let paths = cargo::files(unpacked.path()).unwrap().into_iter().map(|(path, _)| path);
+        let paths: Vec<_> = paths.collect();
+        assert_eq!(paths.len(), zip.len());
+        (hand_in.file_name, paths)
+    }
+
+    #[test]
+    fn a_cpp_hand_in_holds_what_the_file_includes() {
+        let files = [
+            ("v2/a.cpp", "#include \"../b.h\"\n// #include \"unused.h\""),
+            ("v2/unused.h", ""),
+            ("b.h", "#include \"b.h\""),
+        ];
+        assert_eq!(
+            handed_in(&files, "v2/a.cpp"),
+            ("a.zip".into(), vec!["a/b.h".into(), "a/v2/a.cpp".into()])
+        );
+    }
+
+    #[test]
+    fn a_rust_hand_in_leaves_out_products_and_hidden_files() {
+        let files = ["a/Cargo.toml", "a/src/lib.rs", "a/target/x", "a/.env", "a/a.wasm"];
+        assert_eq!(
+            handed_in(&files.map(|path| (path, "")), "a").1,
+            ["a/Cargo.toml", "a/src/lib.rs"]
+        );
+    }
+}

@@ -67,3 +67,20 @@ fn a_folder_is_built_from_the_file_named_after_it() {
     folder.write("b/x.cpp", "").write("b/y.cpp", "").run("build b").fails(1, "several C++ files");
     folder.write("c/notes.txt", "").run("build c").fails(1, "holds no Cargo.toml or .cpp file");
 }
+
+#[test]
+fn the_diplomacy_starter_is_dealt_its_powers() {
+    let folder = Folder::new();
+    folder.write("r.wasm", std::fs::read(support::rust_bot("diplomacy")).unwrap());
+    let line = "play r house:idle --game diplomacy --seed 1 --set last_year=1902";
+    let game = folder.run(&format!("{line} --json")).json();
+    let seats = game["seats"].as_array().unwrap();
+    assert!(seats.iter().map(|seat| &seat["bot"]).eq(["r", "idle", "r", "idle", "r", "idle", "r"]));
+    assert!(seats.iter().all(|seat| seat["lost_turns"] == 0));
+    assert!(scores(&game).iter().sum::<i64>() > 22, "it takes neutral centres: {game}");
+    assert_has(&folder.run(line).succeeds(), &["Game of diplomacy, seed 1", "turkey"]);
+
+    folder.run("play r").fails(1, "diplomacy");
+    folder.run("play house:russia").fails(1, "add --game diplomacy");
+    folder.run("new c --game diplomacy --lang cpp").fails(2, "use --lang rust");
+}

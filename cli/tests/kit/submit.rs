@@ -1,0 +1,109 @@
+//! `login` and `submit`, against a real server.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, assert_has};
+use crate::server::{PASSWORD, Server};
+use crate::support::Ran;
+
+/// Runs a command with this folder's own sign-ins, and `typed` on standard input.
+fn run(folder: &Folder, line: &str, typed: &str, token: Option<&str>) -> Ran {
+    let mut command = folder.write("typed", typed).command(line);
+    command.env("XDG_CONFIG_HOME", folder.path("config"));
+    command.envs(token.map(|token| ("STALLMANITE_TOKEN", token)));
+    Ran::from(command.stdin(fs::File::open(folder.path("typed")).unwrap()))
+}
+
+fn open_contest(server: &Server, slug: &str, game: &str, join_code: Value) {
+    let contest = json!({
+        "slug": slug, "name": slug, "game": game, "join_code": join_code,
+        "house_bots": false, "ladder": false,
+    });
+    server.admin().post("/contests", contest).is(201);
+}
+
+#[test]
+fn a_sign_in_is_remembered_privately_with_its_contest() {
+    let (server, folder) = (Server::start(), Folder::new());
+    server.sign_up("jdoe");
+    open_contest(&server, "spring", "conveyor", Value::Null);
+    open_contest(&server, "autumn", "conveyor", Value::Null);
+    let (url, submit) = (&server.url, || run(folder.module("a.wasm"), "submit a --json", "", None));
+    submit().fails(1, "stallmanite login URL");
+    run(&folder, &format!("submit a --server {url}"), "", None).fails(1, "not signed in");
+    run(&folder, &format!("login {url}"), "jdoe\nnot the password\n", None).fails(1, "--sign-up");
+    run(&folder, &format!("login {url}"), "jdoe\n", None).fails(1, "no password");
+
+    let bare = url.trim_start_matches("http://");
+    run(&folder, &format!("login {bare}"), &format!("JDoe\r\n{PASSWORD}\r\n"), None).succeeds();
+    assert_has(&submit().fails(1, "--contest"), &["spring", "autumn"]);
+    run(&folder, &format!("login {url}/contests/autumn --login jdoe"), PASSWORD, None).succeeds();
+    let result = submit().json();
+    assert_eq!([&result["contest"], &result["owner"], &result["trial"]["status"]], ["autumn", "jdoe", "finished"]);
+
+    let file = folder.path("config/stallmanite/sign-ins.json");
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert!(!fs::read_to_string(file).unwrap().contains(PASSWORD));
+}
+
+#[test]
+fn refusals_come_with_the_option_that_answers_them() {
+    let (server, folder) = (Server::start(), Folder::new());
+    let token = server.sign_up("jdoe").token.unwrap();
+    let line = |rest: &str| format!("submit --server {} {rest}", server.url);
+    let submit = |rest: &str| run(&folder, &line(rest), "", Some(&token));
+    folder.module("a.wasm").module("b.wasm");
+    submit("a").fails(1, "has no contest yet");
+    open_contest(&server, "club", "conveyor", json!("sesame"));
+    run(&folder, &line("a"), "", Some("wrong")).fails(1, "STALLMANITE_TOKEN");
+    submit("a --contest clbu").fails(1, "the contests are club");
+    submit("a").fails(1, "--join CODE");
+    assert_has(&submit("a --join sesame --name Zoé --no-wait").succeeds(), &["Zoé, version 1"]);
+    submit("b").fails(1, "--name NAME");
+
+    let local = folder.write("b.wasm", "#include \"ia_user.h\"").run("check b").fails(1, "C++");
+    submit("b --name Zoé").fails(1, local.trim_start_matches("error: b: "));
+
+    folder.write("c.cpp", "#include \"ia_user.h\"\nvoid IaMain() { GetPacket(99); }");
+    let trial = submit("c.cpp --name Zoé").succeeds();
+    assert_has(&trial, &["version 2", "1200 (1200 bad_call)", "GetPacket(99) is out", "Warning:"]);
+}
+
+#[test]
+fn the_contest_is_the_one_for_the_bots_game() {
+    let (server, folder) = (Server::start(), Folder::new());
+    let token = server.sign_up("jdoe").token;
+    run(&folder, &format!("login {}", server.url), "", token.as_deref()).succeeds();
+    for game in ["conveyor", "diplomacy"] {
+        open_contest(&server, game, game, Value::Null);
+    }
+    for game in ["conveyor", "diplomacy"] {
+        folder.write("a.wasm", fs::read(crate::support::rust_bot(game)).unwrap());
+        assert_eq!(run(&folder, "submit a --json --no-wait", "", None).json()["contest"], game);
+    }
+}
+
+#[test]
+fn another_kind_of_server_is_called_that_and_gets_no_password() {
+    for (answer, cause) in [
+        ("HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>", "does not answer as a Stallmanite"),
+        ("HTTP/1.1 308 Moved\r\nLocation: /new\r\nContent-Length: 0\r\n\r\n", "on to /new"),
+        ("", "no answer from"),
+    ] {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let login = format!("login {}", listener.local_addr().unwrap());
+        let other = std::thread::spawn(move || {
+            let (mut stream, mut request) = (listener.accept().unwrap().0, [0; 4096]);
+            let length = stream.read(&mut request).unwrap();
+            stream.write_all(answer.as_bytes()).unwrap();
+            String::from_utf8_lossy(&request[..length]).into_owned()
+        });
+        run(&Folder::new(), &login, "jdoe\nsecret\n", None).fails(1, cause);
+        assert!(other.join().unwrap().starts_with("GET /api/v1/contests "));
+    }
+}
