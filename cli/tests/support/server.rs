@@ -140,6 +140,7 @@ impl Server {
     }
 
     pub fn stranger(&self) -> Caller {
+        #[allow(deprecated, reason = "rustls prefers aws-lc-rs, which is a long C build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE);
         Caller { client: client.build().unwrap(), url: self.url.clone(), token: None }

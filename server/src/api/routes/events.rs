@@ -1,3 +1,5 @@
+use std::net::IpAddr;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::extract::State;
@@ -5,15 +7,40 @@ use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
 use stallmanite_arena::{Arena, Change, Error};
-use tokio::sync::Semaphore;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::Anyone;
+use crate::api::callers::{Address, Anyone};
 use crate::api::error::Result;
 
-/// The API's open streams in this process. The pages' streams are counted apart.
-static STREAMS: Semaphore = Semaphore::const_new(500);
+/// The API's open streams in this process, in all and from one address. Pages' are counted apart.
+const MOST_STREAMS: usize = 500;
+const MOST_FROM_ONE_ADDRESS: usize = 200;
+
+static STREAMS: Mutex<Vec<IpAddr>> = Mutex::new(Vec::new());
+
+/// One open stream's entry in [`STREAMS`].
+struct Place(IpAddr);
+
+impl Place {
+    fn take(from: IpAddr) -> Option<Self> {
+        let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
+        let from_there = streams.iter().filter(|&&address| address == from).count();
+        (streams.len() < MOST_STREAMS && from_there < MOST_FROM_ONE_ADDRESS).then(|| {
+            streams.push(from);
+            Self(from)
+        })
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(index) = streams.iter().position(|&address| address == self.0) {
+            streams.swap_remove(index);
+        }
+    }
+}
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(follow_changes))
@@ -32,8 +59,9 @@ pub(super) fn routes() -> Routes {
 async fn follow_changes(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
+    Address(from): Address,
 ) -> Result<impl IntoResponse> {
-    let place = STREAMS.try_acquire().map_err(|_| Error::TooMany {
+    let place = Place::take(from).ok_or(Error::TooMany {
         what: "open event streams",
         retry_after: Duration::from_secs(30),
     })?;
