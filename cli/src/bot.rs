@@ -113,7 +113,12 @@ impl BotArg {
         referee: &Referee,
         settings: &Settings,
     ) -> anyhow::Result<Entrant> {
-        let bot = referee.check(module, settings).with_context(|| self.to_string())?;
+        let bot = referee.check(module, settings).map_err(|refusal| {
+            match game_of(module).filter(|&game| game != settings.game()) {
+                Some(game) => anyhow!("{self}: {refusal}\nhint: add --game {game}"),
+                None => anyhow!("{self}: {refusal}"),
+            }
+        })?;
         Ok(Entrant { name: self.name(), bot })
     }
 
@@ -160,6 +165,14 @@ impl BotArg {
             )
         }
     }
+}
+
+/// The game whose import module it names. This is only a guess: the referee's check decides.
+pub fn game_of(module: &[u8]) -> Option<Game> {
+    Game::ALL.iter().copied().find(|game| {
+        let name = format!("stallmanite_{game}_v");
+        module.windows(name.len()).any(|bytes| bytes == name.as_bytes())
+    })
 }
 
 fn no_house_bot(game: Game, name: &str) -> anyhow::Error {

@@ -74,6 +74,17 @@ fn what_was_legal_in_2005_still_is() {
 }
 
 #[test]
+fn the_c_library_is_whole_and_leaves_a_bot_its_coordinates() {
+    let folder = Folder::new();
+    let code = r#"#include <cmath>
+        #include <ctime>
+        #include "ia_user.h"
+        int x1, y1 = 2;
+        void IaMain() { printf("%d %.1Lf %d", y1, 0.5L, clock() >= 0); }"#;
+    assert_eq!(first_log(folder.write("a.cpp", code), "a.cpp"), "2 0.5 1");
+}
+
+#[test]
 fn errors_name_the_users_own_file_and_line() {
     let folder = Folder::new();
     folder.write("mes idées/a.cpp", "#include \"ia_user.h\"\r\nusing namespace std;\r\n#include \"b.h\"\r\nint grid[LOCAL_SIZE];");
@@ -94,6 +105,8 @@ fn a_failed_build_keeps_the_last_module_and_says_what_is_missing() {
     let folder = Folder::new();
     folder.write("a.wasm", "last").write("a.cpp", "int main() {}");
     folder.run("build a.cpp").fails(1, "hint: a bot defines `extern \"C\" void IaMain()");
+    folder.write("a.cpp", "void f(); extern \"C\" void IaMain() { f(); }");
+    folder.run("build a.cpp").fails(1, "a.cpp: error: undefined symbol: f()");
     assert_eq!(folder.read("a.wasm"), b"last");
     folder.run("build a.cpp -o a.cpp").fails(1, "is a source's name");
     folder.run("build b.cpp").fails(1, "b.cpp: No such file");

@@ -80,7 +80,7 @@ fn the_diplomacy_starter_is_dealt_its_powers() {
     assert!(scores(&game).iter().sum::<i64>() > 22, "it takes neutral centres: {game}");
     assert_has(&folder.run(line).succeeds(), &["Game of diplomacy, seed 1", "turkey"]);
 
-    folder.run("play r").fails(1, "diplomacy");
+    folder.run("play r").fails(1, "add --game diplomacy");
     folder.run("play house:russia").fails(1, "add --game diplomacy");
     folder.run("new c --game diplomacy --lang cpp").fails(2, "use --lang rust");
 }

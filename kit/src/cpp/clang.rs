@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use super::text;
-use super::unit::MAIN;
+use super::unit::{MAIN, PRELUDE};
 use crate::source::Profile;
 use crate::{BuildError, folders};
 
@@ -16,6 +16,7 @@ const COMPILE: &[&str] = &[
     // An endless loop or a missing `return` does what it looks like, instead of being undefined.
     "-fno-finite-loops",
     "-fno-strict-return",
+    "-D_WASI_EMULATED_PROCESS_CLOCKS",
     "-Wall",
     "-Wno-unused",
     "-Wno-sign-compare",
@@ -30,12 +31,14 @@ const COMPILE: &[&str] = &[
     "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
 ];
 
-/// With the stack first, recursing too deep traps instead of overwriting the bot's globals.
-const LINK: &[&str] =
-    &["-mexec-model=reactor", "-Wl,--export=IaMain,--stack-first,-z,stack-size=1048576"];
-
-/// What `ia_user.h` includes. Parsing it is half of a small bot's compile time.
-const PRELUDE: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string>\n";
+const LINK: &[&str] = &[
+    "-mexec-model=reactor",
+    // With the stack first, recursing too deep traps instead of overwriting the bot's globals.
+    "-Wl,--export=IaMain,--stack-first,-z,stack-size=1048576",
+    // WASI's C library leaves out `clock` and `%Lf` unless asked.
+    "-lwasi-emulated-process-clocks",
+    "-lc-printscan-long-double",
+];
 
 pub(super) const MODERN: &str = "-std=gnu++17";
 pub(super) const OLDER: &str = "-std=gnu++14";
@@ -44,11 +47,11 @@ pub(super) const OLDER: &str = "-std=gnu++14";
 const INCOMPLETE: &[&str] = &[
     "'stdio.h' file not found",
     "'string' file not found",
-    "unable to execute command",
+    "doesn't exist!",
     "unable to find library",
     "unable to create target",
     "unknown target triple",
-    "wasm-ld: error: cannot open",
+    ": error: cannot open",
 ];
 
 pub(super) struct Clang {
@@ -111,7 +114,7 @@ impl Clang {
         command.args(["-x", "c++-header", "-", "-o", "-"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut clang = command.spawn().ok()?;
-        let written = clang.stdin.take().map(|mut stdin| stdin.write_all(PRELUDE.as_bytes()));
+        let written = clang.stdin.take().map(|mut stdin| stdin.write_all(PRELUDE.1.as_bytes()));
         let output = clang.wait_with_output().ok()?;
         (output.status.success() && matches!(written, Some(Ok(())))).then_some(output.stdout)
     }
@@ -125,10 +128,11 @@ impl Clang {
         prelude: Option<&Path>,
     ) -> Result<Outcome, BuildError> {
         let mut command = self.command(standard);
-        if let Some(prelude) = prelude {
-            command.arg("-include-pch").arg(prelude);
-        }
-        command.args(["-I.", "-iquote"]).arg(home).args(LINK).args([MAIN, "-o", "bot.wasm"]);
+        match prelude {
+            Some(precompiled) => command.arg("-include-pch").arg(precompiled),
+            None => command.args(["-include", PRELUDE.0]),
+        };
+        command.args(["-I.", "-iquote"]).arg(home).args([MAIN, "-o", "bot.wasm"]).args(LINK);
         let output = command.current_dir(folder).output().map_err(BuildError::at(&self.program))?;
         let diagnostics = text::decode(&output.stderr);
         if output.status.success() {

@@ -20,13 +20,13 @@ pub(super) fn explain(diagnostics: &str, source: &Path) -> String {
     let diagnostics = diagnostics.replace(RENAMED_VECTOR, "vector");
     let mut out = String::new();
     for line in diagnostics.lines().filter(|line| !line.contains("linker command failed")) {
-        out += &match line.strip_prefix("wasm-ld: error: ") {
+        out += &match line.split_once(": error: ") {
             // The linker names a temporary object file.
-            Some(rest) => {
+            Some((program, rest)) if program.starts_with("wasm-ld") => {
                 let message = rest.split_once(".o: ").map_or(rest, |(_, message)| message);
                 format!("{}: error: {message}\n", source.display())
             }
-            None => format!("{line}\n"),
+            _ => format!("{line}\n"),
         };
     }
     for (_, hint) in HINTS.iter().filter(|(sign, _)| diagnostics.contains(sign)) {

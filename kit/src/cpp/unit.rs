@@ -20,6 +20,9 @@ pub(super) const RENAMED_VECTOR: &str = "ia_vec";
 /// The name of the main file's copy.
 pub(super) const MAIN: &str = "bot.cpp";
 
+/// The name and text of the file that is read before the main one.
+pub(super) const PRELUDE: (&str, &str) = ("before-bot.h", include_str!("prelude.h"));
+
 /// Headers that g++ has, or had in 2005, and clang's library lacks.
 const STAND_INS: [(&str, &str); 3] = [
     ("iostream.h", "#include <iostream>\nusing std::cerr;\nusing std::cout;\nusing std::endl;\n"),
@@ -75,7 +78,8 @@ impl Unit {
     pub fn copies(&self) -> Vec<File> {
         let rename = self.originals.iter().any(|original| imports_std_vector(&original.text));
         let header = self.copy(Path::new("ia_user.h"), HEADER.as_bytes(), rename);
-        let mut files = vec![("ia_user.h".to_owned(), header)];
+        let mut files =
+            vec![("ia_user.h".to_owned(), header), (PRELUDE.0.to_owned(), PRELUDE.1.into())];
         files.extend(STAND_INS.map(|(name, text)| (name.to_owned(), text.into())));
         for (index, original) in self.originals.iter().enumerate() {
             files.push((copy_name(index), self.copy(&original.path, &original.text, rename)));
@@ -152,9 +156,17 @@ fn imports_std_vector(text: &[u8]) -> bool {
 
 /// The library's is always written `std::vector` or `vector<`.
 fn is_api_vector(tokens: &[Token], at: usize) -> bool {
-    tokens[at].text == b"vector"
-        && code(&tokens[at + 1..]).next() != Some(b"<")
-        && !code(&tokens[..at]).rev().take(2).eq([&b"::"[..], b"std"])
+    if tokens[at].text != b"vector" || code(&tokens[at + 1..]).next() == Some(b"<") {
+        return false;
+    }
+    match code(&tokens[..at]).rev().take(2).collect::<Vec<_>>()[..] {
+        [b"::", b"std"] => false,
+        // `#define vec vector` means whichever `vec` is used as.
+        [alias, b"define"] => {
+            !code(tokens).zip(code(tokens).skip(1)).any(|two| two == (alias, b"<"))
+        }
+        _ => true,
+    }
 }
 
 #[cfg(test)]
@@ -175,6 +187,10 @@ mod tests {
             ("# include <vector>\rvector a;", "# include <vector>\ria_vec a;"),
             ("'\"' vector \"\\\" vector\"", "'\"' ia_vec \"\\\" vector\""),
             ("R\"x()\" vector)x\" 1'0 vector", "R\"x()\" vector)x\" 1'0 ia_vec"),
+            (
+                "#define a vector\n#define b vector\na<b>",
+                "#define a vector\n#define b ia_vec\na<b>",
+            ),
             ("// l'axe vector\nvector", "// l'axe vector\nia_vec"),
         ] {
             assert_eq!(String::from_utf8(copied(text.as_bytes())).unwrap(), expected);

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use stallmanite_referee::Game;
 
-use crate::bot::BotArg;
+use crate::bot::{BotArg, game_of};
 use crate::remote::Client;
 
 #[derive(Deserialize)]
@@ -27,7 +27,7 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Str
         return Ok((contest.slug.clone(), bot.module(contest.game.parse()?)?));
     }
     let module = bot.module(Game::Conveyor)?;
-    let game = game_of(&module);
+    let game = game_of(&module).unwrap_or(Game::Conveyor);
     let mut fitting: Vec<_> = contests.iter().collect();
     // A lone contest is tried even if it is closed or of another game, for the server to say so.
     narrow(&mut fitting, |contest| contest.game == game.name());
@@ -42,15 +42,6 @@ fn narrow(contests: &mut Vec<&Contest>, wanted: impl Fn(&&Contest) -> bool) {
     if contests.iter().any(&wanted) {
         contests.retain(wanted);
     }
-}
-
-/// The game whose import module it names. This is only a guess: the server checks.
-fn game_of(module: &[u8]) -> Game {
-    let imports = |game: &Game| {
-        let name = format!("stallmanite_{game}_v");
-        module.windows(name.len()).any(|bytes| bytes == name.as_bytes())
-    };
-    Game::ALL.iter().copied().find(imports).unwrap_or(Game::Conveyor)
 }
 
 fn slugs<'a>(contests: impl Iterator<Item = &'a Contest>) -> String {
