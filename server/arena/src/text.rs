@@ -5,9 +5,10 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::{Error, Result};
 
-/// A login stands for a bot on the command line, so the command names are not free.
+/// A login stands for a bot on the command line, so the command names are not free. `import`
+/// is a route beside the users' own.
 const RESERVED_LOGINS: &str = "admin house adjudicate ask backup build check compare completions \
-    help login logout new play restore serve submit tournament verify view worker";
+    help import login logout new play restore serve submit tournament verify view worker";
 
 /// A login as it is stored, if it has the form of one.
 pub(crate) fn login_key(typed: &str) -> Option<String> {

@@ -93,7 +93,7 @@ async fn store(db: &mut PgConnection, row: &TournamentRow, step: &Step) -> Resul
         .execute(&mut *db)
         .await?;
     }
-    let game = row.ruleset.game()?;
+    let (game, format) = (row.ruleset.game()?, row.format());
     let batch = Batch {
         contest_id: row.contest_id,
         ruleset_id: row.ruleset.id,
@@ -101,7 +101,8 @@ async fn store(db: &mut PgConnection, row: &TournamentRow, step: &Step) -> Resul
         lane: Lane::new(MatchKind::Tournament, row.id, &row.engine),
     };
     let new_match = |&(at, leg): &(usize, Leg)| {
-        let Pairing { round, table, ref bots, .. } = step.matches[at].pairing;
+        let pairing @ &Pairing { round, table, .. } = &step.matches[at].pairing;
+        let bots = format.seating(pairing, leg.number);
         NewMatch {
             version_ids: bots.iter().map(|&bot| row.entrants[bot]).collect(),
             seed: leg.seed,

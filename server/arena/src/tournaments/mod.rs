@@ -77,7 +77,7 @@ impl TournamentRow {
 
     /// The rounds up to `last_round`, or all of them.
     async fn history(&self, db: &mut PgConnection, last_round: Option<i32>) -> Result<History> {
-        let last_round = last_round.unwrap_or(i32::MAX);
+        let (format, last_round) = (self.format(), last_round.unwrap_or(i32::MAX));
         let mut matches: Vec<formats::Match> = sqlx::query_scalar(
             "SELECT pairing FROM pairings WHERE tournament_id = $1 AND round <= $2
              ORDER BY round, table_number",
@@ -103,7 +103,7 @@ impl TournamentRow {
                 .map_err(|_| Error::internal(format!("match {id} has no pairing")))?;
             match_ids[at].push(id);
             if let Some(result) = result {
-                matches[at].legs.insert(leg.cast_unsigned(), result.tally());
+                format.record(&mut matches[at], leg.cast_unsigned(), &result.tally());
             }
         }
         match_ids.iter_mut().for_each(|ids| ids.sort_unstable());

@@ -131,7 +131,7 @@ fn show(
         list.push(TournamentMatch {
             round,
             stage,
-            group,
+            group: group.map(|group| group + 1),
             position,
             bots,
             advanced: names(&verdict.advanced),
@@ -148,6 +148,6 @@ fn show(
         matches,
         upcoming,
         byes,
-        groups: (0..).zip(format.groups(&history.matches)).map(group).collect(),
+        groups: (1..).zip(format.groups(&history.matches)).map(group).collect(),
     }
 }

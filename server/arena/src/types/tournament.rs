@@ -109,7 +109,7 @@ pub struct Tournament {
 /// How one of the groups before a knockout stands.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Group {
-    /// From 0.
+    /// From 1.
     pub group: u32,
     pub standings: Vec<Standing>,
     /// Empty until the group is finished.
@@ -123,7 +123,7 @@ pub struct TournamentMatch {
     /// From 1.
     pub round: u32,
     pub stage: Stage,
-    /// In the group stage: which group, from 0.
+    /// In the group stage: which group, from 1.
     pub group: Option<u32>,
     /// Its place in its round, from 0 at the top of the bracket. Numbers may be skipped.
     pub position: u32,

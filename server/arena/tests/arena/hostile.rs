@@ -1,0 +1,128 @@
+//! Whatever a user sends, the answer is a result or a refusal, never a fault of the server.
+
+use serde_json::json;
+use stallmanite_arena::*;
+
+use crate::support::*;
+
+macro_rules! no_fault {
+    ($input:expr; $($call:expr),+ $(,)?) => {$(
+        if let Err(error) = Box::pin($call).await {
+            let (call, input) = (stringify!($call), &$input);
+            assert!(error.kind().status() < 500, "{call} with {input:.40?}: {}", error.detail());
+        }
+    )+};
+}
+
+#[tokio::test]
+async fn no_text_is_a_fault() {
+    let world = World::cup(json!({"join_code": "sesame"})).await;
+    let (admin, jdoe) = (&world.admin, &world.contestant("jdoe").await);
+    world.enter([idle(), idle()]).await;
+    let long = String::from_iter(('\u{4e00}'..).take(20_000));
+    for text in [
+        "",
+        "\0",
+        "a\0b",
+        "'; --",
+        "%_\\",
+        "\r\n",
+        "\u{202e}\u{fffd}",
+        "\u{fdfa}",
+        "-1.9e99",
+        &long,
+    ] {
+        let paging = &Paging { after: Some(text.into()), limit: None };
+        let credentials = |login: &str| Credentials { login: login.into(), password: text.into() };
+        let source = Some(NamedFile { name: text.into(), bytes: text.into() });
+        let tournament = |key: &str, value| {
+            let mut new = json!({"format": "swiss"});
+            new[key] = value;
+            world.start_tournament(admin, "cup", request(new), None)
+        };
+        no_fault!(text;
+            world.authenticate(text),
+            world.sign_up(STRANGER, credentials(text), HERE, TokenKind::Api),
+            world.sign_in(credentials(text), HERE, TokenKind::Api),
+            world.sign_in(credentials("jdoe"), HERE, TokenKind::Api),
+            world.create_token(jdoe, request(json!({"label": text}))),
+            world.tokens(jdoe, paging),
+            world.user(admin, text),
+            world.users(admin, Some(text), &Paging::default()),
+            world.users(admin, None, paging),
+            world.update_user(admin, "jdoe", request(json!({"real_name": text}))),
+            world.delete_user(admin, text),
+            world.import_users(admin, text.as_bytes()),
+            world.contest(admin, text),
+            world.contests(admin, paging),
+            world.create_contest(admin, request(json!({"slug": text, "name": "n", "game": "conveyor"}))),
+            world.create_contest(admin, request(json!({"slug": "s", "name": "n", "game": text}))),
+            world.update_contest(admin, text, request(json!({}))),
+            world.update_contest(admin, "cup", request(json!({"name": text}))),
+            world.update_contest(admin, "cup", request(json!({"description": text}))),
+            world.update_contest(admin, "cup", request(json!({"join_code": text}))),
+            world.update_contest(admin, "cup", request(json!({"settings": {text: 1, "fuel": text}}))),
+            world.join(jdoe, "cup", request(json!({"code": text}))),
+            world.leaderboard("cup", paging),
+            world.send(admin, text, idle()),
+            world.upload(admin, "cup", Upload { name: "bot0".into(), file: idle(), source }),
+            world.sources_zip(admin, "cup"),
+            world.bot(admin, "cup", text),
+            world.bots("cup", Some(text), &Paging::default()),
+            world.disqualify(admin, "cup", "bot1", request(json!({"reason": text, "disqualified": false}))),
+            world.published_module(admin, "cup", text),
+            world.challenge(admin, "cup", request(json!({"bots": [text]}))),
+            world.games(admin, GamesOf::Contest("cup"), paging),
+            world.games(admin, GamesOf::Bot { contest: "cup", name: text }, &Paging::default()),
+            world.featured_game(Some(text)),
+            world.tournaments(admin, Some(text), paging),
+            tournament("format", json!(text)),
+            tournament("name", json!(text)),
+            tournament("bots", json!([text, "bot0"])),
+            world.start_tournament(admin, "cup", request(json!({"format": "swiss"})), Some(text)),
+        );
+    }
+}
+
+#[tokio::test]
+async fn no_number_is_a_fault() {
+    let world = World::cup(json!({})).await;
+    let admin = &world.admin;
+    world.enter([idle(), idle()]).await;
+    let hidden = world.start(json!({"format": "swiss", "hidden": true})).await;
+    for id in [i64::MIN, -1, 0, i64::MAX] {
+        let after = |after| Paging { after: Some(after), limit: Some(1000) };
+        no_fault!(id;
+            world.game(admin, id),
+            world.replay(admin, id),
+            world.journal(admin, id, "red"),
+            world.match_(admin, id),
+            world.retry_match(admin, id),
+            world.tournament(admin, id),
+            world.cancel(admin, id),
+            world.revoke_token(admin, id),
+            world.module(admin, "cup", "bot0", (id >> 32) as i32),
+            world.leaderboard("cup", &after(id.cast_unsigned().to_string())),
+            world.games(admin, GamesOf::Contest("cup"), &after(format!("{id}.{id}"))),
+        );
+    }
+    for number in [0, 1, 1_000_000, 1 << 31, u32::MAX] {
+        no_fault!(number;
+            world.contests(admin, &Paging::first(number)),
+            world.activate(admin, "cup", "bot0", Activation { version: number }),
+            world.reveal(admin, hidden, Reveal { round: Some(number) }),
+        );
+        for key in ["ladder_games", "bots_per_user", "uploads_per_day", "log_cap_mib"] {
+            no_fault!((key, number); world.update_contest(admin, "cup", request(json!({key: number}))));
+        }
+        for key in ["table_size", "repeats", "games_per_match", "rounds", "group_size", "advance"] {
+            for format in Format::ALL {
+                let new = request(json!({"format": format, key: number}));
+                no_fault!((format, key, number); world.start_tournament(admin, "cup", new, None));
+            }
+        }
+    }
+    for time in ["0000-01-01T00:00:00+23:59", "9999-12-31T23:59:60Z", "-99999-01-01T00:00:00Z"] {
+        no_fault!(time; world.update_contest(admin, "cup", request(json!({"deadline": time}))));
+    }
+}

@@ -1,0 +1,12 @@
+//! The arena on a real PostgreSQL, with real bots in the real sandbox.
+
+mod accounts;
+mod bots;
+mod contests;
+mod faults;
+mod hidden;
+mod hostile;
+mod ladder;
+mod queue;
+mod support;
+mod tournaments;

@@ -1,0 +1,122 @@
+//! Workers that stop, crash and lose their database.
+
+use serde_json::json;
+use stallmanite_arena::*;
+
+use crate::support::*;
+
+const CUT_CONNECTIONS: &str = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()";
+
+#[tokio::test]
+async fn crashes_and_lost_connections_neither_lose_nor_double_a_game() {
+    let world = World::cup(json!({})).await;
+    let names = world.enter((0..4).map(restless)).await;
+    let new = json!({"format": "round_robin", "bots": names, "seed": 3, "repeats": 150});
+    let id = world.start(new.clone()).await;
+    let progress = async |past| {
+        let done = async || Some(world.tournament_summary(STRANGER, id).await.ok()?.games_done);
+        until(async || done().await.filter(|&done| done > past)).await
+    };
+    let crashing = world.work(2);
+    let done = progress(0).await;
+    drop(crashing);
+    let _workers = world.work(2);
+    progress(done).await;
+    world.execute(CUT_CONNECTIONS).await;
+    let calm = world.start(new).await;
+
+    let disturbed = world.finished(id).await;
+    assert_eq!(disturbed.standings, world.finished(calm).await.standings);
+    world.rests().await;
+    assert_eq!(world.count("SELECT count(*) FROM games").await, 2 * 900 + 4);
+    assert_eq!(disturbed.summary.games_done, 900);
+}
+
+#[tokio::test]
+async fn a_match_played_twice_is_recorded_once() {
+    let world = World::cup(json!({"settings": {"duration": 40}})).await;
+    world.enter([spin(), spin()]).await;
+    let _workers = world.work(2);
+    world.rests().await;
+    let id = world.start(json!({"format": "round_robin"})).await;
+    // The lease runs out while its worker is alive, and the other worker takes the match too.
+    let lapse = "WITH lapsed AS (UPDATE queue SET held_until = now() WHERE starts = 1 RETURNING 1)
+                 SELECT count(*) FROM lapsed";
+    until(async || (world.count(lapse).await > 0).then_some(())).await;
+    assert_eq!(world.finished(id).await.summary.games_done, 2);
+    assert_eq!(world.count("SELECT count(*) FROM games").await, 2 + 2);
+}
+
+#[tokio::test]
+async fn stopping_hands_back_running_work() {
+    let world = World::cup(json!({"settings": {"fuel": 50_000_000, "duration": 40}})).await;
+    world.enter([spin()]).await;
+    let workers = world.work(1);
+    let queue = async || world.queue(&world.admin).await.unwrap();
+    let busy = |queue: &Queue| queue.depths[0].running == 1 && !queue.workers.is_empty();
+    assert_eq!(until(async || Some(queue().await).filter(busy)).await.workers[0].threads, 1);
+    workers.stop().await;
+    let Queue { depths, workers, .. } = queue().await;
+    assert_eq!((depths[0].kind, depths[0].queued, workers), (MatchKind::Trial, 1, vec![]));
+    assert_eq!(
+        world.count("SELECT count(*) FROM queue WHERE starts = 0 AND held_until < now()").await,
+        1
+    );
+}
+
+#[tokio::test]
+async fn a_full_disk_refuses_uploads_and_costs_no_match_a_start() {
+    let world = World::cup(json!({})).await;
+    world.enter([idle()]).await;
+    world
+        .execute(
+            "CREATE SEQUENCE refusals;
+             CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS
+                 'BEGIN PERFORM nextval(''refusals''); RAISE disk_full; END';
+             CREATE TRIGGER full_disk BEFORE INSERT ON games EXECUTE FUNCTION full_disk();
+             CREATE TRIGGER full_disk BEFORE INSERT ON activations EXECUTE FUNCTION full_disk()",
+        )
+        .await;
+    assert_eq!(
+        refusal(world.send(&world.admin, "other", spin()).await).kind(),
+        ErrorKind::Unavailable
+    );
+    assert_eq!(world.board().await.len(), 1);
+    let _workers = world.work(1);
+    until(async || (world.count("SELECT last_value FROM refusals").await > 4).then_some(())).await;
+    assert_eq!(world.count("SELECT sum(starts) FROM queue").await, 1);
+    world.execute("DROP FUNCTION full_disk CASCADE").await;
+    world.trial("bot0").await;
+    world.send(&world.admin, "other", spin()).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_subscription_outlasts_its_connection() {
+    let world = World::cup(json!({})).await;
+    let mut changes = world.subscribe(STRANGER);
+    world.execute(CUT_CONNECTIONS).await;
+    while changes.next().await.unwrap() != Change::Missed {}
+    world.ping().await.unwrap();
+    world.patch(json!({"name": "Final"})).await;
+    while changes.next().await.unwrap() != (Change::Contest { contest: "cup".into() }) {}
+
+    let stop = tokio_util::sync::CancellationToken::new();
+    stop.cancel();
+    world.run(0, stop).await;
+    assert_eq!(changes.next().await, None);
+}
+
+#[tokio::test]
+async fn a_worker_leaves_alone_a_match_whose_versions_it_lacks() {
+    let world = World::cup(json!({})).await;
+    world.enter([idle(), idle()]).await;
+    let foreign = world.start(json!({"format": "round_robin"})).await;
+    world.execute("UPDATE tournaments SET engine = engine || '0'").await;
+    let own = world.start(json!({"format": "round_robin"})).await;
+    let _workers = world.work(1);
+    world.finished(own).await;
+    assert_eq!(world.tournament(STRANGER, foreign).await.unwrap().upcoming.len(), 1);
+    let untouched = "SELECT count(*) FROM queue WHERE lane LIKE 'tournament%' AND starts = 0";
+    assert_eq!(world.count(untouched).await, 1);
+}

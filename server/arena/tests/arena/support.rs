@@ -1,0 +1,236 @@
+use std::net::{IpAddr, Ipv4Addr};
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use sqlx::PgPool;
+use stallmanite_arena::*;
+use stallmanite_postgres::TestDatabase;
+use stallmanite_referee::{Compiler, Referee};
+use tokio_util::sync::CancellationToken;
+
+pub const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+pub const PASSWORD: &str = "correct horse";
+pub static STRANGER: &Caller = &Caller::stranger();
+
+/// An arena on its own database. No game is played until [`World::work`].
+pub struct World {
+    arena: Arena,
+    pub admin: Caller,
+    pub sql: PgPool,
+    database: TestDatabase,
+}
+
+impl Deref for World {
+    type Target = Arena;
+
+    fn deref(&self) -> &Arena {
+        &self.arena
+    }
+}
+
+fn options() -> Options {
+    Options::new(Arc::new(Referee::new(None, Compiler::InProcess).unwrap()))
+}
+
+impl World {
+    pub async fn new() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub async fn with(adjust: impl FnOnce(&mut Options)) -> Self {
+        let (database, mut options) = (TestDatabase::create(), options());
+        adjust(&mut options);
+        let arena = Arena::open(database.url(), options).await.unwrap();
+        let sql = PgPool::connect(database.url()).await.unwrap();
+        Self { arena, admin: Caller::operator(), sql, database }
+    }
+
+    /// A world with the contest `cup`.
+    pub async fn cup(fields: Value) -> Self {
+        let world = Self::new().await;
+        world.open_cup(fields).await;
+        world
+    }
+
+    /// Short games of conveyor, with no house bots and no ladder unless `fields` say otherwise.
+    pub async fn open_cup(&self, fields: Value) {
+        let mut new = json!({"slug": "cup", "name": "Cup", "game": "conveyor", "ladder": false,
+            "house_bots": false, "settings": {"duration": 40, "fuel": 200_000}});
+        new.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.create_contest(&self.admin, request(new)).await.unwrap();
+    }
+
+    pub async fn patch(&self, changes: Value) -> Contest {
+        self.update_contest(&self.admin, "cup", request(changes)).await.unwrap()
+    }
+
+    pub async fn contestant(&self, login: &str) -> Caller {
+        let signed = self.sign_up(STRANGER, credentials(login), HERE, TokenKind::Api).await;
+        self.authenticate(&signed.unwrap().token).await.unwrap()
+    }
+
+    pub async fn send(&self, who: &Caller, name: &str, file: Vec<u8>) -> Result<Uploaded> {
+        self.upload(who, "cup", Upload { name: name.into(), file, source: None }).await
+    }
+
+    /// Enters `bot0`, `bot1` and so on as the admin's, and returns their names.
+    pub async fn enter(&self, modules: impl IntoIterator<Item = Vec<u8>>) -> Vec<String> {
+        let mut names = Vec::new();
+        for module in modules {
+            names.push(format!("bot{}", names.len()));
+            self.send(&self.admin, &names[names.len() - 1], module).await.unwrap();
+        }
+        names
+    }
+
+    pub async fn start(&self, new: Value) -> i64 {
+        self.start_tournament(&self.admin, "cup", request(new), None).await.unwrap().id.unwrap()
+    }
+
+    pub async fn reaches(&self, id: i64, status: TournamentStatus) -> Tournament {
+        let now = async || self.tournament_summary(&self.admin, id).await.ok();
+        until(async || now().await.filter(|summary| summary.status == status)).await;
+        self.tournament(&self.admin, id).await.unwrap()
+    }
+
+    pub async fn finished(&self, id: i64) -> Tournament {
+        self.reaches(id, TournamentStatus::Finished).await
+    }
+
+    pub async fn trial(&self, name: &str) -> Trial {
+        until(async || {
+            let trial = self.bot(STRANGER, "cup", name).await.unwrap().versions.pop()?.trial;
+            trial.filter(|trial| trial.status == MatchStatus::Finished)
+        })
+        .await
+    }
+
+    /// Waits until nothing is queued or due.
+    pub async fn rests(&self) {
+        let busy = "SELECT (SELECT count(*) FROM queue WHERE NOT failed) + count(*)
+                    FROM contest_counters WHERE refit_asked > refit_done OR ladder_asked > ladder_done";
+        until(async || (self.count(busy).await == 0).then_some(())).await;
+    }
+
+    pub async fn board(&self) -> Vec<LeaderboardRow> {
+        self.leaderboard("cup", &Paging::default()).await.unwrap().items
+    }
+
+    /// Reads a list seven at a time, so that pages end inside matches.
+    pub async fn all_games(&self, who: &Caller, of: GamesOf<'_>) -> Vec<Game> {
+        let (mut games, mut paging) = (Vec::new(), Paging::first(7));
+        loop {
+            let page = self.games(who, of, &paging).await.unwrap();
+            games.extend(page.items);
+            paging.after = page.next;
+            if paging.after.is_none() {
+                return games;
+            }
+        }
+    }
+
+    pub async fn count(&self, query: &'static str) -> i64 {
+        sqlx::query_scalar(query).fetch_one(&self.sql).await.unwrap()
+    }
+
+    pub async fn execute(&self, statements: &'static str) {
+        sqlx::raw_sql(statements).execute(&self.sql).await.unwrap();
+    }
+
+    /// Starts workers as another process would: with their own runtime, connections and caches.
+    pub fn work(&self, threads: usize) -> Workers {
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+        let (runtime, stop) = (runtime.unwrap(), CancellationToken::new());
+        let (url, stopped) = (self.database.url().to_owned(), stop.clone());
+        let run =
+            async move { Arena::open(&url, options()).await.unwrap().run(threads, stopped).await };
+        Workers { task: runtime.spawn(run), runtime: Some(runtime), stop }
+    }
+}
+
+/// Dropping them is a crash: nothing is handed back.
+pub struct Workers {
+    runtime: Option<tokio::runtime::Runtime>,
+    task: tokio::task::JoinHandle<()>,
+    stop: CancellationToken,
+}
+
+impl Workers {
+    pub async fn stop(mut self) {
+        self.stop.cancel();
+        (&mut self.task).await.unwrap();
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.runtime.take().unwrap().shutdown_background();
+    }
+}
+
+pub async fn until<T>(mut ready: impl AsyncFnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = ready().await {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(120), "waited in vain");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+pub fn request<T: DeserializeOwned>(body: Value) -> T {
+    serde_json::from_value(body).unwrap()
+}
+
+pub fn credentials(login: &str) -> Credentials {
+    Credentials { login: login.into(), password: PASSWORD.into() }
+}
+
+#[track_caller]
+pub fn refusal<T>(result: Result<T>) -> Error {
+    result.err().expect("the call should have been refused")
+}
+
+#[track_caller]
+pub fn code<T>(result: Result<T>) -> &'static str {
+    refusal(result).code()
+}
+
+/// The field that a 422 names.
+#[track_caller]
+pub fn field<T>(result: Result<T>) -> String {
+    let error = refusal(result);
+    assert_eq!(error.kind(), ErrorKind::Invalid, "{}", error.detail());
+    error.field().unwrap().into()
+}
+
+fn bot(imports: &str, body: &str) -> Vec<u8> {
+    let memory = r#"(memory (export "memory") 1) (data (i32.const 0) "hello")"#;
+    wat::parse_str(format!(r#"(module {imports} {memory} (func (export "IaMain") {body}))"#))
+        .unwrap()
+}
+
+pub fn idle() -> Vec<u8> {
+    bot("", "")
+}
+
+pub fn spin() -> Vec<u8> {
+    bot("", "(loop (br 0))")
+}
+
+pub fn chatty() -> Vec<u8> {
+    let log = r#"(import "stallmanite_v1" "log" (func $log (param i32 i32)))"#;
+    bot(log, "(call $log (i32.const 0) (i32.const 6))")
+}
+
+/// Acts at random. Each `style` plays its own game.
+pub fn restless(style: u32) -> Vec<u8> {
+    let imports = r#"(import "stallmanite_v1" "random" (func $random (param i32) (result i32)))
+        (import "stallmanite_conveyor_v1" "act" (func $act (param i32)))"#;
+    bot(imports, &format!("(call $act (call $random (i32.const {})))", 6 + style))
+}
