@@ -39,14 +39,20 @@ fn a_movement_explains_each_order() {
             "turkey: A GRE - NAP, F ION C A GRE - NAP; italy: F TUN - ION, F NAP S F TUN - ION",
             "paradox dislodged succeeded succeeded",
         ),
-        // The second convoy only waits for that paradox: NAP's support holds, so it is no part of it.
+        // One landing cuts the support that would have sunk another convoy.
         (
-            "turkey: A GRE - NAP, F ION C A GRE - NAP; italy: F TUN - ION, F NAP S F TUN - ION; \
-             france: A PIE - ROM, F LYO C A PIE - ROM, F TYS C A PIE - ROM",
-            "paradox dislodged succeeded succeeded succeeded succeeded succeeded",
+            "turkey: A GRE - ROM, F ION C A GRE - ROM, F TYS C A GRE - ROM; \
+             france: A SPA - TUN, F WES C A SPA - TUN; \
+             italy: F NAF - WES, F TUN S F ADR - ION, F ADR - ION, F ROM H",
+            "bounced succeeded succeeded bounced succeeded bounced cut bounced succeeded",
         ),
-        // With half a chain ordered, an adjacent move goes by land.
-        ("italy: A PIE - TUS VIA, F LYO H; france: A MAR H", "succeeded succeeded succeeded"),
+        // With no whole chain ordered, a move to an adjacent province goes by land.
+        ("italy: A PIE - TUS VIA, F LYO H", "succeeded succeeded"),
+        (
+            "italy: A PIE - TUS, F LYO C A PIE - TUS; france: A TUS - PIE",
+            "succeeded succeeded succeeded",
+        ),
+        ("italy: A PIE - TUS; france: F LYO C A PIE - TUS, A TUS - PIE", "bounced void bounced"),
     ] {
         assert_eq!(results(&mut board("S1901M", text), text), expected, "{text}");
     }

@@ -1,0 +1,70 @@
+//! The house bots' checked-in modules.
+
+use stallmanite_bots::diplomacy::ALL;
+use stallmanite_kit::house;
+use stallmanite_referee::Entrant;
+use stallmanite_rules::diplomacy::Power;
+use stallmanite_sdk::diplomacy::testing::Game;
+
+use crate::referee::{entrant, play, turns};
+
+fn bot(name: &str) -> Option<Entrant> {
+    Some(entrant(&house::module("diplomacy", name).unwrap()))
+}
+
+#[test]
+fn the_modules_play_as_their_sources_do() {
+    assert!(house::names("diplomacy").iter().eq(ALL.iter().map(|bot| bot.name)));
+    for seed in 0..6 {
+        let seated = |power: Power| ALL[(power as usize + seed as usize) % ALL.len()];
+        let played = play(Power::ALL.map(|power| bot(seated(power).name)).into(), seed, 1920, true);
+        let mut native = Game::new(seed);
+        for (number, turn) in (0..).zip(turns(&played.replay)) {
+            let reports = native.play_phase(|power| (seated(power).play)());
+            assert_eq!(reports, turn.reports, "run scripts/build-house-bots diplomacy");
+            for (power, _) in turn.plays.iter().filter(|(_, play)| play.is_some()) {
+                let logs = &played.journals[power as usize].as_ref().unwrap().logs;
+                let log = logs.iter().find(|log| log.turn == number).map_or("", |log| &log.text);
+                assert!(
+                    log.starts_with(native.log(power)),
+                    "run scripts/build-house-bots diplomacy"
+                );
+            }
+        }
+        assert!(native.is_over());
+    }
+}
+
+#[test]
+fn russia_wins_at_least_95_of_100_games_against_six_random_bots() {
+    let mut seats = vec![bot("random"); 7];
+    seats[Power::Russia as usize] = bot("russia");
+    let won = |&seed: &u64| {
+        play(seats.clone(), seed, 1920, false).replay.outcome().winner.as_deref() == Some("russia")
+    };
+    let wins = (1..=100).filter(won).count();
+    println!("russia won {wins} of 100");
+    assert!(wins >= 95);
+}
+
+#[test]
+fn in_any_seat_no_house_bot_gives_an_illegal_order_or_loses_a_turn() {
+    let (russia, random) = (bot("russia"), bot("random"));
+    // One bit for each seat, so russia meets itself in every mix.
+    for mix in 0..128 {
+        let seats =
+            (0..7).map(|seat| if mix >> seat & 1 == 1 { russia.clone() } else { random.clone() });
+        let replay = play(seats.collect(), mix, 1920, false).replay;
+        for seat in &replay.outcome().seats {
+            assert_eq!(
+                (seat.tallies["illegal_orders"], seat.lost_turns),
+                (0, 0),
+                "{mix} {}",
+                seat.seat
+            );
+        }
+        let unordered =
+            turns(&replay).into_iter().flat_map(|turn| turn.reports).find(|report| !report.given);
+        assert_eq!(unordered, None, "{mix}");
+    }
+}
