@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use stallmanite_rules::diplomacy::{Location, Province, Terrain};
+use stallmanite_rules::diplomacy::{Province, Provinces};
 
 use crate::support::wat_bot;
 use crate::{json_lines, run_on, wat};
@@ -31,27 +31,20 @@ fn russia_gives_every_accepted_set_of_orders_and_no_other() {
     }
 }
 
-/// No game has so many units; the matching's work grows fastest here.
+/// A game ends before a power has 18 units. Here it has one for every centre, and every centre is
+/// a target, which is when the matching has most to count.
 #[test]
-fn russia_stays_within_its_fuel_on_a_full_board() {
-    let lines: Vec<String> = (2..8)
-        .map(|every| {
-            let (mut own, mut enemy) = (Vec::new(), Vec::new());
-            for (i, province) in Province::ALL.into_iter().enumerate() {
-                let kind = if province.terrain() == Terrain::Sea { "F" } else { "A" };
-                let hostile = province.is_centre() && (every == 2 || i % every != 0);
-                (if hostile { &mut enemy } else { &mut own })
-                    .push(format!("{kind} {}", Location::from(province)));
-            }
-            json!({"phase": "S1905M", "units": {"RUSSIA": own, "ITALY": enemy}, "power": "RUSSIA"})
-                .to_string()
-        })
-        .collect();
-    for answer in
-        json_lines(&run_on(&["ask", "house:russia", "--seed", "1"], lines.join("\n")).succeeds())
-    {
-        assert!(answer["orders"].as_array().unwrap().len() >= 41, "{answer}");
-    }
+fn russia_stays_within_its_fuel_with_34_units() {
+    let unit =
+        |at: Province| format!("{} {at}", if Provinces::SEAS.contains(at) { "F" } else { "A" });
+    let enemy: Vec<_> = Provinces::CENTRES.iter().map(unit).collect();
+    let elsewhere: Vec<_> = (Provinces::ALL - Provinces::CENTRES).iter().map(unit).collect();
+    let line = |own| json!({"phase": "S1905M", "units": {"RUSSIA": own, "ITALY": enemy}, "centers": {}, "power": "RUSSIA"});
+    let lines: Vec<_> = elsewhere.windows(34).map(|own| line(own).to_string()).collect();
+    let answers = run_on(&["ask", "house:russia", "--seed", "1"], lines.join("\n")).succeeds();
+    let counts =
+        json_lines(&answers).into_iter().map(|answer| answer["orders"].as_array().unwrap().len());
+    assert_eq!(counts.collect::<Vec<_>>(), [34; 8]);
 }
 
 #[test]

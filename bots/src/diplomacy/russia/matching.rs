@@ -1,9 +1,10 @@
 //! Draws one of a graph's largest matchings, each as likely as any other.
 //!
 //! An augmenting-path search finds a largest matching but cannot draw fairly among them, so this
-//! counts them. The graphs are small and fall apart quickly, which keeps the count cheap.
+//! counts them. It sweeps across the graph deciding one node after another. Units are joined only
+//! to units nearby, so few different remainders come up, and each is counted once.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use stallmanite_sdk::diplomacy::{Province, Provinces};
 use stallmanite_sdk::random;
@@ -11,7 +12,15 @@ use stallmanite_sdk::random;
 pub struct Graph {
     nodes: Provinces,
     edges: [Provinces; Province::COUNT],
-    known: HashMap<Provinces, Largest>,
+}
+
+/// A set of nodes, with a bit for each in the order of the sweep.
+type Nodes = u128;
+
+struct Sweep {
+    /// In the order of the sweep.
+    edges: Vec<Nodes>,
+    known: BTreeMap<Nodes, Largest>,
 }
 
 /// How many pairs a largest matching has, and how many such matchings there are.
@@ -21,17 +30,9 @@ struct Largest {
     count: f64,
 }
 
-/// What a matching does with one node, and the nodes that this leaves.
-struct Choice {
-    partner: Option<Province>,
-    rest: Provinces,
-    largest: Largest,
-}
-
 impl Graph {
     pub fn new() -> Graph {
-        let edges = [Provinces::EMPTY; Province::COUNT];
-        Graph { nodes: Provinces::EMPTY, edges, known: HashMap::new() }
+        Graph { nodes: Provinces::EMPTY, edges: [Provinces::EMPTY; Province::COUNT] }
     }
 
     pub fn join(&mut self, a: Province, b: Province) {
@@ -40,18 +41,44 @@ impl Graph {
         self.edges[b as usize].insert(a);
     }
 
-    pub fn draw_maximum_matching(mut self) -> Vec<(Province, Province)> {
+    pub fn draw_maximum_matching(&self) -> Vec<(Province, Province)> {
+        let order = self.sweep_order();
+        let bits = |set: Provinces| {
+            order.iter().rev().fold(0, |bits, &node| bits << 1 | Nodes::from(set.contains(node)))
+        };
+        let edges = order.iter().map(|&node| bits(self.edges[node as usize])).collect();
+        let pairs = Sweep { edges, known: BTreeMap::new() }.draw(bits(self.nodes));
+        pairs.into_iter().map(|(a, b)| (order[a], order[b])).collect()
+    }
+
+    /// Always takes next the node that leaves the narrowest front of nodes half decided.
+    fn sweep_order(&self) -> Vec<Province> {
+        let (mut order, mut ahead, mut touched) = (Vec::new(), self.nodes, Provinces::EMPTY);
+        while let Some(next) = ahead.iter().min_by_key(|&node| {
+            let front = ((touched | self.edges[node as usize]) & ahead) - node;
+            (front.len(), !touched.contains(node))
+        }) {
+            order.push(next);
+            ahead.remove(next);
+            touched |= self.edges[next as usize];
+        }
+        order
+    }
+}
+
+impl Sweep {
+    fn draw(&mut self, mut nodes: Nodes) -> Vec<(usize, usize)> {
         const TICKETS: i32 = 1 << 30;
-        let (mut pairs, mut nodes) = (Vec::new(), self.nodes);
-        while let Some(node) = self.loneliest(nodes) {
-            let choices = self.best_choices(node, nodes);
-            let total: f64 = choices.iter().map(|choice| choice.largest.count).sum();
-            let mut ticket = total * f64::from(random(TICKETS)) / f64::from(TICKETS);
-            for choice in &choices {
-                ticket -= choice.largest.count;
+        let mut pairs = Vec::new();
+        while nodes != 0 {
+            let all = self.largest(nodes);
+            let mut ticket = all.count * f64::from(random(TICKETS)) / f64::from(TICKETS);
+            for partner in self.partners(nodes) {
+                let after = self.largest_with(partner, nodes);
+                ticket -= if after.pairs == all.pairs { after.count } else { 0.0 };
                 if ticket < 0.0 {
-                    pairs.extend(choice.partner.map(|partner| (node, partner)));
-                    nodes = choice.rest;
+                    pairs.extend(partner.map(|partner| (first(nodes), partner)));
+                    nodes = rest(nodes, partner);
                     break;
                 }
             }
@@ -59,58 +86,52 @@ impl Graph {
         pairs
     }
 
-    /// Deciding this node first branches least.
-    fn loneliest(&self, nodes: Provinces) -> Option<Province> {
-        nodes.iter().min_by_key(|&node| (self.edges[node as usize] & nodes).len())
+    /// Whom the first node can pair with, and `None` for leaving it single.
+    fn partners(&self, nodes: Nodes) -> impl Iterator<Item = Option<usize>> + use<> {
+        let joined = std::iter::successors(Some(self.edges[first(nodes)] & nodes), |&left| {
+            (left != 0).then(|| rest(left, None))
+        });
+        joined.map(|left| (left != 0).then(|| first(left)))
     }
 
-    /// The ways to pair `node`, or leave it single, that a largest matching of `nodes` can take.
-    fn best_choices(&mut self, node: Province, nodes: Provinces) -> Vec<Choice> {
-        let partners = (self.edges[node as usize] & nodes).iter().map(Some).chain([None]);
-        let mut choices: Vec<Choice> = partners
-            .map(|partner| {
-                let rest = nodes - node - partner.unwrap_or(node);
-                let mut largest = self.largest(rest);
-                largest.pairs += usize::from(partner.is_some());
-                Choice { partner, rest, largest }
-            })
-            .collect();
-        let most = choices.iter().map(|choice| choice.largest.pairs).max();
-        choices.retain(|choice| Some(choice.largest.pairs) == most);
-        choices
+    /// Among the matchings that give the first node this partner.
+    fn largest_with(&mut self, partner: Option<usize>, nodes: Nodes) -> Largest {
+        let Largest { pairs, count } = self.largest(rest(nodes, partner));
+        Largest { pairs: pairs + usize::from(partner.is_some()), count }
     }
 
-    /// Parts with no edge between them are counted apart.
-    fn largest(&mut self, mut nodes: Provinces) -> Largest {
-        let mut all = Largest { pairs: 0, count: 1.0 };
-        while let Some(node) = self.loneliest(nodes) {
-            let part = self.connected_to(node, nodes);
-            nodes = nodes - part;
-            let largest = self.known.get(&part).copied().unwrap_or_else(|| {
-                let choices = self.best_choices(node, part);
-                let count = choices.iter().map(|choice| choice.largest.count).sum();
-                Largest { pairs: choices[0].largest.pairs, count }
-            });
-            self.known.insert(part, largest);
-            all = Largest { pairs: all.pairs + largest.pairs, count: all.count * largest.count };
+    fn largest(&mut self, nodes: Nodes) -> Largest {
+        if nodes == 0 {
+            return Largest { pairs: 0, count: 1.0 };
         }
-        all
-    }
-
-    fn connected_to(&self, node: Province, nodes: Provinces) -> Provinces {
-        let (mut found, mut unvisited) = (Provinces::EMPTY, Provinces::from(node));
-        while let Some(next) = unvisited.iter().next() {
-            found.insert(next);
-            unvisited = (unvisited | (self.edges[next as usize] & nodes)) - found;
+        if let Some(&known) = self.known.get(&nodes) {
+            return known;
         }
-        found
+        let mut best = Largest { pairs: 0, count: 0.0 };
+        for partner in self.partners(nodes) {
+            let other = self.largest_with(partner, nodes);
+            if other.pairs > best.pairs {
+                best = other;
+            } else if other.pairs == best.pairs {
+                best.count += other.count;
+            }
+        }
+        self.known.insert(nodes, best);
+        best
     }
+}
+
+fn first(nodes: Nodes) -> usize {
+    nodes.trailing_zeros() as usize
+}
+
+/// Without the first node and its partner.
+fn rest(nodes: Nodes, partner: Option<usize>) -> Nodes {
+    nodes & (nodes - 1) & !partner.map_or(0, |partner| 1 << partner)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use stallmanite_sdk::diplomacy::Power;
     use stallmanite_sdk::diplomacy::testing::Game;
 
