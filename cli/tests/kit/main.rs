@@ -1,5 +1,7 @@
 //! The contestant's commands, through the real programs, compilers and sandbox.
 
+#[path = "../support/server.rs"]
+mod server;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -10,3 +12,5 @@ mod cpp_sources;
 mod folder;
 mod play;
 mod starters;
+mod submit;
+mod tutorial;

@@ -44,7 +44,10 @@ fn a_sign_in_is_remembered_privately_with_its_contest() {
     assert_has(&submit().fails(1, "--contest"), &["spring", "autumn"]);
     run(&folder, &format!("login {url}/contests/autumn --login jdoe"), PASSWORD, None).succeeds();
     let result = submit().json();
-    assert_eq!([&result["contest"], &result["owner"], &result["trial"]["status"]], ["autumn", "jdoe", "finished"]);
+    assert_eq!(
+        [&result["contest"], &result["owner"], &result["trial"]["status"]],
+        ["autumn", "jdoe", "finished"]
+    );
 
     let file = folder.path("config/stallmanite/sign-ins.json");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
