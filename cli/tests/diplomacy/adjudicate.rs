@@ -130,6 +130,7 @@ fn files_as_editors_save_them_give_the_same_answers() {
     for file in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows.clone().into()] {
         assert_eq!(run_on(&["adjudicate"], file).succeeds(), expected);
     }
+    assert_eq!(run_on(&["adjudicate"], format!("{GOOD}\r{GOOD}\r")).succeeds(), expected);
     assert_eq!(run_on(&["adjudicate"], "").succeeds(), "");
     run(repository(), "adjudicate missing.jsonl").fails(1, "cannot read missing.jsonl");
 }

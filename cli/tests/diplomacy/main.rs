@@ -3,8 +3,11 @@
 mod adjudicate;
 mod ask;
 mod commands;
+mod contest;
 mod house;
 mod referee;
+#[path = "../support/server.rs"]
+mod server;
 #[path = "../support/mod.rs"]
 mod support;
 

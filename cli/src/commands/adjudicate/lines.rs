@@ -42,16 +42,24 @@ impl Lines {
     ) -> anyhow::Result<()> {
         let (mut bytes, mut number, mut malformed) = (Vec::new(), 0, 0);
         while self.read_line(&mut bytes).with_context(|| format!("cannot read {}", self.name))? {
-            number += 1;
-            let answered = match text(&bytes) {
-                Ok("") => continue,
-                Ok(line) => answer(number, line)?,
-                Err(error) => Err(error),
-            };
-            if let Err(error) = answered {
-                terminal::remark(format_args!("error: line {number}: {error:#}"));
-                malformed += 1;
+            // Old Mac files end their lines with a carriage return alone.
+            let too_long = bytes.len() as u64 > LONGEST_LINE;
+            for line in bytes.trim_ascii_end().split(|&byte| byte == b'\r' && !too_long) {
+                number += 1;
+                let answered = match text(line) {
+                    _ if too_long => Err(anyhow!("it is longer than {} MiB", LONGEST_LINE >> 20)),
+                    Ok("") => continue,
+                    Ok(line) => answer(number, line)?,
+                    Err(error) => Err(error),
+                };
+                if let Err(error) = answered {
+                    terminal::remark(format_args!("error: line {number}: {error:#}"));
+                    malformed += 1;
+                }
             }
+        }
+        if number == 0 {
+            terminal::remark(format_args!("note: {} is empty", self.name));
         }
         match malformed {
             0 => Ok(()),
@@ -85,7 +93,6 @@ fn as_utf8(mut reader: Box<dyn BufRead>) -> io::Result<Box<dyn BufRead>> {
 }
 
 fn text(line: &[u8]) -> anyhow::Result<&str> {
-    ensure!(line.len() as u64 <= LONGEST_LINE, "it is longer than {} MiB", LONGEST_LINE >> 20);
     let line =
         str::from_utf8(line).map_err(|_| anyhow!("it is not UTF-8; save the file as UTF-8"))?;
     Ok(line.trim_start_matches('\u{feff}').trim())
