@@ -52,7 +52,7 @@ async fn run(
     let admin = admin.map_err(|error| anyhow!("cannot set up the server: {}", error.detail()))?;
     announce(&welcome(&listener, database, options, admin)?);
 
-    let routes = axum::Router::new()
+    let routes = stallmanite_site::router(arena.clone())
         .merge(api::router(arena.clone()))
         .merge(health::router(arena.clone(), metrics));
     let routes = http::wrap(routes, options.trusted_proxies);

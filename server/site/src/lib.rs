@@ -1,1 +1,60 @@
-//! The pages.
+//! The site's pages, rendered on the server from the templates in `web/templates`.
+//!
+//! Every page and form works without JavaScript. With it, a page listens to `/events` and fetches
+//! itself again when something changes, so there is one rendering of everything.
+
+mod assets;
+mod cookies;
+mod downloads;
+mod drawing;
+mod events;
+mod failure;
+mod form;
+mod language;
+mod pages;
+mod parts;
+mod reception;
+mod visit;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::routing::{get, post};
+use stallmanite_arena::{Arena, Error};
+
+use pages::{account, admin, bot, contest, game, home, lists, sign_in, stage, tournament, upload};
+
+/// Every page, with the files that they load and an HTML answer for unknown addresses.
+///
+/// Serve it with `ConnectInfo<SocketAddr>`, or all visitors share one address's rate limits.
+pub fn router(arena: Arena) -> Router {
+    let uploads = get(upload::show).post(upload::send);
+    let pages = Router::new()
+        .route("/", get(home::show))
+        .route("/rules/{game}", get(home::rules))
+        .route("/preferences", post(account::set_preferences))
+        .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
+        .route("/sign-up", get(sign_in::show_sign_up).post(sign_in::sign_up))
+        .route("/sign-out", post(sign_in::sign_out))
+        .route("/account", get(account::show).post(account::act))
+        .route("/contests", get(lists::contests))
+        .route("/contests/{slug}", get(contest::show).post(contest::join))
+        .route("/contests/{slug}/upload", uploads.layer(DefaultBodyLimit::max(upload::LARGEST)))
+        .route("/contests/{slug}/rules", get(contest::rules))
+        .route("/contests/{slug}/games", get(lists::games))
+        .route("/contests/{slug}/tournaments", get(lists::tournaments))
+        .route("/contests/{slug}/bots/{name}", get(bot::show).post(bot::act))
+        .route("/tournaments/{id}", get(tournament::show).post(tournament::act))
+        .route("/tournaments/{id}/stage", get(stage::show).post(tournament::act))
+        .route("/matches/{id}", get(game::show_match))
+        .route("/games/{id}", get(game::show))
+        .route("/events", get(events::stream).with_state(events::Streams::default()))
+        .merge(admin::router())
+        .merge(downloads::router())
+        .fallback(async || failure::Failure::from(Error::NotFound("page")))
+        .layer(from_fn_with_state(arena, reception::receive));
+    pages
+        .route("/static/{build}/{folder}/{name}", get(assets::get_asset))
+        .merge(stallmanite_viewer::router())
+        .layer(map_response(reception::harden))
+}

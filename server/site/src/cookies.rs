@@ -1,0 +1,68 @@
+//! The site's cookies. Their values are tokens and keys of our own making, so none needs quoting.
+
+use axum::http::header::{COOKIE, FORWARDED, ORIGIN};
+use axum::http::{HeaderMap, HeaderValue};
+
+#[derive(Clone, Copy)]
+pub enum Cookie {
+    Session,
+    /// The secret behind the forms of a visitor who is not signed in.
+    Guest,
+    Language,
+    Theme,
+    /// The key of a message to show once, on the page after a form.
+    Notice,
+}
+
+impl Cookie {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Session => "stallmanite_session",
+            Self::Guest => "stallmanite_guest",
+            Self::Language => "stallmanite_language",
+            Self::Theme => "stallmanite_theme",
+            Self::Notice => "stallmanite_notice",
+        }
+    }
+
+    fn lifetime_seconds(self) -> u32 {
+        const DAY: u32 = 24 * 60 * 60;
+        match self {
+            Self::Session => stallmanite_arena::SESSION_DAYS as u32 * DAY,
+            Self::Guest | Self::Language | Self::Theme => 365 * DAY,
+            Self::Notice => 60,
+        }
+    }
+
+    pub fn read(self, headers: &HeaderMap) -> Option<&str> {
+        // Bytes, not text: another program on this host may have set a cookie that is not ASCII.
+        let pairs =
+            headers.get_all(COOKIE).iter().flat_map(|it| it.as_bytes().split(|&b| b == b';'));
+        pairs
+            .filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='))
+            .find(|&(name, value)| name == self.name() && !value.is_empty())
+            .map(|(_, value)| value)
+    }
+
+    /// The `Set-Cookie` value; an empty `value` removes the cookie.
+    pub fn set(self, value: &str, secure: bool) -> HeaderValue {
+        let value: String = value.chars().filter(|&c| c.is_ascii_graphic() && c != ';').collect();
+        let lifetime = if value.is_empty() { 0 } else { self.lifetime_seconds() };
+        let secure = if secure { "; Secure" } else { "" };
+        let name = self.name();
+        format!("{name}={value}; Path=/; Max-Age={lifetime}; HttpOnly; SameSite=Lax{secure}")
+            .try_into()
+            .expect("printable ASCII is a valid header value")
+    }
+}
+
+/// Whether the browser reached us over TLS. A client that lies here only locks its own cookies away.
+pub fn behind_tls(headers: &HeaderMap) -> bool {
+    let text = |name: &str| {
+        let value = headers.get(name).and_then(|value| value.to_str().ok());
+        value.unwrap_or_default().to_ascii_lowercase().replace('"', "")
+    };
+    text("x-forwarded-proto").starts_with("https")
+        || text(FORWARDED.as_str()).contains("proto=https")
+        || text(ORIGIN.as_str()).starts_with("https:")
+}

@@ -1,0 +1,101 @@
+//! Files that pages link to or load. They repeat the API's, which cannot see a browser's session.
+
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use stallmanite_arena::Error;
+use stallmanite_kit::{Language, Starter};
+
+use crate::failure::{Answer, Problem};
+use crate::parts::escape;
+use crate::visit::Visit;
+
+const BYTES: &str = "application/octet-stream";
+const CSV: &str = "text/csv; charset=utf-8";
+const ZIP: &str = "application/zip";
+
+pub fn router() -> Router {
+    Router::new()
+        .route("/starters/{game}/{language}", get(starter))
+        .route("/contests/{slug}/leaderboard.csv", get(leaderboard))
+        .route("/contests/{slug}/sources.zip", get(sources))
+        .route("/contests/{slug}/bots/{name}/versions/{version}/module", get(module))
+        .route("/contests/{slug}/bots/{name}/versions/{version}/source", get(source))
+        .route("/tournaments/{id}/standings.csv", get(standings))
+        .route("/games/{id}/replay", get(replay))
+        .route("/games/{id}/frames", get(frames))
+        .route("/games/{id}/journals", get(journals))
+}
+
+fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
+    let disposition = format!("attachment; filename*=UTF-8''{}", escape(name).replace('*', "%2A"));
+    Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
+}
+
+async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
+    let language: Option<Language> = language.parse().ok();
+    let starter = language.and_then(|language| Starter::new(&game, language, "my-bot").ok());
+    attachment("my-bot.zip", ZIP, starter.ok_or(Error::NotFound("starter"))?.zip())
+}
+
+async fn leaderboard(Path(slug): Path<String>, v: Visit) -> Answer {
+    let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
+    attachment(&format!("{slug}-leaderboard.csv"), CSV, table)
+}
+
+async fn sources(Path(slug): Path<String>, v: Visit) -> Answer {
+    attachment(&format!("{slug}-sources.zip"), ZIP, v.arena.sources_zip(&v.caller, &slug).await?)
+}
+
+async fn module(Path((slug, name, version)): Path<(String, String, i32)>, v: Visit) -> Answer {
+    let module = v.arena.module(&v.caller, &slug, &name, version).await?;
+    attachment(&format!("{name}.wasm"), BYTES, module)
+}
+
+async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Visit) -> Answer {
+    let file = v.arena.source(&v.caller, &slug, &name, version).await?;
+    attachment(&file.name, BYTES, file.bytes)
+}
+
+async fn standings(Path(id): Path<i64>, v: Visit) -> Answer {
+    attachment(&format!("tournament-{id}.csv"), CSV, v.arena.standings_csv(&v.caller, id).await?)
+}
+
+async fn replay(Path(id): Path<i64>, v: Visit) -> Answer {
+    attachment(&format!("game-{id}.replay"), BYTES, v.arena.replay(&v.caller, id).await?)
+}
+
+/// The viewer shows a refusal's plain text.
+fn tell_viewer(v: &Visit, error: &Error) -> Response {
+    let problem = Problem::of(error, v.language);
+    (problem.status, problem.text).into_response()
+}
+
+async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
+    let replay = match v.arena.replay(&v.caller, id).await {
+        Ok(replay) => replay,
+        Err(error) => return Ok(tell_viewer(&v, &error)),
+    };
+    let frames = tokio::task::spawn_blocking(move || stallmanite_viewer::frames(&replay));
+    Ok(match frames.await.map_err(|panic| Error::Internal(panic.into()))? {
+        Ok(frames) => {
+            // An admin's copy may be of a hidden game, which the browser's next user must not find.
+            let caching = if v.caller.is_admin() { "no-store" } else { "private, max-age=300" };
+            ([(CONTENT_TYPE, BYTES), (CACHE_CONTROL, caching)], frames).into_response()
+        }
+        Err(damage) => (StatusCode::UNPROCESSABLE_ENTITY, damage.to_string()).into_response(),
+    })
+}
+
+async fn journals(Path(id): Path<i64>, v: Visit) -> Response {
+    match v.arena.journals(&v.caller, id).await {
+        Ok(journals) => {
+            let seats = journals.iter().map(|(seat, journal)| (seat.as_str(), journal));
+            Json(stallmanite_viewer::journals(seats)).into_response()
+        }
+        Err(error) => tell_viewer(&v, &error),
+    }
+}

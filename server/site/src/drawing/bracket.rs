@@ -1,0 +1,218 @@
+//! Where a bracket's tables and lines go. Lengths are SVG units, which a page shows as pixels.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use stallmanite_arena::{Stage, Tournament, TournamentStatus};
+use unicode_width::UnicodeWidthChar;
+
+use super::Emblem;
+use super::rounds::{self, Band, Columns, Table};
+
+const WIDTH: usize = 190;
+const COLUMN: usize = WIDTH + 44;
+const ROW: usize = 28;
+const GAP: usize = 20;
+const MARGIN: usize = 16;
+/// The room for a line of headings.
+const HEADING: usize = 32;
+/// The widest name that fits a row, in terminal cells.
+const NAME_CELLS: usize = 16;
+/// What the back of a room can read.
+const STAGE_ROWS: usize = 20;
+const STAGE_COLUMNS: usize = 4;
+
+pub struct Bracket {
+    pub width: usize,
+    pub height: usize,
+    pub headings: Vec<Heading>,
+    /// Where the lower bracket begins, if there is one.
+    pub lower_top: Option<usize>,
+    pub cards: Vec<Card>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Heading {
+    pub x: usize,
+    pub round: u32,
+    pub is_final: bool,
+}
+
+pub struct Card {
+    /// The same for as long as its content is, so that a page can show what is new.
+    pub id: String,
+    pub x: usize,
+    pub y: usize,
+    pub height: usize,
+    pub match_id: Option<i64>,
+    pub bye: bool,
+    pub by_lot: bool,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub y: usize,
+    pub name: String,
+    pub short_name: String,
+    pub emblem: Emblem,
+    pub points: Option<f64>,
+    pub advanced: bool,
+}
+
+pub struct Line {
+    pub path: String,
+    /// `sketch`, `played`, or `champion` for the winner's way through.
+    pub kind: &'static str,
+}
+
+fn shorten(name: &str) -> String {
+    let mut cells = 0;
+    let fits = |letter: &char| {
+        cells += letter.width().unwrap_or(0);
+        cells < NAME_CELLS
+    };
+    let start: String = name.chars().take_while(fits).collect();
+    if name[start.len()..].chars().nth(1).is_none() { name.to_owned() } else { start + "…" }
+}
+
+fn line(kind: &'static str, (x1, y1): (usize, usize), (x2, y2): (usize, usize)) -> Line {
+    let (start, middle) = (x2 - (COLUMN - WIDTH), x2 - (COLUMN - WIDTH) / 2);
+    Line { kind, path: format!("M{x1} {y1}H{start}C{middle} {y1} {middle} {y2} {x2} {y2}") }
+}
+
+impl Card {
+    fn new(table: &Table, x: usize, middle: usize, table_size: usize) -> Self {
+        let height = ROW * if table.bots.is_empty() { table_size } else { table.bots.len() };
+        let results = table.played.map_or(&[][..], |played| &played.results);
+        let row = |(index, name): (usize, &String)| Row {
+            y: index * ROW,
+            name: name.clone(),
+            short_name: shorten(name),
+            emblem: Emblem::of(name),
+            points: results.get(index).map(|result| result.points),
+            advanced: table.sends_on(name),
+        };
+        Self {
+            id: String::new(),
+            x,
+            y: middle - height / 2,
+            height,
+            match_id: table.played.and_then(|played| played.match_ids.first().copied()),
+            bye: table.played.is_none() && !table.bots.is_empty(),
+            by_lot: table.played.is_some_and(|played| played.decided_by_lot),
+            rows: table.bots.iter().enumerate().map(row).collect(),
+        }
+    }
+
+    pub fn decided(&self) -> bool {
+        self.rows.iter().any(|row| row.points.is_some())
+    }
+}
+
+impl Bracket {
+    pub const CARD_WIDTH: usize = WIDTH;
+
+    /// `None` if no knockout table has been paired.
+    pub fn whole(tournament: &Tournament) -> Option<Self> {
+        Self::draw(tournament, &rounds::columns(tournament))
+    }
+
+    /// The rounds around the latest one, if they are small enough for a projector.
+    pub fn closing_rounds(tournament: &Tournament) -> Option<Self> {
+        let mut columns = rounds::columns(tournament);
+        let tables_in = |round| {
+            let bands = columns.iter().filter(|((other, _), _)| *other == round);
+            bands.map(|(_, tables)| tables.len()).sum::<usize>()
+        };
+        let size = tournament.summary.table_size as usize;
+        let paired = columns.iter().filter(|(_, tables)| !tables[0].bots.is_empty());
+        let latest = paired.map(|(&(round, _), _)| round).max()?;
+        let first = (latest.saturating_sub(STAGE_COLUMNS as u32 - 1)..=latest)
+            .rev()
+            .take_while(|&round| tables_in(round) * size <= STAGE_ROWS)
+            .last()?;
+        columns.retain(|&(round, _), _| round >= first);
+        Self::draw(tournament, &columns)
+    }
+
+    fn draw(tournament: &Tournament, columns: &Columns) -> Option<Self> {
+        let rounds: BTreeSet<u32> = columns.keys().map(|&(round, _)| round).collect();
+        let first_round = *rounds.first()?;
+        let x_of = |round: u32| MARGIN + (round - first_round) as usize * COLUMN;
+        let size = tournament.summary.table_size as usize;
+        let height_of = |band| {
+            let columns = columns.iter().filter(|((_, other), _)| *other == band);
+            columns.map(|(_, tables)| tables.len() * (size * ROW + GAP)).max().unwrap_or(0)
+        };
+        let (upper, lower) = (height_of(Band::Upper), height_of(Band::Lower));
+        let lower_top = (lower > 0).then_some(HEADING + upper);
+        let both =
+            (upper + if lower > 0 { HEADING + lower } else { 0 }).max(height_of(Band::Final));
+
+        let mut bracket = Self {
+            width: x_of(*rounds.last()?) + WIDTH + MARGIN,
+            height: HEADING + both + MARGIN / 2,
+            headings: Vec::new(),
+            lower_top,
+            cards: Vec::new(),
+            lines: Vec::new(),
+        };
+        for &round in &rounds {
+            let is_final = columns.contains_key(&(round, Band::Final));
+            bracket.headings.push(Heading { x: x_of(round), round, is_final });
+        }
+        let mut previous = 0..0;
+        for (&(round, band), tables) in columns {
+            let (top, height) = match band {
+                Band::Upper => (HEADING, upper),
+                Band::Lower => (2 * HEADING + upper, lower),
+                Band::Final => (HEADING, both),
+            };
+            let start = bracket.cards.len();
+            for (index, table) in tables.iter().enumerate() {
+                let middle = top + (2 * index + 1) * height / (2 * tables.len());
+                let mut card = Card::new(table, x_of(round), middle, size);
+                card.id = format!("table-{round}-{band:?}-{index}-{}", card.decided());
+                bracket.cards.push(card);
+            }
+            let column = start..bracket.cards.len();
+            if tables[0].bots.is_empty() {
+                bracket.sketch_lines(previous, column.clone());
+            }
+            previous = column;
+        }
+        let won = tournament.summary.status == TournamentStatus::Finished;
+        let last_final =
+            tournament.matches.last().filter(|table| won && table.stage == Stage::Final);
+        bracket.trace_bots(last_final.and_then(|table| table.advanced.first()));
+        Some(bracket)
+    }
+
+    /// Joins a column to one that is still to be paired.
+    fn sketch_lines(&mut self, from: Range<usize>, to: Range<usize>) {
+        let (from, to) = (&self.cards[from], &self.cards[to]);
+        for (index, card) in from.iter().enumerate() {
+            let next = &to[index * to.len() / from.len()];
+            let ends =
+                [(card.x + WIDTH, card), (next.x, next)].map(|(x, it)| (x, it.y + it.height / 2));
+            self.lines.push(line("sketch", ends[0], ends[1]));
+        }
+    }
+
+    /// Draws each bot's way from a table that it won to its next. A drop to the lower bracket has no line.
+    fn trace_bots(&mut self, champion: Option<&String>) {
+        let mut exits = HashMap::new();
+        for card in &self.cards {
+            for row in &card.rows {
+                let y = card.y + row.y + ROW / 2;
+                if let Some(exit) = exits.remove(&row.name) {
+                    let kind = if champion == Some(&row.name) { "champion" } else { "played" };
+                    self.lines.push(line(kind, exit, (card.x, y)));
+                }
+                if row.advanced {
+                    exits.insert(&row.name, (card.x + WIDTH, y));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The geometry of what pages draw. Templates turn it into SVG and tables.
+
+mod bracket;
+mod cross_table;
+mod emblem;
+mod rounds;
+mod scale;
+
+pub use bracket::Bracket;
+pub use cross_table::CrossTable;
+pub use emblem::Emblem;
+pub use scale::Scale;

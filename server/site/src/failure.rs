@@ -1,0 +1,122 @@
+//! Refusals and faults, put in the visitor's language with what to do next.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use askama::Template;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect, Response};
+use stallmanite_arena::Error;
+
+use crate::language::Language;
+use crate::visit::Visit;
+
+pub type Answer = Result<Response, Failure>;
+
+/// Why there is no page. The reception, which knows the visitor, turns it into the error page.
+#[derive(Clone)]
+pub enum Failure {
+    Arena(Arc<Error>),
+    /// A form came without the token of this browser's cookie.
+    Forged,
+    /// A request's body was cut short, or is no form.
+    Unreadable,
+    TooLarge,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Arena(Arc::new(error))
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let mut response = StatusCode::INTERNAL_SERVER_ERROR.into_response();
+        response.extensions_mut().insert(self);
+        response
+    }
+}
+
+#[derive(Template)]
+#[template(path = "error.html")]
+struct ErrorPage<'a> {
+    v: &'a Visit,
+    status: u16,
+}
+
+impl Failure {
+    pub fn page(self, mut visit: Visit) -> Response {
+        let language = visit.language;
+        let problem = match self {
+            Self::Arena(error) if matches!(*error, Error::SignInRequired) => {
+                let sign_in = format!("/sign-in{}", visit.come_back());
+                return Redirect::to(&sign_in).into_response();
+            }
+            Self::Arena(error) => Problem::of(&error, language),
+            Self::Forged => Problem::new(403, language.message("error-forged")),
+            Self::Unreadable => Problem::new(400, language.message("error-unreadable")),
+            Self::TooLarge => Problem::new(413, language.message("error-oversized")),
+        };
+        let status = problem.status.as_u16();
+        visit.problem = Some(problem);
+        visit.render(ErrorPage { v: &visit, status }).into_response()
+    }
+}
+
+/// A refusal as a page shows it.
+#[derive(Clone)]
+pub struct Problem {
+    pub status: StatusCode,
+    pub text: String,
+    /// The exact cause, in English.
+    pub detail: Option<String>,
+    pub field: Option<String>,
+    pub retry_after: Option<Duration>,
+}
+
+impl Problem {
+    fn new(status: u16, text: impl ToString) -> Self {
+        let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        Self { status, text: text.to_string(), detail: None, field: None, retry_after: None }
+    }
+
+    pub fn of(error: &Error, language: Language) -> Self {
+        let status = error.kind().status();
+        if status >= 500 {
+            tracing::error!(cause = error.detail(), "a page failed");
+        }
+        let message = language.message(format!("error-{}", error.code()));
+        let (message, detail) = match error {
+            Error::LoginTaken(name)
+            | Error::SlugTaken(name)
+            | Error::NameTaken(name)
+            | Error::Disqualified(name) => (message.with("name", name), None),
+            Error::TooManyBots { limit, existing } => {
+                (message.count(limit).with("name", existing), None)
+            }
+            Error::TooLarge { limit, .. } => (message.count(limit >> 20), None),
+            Error::TooMany { retry_after, .. } => {
+                (message.count(retry_after.as_secs().div_ceil(60)), Some(error.to_string()))
+            }
+            Error::Invalid { field, message: cause } => {
+                (message.with("field", label(field, language)), Some(cause.clone()))
+            }
+            Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause.clone())),
+            _ => (message, None),
+        };
+        Self {
+            detail,
+            field: error.field().map(str::to_owned),
+            retry_after: error.retry_after(),
+            ..Self::new(status, message.text().unwrap_or_else(|| error.to_string()))
+        }
+    }
+}
+
+/// What a form calls the field of this name.
+pub fn label(field: &str, language: Language) -> String {
+    let name = field.trim_start_matches("settings.");
+    let named = |family| language.message(format!("{family}-{name}")).text();
+    named("field").or_else(|| named("setting")).unwrap_or_else(|| name.to_owned())
+}

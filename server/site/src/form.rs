@@ -1,0 +1,174 @@
+//! Forms as browsers send them. The only way to read one checks its token against forgery.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Multipart, Request};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use chrono::{DateTime, NaiveDateTime, Utc};
+use sha2::{Digest, Sha256};
+use stallmanite_arena::{Error, NamedFile};
+
+use crate::failure::Failure;
+use crate::visit::Visit;
+
+/// The fields of a form or a query, by name.
+#[derive(Clone, Default)]
+pub struct Form(BTreeMap<String, String>);
+
+impl Form {
+    pub fn parse(encoded: &[u8]) -> Self {
+        Self(url::form_urlencoded::parse(encoded).into_owned().collect())
+    }
+
+    /// Gives a field its value, unless it was sent with one.
+    pub fn suggest(&mut self, name: &str, value: impl ToString) {
+        self.0.entry(name.to_owned()).or_insert_with(|| value.to_string());
+    }
+
+    /// Exactly what was typed.
+    pub fn value(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", String::as_str)
+    }
+
+    /// Which of a page's buttons was pressed.
+    pub fn action(&self) -> &str {
+        self.value("do")
+    }
+
+    pub fn checked(&self, name: &str) -> bool {
+        self.value(name) == "true"
+    }
+
+    /// The trimmed text, unless it is blank.
+    pub fn text(&self, name: &str) -> Option<String> {
+        Some(self.value(name).trim().replace("\r\n", "\n")).filter(|text| !text.is_empty())
+    }
+
+    /// The fields whose names start with `prefix`, without it.
+    pub fn family<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0
+            .iter()
+            .filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.trim())))
+    }
+
+    pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
+        let parse = |text: String| {
+            let digits = text.replace(char::is_whitespace, "");
+            digits
+                .parse()
+                .map_err(|_| Error::invalid(name, "must be a whole number, not too large"))
+        };
+        self.text(name).map(parse).transpose()
+    }
+
+    /// A number that the page itself put in the form.
+    pub fn id<T: FromStr>(&self, name: &str) -> Result<T, Error> {
+        self.number(name)?.ok_or_else(|| Error::invalid(name, "is missing"))
+    }
+
+    /// Scripts send a time with its zone. Without them, the field is labelled UTC.
+    pub fn time(&self, name: &str) -> Result<Option<DateTime<Utc>>, Error> {
+        let parse = |text: String| {
+            let bare = |format| NaiveDateTime::parse_from_str(&text, format).map(|it| it.and_utc());
+            (text.parse())
+                .or_else(|_| bare("%Y-%m-%dT%H:%M:%S%.f"))
+                .or_else(|_| bare("%Y-%m-%dT%H:%M"))
+                .map_err(|_| Error::invalid(name, "must be a date and a time"))
+        };
+        self.text(name).map(parse).transpose()
+    }
+}
+
+/// The refusal of a form whose button the page does not have.
+pub fn unknown_action() -> Error {
+    Error::NotFound("action")
+}
+
+/// A form that one of our pages sent. Its fields are in the visit.
+pub struct Posted {
+    pub visit: Visit,
+    /// The files that were chosen, by field. Only signed-in visitors may send any.
+    pub files: BTreeMap<String, NamedFile>,
+}
+
+impl<S: Send + Sync> FromRequest<S> for Posted {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let (mut parts, body) = request.into_parts();
+        let mut visit = Visit::from_request_parts(&mut parts, state).await?;
+        // A neighbouring host can plant a cookie, but cannot make the browser lie about this.
+        let site = parts.headers.get("sec-fetch-site");
+        if site.is_some_and(|site| site != "same-origin" && site != "none") {
+            return Err(Failure::Forged);
+        }
+        let kind = parts.headers.get(CONTENT_TYPE);
+        let has_files = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
+        let request = Request::from_parts(parts, body);
+        let mut files = BTreeMap::new();
+        visit.form = if has_files {
+            visit.caller.require_signed_in()?;
+            let multipart = Multipart::from_request(request, state).await;
+            read_parts(multipart.map_err(|it| unread(it.status()))?, &mut files).await?
+        } else {
+            let body = Bytes::from_request(request, state).await;
+            Form::parse(&body.map_err(|it| unread(it.status()))?)
+        };
+        // Comparing digests takes the same time however much of the token is right.
+        if Sha256::digest(visit.form.value("csrf")) != Sha256::digest(visit.form_token()) {
+            return Err(Failure::Forged);
+        }
+        Ok(Self { visit, files })
+    }
+}
+
+fn unread(status: StatusCode) -> Failure {
+    if status == StatusCode::PAYLOAD_TOO_LARGE { Failure::TooLarge } else { Failure::Unreadable }
+}
+
+async fn read_parts(
+    mut multipart: Multipart,
+    files: &mut BTreeMap<String, NamedFile>,
+) -> Result<Form, Failure> {
+    let mut form = Form::default();
+    while let Some(part) = multipart.next_field().await.map_err(|it| unread(it.status()))? {
+        let field = part.name().unwrap_or_default().to_owned();
+        let file_name = part.file_name().map(str::to_owned);
+        let bytes = part.bytes().await.map_err(|it| unread(it.status()))?;
+        match file_name {
+            None => form.suggest(&field, String::from_utf8_lossy(&bytes)),
+            // A file field left empty is still sent.
+            Some(name) if name.is_empty() && bytes.is_empty() => {}
+            Some(name) => drop(files.insert(field, NamedFile { name, bytes: bytes.into() })),
+        }
+    }
+    Ok(form)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Form;
+
+    #[test]
+    fn times_are_read_with_or_without_a_zone() {
+        let form = Form::parse(
+            b"a=2031-05-04T10:30&b=2031-05-04T10:30:00&c=2031-05-04T12:30:00.000%2B02:00&d=&e=soon",
+        );
+        let expected = "2031-05-04T10:30:00Z".parse().ok();
+        for name in ["a", "b", "c"] {
+            assert_eq!(form.time(name).unwrap(), expected, "{name}");
+        }
+        assert_eq!(form.time("d").unwrap(), None);
+        assert_eq!(form.time("e").unwrap_err().field(), Some("e"));
+    }
+
+    #[test]
+    fn numbers_may_have_spaces_but_no_sign() {
+        let form = Form::parse(b"a=+1%C2%A0000+&b=-1");
+        assert_eq!(form.number::<u32>("a").unwrap(), Some(1000));
+        assert_eq!(form.number::<u32>("b").unwrap_err().field(), Some("b"));
+    }
+}

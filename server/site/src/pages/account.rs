@@ -1,0 +1,72 @@
+//! A visitor's own password, tokens, language and theme.
+
+use askama::Template;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect};
+use stallmanite_arena::{Error, NewToken, Page, PasswordChange, Token, User};
+
+use super::sign_in::with_session;
+use crate::cookies::Cookie;
+use crate::failure::Answer;
+use crate::form::{Posted, unknown_action};
+use crate::language::Language;
+use crate::visit::{THEMES, Visit, local};
+
+#[derive(Template)]
+#[template(path = "account.html")]
+struct Account<'a> {
+    v: &'a Visit,
+    user: User,
+    tokens: Page<Token>,
+    new_token: Option<String>,
+}
+
+fn login(v: &Visit) -> Result<&str, Error> {
+    v.caller.login().ok_or(Error::SignInRequired)
+}
+
+async fn page(v: &Visit, new_token: Option<String>) -> Answer {
+    let user = v.arena.user(&v.caller, login(v)?).await?;
+    let tokens = v.arena.tokens(&v.caller, &v.paging(50)).await?;
+    v.render(Account { v, user, tokens, new_token })
+}
+
+pub async fn show(v: Visit) -> Answer {
+    page(&v, None).await
+}
+
+pub async fn act(Posted { visit: mut v, .. }: Posted) -> Answer {
+    let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
+    let outcome = match form.action() {
+        "password" => {
+            let change = PasswordChange {
+                current_password: form.value("current_password").to_owned(),
+                new_password: form.value("new_password").to_owned(),
+            };
+            arena.change_password(caller, change).await.map(|()| v.done("password", "/account"))
+        }
+        "token" => match arena.create_token(caller, NewToken { label: form.text("label") }).await {
+            Ok(created) => return page(&v, Some(created.token)).await,
+            Err(error) => Err(error),
+        },
+        "revoke" => {
+            arena.revoke_token(caller, form.id("id")?).await.map(|()| v.done("revoked", "/account"))
+        }
+        "delete" => arena.delete_user(caller, login(&v)?).await.map(|()| with_session(&v, "")),
+        _ => Err(unknown_action()),
+    };
+    match outcome {
+        Ok(response) => return Ok(response),
+        Err(error) => v.refuse(error)?,
+    }
+    show(v).await
+}
+
+pub async fn set_preferences(Posted { visit: v, .. }: Posted) -> Answer {
+    let cookie = match (Language::from_tag(v.form.value("language")), v.form.value("theme")) {
+        (Some(language), _) => v.cookie(Cookie::Language, language.tag()),
+        (None, theme) if THEMES.contains(&theme) => v.cookie(Cookie::Theme, theme),
+        _ => return Err(unknown_action().into()),
+    };
+    Ok(([(SET_COOKIE, cookie)], Redirect::to(local(v.form.value("next")))).into_response())
+}

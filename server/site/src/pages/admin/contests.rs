@@ -1,0 +1,162 @@
+//! Making and changing contests.
+
+use askama::Template;
+use axum::extract::Path;
+use serde_json::{Map, Value};
+use stallmanite_arena::{Contest, ContestChanges, Error, NewContest, Page};
+use stallmanite_referee::{Game, Settings};
+
+use crate::failure::Answer;
+use crate::form::{Form, Posted, unknown_action};
+use crate::pages::contest::setting;
+use crate::visit::Visit;
+
+#[derive(Template)]
+#[template(path = "admin/contests.html")]
+struct Contests<'a> {
+    v: &'a Visit,
+    contests: Page<Contest>,
+}
+
+pub async fn list(v: Visit) -> Answer {
+    v.render(Contests { v: &v, contests: v.arena.contests(&v.caller, &v.paging(50)).await? })
+}
+
+#[derive(Template)]
+#[template(path = "admin/contest.html")]
+struct ContestForm<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    setting_fields: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "admin/new_contest.html")]
+struct NewContestForm<'a> {
+    v: &'a Visit,
+    game: Game,
+    setting_fields: Vec<String>,
+}
+
+/// Fills in the settings' fields, and names them.
+fn suggest_settings(form: &mut Form, settings: &Map<String, Value>) -> Vec<String> {
+    let suggest = |(key, value)| {
+        let field = format!("settings.{key}");
+        form.suggest(&field, setting(value));
+        field
+    };
+    settings.iter().map(suggest).collect()
+}
+
+/// A blank setting asks for its default.
+fn read_settings(form: &Form) -> Result<Map<String, Value>, Error> {
+    let read = |(key, typed): (&str, &str)| {
+        if typed.is_empty() {
+            return Ok((key.to_owned(), Value::Null));
+        }
+        Settings::parse_assignment(&format!("{key}={typed}"))
+            .map_err(|refusal| Error::invalid(refusal.field, refusal.message))
+    };
+    form.family("settings.").map(read).collect()
+}
+
+pub async fn show_new(Path(game): Path<String>, mut v: Visit) -> Answer {
+    let game: Game = game.parse().map_err(|_| Error::NotFound("game"))?;
+    if v.problem.is_none() {
+        v.form.suggest("house_bots", true);
+        v.form.suggest("ladder", true);
+    }
+    let setting_fields = suggest_settings(&mut v.form, &Settings::default_for(game).to_json());
+    v.render(NewContestForm { v: &v, game, setting_fields })
+}
+
+fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
+    Ok(ContestChanges {
+        name: Some(form.text("name").unwrap_or_default()),
+        description: Some(form.text("description").unwrap_or_default()),
+        settings: Some(read_settings(form)?),
+        house_bots: Some(form.checked("house_bots")),
+        ladder: Some(form.checked("ladder")),
+        ladder_games: form.number("ladder_games")?,
+        opens_at: Some(form.time("opens_at")?),
+        deadline: Some(form.time("deadline")?),
+        join_code: Some(form.text("join_code")),
+        hidden: Some(form.checked("hidden")),
+        bots_per_user: form.number("bots_per_user")?,
+        uploads_per_day: form.number("uploads_per_day")?,
+        log_cap_mib: form.number("log_cap_mib")?,
+    })
+}
+
+async fn make(v: &Visit, game: &str) -> Result<Contest, Error> {
+    let given = read_changes(&v.form)?;
+    let contest = NewContest {
+        slug: v.form.text("slug").unwrap_or_default(),
+        name: given.name.unwrap_or_default(),
+        game: game.to_owned(),
+        description: given.description,
+        settings: given.settings,
+        house_bots: given.house_bots,
+        ladder: given.ladder,
+        ladder_games: given.ladder_games,
+        opens_at: given.opens_at.flatten(),
+        deadline: given.deadline.flatten(),
+        join_code: given.join_code.flatten(),
+        hidden: given.hidden,
+        bots_per_user: given.bots_per_user,
+        uploads_per_day: given.uploads_per_day,
+        log_cap_mib: given.log_cap_mib,
+    };
+    v.arena.create_contest(&v.caller, contest).await
+}
+
+pub async fn create(Path(game): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match make(&v, &game).await {
+        Ok(contest) => return Ok(v.done("contest", &format!("/contests/{}", contest.slug))),
+        Err(error) => v.refuse(error)?,
+    }
+    show_new(Path(game), v).await
+}
+
+fn suggest_contest(form: &mut Form, contest: &Contest) {
+    let time =
+        |time: Option<chrono::DateTime<_>>| time.map(|it| it.to_rfc3339()).unwrap_or_default();
+    form.suggest("name", &contest.name);
+    form.suggest("description", &contest.description);
+    form.suggest("house_bots", contest.house_bots);
+    form.suggest("ladder", contest.ladder);
+    form.suggest("ladder_games", contest.ladder_games);
+    form.suggest("opens_at", time(contest.opens_at));
+    form.suggest("deadline", time(contest.deadline));
+    form.suggest("join_code", contest.join_code.as_deref().unwrap_or_default());
+    form.suggest("hidden", contest.hidden);
+    form.suggest("bots_per_user", contest.bots_per_user);
+    form.suggest("uploads_per_day", contest.uploads_per_day);
+    form.suggest("log_cap_mib", contest.log_cap_mib);
+}
+
+pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    // A box left empty is not sent, so a refused form must not get the stored values back.
+    if v.form.action() != "save" {
+        suggest_contest(&mut v.form, &contest);
+    }
+    let setting_fields = suggest_settings(&mut v.form, &contest.settings);
+    v.render(ContestForm { v: &v, contest, setting_fields })
+}
+
+async fn perform(v: &Visit, slug: &str) -> Result<Contest, Error> {
+    match v.form.action() {
+        "save" => v.arena.update_contest(&v.caller, slug, read_changes(&v.form)?).await,
+        "publish" => v.arena.publish(&v.caller, slug).await,
+        _ => Err(unknown_action()),
+    }
+}
+
+pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match perform(&v, &slug).await {
+        Ok(_) => return Ok(v.done("saved", &v.address)),
+        Err(error) => v.refuse(error)?,
+    }
+    show(Path(slug), v).await
+}

@@ -1,0 +1,93 @@
+//! Starting tournaments, and the list of them all.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::response::{IntoResponse, Redirect};
+use stallmanite_arena::{
+    Contest, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
+};
+
+use crate::failure::Answer;
+use crate::form::Posted;
+use crate::visit::{Visit, random_key};
+
+#[derive(Template)]
+#[template(path = "admin/tournaments.html")]
+struct Tournaments<'a> {
+    v: &'a Visit,
+    tournaments: Page<TournamentSummary>,
+    contests: Vec<Contest>,
+}
+
+pub async fn list(v: Visit) -> Answer {
+    v.render(Tournaments {
+        v: &v,
+        tournaments: v.arena.tournaments(&v.caller, None, &v.paging(24)).await?,
+        contests: v.arena.contests(&v.caller, &Paging::first(8)).await?.items,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "admin/new_tournament.html")]
+struct TournamentForm<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    formats: Vec<(String, String)>,
+    /// Makes a form that is sent twice start one tournament.
+    key: String,
+    counted: Option<i64>,
+}
+
+async fn form(mut v: Visit, slug: &str, counted: Option<i64>) -> Answer {
+    let contest = v.arena.contest(&v.caller, slug).await?;
+    if v.form.action().is_empty() {
+        v.form.suggest("hidden", contest.hidden);
+    }
+    let formats = Format::ALL.map(|format| (format.to_string(), v.name("format", format))).to_vec();
+    v.render(TournamentForm { v: &v, contest, formats, key: random_key(), counted })
+}
+
+pub async fn show_new(Path(slug): Path<String>, v: Visit) -> Answer {
+    form(v, &slug, None).await
+}
+
+async fn request(v: &Visit, slug: &str) -> Result<Started, Error> {
+    let form = &v.form;
+    let format = form.value("format");
+    // The fields of the other formats are out of sight, whatever they hold.
+    let only_in = |owner, name| if format == owner { form.number(name) } else { Ok(None) };
+    let names = |list: String| {
+        list.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    };
+    let dry_run = form.action() != "start";
+    let tournament = NewTournament {
+        format: format.to_owned(),
+        name: form.text("name"),
+        table_size: form.number("table_size")?,
+        bots: form.text("bots").map(names),
+        seed: form.number("seed")?,
+        repeats: form.number("repeats")?,
+        games_per_match: form.number("games_per_match")?,
+        all_tables: (format == "round_robin" && form.checked("all_tables")).then_some(true),
+        rounds: only_in("swiss", "rounds")?,
+        group_size: only_in("groups", "group_size")?,
+        advance: only_in("groups", "advance")?,
+        hidden: Some(form.checked("hidden")),
+        dry_run: Some(dry_run),
+    };
+    let key = form.text("key").filter(|_| !dry_run);
+    v.arena.start_tournament(&v.caller, slug, tournament, key.as_deref()).await
+}
+
+pub async fn start(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match request(&v, &slug).await {
+        Ok(Started { id: Some(id), .. }) => {
+            Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())
+        }
+        Ok(dry_run) => form(v, &slug, Some(dry_run.games_total)).await,
+        Err(error) => {
+            v.refuse(error)?;
+            form(v, &slug, None).await
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A bot's page.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::response::{IntoResponse, Redirect, Response};
+use stallmanite_arena::{
+    Activation, Bot, Contest, Disqualification, Error, Game, GamesOf, HeadToHead, MatchStatus,
+    NewChallenge, Paging, Version,
+};
+use stallmanite_referee::Game as Rules;
+
+use crate::drawing::Scale;
+use crate::failure::Answer;
+use crate::form::{Posted, unknown_action};
+use crate::parts::{bot_address, escape};
+use crate::visit::Visit;
+
+/// The versions shown unless all are asked for. A contestant may upload a hundred a day.
+const RECENT_VERSIONS: usize = 10;
+
+#[derive(Template)]
+#[template(path = "bot/page.html")]
+struct BotPage<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    bot: &'a Bot,
+    active: &'a Version,
+    /// Newest first.
+    versions: Vec<&'a Version>,
+    scale: Scale,
+    games: Vec<Game>,
+    /// The choices for each other seat of a challenge; the first is to leave it empty.
+    opponents: Vec<(String, String)>,
+    other_seats: usize,
+    manages: bool,
+}
+
+/// The share of their games that a bot won against one opponent, as an SVG length.
+fn share(record: &HeadToHead) -> String {
+    let games = (record.wins + record.ties + record.losses).max(1);
+    format!("{}%", 50 * (2 * record.wins + record.ties) / games)
+}
+
+fn lost_turns(version: &Version) -> u64 {
+    version.lost_reasons.values().sum()
+}
+
+pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> Answer {
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let bot = v.arena.bot(&v.caller, &slug, &name).await?;
+    let whose = GamesOf::Bot { contest: &slug, name: &name };
+    let games = v.arena.games(&v.caller, whose, &Paging::first(10)).await?.items;
+
+    let mut others = Vec::new();
+    if contest.joined {
+        others = v.arena.leaderboard(&slug, &Paging::first(1000)).await?.items;
+        others.retain(|row| row.bot != bot.name);
+    }
+    if let Some(likeliest) = others.iter().find(|row| v.owns(&row.owner)).or(others.first()) {
+        v.form.suggest("opponent.1", &likeliest.bot);
+    }
+    let nobody = (String::new(), v.t("challenge-nobody").to_string());
+    let others = others.into_iter().map(|row| (row.bot.clone(), row.bot));
+
+    let all = v.query.checked("all");
+    let newest = bot.versions.iter().rev().enumerate();
+    let versions: Vec<_> = newest
+        .filter(|&(age, version)| all || age < RECENT_VERSIONS || version.active)
+        .map(|(_, version)| version)
+        .collect();
+    v.render(BotPage {
+        v: &v,
+        active: bot.versions.iter().find(|it| it.active).ok_or(Error::NotFound("version"))?,
+        scale: Scale::for_ratings(versions.iter().filter_map(|it| it.rating.as_ref())),
+        versions,
+        games,
+        opponents: [nobody].into_iter().chain(others).collect(),
+        other_seats: contest.game.parse().map_or(1, |game: Rules| game.seats().len() - 1),
+        manages: v.owns(&bot.owner) || v.caller.is_admin(),
+        contest,
+        bot: &bot,
+    })
+}
+
+pub async fn act(path: Path<(String, String)>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match perform(&v, &path.0.0, &path.0.1).await {
+        Ok(response) => return Ok(response),
+        Err(error) => v.refuse(error)?,
+    }
+    show(path, v).await
+}
+
+async fn perform(v: &Visit, slug: &str, name: &str) -> Result<Response, Error> {
+    let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
+    let here = bot_address(slug, name);
+    match form.action() {
+        "challenge" => {
+            let opponents =
+                form.family("opponent.").map(|(_, bot)| bot).filter(|it| !it.is_empty());
+            let bots = [name].into_iter().chain(opponents).map(str::to_owned).collect();
+            let challenge = NewChallenge { bots, seed: form.number("seed")? };
+            let started = arena.challenge(caller, slug, challenge).await?;
+            Ok(Redirect::to(&format!("/matches/{}", started.id)).into_response())
+        }
+        "activate" => {
+            arena.activate(caller, slug, name, Activation { version: form.id("version")? }).await?;
+            Ok(v.done("activated", &here))
+        }
+        action @ ("disqualify" | "reinstate") => {
+            let disqualified = Some(action == "disqualify");
+            let ruling = Disqualification { disqualified, reason: form.text("reason") };
+            arena.disqualify(caller, slug, name, ruling).await?;
+            Ok(v.done("saved", &here))
+        }
+        "withdraw" => {
+            arena.withdraw(caller, slug, name).await?;
+            Ok(v.done("withdrawn", &format!("/contests/{}", escape(slug))))
+        }
+        _ => Err(unknown_action()),
+    }
+}

@@ -1,0 +1,88 @@
+//! A contest's leaderboard, beside the visitor's own bots, and its rules.
+
+use askama::Template;
+use axum::extract::Path;
+use serde_json::Value;
+use stallmanite_arena::{
+    Bot, Contest, Join, LeaderboardRow, MatchStatus, Page, Paging, TournamentSummary,
+};
+
+use super::home::Primer;
+use crate::drawing::Scale;
+use crate::failure::Answer;
+use crate::form::Posted;
+use crate::language::Language;
+use crate::visit::Visit;
+
+/// How many of the visitor's bots are shown beside the board. An admin may own hundreds.
+const OWN_BOTS: usize = 3;
+
+#[derive(Template)]
+#[template(path = "contest/leaderboard.html")]
+struct Leaderboard<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    board: Page<LeaderboardRow>,
+    scale: Scale,
+    mine: Vec<Bot>,
+    tournaments: Vec<TournamentSummary>,
+}
+
+pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let board = v.arena.leaderboard(&slug, &v.paging(250)).await?;
+    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
+
+    let mut mine = Vec::new();
+    if let Some(login) = v.caller.login() {
+        let mut owned = v.arena.bots(&slug, Some(login), &Paging::first(1000)).await?.items;
+        owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
+        for bot in owned.iter().take(OWN_BOTS) {
+            mine.push(v.arena.bot(&v.caller, &slug, &bot.name).await?);
+        }
+    }
+    v.form.suggest("name", mine.first().map_or("", |bot| &bot.name));
+
+    let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
+    v.render(Leaderboard { v: &v, contest, board, scale, mine, tournaments })
+}
+
+pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
+        Ok(contest) => return Ok(v.done("joined", &format!("/contests/{}", contest.slug))),
+        Err(error) => v.refuse(error)?,
+    }
+    show(Path(slug), v).await
+}
+
+#[derive(Template)]
+#[template(path = "contest/rules.html")]
+struct Rules<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    primer: Primer,
+}
+
+pub async fn rules(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    v.render(Rules { v: &v, primer: Primer::of(&contest.game)?, contest })
+}
+
+pub fn opens_later(contest: &Contest) -> bool {
+    contest.opens_at.is_some_and(|time| time > chrono::Utc::now())
+}
+
+/// A setting's value as one would type it.
+pub fn setting(value: &Value) -> String {
+    match value {
+        Value::Array(values) => values.iter().map(setting).collect::<Vec<_>>().join(", "),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// A setting's value as one would read it. Four digits stay together, since they may be a year.
+fn readable_setting(value: &Value, language: &Language) -> String {
+    let large = value.as_f64().filter(|&number| number >= 10_000.0);
+    large.map_or_else(|| setting(value), |number| language.number(number, 0))
+}

@@ -1,0 +1,63 @@
+//! A game with its replay, and a match with its games.
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{Contest, Game, Match, MatchStatus, Seat, Standing, TournamentMatch};
+
+use crate::failure::Answer;
+use crate::visit::Visit;
+
+/// A game's seats, best first.
+pub fn ranked(game: &Game) -> Vec<&Seat> {
+    let mut seats: Vec<_> = game.seats.iter().collect();
+    seats.sort_by_key(|seat| seat.rank);
+    seats
+}
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct GamePage<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    game: Game,
+    /// The games of its match, itself included.
+    siblings: Vec<i64>,
+    has_journals: bool,
+}
+
+pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
+    let game = v.arena.game(&v.caller, id).await?;
+    let siblings = v.arena.match_(&v.caller, game.match_id).await?.games;
+    v.render(GamePage {
+        v: &v,
+        contest: v.arena.contest(&v.caller, &game.contest).await?,
+        siblings: siblings.iter().map(|game| game.id).collect(),
+        has_journals: game.seats.iter().any(|seat| seat.logs_readable),
+        game,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "match.html")]
+struct MatchPage<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    played: &'a Match,
+    standings: &'a [Standing],
+    /// In a tournament: the whole table, of which this match may be one seed.
+    table: Option<&'a TournamentMatch>,
+}
+
+pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
+    let played = v.arena.match_(&v.caller, id).await?;
+    let mut table = None;
+    if let Some(tournament) = played.tournament_id {
+        let tournament = v.arena.tournament(&v.caller, tournament).await?;
+        let mut tables = tournament.matches.into_iter().chain(tournament.upcoming);
+        table = tables.find(|table| table.match_ids.contains(&id));
+    }
+    let contest = v.arena.contest(&v.caller, &played.contest).await?;
+    let table = table.as_ref();
+    let standings = table.map_or(&played.results, |table| &table.results);
+    v.render(MatchPage { v: &v, contest, played: &played, standings, table })
+}

@@ -1,0 +1,71 @@
+//! The home page and the rules.
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{Error, Game, Paging};
+use stallmanite_kit::Starter;
+use stallmanite_referee::Game as Rules;
+
+use super::lists::{ContestCard, contest_cards};
+use crate::failure::Answer;
+use crate::visit::Visit;
+
+/// How to start on one game.
+pub struct Primer {
+    pub game: &'static str,
+    pub languages: Vec<&'static str>,
+    /// What `stallmanite new` and `play` need to be told for this game.
+    pub flag: String,
+}
+
+impl Primer {
+    pub fn of(game: &str) -> Result<Self, Error> {
+        let game: Rules = game.parse().map_err(|_| Error::NotFound("game"))?;
+        Ok(Self {
+            game: game.name(),
+            languages: Starter::languages(game.name()).into_iter().map(|it| it.name()).collect(),
+            flag: if game == Rules::Conveyor { String::new() } else { format!(" --game {game}") },
+        })
+    }
+
+    /// The rules as headings and paragraphs.
+    pub fn rules(&self, v: &Visit) -> Vec<(String, String)> {
+        let own = ["board", "turn", "collisions", "score", "end"];
+        let keys = own.map(|part| format!("rules-{}-{part}", self.game));
+        let keys = keys.into_iter().chain(["rules-fuel".into(), "rules-matches".into()]);
+        let text = |key| v.language.message(key).text();
+        keys.filter_map(|key| Some((text(format!("{key}-title"))?, text(key)?))).collect()
+    }
+}
+
+#[derive(Template)]
+#[template(path = "home.html")]
+struct Home<'a> {
+    v: &'a Visit,
+    featured: Option<Game>,
+    cards: Vec<ContestCard>,
+    more: bool,
+    primers: Vec<Primer>,
+}
+
+pub async fn show(v: Visit) -> Answer {
+    let contests = v.arena.contests(&v.caller, &Paging::first(3)).await?;
+    v.render(Home {
+        v: &v,
+        featured: v.arena.featured_game(None).await?,
+        more: contests.next.is_some(),
+        cards: contest_cards(&v, contests.items).await?,
+        primers: Rules::ALL.iter().map(|game| Primer::of(game.name())).collect::<Result<_, _>>()?,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "rules.html")]
+struct RulesPage<'a> {
+    v: &'a Visit,
+    primer: Primer,
+}
+
+pub async fn rules(Path(game): Path<String>, v: Visit) -> Answer {
+    v.render(RulesPage { v: &v, primer: Primer::of(&game)? })
+}

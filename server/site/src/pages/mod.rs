@@ -1,0 +1,13 @@
+//! A module for each page. A page's forms are posted to its own address, and name their action `do`.
+
+pub mod account;
+pub mod admin;
+pub mod bot;
+pub mod contest;
+pub mod game;
+pub mod home;
+pub mod lists;
+pub mod sign_in;
+pub mod stage;
+pub mod tournament;
+pub mod upload;

@@ -1,0 +1,68 @@
+//! Signing up, in and out.
+
+use askama::Template;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect, Response};
+use stallmanite_arena::{Credentials, Error, TokenKind};
+
+use crate::cookies::Cookie;
+use crate::failure::Answer;
+use crate::form::Posted;
+use crate::visit::Visit;
+
+#[derive(Template)]
+#[template(path = "sign_in.html")]
+struct SignIn<'a> {
+    v: &'a Visit,
+    heading: String,
+    signing_up: bool,
+    sign_up_open: bool,
+}
+
+async fn show(v: Visit, signing_up: bool) -> Answer {
+    let sign_up_open = v.arena.server_settings().await?.sign_up_open;
+    let heading = if signing_up { v.t("sign-up") } else { v.t("sign-in") }.to_string();
+    v.render(SignIn { v: &v, heading, signing_up, sign_up_open })
+}
+
+pub async fn show_sign_in(v: Visit) -> Answer {
+    show(v, false).await
+}
+
+pub async fn show_sign_up(v: Visit) -> Answer {
+    show(v, true).await
+}
+
+fn credentials(v: &Visit) -> Credentials {
+    let login = v.form.text("login").unwrap_or_default();
+    Credentials { login, password: v.form.value("password").to_owned() }
+}
+
+/// Goes on with a new session, or with none if `token` is empty.
+pub fn with_session(v: &Visit, token: &str) -> Response {
+    let address = if token.is_empty() { "/" } else { v.destination() };
+    ([(SET_COOKIE, v.cookie(Cookie::Session, token))], Redirect::to(address)).into_response()
+}
+
+pub async fn sign_in(Posted { visit: mut v, .. }: Posted) -> Answer {
+    match v.arena.sign_in(credentials(&v), v.peer, TokenKind::Session).await {
+        Ok(session) => return Ok(with_session(&v, &session.token)),
+        Err(error) => v.refuse(error)?,
+    }
+    show_sign_in(v).await
+}
+
+pub async fn sign_up(Posted { visit: mut v, .. }: Posted) -> Answer {
+    match v.arena.sign_up(&v.caller, credentials(&v), v.peer, TokenKind::Session).await {
+        Ok(session) => return Ok(with_session(&v, &session.token)),
+        Err(error) => v.refuse(error)?,
+    }
+    show_sign_up(v).await
+}
+
+pub async fn sign_out(Posted { visit: v, .. }: Posted) -> Answer {
+    match v.arena.sign_out(&v.caller).await {
+        Ok(()) | Err(Error::SignInRequired) => Ok(with_session(&v, "")),
+        Err(error) => Err(error.into()),
+    }
+}

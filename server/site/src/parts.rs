@@ -1,0 +1,157 @@
+//! Small pieces of markup that templates ask the visit for.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use chrono::{DateTime, Utc};
+
+use crate::drawing::Emblem;
+use crate::failure::{Problem, label};
+use crate::language::Message;
+use crate::visit::Visit;
+
+/// Text as a segment of a path or a value in a query.
+pub fn escape(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+pub fn bot_address(contest: &str, name: &str) -> String {
+    format!("/contests/{}/bots/{}", escape(contest), escape(name))
+}
+
+#[derive(Template)]
+#[template(path = "parts/bot.html")]
+pub struct BotName {
+    name: String,
+    emblem: Emblem,
+    address: Option<String>,
+}
+
+impl BotName {
+    /// Links the name to the bot's page, unless it has been withdrawn and has none.
+    pub fn linked(mut self, contest: &str, withdrawn: &bool) -> Self {
+        self.address = (!withdrawn).then(|| bot_address(contest, &self.name));
+        self
+    }
+
+    pub fn link(self, contest: &str) -> Self {
+        self.linked(contest, &false)
+    }
+}
+
+#[derive(Template)]
+#[template(
+    source = r#"<time datetime="{{ self.0.format("%FT%TZ") }}">{{ self.0.format("%F %R UTC") }}</time>"#,
+    ext = "html"
+)]
+pub struct Time(DateTime<Utc>);
+
+#[derive(Template)]
+#[template(source = r#"<input type="hidden" name="csrf" value="{{ self.0 }}">"#, ext = "html")]
+pub struct FormToken(String);
+
+/// A labelled input, with its hint (`hint-NAME`) and the fault found in it.
+#[derive(Template)]
+#[template(path = "parts/field.html")]
+pub struct Field<'a> {
+    name: String,
+    kind: &'static str,
+    label: String,
+    hint: Option<String>,
+    value: String,
+    fault: Option<&'a Problem>,
+    attributes: Vec<(&'static str, &'static str)>,
+    options: Vec<(String, String)>,
+    v: &'a Visit,
+}
+
+impl Field<'_> {
+    pub fn with(mut self, attribute: &'static str, value: &'static str) -> Self {
+        self.attributes.push((attribute, value));
+        self
+    }
+
+    pub fn required(self) -> Self {
+        self.with("required", "")
+    }
+
+    /// Takes the label and hint of another name, where this one means different things on different pages.
+    pub fn called(mut self, name: &str) -> Self {
+        self.label = label(name, self.v.language);
+        self.hint = self.v.language.message(format!("hint-{name}")).text();
+        self
+    }
+
+    /// A select's choices: each one's value and label.
+    pub fn options(mut self, options: &[(String, String)]) -> Self {
+        self.options = options.to_vec();
+        self
+    }
+}
+
+impl HtmlSafe for BotName {}
+impl HtmlSafe for Time {}
+impl HtmlSafe for FormToken {}
+impl HtmlSafe for Field<'_> {}
+
+impl Visit {
+    pub fn bot(&self, name: &str) -> BotName {
+        BotName { name: name.to_owned(), emblem: Emblem::of(name), address: None }
+    }
+
+    /// A bot's owner and version, and whether it is the visitor's.
+    pub fn byline(&self, owner: &str, version: &i32) -> Message {
+        let key = if self.owns(owner) { "bot-byline-mine" } else { "bot-byline" };
+        self.t(key).with("owner", owner).with("version", version)
+    }
+
+    /// The query with which signing in or up comes back to this page.
+    pub fn come_back(&self) -> String {
+        match self.destination() {
+            "/" => String::new(),
+            address => format!("?next={}", escape(address)),
+        }
+    }
+
+    pub fn time(&self, time: &DateTime<Utc>) -> Time {
+        Time(*time)
+    }
+
+    pub fn csrf(&self) -> FormToken {
+        FormToken(self.form_token())
+    }
+
+    /// `kind` is an input's type, `select` or `textarea`.
+    pub fn field(&self, name: &str, kind: &'static str) -> Field<'_> {
+        let bare = name.trim_start_matches("settings.");
+        let at_fault = |problem: &&Problem| {
+            problem
+                .field
+                .as_ref()
+                .is_some_and(|field| field.trim_start_matches("settings.") == bare)
+        };
+        let value = match (kind, self.form.time(name)) {
+            ("password" | "file", _) => String::new(),
+            ("datetime-local", Ok(Some(time))) => time.format("%FT%T").to_string(),
+            _ => self.form.value(name).to_owned(),
+        };
+        let field = Field {
+            name: name.to_owned(),
+            kind,
+            label: String::new(),
+            hint: None,
+            value,
+            fault: self.problem.as_ref().filter(at_fault),
+            attributes: Vec::new(),
+            options: Vec::new(),
+            v: self,
+        };
+        field.called(bare)
+    }
+
+    /// This page's address with one parameter of its query changed.
+    pub fn but(&self, name: &str, value: impl ToString) -> String {
+        let mut query = url::form_urlencoded::Serializer::new(String::new());
+        query.extend_pairs(self.query.family("").filter(|&(other, _)| other != name));
+        format!("{}?{}", self.path(), query.append_pair(name, &value.to_string()).finish())
+    }
+}

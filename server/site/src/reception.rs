@@ -1,0 +1,63 @@
+//! What happens around every page: who is visiting, the error page, and the headers that protect it.
+
+use axum::extract::{Request, State};
+use axum::http::header::{self, CACHE_CONTROL, CONTENT_TYPE, SET_COOKIE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use stallmanite_arena::{Arena, Error};
+
+use crate::cookies::Cookie;
+use crate::failure::Failure;
+use crate::visit::Visit;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub async fn receive(State(arena): State<Arena>, request: Request, next: Next) -> Response {
+    let (mut parts, body) = request.into_parts();
+    let mut visit = Visit::new(arena, &parts);
+    let mut response = match visit.identify(&parts.headers).await {
+        Ok(()) => {
+            parts.extensions.insert(visit.clone());
+            next.run(Request::from_parts(parts, body)).await
+        }
+        Err(error) => Failure::from(error).into_response(),
+    };
+    if let Some(failure) = failure_of(&mut response) {
+        response = failure.page(visit.clone());
+    }
+
+    let headers = response.headers_mut();
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("private, no-store"));
+    if headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        if let Some(secret) = visit.new_guest_secret() {
+            headers.append(SET_COOKIE, visit.cookie(Cookie::Guest, secret));
+        }
+        if visit.notice.is_some() {
+            headers.append(SET_COOKIE, visit.cookie(Cookie::Notice, ""));
+        }
+    }
+    response
+}
+
+/// A handler's failure, or axum's refusal of an address that it could not read or has no method for.
+fn failure_of(response: &mut Response) -> Option<Failure> {
+    response.extensions_mut().remove().or_else(|| match response.status() {
+        StatusCode::BAD_REQUEST | StatusCode::METHOD_NOT_ALLOWED => {
+            Some(Error::NotFound("page").into())
+        }
+        _ => None,
+    })
+}
+
+pub async fn harden(mut response: Response) -> Response {
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

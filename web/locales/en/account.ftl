@@ -1,0 +1,31 @@
+sign-in = Sign in
+sign-up = Sign up
+sign-out = Sign out
+sign-in-new = No account yet?
+sign-in-forgotten = If you have forgotten your password, the organiser can give you a new one.
+sign-up-known = Already have an account?
+field-login = Login
+field-new_login = Login
+hint-new_login = 2 to 32 unaccented letters, digits, dots, dashes or underscores, starting with a letter. Everyone can see it.
+field-password = Password
+field-first_password = Password
+hint-first_password = At least 8 characters.
+field-current_password = Current password
+field-new_password = New password
+hint-new_password = At least 8 characters.
+
+account-title = Account
+account-change-password = Change the password
+account-delete = Delete this account
+account-delete-about = Your name, password, tokens and sources are erased, and your bots leave their contests. Games already played stay, under your login.
+account-delete-now = Delete it for good
+notice-password = Your password is changed.
+
+tokens-title = Tokens
+tokens-about = A token lets a script or the command line act as you. Put it in STALLMANITE_TOKEN, or send it to the API as a bearer token.
+tokens-new = Copy your new token now: it will not be shown again.
+tokens-create = Create a token
+tokens-revoke = Revoke
+tokens-unnamed = No label
+field-label = Label
+notice-revoked = The token is revoked.

@@ -1,0 +1,31 @@
+sign-in = Se connecter
+sign-up = S’inscrire
+sign-out = Se déconnecter
+sign-in-new = Pas encore de compte ?
+sign-in-forgotten = Si vous avez oublié votre mot de passe, l’organisateur peut vous en donner un nouveau.
+sign-up-known = Vous avez déjà un compte ?
+field-login = Identifiant
+field-new_login = Identifiant
+hint-new_login = De 2 à 32 lettres sans accent, chiffres, points, tirets ou tirets bas, en commençant par une lettre. Il est visible de tous.
+field-password = Mot de passe
+field-first_password = Mot de passe
+hint-first_password = Au moins 8 caractères.
+field-current_password = Mot de passe actuel
+field-new_password = Nouveau mot de passe
+hint-new_password = Au moins 8 caractères.
+
+account-title = Compte
+account-change-password = Changer de mot de passe
+account-delete = Supprimer ce compte
+account-delete-about = Votre nom, votre mot de passe, vos jetons et vos sources sont effacés, et vos bots quittent leurs concours. Les parties déjà jouées restent, sous votre identifiant.
+account-delete-now = Le supprimer définitivement
+notice-password = Votre mot de passe a été changé.
+
+tokens-title = Jetons
+tokens-about = Un jeton permet à un script ou à la ligne de commande d’agir en votre nom. Placez-le dans STALLMANITE_TOKEN ou envoyez-le à l’API dans l’en-tête Authorization.
+tokens-new = Copiez votre nouveau jeton maintenant : il ne sera plus affiché.
+tokens-create = Créer un jeton
+tokens-revoke = Révoquer
+tokens-unnamed = Sans libellé
+field-label = Libellé
+notice-revoked = Le jeton a été révoqué.
