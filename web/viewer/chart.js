@@ -10,8 +10,8 @@ import { element } from "./dom.js";
  * @property {number[]} [alerts] frames to flag; with these, the series are bars and not lines
  */
 
-/** Margins, in CSS pixels. */
-const [LEFT, RIGHT, TOP, BOTTOM] = [40, 12, 10, 20];
+/** Margins, in CSS pixels at the usual size of text. */
+const [LEFT, RIGHT, TOP, BOTTOM] = [44, 12, 10, 24];
 const BADGE = 8;
 
 /**
@@ -29,6 +29,8 @@ export class Chart {
   #canvas;
   #show;
   #words;
+  /** The canvas's pixels in one of the margins' units, which grow with the text on a large screen. */
+  #pixel = 1;
   #lines = new Layer();
   #axes = new Layer();
   /** @type {[Plot, number, Theme] | undefined} */
@@ -45,9 +47,12 @@ export class Chart {
     this.#words = words;
     const canvas = (this.#canvas = element("canvas", { role: "img", "aria-label": title }));
     this.element = element("figure", { class: "chart" }, element("figcaption", {}, title), canvas);
-    keepSharp(canvas, () => this.#drawn && this.draw(...this.#drawn));
+    keepSharp(canvas, () => {
+      this.#pixel = (devicePixelRatio * (parseFloat(getComputedStyle(canvas).fontSize) || 16)) / 16;
+      if (this.#drawn) this.draw(...this.#drawn);
+    });
     const drag = (/** @type {PointerEvent} */ { offsetX }) =>
-      playhead.stopAt(((offsetX - LEFT) / (canvas.clientWidth - LEFT - RIGHT)) * show.last);
+      playhead.stopAt(((offsetX * devicePixelRatio - this.#x(0)) / (this.#x(show.last) - this.#x(0))) * show.last);
     canvas.addEventListener("click", drag);
     canvas.addEventListener(
       "pointermove",
@@ -57,14 +62,12 @@ export class Chart {
 
   /** @param {number} frame */
   #x(frame) {
-    return (
-      LEFT * devicePixelRatio + (frame / this.#show.last) * (this.#canvas.width - (LEFT + RIGHT) * devicePixelRatio)
-    );
+    return LEFT * this.#pixel + (frame / this.#show.last) * (this.#canvas.width - (LEFT + RIGHT) * this.#pixel);
   }
 
   /** @param {number} share of the plot's height */
   #y(share) {
-    return TOP * devicePixelRatio + (1 - share) * (this.#canvas.height - (TOP + BOTTOM) * devicePixelRatio);
+    return TOP * this.#pixel + (1 - share) * (this.#canvas.height - (TOP + BOTTOM) * this.#pixel);
   }
 
   /**
@@ -81,19 +84,20 @@ export class Chart {
     const lines = this.#lines.get(width, height, [plot, theme], (layer) => this.#paintSeries(layer, plot, theme));
     context.clearRect(0, 0, width, height);
     context.drawImage(axes, 0, 0);
-    context.drawImage(lines, 0, 0, cursor, height, 0, 0, cursor, height);
+    const past = Math.round(this.#x(plot.alerts ? frame + 1 : frame));
+    context.drawImage(lines, 0, 0, past, height, 0, 0, past, height);
     // An audience should not read the ending off the chart.
     context.globalAlpha = document.fullscreenElement ? 0 : plot.alerts ? 0.5 : 0.22;
-    context.drawImage(lines, cursor, 0, width - cursor, height, cursor, 0, width - cursor, height);
+    context.drawImage(lines, past, 0, width - past, height, past, 0, width - past, height);
     context.globalAlpha = 1;
     context.fillStyle = theme.token("ink");
-    context.fillRect(cursor, this.#y(1), devicePixelRatio, this.#y(0) - this.#y(1));
+    context.fillRect(cursor, this.#y(1), this.#pixel, this.#y(0) - this.#y(1));
     if (!plot.alerts) this.#drawBadges(context, plot, frame, theme);
   }
 
   /** @type {(context: CanvasRenderingContext2D, plot: Plot, theme: Theme) => void} */
   #paintAxes(context, { top }, { token, font }) {
-    const pixel = devicePixelRatio;
+    const pixel = this.#pixel;
     const lettering = { size: 11 * pixel, font, weight: 500, colour: token("muted") };
     for (const share of [0, 0.5, 1]) {
       context.fillStyle = token("line");
@@ -111,7 +115,7 @@ export class Chart {
       context.fillStyle = token("line");
       context.fillRect(x, this.#y(1), pixel, this.#y(0) - this.#y(1) + 4 * pixel);
       if (x + context.measureText(label).width > context.canvas.width) continue;
-      free = x + write(context, label, x, this.#y(0) + 12 * pixel, { ...lettering, align: "left" }) + 24 * pixel;
+      free = x + write(context, label, x, this.#y(0) + 16 * pixel, { ...lettering, align: "left" }) + 24 * pixel;
     }
   }
 
@@ -119,8 +123,9 @@ export class Chart {
   #paintSeries(context, { series, top, alerts }, { token }) {
     const { last } = this.#show;
     const stride = Math.max(1, Math.floor(last / context.canvas.width));
-    const bar = Math.max(1, (this.#x(stride) - this.#x(0)) * 0.8);
-    Object.assign(context, { lineWidth: 2 * devicePixelRatio, lineJoin: "round" });
+    const pitch = this.#x(stride) - this.#x(0);
+    const bar = pitch > 4 ? Math.floor(pitch * 0.8) : Math.ceil(pitch);
+    Object.assign(context, { lineWidth: 2 * this.#pixel, lineJoin: "round" });
     for (const { seat, values } of series) {
       context.strokeStyle = context.fillStyle = token(`seat-${seat}-ink`);
       context.beginPath();
@@ -129,7 +134,7 @@ export class Chart {
         if (alerts) {
           // The tallest of the frames that share a pixel, so that no spike is hidden.
           const y = this.#y(Math.max(...Array.from({ length: stride }, (_, next) => values[from + next] ?? 0)) / top);
-          context.fillRect(this.#x(from), y, bar, this.#y(0) - y);
+          context.fillRect(Math.round(this.#x(from)), y, bar, this.#y(0) - y);
         } else {
           context.lineTo(this.#x(from), this.#y(values[from] / top));
         }
@@ -138,7 +143,7 @@ export class Chart {
     }
     context.fillStyle = token("ink");
     for (const x of new Set(alerts?.map((frame) => Math.round(this.#x(frame) + bar / 2)))) {
-      const reach = 4 * devicePixelRatio;
+      const reach = 4 * this.#pixel;
       context.fill(new Path2D(`M${x} ${this.#y(1)}l${-reach} ${-2 * reach}h${2 * reach}z`));
     }
   }
@@ -148,7 +153,7 @@ export class Chart {
    * @type {(context: CanvasRenderingContext2D, plot: Plot, frame: number, theme: Theme) => void}
    */
   #drawBadges(context, { series, top }, frame, { token, font }) {
-    const radius = BADGE * devicePixelRatio;
+    const radius = BADGE * this.#pixel;
     const way = frame > this.#show.last * 0.7 ? -1 : 1;
     /** @type {number[][]} */
     const placed = [];

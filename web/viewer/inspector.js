@@ -18,7 +18,7 @@ export class Inspector {
   #private = element("div", { class: "journal" });
   /** @type {Journal[]} */
   #journals = [];
-  /** @type {{budget: number, plot: import("./chart.js").Plot, log: ReturnType<typeof logPanel>, entries: Map<number, import("./log.js").Entry>} | undefined} */
+  /** @type {{journal: Journal, plot: import("./chart.js").Plot, log: ReturnType<typeof logPanel>, entries: Map<number, import("./log.js").Entry>} | undefined} */
   #followed;
 
   /**
@@ -83,8 +83,8 @@ export class Inspector {
    */
   show(frame, theme) {
     if (!this.#followed) return;
-    const { plot, log } = this.#followed;
-    const [used, budget] = [plot.series[0].values[frame] ?? 0, this.#followed.budget].map(this.words.number);
+    const { journal, plot, log } = this.#followed;
+    const [used, budget] = [journal.fuel[frame] ?? 0, journal.budget].map(this.words.number);
     setText(this.#fuelUsed, frame < this.game.last ? this.words.say("fuelUsed", { used, budget }) : "");
     this.#fuelChart.draw(plot, frame, theme);
     log.show(frame);
@@ -99,12 +99,8 @@ export class Inspector {
     const journal = this.#journals.find(({ seat }) => seat === this.#picker.value);
     this.#offerJumps();
     this.#followed = journal && {
-      budget: journal.budget,
-      plot: {
-        series: [{ seat: journal.seat, values: journal.fuel }],
-        top: Math.min(journal.budget, roundUp(journal.fuel.reduce((a, b) => Math.max(a, b), 0))),
-        alerts: lostFrames(summary.seats[this.#picker.selectedIndex]),
-      },
+      journal,
+      plot: fuelPlot(journal, lostFrames(summary.seats[this.#picker.selectedIndex])),
       log: logPanel(journal.entries, game, words),
       entries: new Map(journal.entries.map((entry) => [entry.frame, entry])),
     };
@@ -118,4 +114,15 @@ export class Inspector {
     }
     this.changed();
   }
+}
+
+/**
+ * A lost turn is billed its whole budget, which would flatten every other bar, so it does not set the scale.
+ * @param {Journal} journal
+ * @param {number[]} lost
+ */
+function fuelPlot({ seat, budget, fuel }, lost) {
+  const peak = fuel.reduce((most, used) => (used < budget ? Math.max(most, used) : most), 0);
+  const top = peak > 0 ? Math.min(budget, roundUp(peak)) : budget;
+  return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], top, alerts: lost };
 }

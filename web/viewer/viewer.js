@@ -6,6 +6,7 @@ import { Playhead, reducedMotion } from "./playhead.js";
 import { assemble } from "./screen.js";
 import { wordsFor } from "./words.js";
 
+const SHEETS = ["viewer.css", "panels.css"];
 /** How long the result stays before a looping game starts again, in milliseconds. */
 const CURTAIN = 4000;
 
@@ -18,9 +19,11 @@ class Viewer extends HTMLElement {
 
   constructor() {
     super();
-    const sheet = element("link", { rel: "stylesheet", href: new URL("viewer.css", import.meta.url).href });
-    this.#styled = new Promise((done) => ["load", "error"].forEach((type) => sheet.addEventListener(type, done)));
-    this.attachShadow({ mode: "open" }).append(sheet, this.#content);
+    const sheets = SHEETS.map((name) =>
+      element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href }),
+    );
+    this.#styled = Promise.all(sheets.map((sheet) => new Promise((done) => (sheet.onload = sheet.onerror = done))));
+    this.attachShadow({ mode: "open" }).append(...sheets, this.#content);
   }
 
   connectedCallback() {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use stallmanite_referee::{Game, Reason, Replay, ReplayError, VerifyError};
 
-use crate::conveyor;
+use crate::{conveyor, diplomacy};
 
 /// Why a replay cannot be shown, in words for whoever asked to see it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,8 +56,7 @@ pub fn frames(replay: &[u8]) -> Result<Vec<u8>, DamagedReplay> {
     })?;
     Ok(match replay.game() {
         Game::Conveyor => pack(&replay, conveyor::reel(&replay)?),
-        #[allow(unreachable_patterns)]
-        game => return Err(DamagedReplay(format!("the viewer cannot draw {game}"))),
+        Game::Diplomacy => pack(&replay, diplomacy::reel(&replay)?),
     })
 }
 

@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod conveyor;
+mod diplomacy;
 mod files;
 mod frames;
 mod journal;

@@ -1,13 +1,17 @@
 // The factory floor: belts, the factory and the beams. It is dark in both themes, as the 2005 screen was.
 import { Layer, circle, ease, write } from "../canvas.js";
 import { mix } from "../theme.js";
+import { STEPS } from "./frames.js";
 
 /** @import { Beam, Frame } from "./frames.js" */
 /** @import { Stage } from "./show.js" */
 
 export const BLACK = "#07080a";
 export const WHITE = "#ffffff";
-const GREY = "#8b929e";
+const GREY = "#969daa";
+/** The first rows of the sprite sheet; each seat's zone follows. An entrance is a lane's belt that points into a zone. */
+const NEUTRALS = [GREY, "#e4e9f2", "#454a53"];
+const [LANE, ENTRANCE, EMPTY_ZONE] = NEUTRALS.keys();
 /** Cells that a belt's surface travels in a second. */
 const BELT_SPEED = 0.6;
 /** Positions of the surface between one chevron and the next. */
@@ -24,14 +28,17 @@ export class Floor {
   draw(stage, frame, drift) {
     const { context, cell, layout, theme } = stage;
     const phase = Math.floor(drift * BELT_SPEED * 2 * PHASES) % PHASES;
-    const tints = [GREY, GREY, ...layout.seats.map((seat) => theme.token(`seat-${seat}`))];
+    const tints = [...NEUTRALS, ...layout.seats.map((seat) => theme.token(`seat-${seat}`))];
     const sprites = this.#sprites.get(4 * cell, tints.length * cell, [phase, theme], (layer) =>
-      tints.forEach((tint, row) => [0, 1, 2, 3].forEach((way) => paintBelt(layer, cell, row, way, tint, phase))),
+      tints.forEach((tint, row) => STEPS.forEach((_, way) => paintBelt(layer, cell, row, way, tint, phase))),
     );
     const playing = stage.seats.filter((_, index) => frame.beams[index]).map(({ seat }) => seat);
     layout.cells.forEach((kind, index) => {
       if (kind === "border" || kind === "factory") return;
-      const row = kind === "lane" ? 0 : playing.includes(kind) ? 2 + layout.seats.indexOf(kind) : 1;
+      const [across, down] = STEPS[frame.belt(index)];
+      const entrance = playing.includes(layout.cells[index + across + down * layout.size]);
+      const zone = playing.includes(kind) ? NEUTRALS.length + layout.seats.indexOf(kind) : EMPTY_ZONE;
+      const row = kind === "lane" ? (entrance ? ENTRANCE : LANE) : zone;
       const [x, y] = [(index % layout.size) * cell, Math.floor(index / layout.size) * cell];
       context.drawImage(sprites, frame.belt(index) * cell, row * cell, cell, cell, x, y, cell, cell);
     });
@@ -39,7 +46,7 @@ export class Floor {
 }
 
 /**
- * One belt of the sprite sheet, whose rows are lanes, empty zones, then each seat's zone.
+ * One belt of the sprite sheet.
  * @param {CanvasRenderingContext2D} context
  * @param {number} cell
  * @param {number} row
@@ -48,17 +55,16 @@ export class Floor {
  * @param {number} phase
  */
 function paintBelt(context, cell, row, direction, tint, phase) {
-  const strength = row === 1 ? 0.45 : 1;
-  const shade = (/** @type {number} */ share) => mix(BLACK, tint, share * strength);
+  const shade = (/** @type {number} */ share) => mix(BLACK, tint, share);
   context.save();
   context.setTransform(cell, 0, 0, cell, (direction + 0.5) * cell, (row + 0.5) * cell);
   context.rotate((-direction * Math.PI) / 2);
   context.beginPath();
   context.roundRect(-0.475, -0.475, 0.95, 0.95, 0.09);
-  context.fillStyle = shade(0.3);
+  context.fillStyle = shade(0.34);
   context.fill();
   context.clip();
-  context.fillStyle = shade(0.44);
+  context.fillStyle = shade(0.47);
   for (const y of [-0.475, 0.395]) context.fillRect(-0.5, y, 1, 0.08);
   context.beginPath();
   for (let x = -0.75 + phase / PHASES / 2; x < 0.7; x += 0.5) {
@@ -67,7 +73,7 @@ function paintBelt(context, cell, row, direction, tint, phase) {
     context.lineTo(x - 0.08, 0.19);
   }
   const fading = context.createLinearGradient(-0.5, 0, 0.5, 0);
-  [0.32, 0.8, 0.8, 0.8, 0.32].forEach((share, stop) => fading.addColorStop(stop / 4, shade(share)));
+  [0.36, 0.85, 0.85, 0.85, 0.36].forEach((share, stop) => fading.addColorStop(stop / 4, shade(share)));
   Object.assign(context, { strokeStyle: fading, lineWidth: 0.085, lineCap: "round", lineJoin: "round" });
   context.stroke();
   context.restore();

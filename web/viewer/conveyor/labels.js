@@ -12,7 +12,7 @@ import { BLACK, WHITE } from "./floor.js";
 export function drawBorder({ context, cell, layout, theme, seats }, frame, round) {
   const width = layout.size * cell;
   const [top, bottom] = [cell * 0.5, width - cell * 0.5];
-  const lettering = { size: cell * 0.6, font: theme.font, colour: WHITE };
+  const lettering = { size: cell * 0.6, font: theme.font, colour: WHITE, halo: BLACK };
   const clock = `${Math.floor(frame.secondsLeft / 60)}:${`${frame.secondsLeft % 60}`.padStart(2, "0")}`;
   write(context, round, width / 2, top, { ...lettering, size: cell * 0.5, room: cell * 2.7 });
   write(context, clock, width / 2, bottom, lettering);

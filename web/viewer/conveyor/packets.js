@@ -102,11 +102,13 @@ export function drawTraces(stage, frame, age) {
     if (since < 0) continue;
     if (packet.fate === Fate.Merges) ripple(stage, [x, y], since / 2, theme.token("accent"));
     if (packet.fate === Fate.Falls) {
-      context.globalAlpha = 1 - ease(since, 0, 2);
-      drawCrate(stage, packet, 1 + 0.1 * since, 1 - ease(since, 0, 2.2), since);
+      context.globalAlpha = 1 - ease(since, -0.6, 1.5);
+      drawCrate(stage, packet, 1 + 0.1 * since, 1 - ease(since, 0, 1.6), since);
+      // On the very edge that it went over, clear of the border's writing.
+      const [edgeX, edgeY] = ahead(packet, 0.55, cell);
       context.globalAlpha = 1 - ease(age, 2, TRACE_TURNS);
-      cross(context, x, y, cell * 0.2);
-      strokeCased(context, "#ff5147", cell * 0.09, BLACK);
+      cross(context, edgeX, edgeY, cell * 0.13);
+      strokeCased(context, "#ff5147", cell * 0.085, BLACK);
     }
     if (packet.fate === Fate.Scores) {
       const colour = mix(theme.token(`seat-${layout.seats[packet.seat]}`), WHITE, 0.35);

@@ -84,12 +84,12 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
       frame.beams.forEach((beam, seat) => {
         if (beam) drawBeam(stage, seats[seat].seat, beam, time - index, lostReason(seats[seat], index) !== undefined);
       });
-      drawBorder(stage, frame, inSuddenDeath(index) ? words.say("suddenDeath") : chapters[frame.round - 1].label);
       drawPackets(stage, frame, time - index);
       drawFactory(stage, frame, drift);
       for (let past = Math.max(oldest, index - TRACE_TURNS + 1); past <= index; past++) {
         drawTraces(stage, past === index ? frame : frames.get(past), time - past);
       }
+      drawBorder(stage, frame, inSuddenDeath(index) ? words.say("suddenDeath") : chapters[frame.round - 1].label);
       drawMarks(stage, marks);
       frame.beams.forEach((beam, seat) => {
         // Paused, the board says only what is true of this very turn.

@@ -31,7 +31,7 @@ const PALETTES = {
   dark: {
     water: "#101c28",
     land: "#41444a",
-    impassable: "#272b31",
+    impassable: "#2c3036",
     line: "#0a0d11",
     seaLine: "#2c4459",
     text: "#f2f0ea",
@@ -132,6 +132,7 @@ export class Atlas {
         font: theme.font,
         weight: sea ? 500 : 650,
         colour: sea ? palette.seaText : palette.text,
+        halo: sea ? undefined : `${palette.casing}70`,
       };
       if (roomy) write(context, code, centre ? x + 18 : x, y, lettering);
       if (!centre) continue;
