@@ -53,6 +53,10 @@ impl Process {
         Process { child: command.spawn().unwrap(), output }
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn stdout(&self) -> String {
         fs::read_to_string(self.output.path().join("stdout")).unwrap()
     }

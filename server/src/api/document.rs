@@ -12,7 +12,10 @@ as `Authorization: Bearer TOKEN`. Public results need none.
 
 Every failure is `{\"error\": {\"code\", \"message\"}}`, and a field that is unknown is refused by \
 name. Lists are `{\"items\", \"next\"}`, where `next` is the URL of the next page or `null`. Times \
-are RFC 3339.";
+are RFC 3339.
+
+One route is not listed below, because its answer has no end: `GET /api/v1/events` sends \
+server-sent events that say what is worth reading again.";
 
 const TAGS: [(&str, &str); 7] = [
     ("accounts", "Signing up and in, and one's own account"),
@@ -21,7 +24,7 @@ const TAGS: [(&str, &str); 7] = [
     ("tournaments", "Matches among versions that are frozen when it starts"),
     ("games", "Matches, games, replays and logs"),
     ("users", "Everyone's accounts"),
-    ("server", "Settings, the queue and live changes"),
+    ("server", "Settings and the queue"),
 ];
 
 /// The whole document, from what the handlers say of themselves.
@@ -38,21 +41,28 @@ pub(super) fn complete(described: OpenApi) -> Value {
     document["components"]["securitySchemes"]["token"] =
         json!({"type": "http", "scheme": "bearer"});
 
+    let schemas = document["components"]["schemas"].clone();
     let mut shared = json!({});
     let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
-    for operation in paths.filter_map(Value::as_object_mut).flat_map(|path| path.values_mut()) {
+    for (method, operation) in paths.filter_map(Value::as_object_mut).flatten() {
         // Those that a handler lists keep its words.
         for (status, response) in operation["responses"].as_object_mut().into_iter().flatten() {
             if status.as_str() >= "400" {
                 *response = failure(status, response["description"].take());
             }
         }
-        for (status, name, description) in shared_failures(operation) {
+        for (status, name, description) in shared_failures(method, operation) {
             shared[name] = failure(status, description.into());
             if operation["responses"].get(status).is_none() {
                 operation["responses"][status] =
                     json!({"$ref": format!("#/components/responses/{name}")});
             }
+        }
+        // No body at all is read as `{}`.
+        let body = operation.pointer("/requestBody/content/application~1json/schema/$ref");
+        let name = body.and_then(|reference| reference.as_str()?.rsplit('/').next());
+        if name.is_some_and(|name| schemas[name].get("required").is_none()) {
+            operation["requestBody"]["required"] = false.into();
         }
         if operation.get("security").is_none() {
             operation["security"] = json!([{}, {"token": []}]);
@@ -63,11 +73,14 @@ pub(super) fn complete(described: OpenApi) -> Value {
 }
 
 /// The failures that follow from what an operation takes: status, name and description.
-fn shared_failures(operation: &Value) -> Vec<(&'static str, &'static str, &'static str)> {
+fn shared_failures(
+    method: &str,
+    operation: &Value,
+) -> Vec<(&'static str, &'static str, &'static str)> {
     let takes = |place: &str| {
         operation["parameters"].as_array().into_iter().flatten().any(|each| each["in"] == place)
     };
-    let has_body = operation.get("requestBody").is_some();
+    let has_body = matches!(method, "post" | "patch");
     let for_admins = operation["security"][0]["token"][0] == "admin";
     [
         (true, ("401", "Unauthorized", "A token is needed, or the one that was sent is wrong")),

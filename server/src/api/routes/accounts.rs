@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::api::callers::{Address, Anyone, Member};
 use crate::api::error::Result;
-use crate::api::extract::{Json, Path, Query};
+use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
 
 pub(super) fn routes() -> Routes {
@@ -85,7 +85,11 @@ async fn change_password(
     (status = 204, description = "The token sent with this request is revoked"),
     (status = 409, description = "This token is set in the server's environment"),
 ))]
-async fn sign_out(State(arena): State<Arena>, Member(caller): Member) -> Result<StatusCode> {
+async fn sign_out(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    _: NoFields,
+) -> Result<StatusCode> {
     arena.sign_out(&caller).await?;
     Ok(StatusCode::NO_CONTENT)
 }

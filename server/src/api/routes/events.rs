@@ -5,9 +5,9 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::routing::get;
 use futures_util::{StreamExt, stream};
 use stallmanite_arena::{Arena, Change, Error};
-use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Address, Anyone};
@@ -43,19 +43,10 @@ impl Drop for Place {
 }
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(follow_changes))
+    Routes::new().route("/events", get(follow_changes))
 }
 
-/// Follow changes
-///
-/// Server-sent events that say what is worth reading again, and never carry a result. Each one's
-/// data is a JSON object whose `what` is `contest` or `leaderboard` (with `contest`), `tournament`
-/// or `match` (with `contest` and `id`), `queue` (for admins), or `missed`: anything may have
-/// changed. A stream starts with `missed`.
-#[utoipa::path(get, path = "/events", tag = "server", responses(
-    (status = 200, description = "A stream without end", body = String, content_type = "text/event-stream"),
-    (status = 429, description = "Too many streams are open"),
-))]
+/// Not in the OpenAPI document: tools that try each of its routes would wait here for ever.
 async fn follow_changes(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,

@@ -64,7 +64,7 @@ struct ClassListForm {
 /// form field `file`. Either every account is made or none is, and a bad row is named.
 #[utoipa::path(post, path = "/users/import", tag = "users", security(("token" = ["admin"])),
     request_body(content(
-        (String = "text/csv", example = "login,name\njdoe,J. Doe\n"),
+        (File = "text/csv", example = "login,name\njdoe,J. Doe\n"),
         (ClassListForm = "multipart/form-data"),
     )),
     responses(
