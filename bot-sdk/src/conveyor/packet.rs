@@ -31,7 +31,7 @@ impl Iterator for Packets {
 
     #[inline]
     fn next(&mut self) -> Option<(Packet, Seat)> {
-        let (packet, seat) = with_view(|view| view.packets().nth(self.next))?;
+        let (packet, seat) = with_view(|view| view.packet(self.next))?;
         self.next += 1;
         let (pos, direction) = (packet.pos(), packet.direction());
         Some((Packet { pos, direction, value: packet.value(), id: packet.id() }, seat))

@@ -1,23 +1,21 @@
-//! "Save everything": patrols the two edges that packets fall off, and turns their belts inwards.
+//! "Save everything": patrols the two edges that packets fall off, and turns round every belt there
+//! that leads over the edge or towards it.
 
 use stallmanite_sdk::conveyor::{self, Direction, Pos};
 use stallmanite_sdk::{recover_int, save_int};
+
+use super::steering::is_harmful;
 
 /// Plays one turn.
 pub fn play() {
     let beam = conveyor::beam();
     if beam.x > 0 && beam.y > 0 {
         conveyor::move_beam(Direction::Left);
-    } else if spills(beam) {
+    } else if conveyor::belt(beam).is_some_and(|direction| is_harmful(beam, direction)) {
         conveyor::reverse();
     } else {
         conveyor::move_beam(patrol(beam));
     }
-}
-
-/// Whether the belt at `pos` would send a packet over the edge.
-fn spills(pos: Pos) -> bool {
-    conveyor::belt(pos).map(|way| pos.step(way)).is_some_and(|to| to.x < 0 || to.y < 0)
 }
 
 /// The next move of a walk up the left edge, along the top one, and back.
