@@ -1,4 +1,4 @@
-//! The strategy of the paper *Züge Russland*, rule by rule. `docs/diplomacy.md` states the rules.
+//! The strategy of the paper *Züge Russland*, as `docs/diplomacy-russia.md` states it.
 //!
 //! The paper is about Russia. In another seat the bot skips the opening and uses the general
 //! attack direction. Its log names the rule behind each order.
