@@ -107,6 +107,11 @@ pub(crate) fn pool_options(connections: u32) -> PgPoolOptions {
         .max_connections(connections)
         .acquire_timeout(PATIENCE)
         .idle_timeout(Duration::from_secs(60))
+        .after_release(|db, _| {
+            // Or each connection would keep the buffers of the largest batch that it ever carried.
+            db.shrink_buffers();
+            Box::pin(async { Ok(true) })
+        })
         .after_connect(|db, _| {
             // A tournament makes a table a thousand times larger at a stroke, so a plan kept from
             // before would scan it. And no query here is worth compiling.

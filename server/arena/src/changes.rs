@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use sqlx::postgres::PgListener;
-use sqlx::{PgConnection, PgPool};
+use sqlx::postgres::{PgListener, PgNotification};
+use sqlx::{Executor, PgConnection, PgPool};
 use tokio::sync::broadcast::{self, error::RecvError};
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Arena, Caller, Change, Error, Result};
 
 const CHANNEL: &str = "stallmanite";
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Notice {
@@ -71,10 +73,20 @@ pub(crate) async fn listen(pool: &PgPool) -> sqlx::Result<PgListener> {
     Ok(listener)
 }
 
+/// `None` once the connection is lost, even if a firewall dropped it without a word.
+async fn receive(listener: &mut PgListener) -> Option<PgNotification> {
+    loop {
+        match timeout(LONGEST_SILENCE, listener.try_recv()).await {
+            Ok(received) => return received.ok().flatten(),
+            Err(_) => timeout(LONGEST_SILENCE, listener.execute("SELECT")).await.ok()?.ok()?,
+        };
+    }
+}
+
 /// Passes notifications on to this process's subscribers, for ever.
 pub(crate) async fn relay(mut listener: PgListener, pool: PgPool, to: broadcast::Sender<Notice>) {
     loop {
-        while let Ok(Some(notification)) = listener.try_recv().await {
+        while let Some(notification) = receive(&mut listener).await {
             // A newer release may announce what this one does not know.
             if let Ok(notice) = serde_json::from_str(notification.payload()) {
                 to.send(notice).ok();
@@ -84,7 +96,7 @@ pub(crate) async fn relay(mut listener: PgListener, pool: PgPool, to: broadcast:
         listener = loop {
             match listen(&pool).await {
                 Ok(listener) => break listener,
-                Err(_) => tokio::time::sleep(Duration::from_millis(500)).await,
+                Err(_) => sleep(Duration::from_millis(500)).await,
             }
         };
         to.send(Notice { change: Change::Missed, admins_only: false }).ok();

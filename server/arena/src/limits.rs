@@ -20,6 +20,8 @@ pub struct Limits {
     pub uploads_per_minute: u32,
     /// One contestant's challenges in an hour.
     pub challenges_per_hour: u32,
+    /// The further tokens that one contestant makes in an hour.
+    pub tokens_per_hour: u32,
 }
 
 impl Default for Limits {
@@ -30,6 +32,7 @@ impl Default for Limits {
             sign_ups_per_hour: 1000,
             uploads_per_minute: 120,
             challenges_per_hour: 120,
+            tokens_per_hour: 120,
         }
     }
 }
@@ -73,6 +76,11 @@ impl Limits {
     pub(crate) fn uploads(&self, user_id: i64) -> Allowance {
         let limit = self.uploads_per_minute;
         Allowance { key: format!("uploads by {user_id}"), what: "uploads", limit, seconds: 60. }
+    }
+
+    pub(crate) fn tokens(&self, user_id: i64) -> Allowance {
+        let limit = self.tokens_per_hour;
+        Allowance { key: format!("tokens by {user_id}"), what: "new tokens", limit, seconds: 3600. }
     }
 
     pub(crate) fn challenges(&self, user_id: i64) -> Allowance {

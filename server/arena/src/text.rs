@@ -72,6 +72,11 @@ pub(crate) fn fold(text: &str) -> String {
     caseless::default_case_fold_str(&text.nfkc().collect::<String>()).nfkc().collect()
 }
 
+/// Text without its letter case and accents.
+pub(crate) fn searchable(text: &str) -> String {
+    fold(text).nfd().filter(|c| c.general_category_group() != GeneralCategoryGroup::Mark).collect()
+}
+
 /// One line of free text, trimmed; `None` if it is blank.
 pub(crate) fn line(field: &str, typed: Option<&str>, longest: usize) -> Result<Option<String>> {
     let text = typed.unwrap_or_default().trim();

@@ -77,6 +77,14 @@ pub(super) fn bad_row(row: usize, problem: impl Display) -> Error {
 pub(super) fn parse(file: &[u8]) -> Result<Vec<Pupil>> {
     let text = decode(file)?.replace("\r\n", "\n").replace('\r', "\n");
     let (rows, layout) = split(&text)?;
+    if let ([first, rest @ ..], 0) = (&rows[..], layout.first_row)
+        && first.cells.len() == layout.login + 1
+        && !rest.is_empty()
+        && rest.iter().all(|row| row.cells.len() > first.cells.len())
+    {
+        let problem = "this could be a title or a login: remove it, or give it a real name";
+        return Err(bad_row(first.number, problem));
+    }
     let mut first_seen = HashMap::new();
     let mut pupils = Vec::new();
     for row in &rows[layout.first_row..] {
@@ -197,10 +205,16 @@ fn headless(rows: &[Row]) -> Layout {
         row.cells.len() == indent(row) + 1 && text::login_key(&row.cells[indent(row)]).is_none()
     };
     // Titles have pupils with real names below them; otherwise they are bad logins.
-    let first_row = Some(rows.iter().take_while(is_title).count())
+    let mut first_row = Some(rows.iter().take_while(is_title).count())
         .filter(|&first| rows.get(first).is_some_and(|row| row.cells.len() > 1))
         .unwrap_or(0);
     let login = rows[first_row..].iter().map(indent).min().unwrap_or(0);
+    // A header may call the logins anything, as in `id,name`.
+    let second =
+        rows.get(first_row).and_then(|row| row.cells.get(login + 1)).map(|cell| title(cell));
+    if second.is_some_and(|second| [WHOLE_NAME, LAST_NAME].concat().contains(&&*second)) {
+        first_row += 1;
+    }
     Layout { first_row, login, names: vec![login + 1], width: login + 2 }
 }
 
@@ -238,7 +252,8 @@ mod tests {
     fn every_way_of_saving_gives_the_same_class() {
         let utf16 = "\u{feff}login\tname\r\njdoe\tDoe, J\r\nzoe\tZoé R\r\n".encode_utf16();
         let utf16: Vec<u8> = utf16.flat_map(u16::to_le_bytes).collect();
-        let files: [&[u8]; 10] = [
+        let files: [&[u8]; 11] = [
+            "ID;Full name\njdoe;Doe, J\nzoe;Zoé R\n".as_bytes(),
             "login,real name\njdoe,\"Doe, J\"\nzoe,Zoé R\n".as_bytes(),
             "jdoe,\"Doe, J\"\rZOE , Zoe\u{301} R".as_bytes(),
             b"Identifiant;Nom\r\njdoe;Doe, J\r\nzoe;Zo\xe9 R\r\n",
@@ -263,7 +278,8 @@ mod tests {
 
     #[test]
     fn a_bad_row_is_named() {
-        let cases: [(&[u8], &str); 9] = [
+        let cases: [(&[u8], &str); 10] = [
+            (b"Pupils,\njdoe,A\n", "row 1: this could be a title or a login"),
             (b"login,name\r\n\r\n\r\n9lives,X\r\n", "row 4: the login \"9lives\" must be"),
             (b"9lives,X\njdoe,Y\n", "row 1: the login \"9lives\""),
             (b"jdoe,A\nJDoe,B\n", "row 2: the login \"jdoe\" is also in row 1"),

@@ -63,6 +63,9 @@ impl Arena {
     pub async fn create_token(&self, caller: &Caller, new: NewToken) -> Result<SignedIn> {
         let user = caller.user()?;
         let label = text::line("label", new.label.as_deref(), 100)?;
+        if !user.admin {
+            self.spend(&self.0.limits.tokens(user.id)).await?;
+        }
         let token = issue(&mut *self.connection().await?, user.id, TokenKind::Api, label).await?;
         Ok(SignedIn { login: user.login.clone(), token })
     }

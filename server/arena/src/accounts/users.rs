@@ -1,7 +1,9 @@
 //! Making, listing, changing and deleting accounts.
 
+use std::future::ready;
 use std::net::IpAddr;
 
+use futures_util::{StreamExt, TryStreamExt};
 use sqlx::PgConnection;
 
 use super::{passwords, tokens};
@@ -78,17 +80,22 @@ impl Arena {
         paging: &Paging,
     ) -> Result<Page<User>> {
         caller.require_admin()?;
+        // PostgreSQL folds only ASCII under some locales, so the search is made here.
+        let search = text::searchable(search.unwrap_or_default().trim());
+        let found = |user: &User| {
+            let real_name = user.real_name.as_deref().unwrap_or_default();
+            ready(user.login.contains(&search) || text::searchable(real_name).contains(&search))
+        };
         let users: Vec<User> = sqlx::query_as(
             "SELECT login, real_name, admin, created_at FROM users
-             WHERE deleted_at IS NULL AND id <> $1 AND login > $2
-               AND strpos(lower(concat(real_name, ' ', login::text) COLLATE \"default\"), lower($3)) > 0
-             ORDER BY login LIMIT $4",
+             WHERE deleted_at IS NULL AND id <> $1 AND login > $2 ORDER BY login",
         )
         .bind(HOUSE_ID)
         .bind(paging.cursor::<String>()?.unwrap_or_default())
-        .bind(text::line("search", search, LONGEST_REAL_NAME)?.unwrap_or_default())
-        .bind(paging.rows()?)
-        .fetch_all(self.pool())
+        .fetch(self.pool())
+        .try_filter(found)
+        .take(paging.size()? + 1)
+        .try_collect()
         .await?;
         paging.page(users, |user| user.login.clone())
     }

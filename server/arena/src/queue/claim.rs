@@ -39,9 +39,19 @@ pub(super) struct ClaimedMatch {
     waited: f64,
 }
 
+/// What the head of a lane held.
+pub(super) enum Drawn {
+    Nothing,
+    Claim(Claim),
+    /// A match with one start left. A crash costs a start to all that its process was playing, so
+    /// the last is made with nothing else running: only the culprit then fails.
+    LastStart,
+}
+
 impl Claim {
     /// Takes up to `size` matches from the head of a lane, and lets the lane go round again.
-    pub async fn take(arena: &Arena, lane: &Lane, size: usize) -> Result<Option<Self>> {
+    /// `alone` says that this process plays nothing else.
+    pub async fn take(arena: &Arena, lane: &Lane, size: usize, alone: bool) -> Result<Drawn> {
         let mut tx = arena.begin().await?;
         let head: Vec<(i64, i32)> = sqlx::query_as(
             "SELECT match_id, starts FROM queue WHERE lane = $1 AND NOT failed AND held_until < now()
@@ -51,21 +61,24 @@ impl Claim {
         .bind(size as i64 + 1)
         .fetch_all(&mut *tx)
         .await?;
-        let Some(&(first, starts)) = head.first() else { return Ok(None) };
-        // A match that has been started before goes alone, so that a crash is put down to it.
+        let Some(&(first, starts)) = head.first() else { return Ok(Drawn::Nothing) };
+        if starts == MOST_STARTS - 1 && !alone {
+            return Ok(Drawn::LastStart);
+        }
+        // A match that has been started before is claimed by itself.
         let fresh = head.iter().take(size).take_while(|&&(_, starts)| starts == 0).count();
         let ids: Vec<i64> = head[..fresh.max(1)].iter().map(|&(id, _)| id).collect();
-        let claim = if starts < MOST_STARTS {
-            Some(Self::lease(&mut tx, lane, &ids).await?)
+        let drawn = if starts < MOST_STARTS {
+            Drawn::Claim(Self::lease(&mut tx, lane, &ids).await?)
         } else {
             give_up(&mut tx, first).await?;
-            None
+            Drawn::Nothing
         };
         if head.len() > ids.len() {
             lane.issue_ticket(&mut tx).await?;
         }
         tx.commit().await?;
-        Ok(claim)
+        Ok(drawn)
     }
 
     async fn lease(db: &mut PgConnection, lane: &Lane, ids: &[i64]) -> Result<Self> {

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext, WorkerOptions};
 use sqlx::PgPool;
 use stallmanite_referee::Game;
+use tokio::sync::RwLock;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::claim::{Claim, RENEWAL};
+use super::claim::{Claim, Drawn, RENEWAL};
 use super::lane::{Lane, TASK, Ticket, URGENT};
 use super::play::{self, PlayedMatch, SLICE};
 use super::record::record;
@@ -30,6 +31,8 @@ pub(crate) struct Crew {
     /// How many matches of each lane made a slice, last time.
     sizes: Arc<Mutex<HashMap<Lane, usize>>>,
     games: Arc<AtomicUsize>,
+    /// Shared while playing, but held alone for a match's last start.
+    floor: Arc<RwLock<()>>,
 }
 
 impl fmt::Debug for Crew {
@@ -59,7 +62,7 @@ struct Haul {
 
 impl Crew {
     pub fn new(arena: Arena, stop: CancellationToken) -> Self {
-        Self { arena, stop, sizes: Arc::default(), games: Arc::default() }
+        Self { arena, stop, sizes: Arc::default(), games: Arc::default(), floor: Arc::default() }
     }
 
     /// The games recorded so far.
@@ -107,7 +110,15 @@ impl Crew {
 
     async fn work(&self, lane: &Lane) -> Result<()> {
         let size = self.sizes().get(lane).copied().unwrap_or(1);
-        if let Some(claim) = Claim::take(&self.arena, lane, size).await? {
+        let company = self.floor.read().await;
+        let mut drawn = Claim::take(&self.arena, lane, size, false).await?;
+        let _solitude;
+        if let Drawn::LastStart = drawn {
+            drop(company);
+            _solitude = self.floor.write().await;
+            drawn = Claim::take(&self.arena, lane, 1, true).await?;
+        }
+        if let Drawn::Claim(claim) = drawn {
             let abandon = self.stop.child_token();
             let _also_if_dropped = abandon.clone().drop_guard();
             tokio::select! {

@@ -95,7 +95,7 @@ async fn admins_manage_accounts() {
     assert_eq!(code(world.update_user(&jdoe, "jdoe", promotion()).await), "admin_only");
     world.update_user(admin, "zoe", promotion()).await.unwrap();
     assert!(world.authenticate(&zoe).await.unwrap().is_admin());
-    let found = world.users(admin, Some("ROUX"), &Paging::default()).await.unwrap().items;
+    let found = world.users(admin, Some("ZOE R"), &Paging::default()).await.unwrap().items;
     assert_eq!(found, [world.user(admin, "zoe").await.unwrap()]);
     let page = world.users(admin, None, &Paging::first(2)).await.unwrap();
     let rest = world.users(admin, None, &Paging { after: page.next, limit: None }).await.unwrap();
@@ -120,9 +120,12 @@ async fn guessing_and_mass_sign_ups_are_stopped() {
         options.limits.wrong_guesses_per_minute = 2;
         options.limits.wrong_guesses_per_address = 4;
         options.limits.sign_ups_per_hour = 1;
+        options.limits.tokens_per_hour = 1;
     })
     .await;
-    world.contestant("jdoe").await;
+    let jdoe = world.contestant("jdoe").await;
+    world.create_token(&jdoe, NewToken::default()).await.unwrap();
+    assert_eq!(code(world.create_token(&jdoe, NewToken::default()).await), "too_many_requests");
     let error = refusal(world.sign_up(STRANGER, credentials("zoe"), HERE, TokenKind::Api).await);
     assert!(error.kind() == ErrorKind::TooMany && error.retry_after().unwrap().as_secs() > 3000);
 

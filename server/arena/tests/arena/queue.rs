@@ -120,3 +120,37 @@ async fn a_worker_leaves_alone_a_match_whose_versions_it_lacks() {
     let untouched = "SELECT count(*) FROM queue WHERE lane LIKE 'tournament%' AND starts = 0";
     assert_eq!(world.count(untouched).await, 1);
 }
+
+#[tokio::test]
+async fn a_game_that_the_clock_decided_is_flagged_for_admins() {
+    let world = World::cup(json!({"settings": {"fuel": 200_000, "backstop_ns": 1}})).await;
+    world.enter([sluggish(), idle()]).await;
+    let _workers = world.work(1);
+    world.rests().await;
+    let trial = world.trial("bot0").await;
+    let id = trial.game_id.unwrap();
+    assert!(trial.lost_reasons.contains_key("too_slow"));
+    assert!(world.game(STRANGER, id).await.unwrap().flagged);
+    assert_eq!(world.queue(&world.admin).await.unwrap().flagged_games, [id]);
+    assert_eq!(code(world.queue(STRANGER).await), "sign_in_required");
+}
+
+#[tokio::test]
+async fn what_has_expired_is_cleared_away() {
+    let world = World::new().await;
+    world.contestant("jdoe").await;
+    world
+        .execute(
+            "UPDATE tokens SET expires_at = now();
+             UPDATE attempts SET resets_at = now();
+             INSERT INTO workers VALUES (1, 'gone', 1, 0, now(), now() - interval '1 day');
+             SELECT graphile_worker.permanently_fail_jobs(ARRAY[id], 'its worker died')
+             FROM graphile_worker.add_job('play_lane_v1')",
+        )
+        .await;
+    let left = "SELECT count(*) FROM (SELECT FROM tokens UNION ALL SELECT FROM attempts
+                UNION ALL SELECT FROM workers UNION ALL SELECT FROM graphile_worker.jobs) every";
+    assert_eq!(world.count(left).await, 4);
+    let _upkeep = world.work(0);
+    until(async || (world.count(left).await == 0).then_some(())).await;
+}
