@@ -1,0 +1,30 @@
+FROM rust:1.95-trixie AS build
+WORKDIR /src
+COPY . .
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
+    --mount=type=cache,target=/src/target \
+    cargo build --locked --release -p stallmanite \
+    && install -D -t /out target/release/stallmanite target/release/cstlm
+
+FROM debian:trixie-slim
+# PostgreSQL 17 is for `backup` and `restore`, and for running without DATABASE_URL.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates curl postgresql-common tini \
+    && echo 'create_main_cluster = false' >>/etc/postgresql-common/createcluster.conf \
+    && apt-get install -y --no-install-recommends postgresql-17 \
+    && rm -rf /var/lib/apt/lists/* \
+    && groupadd --gid 10001 stallmanite \
+    && useradd --uid 10001 --gid 10001 --home-dir /data stallmanite \
+    && install -d -o stallmanite -g stallmanite /data
+COPY --from=build /out/ /usr/local/bin/
+
+USER 10001:10001
+WORKDIR /data
+VOLUME /data
+ENV STALLMANITE_DATA_DIR=/data STALLMANITE_CACHE_DIR=/data STALLMANITE_LISTEN=0.0.0.0:8080
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=6s --start-period=60s \
+    CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
+# tini reaps the children of a PostgreSQL that has crashed, which would keep it from restarting.
+ENTRYPOINT ["tini", "--", "stallmanite"]
+CMD ["serve"]

@@ -1,0 +1,62 @@
+# docker compose up --build --detach --scale worker=3
+#
+# The site is at http://127.0.0.1:8080, and `docker compose logs server` has the admin's first
+# password. The variables below can go in a file `.env`; see docs/operations.md.
+
+x-stallmanite: &stallmanite
+  build: .
+  restart: unless-stopped
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 30s
+  depends_on:
+    postgres:
+      condition: service_healthy
+
+x-database: &database
+  DATABASE_URL: postgres://stallmanite@postgres/stallmanite
+  PGPASSWORD: ${POSTGRES_PASSWORD:-stallmanite}
+
+services:
+  postgres:
+    image: postgres:17
+    # A server holds up to 12 connections, and a worker up to 18.
+    command: [postgres, -c, max_connections=300]
+    restart: unless-stopped
+    shm_size: 256m
+    environment:
+      POSTGRES_USER: stallmanite
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-stallmanite}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    networks: [database]
+    healthcheck:
+      # Over TCP, since the first start listens on the socket alone and then restarts.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, stallmanite]
+      interval: 2s
+      retries: 60
+
+  server:
+    <<: *stallmanite
+    command: [serve, --workers, "0"]
+    environment:
+      <<: *database
+      STALLMANITE_ADMIN_TOKEN: ${STALLMANITE_ADMIN_TOKEN:-}
+      STALLMANITE_TRUSTED_PROXIES: ${STALLMANITE_TRUSTED_PROXIES:-0}
+    ports: ["${STALLMANITE_PUBLISH:-127.0.0.1:8080}:8080"]
+    networks: [default, database]
+
+  worker:
+    <<: *stallmanite
+    command: [worker, --listen, "0.0.0.0:8080"]
+    environment: *database
+    networks: [database]
+
+networks:
+  # Neither the database nor the workers can be reached from outside, or reach out.
+  database:
+    internal: true
+
+volumes:
+  postgres:
