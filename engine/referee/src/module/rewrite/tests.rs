@@ -26,7 +26,7 @@ fn made_up(seed: u64) -> Vec<u8> {
         max_imports: 0,
         max_data_segments: 3,
         max_element_segments: 3,
-        disallow_traps: seed % 4 != 0,
+        disallow_traps: !seed.is_multiple_of(4),
         bulk_memory_enabled: false,
         reference_types_enabled: false,
         exceptions_enabled: false,
