@@ -1,5 +1,7 @@
 //! `stallmanite view`.
 
+mod rerun;
+
 use std::fs::File;
 use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener};
@@ -7,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
@@ -15,11 +17,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::Value;
-use stallmanite_kit::house;
-use stallmanite_referee::{Digest, Entrant, Fixture, Referee, Replay};
+use stallmanite_referee::Replay;
 use tokio::sync::Mutex;
 
-use crate::bot::{BotArg, referee};
+use crate::bot::BotArg;
 use crate::terminal::{print, remark};
 
 /// Watch a replay in the browser
@@ -84,7 +85,6 @@ impl Showing {
         stallmanite_viewer::frames(&read(path)?).with_context(|| path.display().to_string())
     }
 
-    /// A replay holds no logs, so the bots play its game again.
     fn journals(&self) -> anyhow::Result<Value> {
         if self.args.bots.is_empty() {
             return Ok(stallmanite_viewer::journals([]));
@@ -94,20 +94,7 @@ impl Showing {
         if let Some((_, journals)) = rerun.as_ref().filter(|(known, _)| *known == replay) {
             return Ok(journals.clone());
         }
-        let referee = referee()?;
-        let seats = seat_bots(&referee, &replay, &self.args.bots)?;
-        let settings = replay.settings().clone();
-        let played =
-            referee.play(&Fixture { settings, seed: replay.seed(), seats, keep_journals: true })?;
-        ensure!(
-            played.replay == replay,
-            "run again, the bots played another game, so their logs would mislead; \
-             `stallmanite verify` says where it differs"
-        );
-        let seats = replay.game().seats().iter().zip(&played.journals);
-        let journals = stallmanite_viewer::journals(
-            seats.filter_map(|(seat, journal)| Some((*seat, journal.as_ref()?))),
-        );
+        let journals = rerun::journals(&replay, &self.args.bots)?;
         Ok(rerun.insert((replay, journals)).1.clone())
     }
 }
@@ -119,38 +106,6 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
         .and_then(|file| file.take(Replay::MAX_UNPACKED as u64).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(bytes)
-}
-
-/// Gives each seat the module that played there, from among `bots` and the house bots.
-fn seat_bots(
-    referee: &Referee,
-    replay: &Replay,
-    bots: &[BotArg],
-) -> anyhow::Result<Vec<Option<Entrant>>> {
-    let game = replay.game();
-    let mut modules = Vec::new();
-    for bot in bots {
-        let module = bot.module(game)?;
-        ensure!(
-            replay.modules().contains(&Some(Digest::of(&module))),
-            "{} did not play in this game, or has changed since; play again for a new replay",
-            bot.name()
-        );
-        modules.push(module);
-    }
-    let house_bots = house::names(game.name());
-    modules.extend(
-        house_bots.iter().filter_map(|name| Some(house::module(game.name(), name)?.into_owned())),
-    );
-
-    let seat = |(index, digest): (usize, &Option<Digest>)| {
-        let Some(seat) = replay.outcome().seat(index) else { return Ok(None) };
-        let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
-            bail!("logs need every bot of the game: add {}, which played {}", seat.bot, seat.seat);
-        };
-        Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check(module, replay.settings())? }))
-    };
-    replay.modules().iter().enumerate().map(seat).collect()
 }
 
 async fn answer<T: IntoResponse + Send + 'static>(

@@ -1,0 +1,55 @@
+//! A replay holds no logs, so the bots play its game again.
+
+use anyhow::{bail, ensure};
+use serde_json::Value;
+use stallmanite_kit::house;
+use stallmanite_referee::{Digest, Entrant, Fixture, Replay};
+
+use crate::bot::{BotArg, referee};
+
+/// Every seat's journal, as the viewer takes them. Those of the first of `bots` come first.
+pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
+    let (referee, settings) = (referee()?, replay.settings());
+    let modules = modules(replay, bots)?;
+    let seat = |(index, digest): (usize, &Option<Digest>)| {
+        let Some(seat) = replay.outcome().seat(index) else { return Ok(None) };
+        let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
+            bail!("logs need every bot of the game: add {}, which played {}", seat.bot, seat.seat);
+        };
+        Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check(module, settings)? }))
+    };
+    let seats = replay.modules().iter().enumerate().map(seat).collect::<Result<_, _>>()?;
+    let fixture =
+        Fixture { settings: settings.clone(), seed: replay.seed(), seats, keep_journals: true };
+    let played = referee.play(&fixture)?;
+    ensure!(
+        played.replay == *replay,
+        "run again, the bots played another game, so their logs would mislead; \
+         `stallmanite verify` says where it differs"
+    );
+
+    let names = replay.game().seats();
+    let first = modules.first().map(|module| Digest::of(module));
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by_key(|&seat| replay.modules()[seat] != first);
+    let journal = |seat: usize| Some((names[seat], played.journals[seat].as_ref()?));
+    Ok(stallmanite_viewer::journals(order.into_iter().filter_map(journal)))
+}
+
+/// Those of `bots`, each of which must have played, then the house bots'.
+fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
+    let game = replay.game();
+    let mut modules = Vec::new();
+    for bot in bots {
+        let module = bot.module(game)?;
+        ensure!(
+            replay.modules().contains(&Some(Digest::of(&module))),
+            "{} did not play in this game, or has changed since; play again for a new replay",
+            bot.name()
+        );
+        modules.push(module);
+    }
+    let house_bot = |name: String| Some(house::module(game.name(), &name)?.into_owned());
+    modules.extend(house::names(game.name()).into_iter().filter_map(house_bot));
+    Ok(modules)
+}
