@@ -1,4 +1,7 @@
 //! Lists of games. Each walks an index of matches, so a page costs the same anywhere in any list.
+//!
+//! The queries give their list as a range of one value. Given an equality, the planner may walk
+//! the primary key instead, through every match of other contests.
 
 use std::fmt;
 use std::str::FromStr;
@@ -44,8 +47,9 @@ impl Arena {
         let (query, key, first) = match of {
             GamesOf::Contest(slug) => (
                 "SELECT id, game_ids FROM matches
-                 WHERE contest_id = $1 AND result IS NOT NULL AND id <= $2 AND (NOT hidden OR $3)
-                 ORDER BY id DESC LIMIT $4",
+                 WHERE (contest_id, id) <= ($1, $2) AND contest_id >= $1
+                   AND result IS NOT NULL AND (NOT hidden OR $3)
+                 ORDER BY contest_id DESC, id DESC LIMIT $4",
                 ContestRow::find(&mut db, slug).await?.id,
                 i64::MAX,
             ),
@@ -62,9 +66,9 @@ impl Arena {
             GamesOf::Tournament(id) => {
                 TournamentRow::find(&mut db, id).await?;
                 let query = "SELECT id, game_ids FROM matches
-                             WHERE tournament_id = $1 AND result IS NOT NULL AND id >= $2
-                               AND (NOT hidden OR $3)
-                             ORDER BY id LIMIT $4";
+                             WHERE (tournament_id, id) >= ($1, $2) AND tournament_id <= $1
+                               AND result IS NOT NULL AND (NOT hidden OR $3)
+                             ORDER BY tournament_id, id LIMIT $4";
                 (query, id, 0)
             }
         };
@@ -103,8 +107,8 @@ impl Arena {
              FROM (SELECT id FROM contests WHERE $1::text IS NULL OR slug = $1
                    ORDER BY id DESC LIMIT 10) c,
              LATERAL (SELECT id, game_ids, version_ids FROM matches
-                      WHERE contest_id = c.id AND result IS NOT NULL AND NOT hidden
-                      ORDER BY id DESC LIMIT 20) m
+                      WHERE contest_id BETWEEN c.id AND c.id AND result IS NOT NULL AND NOT hidden
+                      ORDER BY contest_id DESC, id DESC LIMIT 20) m
              ORDER BY (SELECT sum(rating) FROM versions v JOIN ratings USING (original_id)
                        WHERE v.id = ANY(m.version_ids)) DESC NULLS LAST, m.id DESC
              LIMIT 1",

@@ -52,10 +52,13 @@ impl Claim {
     /// Takes up to `size` matches from the head of a lane, and lets the lane go round again.
     /// `alone` says that this process plays nothing else.
     pub async fn take(arena: &Arena, lane: &Lane, size: usize, alone: bool) -> Result<Drawn> {
-        let mut tx = arena.begin().await?;
+        // The statistics never know of a new lane. The range and the setting leave the planner no
+        // way but to read the head of its index.
+        let mut tx = arena.pool().begin_with("BEGIN; SET LOCAL enable_sort = off").await?;
         let head: Vec<(i64, i32)> = sqlx::query_as(
-            "SELECT match_id, starts FROM queue WHERE lane = $1 AND NOT failed AND held_until < now()
-             ORDER BY match_id LIMIT $2 FOR UPDATE SKIP LOCKED",
+            "SELECT match_id, starts FROM queue
+             WHERE lane BETWEEN $1 AND $1 AND NOT failed AND held_until < now()
+             ORDER BY lane, match_id LIMIT $2 FOR UPDATE SKIP LOCKED",
         )
         .bind(lane)
         .bind(size as i64 + 1)

@@ -88,8 +88,8 @@ impl Arena {
                  SELECT (SELECT min(lane) FROM queue q WHERE NOT failed AND q.lane > l.lane)
                  FROM lanes l WHERE l.lane IS NOT NULL)
              SELECT lane FROM lanes l
-             WHERE (SELECT true FROM queue q WHERE q.lane = l.lane AND NOT failed
-                      AND held_until < now() ORDER BY match_id LIMIT 1)
+             WHERE (SELECT true FROM queue q WHERE q.lane BETWEEN l.lane AND l.lane
+                      AND NOT failed AND held_until < now() ORDER BY q.lane, match_id LIMIT 1)
                AND lane NOT IN (SELECT key FROM graphile_worker.jobs
                                 WHERE key IS NOT NULL AND attempts = 0)",
         );

@@ -21,6 +21,7 @@ const OPPONENTS_SHOWN: usize = 50;
 /// A contest rests so many times as long as its last fit took, which leaves the cores to games.
 const REST_FACTOR: u32 = 12;
 const LEAST_REST: Duration = Duration::from_millis(400);
+const MOST_REST: Duration = Duration::from_secs(30);
 
 /// Versions go by their `original_id` here.
 #[derive(Default)]
@@ -100,7 +101,7 @@ impl Arena {
         .bind(contest_id)
         .bind(asked)
         .bind(games)
-        .bind((started.elapsed() * REST_FACTOR).max(LEAST_REST).as_secs_f64())
+        .bind((started.elapsed() * REST_FACTOR).clamp(LEAST_REST, MOST_REST).as_secs_f64())
         .execute(&mut *tx)
         .await?;
         announce(&mut tx, Change::Leaderboard { contest: contest.slug }).await?;

@@ -8,5 +8,6 @@ mod hidden;
 mod hostile;
 mod ladder;
 mod queue;
+mod scale;
 mod support;
 mod tournaments;

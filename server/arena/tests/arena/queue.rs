@@ -5,9 +5,6 @@ use stallmanite_arena::*;
 
 use crate::support::*;
 
-const CUT_CONNECTIONS: &str = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND pid <> pg_backend_pid()";
-
 #[tokio::test]
 async fn crashes_and_lost_connections_neither_lose_nor_double_a_game() {
     let world = World::cup(json!({})).await;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sqlx::PgPool;
+use sqlx::postgres::PgPoolOptions;
 use stallmanite_arena::*;
 use stallmanite_postgres::TestDatabase;
 use stallmanite_referee::{Compiler, Referee};
@@ -13,6 +14,9 @@ use tokio_util::sync::CancellationToken;
 
 pub const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub const PASSWORD: &str = "correct horse";
+pub const CUT_CONNECTIONS: &str = "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()
+      AND backend_type = 'client backend'";
 pub static STRANGER: &Caller = &Caller::stranger();
 
 /// An arena on its own database. No game is played until [`World::work`].
@@ -44,7 +48,7 @@ impl World {
         let (database, mut options) = (TestDatabase::create(), options());
         adjust(&mut options);
         let arena = Arena::open(database.url(), options).await.unwrap();
-        let sql = PgPool::connect(database.url()).await.unwrap();
+        let sql = PgPoolOptions::new().max_connections(2).connect(database.url()).await.unwrap();
         Self { arena, admin: Caller::operator(), sql, database }
     }
 
