@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::archive::File;
 use crate::source::Profile;
-use crate::{BuildError, Built, folders};
+use crate::{BuildError, Built, debug_info, folders};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -77,7 +77,7 @@ pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildErro
     }
     let reason = match &modules(&String::from_utf8_lossy(&output.stdout))[..] {
         [file] => {
-            let module = fs::read(file).map_err(BuildError::at(file))?;
+            let module = debug_info::strip(fs::read(file).map_err(BuildError::at(file))?);
             return Ok(Built { module, warnings: diagnostics });
         }
         [] => "builds no module: add `crate-type = [\"cdylib\"]` under `[lib]` in its Cargo.toml",

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{BuildError, archive, cargo, cpp, debug_info};
+use crate::{BuildError, archive, cargo, cpp};
 
 /// A bot's source: a C++ file or a Cargo project.
 #[derive(Clone, Debug)]
@@ -106,11 +106,10 @@ impl Source {
     }
 
     fn build_for(&self, profile: Profile, cache: Option<&Path>) -> Result<Built, BuildError> {
-        let built = match &self.kind {
-            Kind::CppFile(file) => cpp::build(file, profile, cache)?,
-            Kind::CargoFolder(folder) => cargo::build(folder, profile)?,
-        };
-        Ok(Built { module: debug_info::strip(built.module), ..built })
+        match &self.kind {
+            Kind::CppFile(file) => cpp::build(file, profile, cache),
+            Kind::CargoFolder(folder) => cargo::build(folder, profile),
+        }
     }
 
     /// The author's files, exactly as saved.

@@ -54,4 +54,6 @@ fn so_do_those_of_the_handbooks_sample() {
 fn a_source_saved_as_in_2005_plays_as_idle_does() {
     assert!(String::from_utf8(fs::read(fixture("old-habits")).unwrap()).is_err(), "it is Latin-1");
     assert_comes_out(&games(false)[0], |_| fixture("old-habits"));
+    let size = support::cpp_bot("old-habits").metadata().unwrap().len();
+    assert!(size < 600_000, "the library's debug information is left out: {size}");
 }

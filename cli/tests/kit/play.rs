@@ -37,7 +37,7 @@ fn the_report_says_why_turns_were_lost() {
             "lost turn 4, its first bad_call:\nGetPacket(99) is out of range: NumPacket() is 1\nin IaMain",
             "lost turn 5, its first out_of_fuel:",
             "Add --logs",
-            "Add --debug --seed 2",
+            "Add --debug for",
         ],
     );
     assert!(!report.contains("lost turn 3"));

@@ -16,7 +16,7 @@ pub(crate) use self::unit::HEADER;
 use self::unit::Unit;
 use crate::archive::{self, File};
 use crate::source::Profile;
-use crate::{BuildError, Built};
+use crate::{BuildError, Built, debug_info};
 
 pub(crate) fn build(
     source: &Path,
@@ -39,7 +39,7 @@ pub(crate) fn build(
     let prelude = cache.map(|cache| Entry::prelude(cache, &compiler));
     let outcome = compile(&clang, source, &copies, prelude)?;
     let diagnostics = diagnostics::explain(&outcome.diagnostics, source);
-    let Some(module) = outcome.module else {
+    let Some(module) = outcome.module.map(debug_info::strip) else {
         return Err(BuildError::Compile { path: source.to_owned(), diagnostics });
     };
     if let Some(entry) = entry {

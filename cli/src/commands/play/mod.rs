@@ -86,8 +86,8 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
         }
     }
     if crashed && !args.debug {
-        let seed = played.replay.seed();
-        tips.push(format!("Add --debug --seed {seed} for backtraces that leave no function out."));
+        let seed = args.seed.map_or(format!(" --seed {}", played.replay.seed()), |_| String::new());
+        tips.push(format!("Add --debug{seed} for backtraces that leave no function out."));
     }
     if let Some(file) = &args.replay {
         // With its bots, the viewer shows logs and marks. It cannot make a debugging build again.
