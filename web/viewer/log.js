@@ -30,6 +30,7 @@ export function logPanel(all, show, words) {
   const entries = all.filter(({ log, failure }) => log || failure);
   const frames = entries.map(({ frame }) => frame);
   const list = element("div", { class: "log scrolls", tabindex: "0", role: "group", "aria-label": words.say("log") });
+  list.classList.toggle("silent", entries.length === 0);
   let shown = -1;
 
   /** @param {Entry} entry */

@@ -114,7 +114,7 @@ export function drawTraces(stage, frame, age) {
       const colour = mix(theme.token(`seat-${layout.seats[packet.seat]}`), WHITE, 0.35);
       ripple(stage, [x, y], since / 2, colour);
       context.globalAlpha = 1 - ease(age, TRACE_TURNS - 1.5, TRACE_TURNS);
-      write(context, `+${packet.value}`, x, y - cell * (0.55 + 0.14 * since), {
+      write(context, `+${packet.value}`, x, y - cell * (0.62 + 0.14 * since), {
         size: cell * 0.56,
         font: theme.font,
         colour,
@@ -133,7 +133,7 @@ export function drawTraces(stage, frame, age) {
  */
 function ripple({ context, cell }, [x, y], life, colour) {
   if (life >= 1) return;
-  circle(context, x, y, cell * (0.35 + 0.4 * life));
+  circle(context, x, y, cell * (0.52 + 0.3 * life));
   Object.assign(context, { globalAlpha: 1 - life, strokeStyle: colour, lineWidth: cell * 0.07 });
   context.stroke();
 }

@@ -1,5 +1,5 @@
 // Orders on the map. A move is an arrow, a support is dashed and a convoy is a wave; a failed order is crossed.
-import { circle, cross, ease, strokeCased } from "../canvas.js";
+import { cross, ease, strokeCased } from "../canvas.js";
 import { paletteOf } from "./map.js";
 import { ARRIVE, REACH, SET_OUT, standing } from "./units.js";
 
@@ -75,7 +75,7 @@ function drawOrder(stage, { kind, at, from, to, failure }, retreats) {
   }
 
   if ((kind === "support" || kind === "convoy") && from) {
-    // Help for a move ends on that move's arrow, and help to hold ends on a ring round the unit.
+    // Help for a move ends on that move's arrow, and help to hold ends on a buttress against the unit.
     const helped = atlas.post(from);
     const { x, y } = to ? bowed(helped, atlas.post(to)).at(0.55) : { x: helped[0], y: helped[1] };
     const line = bowed(start, [x, y]);
@@ -84,7 +84,9 @@ function drawOrder(stage, { kind, at, from, to, failure }, retreats) {
     trace(context, line, 1 - radius / line.length, kind === "convoy" ? 6 : 0);
     strokeCased(context, colour, 4.5, palette.casing);
     context.setLineDash([]);
-    circle(context, x, y, radius);
+    const [facing, spread] = [line.at(0.9).angle + Math.PI, to ? Math.PI : 0.7];
+    context.beginPath();
+    context.arc(x, y, radius, facing - spread, facing + spread);
     strokeCased(context, colour, 4.5, palette.casing);
     return line.at(0.55);
   }

@@ -15,13 +15,13 @@ import { mix } from "../theme.js";
 
 const PALETTES = {
   light: {
-    water: "#c9dde6",
+    water: "#aebfcc",
     land: "#f6efdc",
-    impassable: "#cfc9b8",
-    line: "#6f6a5c",
-    seaLine: "#8fb0c0",
+    impassable: "#d3cec0",
+    line: "#565246",
+    seaLine: "#879dae",
     text: "#33312b",
-    seaText: "#44687a",
+    seaText: "#2c4557",
     ink: "#17181c",
     casing: "#fffdf8",
     failed: "#c4161c",
@@ -46,6 +46,12 @@ const PALETTES = {
 
 /** @param {import("../theme.js").Theme} theme */
 export const paletteOf = (theme) => PALETTES[theme.dark ? "dark" : "light"];
+
+/**
+ * On a phone the codes would be specks, so units take their room and a tap names the province.
+ * @param {CanvasRenderingContext2D} context
+ */
+export const isRoomy = (context) => context.canvas.width / devicePixelRatio > 520;
 
 /** A unit stands this far above its province's post, and the province's code this far below. */
 const [UNIT_RISE, LABEL_DROP] = [14, 32];
@@ -122,8 +128,7 @@ export class Atlas {
       context.stroke(shape);
     }
 
-    // On a phone the codes would be specks: a tap names the province instead.
-    const roomy = context.canvas.width / devicePixelRatio > 520;
+    const roomy = isRoomy(context);
     for (const [code, { centre, sea }] of Object.entries(provinces)) {
       const [x, post] = this.#posts[code];
       const y = post + LABEL_DROP;

@@ -1,5 +1,5 @@
 import { circle, cross, ease, strokeCased, write } from "../canvas.js";
-import { paletteOf } from "./map.js";
+import { isRoomy, paletteOf } from "./map.js";
 
 /** @import { Phase, Stage, Unit } from "./show.js" */
 
@@ -8,7 +8,7 @@ export const REACH = 32;
 /** Units set out, and arrive, this far through a phase. */
 export const [SET_OUT, ARRIVE] = [0.55, 0.95];
 /** A dislodged unit waits this far from the one that took its place. */
-const ASIDE = [44, -30];
+const ASIDE = [58, -42];
 
 const SHIELD = new Path2D("M-24-27H24V4Q24 21 0 31Q-24 21-24 4Z");
 const SHIP = new Path2D("M-38-5H-13L-2-34L17-5H38L25 24H-25Z");
@@ -34,7 +34,8 @@ function drawUnit({ context, theme, words }, { seat, fleet }, [x, y], scale) {
   const ink = theme.token("on-seat");
   context.save();
   context.translate(x, y);
-  context.scale(scale, scale);
+  const zoom = isRoomy(context) ? scale : scale * 1.35;
+  context.scale(zoom, zoom);
   Object.assign(context, { strokeStyle: "#ffffff", lineWidth: 11, lineJoin: "round" });
   context.stroke(shape);
   Object.assign(context, { fillStyle: theme.token(`seat-${seat}`), strokeStyle: ink, lineWidth: 4.5 });
