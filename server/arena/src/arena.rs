@@ -8,7 +8,7 @@ use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, Postgres, Transaction};
 use stallmanite_referee::Referee;
-use tokio::sync::{Semaphore, broadcast};
+use tokio::sync::{Semaphore, broadcast, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -16,9 +16,11 @@ use crate::changes::{self, Notice};
 use crate::ratings::Boards;
 use crate::{Error, Limits, Result, accounts, queue};
 
-/// How long a call waits for the database before it is refused as [`Error::Unavailable`].
-const PATIENCE: Duration = Duration::from_secs(3);
-const CONNECTIONS: u32 = 12;
+/// How long a call waits for a database that is away before it is [`Error::Unavailable`].
+const PATIENCE: Duration = Duration::from_secs(2);
+/// How long it waits its turn at one that is only busy.
+const PATIENCE_IF_BUSY: Duration = Duration::from_secs(20);
+const CONNECTIONS: u32 = 11;
 
 /// What a process brings to the arena.
 pub struct Options {
@@ -41,6 +43,8 @@ pub struct Arena(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pool: PgPool,
+    /// Whether the listener has lost the database and cannot get it back.
+    away: watch::Receiver<bool>,
     pub referee: Arc<Referee>,
     pub admin_token: Option<[u8; 32]>,
     pub limits: Limits,
@@ -58,14 +62,19 @@ impl Arena {
         let address: PgConnectOptions = database_url.parse()?;
         let address = address.disable_statement_logging();
         migrate(address.connect().await?).await?;
-        let pool = pool_options(CONNECTIONS).connect_lazy_with(address);
+        let pool = pool_options(CONNECTIONS).acquire_timeout(PATIENCE_IF_BUSY);
+        let pool = pool.connect_lazy_with(address.clone());
         queue::migrate(&pool).await?;
 
-        let (notices, _) = broadcast::channel(1024);
-        let relay = changes::relay(changes::listen(&pool).await?, pool.clone(), notices.clone());
+        let ((notices, _), (tell_away, away)) = (broadcast::channel(1024), watch::channel(false));
+        // A listener that was given up may keep its connection for a while.
+        let own_pool = pool_options(4).connect_lazy_with(address);
+        let first = changes::listen(&own_pool).await;
+        let relay = changes::relay(first.ok(), own_pool, notices.clone(), tell_away);
         let admin_token = options.admin_token.as_deref().map(str::trim).filter(|t| !t.is_empty());
         Ok(Self(Arc::new(Shared {
             pool,
+            away,
             admin_token: admin_token.map(accounts::digest),
             referee: options.referee,
             limits: options.limits,
@@ -80,25 +89,44 @@ impl Arena {
 
     /// Succeeds if the database answers.
     pub async fn ping(&self) -> Result<()> {
-        sqlx::query("SELECT FROM server").execute(self.pool()).await?;
+        sqlx::query("SELECT FROM server").execute(&mut *self.connection().await?).await?;
         Ok(())
     }
 
+    /// For graphile_worker, which takes its own connections.
     pub(crate) fn pool(&self) -> &PgPool {
         &self.0.pool
     }
 
     pub(crate) async fn connection(&self) -> Result<PoolConnection<Postgres>> {
-        Ok(self.pool().acquire().await?)
+        self.unless_away(self.0.pool.acquire()).await
     }
 
     pub(crate) async fn begin(&self) -> Result<Transaction<'static, Postgres>> {
-        Ok(self.pool().begin().await?)
+        self.begin_with("BEGIN").await
     }
 
     /// A read-only transaction in which every query sees the same moment.
     pub(crate) async fn snapshot(&self) -> Result<Transaction<'static, Postgres>> {
-        Ok(self.pool().begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY").await?)
+        self.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY").await
+    }
+
+    pub(crate) async fn begin_with(
+        &self,
+        sql: &'static str,
+    ) -> Result<Transaction<'static, Postgres>> {
+        self.unless_away(self.0.pool.begin_with(sql)).await
+    }
+
+    async fn unless_away<T>(&self, acquire: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+        let gone = async {
+            tokio::time::sleep(PATIENCE).await;
+            self.0.away.clone().wait_for(|&away| away).await.ok();
+        };
+        tokio::select! {
+            acquired = Box::pin(acquire) => Ok(acquired?),
+            () = gone => Err(Error::Unavailable("the database does not answer".into())),
+        }
     }
 }
 

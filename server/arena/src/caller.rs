@@ -40,7 +40,7 @@ impl Caller {
         self.0.as_ref().is_some_and(|user| user.admin)
     }
 
-    /// Refuses a stranger. Every call checks for itself; this is for refusing before a body is read.
+    /// Refuses a stranger. Every call checks for itself; this refuses before a body is read.
     pub fn require_signed_in(&self) -> Result<()> {
         self.user().map(drop)
     }

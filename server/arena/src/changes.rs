@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use sqlx::postgres::{PgListener, PgNotification};
 use sqlx::{Executor, PgConnection, PgPool};
 use tokio::sync::broadcast::{self, error::RecvError};
+use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Arena, Caller, Change, Error, Result};
 
 const CHANNEL: &str = "stallmanite";
-const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Notice {
@@ -83,22 +84,32 @@ async fn receive(listener: &mut PgListener) -> Option<PgNotification> {
     }
 }
 
-/// Passes notifications on to this process's subscribers, for ever.
-pub(crate) async fn relay(mut listener: PgListener, pool: PgPool, to: broadcast::Sender<Notice>) {
+/// Passes notifications on to this process's subscribers for ever, and tells `away` whether the
+/// database can be reached.
+pub(crate) async fn relay(
+    mut connected: Option<PgListener>,
+    pool: PgPool,
+    to: broadcast::Sender<Notice>,
+    away: watch::Sender<bool>,
+) {
     loop {
-        while let Some(notification) = receive(&mut listener).await {
-            // A newer release may announce what this one does not know.
-            if let Ok(notice) = serde_json::from_str(notification.payload()) {
-                to.send(notice).ok();
+        if let Some(mut listener) = connected {
+            while let Some(notification) = receive(&mut listener).await {
+                // A newer release may announce what this one does not know.
+                if let Ok(notice) = serde_json::from_str(notification.payload()) {
+                    to.send(notice).ok();
+                }
             }
         }
-        drop(listener);
-        listener = loop {
-            match listen(&pool).await {
-                Ok(listener) => break listener,
-                Err(_) => sleep(Duration::from_millis(500)).await,
+        connected = listen(&pool).await.ok();
+        let was_away = away.send_replace(connected.is_none());
+        match (&connected, was_away) {
+            (None, false) => tracing::warn!("the database is away"),
+            (None, true) => sleep(Duration::from_millis(250)).await,
+            (Some(_), _) => {
+                tracing::info!("connected to the database again");
+                to.send(Notice { change: Change::Missed, admins_only: false }).ok();
             }
-        };
-        to.send(Notice { change: Change::Missed, admins_only: false }).ok();
+        }
     }
 }

@@ -61,7 +61,7 @@ impl Arena {
                  FROM versions JOIN modules USING (sha256) WHERE id = $1",
             );
             let (module, source_name, source, at): (_, Option<String>, Option<_>, DateTime<Utc>) =
-                query.bind(entrant.version_id).fetch_one(self.pool()).await?;
+                query.bind(entrant.version_id).fetch_one(&mut *self.connection().await?).await?;
             let stem = format!("{}/{}-v{}", entrant.owner, entrant.bot, entrant.version);
             let source_path = source_name.map(|name| format!("{stem}/{name}"));
             archive = archive.with(format!("{stem}.wasm"), module).await?;
@@ -91,7 +91,7 @@ impl Arena {
             "SELECT login, real_name FROM users WHERE login = ANY($1) AND real_name IS NOT NULL",
         )
         .bind(owners.collect::<Vec<_>>())
-        .fetch(self.pool())
+        .fetch(&mut *self.connection().await?)
         .try_collect()
         .await?;
         let named = !real_names.is_empty();

@@ -102,7 +102,7 @@ impl Arena {
         )
         .bind(&allowance.key)
         .bind(allowance.seconds)
-        .fetch_one(self.pool())
+        .fetch_one(&mut *self.connection().await?)
         .await?;
         if count as u32 <= allowance.limit {
             return Ok(());
@@ -115,7 +115,7 @@ impl Arena {
     pub(crate) async fn refund(&self, allowance: &Allowance) -> Result<()> {
         sqlx::query("UPDATE attempts SET count = count - 1 WHERE key = $1 AND count > 0")
             .bind(&allowance.key)
-            .execute(self.pool())
+            .execute(&mut *self.connection().await?)
             .await?;
         Ok(())
     }

@@ -122,7 +122,7 @@ impl Arena {
             "DELETE FROM attempts WHERE resets_at < now()",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
         ] {
-            sqlx::query(statement).execute(self.pool()).await?;
+            sqlx::query(statement).execute(&mut *self.connection().await?).await?;
         }
         self.clear_spent_tickets().await
     }

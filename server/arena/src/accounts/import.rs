@@ -16,7 +16,7 @@ impl Arena {
             "SELECT login FROM users WHERE login = ANY($1) AND deleted_at IS NULL",
         )
         .bind(&logins)
-        .fetch_all(self.pool())
+        .fetch_all(&mut *self.connection().await?)
         .await?;
         if let Some(pupil) = pupils.iter().find(|pupil| taken.contains(&pupil.login)) {
             let problem = format!("the login \"{}\" is taken", pupil.login);

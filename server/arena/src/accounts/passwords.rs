@@ -83,7 +83,7 @@ impl Arena {
              WHERE login = $1 AND deleted_at IS NULL AND password_hash IS NOT NULL",
         )
         .bind(login)
-        .fetch_optional(self.pool())
+        .fetch_optional(&mut *self.connection().await?)
         .await?;
         let Some((id, hash)) = account else { return Ok(None) };
         let hash = PasswordHash::new(&hash).map_err(|error| Error::internal(error.to_string()))?;

@@ -48,7 +48,7 @@ impl Arena {
              WHERE t.sha256 = $1 AND u.deleted_at IS NULL AND coalesce(t.expires_at > now(), true)",
         )
         .bind(digest)
-        .fetch_optional(self.pool())
+        .fetch_optional(&mut *self.connection().await?)
         .await?;
         Ok(Caller(Some(identity.ok_or(Error::WrongToken)?)))
     }
@@ -79,7 +79,7 @@ impl Arena {
         .bind(caller.user()?.id)
         .bind(paging.cursor()?.unwrap_or(i64::MAX))
         .bind(paging.rows()?)
-        .fetch_all(self.pool())
+        .fetch_all(&mut *self.connection().await?)
         .await?;
         paging.page(tokens, |token| token.id)
     }
@@ -89,7 +89,7 @@ impl Arena {
         let deleted = sqlx::query("DELETE FROM tokens WHERE id = $1 AND user_id = $2")
             .bind(id)
             .bind(caller.user()?.id)
-            .execute(self.pool())
+            .execute(&mut *self.connection().await?)
             .await?;
         if deleted.rows_affected() == 1 { Ok(()) } else { Err(Error::NotFound("token")) }
     }

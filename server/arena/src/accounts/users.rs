@@ -92,7 +92,7 @@ impl Arena {
         )
         .bind(HOUSE_ID)
         .bind(paging.cursor::<String>()?.unwrap_or_default())
-        .fetch(self.pool())
+        .fetch(&mut *self.connection().await?)
         .try_filter(found)
         .take(paging.size()? + 1)
         .try_collect()
@@ -161,7 +161,9 @@ impl Arena {
 
     /// What is set for the whole server. Anyone may know it.
     pub async fn server_settings(&self) -> Result<ServerSettings> {
-        Ok(sqlx::query_as("SELECT sign_up_open FROM server").fetch_one(self.pool()).await?)
+        Ok(sqlx::query_as("SELECT sign_up_open FROM server")
+            .fetch_one(&mut *self.connection().await?)
+            .await?)
     }
 
     /// Opens or closes sign-up. For admins.
@@ -172,7 +174,7 @@ impl Arena {
     ) -> Result<ServerSettings> {
         caller.require_admin()?;
         let query = sqlx::query("UPDATE server SET sign_up_open = $1").bind(settings.sign_up_open);
-        query.execute(self.pool()).await?;
+        query.execute(&mut *self.connection().await?).await?;
         Ok(settings)
     }
 }

@@ -43,7 +43,8 @@ impl Arena {
         let versions = versions(&mut db, caller, &contest, &bot).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let query = sqlx::query_scalar(
-            "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id) WHERE v.id = $1",
+            "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id)
+             WHERE v.id = $1",
         );
         let head_to_head: Option<Json<Vec<HeadToHead>>> =
             query.bind(bot.active_version_id).fetch_optional(&mut *db).await?;
@@ -140,11 +141,13 @@ fn trial(game: Game, row: &MatchRow, last_sound: Option<i32>) -> Trial {
     let own = row.result.as_ref().map(|result| &result.bots[0]);
     let lost_turns = own.map(|own| own.lost.values().sum::<u64>());
     let turns = own.map(|own| own.turns);
-    let warning = lost_turns.zip(turns).filter(|&(lost, turns)| 2 * lost > turns).map(|(lost, turns)| {
-        let advice = last_sound.map(|number| format!(", or make version {number} active again"));
+    let mostly_lost = lost_turns.zip(turns).filter(|&(lost, turns)| 2 * lost > turns);
+    let warning = mostly_lost.map(|(lost, turns)| {
+        let way_back = last_sound.map(|number| format!(", or make version {number} active again"));
         format!(
-            "This version lost {lost} of its {turns} turns. Its log says why: upload a mended one{}.",
-            advice.unwrap_or_default()
+            "This version lost {lost} of its {turns} turns. Its log says why: \
+             upload a mended one{}.",
+            way_back.unwrap_or_default()
         )
     });
     let seat = game.deal(row.version_ids.len()).iter().position(|&bot| bot == Some(0));

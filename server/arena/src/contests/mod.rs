@@ -39,7 +39,8 @@ macro_rules! select_contests {
     ($rest:literal) => {
         concat!(
             "SELECT c.*, r.game, r.settings, n.board_revision, n.ranked_games FROM contests c
-             JOIN rulesets r ON r.id = c.ruleset_id JOIN contest_counters n ON n.contest_id = c.id ",
+             JOIN rulesets r ON r.id = c.ruleset_id
+             JOIN contest_counters n ON n.contest_id = c.id ",
             $rest
         )
     };
@@ -90,7 +91,8 @@ impl ContestRow {
 
     async fn show(self, db: &mut PgConnection, caller: &Caller) -> Result<Contest> {
         let bots = sqlx::query_scalar(
-            "SELECT count(*) FROM bots WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
+            "SELECT count(*) FROM bots
+             WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
         );
         Ok(Contest {
             bots: bots.bind(self.id).fetch_one(&mut *db).await?,

@@ -11,8 +11,8 @@ use crate::{Arena, Caller, Error, Game, Result};
 
 const FORMAT: u8 = 1;
 
-/// Packs a game's journals, one for each occupied seat: the format's number, then compressed, a line of
-/// JSON with the fuel left out, and each journal's count of turns and their fuel in LEB128.
+/// Packs a game's journals, one for each occupied seat: the format's number, then compressed, a
+/// line of JSON with the fuel left out, and each journal's count of turns and their fuel in LEB128.
 /// Writing the fuel as JSON would take as long as a cheap game.
 pub(crate) struct JournalPacker(zstd::bulk::Compressor<'static>);
 
@@ -87,7 +87,7 @@ impl Arena {
             sqlx::query_scalar("SELECT seats FROM journals WHERE contest_id = $1 AND game_id = $2")
                 .bind(contest_id)
                 .bind(game.id)
-                .fetch_optional(self.pool())
+                .fetch_optional(&mut *self.connection().await?)
                 .await?
                 .ok_or(Error::LogsDropped)?;
         let journals = blocking(move || unpack(&packed)).await?.map_err(Error::internal)?;
@@ -101,21 +101,23 @@ impl Arena {
             "SELECT id FROM contests JOIN contest_counters ON contest_id = id
              WHERE log_bytes > log_cap_mib::bigint << 20",
         );
-        upkeep::each(over.fetch_all(self.pool()).await?, |contest_id: i64| async move {
+        let over = over.fetch_all(&mut *self.connection().await?).await?;
+        upkeep::each(over, |contest_id: i64| async move {
             let mut tx = self.begin().await?;
             if !Lock::Journals.try_take(&mut tx, contest_id).await? {
                 return Ok(());
             }
             let trim = sqlx::query(
                 "WITH oldest AS (
-                     SELECT game_id, sum(length(seats)) OVER (ORDER BY game_id) - length(seats) AS before
+                     SELECT game_id,
+                            sum(length(seats)) OVER (ORDER BY game_id) - length(seats) AS before
                      FROM journals WHERE contest_id = $1 ORDER BY game_id LIMIT 20000),
                  excess AS (
                      SELECT log_bytes - (log_cap_mib::bigint << 20) AS bytes
                      FROM contests JOIN contest_counters ON contest_id = id WHERE id = $1),
                  dropped AS (
-                     DELETE FROM journals WHERE contest_id = $1
-                         AND game_id <= (SELECT max(game_id) FROM oldest, excess WHERE before < bytes)
+                     DELETE FROM journals WHERE contest_id = $1 AND game_id <=
+                         (SELECT max(game_id) FROM oldest, excess WHERE before < bytes)
                      RETURNING length(seats) AS bytes)
                  UPDATE contest_counters
                  SET log_bytes = log_bytes - (SELECT coalesce(sum(bytes), 0) FROM dropped)

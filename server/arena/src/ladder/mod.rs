@@ -35,7 +35,8 @@ impl Arena {
             sqlx::query(done).bind(id).bind(asked).execute(&mut *tx).await?;
             Ok(tx.commit().await?)
         };
-        upkeep::each(due.fetch_all(self.pool()).await?, feed).await
+        let due = due.fetch_all(&mut *self.connection().await?).await?;
+        upkeep::each(due, feed).await
     }
 }
 
@@ -46,7 +47,8 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     drop_stale(db, &batch, &active).await?;
     let waiting: Vec<i64> = sqlx::query_scalar(
         "SELECT DISTINCT b.owner_id FROM queue JOIN matches m ON m.id = match_id
-         JOIN versions v ON v.id = m.version_ids[1] JOIN bots b ON b.id = v.bot_id
+         JOIN versions v ON v.id = m.version_ids[m.seed % cardinality(m.version_ids) + 1]
+         JOIN bots b ON b.id = v.bot_id
          WHERE lane = $1 AND NOT failed AND starts = 0",
     )
     .bind(&batch.lane)
@@ -75,15 +77,19 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     sqlx::query(
         "INSERT INTO ladder SELECT original_id, $1, games, met
          FROM jsonb_populate_recordset(NULL::ladder, $2)
-         ON CONFLICT (original_id, ruleset_id) DO UPDATE SET games = excluded.games, met = excluded.met",
+         ON CONFLICT (original_id, ruleset_id)
+         DO UPDATE SET games = excluded.games, met = excluded.met",
     )
     .bind(contest.ruleset.id)
     .bind(serde_json::Value::from_iter(seated.into_iter().map(progress)))
     .execute(&mut *db)
     .await?;
     let new_match = |table: &Vec<usize>| {
-        let version_ids = table.iter().map(|&at| active[at].version_id).collect();
-        Ok(NewMatch { version_ids, seed: chance::seed()?, games: games_of(table.len()), leg: None })
+        let mut version_ids: Vec<i64> = table.iter().map(|&at| active[at].version_id).collect();
+        // Places at a table are not all as good, so the seed picks that of the bot it is for.
+        let seed = chance::seed()?;
+        version_ids.rotate_right((seed % table.len() as u64) as usize);
+        Ok(NewMatch { version_ids, seed, games: games_of(table.len()), leg: None })
     };
     queue::schedule(db, &batch, &tables.iter().map(new_match).collect::<Result<Vec<_>>>()?).await?;
     Ok(())

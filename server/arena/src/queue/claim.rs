@@ -54,7 +54,7 @@ impl Claim {
     pub async fn take(arena: &Arena, lane: &Lane, size: usize, alone: bool) -> Result<Drawn> {
         // The statistics never know of a new lane. The range and the setting leave the planner no
         // way but to read the head of its index.
-        let mut tx = arena.pool().begin_with("BEGIN; SET LOCAL enable_sort = off").await?;
+        let mut tx = arena.begin_with("BEGIN; SET LOCAL enable_sort = off").await?;
         let head: Vec<(i64, i32)> = sqlx::query_as(
             "SELECT match_id, starts FROM queue
              WHERE lane BETWEEN $1 AND $1 AND NOT failed AND held_until < now()
@@ -120,7 +120,7 @@ impl Claim {
              WHERE match_id = ANY($1) AND claim = $2",
         );
         let renewed = renewed.bind(self.ids()).bind(self.token).bind(LEASE.as_secs_f64());
-        Ok(renewed.execute(arena.pool()).await?.rows_affected() > 0)
+        Ok(renewed.execute(&mut *arena.connection().await?).await?.rows_affected() > 0)
     }
 
     /// Gives back the matches that have no result. Only the one at `fault` counts as started.
@@ -131,7 +131,8 @@ impl Claim {
             "UPDATE queue SET claim = NULL,
                  starts = CASE WHEN match_id = $3 THEN starts ELSE starts - 1 END,
                  error = CASE WHEN match_id = $3 THEN $4 END,
-                 held_until = CASE WHEN match_id = $3 THEN now() + make_interval(secs => $5 * starts)
+                 held_until = CASE WHEN match_id = $3
+                                   THEN now() + make_interval(secs => $5 * starts)
                                    ELSE '-infinity' END
              WHERE match_id = ANY($1) AND claim = $2 RETURNING match_id, starts",
         )

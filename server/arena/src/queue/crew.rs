@@ -128,7 +128,7 @@ impl Crew {
         }
         // A graphile worker takes one job for each notification, and drops those it is too busy
         // to hear. Without this, waiting tickets would be drawn at the pace of its polling.
-        sqlx::query("NOTIFY \"jobs:insert\"").execute(self.arena.pool()).await?;
+        sqlx::query("NOTIFY \"jobs:insert\"").execute(&mut *self.arena.connection().await?).await?;
         Ok(())
     }
 

@@ -68,7 +68,8 @@ pub(super) async fn start(
     let mut modules = HashMap::new();
     if !missing.is_empty() {
         let query = sqlx::query_as("SELECT sha256, bytes FROM modules WHERE sha256 = ANY($1)");
-        let rows: Vec<([u8; 32], Vec<u8>)> = query.bind(missing).fetch_all(arena.pool()).await?;
+        let rows: Vec<([u8; 32], Vec<u8>)> =
+            query.bind(missing).fetch_all(&mut *arena.connection().await?).await?;
         modules.extend(rows);
     }
     let (referee, kind) = (arena.0.referee.clone(), claim.lane.kind());

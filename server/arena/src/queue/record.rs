@@ -91,7 +91,7 @@ async fn insert_games(
         played.iter().flat_map(|each| std::iter::repeat_n(each.id, times(each))).collect()
     };
     sqlx::query(
-        "WITH journals AS (INSERT INTO journals SELECT $6, unnest($1::bigint[]), unnest($7::bytea[])),
+        "WITH logs AS (INSERT INTO journals SELECT $6, unnest($1::bigint[]), unnest($7::bytea[])),
               seen AS (INSERT INTO appearances SELECT unnest($8::bigint[]), unnest($9::bigint[]))
          INSERT INTO games SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::boolean[]),
                                   unnest($4::text[]), unnest($5::bytea[])",

@@ -27,11 +27,13 @@ impl Arena {
              WHERE failed ORDER BY match_id LIMIT 100",
         );
         let flagged = "SELECT id FROM games WHERE flagged ORDER BY id DESC LIMIT 100";
+        let depths = self.depths().await?;
+        let mut db = self.connection().await?;
         Ok(Queue {
-            depths: self.depths().await?,
-            workers: workers.fetch_all(self.pool()).await?,
-            failures: failures.fetch_all(self.pool()).await?,
-            flagged_games: sqlx::query_scalar(flagged).fetch_all(self.pool()).await?,
+            depths,
+            workers: workers.fetch_all(&mut *db).await?,
+            failures: failures.fetch_all(&mut *db).await?,
+            flagged_games: sqlx::query_scalar(flagged).fetch_all(&mut *db).await?,
         })
     }
 
@@ -42,7 +44,7 @@ impl Arena {
         let lane: Lane =
             sqlx::query_scalar("SELECT lane FROM queue WHERE match_id = $1 AND failed")
                 .bind(id)
-                .fetch_optional(self.pool())
+                .fetch_optional(&mut *self.connection().await?)
                 .await?
                 .ok_or_else(|| Error::Conflict("this match has not failed".into()))?;
         if let Some(tournament_id) = found.tournament_id {
@@ -66,7 +68,7 @@ impl Arena {
              FROM (SELECT *, claim IS NOT NULL AND held_until > now() AS running FROM queue) q
              GROUP BY 1 ORDER BY 1",
         );
-        Ok(query.fetch_all(self.pool()).await?)
+        Ok(query.fetch_all(&mut *self.connection().await?).await?)
     }
 
     pub(crate) async fn measure_queue(&self) -> Result<()> {

@@ -56,7 +56,7 @@ impl Arena {
             "SELECT slug FROM contests JOIN contest_counters ON contest_id = id
              WHERE refit_asked > refit_done AND refit_after < now()",
         );
-        let slugs: Vec<String> = due.fetch_all(self.pool()).await?;
+        let slugs: Vec<String> = due.fetch_all(&mut *self.connection().await?).await?;
         crate::upkeep::each(slugs, |slug| async move { self.refit(&slug, true).await }).await
     }
 

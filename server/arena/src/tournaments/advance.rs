@@ -32,7 +32,7 @@ fn step(tournament: &formats::Tournament, mut matches: Vec<formats::Match>) -> S
 impl Arena {
     pub(crate) async fn advance_due(&self) -> Result<()> {
         let due = "SELECT id FROM tournaments WHERE status = 'running' AND matches_open = 0";
-        let ids = sqlx::query_scalar(due).fetch_all(self.pool()).await?;
+        let ids = sqlx::query_scalar(due).fetch_all(&mut *self.connection().await?).await?;
         upkeep::each(ids, |id| self.advance(id)).await
     }
 

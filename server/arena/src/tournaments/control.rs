@@ -26,7 +26,8 @@ impl Arena {
             let revealed = round.map(|round| round.max(before));
             sqlx::query(
                 "WITH shown AS (UPDATE matches SET hidden = false
-                                WHERE tournament_id = $1 AND hidden AND coalesce(round <= $2, true)),
+                                WHERE tournament_id = $1 AND hidden
+                                  AND coalesce(round <= $2, true)),
                       asked AS (UPDATE contest_counters SET refit_asked = refit_asked + 1
                                 WHERE contest_id = $3)
                  UPDATE tournaments SET revealed_rounds = $2 WHERE id = $1",

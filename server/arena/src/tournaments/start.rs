@@ -60,7 +60,8 @@ impl Arena {
         };
         let id: Option<i64> = sqlx::query_scalar(
             "INSERT INTO tournaments (contest_id, name, ruleset_id, engine, plan, seed, entrants,
-                 games_per_match, revealed_rounds, games_bound, games_total, idempotency_key, request)
+                 games_per_match, revealed_rounds, games_bound, games_total, idempotency_key,
+                 request)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12)
              ON CONFLICT DO NOTHING RETURNING id",
         )

@@ -1,5 +1,6 @@
 //! Workers that stop, crash and lose their database.
 
+use futures_util::future::join_all;
 use serde_json::json;
 use stallmanite_arena::*;
 
@@ -32,17 +33,44 @@ async fn crashes_and_lost_connections_neither_lose_nor_double_a_game() {
 
 #[tokio::test]
 async fn a_match_played_twice_is_recorded_once() {
-    let world = World::cup(json!({"settings": {"duration": 40}})).await;
-    world.enter([spin(), spin()]).await;
-    let _workers = world.work(2);
-    world.rests().await;
-    let id = world.start(json!({"format": "round_robin"})).await;
-    // The lease runs out while its worker is alive, and the other worker takes the match too.
-    let lapse = "WITH lapsed AS (UPDATE queue SET held_until = now() WHERE starts = 1 RETURNING 1)
-                 SELECT count(*) FROM lapsed";
-    until(async || (world.count(lapse).await > 0).then_some(())).await;
-    assert_eq!(world.finished(id).await.summary.games_done, 2);
-    assert_eq!(world.count("SELECT count(*) FROM games").await, 2 + 2);
+    let world = World::cup(json!({})).await;
+    world.enter([idle()]).await;
+    // Each worker that claims the trial waits for its module, while its lease is made to run out.
+    let mut blocker = world.sql.begin().await.unwrap();
+    sqlx::query("LOCK modules").execute(&mut *blocker).await.unwrap();
+    let _workers = world.work(1);
+    until(async || {
+        world.execute("UPDATE queue SET held_until = now() WHERE starts = 1").await;
+        (world.count("SELECT sum(starts) FROM queue").await == 2).then_some(())
+    })
+    .await;
+    drop(blocker);
+    world.trial("bot0").await;
+    let stored =
+        "SELECT log_bytes - (SELECT sum(length(seats)) FROM journals) FROM contest_counters";
+    assert_eq!(
+        (world.count("SELECT count(*) FROM games").await, world.count(stored).await),
+        (1, 0)
+    );
+}
+
+#[tokio::test]
+async fn a_busy_database_is_waited_for_and_an_absent_one_is_not() {
+    let world = World::cup(json!({})).await;
+    let mut blocker = world.sql.begin().await.unwrap();
+    sqlx::query("LOCK server").execute(&mut *blocker).await.unwrap();
+    let release = async {
+        tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+        blocker.rollback().await.unwrap();
+    };
+    let (pings, ()) = tokio::join!(join_all((0..50).map(|_| world.ping())), release);
+    assert!(pings.iter().all(Result::is_ok));
+
+    world.allow_connections(false).await;
+    world.execute(CUT_CONNECTIONS).await;
+    assert_eq!(code(world.contest(STRANGER, "cup").await), "unavailable");
+    world.allow_connections(true).await;
+    until(async || world.contest(STRANGER, "cup").await.ok()).await;
 }
 
 #[tokio::test]

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sqlx::PgPool;
 use sqlx::postgres::PgPoolOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, PgPool};
 use stallmanite_arena::*;
 use stallmanite_postgres::TestDatabase;
 use stallmanite_referee::{Compiler, Referee};
@@ -142,6 +142,14 @@ impl World {
 
     pub async fn execute(&self, statements: &'static str) {
         sqlx::raw_sql(statements).execute(&self.sql).await.unwrap();
+    }
+
+    pub async fn allow_connections(&self, allow: bool) {
+        let address = self.sql.connect_options();
+        let name = address.get_database().unwrap();
+        let mut outside = (*address).clone().database("postgres").connect().await.unwrap();
+        let alter = AssertSqlSafe(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {allow}"));
+        sqlx::raw_sql(alter).execute(&mut outside).await.unwrap();
     }
 
     /// Starts workers as another process would: with their own runtime, connections and caches.
