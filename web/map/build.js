@@ -25,6 +25,8 @@ const cellAt = ([x, y]) => Math.round(y) * WIDTH + Math.round(x);
 function paintCountries(grid) {
   const atlas = JSON.parse(readFileSync(new URL(import.meta.resolve("world-atlas/countries-50m.json")), "utf8"));
   for (const { properties, geometry } of feature(atlas, atlas.objects.countries).features) {
+    // The viewer writes the date in that corner.
+    if (properties.name === "Greenland") continue;
     const group = LANDS.find(({ countries }) => countries.includes(properties.name));
     const seeds = Object.entries(group?.seeds ?? { [IMPASSABLE]: "0,0" }).flatMap(([name, text]) =>
       places(text).map(([x, y]) => ({ x, y, region: regionOf(name, false) })),

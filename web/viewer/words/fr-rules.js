@@ -3,7 +3,7 @@
  * @type {Record<string, string>}
  */
 const french = {
-  "it met equal or greater strength": "une force égale ou supérieure lui a fait face",
+  "it met equal or greater strength": "face à une force égale ou supérieure",
   "a unit of its own power stayed there": "une unité de la même puissance y est restée",
   "no chain of fleets was ordered to carry the army": "aucune chaîne de flottes n’a reçu l’ordre de convoyer l’armée",
   "a fleet that the convoy needs was dislodged": "une flotte nécessaire au convoi a été délogée",
