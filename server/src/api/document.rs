@@ -41,6 +41,7 @@ pub(super) fn complete(described: OpenApi) -> Value {
     document["components"]["securitySchemes"]["token"] =
         json!({"type": "http", "scheme": "bearer"});
 
+    widen_unsigned(&mut document["components"]["schemas"]);
     let schemas = document["components"]["schemas"].clone();
     let mut shared = json!({});
     let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
@@ -70,6 +71,19 @@ pub(super) fn complete(described: OpenApi) -> Value {
     }
     document["components"]["responses"] = shared;
     document
+}
+
+/// utoipa calls a `u32` an `int32` from 0 up, which leaves out half of its range.
+fn widen_unsigned(schema: &mut Value) {
+    if schema["format"] == "int32" && schema["minimum"] == 0 && schema.get("maximum").is_none() {
+        schema["format"] = "int64".into();
+        schema["maximum"] = u32::MAX.into();
+    }
+    match schema {
+        Value::Object(fields) => fields.values_mut().for_each(widen_unsigned),
+        Value::Array(items) => items.iter_mut().for_each(widen_unsigned),
+        _ => {}
+    }
 }
 
 /// The failures that follow from what an operation takes: status, name and description.

@@ -100,7 +100,7 @@ fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     if damaged {
         return Err(ApiError::malformed("the body is not JSON: it is not UTF-8 text"));
     }
-    let text = if text.trim().is_empty() { "{}" } else { &text };
+    let text = if bytes.is_empty() { "{}" } else { &text };
     match serde_json::from_str(text) {
         Ok(object @ Value::Object(_)) => {
             serde_path_to_error::deserialize(object).map_err(name_the_field)

@@ -1,0 +1,187 @@
+//! Every route of the OpenAPI document, tried by everyone.
+
+use std::collections::BTreeSet;
+
+use reqwest::Method;
+use reqwest::blocking::multipart::{Form, Part};
+use serde_json::{Value, json};
+
+use crate::server::{Answer, Caller, PASSWORD, Server};
+use crate::{idle_bot, open_cup};
+
+/// A request, its body, and the status that a stranger, another contestant, the owner and an admin
+/// get, in that order. `{slug}` and the like stand for the owner's things unless `=` names another,
+/// and `WHO` differs for each caller. Later rows see what earlier ones did.
+#[rustfmt::skip]
+const TABLE: &[(&str, &str, [u16; 4])] = &[
+    ("GET /contests", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/leaderboard", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/leaderboard.csv", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/sources.zip", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/bots", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}/games", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}/versions/{version}/module", "", [403, 403, 200, 200]),
+    ("GET /contests/{slug}/modules/{sha256}", "", [403, 403, 200, 200]),
+    ("GET /contests/{slug}/games", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/featured-game", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/tournaments", "", [200, 200, 200, 200]),
+    ("GET /tournaments", "", [200, 200, 200, 200]),
+    ("GET /tournaments/{id=TOURNAMENT}", "", [200, 200, 200, 200]),
+    ("GET /tournaments/{id=TOURNAMENT}/summary", "", [200, 200, 200, 200]),
+    ("GET /tournaments/{id=TOURNAMENT}/games", "", [200, 200, 200, 200]),
+    ("GET /tournaments/{id=TOURNAMENT}/standings.csv", "", [200, 200, 200, 200]),
+    ("GET /settings", "", [200, 200, 200, 200]),
+    ("GET /queue", "", [401, 403, 403, 200]),
+    ("GET /users", "", [401, 403, 403, 200]),
+    ("GET /users/{login}", "", [401, 403, 200, 200]),
+    ("GET /me", "", [401, 200, 200, 200]),
+    ("GET /me/tokens", "", [401, 200, 200, 200]),
+
+    // A hidden tournament's match and game, before and after they are revealed.
+    ("GET /matches/{id=MATCH}", "", [404, 404, 404, 200]),
+    ("GET /games/{id=GAME}", "", [404, 404, 404, 200]),
+    ("GET /games/{id=GAME}/replay", "", [404, 404, 404, 200]),
+    ("GET /games/{id=GAME}/logs/{seat}", "", [404, 404, 404, 200]),
+    ("POST /tournaments/{id=TOURNAMENT}/reveal", "{}", [401, 403, 403, 200]),
+    ("GET /matches/{id=MATCH}", "", [200, 200, 200, 200]),
+    ("GET /games/{id=GAME}", "", [200, 200, 200, 200]),
+    ("GET /games/{id=GAME}/replay", "", [200, 200, 200, 200]),
+    ("GET /games/{id=GAME}/logs/{seat}", "", [401, 403, 200, 200]),
+
+    // The admin gets past the door, to learn that a finished thing stays finished.
+    ("POST /tournaments/{id=TOURNAMENT}/cancel", "{}", [401, 403, 403, 409]),
+    ("POST /tournaments/{id=TOURNAMENT}/retry", "{}", [401, 403, 403, 409]),
+    ("POST /matches/{id=MATCH}/retry", "{}", [401, 403, 403, 409]),
+
+    ("POST /contests", r#"{"slug": "WHO", "name": "W", "game": "conveyor", "house_bots": false}"#, [401, 403, 403, 201]),
+    ("POST /contests/{slug}/tournaments", r#"{"format": "swiss"}"#, [401, 403, 403, 202]),
+    ("POST /contests/{slug}/bots", "a form", [401, 409, 201, 409]),
+    ("POST /contests/{slug}/bots/{name}/activate", r#"{"version": 1}"#, [401, 403, 200, 200]),
+    ("PATCH /contests/{slug}", r#"{"join_code": "sesame"}"#, [401, 403, 403, 200]),
+    ("POST /contests/{slug}/join", r#"{"code": "sesame"}"#, [401, 200, 200, 200]),
+    ("POST /contests/{slug}/challenges", r#"{"bots": ["mine", "theirs"]}"#, [401, 202, 202, 202]),
+
+    ("POST /contests/{slug}/publish", "{}", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/bots/{name}/versions/{version}/module", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/modules/{sha256}", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}/versions/{version}/source", "", [401, 403, 200, 200]),
+
+    ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 204, 404]),
+    ("POST /contests/{slug}/bots/{name=third}/disqualify", "{}", [401, 403, 403, 200]),
+    ("DELETE /contests/{slug}/bots/{name=third}", "", [401, 403, 403, 204]),
+
+    ("POST /users", r#"{"login": "new-WHO", "password": "PASSWORD"}"#, [201, 201, 201, 201]),
+    ("PATCH /settings", r#"{"sign_up_open": false}"#, [401, 403, 403, 200]),
+    ("POST /users", r#"{"login": "late-WHO", "password": "PASSWORD"}"#, [403, 403, 403, 201]),
+    ("POST /users/import", "login,name\npupil-WHO,Pupil", [401, 403, 403, 201]),
+    ("POST /tokens", r#"{"login": "owner", "password": "PASSWORD"}"#, [201, 201, 201, 201]),
+    ("POST /me/tokens", "{}", [401, 201, 201, 201]),
+    ("DELETE /me/tokens/{id=TOKEN}", "", [401, 404, 204, 404]),
+    ("POST /me/password", r#"{"current_password": "PASSWORD", "new_password": "PASSWORD 2"}"#, [401, 204, 204, 403]),
+    ("POST /users/{login=third}/password", "{}", [401, 403, 403, 200]),
+    ("DELETE /users/{login=third}", "", [401, 403, 403, 204]),
+    ("PATCH /users/{login}", r#"{"admin": true}"#, [401, 403, 403, 200]),
+    ("DELETE /users/{login}", "", [401, 403, 204, 404]),
+    ("POST /me/sign-out", "{}", [401, 204, 401, 409]),
+    ("GET /me", "", [401, 401, 401, 200]),
+];
+
+/// A row's method, its path as the OpenAPI document has it, and its path with the gaps filled.
+fn parse(request: &str, things: &Value) -> (Method, String, String) {
+    let (method, pattern) = request.split_once(' ').unwrap();
+    let (mut template, mut path) = ("/api/v1".to_owned(), String::new());
+    for segment in pattern.split('/').skip(1) {
+        let Some(gap) = segment.strip_prefix('{').and_then(|gap| gap.strip_suffix('}')) else {
+            template += &format!("/{segment}");
+            path += &format!("/{segment}");
+            continue;
+        };
+        let (name, key) = gap.split_once('=').unwrap_or((gap, gap));
+        template += &format!("/{{{name}}}");
+        path += &format!("/{}", things.get(key).unwrap_or(&json!(key))).replace('"', "");
+    }
+    (method.parse().unwrap(), template, path)
+}
+
+fn send(caller: &Caller, method: &Method, path: &str, body: &str) -> Answer {
+    let request = caller.request(method.clone(), path);
+    let request = match body {
+        "a form" => request.multipart(
+            Form::new()
+                .text("name", "mine")
+                .part("file", Part::bytes(idle_bot("mine")))
+                .part("source", Part::text("// nothing").file_name("mine.cpp")),
+        ),
+        _ => request.body(body.replace("PASSWORD", PASSWORD)),
+    };
+    request.into()
+}
+
+/// Plays a public and a hidden tournament, and returns what fills the table's gaps.
+fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
+    open_cup(server);
+    let admin = server.admin();
+    let mine = send(owner, &Method::POST, "/contests/cup/bots", "a form").is(201);
+    other.upload_bytes("cup", "theirs", idle_bot("theirs")).is(201);
+    server.sign_up("third").upload_bytes("cup", "third", idle_bot("third")).is(201);
+    let [_, id] = [false, true].map(|hidden| {
+        let request = json!({"format": "round_robin", "hidden": hidden});
+        admin.finished(&admin.post("/contests/cup/tournaments", request).is(202)["id"])["id"].take()
+    });
+    let game = &admin.list(&format!("/tournaments/{id}/games"))[0];
+    let seat = game["seats"].as_array().unwrap().iter().find(|seat| seat["bot"] == "mine").unwrap();
+    owner.post("/me/tokens", json!({"label": "spare"})).is(201);
+    json!({
+        "slug": "cup", "login": "owner", "name": "mine", "version": 1, "sha256": mine["sha256"],
+        "TOURNAMENT": id, "MATCH": game["match_id"], "GAME": game["id"], "seat": seat["seat"],
+        "TOKEN": owner.list("/me/tokens")[0]["id"],
+    })
+}
+
+#[test]
+fn every_route_lets_in_only_those_it_should() {
+    let server = Server::start();
+    let (owner, other) = (server.sign_up("owner"), server.sign_up("other"));
+    let things = prepare(&server, &owner, &other);
+    let forger = server.with_token("stm_not-a-token");
+    let admin = server.admin();
+    let callers =
+        [("stranger", &server.stranger()), ("other", &other), ("owner", &owner), ("admin", &admin)];
+    let document = admin.page("/api/openapi.json").is(200);
+
+    let (mut tried, mut faults) = (BTreeSet::new(), Vec::new());
+    for (request, body, statuses) in TABLE {
+        let (method, template, path) = parse(request, &things);
+        let operation = &document["paths"][&template][method.as_str().to_lowercase()];
+        if path != "/tokens" {
+            send(&forger, &method, &path, body).fails(401, "token");
+        }
+        if body.starts_with('{') {
+            let with_unknown = body.replacen('{', r#"{"colour": 1,"#, 1).replace(",}", "}");
+            let refusal = send(&admin, &method, &path, &with_unknown).fails(422, "colour");
+            assert_eq!(refusal["field"], "colour");
+        }
+        for ((who, caller), &status) in callers.iter().zip(statuses) {
+            let answer = send(caller, &method, &path, &body.replace("WHO", who));
+            if answer.status != status {
+                faults.push(format!("{request} as {who}: {}, not {status}", answer.status));
+            } else if operation["responses"].get(status.to_string()).is_none() {
+                faults.push(format!("{request}: the document has no {status}"));
+            } else if status >= 400 {
+                answer.fails(status, "");
+            }
+        }
+        tried.insert(format!("{method} {template}"));
+    }
+
+    for (path, operations) in document["paths"].as_object().unwrap() {
+        let routes =
+            operations.as_object().unwrap().keys().map(|m| format!("{} {path}", m.to_uppercase()));
+        faults.extend(
+            routes.filter(|r| !tried.contains(r)).map(|r| format!("{r} is not in the table")),
+        );
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
