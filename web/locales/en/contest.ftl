@@ -30,6 +30,7 @@ upload-add-source = Hand in the source too
 upload-send = Upload
 upload-checking = Checking your bot…
 upload-accepted = Version { $version } passed the checks.
+upload-rank = Rank { $rank } of { $n }
 upload-other-active = Version { $version } is the one that plays.
 field-code = Join code
 hint-code = The organiser has it.

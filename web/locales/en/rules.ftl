@@ -16,7 +16,7 @@ seat-russia = Russia
 seat-turkey = Turkey
 
 rules-title = The rules of { $game }
-rules-defaults = The figures here are the defaults. A contest’s page lists its own settings.
+rules-defaults = The figures here are the defaults, which a contest’s game settings may change.
 
 rules-conveyor-board-title = The board
 rules-conveyor-board = Each of four seats has a zone of 5 by 5 belts. The factory in the middle throws packets, worth 10, onto a grey lane that feeds your zone at a changing entrance. Another lane, along the next side of your zone, takes packets on to your neighbour. Every bot sees its quarter as Red sees its own, so one program plays any seat.

@@ -13,6 +13,7 @@ theme-light = Light
 theme-dark = Dark
 live-offline = The server is out of reach. This page will catch up by itself.
 list-first = Back to the start
+list-pages = Pages
 list-next = Next page
 form-more = More options
 form-save = Save

@@ -32,6 +32,7 @@ tournament-winner =
        *[other] Joint winners
     }
 tournament-bracket = Bracket
+tournament-matches = Matches
 tournament-groups = Groups
 tournament-standings = Standings
 tournament-points = Points are the share of opponents that a bot outranked, averaged over its games: 1 if it always finished first, 0 if always last. In a knockout, the round reached counts first.
@@ -41,6 +42,7 @@ round-number = Round { $round }
 round-final = Final
 group-number = Group { $group }
 group-through = through
+bracket-from = From round
 bracket-lower = Lower bracket
 bracket-bye = bye
 bracket-by-lot = decided by lot

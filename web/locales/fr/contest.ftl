@@ -30,6 +30,7 @@ upload-add-source = Rendre aussi le code source
 upload-send = Envoyer
 upload-checking = Vérification de votre bot…
 upload-accepted = La version { $version } a passé les contrôles.
+upload-rank = Rang { $rank } sur { $n }
 upload-other-active = C’est la version { $version } qui joue.
 field-code = Code d’accès
 hint-code = Demandez-le à l’organisateur.

@@ -16,7 +16,7 @@ seat-russia = Russie
 seat-turkey = Turquie
 
 rules-title = { $game } : les règles
-rules-defaults = Les valeurs données ici sont celles par défaut. La page de chaque concours indique ses propres réglages.
+rules-defaults = Les valeurs données ici sont celles par défaut, que les réglages d’un concours peuvent modifier.
 
 rules-conveyor-board-title = Le terrain
 rules-conveyor-board = Chacune des quatre places a une zone de 5 tapis sur 5. Au centre, l’usine lance des colis valant 10 sur une voie grise, qui alimente votre zone par une entrée changeante. Une autre voie, sur le côté suivant de votre zone, emporte les colis chez votre voisin. Chaque bot voit son quart comme Rouge voit le sien : un même programme joue donc à toutes les places.

@@ -13,6 +13,7 @@ theme-light = Clair
 theme-dark = Sombre
 live-offline = Le serveur est injoignable. Cette page se remettra à jour d’elle-même.
 list-first = Revenir au début
+list-pages = Pages
 list-next = Page suivante
 form-more = Plus d’options
 form-save = Enregistrer

@@ -32,6 +32,7 @@ tournament-winner =
        *[other] Vainqueurs ex æquo
     }
 tournament-bracket = Tableau
+tournament-matches = Matchs
 tournament-groups = Poules
 tournament-standings = Classement
 tournament-points = Les points sont la proportion d’adversaires devancés, en moyenne sur les parties : 1 pour un bot toujours premier, 0 pour un bot toujours dernier. En élimination, la ronde atteinte compte d’abord.
@@ -41,6 +42,7 @@ round-number = Ronde { $round }
 round-final = Finale
 group-number = Poule { $group }
 group-through = qualifié
+bracket-from = Depuis la ronde
 bracket-lower = Repêchage
 bracket-bye = exempt
 bracket-by-lot = tirage au sort

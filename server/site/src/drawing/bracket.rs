@@ -20,12 +20,16 @@ const HEADING: usize = 32;
 const NAME_CELLS: usize = 16;
 /// What the back of a room can read.
 const STAGE_ROWS: usize = 20;
-const STAGE_COLUMNS: usize = 4;
+const STAGE_COLUMNS: usize = 3;
+const PAGE_ROWS: usize = 36;
 
 pub struct Bracket {
     pub width: usize,
     pub height: usize,
+    pub first_round: u32,
     pub headings: Vec<Heading>,
+    /// The rounds that it could start from, if it is too large to show whole by default.
+    pub starts: Vec<u32>,
     /// Where the lower bracket begins, if there is one.
     pub lower_top: Option<usize>,
     pub cards: Vec<Card>,
@@ -112,27 +116,32 @@ impl Card {
 impl Bracket {
     pub const CARD_WIDTH: usize = WIDTH;
 
+    /// The rounds from `from` on: by default, those that fit on a screen or two.
     /// `None` if no knockout table has been paired.
-    pub fn whole(tournament: &Tournament) -> Option<Self> {
-        Self::draw(tournament, &rounds::columns(tournament))
+    pub fn for_page(tournament: &Tournament, from: Option<u32>) -> Option<Self> {
+        let mut columns = rounds::columns(tournament);
+        let paired = rounds::paired(&columns);
+        let (&first, &latest) = paired.first().zip(paired.last())?;
+        let fitting = rounds::fitting(&columns, tournament.summary.table_size, PAGE_ROWS);
+        let usual = fitting.last().copied().unwrap_or(latest);
+        let from = from.unwrap_or(usual).clamp(first, latest);
+        columns.retain(|&(round, _), _| round >= from);
+        let starts = if usual > first || from > first { paired } else { Vec::new() };
+        Some(Self { starts, ..Self::draw(tournament, &columns)? })
     }
 
-    /// The rounds around the latest one, if they are small enough for a projector.
-    pub fn closing_rounds(tournament: &Tournament) -> Option<Self> {
+    /// The latest rounds, if they are small enough for a projector.
+    pub fn for_stage(tournament: &Tournament) -> Option<Self> {
         let mut columns = rounds::columns(tournament);
-        let tables_in = |round| {
-            let bands = columns.iter().filter(|((other, _), _)| *other == round);
-            bands.map(|(_, tables)| tables.len()).sum::<usize>()
-        };
-        let size = tournament.summary.table_size as usize;
-        let paired = columns.iter().filter(|(_, tables)| !tables[0].bots.is_empty());
-        let latest = paired.map(|(&(round, _), _)| round).max()?;
-        let first = (latest.saturating_sub(STAGE_COLUMNS as u32 - 1)..=latest)
-            .rev()
-            .take_while(|&round| tables_in(round) * size <= STAGE_ROWS)
-            .last()?;
-        columns.retain(|&(round, _), _| round >= first);
+        let fitting = rounds::fitting(&columns, tournament.summary.table_size, STAGE_ROWS);
+        let from = fitting.into_iter().take(STAGE_COLUMNS).min()?;
+        columns.retain(|&(round, _), _| round >= from);
         Self::draw(tournament, &columns)
+    }
+
+    /// Whether it can be scaled down to a laptop's width and still be read.
+    pub fn shrinks(&self) -> bool {
+        self.headings.len() <= 7
     }
 
     fn draw(tournament: &Tournament, columns: &Columns) -> Option<Self> {
@@ -152,7 +161,9 @@ impl Bracket {
         let mut bracket = Self {
             width: x_of(*rounds.last()?) + WIDTH + MARGIN,
             height: HEADING + both + MARGIN / 2,
+            first_round,
             headings: Vec::new(),
+            starts: Vec::new(),
             lower_top,
             cards: Vec::new(),
             lines: Vec::new(),

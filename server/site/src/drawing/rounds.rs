@@ -62,6 +62,23 @@ pub fn columns(tournament: &Tournament) -> Columns<'_> {
     columns
 }
 
+/// The rounds whose tables are known, in order.
+pub fn paired(columns: &Columns) -> Vec<u32> {
+    let known = columns.iter().filter(|(_, tables)| tables.iter().any(|it| !it.bots.is_empty()));
+    let mut rounds: Vec<_> = known.map(|(&(round, _), _)| round).collect();
+    rounds.dedup();
+    rounds
+}
+
+/// The paired rounds from the latest back, for as long as each has at most `seats` seats.
+pub fn fitting(columns: &Columns, table_size: u32, seats: usize) -> Vec<u32> {
+    let fits = |&round: &u32| {
+        let bands = columns.range((round, Band::Upper)..=(round, Band::Final));
+        bands.map(|(_, tables)| tables.len()).sum::<usize>() * table_size as usize <= seats
+    };
+    paired(columns).into_iter().rev().take_while(fits).collect()
+}
+
 /// Where one bot goes on from each table, puts it beside the table that it feeds, so no lines cross.
 fn untangle(columns: &mut Columns) {
     let mut next_table: BTreeMap<&String, usize> = BTreeMap::new();

@@ -57,7 +57,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
         contest: v.arena.contest(&public, &summary.contest).await?,
         tournament,
         summary,
-        bracket: Bracket::closing_rounds(tournament),
+        bracket: Bracket::for_stage(tournament),
         still_in: still_in(tournament),
         game,
     })

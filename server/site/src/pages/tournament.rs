@@ -13,8 +13,7 @@ use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
 use crate::visit::Visit;
 
-/// The most tables of one round that a page shows.
-const TABLES_A_PAGE: usize = 120;
+const TABLES_A_PAGE: usize = 30;
 
 pub fn title(v: &Visit, summary: &TournamentSummary) -> String {
     summary.name.clone().unwrap_or_else(|| v.name("format", &summary.format))
@@ -31,37 +30,38 @@ pub fn next_round(summary: &TournamentSummary) -> i32 {
     summary.revealed_rounds.unwrap_or(0) + 1
 }
 
-/// The round of a league whose tables are shown.
-struct Round<'a> {
-    number: u32,
-    last: u32,
+/// A page of the tables that no bracket shows: of one round in a Swiss, and else of all.
+struct League<'a> {
+    swiss_round: Option<u32>,
+    last_round: u32,
     tables: Vec<&'a TournamentMatch>,
     byes: Vec<&'a Bye>,
-    /// Where its next page of tables starts, if it has one.
-    more: Option<usize>,
+    /// From 1.
+    page: usize,
+    pages: usize,
 }
 
-impl<'a> Round<'a> {
+impl<'a> League<'a> {
     fn asked_for(v: &Visit, tournament: &'a Tournament) -> Result<Option<Self>, Error> {
-        let league = |stage| matches!(stage, Stage::League | Stage::Group);
         let all = tournament.matches.iter().chain(&tournament.upcoming);
-        let mut tables: Vec<_> = all.filter(|table| league(table.stage)).collect();
-        let Some(last) = tables.iter().map(|table| table.round).max() else { return Ok(None) };
-        let default = if tournament.summary.format == Format::Swiss { last } else { 1 };
-        let number = v.query.number("round")?.unwrap_or(default).clamp(1, last);
-        tables.retain(|table| table.round == number);
-        tables.sort_by_key(|table| table.position);
+        let mut tables: Vec<_> =
+            all.filter(|table| matches!(table.stage, Stage::League | Stage::Group)).collect();
+        tables.sort_by_key(|table| (table.round, table.position));
+        let Some(last_round) = tables.last().map(|table| table.round) else { return Ok(None) };
+        let round = v.query.number("round")?.unwrap_or(last_round).min(last_round).max(1);
+        let swiss_round = (tournament.summary.format == Format::Swiss).then_some(round);
+        tables.retain(|table| swiss_round.is_none_or(|round| table.round == round));
 
-        let first = v.query.number("table")?.filter(|&first| first < tables.len()).unwrap_or(0);
-        let more = Some(first + TABLES_A_PAGE).filter(|&next| next < tables.len());
-        let tables = tables.into_iter().skip(first).take(TABLES_A_PAGE).collect();
-        let byes = tournament.byes.iter().filter(|bye| bye.round == number).collect();
-        Ok(Some(Self { number, last, tables, byes, more }))
+        let pages = tables.len().div_ceil(TABLES_A_PAGE);
+        let page = v.query.number("page")?.unwrap_or(1).min(pages).max(1);
+        let tables = tables.into_iter().skip((page - 1) * TABLES_A_PAGE).take(TABLES_A_PAGE);
+        let byes = tournament.byes.iter().filter(|bye| Some(bye.round) == swiss_round).collect();
+        Ok(Some(Self { swiss_round, last_round, tables: tables.collect(), byes, page, pages }))
     }
 
-    /// The rounds to link to: the first, the last, and those around this one.
-    fn nearby(&self) -> impl Iterator<Item = u32> {
-        (1..=self.last).filter(|&n| n == 1 || n == self.last || n.abs_diff(self.number) <= 7)
+    /// The pages to link to: the first, the last, and those around this one.
+    fn nearby_pages(&self) -> impl Iterator<Item = usize> {
+        (1..=self.pages).filter(|&n| n == 1 || n == self.pages || n.abs_diff(self.page) <= 3)
     }
 }
 
@@ -74,7 +74,7 @@ struct TournamentPage<'a> {
     summary: &'a TournamentSummary,
     bracket: Option<Bracket>,
     cross: Option<CrossTable<'a>>,
-    round: Option<Round<'a>>,
+    league: Option<League<'a>>,
 }
 
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
@@ -92,9 +92,9 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
         contest,
         tournament,
         summary,
-        bracket: Bracket::whole(tournament),
+        bracket: Bracket::for_page(tournament, v.query.number("from")?),
         cross,
-        round: Round::asked_for(&v, tournament)?,
+        league: League::asked_for(&v, tournament)?,
     })
 }
 

@@ -48,13 +48,28 @@ fn suggest_settings(form: &mut Form, settings: &Map<String, Value>) -> Vec<Strin
     settings.iter().map(suggest).collect()
 }
 
+/// A setting as people type it, put as the command line takes it: `250 000`, or a list as `12 8 4`.
+fn plain_setting(key: &str, typed: &str) -> String {
+    let parts = typed.split(|c: char| c.is_whitespace() || c == ',').filter(|it| !it.is_empty());
+    let parts: Vec<_> = parts.collect();
+    let listed =
+        |&game| Settings::default_for(game).to_json().get(key).is_some_and(Value::is_array);
+    if Game::ALL.iter().any(listed) {
+        parts.join(",")
+    } else if parts.iter().skip(1).all(|thousands| thousands.len() == 3) {
+        parts.concat()
+    } else {
+        typed.to_owned()
+    }
+}
+
 /// A blank setting asks for its default.
 fn read_settings(form: &Form) -> Result<Map<String, Value>, Error> {
     let read = |(key, typed): (&str, &str)| {
         if typed.is_empty() {
             return Ok((key.to_owned(), Value::Null));
         }
-        Settings::parse_assignment(&format!("{key}={typed}"))
+        Settings::parse_assignment(&format!("{key}={}", plain_setting(key, typed)))
             .map_err(|refusal| Error::invalid(refusal.field, refusal.message))
     };
     form.family("settings.").map(read).collect()
@@ -159,4 +174,18 @@ pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) 
         Err(error) => v.refuse(error)?,
     }
     show(Path(slug), v).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_setting;
+
+    #[test]
+    fn separators_group_thousands_in_a_number_and_part_the_items_of_a_list() {
+        for typed in ["1500000", "1 500 000", "1,500,000", "1\u{a0}500\u{a0}000"] {
+            assert_eq!(plain_setting("fuel", typed), "1500000");
+        }
+        assert_eq!(plain_setting("fuel", "1,5"), "1,5");
+        assert_eq!(plain_setting("throw_intervals", "200 100, 4"), "200,100,4");
+    }
 }

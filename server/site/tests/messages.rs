@@ -1,0 +1,69 @@
+//! The English and French messages match each other, and what the pages ask for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+fn read_all(folder: &Path) -> String {
+    let read = |entry: std::io::Result<fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        if path.is_dir() { read_all(&path) } else { fs::read_to_string(path).unwrap() }
+    };
+    fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(read).collect()
+}
+
+/// Each message's text by key.
+fn messages(language: &str) -> BTreeMap<String, String> {
+    let source = read_all(&Path::new("../../web/locales").join(language)).replace("\n ", " ");
+    let mut messages = BTreeMap::new();
+    for line in source.lines().filter(|line| !line.is_empty()) {
+        let (key, text) = line.split_once(" =").expect(line);
+        assert!(messages.insert(key.to_owned(), text.to_owned()).is_none(), "{key} is there twice");
+    }
+    messages
+}
+
+/// The words that come straight after each `marker`.
+fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
+    let ends = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_';
+    text.split(marker).skip(1).filter_map(|rest| rest.split(ends).next()).collect()
+}
+
+#[test]
+fn both_languages_have_every_key_with_the_same_arguments() {
+    let (english, french) = (messages("en"), messages("fr"));
+    assert_eq!(english.keys().collect::<Vec<_>>(), french.keys().collect::<Vec<_>>());
+    for (key, text) in &english {
+        assert_eq!(words_after(text, "$"), words_after(&french[key], "$"), "{key}");
+    }
+}
+
+#[test]
+fn every_key_that_a_page_names_exists() {
+    let source = read_all(Path::new("src")) + &read_all(Path::new("../../web/templates"));
+    let english = messages("en");
+    for (marker, prefix) in [
+        (".t(\"", ""),
+        (".message(\"", ""),
+        ("m::empty(\"", ""),
+        ("m::scroll(\"", ""),
+        (".done(\"", "notice-"),
+        (".field(\"", "field-"),
+        (".called(\"", "field-"),
+    ] {
+        let names = words_after(&source, marker);
+        assert!(!names.is_empty(), "nothing uses {marker}");
+        for key in names.into_iter().map(|name| format!("{prefix}{name}")) {
+            assert!(english.contains_key(&key), "{key} is missing");
+        }
+    }
+}
+
+#[test]
+fn french_punctuation_stays_on_its_line() {
+    for (key, text) in messages("fr") {
+        for fault in [" :", " ;", " ?", " !", " %", " »", "« ", "'", "\""] {
+            assert!(!text.contains(fault), "{key} has {fault:?}");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+// An organiser's afternoon, in a browser.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+
+import { house } from "./support/bots.js";
+import { launch, openPage } from "./support/browser.js";
+import { Server } from "./support/server.js";
+
+const server = new Server();
+let browser, page, errors;
+before(async () => {
+  await server.start();
+  await server.signUp("organiser", { admin: true });
+  browser = await launch();
+  ({ page, errors } = await openPage(browser, { timezoneId: "Europe/Paris", reducedMotion: "reduce" }));
+  page.on("dialog", (dialog) => dialog.accept());
+  await server.signIn(page, "organiser");
+});
+after(() => Promise.all([browser?.close(), server.remove()]));
+
+const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+const refusals = () => errors.splice(0).map((error) => error.match(/status of (\d+)/)?.[1] ?? error);
+
+test("a contest's form keeps what was typed, takes local times, and shows names as text", async () => {
+  const name = `<b id="injected">"Cup" & co</b>`;
+  await page.goto(`${server.url}/admin`);
+  await page.getByRole("link", { name: "New Conveyor contest" }).click();
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByLabel("Short name").fill("cup");
+  await page.getByLabel("Deadline").fill("2099-07-01T18:00");
+  await page.getByLabel("House bots").uncheck();
+  await page.getByText("Game settings").click();
+  await page.getByLabel("Zone size").fill("99");
+  await page.getByLabel("Turns between throws").fill("9, 3");
+  await page.getByLabel("Fuel per turn").fill("250 000");
+  await press("Create the contest");
+
+  assert.match(await page.locator("#problem").textContent(), /Zone size[^]*from 3 to 9/);
+  assert.equal(await page.locator("[aria-invalid=true]").inputValue(), "99");
+  await page.getByLabel("Zone size").fill("4");
+  await press("Create the contest");
+  await page.waitForURL("**/contests/cup");
+  assert.equal(await page.locator("h1").textContent(), name);
+  assert.match(await page.locator("#contest-head time").textContent(), /6:00\sPM/);
+  const made = await server.api("GET", "/contests/cup");
+  const { local_size, throw_intervals, fuel } = made.settings;
+  assert.deepEqual(
+    [made.deadline, made.house_bots, made.ladder, local_size, throw_intervals, fuel],
+    ["2099-07-01T16:00:00Z", false, true, 4, [9, 3], 250_000],
+  );
+
+  await page.getByRole("link", { name: "Manage" }).click();
+  await page.getByLabel("Ladder", { exact: true }).uncheck();
+  await press("Save");
+  await page.getByText("Saved.").waitFor();
+  assert.deepEqual(await server.api("GET", "/contests/cup"), { ...made, ladder: false });
+  assert.deepEqual(refusals(), ["422"]);
+});
+
+test("a hidden bracket is revealed round after round, to the stage and to the room", async () => {
+  await server.contest("final");
+  for (const index of [1, 2, 3, 4, 5]) await server.upload("final", `bot ${index}`, house(index % 2 ? "save-all" : "idle"));
+  await page.goto(`${server.url}/admin/new-tournament/final`);
+  await page.getByLabel("Format").selectOption("single_elimination");
+  await page.getByLabel("Bots per table").fill("2");
+  await page.getByLabel("Hide the results").check();
+  await press("Count the games");
+  await page.getByText(/at most \d+ games/).waitFor();
+  assert.deepEqual((await server.api("GET", "/tournaments")).items, []);
+  await press("Start the tournament");
+  await page.waitForURL(/tournaments\/\d+$/);
+  const address = page.url();
+  const { standings } = await server.finished(address.split("/").at(-1));
+  await page.locator(".bracket .decided").nth(3).waitFor();
+
+  const room = await openPage(browser);
+  await room.page.goto(address);
+  await page.getByRole("link", { name: "Stage" }).click();
+  await page.getByText("5 bots in the running").waitFor();
+  for (const [round, decided] of [[1, 1], [2, 3], [3, 4]]) {
+    for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions").count(), 0);
+    await press(`Reveal round ${round}`);
+    for (const screen of [page, room.page]) {
+      await screen.locator(".bracket .decided").nth(decided - 1).waitFor();
+      assert.equal(await screen.locator(".bracket .decided").count(), decided);
+    }
+  }
+  for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions bdi").textContent(), standings[0].bot);
+  await page.locator("stallmanite-viewer[data-state=ready]").waitFor();
+
+  await room.page.locator(".bracket a").last().click();
+  await room.page.getByText(`${standings[0].bot} wins the table`).waitFor();
+  await room.page.locator(".games tbody th a").first().click();
+  await room.page.locator("stallmanite-viewer[data-state=ready]").waitFor();
+  assert.deepEqual([...errors, ...room.errors], []);
+  await room.page.context().close();
+});
+
+test("the cross table shows who finished ahead in each match", async () => {
+  await server.contest("league");
+  for (const name of ["idle", "save-all"]) for (const copy of "ab") await server.upload("league", `${name} ${copy}`, house(name));
+  const { id, standings, matches } = await server.tournament("league", { format: "round_robin", table_size: 2, seed: 3 });
+  const cell = (row, column) => {
+    if (row === column) return "";
+    const { results } = matches.find(({ bots }) => bots.includes(row) && bots.includes(column));
+    const rank = (bot) => results.find((result) => result.bot === bot).rank;
+    return ["0", "½", "1"][Math.sign(rank(column) - rank(row)) + 1];
+  };
+  await page.goto(`${server.url}/tournaments/${id}`);
+  const expected = standings.flatMap((row) => standings.map((column) => cell(row.bot, column.bot)));
+  assert.deepEqual(new Set(expected), new Set(["", "0", "½", "1"]));
+  assert.deepEqual(await page.locator(".cross td").allTextContents(), expected);
+});
+
+test("a class list makes accounts whose first passwords work, or names its bad row", async () => {
+  const send = async (text) => {
+    await page.setInputFiles("[name=file]", { name: "class.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
+    await press("Create the accounts");
+  };
+  await page.goto(`${server.url}/admin/users`);
+  await send("login;nom\r\npupil1;Élève Un\r\n2 bad!;Élève Deux\r\n");
+  assert.match(await page.locator("#problem").textContent(), /(row|line) 3/);
+  await send("login;nom\r\npupil1;Élève Un\r\npupil2;=1+1\r\n");
+  const [first, second] = await page.locator("#passwords .secret").nth(1).waitFor().then(() => page.locator(".secret").allTextContents());
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download as CSV").click()]);
+  const saved = readFileSync(await download.path(), "utf8");
+  assert.equal(saved, `\ufefflogin,real_name,password\r\npupil1,"Élève Un",${first}\r\npupil2,"'=1+1",${second}\r\n`);
+  await server.api("POST", "/tokens", { login: "pupil1", password: first });
+
+  await page.goto(`${server.url}/admin/users?search=pupil1`);
+  await press("Make admin");
+  await page.getByRole("button", { name: "Remove admin" }).waitFor();
+  await press("New password");
+  await server.api("POST", "/tokens", { login: "pupil1", password: await page.locator(".secret").textContent() });
+  await page.goto(`${server.url}/admin/users?search=pupil2`);
+  await press("Delete");
+  await page.getByText("No account matches.").waitFor();
+  await press("Close sign-up");
+  await page.getByText("Only admins can make accounts.").waitFor();
+  assert.match(await (await fetch(`${server.url}/sign-up`)).text(), /Sign-up is closed/);
+  assert.deepEqual(refusals(), ["422"]);
+});
