@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import path from "node:path";
 import { before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
+import { patience } from "./support/browser.js";
 import { build, folder, play, stallmanite, view, watch } from "./viewer/support.js";
 
 const file = (name) => path.join(folder, name);
@@ -40,6 +42,15 @@ test("view names a bot that is missing or did not play, and a port that is taken
   assertRefused(["conveyor.replay", "chatty", "house:save-all"], /save-all did not play in this game/);
   const { port } = new URL(await view("conveyor.replay"));
   assertRefused(["conveyor.replay", "--port", port], new RegExp(`cannot serve on port ${port}`));
+});
+
+test("view --open hands its address to the desktop's opener", async () => {
+  for (const opener of ["open", "xdg-open"]) {
+    writeFileSync(file(opener), '#!/bin/sh\nprintf %s "$1" >opening && mv opening opened\n', { mode: 0o755 });
+  }
+  const address = await view("conveyor.replay", "--open");
+  for (let waited = 0; !existsSync(file("opened")) && waited < patience; waited += 50) await setTimeout(50);
+  assert.equal(readFileSync(file("opened"), "utf8"), address);
 });
 
 test("view answers only to this machine's own names", async () => {

@@ -12,7 +12,10 @@ import { fileURLToPath } from "node:url";
 import { binary, launch, openPage, patience } from "../support/browser.js";
 
 export const folder = mkdtempSync(path.join(tmpdir(), "stallmanite-viewer-"));
-const options = { cwd: folder, env: { ...process.env, XDG_CACHE_HOME: folder } };
+const options = {
+  cwd: folder,
+  env: { ...process.env, XDG_CACHE_HOME: folder, PATH: [folder, process.env.PATH].join(path.delimiter) },
+};
 const servers = [];
 let browser;
 
