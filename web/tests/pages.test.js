@@ -51,6 +51,16 @@ for (const [look, options] of Object.entries(looks)) {
   });
 }
 
+test("groups are numbered from 1, and show who went through", async () => {
+  const { groups } = await server.api("GET", scene.stranger.groups);
+  const { page } = await openPage(browser);
+  await page.goto(server.url + scene.stranger.groups);
+  assert.deepEqual(await page.locator("#groups h3").allTextContents(), groups.map((_, index) => `Group ${index + 1}`));
+  const through = await page.locator("#groups li", { hasText: "through" }).locator("bdi").allTextContents();
+  assert.deepEqual(through, groups.flatMap(({ advanced }) => advanced));
+  await page.context().close();
+});
+
 test("every link leads somewhere", async () => {
   const { page } = await openPage(browser, { javaScriptEnabled: false });
   await server.signIn(page, "organiser");

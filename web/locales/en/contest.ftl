@@ -44,6 +44,7 @@ hint-source = One file or a zip, kept for the organiser and never run.
 notice-joined = You have joined the contest.
 trial-playing = Playing its trial game…
 trial-score = Trial score
+trial-place = Place
 trial-watch = Watch the trial and read its log
 trial-warning = This version lost most of its turns. The trial’s log says why.
 trial-go-back = Go back to version { $version }

@@ -44,6 +44,7 @@ hint-source = Un fichier ou une archive zip, conservé pour l’organisateur et 
 notice-joined = Vous avez rejoint le concours.
 trial-playing = Partie d’essai en cours…
 trial-score = Score d’essai
+trial-place = Position
 trial-watch = Voir l’essai et lire son journal
 trial-warning = Cette version a perdu la plupart de ses tours. Le journal de l’essai en donne la raison.
 trial-go-back = Revenir à la version { $version }
