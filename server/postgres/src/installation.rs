@@ -44,14 +44,7 @@ impl Installation {
     }
 
     fn all(account: Account) -> impl Iterator<Item = Self> {
-        let on_path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-        let usual = USUAL_FOLDERS.iter().flat_map(|&(parent, prefix, rest)| {
-            let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-            entries
-                .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
-                .map(move |entry| entry.path().join(rest))
-        });
-        on_path.into_iter().chain(usual).filter_map(move |folder| Self::probe(&folder, account))
+        folders().filter_map(move |folder| Self::probe(&folder, account))
     }
 
     fn probe(folder: &Path, account: Account) -> Option<Self> {
@@ -60,6 +53,18 @@ impl Installation {
         let output = account.command(&postgres).arg("--version").output().ok()?;
         Some(Self { folder, version: major_version(&String::from_utf8_lossy(&output.stdout))? })
     }
+}
+
+/// The folders that may hold PostgreSQL's programs, those of `PATH` first.
+pub(crate) fn folders() -> impl Iterator<Item = PathBuf> {
+    let on_path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let usual = USUAL_FOLDERS.iter().flat_map(|&(parent, prefix, rest)| {
+        let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+        entries
+            .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
+            .map(move |entry| entry.path().join(rest))
+    });
+    on_path.into_iter().chain(usual)
 }
 
 /// The first number in `text`.

@@ -5,6 +5,7 @@
 //! Every call here blocks.
 
 mod account;
+pub mod backup;
 mod cluster;
 mod error;
 mod installation;
