@@ -118,6 +118,8 @@ fn json_is_read_as_shells_and_editors_write_it() {
         assert_eq!(patch(body).is(200)["name"], "Coupe d'été");
     }
     patch(b"{\"name\": \"\xe9t\xe9\"}".into()).fails(422, "UTF-8");
+    assert_eq!(patch(r#"{"ladder_games": 40.0}"#.into()).is(200)["ladder_games"], 40);
+    patch(r#"{"ladder_games": 40.5}"#.into()).fails(422, "whole number");
 }
 
 /// Many clients send the whole body before they read anything.

@@ -102,11 +102,27 @@ fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     }
     let text = if bytes.is_empty() { "{}" } else { &text };
     match serde_json::from_str(text) {
-        Ok(object @ Value::Object(_)) => {
+        Ok(mut object @ Value::Object(_)) => {
+            drop_zero_fractions(&mut object);
             serde_path_to_error::deserialize(object).map_err(name_the_field)
         }
         Ok(_) => Err(ApiError::malformed("the body must be a JSON object")),
         Err(error) => Err(ApiError::malformed(format!("the body is not JSON: {error}"))),
+    }
+}
+
+/// JSON Schema counts `40.0` as an integer, and Python writes computed numbers so.
+fn drop_zero_fractions(value: &mut Value) {
+    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|n| n.fract() == 0. && n.abs() < EXACT_BELOW)
+            {
+                *value = (whole as i64).into();
+            }
+        }
     }
 }
 
