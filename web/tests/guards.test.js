@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 
 import { house } from "./support/bots.js";
 import { patience } from "./support/browser.js";
-import { PASSWORD, Server } from "./support/server.js";
+import { PASSWORD, Server, until } from "./support/server.js";
 
 const server = new Server();
 
@@ -45,7 +45,10 @@ before(async () => {
   await server.signUp("organiser", { admin: true });
   hidden = await server.tournament("cup", { format: "single_elimination", hidden: true });
   [hiddenGame] = (await server.api("GET", `/tournaments/${hidden.id}/games`)).items;
-  ({ trial } = (await server.api("GET", BOT)).versions[0]);
+  await until("the trial", async () => {
+    ({ trial } = (await server.api("GET", BOT)).versions[0]);
+    return trial.game_id;
+  });
   clients = { stranger: new Client() };
   for (const login of ["other", "owner", "organiser"]) clients[login] = await new Client().signIn(login);
 });
@@ -138,11 +141,12 @@ test("a mistyped address or field gets a page that says so, never a fault", asyn
   for (const address of [
     ...["/nowhere", "/games/x", "/games/99999999999999999999", "/contests/%00", "/contests/%ff", "/contests/cup/bots/%00"],
     ...["/rules/chess", "/starters/conveyor/cobol", "/sign-out", `${BOT}/versions/9/source`, "/contests/cup?after=x"],
-    ...["/admin/users?search=%00", "/contests/cup/games?bot=%00", `/tournaments/${hidden.id}?rows=-1`],
+    ...["/contests/cup/games?bot=%00", `/tournaments/${hidden.id}?rows=-1`],
   ]) {
     const { status, text } = await organiser.send(address);
     assert.ok([404, 422].includes(status) && text.includes('id="problem"'), `${address}: ${status}`);
   }
+  assert.match((await organiser.send("/admin/users?search=%00")).text, /No account matches/);
   for (const [address, fields] of [
     ["/sign-up", { login: "\0", password: PASSWORD }],
     [BOT, { do: "activate", version: "1e99" }],

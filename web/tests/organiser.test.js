@@ -114,6 +114,33 @@ test("the cross table shows who finished ahead in each match", async () => {
   assert.deepEqual(await page.locator(".cross td").allTextContents(), expected);
 });
 
+test("the queue shows a long tournament until it is cancelled, and a bot can be sent off and let back", async () => {
+  await server.contest("long", { settings: { duration: 3600 } });
+  for (const name of ["one", "two"]) await server.upload("long", name, house("save-all"));
+  await page.goto(`${server.url}/admin/queue`);
+  const { id } = await server.api("POST", "/contests/long/tournaments", { format: "round_robin", repeats: 1000 });
+  await page.getByRole("rowheader", { name: "Tournament" }).waitFor();
+  await page.goto(`${server.url}/tournaments/${id}`);
+  await press("Cancel");
+  await page.getByText("Cancelled").waitFor();
+
+  const board = async () => (await server.api("GET", "/contests/long/leaderboard")).items.map(({ bot }) => bot).sort();
+  const manage = async (button, outcome) => {
+    await page.getByText("Take it out of the contest").click();
+    if (button === "Disqualify") await page.getByLabel("Reason").fill("<copied>");
+    await Promise.all([page.waitForEvent("load"), press(button)]);
+    await page.getByText(outcome).waitFor();
+  };
+  await page.goto(`${server.url}/contests/long/bots/one`);
+  await manage("Disqualify", "Disqualified · <copied>");
+  assert.deepEqual(await board(), ["two"]);
+  await manage("Lift the disqualification", "Saved.");
+  assert.deepEqual(await board(), ["one", "two"]);
+  await manage("Withdraw this bot", "The bot is withdrawn.");
+  assert.deepEqual(await board(), ["two"]);
+  assert.deepEqual(errors, []);
+});
+
 test("a class list makes accounts whose first passwords work, or names its bad row", async () => {
   const send = async (text) => {
     await page.setInputFiles("[name=file]", { name: "class.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
@@ -123,7 +150,8 @@ test("a class list makes accounts whose first passwords work, or names its bad r
   await send("login;nom\r\npupil1;Élève Un\r\n2 bad!;Élève Deux\r\n");
   assert.match(await page.locator("#problem").textContent(), /(row|line) 3/);
   await send("login;nom\r\npupil1;Élève Un\r\npupil2;=1+1\r\n");
-  const [first, second] = await page.locator("#passwords .secret").nth(1).waitFor().then(() => page.locator(".secret").allTextContents());
+  await page.locator(".secret").nth(1).waitFor();
+  const [first, second] = await page.locator(".secret").allTextContents();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download as CSV").click()]);
   const saved = readFileSync(await download.path(), "utf8");
   assert.equal(saved, `\ufefflogin,real_name,password\r\npupil1,"Élève Un",${first}\r\npupil2,"'=1+1",${second}\r\n`);
