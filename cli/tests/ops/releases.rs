@@ -1,0 +1,162 @@
+//! What each release left in `fixtures/releases/VERSION` must open in every later one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use reqwest::Method;
+use reqwest::blocking::multipart::Form;
+use serde_json::{Map, Value, json};
+use stallmanite_postgres::TestDatabase;
+
+use crate::server::{Answer, PASSWORD, Server, eventually};
+use crate::support::{self, Ran, fixture, run};
+use crate::{cup, on_database, serve};
+
+/// Each game, with the files of its bots and the settings that keep its fixtures small.
+const GAMES: [(&str, &[&str], &str); 2] = [
+    ("conveyor", &["cpp.wasm", "rust-conveyor.wasm"], "duration=60"),
+    ("diplomacy", &["rust-diplomacy.wasm"], "last_year=1903"),
+];
+
+fn releases() -> Vec<PathBuf> {
+    let folders = fs::read_dir(fixture("releases")).unwrap().map(|entry| entry.unwrap().path());
+    let folders: Vec<_> = folders.filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty());
+    folders
+}
+
+fn read_json(file: &Path) -> Map<String, Value> {
+    serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
+}
+
+/// A later release may add fields, and change nothing.
+#[track_caller]
+fn assert_keeps(then: &Value, now: &Value, at: &str) {
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (key, value) in then {
+                let kept = now.get(key).unwrap_or_else(|| panic!("{at} has lost {key}"));
+                assert_keeps(value, kept, &format!("{at}.{key}"));
+            }
+        }
+        (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
+            then.iter().zip(now).for_each(|(then, now)| assert_keeps(then, now, at));
+        }
+        _ => assert_eq!(now, then, "at {at}"),
+    }
+}
+
+#[test]
+fn old_replays_verify_and_old_bots_play_the_same_games() {
+    for release in releases() {
+        let outcomes = read_json(&release.join("outcomes.json"));
+        for (game, bots, _) in GAMES {
+            let replay = format!("{game}.replay");
+            let proof = run(&release, ["verify", "--json", &replay].iter().chain(bots)).json();
+            assert_keeps(&outcomes[game], &proof["outcome"], &replay);
+        }
+    }
+}
+
+#[test]
+fn old_backups_open_whole_and_their_contests_go_on() {
+    for release in releases() {
+        let database = TestDatabase::create();
+        let backup = release.join("server.backup");
+        Ran::from(&mut on_database("restore", &backup, database.url())).succeeds();
+        let server = serve(database.url(), 1);
+        let admin = server.admin();
+        for (path, answer) in read_json(&release.join("answers.json")) {
+            assert_keeps(&answer, &admin.get(&path).is(200), &path);
+        }
+        server.stranger().post("/tokens", json!({"login": "jdoe", "password": PASSWORD})).is(201);
+        let source = admin.get("/contests/conveyor/bots/cpp/versions/1/source");
+        assert!(source.text().contains("IaMain"), "{}", source.text());
+
+        let folder = tempfile::tempdir().unwrap();
+        for (slug, bots, _) in GAMES {
+            for file in bots {
+                let name = file.trim_end_matches(".wasm");
+                let module = admin.get(&format!("/contests/{slug}/bots/{name}/versions/1/module"));
+                assert!(module.body == fs::read(release.join(file)).unwrap(), "{file}");
+            }
+            for game in admin.list(&format!("/contests/{slug}/games")) {
+                let path = format!("/games/{}", game["id"]);
+                fs::write(folder.path().join("replay"), admin.get(&format!("{path}/replay")).body)
+                    .unwrap();
+                let proof = run(folder.path(), ["verify", "--json", "replay"]).json();
+                assert_keeps(&proof["outcome"]["winner"], &game["winner"], &path);
+                admin
+                    .get(&format!("{path}/logs/{}", game["seats"][0]["seat"].as_str().unwrap()))
+                    .is(200);
+                admin.page(&path).is(200);
+            }
+            play_tournament(&server, slug, bots);
+        }
+    }
+}
+
+fn play_tournament(server: &Server, slug: &str, files: &[&str]) -> Value {
+    let bots: Vec<_> =
+        files.iter().map(|file| file.trim_end_matches(".wasm")).chain(["idle"]).collect();
+    let request = json!({"format": "round_robin", "bots": bots, "seed": 1});
+    let started = server.admin().post(&format!("/contests/{slug}/tournaments"), request).is(202);
+    server.admin().finished(&started["id"])
+}
+
+#[test]
+#[ignore = "scripts/make-fixtures runs it, once for each release"]
+fn make_fixtures() {
+    let release = fixture("releases").join(env!("CARGO_PKG_VERSION"));
+    assert!(
+        !release.exists(),
+        "{} exists, and a release's fixtures never change",
+        release.display()
+    );
+    fs::create_dir_all(&release).unwrap();
+    fs::copy(support::cpp_bot("probe"), release.join("cpp.wasm")).unwrap();
+
+    let server = Server::start();
+    let (admin, contestant) = (server.admin(), server.sign_up("jdoe"));
+    let (mut outcomes, mut paths) = (Map::new(), vec!["/users/jdoe".to_owned()]);
+    for (game, bots, setting) in GAMES {
+        fs::copy(support::rust_bot(game), release.join(format!("rust-{game}.wasm"))).unwrap();
+        let replay = format!("{game}.replay");
+        let play = [
+            "play", "--json", "--seed", "1", "--game", game, "--set", setting, "--replay", &replay,
+        ];
+        outcomes.insert(game.into(), run(&release, play.iter().chain(bots)).json());
+
+        let (key, value) = setting.split_once('=').unwrap();
+        let contest = json!({
+            "slug": game, "name": format!("Coupe d'été: {game}"), "game": game, "ladder": false,
+            "bots_per_user": 2, "settings": {key: value.parse::<u32>().unwrap()},
+        });
+        admin.post("/contests", contest).is(201);
+        let path = format!("/contests/{game}");
+        for file in bots {
+            let name = file.trim_end_matches(".wasm");
+            let mut form = Form::new().text("name", name).file("file", release.join(file)).unwrap();
+            if name == "cpp" {
+                form = form.file("source", fixture("conveyor/probe.cpp")).unwrap();
+            }
+            Answer::from(contestant.request(Method::POST, &format!("{path}/bots")).multipart(form))
+                .is(201);
+            paths.push(format!("{path}/bots/{name}"));
+        }
+        let tournament = play_tournament(&server, game, bots);
+        eventually("the ratings", || {
+            (admin.get(&path).is(200)["ranked_games"] == tournament["games_done"]).then_some(())
+        });
+        paths.push(format!("/tournaments/{}", tournament["id"]));
+        paths.extend(["", "/leaderboard", "/games"].map(|rest| format!("{path}{rest}")));
+    }
+    cup::wait_for_empty_queue(&admin);
+
+    let answers = paths.into_iter().map(|path| (path.clone(), admin.get(&path).is(200))).collect();
+    for (file, json) in [("answers.json", answers), ("outcomes.json", outcomes)] {
+        fs::write(release.join(file), format!("{}\n", Value::Object(json))).unwrap();
+    }
+    let url = server.database.as_ref().unwrap().url();
+    Ran::from(&mut on_database("backup", &release.join("server.backup"), url)).succeeds();
+}
