@@ -1,5 +1,5 @@
 //! Many games: on two threads beside one, through the server and PostgreSQL beside neither, and
-//! what the server's memory does as they add up.
+//! what they do to the server's memory and to the wait for a trial.
 
 #[path = "../../tests/support/server.rs"]
 mod server;
@@ -15,16 +15,26 @@ const BOTS: usize = 4;
 const GAMES_PER_MATCH: u64 = 6;
 
 fn main() {
-    threads();
-    // The private PostgreSQL, since a test's does not wait for the disk.
+    let parts: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let wanted = |part: &str| parts.is_empty() || parts.iter().any(|arg| arg == part);
+    // On a private PostgreSQL, since a test's does not wait for the disk.
     let start = || {
         Server::launch(None, |command| command.arg("--no-demo").env_remove("STALLMANITE_WORKERS"))
     };
-    let server = start();
-    against_no_server(&server.admin(), "perfectionist", 20);
-    against_no_server(&server.admin(), "save-all", 5000);
-    drop(server);
-    memory(&start());
+    if wanted("threads") {
+        threads();
+    }
+    if wanted("rate") {
+        let server = start();
+        against_no_server(&server.admin(), "perfectionist", 20);
+        against_no_server(&server.admin(), "save-all", 5000);
+    }
+    if wanted("trial") {
+        trial_during_a_round_robin(&start().admin());
+    }
+    if wanted("memory") {
+        memory(&start());
+    }
 }
 
 fn threads() {
@@ -46,11 +56,11 @@ fn module(house_bot: &str) -> Vec<u8> {
     stallmanite_kit::house::module("conveyor", house_bot).unwrap().into_owned()
 }
 
-/// A contest named after a house bot, among four copies of it whose trials are over.
-fn open_contest(admin: &Caller, slug: &str) {
+/// A contest named after a house bot, among copies of it whose trials are over.
+fn open_contest(admin: &Caller, slug: &str, copies: usize) {
     let contest = json!({"slug": slug, "name": slug, "game": "conveyor", "house_bots": false, "ladder": false});
     admin.post("/contests", contest).is(201);
-    for copy in 0..BOTS {
+    for copy in 0..copies {
         admin.upload_bytes(slug, &format!("bot{copy}"), module(slug)).is(201);
     }
     play(admin, slug, 1);
@@ -66,7 +76,7 @@ fn play(admin: &Caller, slug: &str, repeats: u64) -> (Value, Duration) {
 }
 
 fn against_no_server(admin: &Caller, house_bot: &str, repeats: u64) {
-    open_contest(admin, house_bot);
+    open_contest(admin, house_bot, BOTS);
     let folder = tempfile::tempdir().unwrap();
     let files = Vec::from_iter((0..BOTS).map(|copy| format!("bot{copy}.wasm")));
     files
@@ -96,9 +106,47 @@ fn against_no_server(admin: &Caller, house_bot: &str, repeats: u64) {
     );
 }
 
+fn trial_during_a_round_robin(admin: &Caller) {
+    const SLUG: &str = "big-ones";
+    open_contest(admin, SLUG, 100);
+    let upload_to_trial = || {
+        let start = Instant::now();
+        let version = &admin.upload_bytes(SLUG, "late", module(SLUG)).is(201)["version"];
+        let is_back =
+            |each: &Value| each["version"] == *version && each["trial"]["game_id"].is_i64();
+        let versions =
+            || admin.get(&format!("/contests/{SLUG}/bots/late")).is(200)["versions"].take();
+        while !versions().as_array().unwrap().iter().any(is_back) {
+            assert!(start.elapsed() < Duration::from_secs(60), "the trial never came back");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        start.elapsed()
+    };
+    let median_wait = || {
+        let mut waits = [(); 11].map(|()| upload_to_trial());
+        waits.sort();
+        waits[5]
+    };
+    let idle = median_wait();
+    let bots = Vec::from_iter((0..100).map(|copy| format!("bot{copy}")));
+    let (plan, start) = (json!({"format": "round_robin", "bots": bots}), Instant::now());
+    let id = &admin.post(&format!("/contests/{SLUG}/tournaments"), plan).is(202)["id"];
+    let busy = median_wait();
+    assert_eq!(admin.get(&format!("/tournaments/{id}")).is(200)["status"], "running");
+    let games = admin.finished(id)["games_done"].as_u64().unwrap();
+    let workers = std::thread::available_parallelism().unwrap().get() as u32;
+    let (whole, matches) = (start.elapsed(), (games / GAMES_PER_MATCH) as u32);
+    let bound = 2 * idle + whole * workers / matches;
+    println!("a round robin of 100 {SLUG}: {games} games in {whole:.1?}");
+    println!(
+        "  upload to trial result: {idle:.1?} idle, {busy:.1?} during it: {:.2} of twice the idle time plus a match",
+        busy.div_duration_f64(bound)
+    );
+}
+
 fn memory(server: &Server) {
     let admin = server.admin();
-    open_contest(&admin, "save-all");
+    open_contest(&admin, "save-all", BOTS);
     let resident_kib = || -> f64 {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
