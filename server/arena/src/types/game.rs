@@ -79,9 +79,9 @@ pub struct Seat {
     pub fuel: u64,
     pub lost_turns: u64,
     pub lost_reasons: BTreeMap<String, u64>,
-    /// The bot has since been withdrawn, and has no page.
-    #[serde(default)]
-    #[schema(required)]
+    /// The bot has since been withdrawn, and has no page. It stays out of JSON, where a finished
+    /// result never changes.
+    #[serde(skip)]
     pub withdrawn: bool,
     /// Whether the caller is this bot's owner or an admin.
     #[serde(default)]
@@ -122,7 +122,9 @@ pub struct Standing {
     pub points: f64,
     pub mean_score: f64,
     pub games: u64,
-    /// The bot has since been withdrawn, and has no page.
+    /// The bot has since been withdrawn, and has no page. It stays out of JSON, where a finished
+    /// result never changes.
+    #[serde(skip)]
     pub withdrawn: bool,
 }
 

@@ -109,6 +109,7 @@ async fn deleting_a_bot_or_an_account_breaks_no_ones_games() {
     assert_eq!(world.send(&jdoe, "late", idle()).await.unwrap().version, 1);
     world.rests().await;
 
+    assert_eq!(json!(world.tournament(STRANGER, id).await.unwrap()), json!(before));
     before.standings.iter_mut().for_each(|line| line.withdrawn = line.bot != "bot0");
     assert_eq!(world.tournament(STRANGER, id).await.unwrap().standings, before.standings);
     let game = &world.all_games(&jdoe, GamesOf::Tournament(id)).await[0];
