@@ -8,12 +8,16 @@ impl Dice {
     }
 
     pub fn below(&mut self, bound: i32) -> i32 {
-        self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-        ((i64::from(self.0) * i64::from(bound)) >> 32) as i32
+        ((i64::from(self.roll()) * i64::from(bound)) >> 32) as i32
     }
 
     /// True `chance` times in 100.
     pub fn percent(&mut self, chance: i32) -> bool {
-        self.below(100) < chance
+        self.roll() < chance as u32 * (u32::MAX / 100)
+    }
+
+    fn roll(&mut self) -> u32 {
+        self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+        self.0
     }
 }

@@ -12,9 +12,11 @@ use super::run::Run;
 
 /// Chances in 100 that a run helps a worthless packet, and the most valuable one.
 const HELP_LEAST: i32 = 50;
-const HELP_MOST: i32 = 85;
+const HELP_MOST: i32 = 95;
 /// The cost of each turn that the beam spends travelling or waiting.
-const TRAVEL_COST: i32 = 5;
+const TRAVEL_COST: i32 = 8;
+/// The share in 100 of its worth that a packet costs if it has not scored when the run ends.
+const UNFINISHED: i32 = 56;
 
 /// Buffers that every run reuses.
 pub struct Forecast<'a> {
@@ -48,7 +50,8 @@ impl<'a> Forecast<'a> {
     fn run(&mut self, plan: &mut Plan, helping: bool, limit: i32, dice: &mut Dice) -> Option<i32> {
         let quarter = self.quarter;
         let pick = |parcel: &Parcel, dice: &mut Dice| {
-            let chance = HELP_LEAST + (HELP_MOST - HELP_LEAST) * parcel.worth / quarter.best_worth;
+            let worth = parcel.worth.min(quarter.best_worth);
+            let chance = HELP_LEAST + (HELP_MOST - HELP_LEAST) * worth / quarter.best_worth;
             Parcel { helped: helping && dice.percent(chance), ..*parcel }
         };
         self.reset_tiles();
@@ -127,7 +130,7 @@ impl<'a> Forecast<'a> {
             let tile = &self.tiles[cell.index()];
             tile.step == tile.harmful
         });
-        on_their_way.map(|parcel| parcel.worth / 5 * 4).sum::<i32>()
+        on_their_way.map(|parcel| parcel.worth * UNFINISHED / 100).sum::<i32>()
             + harmful.map(|(_, cost)| cost).sum::<i32>()
             + TRAVEL_COST * plan.travel_via_flips_to(self.quarter.post)
     }

@@ -3,7 +3,7 @@
 //!
 //! The bot keeps a timetable of flips from turn to turn. Each turn it tries many times to better
 //! it: it cancels some flips, then runs a forecast that picks packets to help and books new flips
-//! for them wherever the beam has time.
+//! for them wherever the beam has time. Its chances and costs were tuned by playing many games.
 
 mod cell;
 mod dice;
@@ -19,27 +19,26 @@ use forecast::Forecast;
 use plan::Plan;
 use quarter::Quarter;
 
-/// The plans tried in a turn: this many, and more as the best packet's worth grows.
-const TRIES: i32 = 32;
-const WORTH_PER_TRY: i32 = 64;
-const MOST_TRIES: i32 = 96;
+/// The plans tried in a turn: this many, and more while the best one loses much.
+const TRIES: i32 = 12;
+const COST_PER_TRY: i32 = 16;
+const MOST_TRIES: i32 = 80;
 /// The most moves of a packet foreseen in a turn, which bounds the fuel on a crowded board.
 const MOST_MOVES: u32 = 8_000;
-/// More than a foreseen move costs in fuel, its share of everything else included.
-const FUEL_PER_MOVE: u64 = 400;
 
 /// Plays one turn.
 pub fn play() {
     let quarter = Quarter::observe();
     let mut dice = Dice::new(conveyor::turn());
     let mut forecast = Forecast::new(&quarter);
-    // Counting moves, not fuel, gives the same game natively. Fuel matters only on a small budget.
-    let most_moves = (fuel_left() / FUEL_PER_MOVE).min(MOST_MOVES.into()) as u32;
-
     let mut plan = Plan::recover();
     let mut cost = forecast.judge(plan);
-    for _ in 0..MOST_TRIES.min(TRIES + quarter.best_worth / WORTH_PER_TRY) {
-        if forecast.moves() >= most_moves {
+    // Counting tries and moves gives the same game natively. Fuel matters only on a small budget,
+    // where this is enough for one more try and the end of the turn.
+    let reserve = 30_000 + 500 * u64::from(forecast.moves());
+    for tries in 0..MOST_TRIES {
+        let enough = tries >= TRIES + cost / COST_PER_TRY || forecast.moves() >= MOST_MOVES;
+        if enough || fuel_left() < reserve {
             break;
         }
         let mut rival = loosen(&plan, &mut dice);

@@ -9,7 +9,7 @@ use crate::conveyor::steering::is_harmful;
 /// A point of score, in the units of worths and costs.
 const POINT: i32 = 16;
 /// Past this a packet is a veteran. Every seat looks after those, so they tend to come round
-/// again, and their further points count double.
+/// again, and their further points count nearly double.
 pub const VETERAN_WORTH: i32 = 20 * POINT;
 
 /// A packet, as a forecast follows it.
@@ -74,7 +74,7 @@ impl Quarter {
     pub fn observe() -> Quarter {
         let state = model::now();
         let size = conveyor::local_size();
-        let horizon = 4 * (size as u8 + 1);
+        let horizon = 4 * (size as u8 + 2);
         let mut quarter = Quarter {
             size,
             horizon,
@@ -127,7 +127,7 @@ impl Quarter {
     fn follow(&mut self, pos: Pos, direction: Direction, value: u32) -> Parcel {
         // The cap keeps a forecast's sums inside an `i32`.
         let points = POINT * value.min(2_000) as i32;
-        let worth = points + (points - VETERAN_WORTH).max(0);
+        let worth = points + (points - VETERAN_WORTH).max(0) * 9 / 10;
         let cell = Cell::at(pos);
         let scored = self.tiles[cell.index()].ground == Ground::Destination;
         if !scored {

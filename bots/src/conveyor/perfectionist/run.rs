@@ -10,14 +10,14 @@ use super::quarter::{Ground, Parcel, Quarter, Tile, VETERAN_WORTH};
 /// Chances in 100 of trying to flip a belt under a helped packet: one that is harmful, one that
 /// only picks its row, and one that is fine as it is.
 const FLIP_HARMFUL: i32 = 91;
-const FLIP_NEUTRAL: i32 = 15;
-const FLIP_HELPFUL: i32 = 1;
+const FLIP_NEUTRAL: i32 = 21;
+const FLIP_HELPFUL: i32 = 8;
 /// Chances in 100 that a run books its flips as late as it can.
-const BOOK_LATE: i32 = 60;
+const BOOK_LATE: i32 = 26;
 /// Each turn before a packet scores costs its worth divided by this, since forecasts age badly.
-const PATIENCE: i32 = 64;
+const PATIENCE: i32 = 60;
 /// The share in 100 of its worth that a packet keeps when its entrance is a guess.
-const GUESS_TRUST: i32 = 40;
+const GUESS_TRUST: i32 = 56;
 
 pub struct Run<'a> {
     pub plan: &'a mut Plan,
@@ -77,6 +77,13 @@ impl<'a> Run<'a> {
         }
         parcel.step = tile.step;
         tile.flip();
+        let falls_back = parcel.step == step(Direction::Bottom) && parcel.step == tile.harmful;
+        if falls_back && parcel.worth > VETERAN_WORTH {
+            // Back on the origin lane, it may already be past the entrance.
+            let links = self.quarter.size - 1;
+            let passed = (links - 1 - parcel.cell.pos().x).max(0);
+            self.discount(parcel, parcel.worth - parcel.worth * passed / links / 2);
+        }
         true
     }
 
@@ -92,9 +99,7 @@ impl<'a> Run<'a> {
         } else if parcel.cell == Cell::at(Pos::new(0, self.quarter.size)) {
             // Only a veteran is worth planning for blind. Assume the worst entrance.
             parcel.step = step(Direction::Top);
-            let trusted = parcel.worth / 100 * GUESS_TRUST;
-            self.cost += parcel.worth - trusted;
-            parcel.worth = trusted;
+            self.discount(parcel, parcel.worth / 100 * GUESS_TRUST);
         }
         true
     }
@@ -112,10 +117,16 @@ impl<'a> Run<'a> {
         // packet that this one moves the neighbour's entrance to a belt it has already left.
         let due = self.time + 1;
         let three_cells_ahead = (self.downstream << 3 >> due) & 0b111;
-        let risk_in_8ths = [0, 1, 3, 3, 6, 6, 6, 6][three_cells_ahead as usize];
-        self.cost += (parcel.worth - VETERAN_WORTH).max(0) / 8 * risk_in_8ths;
+        let risk = [0, 1, 3, 3, 6, 6, 6, 6][three_cells_ahead as usize];
+        self.cost += (parcel.worth - VETERAN_WORTH).max(0) / 8 * risk * 9 / 8;
         self.downstream |= 1 << due;
         false
+    }
+
+    /// Writes part of a packet's worth off, for a risk that the run cannot play out.
+    fn discount(&mut self, parcel: &mut Parcel, worth: i32) {
+        self.cost += parcel.worth - worth;
+        parcel.worth = worth;
     }
 
     fn lose(&mut self, parcel: &Parcel) -> bool {
