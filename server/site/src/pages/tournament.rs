@@ -16,7 +16,7 @@ use crate::visit::Visit;
 const TABLES_A_PAGE: usize = 30;
 
 pub fn title(v: &Visit, summary: &TournamentSummary) -> String {
-    summary.name.clone().unwrap_or_else(|| v.name("format", &summary.format))
+    summary.name.clone().unwrap_or_else(|| v.name("format", summary.format))
 }
 
 /// Those who share first place, once the visitor may know.
