@@ -3,6 +3,7 @@
 mod chance;
 mod comparison;
 mod double_elimination;
+mod frozen;
 mod groups;
 mod plans;
 mod ratings;
