@@ -39,7 +39,14 @@ mod host;
 mod log;
 mod saved;
 
-pub use saved::{recover_int, recover_tab, save_int, save_tab};
+#[doc(alias = "RecoverInt")]
+pub use saved::recover_int;
+#[doc(alias = "RecoverTab")]
+pub use saved::recover_tab;
+#[doc(alias = "SaveInt")]
+pub use saved::save_int;
+#[doc(alias = "SaveTab")]
+pub use saved::save_tab;
 
 /// What the macros expand to.
 #[doc(hidden)]

@@ -5,14 +5,12 @@ use crate::host;
 /// Keeps an integer for the rest of the game, even if this turn is then lost.
 ///
 /// A name over 64 bytes, or more than 1 MiB saved in all, is a bad call, which loses the turn.
-#[doc(alias = "SaveInt")]
 #[inline]
 pub fn save_int(name: &str, value: i32) {
     host::save_int(name, value);
 }
 
 /// The integer last saved under `name`, if there is one.
-#[doc(alias = "RecoverInt")]
 #[inline]
 pub fn recover_int(name: &str) -> Option<i32> {
     host::recover_int(name)
@@ -20,14 +18,12 @@ pub fn recover_int(name: &str) -> Option<i32> {
 
 /// Keeps a copy of `values`, as [`save_int`] keeps an integer and within the same limits. Arrays
 /// and integers have separate names.
-#[doc(alias = "SaveTab")]
 #[inline]
 pub fn save_tab(name: &str, values: &[i32]) {
     host::save_tab(name, values);
 }
 
 /// A copy of the array last saved under `name`, if there is one.
-#[doc(alias = "RecoverTab")]
 #[inline]
 pub fn recover_tab(name: &str) -> Option<Vec<i32>> {
     host::recover_tab(name)

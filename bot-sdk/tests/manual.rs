@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use stallmanite_sdk::conveyor::{BORDER_SIZE, Direction, MIDDLE_SIZE, Seat};
+
 const NAMES: &str = "IaMain vector packet Vector RED BLUE GREEN YELLOW UNCOLOR SELF RIGHT TOP LEFT
     BOTTOM NOTHING MAX_ROUND MAX_TIME LOCAL_SIZE BORDER_SIZE MIDDLE_SIZE TERRAIN_SIZE NumPacket
     GetPacket PlayerPos Turn Round TimeLeft NewThrow Random Score RollingFloor ActionMove
@@ -19,14 +21,17 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 #[test]
-fn each_name_is_an_alias_or_a_constant() {
-    let source = read("bot-sdk/src") + &read("engine/rules/src/conveyor");
+fn the_docs_search_finds_each_name() {
+    // The search misses aliases in private modules, macros aside, so those files do not count.
+    let public = ["lib.rs", "entry.rs", "conveyor/mod.rs", "conveyor/global.rs"];
+    let source = public.map(|file| read(format!("bot-sdk/src/{file}"))).concat();
+    let aliases: String = source.lines().filter(|line| line.starts_with("#[doc(alias")).collect();
+    // These are found by their own names, since the search ignores case.
+    let items = format!("{:?} {:?} BORDER_SIZE MIDDLE_SIZE", Seat::ALL, Direction::ALL);
+    let items: Vec<_> = items.split([' ', ',', '[', ']']).map(str::to_uppercase).collect();
+    assert_eq!((BORDER_SIZE, MIDDLE_SIZE), (1, 2));
     for name in NAMES.split_whitespace() {
-        let (quoted, constant) = (format!("{name:?}"), format!("pub const {name}:"));
-        let found = source.lines().map(str::trim_start).any(|line| {
-            (line.starts_with("#[doc(alias") && line.contains(&quoted))
-                || line.starts_with(&constant)
-        });
+        let found = aliases.contains(&format!("{name:?}")) || items.iter().any(|item| item == name);
         assert!(found, "nothing is called {name}");
     }
 }

@@ -7,21 +7,18 @@ pub fn act(action: Action) {
 }
 
 /// Moves the beam one cell this turn. A move out of the zone is wasted.
-#[doc(alias = "ActionMove")]
 #[inline]
 pub fn move_beam(direction: Direction) {
     act(Action::Move(direction));
 }
 
 /// Flips the belt under the beam this turn. A packet already on it keeps its direction.
-#[doc(alias = "ActionReverse")]
 #[inline]
 pub fn reverse() {
     act(Action::Reverse);
 }
 
 /// Does nothing this turn, which cancels an action set before.
-#[doc(alias = "ActionPass")]
 #[inline]
 pub fn pass() {
     act(Action::Pass);

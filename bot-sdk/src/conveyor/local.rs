@@ -5,14 +5,12 @@ use super::packet::Packets;
 use super::{Direction, Packet, Pos, player, seat};
 
 /// The width of a zone: 5 by default, and never over [`MAX_LOCAL_SIZE`](super::MAX_LOCAL_SIZE).
-#[doc(alias = "LOCAL_SIZE")]
 #[inline]
 pub fn local_size() -> i32 {
     with_view(|view| view.local_size())
 }
 
 /// Where your beam is.
-#[doc(alias = "PlayerPos")]
 #[inline]
 pub fn beam() -> Pos {
     player(seat()).map_or(Pos::default(), |player| player.beam)
@@ -26,7 +24,6 @@ pub fn entrance() -> Pos {
 }
 
 /// Where the belt at `pos` sends the next packet; `None` outside your zone and its two lanes.
-#[doc(alias("RollingFloor", "NOTHING"))]
 #[inline]
 pub fn belt(pos: Pos) -> Option<Direction> {
     Some(own_belt(pos)?.direction().to_local(seat()))
@@ -34,7 +31,6 @@ pub fn belt(pos: Pos) -> Option<Direction> {
 
 /// The direction that the belt at `pos` is not running in; `None` if it is one-way, or outside
 /// your zone and its two lanes.
-#[doc(alias = "RollingFloor")]
 #[inline]
 pub fn inactive_belt(pos: Pos) -> Option<Direction> {
     Some(own_belt(pos)?.inactive_direction()?.to_local(seat()))
@@ -43,7 +39,6 @@ pub fn inactive_belt(pos: Pos) -> Option<Direction> {
 /// The packets in your zone and its two lanes, oldest first.
 ///
 /// `NumPacket()` is `packets().count()`, and `GetPacket(i)` is `packets().nth(i)`.
-#[doc(alias("NumPacket", "GetPacket"))]
 #[inline]
 pub fn packets() -> impl Iterator<Item = Packet> + Clone {
     let (own, frame) = (seat(), frame());

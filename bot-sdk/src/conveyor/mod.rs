@@ -33,13 +33,51 @@ mod seats;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
 
-pub use action::{act, move_beam, pass, reverse};
-pub use clock::{duration, next_throw, round, rounds, time_left, turn};
+// The 2005 names go on the re-exports: rustdoc's search misses an alias inside a private module.
+
+pub use action::act;
+#[doc(alias = "ActionMove")]
+pub use action::move_beam;
+#[doc(alias = "ActionPass")]
+pub use action::pass;
+#[doc(alias = "ActionReverse")]
+pub use action::reverse;
+#[doc(alias = "MAX_TIME")]
+pub use clock::duration;
+#[doc(alias = "NewThrow")]
+pub use clock::next_throw;
+#[doc(alias = "Round")]
+pub use clock::round;
+#[doc(alias = "MAX_ROUND")]
+pub use clock::rounds;
+#[doc(alias = "TimeLeft")]
+pub use clock::time_left;
+#[doc(alias = "Turn")]
+pub use clock::turn;
 pub use drawing::{Rgb, label, mark};
-pub use local::{beam, belt, entrance, inactive_belt, local_size, packets};
+#[doc(alias = "PlayerPos")]
+pub use local::beam;
+#[doc(alias("RollingFloor", "NOTHING"))]
+pub use local::belt;
+pub use local::entrance;
+#[doc(alias = "RollingFloor")]
+pub use local::inactive_belt;
+#[doc(alias = "LOCAL_SIZE")]
+pub use local::local_size;
+#[doc(alias("NumPacket", "GetPacket"))]
+pub use local::packets;
+#[doc(alias = "packet")]
 pub use packet::Packet;
-pub use seats::{player, score, score_of, seat};
+pub use seats::player;
+#[doc(alias = "Score")]
+pub use seats::score;
+#[doc(alias = "Score")]
+pub use seats::score_of;
+#[doc(alias("Color", "SELF"))]
+pub use seats::seat;
+#[doc(alias("vector", "Vector"))]
+pub use stallmanite_rules::conveyor::Pos;
 pub use stallmanite_rules::conveyor::{
     Action, BORDER_SIZE, BySeat, Direction, MAX_LOCAL_SIZE, MAX_TERRAIN_SIZE, MIDDLE_SIZE,
-    PACKET_VALUE, Player, Pos, Seat, TURNS_PER_SECOND,
+    PACKET_VALUE, Player, Seat, TURNS_PER_SECOND,
 };

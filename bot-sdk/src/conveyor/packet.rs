@@ -3,7 +3,6 @@ use super::{Direction, Pos, Seat};
 
 /// A packet: local from [`packets`](super::packets), global from
 /// [`global::packets`](super::global::packets).
-#[doc(alias = "packet")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Packet {

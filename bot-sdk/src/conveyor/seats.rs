@@ -2,21 +2,18 @@ use super::host::with_view;
 use super::{Player, Seat};
 
 /// Your seat.
-#[doc(alias("Color", "SELF"))]
 #[inline]
 pub fn seat() -> Seat {
     with_view(|view| view.seat())
 }
 
 /// Your points so far.
-#[doc(alias = "Score")]
 #[inline]
 pub fn score() -> u32 {
     score_of(seat())
 }
 
 /// A seat's points so far; 0 if it is empty.
-#[doc(alias = "Score")]
 #[inline]
 pub fn score_of(seat: Seat) -> u32 {
     player(seat).map_or(0, |player| player.score)
