@@ -1,5 +1,6 @@
 //! The REST interface, and the processes that run it: [`serve`] and [`work`].
 
+mod allocator;
 mod api;
 mod database;
 mod health;

@@ -30,6 +30,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub fn start(log_format: LogFormat) -> anyhow::Result<Self> {
+        crate::allocator::keep_level();
         let logs = Logs::start(log_format);
         // Every browser holds a few connections, and 1,024 files is a common default.
         let files = getrlimit(Resource::Nofile);

@@ -26,7 +26,7 @@ fn main() {
     }
     if wanted("rate") {
         let server = start();
-        against_no_server(&server.admin(), "perfectionist", 20);
+        against_no_server(&server.admin(), "perfectionist", 40);
         against_no_server(&server.admin(), "save-all", 5000);
     }
     if wanted("trial") {
