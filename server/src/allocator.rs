@@ -8,7 +8,8 @@ pub fn keep_level() {
     // SAFETY: these only tune the allocator, and are called before the process starts a thread.
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, cores.clamp(2, 256) as i32);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
     }
 }
 
