@@ -10,12 +10,13 @@ mod handbook;
 mod losses;
 pub mod options;
 mod remote;
+mod replay_file;
 pub mod table;
 pub mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Write bots, play them in a fuel-metered sandbox, and run tournaments
 #[derive(Parser)]
@@ -43,6 +44,9 @@ pub fn cstlm() -> ExitCode {
 /// The `stallmanite` program.
 pub fn stallmanite() -> ExitCode {
     stallmanite_referee::run_compiler_if_asked();
-    let args = handbook::spell_out(std::env::args_os().collect(), &Stallmanite::command());
-    exit::status(Stallmanite::parse_from(args).command.run())
+    let mut program = Stallmanite::command();
+    let args = handbook::spell_out(std::env::args_os().collect(), &program);
+    let mut matches = program.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
+    let parsed = Stallmanite::from_arg_matches_mut(&mut matches);
+    exit::status(parsed.unwrap_or_else(|error| error.format(&mut program).exit()).command.run())
 }

@@ -1,15 +1,13 @@
 //! `stallmanite verify`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use serde_json::json;
-use stallmanite_referee::{Proof, Replay};
+use stallmanite_referee::{Entrant, Proof};
 
 use crate::bot::{self, BotArg};
-use crate::terminal;
+use crate::{replay_file, terminal};
 
 /// Prove a replay against the rules, and against its bots if given
 #[derive(clap::Args)]
@@ -26,14 +24,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let replay = read_replay(&args.file)?;
+    let replay = replay_file::read(&args.file)?;
     let proof = if args.bots.is_empty() {
         replay.verify()
     } else {
         let referee = bot::referee()?;
         let bots = args.bots.iter().filter(|bot| !bot.is_dash());
-        let bots = bots.map(|bot| bot.load(&referee, replay.settings()));
-        referee.verify(&replay, &bots.collect::<Result<Vec<_>, _>>()?)
+        let load = |bot: &BotArg| {
+            let checked = referee.check_for_replay(&bot.module(replay.game())?, &replay);
+            Ok(Entrant { name: bot.name(), bot: checked.with_context(|| bot.to_string())? })
+        };
+        referee.verify(&replay, &bots.map(load).collect::<anyhow::Result<Vec<_>>>()?)
     };
     let proof = proof.with_context(|| format!("{} is not verified", args.file.display()))?;
     if args.json {
@@ -62,14 +63,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ))?;
     }
     Ok(())
-}
-
-/// Reads no more of a file than a replay can be.
-pub fn read_replay(file: &Path) -> anyhow::Result<Replay> {
-    let read = || -> anyhow::Result<Replay> {
-        let mut bytes = Vec::new();
-        File::open(file)?.take(2 * Replay::MAX_UNPACKED as u64).read_to_end(&mut bytes)?;
-        Ok(Replay::from_bytes(&bytes)?)
-    };
-    read().with_context(|| file.display().to_string())
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use stallmanite_referee::{Digest, Replay};
+
 use crate::support::run;
 
 #[test]
@@ -25,4 +27,17 @@ fn a_replay_is_proved_with_and_without_its_bots_and_anything_else_is_named() {
     run("verify flipped").fails(1, "damaged");
     run("verify /dev/zero").fails(1, "not a Stallmanite replay");
     run("verify nothing").fails(1, "nothing: No such file");
+}
+
+#[test]
+fn a_huge_replay_that_does_not_shrink_is_called_too_large_and_not_cut_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let noise = (0..(Replay::MAX_UNPACKED + (1 << 20)) as u32 / 32)
+        .flat_map(|block| Digest::of(&block.to_le_bytes()).0);
+    let frame = zstd::encode_all(&*noise.collect::<Vec<u8>>(), 1).unwrap();
+    assert!(frame.len() > Replay::MAX_UNPACKED);
+    fs::write(folder.path().join("huge"), [b"STLMREPLAY\x01", &*frame].concat()).unwrap();
+    for command in ["verify", "view"] {
+        run(folder.path(), [command, "huge"]).fails(1, "unpacks to more than 8 MiB");
+    }
 }

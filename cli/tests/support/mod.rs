@@ -68,7 +68,7 @@ pub struct Ran {
 
 impl From<&mut Command> for Ran {
     fn from(command: &mut Command) -> Ran {
-        let output = command.output().unwrap();
+        let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let text = |bytes| String::from_utf8(bytes).expect("the program writes UTF-8");
         Ran {
             status: output.status.code(),

@@ -9,7 +9,8 @@ use crate::module::compiler::Allowance;
 use crate::module::{file_kind, interface};
 use crate::sandbox::{self, Cpu, Hall, Host, Pace, Runtime};
 use crate::{
-    CheckError, Compiler, Digest, Fixture, HostFault, MAX_SEED, Played, Replay, Settings, Versions,
+    CheckError, Compiler, Digest, Fixture, Game, HostFault, Limits, MAX_SEED, Played, Replay,
+    Settings, Versions,
 };
 
 /// Checks, compiles and plays bots. Share one between threads: it caches what it compiles.
@@ -72,11 +73,25 @@ impl Referee {
     /// The upload's checks: that `bytes` are a bot for this game, within its limits, that compiles
     /// and starts. It blocks while compiling.
     pub fn check(&self, bytes: &[u8], settings: &Settings) -> Result<Bot, CheckError> {
-        file_kind::expect_module(bytes, settings.limits())?;
-        interface::check(bytes, settings, &self.runtime.imports)?;
-        let bot = self.compile(bytes, Allowance::of(settings.limits()))?;
+        let bot = self.admit(bytes, settings.game(), settings.limits())?;
         sandbox::try_start_up(&bot, settings)?;
         Ok(bot)
+    }
+
+    /// Like [`Referee::check`], to run a replay's game again. A module that played in it may have
+    /// been accepted under higher limits than the game's, so it is held only to the highest.
+    pub fn check_for_replay(&self, bytes: &[u8], replay: &Replay) -> Result<Bot, CheckError> {
+        if replay.modules.contains(&Some(Digest::of(bytes))) {
+            self.admit(bytes, replay.game(), &replay.settings.limits().admitting_all())
+        } else {
+            self.check(bytes, replay.settings())
+        }
+    }
+
+    fn admit(&self, bytes: &[u8], game: Game, limits: &Limits) -> Result<Bot, CheckError> {
+        file_kind::expect_module(bytes, limits)?;
+        interface::check(bytes, game, limits, &self.runtime.imports)?;
+        self.compile(bytes, Allowance::of(limits))
     }
 
     /// Compiles a module that [`Referee::check`] once accepted, so any failure is the host's.

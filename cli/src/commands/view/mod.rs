@@ -2,10 +2,8 @@
 
 mod rerun;
 
-use std::fs::File;
-use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
@@ -21,6 +19,7 @@ use stallmanite_referee::Replay;
 use tokio::sync::Mutex;
 
 use crate::bot::BotArg;
+use crate::replay_file;
 use crate::terminal::{print, remark};
 
 /// Watch a replay in the browser
@@ -82,14 +81,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 impl Showing {
     fn frames(&self) -> anyhow::Result<Vec<u8>> {
         let path = &self.args.file;
-        stallmanite_viewer::frames(&read(path)?).with_context(|| path.display().to_string())
+        stallmanite_viewer::frames(&replay_file::bytes(path)?)
+            .with_context(|| path.display().to_string())
     }
 
     fn journals(&self) -> anyhow::Result<Value> {
         if self.args.bots.is_empty() {
             return Ok(stallmanite_viewer::journals([]));
         }
-        let replay = Replay::from_bytes(&read(&self.args.file)?)?;
+        let replay = replay_file::read(&self.args.file)?;
         let mut rerun = self.rerun.blocking_lock();
         if let Some((_, journals)) = rerun.as_ref().filter(|(known, _)| *known == replay) {
             return Ok(journals.clone());
@@ -97,15 +97,6 @@ impl Showing {
         let journals = rerun::journals(&replay, &self.args.bots)?;
         Ok(rerun.insert((replay, journals)).1.clone())
     }
-}
-
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    // No replay is larger packed than unpacked, so the start of a huge file is enough to refuse it.
-    File::open(path)
-        .and_then(|file| file.take(Replay::MAX_UNPACKED as u64).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(bytes)
 }
 
 async fn answer<T: IntoResponse + Send + 'static>(

@@ -16,7 +16,7 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
         let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
             bail!("logs need every bot of the game: add {}, which played {}", seat.bot, seat.seat);
         };
-        Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check(module, settings)? }))
+        Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check_for_replay(module, replay)? }))
     };
     let seats = replay.modules().iter().enumerate().map(seat).collect::<Result<_, _>>()?;
     let fixture =

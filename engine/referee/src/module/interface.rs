@@ -8,7 +8,7 @@ use wasmparser::{BinaryReaderError, Parser, ValidPayload, Validator, WasmFeature
 
 use super::file_kind::{cut_off, size};
 use crate::error::quoted;
-use crate::{Game, Refusal, Settings};
+use crate::{Game, Limits, Refusal};
 
 /// The WebAssembly that bots may use. What it leaves out costs little fuel and much time, or
 /// differs between CPUs.
@@ -18,21 +18,14 @@ pub const MAX_TABLE_ELEMENTS: usize = 100_000;
 /// The type of each function that the host offers, by module and name.
 pub type Imports = HashMap<(String, String), String>;
 
-pub fn check(bytes: &[u8], settings: &Settings, offered: &Imports) -> Result<(), Refusal> {
+pub fn check(bytes: &[u8], game: Game, limits: &Limits, offered: &Imports) -> Result<(), Refusal> {
     let types = declarations(bytes)?;
     let types = types.as_ref();
     check_exports(types)?;
     for (module, name, entity) in types.core_imports().into_iter().flatten() {
-        check_import(module, name, function_type(types, entity), settings.game(), offered)?;
+        check_import(module, name, function_type(types, entity), game, offered)?;
     }
-    let (initial, limit) = (types.memory_at(0).initial << 16, settings.limits().memory as u64);
-    if initial > limit {
-        let (initial, limit) = (size(initial), size(limit));
-        return Err(Refusal(format!(
-            "the module starts with {initial} of memory, and the limit is {limit}. Shrink its \
-             global arrays or its stack"
-        )));
-    }
+    check_memory(types.memory_at(0).initial, limits)?;
     if types.table_count() > 0 && types.table_at(0).initial > MAX_TABLE_ELEMENTS as u64 {
         let elements = types.table_at(0).initial;
         return Err(Refusal(format!(
@@ -40,6 +33,18 @@ pub fn check(bytes: &[u8], settings: &Settings, offered: &Imports) -> Result<(),
         )));
     }
     Ok(())
+}
+
+pub fn check_memory(initial_pages: u64, limits: &Limits) -> Result<(), Refusal> {
+    let (initial, limit) = (initial_pages << 16, limits.memory as u64);
+    if initial <= limit {
+        return Ok(());
+    }
+    let (initial, limit) = (size(initial), size(limit));
+    Err(Refusal(format!(
+        "the module starts with {initial} of memory, and the limit is {limit}. Shrink its global \
+         arrays or its stack"
+    )))
 }
 
 fn declarations(bytes: &[u8]) -> Result<Types, Refusal> {

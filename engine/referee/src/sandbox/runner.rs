@@ -6,8 +6,9 @@ use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 
 use super::Host;
 use super::fault::{Fault, backtrace};
+use crate::module::interface::check_memory;
 use crate::module::rewrite::export;
-use crate::{Bot, HostFault, Limits};
+use crate::{Bot, HostFault, Limits, Reason, Refusal};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
 /// about to. Leaf functions use the stack without moving its pointer.
@@ -50,6 +51,12 @@ impl From<HostFault> for Stop {
     }
 }
 
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Bot(Box::new(Crash { fault, error: None }))
+    }
+}
+
 #[cold]
 fn host_fault(error: wasmtime::Error) -> Stop {
     HostFault::during("running a bot", error).into()
@@ -77,6 +84,11 @@ impl<'a> Runner<'a> {
     /// Makes an instance, and runs its start-up on fuel of its own.
     #[cold]
     pub fn start_up(&mut self) -> Result<(), Stop> {
+        // The limit may have been lowered since the upload, which is no fault of the host.
+        let pages = self.bot.module.module().resources_required().max_initial_memory_size;
+        if let Err(Refusal(message)) = check_memory(pages.unwrap_or(0), self.limits) {
+            return Err(Fault::new(Reason::Trap, message).into());
+        }
         // Whether data segments are billed depends on the system, so instantiating is free.
         self.store.set_fuel(u64::MAX).map_err(host_fault)?;
         let store = &mut self.store;
@@ -117,7 +129,7 @@ impl<'a> Runner<'a> {
     fn settle(&mut self, fuel_left: wasmtime::Result<u64>) -> Result<u64, Stop> {
         match fuel_left {
             // The code after the last check overdrew it.
-            Ok(0) => Err(Stop::Bot(Box::new(Crash { fault: Fault::out_of_fuel(), error: None }))),
+            Ok(0) => Err(Fault::out_of_fuel().into()),
             Ok(left) => Ok(self.limits.fuel - left),
             Err(error) => Err(self.explain(error)),
         }

@@ -132,6 +132,35 @@ fn a_start_up_that_fails_later_loses_the_turn() {
     assert_eq!(json!(seat.lost_reasons), json!({"trap": 1, "out_of_fuel": 3}));
 }
 
+#[test]
+fn limits_lowered_after_the_upload_cost_turns_at_most_and_the_game_is_provable() {
+    let text = format!(
+        r#"(module (memory (export "memory") 32) (data (i32.const 0) "{}")
+          (func $start (memory.fill (i32.const 4096) (i32.const 1) (i32.const 5000)))
+          (start $start) (func (export "IaMain")))"#,
+        "x".repeat(2000)
+    );
+    let bytes = wat::parse_str(text).unwrap();
+    for (mut lowered, lost, why) in [
+        (json!({"memory_mib": 1}), json!({"trap": 4}), "2 MiB of memory, and the limit is 1 MiB"),
+        (json!({"fuel": 1000}), json!({"out_of_fuel": 4}), "ran out of fuel"),
+        (json!({"module_kib": 1}), json!({}), ""),
+    ] {
+        lowered["duration"] = 1.into();
+        let lowered = settings(lowered);
+        assert!(matches!(REFEREE.check(&bytes, &lowered), Err(CheckError::Refused(_))));
+        let Played { replay, journals } = play(&lowered, 1, &[entrant("bot", &bytes)]);
+        assert_eq!(json!(replay.outcome().seats[0].lost_reasons), lost);
+        assert!(journals[0].as_ref().unwrap().losses.iter().all(|loss| loss.message.contains(why)));
+
+        let bot = REFEREE.check_for_replay(&bytes, &replay).unwrap();
+        assert_eq!(
+            REFEREE.verify(&replay, &[Entrant { name: "bot".into(), bot }]),
+            Ok(Proof::Bots)
+        );
+    }
+}
+
 /// Touching each page of a fresh 64 MiB takes the kernel far longer than its little fuel allows:
 /// the game would need 19 million page faults within one second.
 #[test]

@@ -172,6 +172,20 @@ async fn a_host_error_is_no_ones_loss_and_fails_visibly_after_three_starts() {
 }
 
 #[tokio::test]
+async fn a_bot_that_a_lowered_limit_no_longer_fits_does_not_fail_its_tournament() {
+    let world = World::cup(json!({})).await;
+    let roomy = r#"(module (memory (export "memory") 32) (func (export "IaMain")))"#;
+    world.enter([wat::parse_str(roomy).unwrap(), idle()]).await;
+    world.patch(json!({"settings": {"memory_mib": 1}})).await;
+    let _workers = world.work(1);
+    let id = world.start(json!({"format": "round_robin"})).await;
+    assert_eq!(world.finished(id).await.summary.games_done, 2);
+    for seat in &world.all_games(STRANGER, GamesOf::Tournament(id)).await[0].seats {
+        assert_eq!(seat.lost_reasons.contains_key("trap"), seat.bot == "bot0");
+    }
+}
+
+#[tokio::test]
 async fn a_match_that_always_crashes_its_worker_does_not_block_the_queue() {
     let world = World::cup(json!({})).await;
     world.enter([idle(), idle()]).await;
