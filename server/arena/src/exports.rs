@@ -29,12 +29,13 @@ impl Arena {
             cells
         });
         let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
-        self.csv(caller, header, rows.collect()).await
+        self.csv(caller, header, rows.collect(), None).await
     }
 
     /// A tournament's standings as the caller may see them, with real names as for the leaderboard.
     pub async fn standings_csv(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
-        let rows = self.tournament(caller, id).await?.standings.into_iter().map(|line| {
+        let tournament = self.tournament(caller, id).await?;
+        let rows = tournament.standings.into_iter().map(|line| {
             let mut cells = entrant_cells(line.rank, &line.bot, &line.owner, line.version);
             cells.extend([
                 line.points.to_string(),
@@ -43,7 +44,8 @@ impl Arena {
             ]);
             cells
         });
-        self.csv(caller, "rank,bot,owner,version,points,mean_score,games", rows.collect()).await
+        let header = "rank,bot,owner,version,points,mean_score,games";
+        self.csv(caller, header, rows.collect(), Some(tournament.summary.created_at)).await
     }
 
     /// What each bot handed in by the deadline, as `LOGIN/BOT-vN.wasm` and `LOGIN/BOT-vN/SOURCE`,
@@ -78,19 +80,28 @@ impl Arena {
                 source_path.unwrap_or_default(),
             ]);
         }
-        let index =
-            self.csv(caller, "bot,version,owner,uploaded_at,disqualified,sha256,source", index);
+        let header = "bot,version,owner,uploaded_at,disqualified,sha256,source";
+        let index = self.csv(caller, header, index, None);
         let archive = archive.with("index.csv".into(), index.await?).await?;
         Ok(archive.0.finish().map_err(Error::internal)?.into_inner())
     }
 
-    /// The third cell of each row is its owner.
-    async fn csv(&self, caller: &Caller, header: &str, rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+    /// The third cell of each row is its owner's login. A deleted account's login can be taken
+    /// again, so rows from the past say when they date from.
+    async fn csv(
+        &self,
+        caller: &Caller,
+        header: &str,
+        rows: Vec<Vec<String>>,
+        as_of: Option<DateTime<Utc>>,
+    ) -> Result<Vec<u8>> {
         let owners = rows.iter().map(|row| row[2].as_str()).filter(|_| caller.is_admin());
         let real_names: HashMap<_, _> = sqlx::query_as::<_, (String, String)>(
-            "SELECT login, real_name FROM users WHERE login = ANY($1) AND real_name IS NOT NULL",
+            "SELECT login, real_name FROM users
+             WHERE login = ANY($1) AND real_name IS NOT NULL AND created_at <= coalesce($2, now())",
         )
         .bind(owners.collect::<Vec<_>>())
+        .bind(as_of)
         .fetch(&mut *self.connection().await?)
         .try_collect()
         .await?;

@@ -131,6 +131,26 @@ async fn exports_hold_the_hand_ins_and_keep_real_names_for_admins() {
 }
 
 #[tokio::test]
+async fn old_standings_do_not_name_the_next_holder_of_a_login() {
+    let world = World::cup(json!({})).await;
+    let enrol = async |login, real_name: &str| {
+        let pupil = world.contestant(login).await;
+        let changes = request(json!({"real_name": real_name}));
+        world.update_user(&world.admin, login, changes).await.unwrap();
+        pupil
+    };
+    world.send(&enrol("first", "First Pupil").await, "gone", idle()).await.unwrap();
+    world.send(&enrol("second", "Second Pupil").await, "stays", idle()).await.unwrap();
+    let id = world.start(json!({"format": "round_robin"})).await;
+    world.delete_user(&world.admin, "first").await.unwrap();
+    enrol("first", "Later Pupil").await;
+
+    let csv = String::from_utf8(world.standings_csv(&world.admin, id).await.unwrap()).unwrap();
+    let real_name = |bot| csv.lines().find(|row| row.contains(bot)).unwrap().rsplit(',').next();
+    assert_eq!([",gone,", ",stays,"].map(real_name), [Some(""), Some("Second Pupil")]);
+}
+
+#[tokio::test]
 async fn past_the_log_cap_the_oldest_logs_go_and_replays_stay() {
     let world = World::cup(json!({"log_cap_mib": 1})).await;
     let _workers = world.work(1);
