@@ -86,7 +86,6 @@ pub enum StarterError {
 
 /// A first bot, with all that it needs to build offline.
 pub struct Starter {
-    name: String,
     files: Vec<File>,
     code: String,
     against: String,
@@ -130,7 +129,15 @@ impl Starter {
                 "src/lib.rs".to_owned()
             }
         };
-        Ok(Starter { name: name.to_owned(), files, code, against })
+        Ok(Starter { files, code, against })
+    }
+
+    /// The name and bytes of a zip file that unpacks into the folder `my-bot`, if there is such a
+    /// starter.
+    pub fn download(game: &str, language: &str) -> Option<(String, Vec<u8>)> {
+        let name = "my-bot";
+        let starter = Starter::new(game, language.parse().ok()?, name).ok()?;
+        Some((format!("{name}.zip"), archive::zip(name, &starter.files)))
     }
 
     /// The file to edit, from the starter's folder.
@@ -141,11 +148,6 @@ impl Starter {
     /// The command that plays it against a house bot, once it is in `folder`.
     pub fn first_game(&self, folder: &str) -> String {
         format!("stallmanite play {folder} {}", self.against)
-    }
-
-    /// A zip file that unpacks into one folder, named after the bot.
-    pub fn zip(&self) -> Vec<u8> {
-        archive::zip(&self.name, &self.files)
     }
 
     /// Writes the starter into a folder, which must be new or empty.
@@ -200,7 +202,8 @@ mod tests {
     #[test]
     fn the_zip_holds_the_files_in_one_folder() {
         let starter = Starter::new("conveyor", Language::Cpp, "my-bot").unwrap();
-        let mut zip = zip::ZipArchive::new(io::Cursor::new(starter.zip())).unwrap();
+        let (_, zip) = Starter::download("conveyor", "cpp").unwrap();
+        let mut zip = zip::ZipArchive::new(io::Cursor::new(zip)).unwrap();
         assert_eq!(zip.len(), starter.files.len());
         let code = io::read_to_string(zip.by_name("my-bot/my-bot.cpp").unwrap()).unwrap();
         assert!(code.contains("IaMain"));

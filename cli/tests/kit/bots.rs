@@ -43,12 +43,12 @@ fn check_calls_a_file_what_it_is() {
     let folder = Folder::new();
     let module = fs::read(support::cpp_bot("probe")).unwrap();
     let native = fs::read(env!("CARGO_BIN_EXE_cstlm")).unwrap();
-    let starter = stallmanite_kit::Starter::new("conveyor", "cpp".parse().unwrap(), "a").unwrap();
+    let (_, starter) = stallmanite_kit::Starter::download("conveyor", "cpp").unwrap();
     let import = PASSES.replace("(module", r#"(module (import "env" "system" (func))"#);
     for (bytes, cause) in [
         (fs::read(support::fixture("conveyor/old-habits.cpp")).unwrap(), "C++ source"),
         (native, "native executable"),
-        (starter.zip(), "zip archive"),
+        (starter, "zip archive"),
         (Vec::new(), "empty"),
         (module[..module.len() / 2].to_vec(), "cut off"),
         ([module, vec![0; 17 << 20]].concat(), "too large"),

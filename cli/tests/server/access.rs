@@ -32,6 +32,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /tournaments/{id=TOURNAMENT}/summary", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}/games", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}/standings.csv", "", [200, 200, 200, 200]),
+    ("GET /starters/{game=conveyor}/{language=cpp}", "", [200, 200, 200, 200]),
     ("GET /settings", "", [200, 200, 200, 200]),
     ("GET /queue", "", [401, 403, 403, 200]),
     ("GET /users", "", [401, 403, 403, 200]),

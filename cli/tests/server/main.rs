@@ -11,6 +11,7 @@ mod commands;
 mod guide;
 mod main_job;
 mod observing;
+mod starters;
 
 use serde_json::json;
 

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use stallmanite_arena::Error;
-use stallmanite_kit::{Language, Starter};
+use stallmanite_kit::Starter;
 
 use crate::failure::{Answer, Problem};
 use crate::parts::escape;
@@ -35,15 +35,19 @@ fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
     Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
 }
 
+/// Excel garbles accents unless the file starts with a BOM, which the API spares scripts.
+fn spreadsheet(name: &str, table: &[u8]) -> Answer {
+    attachment(name, CSV, ["\u{feff}".as_bytes(), table].concat())
+}
+
 async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
-    let language: Option<Language> = language.parse().ok();
-    let starter = language.and_then(|language| Starter::new(&game, language, "my-bot").ok());
-    attachment("my-bot.zip", ZIP, starter.ok_or(Error::NotFound("starter"))?.zip())
+    let (name, zip) = Starter::download(&game, &language).ok_or(Error::NotFound("starter"))?;
+    attachment(&name, ZIP, zip)
 }
 
 async fn leaderboard(Path(slug): Path<String>, v: Visit) -> Answer {
     let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
-    attachment(&format!("{slug}-leaderboard.csv"), CSV, table)
+    spreadsheet(&format!("{slug}-leaderboard.csv"), &table)
 }
 
 async fn sources(Path(slug): Path<String>, v: Visit) -> Answer {
@@ -61,7 +65,7 @@ async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Vis
 }
 
 async fn standings(Path(id): Path<i64>, v: Visit) -> Answer {
-    attachment(&format!("tournament-{id}.csv"), CSV, v.arena.standings_csv(&v.caller, id).await?)
+    spreadsheet(&format!("tournament-{id}.csv"), &v.arena.standings_csv(&v.caller, id).await?)
 }
 
 async fn replay(Path(id): Path<i64>, v: Visit) -> Answer {

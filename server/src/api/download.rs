@@ -5,6 +5,7 @@ use axum::response::{IntoResponse, Response};
 use utoipa::ToSchema;
 
 pub(super) const CSV: &str = "text/csv; charset=utf-8";
+pub(super) const ZIP: &str = "application/zip";
 pub(super) const BYTES: &str = "application/octet-stream";
 
 /// A file's bytes.

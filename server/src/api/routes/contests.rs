@@ -5,7 +5,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Anyone, Member};
-use crate::api::download::{CSV, Download, File};
+use crate::api::download::{CSV, Download, File, ZIP};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
@@ -143,5 +143,5 @@ async fn export_sources(
     Path(slug): Path<String>,
 ) -> Result<Download> {
     let zip = arena.sources_zip(&caller, &slug).await?;
-    Ok(Download::new(format!("{slug}-sources.zip"), "application/zip", zip))
+    Ok(Download::new(format!("{slug}-sources.zip"), ZIP, zip))
 }

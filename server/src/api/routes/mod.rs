@@ -8,6 +8,7 @@ mod games;
 mod logs;
 mod matches;
 mod server;
+mod starters;
 mod tournaments;
 mod uploads;
 mod users;
@@ -23,6 +24,7 @@ pub(super) fn all() -> Routes {
         contests::routes(),
         uploads::routes(),
         bots::routes(),
+        starters::routes(),
         tournaments::routes(),
         matches::routes(),
         games::routes(),
