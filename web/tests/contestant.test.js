@@ -176,3 +176,23 @@ test("a page catches up by itself after the server was away, and keeps what was 
   await stillLoaded();
   await page.context().close();
 });
+
+test("deleting one's account signs one out and takes one's bot off the board", async () => {
+  await server.contest("fifth");
+  const token = await server.signUp("leaver");
+  await server.upload("fifth", "left behind", house("idle"), token);
+  const board = async () => (await server.api("GET", "/contests/fifth/leaderboard")).items.map(({ bot }) => bot);
+  assert.deepEqual(await board(), ["left behind"]);
+
+  const { page, errors } = await openPage(browser);
+  page.on("dialog", (dialog) => dialog.accept());
+  await server.signIn(page, "leaver");
+  await page.getByText("Delete this account").click();
+  await page.getByRole("button", { name: "Delete it for good" }).click();
+  await page.getByRole("link", { name: "Sign in" }).waitFor();
+  await assert.rejects(server.api("GET", "/me", undefined, token), /401/);
+  await assert.rejects(server.api("POST", "/tokens", { login: "leaver", password: PASSWORD }), /401/);
+  assert.deepEqual(await board(), []);
+  assert.deepEqual(errors, []);
+  await page.context().close();
+});

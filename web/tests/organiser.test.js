@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
-import { house } from "./support/bots.js";
+import { crasher, house } from "./support/bots.js";
 import { launch, openPage } from "./support/browser.js";
-import { Server } from "./support/server.js";
+import { Server, until } from "./support/server.js";
 
 const server = new Server();
 let browser, page, errors;
@@ -98,6 +98,29 @@ test("a hidden bracket is revealed round after round, to the stage and to the ro
   await room.page.context().close();
 });
 
+test("a bracket of duels has no crossing lines, and says where the score decided", async () => {
+  await server.contest("duels");
+  const bots = ["big-ones", "early-chance", "save-all", "perfectionist"].flatMap((name) => [`${name} a`, `${name} b`]);
+  for (const name of bots) await server.upload("duels", name, house(name.slice(0, -2)));
+  const onScore = ({ results, decided_by_lot }) => results[0].points === results[1].points && !decided_by_lot;
+  const explained = [];
+  for (const seed of [1, 2, 3]) {
+    const { id, matches } = await server.tournament("duels", { format: "single_elimination", table_size: 2, bots, seed });
+    await page.goto(`${server.url}/tournaments/${id}`);
+    assert.equal(await page.getByText("decided on score").count(), matches.filter(onScore).length);
+    explained.push(...matches.filter(onScore));
+
+    const lines = await page.locator(".bracket .line").evaluateAll((paths) =>
+      paths.map((path) => [0, path.getTotalLength()].map((at) => path.getPointAtLength(at)).map(({ x, y }) => ({ x, y }))),
+    );
+    assert.equal(lines.length, 6);
+    const cross = ([a, b], [c, d]) => Math.abs(a.x - c.x) < 1 && (a.y - c.y) * (b.y - d.y) < 0;
+    assert.ok(!lines.some((one) => lines.some((other) => cross(one, other))), `seed ${seed}`);
+  }
+  await page.goto(`${server.url}/matches/${explained[0].match_ids[0]}`);
+  await page.getByText("the higher mean score decided").waitFor();
+});
+
 test("the cross table shows who finished ahead in each match", async () => {
   await server.contest("league");
   for (const name of ["idle", "save-all"]) for (const copy of "ab") await server.upload("league", `${name} ${copy}`, house(name));
@@ -112,6 +135,11 @@ test("the cross table shows who finished ahead in each match", async () => {
   const expected = standings.flatMap((row) => standings.map((column) => cell(row.bot, column.bot)));
   assert.deepEqual(new Set(expected), new Set(["", "0", "½", "1"]));
   assert.deepEqual(await page.locator(".cross td").allTextContents(), expected);
+
+  for (const table of [`/tournaments/${id}/standings.csv`, "/contests/league/leaderboard.csv"]) {
+    const read = async (prefix) => Buffer.from(await (await fetch(server.url + prefix + table)).arrayBuffer()).toString();
+    assert.equal(await read(""), `\ufeff${await read("/api/v1")}`);
+  }
 });
 
 test("the queue shows a long tournament until it is cancelled, and a bot can be sent off and let back", async () => {
@@ -139,6 +167,41 @@ test("the queue shows a long tournament until it is cancelled, and a bot can be 
   await manage("Withdraw this bot", "The bot is withdrawn.");
   assert.deepEqual(await board(), ["two"]);
   assert.deepEqual(errors, []);
+});
+
+test("failed matches are retried from the queue and from their tournament", async () => {
+  await server.contest("unlucky");
+  for (const name of ["one", "two", "damaged"]) await server.upload("unlucky", name, house("idle"));
+  // A module that no worker has compiled yet, so that its stored bytes are read.
+  const module = `'\\x${crasher("unseen").toString("hex")}'`;
+  server.sql(`INSERT INTO modules VALUES (sha256(${module}), 'rubbish');
+    UPDATE versions SET sha256 = sha256(${module}) WHERE bot_id = (SELECT id FROM bots WHERE name = 'damaged')`);
+  const { id } = await server.api("POST", "/contests/unlucky/tournaments", { format: "round_robin", table_size: 2 });
+  const failures = async () => (await server.api("GET", "/queue")).failures.filter(({ kind }) => kind === "tournament");
+  const [first] = await until("two failures", async () => (await failures()).length === 2 && failures());
+
+  server.sql(`UPDATE modules SET bytes = ${module} WHERE bytes = 'rubbish'`);
+  await page.goto(`${server.url}/admin/queue`);
+  await press("Retry", page.locator(`#failure-${first.match_id}`));
+  await page.getByText("The match is back in the queue.").waitFor();
+  await until("its games", async () => (await server.api("GET", `/matches/${first.match_id}`)).games.length === 2);
+  assert.equal((await failures()).length, 1);
+
+  await page.goto(`${server.url}/tournaments/${id}`);
+  await press("Retry");
+  assert.equal((await server.finished(id)).games_done, 6);
+  assert.deepEqual(errors, []);
+});
+
+test("publishing lets a stranger download the modules", async () => {
+  await server.contest("over");
+  await server.upload("over", "champion", house("idle"));
+  const download = () => fetch(`${server.url}/contests/over/bots/champion/versions/1/module`);
+  assert.equal((await download()).status, 403);
+  await page.goto(`${server.url}/admin/contests/over`);
+  await press("Publish the modules");
+  await page.getByText("Published:").waitFor();
+  assert.deepEqual(Buffer.from(await (await download()).arrayBuffer()), house("idle"));
 });
 
 test("a class list makes accounts whose first passwords work, or names its bad row", async () => {

@@ -109,6 +109,7 @@ match-advanced =
         [one] { $bots } wins the table
        *[other] { $bots } go on
     }
+match-on-score = The bots were level on points, so the higher mean score decided.
 match-by-lot = The bots were still level after the extra seeds, so a seeded lot decided.
 match-tie-breaks =
     { $count ->

@@ -71,6 +71,7 @@ home-featured = Open this game
 home-no-game = The first game will play here as soon as two bots have met.
 home-all-contests = All contests
 home-steps = Three steps to a first bot
+home-program = These commands need the program that runs this site, stallmanite, on your own machine. Ask the organiser for it.
 home-rules = Read the rules
 step-start-title = Take a starter
 step-start = A small bot that already plays, in Rust or C++. Download one below, or make it with the command line.

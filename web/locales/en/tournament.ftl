@@ -45,6 +45,7 @@ group-through = through
 bracket-from = From round
 bracket-lower = Lower bracket
 bracket-bye = bye
+bracket-on-score = decided on score
 bracket-by-lot = decided by lot
 cross-title = Cross table
 cross-rows = Rows

@@ -109,6 +109,7 @@ match-advanced =
         [one] { $bots } remporte la table
        *[other] { $bots } se qualifient
     }
+match-on-score = Les bots étaient à égalité de points : le meilleur score moyen a tranché.
 match-by-lot = Les bots étaient encore à égalité après les graines supplémentaires : un tirage au sort reproductible a tranché.
 match-tie-breaks =
     { $count ->

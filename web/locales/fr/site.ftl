@@ -71,6 +71,7 @@ home-featured = Ouvrir cette partie
 home-no-game = La première partie s’affichera ici dès que deux bots se seront affrontés.
 home-all-contests = Tous les concours
 home-steps = Un premier bot en trois étapes
+home-program = Ces commandes utilisent stallmanite, le programme qui fait tourner ce site. Demandez-le à l’organisateur pour votre machine.
 home-rules = Lire les règles
 step-start-title = Partez d’un modèle
 step-start = Un petit bot qui joue déjà, en Rust ou en C++. Téléchargez-le ci-dessous ou créez-le en ligne de commande.

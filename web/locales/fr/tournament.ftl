@@ -45,6 +45,7 @@ group-through = qualifié
 bracket-from = Depuis la ronde
 bracket-lower = Repêchage
 bracket-bye = exempt
+bracket-on-score = départagés au score
 bracket-by-lot = tirage au sort
 cross-title = Grille des résultats
 cross-rows = Lignes

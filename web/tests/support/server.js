@@ -1,8 +1,8 @@
 // The real server on a database of its own, and ways to fill it through its API.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -54,6 +54,12 @@ export class Server {
   async remove() {
     await this.stop();
     rmSync(this.#folder, { recursive: true, force: true });
+  }
+
+  /** Runs SQL in its database, for faults that no request can cause. */
+  sql(statement) {
+    const socket = readFileSync(path.join(this.#folder, "data/postgres/postmaster.pid"), "utf8").split("\n")[4];
+    execFileSync("psql", ["--no-psqlrc", "--host", socket, "--port", "5432", "--command", statement, "postgres", "stallmanite"]);
   }
 
   /** Calls the API, as the admin unless a token is given, and gives its JSON. A refusal throws. */

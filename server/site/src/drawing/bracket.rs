@@ -51,6 +51,7 @@ pub struct Card {
     pub match_id: Option<i64>,
     pub bye: bool,
     pub by_lot: bool,
+    pub on_score: bool,
     pub rows: Vec<Row>,
 }
 
@@ -104,6 +105,7 @@ impl Card {
             match_id: table.played.and_then(|played| played.match_ids.first().copied()),
             bye: table.played.is_none() && !table.bots.is_empty(),
             by_lot: table.played.is_some_and(|played| played.decided_by_lot),
+            on_score: table.played.is_some_and(rounds::decided_on_score),
             rows: table.bots.iter().enumerate().map(row).collect(),
         }
     }
@@ -212,8 +214,15 @@ impl Bracket {
 
     /// Draws each bot's way from a table that it won to its next. A drop to the lower bracket has no line.
     fn trace_bots(&mut self, champion: Option<&String>) {
-        let mut exits = HashMap::new();
-        for card in &self.cards {
+        let mut exits: HashMap<String, (usize, usize)> = HashMap::new();
+        for card in &mut self.cards {
+            // A duel's highlight says who won, so its rows are free to keep their lines apart.
+            if let [first, second] = &mut card.rows[..]
+                && let (Some(a), Some(b)) = (exits.get(&first.name), exits.get(&second.name))
+                && a.1 > b.1
+            {
+                std::mem::swap(&mut first.y, &mut second.y);
+            }
             for row in &card.rows {
                 let y = card.y + row.y + ROW / 2;
                 if let Some(exit) = exits.remove(&row.name) {
@@ -221,7 +230,7 @@ impl Bracket {
                     self.lines.push(line(kind, exit, (card.x, y)));
                 }
                 if row.advanced {
-                    exits.insert(&row.name, (card.x + WIDTH, y));
+                    exits.insert(row.name.clone(), (card.x + WIDTH, y));
                 }
             }
         }

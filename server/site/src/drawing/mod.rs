@@ -9,4 +9,5 @@ mod scale;
 pub use bracket::Bracket;
 pub use cross_table::CrossTable;
 pub use emblem::Emblem;
+pub use rounds::decided_on_score;
 pub use scale::Scale;

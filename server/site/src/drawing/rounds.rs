@@ -26,6 +26,13 @@ impl Table<'_> {
     }
 }
 
+/// Whether the last bot to go on had only the points of the first to go out, and a better score.
+pub fn decided_on_score(table: &TournamentMatch) -> bool {
+    let (through, out) = table.results.split_at(table.advanced.len().min(table.results.len()));
+    let level = through.last().zip(out.first()).is_some_and(|(a, b)| a.points == b.points);
+    level && !table.decided_by_lot
+}
+
 /// By round and band, top to bottom.
 pub type Columns<'a> = BTreeMap<(u32, Band), Vec<Table<'a>>>;
 
