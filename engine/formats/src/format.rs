@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use stallmanite_cause::cause;
 
 use crate::PlanError;
 
@@ -57,7 +58,10 @@ impl FromStr for Format {
     fn from_str(name: &str) -> Result<Self, PlanError> {
         Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| {
             let known = Self::ALL.map(Self::name).join(", ");
-            PlanError::new("format", format!("must be one of {known}, not {name:?}"))
+            let name = format!("{name:?}");
+            let message =
+                cause!("no-such-format", "must be one of {known}, not {name}", known, name);
+            PlanError::new("format", message)
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use stallmanite_cause::{Cause, cause};
 
 use crate::tally::MAX_TABLE;
 use crate::verdict::MAX_TIE_BREAKS;
@@ -20,12 +21,12 @@ pub struct PlanError {
     /// The field at fault: one of [`Options`], or `bots`.
     pub field: &'static str,
     /// The rest of a sentence that starts with the field's name.
-    pub message: String,
+    pub message: Cause,
 }
 
 impl PlanError {
-    pub(crate) fn new(field: &'static str, message: impl Into<String>) -> Self {
-        Self { field, message: message.into() }
+    pub(crate) fn new(field: &'static str, message: Cause) -> Self {
+        Self { field, message }
     }
 }
 
@@ -51,7 +52,8 @@ impl Plan {
         leg_games: impl Fn(usize) -> usize,
     ) -> Result<Self, PlanError> {
         if entrants < 2 {
-            return Err(PlanError::new("bots", format!("must be at least 2, not {entrants}")));
+            let message = cause!("few-entrants", "must be at least 2, not {entrants}", entrants);
+            return Err(PlanError::new("bots", message));
         }
         let options = with_defaults(options, entrants, seats.min(MAX_TABLE) as u32)?;
         let mut plan =
@@ -168,10 +170,12 @@ impl Plan {
             Format::Swiss => "rounds",
             _ => "bots",
         };
-        let message = format!(
-            "would make too many games: {} bots in this {} need more than the limit of 1,000,000",
-            self.entrants,
-            self.format(),
+        let message = cause!(
+            "too-many-games",
+            "would make too many games: {bots} bots in this {format} need more than the limit of \
+             1,000,000",
+            bots = self.entrants,
+            format = self.format().name()
         );
         PlanError::new(field, message)
     }
@@ -187,7 +191,12 @@ fn with_defaults(asked: &Options, entrants: usize, seats: u32) -> Result<Options
     ];
     for (field, given, formats) in foreign {
         if given && !formats.contains(&format) {
-            let message = format!("is for the format {}, not {format}", formats[0]);
+            let message = cause!(
+                "other-format",
+                "is for the format {proper}, not {asked}",
+                proper = formats[0].name(),
+                asked = format.name()
+            );
             return Err(PlanError::new(field, message));
         }
     }
@@ -214,13 +223,18 @@ fn fill(
     allowed: RangeInclusive<u32>,
 ) -> Result<u32, PlanError> {
     let value = *slot.get_or_insert(default);
-    match allowed.into_inner() {
-        (least, most) if (least..=most).contains(&value) => Ok(value),
+    let message = match allowed.into_inner() {
+        (least, most) if (least..=most).contains(&value) => return Ok(value),
         (least, most) if least == most => {
-            Err(PlanError::new(field, format!("must be {least} here, not {value}")))
+            cause!("only-value", "must be {least} here, not {value}", least, value)
         }
-        (least, most) => {
-            Err(PlanError::new(field, format!("must be from {least} to {most}, not {value}")))
-        }
-    }
+        (least, most) => cause!(
+            "value-outside",
+            "must be from {least} to {most}, not {value}",
+            least,
+            most,
+            value
+        ),
+    };
+    Err(PlanError::new(field, message))
 }

@@ -1,11 +1,13 @@
 use std::fmt::Display;
 
+use stallmanite_cause::Cause;
+
 /// Why an upload is not a bot, in words for its author, with the next step.
 ///
 /// Names quoted from the module are escaped, so the text holds no control character.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub String);
+pub struct Refusal(pub Cause);
 
 /// The host failed: no memory, no process, a bug. No bot is to blame, so play the game again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,6 +2,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
+use stallmanite_cause::{Cause, cause};
 
 use crate::error::quoted;
 use crate::{Game, RuleSettings};
@@ -93,13 +94,15 @@ pub struct SettingError {
     /// The setting's name.
     pub field: String,
     /// A whole sentence, which names it too.
-    pub message: String,
+    pub message: Cause,
 }
 
 impl SettingError {
-    pub(crate) fn new(field: &str, problem: impl std::fmt::Display) -> SettingError {
+    pub(crate) fn new(field: &str, problem: Cause) -> SettingError {
         let field = quoted(field, 60);
-        SettingError { message: format!("the setting {field} {problem}"), field }
+        let message =
+            cause!("setting", "the setting {name} {problem}", name = field.as_str(), problem);
+        SettingError { field, message }
     }
 }
 
@@ -118,7 +121,12 @@ impl Settings {
         let resolved = reader.resolved;
         if let Some(unknown) = given.keys().find(|key| !resolved.contains_key(*key)) {
             let known = resolved.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            let problem = format!("does not exist; the settings of {game} are {known}");
+            let problem = cause!(
+                "no-such-setting",
+                "does not exist; the settings of {game} are {known}",
+                game = game.name(),
+                known
+            );
             return Err(SettingError::new(unknown, problem));
         }
         Ok(Settings { game, limits, rules, resolved: Arc::new(resolved) })
@@ -127,7 +135,8 @@ impl Settings {
     /// Reads `KEY=VALUE` as typed on a command line: `fuel=1_000_000`, `throw_intervals=12,8,4`.
     pub fn parse_assignment(text: &str) -> Result<(String, Value), SettingError> {
         let Some((key, value)) = text.split_once('=') else {
-            return Err(SettingError::new(text, "needs a value, as in fuel=1000000"));
+            let problem = cause!("setting-value", "needs a value, as in fuel=1000000");
+            return Err(SettingError::new(text, problem));
         };
         let bare = value.replace('_', "");
         let parsed =
@@ -171,7 +180,7 @@ impl SettingsReader<'_> {
     ) -> Result<u64, SettingError> {
         let value = match self.given.get(key) {
             None | Some(Value::Null) => default,
-            Some(value) => whole(key, value, &range, "a whole number")?,
+            Some(value) => whole(key, value, &range, cause!("whole", "a whole number"))?,
         };
         self.resolved.insert(key.to_owned(), value.into());
         Ok(value)
@@ -184,7 +193,7 @@ impl SettingsReader<'_> {
         default: Vec<u64>,
         range: RangeInclusive<u64>,
     ) -> Result<Vec<u64>, SettingError> {
-        let item = |value| whole(key, value, &range, "a list of whole numbers");
+        let item = |value| whole(key, value, &range, cause!("wholes", "a list of whole numbers"));
         let values = match self.given.get(key) {
             None | Some(Value::Null) => default,
             Some(Value::Array(values)) => values.iter().map(item).collect::<Result<_, _>>()?,
@@ -199,12 +208,22 @@ fn whole(
     key: &str,
     value: &Value,
     range: &RangeInclusive<u64>,
-    kind: &str,
+    kind: Cause,
 ) -> Result<u64, SettingError> {
     let spelled_as_float =
         || value.as_f64().filter(|n| n.fract() == 0.0 && *n >= 0.0).map(|n| n as u64);
     value.as_u64().or_else(spelled_as_float).filter(|n| range.contains(n)).ok_or_else(|| {
-        let (low, high, given) = (range.start(), range.end(), quoted(&value.to_string(), 40));
-        SettingError::new(key, format!("must be {kind} from {low} to {high}, not {given}"))
+        let (low, high, given) = (*range.start(), *range.end(), quoted(&value.to_string(), 40));
+        SettingError::new(
+            key,
+            cause!(
+                "setting-outside",
+                "must be {kind} from {low} to {high}, not {given}",
+                kind,
+                low,
+                high,
+                given
+            ),
+        )
     })
 }

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use stallmanite_cause::Cause;
 
 /// The result of a call on the arena.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-type Cause = Box<dyn std::error::Error + Send + Sync>;
+type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a call was refused. The text is written for the caller, and tells nothing of the host.
 #[derive(Debug, thiserror::Error)]
@@ -56,20 +57,20 @@ pub enum Error {
     TooManyBots { limit: i32, existing: String },
     /// The request is well formed, but not possible in the present state.
     #[error("{0}")]
-    Conflict(String),
+    Conflict(Cause),
     #[error("`{field}` is larger than {} MiB", limit >> 20)]
     TooLarge { field: &'static str, limit: usize },
     #[error("{field}: {message}")]
-    Invalid { field: String, message: String },
+    Invalid { field: String, message: Cause },
     /// The upload is not a bot that this contest can play.
     #[error("{0}")]
-    BotRefused(String),
-    #[error("too many {what}: try again in {}", spell(retry_after))]
-    TooMany { what: &'static str, retry_after: Duration },
+    BotRefused(Cause),
+    #[error("{what}: try again in {}", spell(retry_after))]
+    TooMany { what: Cause, retry_after: Duration },
     #[error("the server cannot reach or write to its storage: try again shortly")]
-    Unavailable(#[source] Cause),
+    Unavailable(#[source] Source),
     #[error("the server met a fault of its own")]
-    Internal(#[source] Cause),
+    Internal(#[source] Source),
 }
 
 /// The classes of [`Error`], one for each HTTP status.
@@ -95,11 +96,11 @@ impl ErrorKind {
 
 impl Error {
     /// A refusal of one field of a request.
-    pub fn invalid(field: impl Into<String>, message: impl Into<String>) -> Self {
-        Self::Invalid { field: field.into(), message: message.into() }
+    pub fn invalid(field: impl Into<String>, message: Cause) -> Self {
+        Self::Invalid { field: field.into(), message }
     }
 
-    pub(crate) fn internal(cause: impl Into<Cause>) -> Self {
+    pub(crate) fn internal(cause: impl Into<Source>) -> Self {
         Self::Internal(cause.into())
     }
 

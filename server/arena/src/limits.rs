@@ -4,6 +4,8 @@
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
+use stallmanite_cause::{Cause, cause};
+
 use crate::{Arena, Error, Result};
 
 /// Rate limits. Past one, a call is refused with [`Error::TooMany`]. Admins have none once signed
@@ -40,7 +42,7 @@ impl Default for Limits {
 /// One counter with its limit.
 pub(crate) struct Allowance {
     key: String,
-    what: &'static str,
+    what: Cause,
     limit: u32,
     seconds: f64,
 }
@@ -55,37 +57,48 @@ fn network(address: IpAddr) -> IpAddr {
 
 impl Limits {
     pub(crate) fn sign_ins(&self, login: &str, from: IpAddr) -> [Allowance; 2] {
-        let (what, from) = ("wrong passwords", network(from));
-        let limit = self.wrong_guesses_per_address;
+        let from = network(from);
+        let (key, limit) = (format!("wrong passwords from {from}"), self.wrong_guesses_per_address);
         [
-            self.guesses(what, &format!("{login} from {from}")),
-            Allowance { key: format!("{what} from {from}"), what, limit, seconds: 60. },
+            self.passwords(&format!("{login} from {from}")),
+            Allowance { key, limit, ..self.passwords(login) },
         ]
     }
 
-    pub(crate) fn guesses(&self, what: &'static str, who: &str) -> Allowance {
-        let limit = self.wrong_guesses_per_minute;
-        Allowance { key: format!("{what} by {who}"), what, limit, seconds: 60. }
+    pub(crate) fn passwords(&self, who: &str) -> Allowance {
+        let (key, limit) = (format!("wrong passwords by {who}"), self.wrong_guesses_per_minute);
+        let what = cause!("many-passwords", "too many wrong passwords");
+        Allowance { key, what, limit, seconds: 60. }
+    }
+
+    pub(crate) fn join_codes(&self, login: &str) -> Allowance {
+        let (key, limit) = (format!("wrong join codes by {login}"), self.wrong_guesses_per_minute);
+        let what = cause!("many-join-codes", "too many wrong join codes");
+        Allowance { key, what, limit, seconds: 60. }
     }
 
     pub(crate) fn sign_ups(&self, from: IpAddr) -> Allowance {
         let (key, limit) = (format!("sign-ups from {}", network(from)), self.sign_ups_per_hour);
-        Allowance { key, what: "sign-ups from this address", limit, seconds: 3600. }
+        let what = cause!("many-sign-ups", "too many sign-ups from this address");
+        Allowance { key, what, limit, seconds: 3600. }
     }
 
     pub(crate) fn uploads(&self, user_id: i64) -> Allowance {
         let limit = self.uploads_per_minute;
-        Allowance { key: format!("uploads by {user_id}"), what: "uploads", limit, seconds: 60. }
+        let what = cause!("many-uploads", "too many uploads");
+        Allowance { key: format!("uploads by {user_id}"), what, limit, seconds: 60. }
     }
 
     pub(crate) fn tokens(&self, user_id: i64) -> Allowance {
         let limit = self.tokens_per_hour;
-        Allowance { key: format!("tokens by {user_id}"), what: "new tokens", limit, seconds: 3600. }
+        let what = cause!("many-tokens", "too many new tokens");
+        Allowance { key: format!("tokens by {user_id}"), what, limit, seconds: 3600. }
     }
 
     pub(crate) fn challenges(&self, user_id: i64) -> Allowance {
         let (key, limit) = (format!("challenges by {user_id}"), self.challenges_per_hour);
-        Allowance { key, what: "challenges", limit, seconds: 3600. }
+        let what = cause!("many-challenges", "too many challenges");
+        Allowance { key, what, limit, seconds: 3600. }
     }
 }
 
@@ -108,7 +121,7 @@ impl Arena {
             return Ok(());
         }
         let retry_after = Duration::from_secs(wait.ceil() as u64);
-        Err(Error::TooMany { what: allowance.what, retry_after })
+        Err(Error::TooMany { what: allowance.what.clone(), retry_after })
     }
 
     /// Takes back the count of a guess that was right.

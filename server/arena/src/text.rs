@@ -1,5 +1,6 @@
 //! The rules for the names and text that users send. Nothing else lets text reach the database.
 
+use stallmanite_cause::{Cause, cause};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -21,12 +22,16 @@ pub(crate) fn login_key(typed: &str) -> Option<String> {
 }
 
 /// A login for a new account, or what is wrong with it.
-pub(crate) fn new_login(typed: &str) -> Result<String, &'static str> {
-    let login = login_key(typed).ok_or(
-        "must be 2 to 32 characters: a letter from a to z, then letters, digits, `.`, `_` or `-`",
-    )?;
+pub(crate) fn new_login(typed: &str) -> Result<String, Cause> {
+    let login = login_key(typed).ok_or_else(|| {
+        cause!(
+            "login-form",
+            "must be 2 to 32 characters: a letter from a to z, then letters, digits, `.`, `_` \
+             or `-`"
+        )
+    })?;
     if RESERVED_LOGINS.split(' ').any(|reserved| reserved == login) {
-        return Err("is reserved: choose another");
+        return Err(cause!("login-reserved", "is reserved: choose another"));
     }
     Ok(login)
 }
@@ -47,20 +52,22 @@ pub(crate) struct BotName {
 impl BotName {
     pub fn parse(typed: &str) -> Result<Self> {
         use GeneralCategoryGroup::{Letter, Mark};
-        let refuse = |message: String| Err(Error::invalid("name", message));
+        let refuse = |message| Err(Error::invalid("name", message));
         let shown: String = typed.trim().nfc().take(41).collect();
         let starts = |c: char| c.general_category_group() == Letter || c.is_numeric();
         let allowed = |c| starts(c) || " -_.".contains(c) || c.general_category_group() == Mark;
         if !(1..=40).contains(&shown.chars().count()) {
-            return refuse("must be 1 to 40 characters".into());
+            return refuse(cause!("name-length", "must be 1 to 40 characters"));
         }
         if let Some(other) = shown.chars().find(|&c| !allowed(c)) {
-            return refuse(format!(
-                "may hold letters, digits, spaces, `-`, `_` and `.`, but not {other:?}"
+            return refuse(cause!(
+                "name-character",
+                "may hold letters, digits, spaces, `-`, `_` and `.`, but not {other}",
+                other = format!("{other:?}")
             ));
         }
         if !shown.starts_with(starts) {
-            return refuse("must start with a letter or a digit".into());
+            return refuse(cause!("name-start", "must start with a letter or a digit"));
         }
         let key = fold(&shown);
         Ok(Self { shown, key })
@@ -77,23 +84,30 @@ pub(crate) fn searchable(text: &str) -> String {
     fold(text).nfd().filter(|c| c.general_category_group() != GeneralCategoryGroup::Mark).collect()
 }
 
-/// One line of free text, trimmed; `None` if it is blank.
+/// A field's one line of free text, trimmed; `None` if it is blank.
 pub(crate) fn line(field: &str, typed: Option<&str>, longest: usize) -> Result<Option<String>> {
-    let text = typed.unwrap_or_default().trim();
-    if text.contains('\n') {
-        return Err(Error::invalid(field, "must be one line"));
-    }
-    paragraphs(field, text, longest).map(|text| Some(text).filter(|text| !text.is_empty()))
+    one_line(typed.unwrap_or_default(), longest).map_err(|cause| Error::invalid(field, cause))
 }
 
-/// Free text that may have several lines.
+/// A field's free text that may have several lines.
 pub(crate) fn paragraphs(field: &str, typed: &str, longest: usize) -> Result<String> {
+    free_text(typed, longest).map_err(|cause| Error::invalid(field, cause))
+}
+
+pub(crate) fn one_line(typed: &str, longest: usize) -> Result<Option<String>, Cause> {
+    if typed.trim().contains('\n') {
+        return Err(cause!("one-line", "must be one line"));
+    }
+    free_text(typed, longest).map(|text| Some(text).filter(|text| !text.is_empty()))
+}
+
+fn free_text(typed: &str, longest: usize) -> Result<String, Cause> {
     let text = typed.trim().replace("\r\n", "\n");
     if text.chars().count() > longest {
-        return Err(Error::invalid(field, format!("must be at most {longest} characters")));
+        return Err(cause!("too-long", "must be at most {longest} characters", longest));
     }
     match text.chars().find(|&c| c.is_control() && c != '\n' && c != '\t') {
-        Some(c) => Err(Error::invalid(field, format!("holds the control character {c:?}"))),
+        Some(c) => Err(cause!("control", "holds the control character {c}", c = format!("{c:?}"))),
         None => Ok(text),
     }
 }

@@ -69,8 +69,8 @@ impl Failure {
 pub struct Problem {
     pub status: StatusCode,
     pub text: String,
-    /// The exact cause, in English.
-    pub detail: Option<String>,
+    /// The exact cause, and the language that it is in.
+    pub detail: Option<(String, Language)>,
     pub field: Option<String>,
     pub retry_after: Option<Duration>,
 }
@@ -96,15 +96,19 @@ impl Problem {
                 (message.count(limit).with("name", existing), None)
             }
             Error::TooLarge { limit, .. } => (message.count(limit >> 20), None),
-            Error::TooMany { retry_after, .. } => {
-                (message.count(retry_after.as_secs().div_ceil(60)), Some(error.to_string()))
+            Error::TooMany { what, retry_after } => {
+                (message.count(retry_after.as_secs().div_ceil(60)), Some(what))
             }
             Error::Invalid { field, message: cause } => {
-                (message.with("field", label(field, language)), Some(cause.clone()))
+                (message.with("field", label(field, language)), Some(cause))
             }
-            Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause.clone())),
+            Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause)),
             _ => (message, None),
         };
+        let detail = detail.map(|cause| match language.translate(cause) {
+            Some(translated) => (translated, language),
+            None => (cause.to_string(), Language::English),
+        });
         Self {
             detail,
             field: error.field().map(str::to_owned),

@@ -10,6 +10,7 @@ use axum::http::header::CONTENT_TYPE;
 use chrono::{DateTime, NaiveDateTime, Utc};
 use sha2::{Digest, Sha256};
 use stallmanite_arena::{Error, NamedFile};
+use stallmanite_cause::cause;
 
 use crate::failure::Failure;
 use crate::visit::Visit;
@@ -57,16 +58,16 @@ impl Form {
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
         let parse = |text: String| {
             let digits = text.replace(char::is_whitespace, "");
-            digits
-                .parse()
-                .map_err(|_| Error::invalid(name, "must be a whole number, not too large"))
+            digits.parse().map_err(|_| {
+                Error::invalid(name, cause!("number", "must be a whole number, not too large"))
+            })
         };
         self.text(name).map(parse).transpose()
     }
 
     /// A number that the page itself put in the form.
     pub fn id<T: FromStr>(&self, name: &str) -> Result<T, Error> {
-        self.number(name)?.ok_or_else(|| Error::invalid(name, "is missing"))
+        self.number(name)?.ok_or_else(|| Error::invalid(name, cause!("missing", "is missing")))
     }
 
     /// Scripts send a time with its zone. Without them, the field is labelled UTC.
@@ -76,7 +77,7 @@ impl Form {
             (text.parse())
                 .or_else(|_| bare("%Y-%m-%dT%H:%M:%S%.f"))
                 .or_else(|_| bare("%Y-%m-%dT%H:%M"))
-                .map_err(|_| Error::invalid(name, "must be a date and a time"))
+                .map_err(|_| Error::invalid(name, cause!("time", "must be a date and a time")))
         };
         self.text(name).map(parse).transpose()
     }

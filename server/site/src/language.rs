@@ -6,6 +6,7 @@ use std::fmt;
 
 use fluent_templates::fluent_bundle::FluentValue;
 use fluent_templates::{Loader, langid, static_loader};
+use stallmanite_cause::Cause;
 
 static_loader! {
     static MESSAGES = {
@@ -48,6 +49,14 @@ impl Language {
 
     pub fn message(self, key: impl Into<Cow<'static, str>>) -> Message {
         Message { language: self, key: key.into(), arguments: HashMap::new() }
+    }
+
+    /// A cause in this language, if it has a translation. English ones are written in the code.
+    pub fn translate(self, cause: &Cause) -> Option<String> {
+        let part = |message: Message, (name, part): &(&'static str, Cause)| {
+            message.with(name, self.translate(part).unwrap_or_else(|| part.to_string()))
+        };
+        cause.parts().iter().fold(self.message(format!("cause-{}", cause.key()?)), part).text()
     }
 
     /// A number with its thousands set apart and a fixed count of decimals.
@@ -140,6 +149,8 @@ impl fmt::Display for Message {
 
 #[cfg(test)]
 mod tests {
+    use stallmanite_cause::cause;
+
     use super::Language::{self, English, French};
 
     #[test]
@@ -162,6 +173,19 @@ mod tests {
         assert_eq!(French.number(-1234.5, 1), "−1\u{a0}234,5");
         assert_eq!(English.number(999.6, 0), "1,000");
         assert_eq!(English.number(-0.2, 0), "0");
+    }
+
+    #[test]
+    fn a_cause_is_translated_with_its_parts_and_users_text_is_left_alone() {
+        let taken = cause!("row-taken", "the login \"{login}\" is taken", login = "{ $row }");
+        let cause =
+            cause!("row", "row {row}: {problem}; no account was made", row = 3, problem = taken);
+        let french = French.translate(&cause).unwrap().replace('\u{a0}', " ");
+        assert_eq!(
+            french,
+            "ligne 3 : l’identifiant « { $row } » est déjà pris ; aucun compte n’a été créé"
+        );
+        assert_eq!(English.translate(&cause), None);
     }
 
     #[test]

@@ -23,6 +23,20 @@ fn messages(language: &str) -> BTreeMap<String, String> {
     messages
 }
 
+/// The English that the code gives to `cause!`, by key, with its gaps marked as a message's are.
+fn causes() -> BTreeMap<String, String> {
+    let crates = ["../../engine/formats", "../../engine/referee", "../arena", "."];
+    let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
+    let mut causes = BTreeMap::new();
+    for call in source.replace("\\\"", "'").split("cause!(").skip(1) {
+        let mut literals = call.split('"').skip(1).step_by(2);
+        let (key, text) = (literals.next().unwrap(), literals.next().unwrap().replace('{', "$"));
+        let known = causes.entry(format!("cause-{key}")).or_insert(text.clone());
+        assert_eq!(*known, text, "{key} has two meanings");
+    }
+    causes
+}
+
 /// The words that come straight after each `marker`.
 fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
     let ends = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_';
@@ -31,7 +45,8 @@ fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
 
 #[test]
 fn both_languages_have_every_key_with_the_same_arguments() {
-    let (english, french) = (messages("en"), messages("fr"));
+    let (mut english, french) = (messages("en"), messages("fr"));
+    english.extend(causes());
     assert_eq!(english.keys().collect::<Vec<_>>(), french.keys().collect::<Vec<_>>());
     for (key, text) in &english {
         assert_eq!(words_after(text, "$"), words_after(&french[key], "$"), "{key}");

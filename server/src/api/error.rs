@@ -1,5 +1,6 @@
 //! The one shape that every failure of the API has.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use axum::Json;
@@ -62,6 +63,11 @@ impl ApiError {
     pub fn internal(cause: &str) -> Self {
         Error::Internal(cause.into()).into()
     }
+}
+
+/// A refusal of one field that only the API can meet, so that it needs no translation.
+pub(crate) fn invalid(field: impl Into<String>, message: impl Display) -> ApiError {
+    Error::invalid(field, stallmanite_cause::Cause::verbatim(message)).into()
 }
 
 impl From<Error> for ApiError {

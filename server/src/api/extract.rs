@@ -12,9 +12,8 @@ use futures_util::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use stallmanite_arena::Error;
 
-use super::error::{ApiError, Result};
+use super::error::{ApiError, Result, invalid};
 
 /// The largest JSON body, in bytes: room for a tournament that names 5,000 bots.
 const MAX_JSON_BYTES: usize = 256 << 10;
@@ -43,9 +42,7 @@ impl<S: Sync> FromRequest<S> for NoFields {
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let Json::<Map<_, _>>(fields) = Json::from_request(request, state).await?;
         match fields.keys().next() {
-            Some(field) => {
-                Err(Error::invalid(field, "unknown field, this route takes none").into())
-            }
+            Some(field) => Err(invalid(field, "unknown field, this route takes none")),
             None => Ok(Self),
         }
     }
@@ -133,12 +130,12 @@ fn name_the_field(error: serde_path_to_error::Error<impl Display>) -> ApiError {
         [("missing field `", "is required"), ("duplicate field `", "is repeated")]
     {
         if let Some(field) = message.strip_prefix(prefix) {
-            return Error::invalid(field.trim_end_matches('`'), fault).into();
+            return invalid(field.trim_end_matches('`'), fault);
         }
     }
     let message =
         PLAIN_WORDS.iter().fold(message, |message, (rust, plain)| message.replace(rust, plain));
-    Error::invalid(error.path().to_string(), message).into()
+    invalid(error.path().to_string(), message)
 }
 
 /// serde's and chrono's words for what they wanted, and a user's.

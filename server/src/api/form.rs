@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use stallmanite_arena::{Error, NamedFile};
 
-use super::error::{ApiError, Result};
+use super::error::{ApiError, Result, invalid};
 
 /// Room for a form's boundaries, headers and short fields, in bytes.
 const OVERHEAD: usize = 64 << 10;
@@ -37,7 +37,7 @@ pub(super) async fn read<const N: usize>(
     while let Some(mut part) = form.next_field().await.map_err(unreadable)? {
         let name = part.name().unwrap_or_default();
         let Some(index) = fields.iter().position(|&(field, _)| field == name) else {
-            return Err(Error::invalid(name, format!("unknown field, expected {}", names())).into());
+            return Err(invalid(name, format!("unknown field, expected {}", names())));
         };
         let (field, limit) = fields[index];
         let name = part.file_name().unwrap_or_default().to_owned();
@@ -49,12 +49,12 @@ pub(super) async fn read<const N: usize>(
             }
         }
         if parts[index].replace(NamedFile { name, bytes }).is_some() {
-            return Err(Error::invalid(field, "is repeated").into());
+            return Err(invalid(field, "is repeated"));
         }
     }
     Ok(parts)
 }
 
 pub(super) fn required(field: &str, part: Option<NamedFile>) -> Result<NamedFile> {
-    Ok(part.ok_or_else(|| Error::invalid(field, "is required"))?)
+    part.ok_or_else(|| invalid(field, "is required"))
 }

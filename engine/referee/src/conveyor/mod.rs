@@ -8,6 +8,7 @@ mod seating;
 mod track;
 
 pub use playback::{Playback, Turn};
+use stallmanite_cause::cause;
 use stallmanite_rules::conveyor::{self as rules, MAX_LOCAL_SIZE, MIN_LOCAL_SIZE, Seat};
 
 use crate::game::Definition;
@@ -42,7 +43,9 @@ fn read_settings(reader: &mut SettingsReader) -> Result<RuleSettings, SettingErr
     let intervals: Vec<u32> = intervals.into_iter().map(|turns| turns as u32).collect();
     rules::Settings::new(local_size as i32, duration as u32, &intervals)
         .map(RuleSettings::Conveyor)
-        .map_err(|invalid| SettingError::new(invalid.field, invalid.requirement))
+        .map_err(|rules::InvalidSetting { field, requirement }| {
+            SettingError::new(field, cause!("against-rules", "{requirement}", requirement))
+        })
 }
 
 /// The rules' own settings, or `None` if these are another game's.

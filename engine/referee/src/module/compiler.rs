@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+use stallmanite_cause::{Cause, cause};
 
 use super::file_kind::size;
 use super::rewrite::rewrite;
@@ -71,7 +72,8 @@ fn compile(bytes: &[u8], cpu: Cpu) -> Result<Vec<u8>, CheckError> {
     let engine = cpu.compiling_engine()?;
     let compiled = engine.precompile_module(&rewrite(bytes)?);
     Ok(compiled.map_err(|error| {
-        Refusal(format!("the module cannot be compiled: {}", quoted(&format!("{error:#}"), 300)))
+        let error = quoted(&format!("{error:#}"), 300);
+        Refusal(Cause::verbatim(format!("the module cannot be compiled: {error}")))
     })?)
 }
 
@@ -100,18 +102,26 @@ fn compile_in_child(
     // The child reads everything before it writes. If it dies first, its status says why.
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(bytes));
     let output = child.wait_with_output().map_err(|error| fault(&error))?;
-    let advice = "Split its largest functions, or build it optimised";
+    let advice = cause!("compile-advice", "Split its largest functions, or build it optimised");
     let killed_by = |signal: Signal| output.status.signal() == Some(signal.as_raw());
     let refusal = match output.status.code() {
         Some(0) => return Ok(output.stdout),
-        Some(REFUSED) => String::from_utf8_lossy(&output.stdout).into_owned(),
-        Some(PANICKED) => format!("the module cannot be compiled. {advice}"),
-        _ if killed_by(Signal::XCPU) => {
-            format!("the module takes more than {seconds} s of CPU to compile. {advice}")
+        Some(REFUSED) => Cause::verbatim(String::from_utf8_lossy(&output.stdout)),
+        Some(PANICKED) => {
+            cause!("compile-fails", "the module cannot be compiled. {advice}", advice)
         }
-        _ if killed_by(Signal::ABORT) => {
-            format!("the module takes more than {} of memory to compile. {advice}", size(memory))
-        }
+        _ if killed_by(Signal::XCPU) => cause!(
+            "compile-time",
+            "the module takes more than {seconds} s of CPU to compile. {advice}",
+            seconds,
+            advice
+        ),
+        _ if killed_by(Signal::ABORT) => cause!(
+            "compile-memory",
+            "the module takes more than {memory} of memory to compile. {advice}",
+            memory = size(memory),
+            advice
+        ),
         _ => {
             let said = String::from_utf8_lossy(&output.stderr);
             return Err(fault(&format_args!("{} {}", output.status, said.trim())).into());
@@ -147,7 +157,7 @@ fn serve(cpu: Cpu, allowance: Allowance) -> Result<i32, Box<dyn std::error::Erro
     std::io::stdin().read_to_end(&mut bytes)?;
     let (status, output) = match compile(&bytes, cpu) {
         Ok(compiled) => (0, compiled),
-        Err(CheckError::Refused(Refusal(message))) => (REFUSED, message.into_bytes()),
+        Err(CheckError::Refused(refusal)) => (REFUSED, refusal.to_string().into_bytes()),
         Err(fault) => return Err(fault.into()),
     };
     let mut stdout = std::io::stdout();

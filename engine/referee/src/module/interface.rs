@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use stallmanite_cause::{Cause, cause};
 use wasmparser::types::{EntityType, Types, TypesRef};
 use wasmparser::{BinaryReaderError, Parser, ValidPayload, Validator, WasmFeatures};
 
@@ -28,8 +29,11 @@ pub fn check(bytes: &[u8], game: Game, limits: &Limits, offered: &Imports) -> Re
     check_memory(types.memory_at(0).initial, limits)?;
     if types.table_count() > 0 && types.table_at(0).initial > MAX_TABLE_ELEMENTS as u64 {
         let elements = types.table_at(0).initial;
-        return Err(Refusal(format!(
-            "the module's table has {elements} elements, and the limit is {MAX_TABLE_ELEMENTS}"
+        return Err(Refusal(cause!(
+            "table-size",
+            "the module's table has {elements} elements, and the limit is {limit}",
+            elements,
+            limit = MAX_TABLE_ELEMENTS
         )));
     }
     Ok(())
@@ -41,9 +45,12 @@ pub fn check_memory(initial_pages: u64, limits: &Limits) -> Result<(), Refusal> 
         return Ok(());
     }
     let (initial, limit) = (size(initial), size(limit));
-    Err(Refusal(format!(
+    Err(Refusal(cause!(
+        "memory-size",
         "the module starts with {initial} of memory, and the limit is {limit}. Shrink its global \
-         arrays or its stack"
+         arrays or its stack",
+        initial,
+        limit
     )))
 }
 
@@ -59,8 +66,8 @@ fn declarations(bytes: &[u8]) -> Result<Types, Refusal> {
 
 impl From<BinaryReaderError> for Refusal {
     fn from(error: BinaryReaderError) -> Refusal {
-        let (cause, offset) = (quoted(error.message(), 200), error.offset());
-        let has = |words: &[&str]| words.iter().any(|word| cause.contains(word));
+        let (error, offset) = (quoted(error.message(), 200), error.offset());
+        let has = |words: &[&str]| words.iter().any(|word| error.contains(word));
         if has(&["unexpected end-of-file", "code section is absent", "inconsistent lengths"]) {
             cut_off()
         } else if has(&[
@@ -71,13 +78,19 @@ impl From<BinaryReaderError> for Refusal {
             "feature",
             "multiple",
         ]) {
-            Refusal(format!(
-                "the module uses a WebAssembly feature that bots may not ({cause}, at byte \
-                 {offset}). Build it with the default target features, as `stallmanite build` does"
+            Refusal(cause!(
+                "wasm-feature",
+                "the module uses a WebAssembly feature that bots may not ({error}, at byte \
+                 {offset}). Build it with the default target features, as `stallmanite build` does",
+                error,
+                offset
             ))
         } else {
-            Refusal(format!(
-                "the module is not valid WebAssembly ({cause}, at byte {offset}). Build it again"
+            Refusal(cause!(
+                "wasm-invalid",
+                "the module is not valid WebAssembly ({error}, at byte {offset}). Build it again",
+                error,
+                offset
             ))
         }
     }
@@ -85,31 +98,44 @@ impl From<BinaryReaderError> for Refusal {
 
 fn check_exports(types: TypesRef) -> Result<(), Refusal> {
     let exports: HashMap<_, _> = types.core_exports().into_iter().flatten().collect();
-    let declare = "declare `extern \"C\" void IaMain()` in C++, or use the SDK's `bot!` in Rust, \
-                   and build with `stallmanite build`";
     if !exports.contains_key("IaMain") {
-        let hint = if exports.contains_key("_start") || exports.contains_key("main") {
-            "A main function is not enough: "
-        } else if exports.contains_key("_Z6IaMainv") {
-            "Its IaMain lacks extern \"C\": "
-        } else {
-            "To make a bot, "
-        };
-        return Err(Refusal(format!("the module does not export IaMain. {hint}{declare}")));
+        return Err(no_main(&exports.into_keys().collect::<Vec<_>>()));
     }
     for name in ["IaMain", "_initialize"] {
         if let Some(&entity) = exports.get(name)
             && function_type(types, entity) != Some(signature::<&str>([], []))
         {
-            return Err(Refusal(format!(
-                "{name} must be a function with no parameters and no result"
+            return Err(Refusal(cause!(
+                "entry-type",
+                "{name} must be a function with no parameters and no result",
+                name
             )));
         }
     }
     match exports.get("memory") {
         Some(EntityType::Memory(_)) => Ok(()),
-        _ => Err(Refusal("the module does not export its memory under the name \"memory\"".into())),
+        _ => Err(Refusal(cause!(
+            "no-memory",
+            "the module does not export its memory under the name \"memory\""
+        ))),
     }
+}
+
+pub fn no_main(exports: &[&str]) -> Refusal {
+    let hint = if exports.contains(&"_start") || exports.contains(&"main") {
+        cause!("main-function", "A main function is not enough:")
+    } else if exports.contains(&"_Z6IaMainv") {
+        cause!("main-mangled", "Its IaMain lacks extern \"C\":")
+    } else {
+        cause!("main-absent", "To make a bot,")
+    };
+    Refusal(cause!(
+        "no-main",
+        "the module does not export IaMain. {hint} declare `{declaration}` in C++, or use the \
+         SDK's `bot!` in Rust, and build with `stallmanite build`",
+        hint,
+        declaration = "extern \"C\" void IaMain()"
+    ))
 }
 
 fn check_import(
@@ -122,22 +148,39 @@ fn check_import(
     let import = format!("{}.{}", quoted(module, 60), quoted(name, 100));
     let owner = Game::ALL.iter().find(|game| game.definition().abi_module == module);
     let problem = match (offered.get(&(module.to_owned(), name.to_owned())), owner) {
-        (_, Some(&other)) if other != game => format!(
+        (_, Some(&other)) if other != game => cause!(
+            "other-game",
             "this is a {other} bot (it imports {import}), and the game here is {game}. \
-             `stallmanite new --game {game}` starts a bot for it"
+             `stallmanite new --game {game}` starts a bot for it",
+            other = other.name(),
+            import,
+            game = game.name()
         ),
         (Some(given), _) if Some(given) == asked.as_ref() => return Ok(()),
         (Some(given), _) => {
-            let asked = asked.map_or("something else".into(), |asked| quoted(&asked, 100));
-            format!("the module imports {import} as {asked}, but it is the function {given}")
+            let asked = match asked {
+                Some(asked) => Cause::verbatim(quoted(&asked, 100)),
+                None => cause!("no-function", "something else"),
+            };
+            cause!(
+                "import-type",
+                "the module imports {import} as {asked}, but it is the function {given}",
+                import,
+                asked,
+                given = given.as_str()
+            )
         }
-        (None, _) if module.starts_with("stallmanite") => format!(
+        (None, _) if module.starts_with("stallmanite") => cause!(
+            "import-newer",
             "the module imports {import}, which this release does not have. Build it with this \
-             release's SDK"
+             release's SDK",
+            import
         ),
-        (None, _) => format!(
+        (None, _) => cause!(
+            "import-unknown",
             "the module imports {import}, which the sandbox does not offer. A bot can call only \
-             the SDK and WASI preview 1; look for a function that is declared and never defined"
+             the SDK and WASI preview 1; look for a function that is declared and never defined",
+            import
         ),
     };
     Err(Refusal(problem))

@@ -18,7 +18,7 @@ use wasmparser::{
     Parser, Payload, ValidPayload, Validator, ValidatorResources,
 };
 
-use super::interface::FEATURES;
+use super::interface::{FEATURES, no_main};
 use crate::Refusal;
 
 /// The exports of a rewritten module. Both functions take the stack slots they may use.
@@ -58,7 +58,7 @@ struct Survey<'a> {
 /// Validates the whole module, and returns the one to compile in its place.
 pub fn rewrite(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     let mut survey = Survey::of(bytes)?;
-    let main = survey.main.ok_or_else(|| Refusal("the module does not export IaMain".into()))?;
+    let main = survey.main.ok_or_else(|| no_main(&[]))?;
     let (stack, imported) = (survey.globals, survey.functions - survey.bodies.len() as u32);
 
     let mut code = CodeSection::new();

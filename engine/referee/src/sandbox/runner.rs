@@ -86,8 +86,8 @@ impl<'a> Runner<'a> {
     pub fn start_up(&mut self) -> Result<(), Stop> {
         // The limit may have been lowered since the upload, which is no fault of the host.
         let pages = self.bot.module.module().resources_required().max_initial_memory_size;
-        if let Err(Refusal(message)) = check_memory(pages.unwrap_or(0), self.limits) {
-            return Err(Fault::new(Reason::Trap, message).into());
+        if let Err(Refusal(cause)) = check_memory(pages.unwrap_or(0), self.limits) {
+            return Err(Fault::new(Reason::Trap, cause.to_string()).into());
         }
         // Whether data segments are billed depends on the system, so instantiating is free.
         self.store.set_fuel(u64::MAX).map_err(host_fault)?;

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
+use stallmanite_cause::cause;
+
 use super::backstop::{self, Pace, Stopwatch};
 use super::host::{Host, SharedView};
 use super::on_bot_stack;
@@ -205,11 +207,23 @@ pub fn try_start_up(bot: &Bot, settings: &Settings) -> Result<(), CheckError> {
         Err(Stop::Bot(crash)) => crash,
     };
     let problem = match crash.fault.reason {
-        Reason::OutOfFuel => {
-            format!("runs out of fuel (it has {}, as a turn does)", settings.limits().fuel)
-        }
-        reason => format!("fails ({reason}: {})", quoted(&crash.fault.message, 300)),
+        Reason::OutOfFuel => cause!(
+            "start-up-fuel",
+            "runs out of fuel (it has {fuel}, as a turn does)",
+            fuel = settings.limits().fuel
+        ),
+        reason => cause!(
+            "start-up-fault",
+            "fails ({reason}: {message})",
+            reason = reason.to_string(),
+            message = quoted(&crash.fault.message, 300)
+        ),
     };
-    let start_up = "its start function, _initialize and global constructors";
-    Err(Refusal(format!("the module's start-up {problem}. Start-up is {start_up}")).into())
+    Err(Refusal(cause!(
+        "start-up",
+        "the module's start-up {problem}. Start-up is its start function, _initialize and global \
+         constructors",
+        problem
+    ))
+    .into())
 }

@@ -118,8 +118,8 @@ fn a_mangled_module_is_refused_or_plays_but_never_faults_the_host() {
                     REFEREE.play(&fixture(&settings, 1, &[Entrant { name: "bot".into(), bot }]));
                 assert!(played.is_ok(), "seed {seed}: {played:?}");
             }
-            Err(CheckError::Refused(Refusal(message))) => {
-                assert!(!message.contains(char::is_control))
+            Err(CheckError::Refused(Refusal(cause))) => {
+                assert!(!cause.to_string().contains(char::is_control))
             }
             Err(CheckError::Host(fault)) => panic!("seed {seed}: {fault}"),
         }

@@ -6,7 +6,7 @@ use crate::*;
 
 fn refusal(bytes: &[u8], settings: &Settings) -> String {
     match REFEREE.check(bytes, settings) {
-        Err(CheckError::Refused(Refusal(message))) => message,
+        Err(CheckError::Refused(Refusal(cause))) => cause.to_string(),
         other => panic!("not refused: {other:?}"),
     }
 }

@@ -49,6 +49,9 @@ fn an_unknown_or_impossible_setting_is_named() {
         ("last_year=1910", "last_year", "the settings of conveyor are local_size, duration"),
     ] {
         let error = typed(assignment).unwrap_err();
-        assert!(error.field == field && error.message.contains(problem), "{assignment}: {error}");
+        assert!(
+            error.field == field && error.to_string().contains(problem),
+            "{assignment}: {error}"
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt::Display;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use stallmanite_cause::{Cause, cause};
 use unicode_normalization::UnicodeNormalization;
 
 use super::users::LONGEST_REAL_NAME;
@@ -66,12 +66,16 @@ struct Layout {
     width: usize,
 }
 
-fn refuse(problem: impl Into<String>) -> Error {
+fn refuse(problem: Cause) -> Error {
     Error::invalid("file", problem)
 }
 
-pub(super) fn bad_row(row: usize, problem: impl Display) -> Error {
-    refuse(format!("row {row}: {problem}; no account was made"))
+fn not_csv() -> Error {
+    refuse(cause!("list-binary", "is not CSV text: save it again as CSV UTF-8"))
+}
+
+pub(super) fn bad_row(row: usize, problem: Cause) -> Error {
+    refuse(cause!("row", "row {row}: {problem}; no account was made", row, problem))
 }
 
 pub(super) fn parse(file: &[u8]) -> Result<Vec<Pupil>> {
@@ -82,7 +86,10 @@ pub(super) fn parse(file: &[u8]) -> Result<Vec<Pupil>> {
         && !rest.is_empty()
         && rest.iter().all(|row| row.cells.len() > first.cells.len())
     {
-        let problem = "this could be a title or a login: remove it, or give it a real name";
+        let problem = cause!(
+            "row-unclear",
+            "this could be a title or a login: remove it, or give it a real name"
+        );
         return Err(bad_row(first.number, problem));
     }
     let mut first_seen = HashMap::new();
@@ -94,21 +101,33 @@ pub(super) fn parse(file: &[u8]) -> Result<Vec<Pupil>> {
         }
         let pupil = pupil(row, &layout).map_err(|problem| bad_row(row.number, problem))?;
         if let Some(first) = first_seen.insert(pupil.login.clone(), row.number) {
-            let problem = format!("the login \"{}\" is also in row {first}", pupil.login);
+            let problem = cause!(
+                "row-twice",
+                "the login \"{login}\" is also in row {first}",
+                login = pupil.login,
+                first
+            );
             return Err(bad_row(row.number, problem));
         }
         pupils.push(pupil);
     }
     match pupils.len() {
-        0 => Err(refuse("lists no one: give each a row, with a login and a real name")),
+        0 => Err(refuse(cause!(
+            "list-empty",
+            "lists no one: give each a row, with a login and a real name"
+        ))),
         1..=MOST_PUPILS => Ok(pupils),
-        _ => Err(refuse(format!("has more than {MOST_PUPILS} rows: import it in parts"))),
+        _ => Err(refuse(cause!(
+            "list-long",
+            "has more than {most} rows: import it in parts",
+            most = MOST_PUPILS
+        ))),
     }
 }
 
 fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
     if file.starts_with(b"PK\x03\x04") || file.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(refuse("is a workbook: save it as CSV first"));
+        return Err(refuse(cause!("list-workbook", "is a workbook: save it as CSV first")));
     }
     let encoding = match (Encoding::for_bom(file), file) {
         (Some((encoding, _)), _) => encoding,
@@ -116,13 +135,16 @@ fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
         (None, [0, 1..=255, ..]) => UTF_16BE,
         (None, _) if str::from_utf8(file).is_ok() => encoding_rs::UTF_8,
         (None, _) if file.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
-            return Err(refuse("mixes UTF-8 with another encoding: save it again as CSV UTF-8"));
+            return Err(refuse(cause!(
+                "list-mixed",
+                "mixes UTF-8 with another encoding: save it again as CSV UTF-8"
+            )));
         }
         (None, _) => WINDOWS_1252,
     };
     match encoding.decode(file) {
         (text, _, false) if !text.contains('\0') => Ok(text),
-        _ => Err(refuse("is not CSV text: save it again as CSV UTF-8")),
+        _ => Err(not_csv()),
     }
 }
 
@@ -141,7 +163,7 @@ fn split(text: &str) -> Result<(Vec<Row>, Layout)> {
         let whole_rows = rows.iter().filter(|row| whole(row, layout)).count();
         (whole_rows, rows.iter().filter(|row| row.cells.len() > 1).count())
     });
-    best.ok_or_else(|| refuse("is not CSV text"))
+    best.ok_or_else(not_csv)
 }
 
 fn rows(text: &str, separator: u8) -> Vec<Row> {
@@ -218,24 +240,28 @@ fn headless(rows: &[Row]) -> Layout {
     Layout { first_row, login, names: vec![login + 1], width: login + 2 }
 }
 
-fn pupil(row: &Row, layout: &Layout) -> Result<Pupil, String> {
+fn pupil(row: &Row, layout: &Layout) -> Result<Pupil, Cause> {
     let cell = |column: usize| row.cells.get(column).map_or("", String::as_str);
     let typed = cell(layout.login);
     let login = text::new_login(typed).map_err(|problem| match typed {
-        "" => "the login is missing".to_owned(),
-        _ => format!("the login {:?} {problem}", typed.chars().take(60).collect::<String>()),
+        "" => cause!("row-no-login", "the login is missing"),
+        _ => {
+            let login = format!("{:?}", typed.chars().take(60).collect::<String>());
+            cause!("row-login", "the login {login} {problem}", login, problem)
+        }
     })?;
     if row.cells.len() > layout.width {
-        return Err(format!(
-            "it has {} cells, not {}: quote a name that holds the separator, \
+        return Err(cause!(
+            "row-width",
+            "it has {cells} cells, not {width}: quote a name that holds the separator, \
              or title the columns (`login`, `name`) in a header row",
-            row.cells.len(),
-            layout.width
+            cells = row.cells.len(),
+            width = layout.width
         ));
     }
     let parts: Vec<&str> = layout.names.iter().map(|&column| cell(column)).collect();
-    let real_name = text::line("the real name", Some(&parts.join(" ")), LONGEST_REAL_NAME)
-        .map_err(|error| error.to_string().replacen(':', "", 1))?;
+    let real_name = text::one_line(&parts.join(" "), LONGEST_REAL_NAME)
+        .map_err(|problem| cause!("row-name", "the real name {problem}", problem))?;
     Ok(Pupil { row: row.number, login, real_name })
 }
 

@@ -1,6 +1,7 @@
 //! Accounts for a whole class at once.
 
 use futures_util::future::try_join_all;
+use stallmanite_cause::cause;
 
 use super::class_list;
 use crate::{Arena, Caller, Error, ImportedUser, Result, chance};
@@ -19,7 +20,8 @@ impl Arena {
         .fetch_all(&mut *self.connection().await?)
         .await?;
         if let Some(pupil) = pupils.iter().find(|pupil| taken.contains(&pupil.login)) {
-            let problem = format!("the login \"{}\" is taken", pupil.login);
+            let problem =
+                cause!("row-taken", "the login \"{login}\" is taken", login = pupil.login.as_str());
             return Err(class_list::bad_row(pupil.row, problem));
         }
 
@@ -40,8 +42,11 @@ impl Arena {
         .execute(&mut *tx)
         .await?;
         if inserted.rows_affected() != pupils.len() as u64 {
-            let message = "one of these logins was taken during the import: no account was made";
-            return Err(Error::Conflict(message.into()));
+            let message = cause!(
+                "taken-meanwhile",
+                "one of these logins was taken during the import: no account was made"
+            );
+            return Err(Error::Conflict(message));
         }
         tx.commit().await?;
         let imported = |(pupil, password): (class_list::Pupil, _)| ImportedUser {

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 use unicode_normalization::UnicodeNormalization;
 
 use super::tokens;
@@ -40,7 +41,7 @@ impl Arena {
     pub async fn change_password(&self, caller: &Caller, change: PasswordChange) -> Result<()> {
         let user = caller.user()?;
         check_new("new_password", &change.new_password)?;
-        let allowance = self.0.limits.guesses("wrong passwords", &user.login);
+        let allowance = self.0.limits.passwords(&user.login);
         self.spend(&allowance).await?;
         self.verify(&user.login, &change.current_password).await?.ok_or(Error::WrongPassword)?;
         self.refund(&allowance).await?;
@@ -101,7 +102,7 @@ fn normalise(password: &str) -> String {
 pub(super) fn check_new(field: &str, password: &str) -> Result<()> {
     match password.chars().count() {
         8..=256 => Ok(()),
-        _ => Err(Error::invalid(field, "must be 8 to 256 characters")),
+        _ => Err(Error::invalid(field, cause!("password-length", "must be 8 to 256 characters"))),
     }
 }
 

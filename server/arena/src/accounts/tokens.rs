@@ -2,6 +2,7 @@
 
 use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use crate::{
     Arena, Caller, Error, NewToken, Page, Paging, Result, SignedIn, Token, TokenKind, chance, text,
@@ -55,7 +56,9 @@ impl Arena {
 
     /// Revokes the token that the caller showed.
     pub async fn sign_out(&self, caller: &Caller) -> Result<()> {
-        let fixed = || Error::Conflict("this token is set in the server's environment".into());
+        let fixed = || {
+            Error::Conflict(cause!("fixed-token", "this token is set in the server's environment"))
+        };
         self.revoke_token(caller, caller.user()?.token_id.ok_or_else(fixed)?).await
     }
 

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 
 use futures_util::{StreamExt, TryStreamExt};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use super::{passwords, tokens};
 use crate::caller::{ADMIN_ID, HOUSE_ID};
@@ -113,7 +114,10 @@ impl Arena {
         let mut db = self.connection().await?;
         let id = user_id(&mut db, login).await?;
         if id == ADMIN_ID && changes.admin == Some(false) {
-            return Err(Error::Conflict("the account `admin` is always an admin".into()));
+            return Err(Error::Conflict(cause!(
+                "always-admin",
+                "the account `admin` is always an admin"
+            )));
         }
         let user = sqlx::query_as(
             "UPDATE users SET admin = coalesce($2, admin),
@@ -134,7 +138,10 @@ impl Arena {
         let mut tx = self.begin().await?;
         let id = user_id(&mut tx, login).await?;
         if id == ADMIN_ID {
-            return Err(Error::Conflict("the account `admin` cannot be deleted".into()));
+            return Err(Error::Conflict(cause!(
+                "lasting-admin",
+                "the account `admin` cannot be deleted"
+            )));
         }
         for statement in [
             "UPDATE users SET deleted_at = now(), real_name = NULL, password_hash = NULL,

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use crate::contests::ContestRow;
 use crate::text::BotName;
@@ -111,13 +112,18 @@ impl Field {
         let find = |name: &String| {
             let key = BotName::parse(name).ok().map(|name| name.key);
             let problem = match key.and_then(|key| by_key.get(&*key).copied()) {
-                None => "is not a bot in this contest",
-                Some(entrant) if entrant.disqualified => "is disqualified",
-                Some(entrant) if !seen.insert(entrant.bot_id) => "is named twice",
+                None => cause!("no-such-bot", "is not a bot in this contest"),
+                Some(entrant) if entrant.disqualified => cause!("disqualified", "is disqualified"),
+                Some(entrant) if !seen.insert(entrant.bot_id) => {
+                    cause!("named-twice", "is named twice")
+                }
                 Some(entrant) => return Ok(entrant.clone()),
             };
             let name: String = name.chars().take(60).collect();
-            Err(Error::invalid("bots", format!("{name:?} {problem}")))
+            Err(Error::invalid(
+                "bots",
+                cause!("named-bot", "{name} {problem}", name = format!("{name:?}"), problem),
+            ))
         };
         names.iter().map(find).collect()
     }

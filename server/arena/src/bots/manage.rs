@@ -1,6 +1,7 @@
 //! Choosing the active version, disqualifying and withdrawing.
 
 use chrono::Utc;
+use stallmanite_cause::cause;
 
 use super::{BotRow, entrants_changed};
 use crate::contests::ContestRow;
@@ -27,7 +28,12 @@ impl Arena {
                 .bind(i64::from(activation.version))
                 .fetch_optional(&mut *tx)
                 .await?
-                .ok_or_else(|| Error::invalid("version", "this bot has no such version"))?;
+                .ok_or_else(|| {
+                    Error::invalid(
+                        "version",
+                        cause!("no-such-version", "this bot has no such version"),
+                    )
+                })?;
         super::activate(&mut tx, bot.id, version_id, now).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;

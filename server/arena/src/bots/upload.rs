@@ -5,6 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 use stallmanite_kit::house;
 use stallmanite_referee::CheckError;
 
@@ -72,7 +73,7 @@ impl Arena {
         let outcome = if checked.is_ok() { "accepted" } else { "refused" };
         metrics::counter!("stallmanite_uploads_total", "outcome" => outcome).increment(1);
         checked.map_err(|error| match error {
-            CheckError::Refused(refusal) => Error::BotRefused(refusal.to_string()),
+            CheckError::Refused(refusal) => Error::BotRefused(refusal.0),
             CheckError::Host(fault) => Error::Unavailable(fault.into()),
         })
     }
@@ -118,7 +119,10 @@ async fn admit(
     .fetch_optional(db)
     .await?;
     match wait.map(|seconds| Duration::from_secs(seconds.ceil() as u64)) {
-        Some(retry_after) => Err(Error::TooMany { what: "uploads in one day", retry_after }),
+        Some(retry_after) => Err(Error::TooMany {
+            what: cause!("many-uploads-today", "too many uploads in one day"),
+            retry_after,
+        }),
         None => Ok(bot),
     }
 }

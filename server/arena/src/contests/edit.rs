@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, Utc};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use super::{ContestRow, Ruleset};
 use crate::changes::announce;
@@ -40,7 +41,10 @@ impl Arena {
 
 pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()> {
     if !text::is_slug(&new.slug) {
-        let rule = "must be 1 to 64 of a-z, 0-9, `-` and `_`, and start with a letter or a digit";
+        let rule = cause!(
+            "slug-form",
+            "must be 1 to 64 of a-z, 0-9, `-` and `_`, and start with a letter or a digit"
+        );
         return Err(Error::invalid("slug", rule));
     }
     let ruleset = Ruleset::store(db, &new.game, new.settings.unwrap_or_default()).await?;
@@ -73,13 +77,16 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
 
 async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) -> Result<()> {
     let name = text::line("name", Some(changes.name.as_ref().unwrap_or(&old.name)), 200)?
-        .ok_or_else(|| Error::invalid("name", "must not be blank"))?;
+        .ok_or_else(|| Error::invalid("name", cause!("blank", "must not be blank")))?;
     let description = changes.description.as_ref().unwrap_or(&old.description);
     let join_code = changes.join_code.as_ref().unwrap_or(&old.join_code).as_deref();
     let opens_at = time("opens_at", changes.opens_at.unwrap_or(old.opens_at))?;
     let deadline = time("deadline", changes.deadline.unwrap_or(old.deadline))?;
     if opens_at.zip(deadline).is_some_and(|(opens_at, deadline)| deadline <= opens_at) {
-        return Err(Error::invalid("deadline", "must be after `opens_at`"));
+        return Err(Error::invalid(
+            "deadline",
+            cause!("before-opening", "must be after `opens_at`"),
+        ));
     }
     let ruleset_id = match changes.settings {
         None => old.ruleset.id,
@@ -130,14 +137,17 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
 fn number(field: &str, value: Option<u32>, allowed: RangeInclusive<u32>) -> Result<Option<i32>> {
     if value.is_some_and(|value| !allowed.contains(&value)) {
         let (least, most) = allowed.into_inner();
-        return Err(Error::invalid(field, format!("must be from {least} to {most}")));
+        return Err(Error::invalid(
+            field,
+            cause!("outside", "must be from {least} to {most}", least, most),
+        ));
     }
     Ok(value.map(u32::cast_signed))
 }
 
 fn time(field: &str, value: Option<DateTime<Utc>>) -> Result<Option<DateTime<Utc>>> {
     if value.is_some_and(|time| !(1..=9999).contains(&time.year())) {
-        return Err(Error::invalid(field, "must be in the years 1 to 9999"));
+        return Err(Error::invalid(field, cause!("year", "must be in the years 1 to 9999")));
     }
     Ok(value)
 }

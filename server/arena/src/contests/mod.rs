@@ -6,6 +6,7 @@ mod ruleset;
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use crate::changes::announce;
 use crate::{Arena, Caller, Change, Contest, Error, Join, Page, Paging, Result, text};
@@ -150,7 +151,7 @@ impl Arena {
         let user = caller.user()?;
         let contest = ContestRow::find(&mut *self.connection().await?, slug).await?;
         if let Some(code) = contest.join_code.as_deref().filter(|_| !user.admin) {
-            let allowance = self.0.limits.guesses("wrong join codes", &user.login);
+            let allowance = self.0.limits.join_codes(&user.login);
             self.spend(&allowance).await?;
             if text::fold(join.code.unwrap_or_default().trim()) != text::fold(code) {
                 return Err(Error::WrongJoinCode);
@@ -169,9 +170,11 @@ impl Arena {
         let contest = ContestRow::find(&mut tx, slug).await?;
         let now = Utc::now();
         if contest.deadline.is_some_and(|deadline| deadline > now) {
-            let message =
-                "the deadline has not passed: a published module could still be handed in";
-            return Err(Error::Conflict(message.into()));
+            let message = cause!(
+                "before-deadline",
+                "the deadline has not passed: a published module could still be handed in"
+            );
+            return Err(Error::Conflict(message));
         }
         let query = sqlx::query("UPDATE contests SET published_at = $2 WHERE id = $1");
         query.bind(contest.id).bind(now).execute(&mut *tx).await?;

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 use sqlx::PgConnection;
 use sqlx::types::Json;
+use stallmanite_cause::Cause;
 use stallmanite_referee::{Game, Settings, Versions};
 
 use crate::{Error, Result};
@@ -23,7 +24,7 @@ impl Ruleset {
         asked: Map<String, Value>,
     ) -> Result<Self> {
         let game: Game =
-            game.parse().map_err(|error| Error::invalid("game", format!("{error}")))?;
+            game.parse().map_err(|error| Error::invalid("game", Cause::verbatim(error)))?;
         let settings = Settings::resolve(game, &asked)
             .map_err(|error| Error::invalid(format!("settings.{}", error.field), error.message))?;
         let ruleset = sqlx::query_as(

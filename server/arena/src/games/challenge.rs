@@ -1,5 +1,7 @@
 //! Unranked matches on request.
 
+use stallmanite_cause::cause;
+
 use crate::bots::Field;
 use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
@@ -17,7 +19,7 @@ impl Arena {
         if games == 0 {
             return Err(Error::invalid(
                 "bots",
-                format!("must name 1 to {} bots", game.seats().len()),
+                cause!("challengers", "must name 1 to {most} bots", most = game.seats().len()),
             ));
         }
         let entrants = Field::active(&mut db, &contest).await?.named(&new.bots)?;

@@ -1,5 +1,7 @@
 //! The queue as admins and Prometheus see it.
 
+use stallmanite_cause::cause;
+
 use super::{Lane, revive};
 use crate::changes::announce;
 use crate::{Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, Result};
@@ -46,7 +48,9 @@ impl Arena {
                 .bind(id)
                 .fetch_optional(&mut *self.connection().await?)
                 .await?
-                .ok_or_else(|| Error::Conflict("this match has not failed".into()))?;
+                .ok_or_else(|| {
+                    Error::Conflict(cause!("not-failed", "this match has not failed"))
+                })?;
         if let Some(tournament_id) = found.tournament_id {
             self.retry(caller, tournament_id).await?;
         } else {

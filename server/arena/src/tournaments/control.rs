@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use stallmanite_cause::cause;
+
 use super::TournamentRow;
 use crate::changes::announce;
 use crate::queue::{self, Lane};
@@ -17,7 +19,7 @@ impl Arena {
     pub async fn reveal(&self, caller: &Caller, id: i64, reveal: Reveal) -> Result<Tournament> {
         caller.require_admin()?;
         if reveal.round == Some(0) {
-            return Err(Error::invalid("round", "must be at least 1"));
+            return Err(Error::invalid("round", cause!("zero", "must be at least 1")));
         }
         let round = reveal.round.and_then(|round| i32::try_from(round).ok());
         let mut tx = self.begin().await?;
@@ -61,7 +63,10 @@ impl Arena {
         unqueue().execute(&mut *tx).await?;
         let row = TournamentRow::lock(&mut tx, id).await?;
         if row.status == TournamentStatus::Finished {
-            return Err(Error::Conflict("this tournament has already finished".into()));
+            return Err(Error::Conflict(cause!(
+                "finished",
+                "this tournament has already finished"
+            )));
         }
         let query = sqlx::query(
             "UPDATE tournaments SET status = 'cancelled', ended_at = coalesce(ended_at, now())
@@ -82,7 +87,10 @@ impl Arena {
         let mut tx = self.begin().await?;
         let row = TournamentRow::lock(&mut tx, id).await?;
         if row.status != TournamentStatus::Failed {
-            return Err(Error::Conflict("this tournament has no failed match to retry".into()));
+            return Err(Error::Conflict(cause!(
+                "nothing-failed",
+                "this tournament has no failed match to retry"
+            )));
         }
         let query = sqlx::query("UPDATE tournaments SET status = 'running' WHERE id = $1");
         query.bind(id).execute(&mut *tx).await?;

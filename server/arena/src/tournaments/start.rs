@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use futures_util::TryStreamExt;
 use sqlx::PgConnection;
 use sqlx::types::Json;
+use stallmanite_cause::cause;
 use stallmanite_formats::{self as formats, Plan, PlanError};
 use stallmanite_referee::Game;
 
@@ -112,7 +113,10 @@ async fn repeated(
     match query.bind(contest.id).bind(key).bind(request).fetch_optional(db).await? {
         None => Ok(None),
         Some((id, status, games_total, true)) => Ok(Some(Started { id, status, games_total })),
-        Some(_) => Err(Error::invalid(KEY, "was already used for a different request")),
+        Some(_) => Err(Error::invalid(
+            KEY,
+            cause!("key-reused", "was already used for a different request"),
+        )),
     }
 }
 
@@ -135,7 +139,9 @@ async fn plan(game: Game, new: &NewTournament, entrants: usize) -> Result<(Plan,
         all_tables: new.all_tables == Some(true),
     };
     let at_most = match new.games_per_match {
-        Some(0) => return Err(Error::invalid("games_per_match", "must be at least 1")),
+        Some(0) => {
+            return Err(Error::invalid("games_per_match", cause!("zero", "must be at least 1")));
+        }
         games => games.map(|games| i32::try_from(games).unwrap_or(i32::MAX)),
     };
     let leg_games = move |bots| super::leg_games(game, bots, at_most);

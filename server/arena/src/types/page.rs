@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use stallmanite_cause::cause;
 use utoipa::IntoParams;
 
 use crate::{Error, Result};
@@ -32,7 +33,10 @@ impl Paging {
     pub(crate) fn size(&self) -> Result<usize> {
         match self.limit.unwrap_or(100) {
             limit @ 1..=1000 => Ok(limit as usize),
-            _ => Err(Error::invalid("limit", "must be from 1 to 1000")),
+            _ => Err(Error::invalid(
+                "limit",
+                cause!("outside", "must be from {least} to {most}", least = 1, most = 1000),
+            )),
         }
     }
 
@@ -43,7 +47,8 @@ impl Paging {
 
     pub(crate) fn cursor<T: std::str::FromStr>(&self) -> Result<Option<T>> {
         let parse = |text: &str| text.parse().ok().filter(|_| !text.contains('\0'));
-        let refuse = || Error::invalid("after", "is not a place in this list");
+        let refuse =
+            || Error::invalid("after", cause!("no-such-place", "is not a place in this list"));
         self.after.as_deref().map(|text| parse(text).ok_or_else(refuse)).transpose()
     }
 

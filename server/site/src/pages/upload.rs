@@ -6,6 +6,7 @@ use std::path::Path as FilePath;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{Error, MAX_SOURCE_BYTES, NamedFile, Upload, Uploaded};
+use stallmanite_cause::cause;
 use stallmanite_referee::Limits;
 
 use super::contest;
@@ -39,7 +40,9 @@ async fn upload(
     mut files: BTreeMap<String, NamedFile>,
 ) -> Result<Uploaded, Error> {
     v.caller.require_signed_in()?;
-    let file = files.remove("file").ok_or_else(|| Error::invalid("file", "choose a .wasm file"))?;
+    let file = files
+        .remove("file")
+        .ok_or_else(|| Error::invalid("file", cause!("choose-module", "choose a .wasm file")))?;
     let stem =
         || FilePath::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into();
     let name = v.form.text("name").unwrap_or_else(stem);

@@ -8,6 +8,7 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::routing::get;
 use futures_util::{StreamExt, stream};
 use stallmanite_arena::{Arena, Change, Error};
+use stallmanite_cause::Cause;
 
 use super::Routes;
 use crate::api::callers::{Address, Anyone};
@@ -52,8 +53,8 @@ async fn follow_changes(
     Anyone(caller): Anyone,
     Address(from): Address,
 ) -> Result<impl IntoResponse> {
-    let place = Place::take(from).ok_or(Error::TooMany {
-        what: "open event streams",
+    let place = Place::take(from).ok_or_else(|| Error::TooMany {
+        what: Cause::verbatim("too many open event streams"),
         retry_after: Duration::from_secs(30),
     })?;
     let changes = stream::unfold((arena.subscribe(&caller), place), |(mut changes, place)| async {

@@ -1,6 +1,6 @@
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, Error, MAX_SOURCE_BYTES, Upload, Uploaded};
+use stallmanite_arena::{Arena, MAX_SOURCE_BYTES, Upload, Uploaded};
 use stallmanite_referee::Limits;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::api::callers::{Anyone, Member};
 use crate::api::download::{BYTES, Download, File};
-use crate::api::error::Result;
+use crate::api::error::{Result, invalid};
 use crate::api::extract::{Json, Path};
 use crate::api::form;
 
@@ -40,7 +40,7 @@ async fn read_upload(request: Request) -> Result<Upload> {
     let [name, file, source] = form::read(request, fields).await?;
     let name = String::from_utf8(form::required("name", name)?.bytes);
     Ok(Upload {
-        name: name.map_err(|_| Error::invalid("name", "is not UTF-8 text"))?,
+        name: name.map_err(|_| invalid("name", "is not UTF-8 text"))?,
         file: form::required("file", file)?.bytes,
         // A browser sends an empty part for a file that was not chosen.
         source: source.filter(|source| !source.bytes.is_empty()),

@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use stallmanite_arena::{
     Error, ImportedUser, NamedFile, Page, PasswordReset, ServerSettings, User, UserChanges,
 };
+use stallmanite_cause::cause;
 
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
@@ -55,7 +56,9 @@ async fn perform(v: &Visit, file: Option<NamedFile>) -> Result<Option<Vec<Import
     let (arena, caller, login) = (&v.arena, &v.caller, v.form.value("login"));
     match v.form.action() {
         "import" => {
-            let file = file.ok_or_else(|| Error::invalid("file", "choose a CSV file"))?;
+            let file = file.ok_or_else(|| {
+                Error::invalid("file", cause!("choose-list", "choose a CSV file"))
+            })?;
             return arena.import_users(caller, &file.bytes).await.map(Some);
         }
         "reset" => {
