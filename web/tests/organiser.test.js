@@ -176,20 +176,21 @@ test("failed matches are retried from the queue and from their tournament", asyn
   const module = `'\\x${crasher("unseen").toString("hex")}'`;
   server.sql(`INSERT INTO modules VALUES (sha256(${module}), 'rubbish');
     UPDATE versions SET sha256 = sha256(${module}) WHERE bot_id = (SELECT id FROM bots WHERE name = 'damaged')`);
-  const { id } = await server.api("POST", "/contests/unlucky/tournaments", { format: "round_robin", table_size: 2 });
+  const start = async () => (await server.api("POST", "/contests/unlucky/tournaments", { format: "round_robin", table_size: 2 })).id;
+  const [first, second] = [await start(), await start()];
   const failures = async () => (await server.api("GET", "/queue")).failures.filter(({ kind }) => kind === "tournament");
-  const [first] = await until("two failures", async () => (await failures()).length === 2 && failures());
+  const all = await until("two failures in each", async () => (await failures()).length === 4 && failures());
 
   server.sql(`UPDATE modules SET bytes = ${module} WHERE bytes = 'rubbish'`);
   await page.goto(`${server.url}/admin/queue`);
-  await press("Retry", page.locator(`#failure-${first.match_id}`));
+  await press("Retry", page.locator(`#failure-${all.find(({ tournament_id }) => tournament_id === first).match_id}`));
   await page.getByText("The match is back in the queue.").waitFor();
-  await until("its games", async () => (await server.api("GET", `/matches/${first.match_id}`)).games.length === 2);
-  assert.equal((await failures()).length, 1);
+  assert.equal((await server.finished(first)).games_done, 6);
+  assert.deepEqual((await failures()).map(({ tournament_id }) => tournament_id), [second, second]);
 
-  await page.goto(`${server.url}/tournaments/${id}`);
+  await page.goto(`${server.url}/tournaments/${second}`);
   await press("Retry");
-  assert.equal((await server.finished(id)).games_done, 6);
+  assert.equal((await server.finished(second)).games_done, 6);
   assert.deepEqual(errors, []);
 });
 
