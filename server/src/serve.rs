@@ -29,7 +29,7 @@ pub struct ServeOptions {
 pub fn serve(options: &ServeOptions) -> anyhow::Result<()> {
     let process = Process::start(options.log_format)?;
     // The folder before the port: of two servers started alike, that is the clash that matters.
-    let database = Database::start(&options.data_dir)?;
+    let database = Database::serve(&options.data_dir)?;
     let listener = process.listen(&options.listen)?;
     let served = process.runtime.block_on(run(&process, listener, &database, options));
     process.end(database);
@@ -50,6 +50,7 @@ async fn run(
     };
     let admin = arena.first_start(options.demo).await;
     let admin = admin.map_err(|error| anyhow!("cannot set up the server: {}", error.detail()))?;
+    database.mark(&options.data_dir);
     announce(&welcome(&listener, database, options, admin)?);
 
     let routes = stallmanite_site::router(arena.clone())

@@ -72,6 +72,28 @@ fn a_contest_moves_in_mid_tournament_from_the_private_database_to_an_external_on
 }
 
 #[test]
+fn no_command_takes_the_private_database_that_a_server_has_left_for_its_own() {
+    let mut server = Server::start_private();
+    let (folder, data_dir) = (tempfile::tempdir().unwrap(), server.data_dir());
+    let file = folder.path().join("cup.backup");
+    let back_up = || Ran::from(&mut on_folder("backup", &file, &data_dir));
+    back_up().succeeds();
+
+    let external = TestDatabase::create();
+    server.command.env("DATABASE_URL", external.url());
+    server.restart(Signal::TERM);
+    let cause = "set DATABASE_URL as the server has it";
+    back_up().fails(1, cause);
+    Ran::from(on_folder("restore", &file, &data_dir).arg("--overwrite")).fails(1, cause);
+    Ran::from(&mut on_folder("admin", Path::new("reset-password"), &data_dir)).fails(1, cause);
+    Ran::from(on_folder("backup", &file, &data_dir).env("DATABASE_URL", external.url())).succeeds();
+
+    server.command.env_remove("DATABASE_URL");
+    server.restart(Signal::TERM);
+    back_up().succeeds();
+}
+
+#[test]
 fn everything_makes_the_round_trip_through_pipes_and_a_new_data_folder() {
     let server = after_a_cup();
     let url = server.database.as_ref().unwrap().url();
