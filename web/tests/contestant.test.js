@@ -128,6 +128,7 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
   await page.setInputFiles("[name=file]", file("sobre.cpp", Buffer.from('#include "ia_user.h"')));
   await press("Envoyer");
   assert.match(await page.locator("#problem [lang=fr]").textContent(), /^c’est du code source C\+\+.*produit le fichier \.wasm/);
+  assert.equal(await page.locator("#problem code").textContent(), "stallmanite build");
   await page.setInputFiles("[name=file]", file("sobre.wasm", house("save-all")));
   await press("Envoyer");
   await page.getByText("La version 1 a passé les contrôles.").waitFor();

@@ -118,6 +118,12 @@ impl Problem {
     }
 }
 
+/// A cause cut at its backticks, so that every second piece is code. An odd backtick is a user's.
+pub fn code_spans(cause: &str) -> Vec<&str> {
+    let pieces: Vec<_> = cause.split('`').collect();
+    if pieces.len() % 2 == 1 { pieces } else { vec![cause] }
+}
+
 /// What a form calls the field of this name.
 pub fn label(field: &str, language: Language) -> String {
     let name = field.trim_start_matches("settings.");
