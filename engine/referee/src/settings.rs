@@ -35,7 +35,7 @@ pub struct Limits {
 impl Limits {
     /// The most bytes that any contest can allow a module.
     pub const MAX_MODULE: usize = 16 << 20;
-    const MAX_MEMORY: usize = 1 << 30;
+    const MAX_MEMORY_MIB: u64 = 1024;
     pub(crate) const MAX_STACK: u32 = 2_000_000;
     pub(crate) const MAX_COMPILE_SECONDS: u64 = 120;
     pub(crate) const MAX_COMPILE_MEMORY: u64 = 8 << 30;
@@ -43,7 +43,7 @@ impl Limits {
     /// The same, but for the limits on uploads, which are the highest that any contest can set.
     pub(crate) fn admitting_all(&self) -> Limits {
         Limits {
-            memory: Self::MAX_MEMORY,
+            memory: (Self::MAX_MEMORY_MIB as usize) << 20,
             module: Self::MAX_MODULE,
             compile_seconds: Self::MAX_COMPILE_SECONDS,
             compile_memory: Self::MAX_COMPILE_MEMORY,
@@ -55,8 +55,7 @@ impl Limits {
         let stack = u64::from(Self::MAX_STACK);
         Ok(Limits {
             fuel: reader.integer("fuel", default_fuel, 1..=10_000_000_000)?,
-            memory: (reader.integer("memory_mib", 32, 1..=Self::MAX_MEMORY as u64 >> 20)? as usize)
-                << 20,
+            memory: (reader.integer("memory_mib", 32, 1..=Self::MAX_MEMORY_MIB)? as usize) << 20,
             stack: reader.integer("stack", stack, 1000..=stack)? as u32,
             log_per_turn: (reader.integer("log_turn_kib", 4, 0..=1024)? as usize) << 10,
             log_per_game: (reader.integer("log_game_kib", 256, 0..=8192)? as usize) << 10,

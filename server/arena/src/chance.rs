@@ -1,6 +1,5 @@
 //! Secrets and seeds that no one can predict.
 
-use stallmanite_cause::cause;
 use stallmanite_referee::MAX_SEED;
 
 use crate::{Error, Result};
@@ -21,10 +20,7 @@ pub(crate) fn seed_unless(given: Option<u64>) -> Result<u64> {
     match given {
         None => seed(),
         Some(seed @ ..=MAX_SEED) => Ok(seed),
-        Some(_) => Err(Error::invalid(
-            "seed",
-            cause!("outside", "must be from {least} to {most}", least = 0, most = MAX_SEED),
-        )),
+        Some(_) => Err(Error::outside("seed", 0, MAX_SEED)),
     }
 }
 

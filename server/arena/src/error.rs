@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use stallmanite_cause::Cause;
+use stallmanite_cause::{Cause, cause};
 
 /// The result of a call on the arena.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -98,6 +98,10 @@ impl Error {
     /// A refusal of one field of a request.
     pub fn invalid(field: impl Into<String>, message: Cause) -> Self {
         Self::Invalid { field: field.into(), message }
+    }
+
+    pub(crate) fn outside(field: &str, least: u64, most: u64) -> Self {
+        Self::invalid(field, cause!("outside", "must be from {least} to {most}", least, most))
     }
 
     pub(crate) fn internal(cause: impl Into<Source>) -> Self {

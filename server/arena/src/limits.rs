@@ -58,23 +58,24 @@ fn network(address: IpAddr) -> IpAddr {
 impl Limits {
     pub(crate) fn sign_ins(&self, login: &str, from: IpAddr) -> [Allowance; 2] {
         let from = network(from);
+        let account = self.passwords(&format!("{login} from {from}"));
         let (key, limit) = (format!("wrong passwords from {from}"), self.wrong_guesses_per_address);
-        [
-            self.passwords(&format!("{login} from {from}")),
-            Allowance { key, limit, ..self.passwords(login) },
-        ]
+        let address = Allowance { key, what: account.what.clone(), limit, seconds: 60. };
+        [account, address]
     }
 
     pub(crate) fn passwords(&self, who: &str) -> Allowance {
-        let (key, limit) = (format!("wrong passwords by {who}"), self.wrong_guesses_per_minute);
         let what = cause!("many-passwords", "too many wrong passwords");
-        Allowance { key, what, limit, seconds: 60. }
+        self.guesses(format!("wrong passwords by {who}"), what)
     }
 
     pub(crate) fn join_codes(&self, login: &str) -> Allowance {
-        let (key, limit) = (format!("wrong join codes by {login}"), self.wrong_guesses_per_minute);
         let what = cause!("many-join-codes", "too many wrong join codes");
-        Allowance { key, what, limit, seconds: 60. }
+        self.guesses(format!("wrong join codes by {login}"), what)
+    }
+
+    fn guesses(&self, key: String, what: Cause) -> Allowance {
+        Allowance { key, what, limit: self.wrong_guesses_per_minute, seconds: 60. }
     }
 
     pub(crate) fn sign_ups(&self, from: IpAddr) -> Allowance {

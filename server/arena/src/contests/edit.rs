@@ -137,10 +137,7 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
 fn number(field: &str, value: Option<u32>, allowed: RangeInclusive<u32>) -> Result<Option<i32>> {
     if value.is_some_and(|value| !allowed.contains(&value)) {
         let (least, most) = allowed.into_inner();
-        return Err(Error::invalid(
-            field,
-            cause!("outside", "must be from {least} to {most}", least, most),
-        ));
+        return Err(Error::outside(field, least.into(), most.into()));
     }
     Ok(value.map(u32::cast_signed))
 }

@@ -33,10 +33,7 @@ impl Paging {
     pub(crate) fn size(&self) -> Result<usize> {
         match self.limit.unwrap_or(100) {
             limit @ 1..=1000 => Ok(limit as usize),
-            _ => Err(Error::invalid(
-                "limit",
-                cause!("outside", "must be from {least} to {most}", least = 1, most = 1000),
-            )),
+            _ => Err(Error::outside("limit", 1, 1000)),
         }
     }
 
