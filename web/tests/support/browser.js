@@ -16,8 +16,9 @@ export const binary = path.resolve(root, process.env.STALLMANITE_BIN ?? "target/
 /** How long to wait for anything, in milliseconds: generous, since CI machines are often busy. */
 export const patience = 120_000;
 
-function findChromium() {
-  for (const name of ["chromium", "chromium-browser", "google-chrome"]) {
+/** The first of these programs that is on PATH, if any is. */
+export function findProgram(...names) {
+  for (const name of names) {
     for (const folder of (process.env.PATH ?? "").split(path.delimiter)) {
       try {
         accessSync(path.join(folder, name), constants.X_OK);
@@ -27,13 +28,15 @@ function findChromium() {
       }
     }
   }
-  throw new Error("The browser tests need chromium on PATH.");
+  return undefined;
 }
 
 /** Starts a headless Chromium. Close it when done. */
 export function launch() {
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
+  if (!executablePath) throw new Error("The browser tests need chromium on PATH.");
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath,
     args: ["--disable-gpu", "--disable-quic"],
     timeout: patience,
   });
