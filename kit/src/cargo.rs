@@ -10,7 +10,7 @@ use crate::archive::File;
 use crate::source::Profile;
 use crate::{BuildError, Built, debug_info, folders};
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 
 struct Toolchain {
     cargo: PathBuf,
@@ -59,6 +59,11 @@ impl Toolchain {
         let libraries = rustc.output().map(|output| output.stdout).unwrap_or_default();
         Path::new(String::from_utf8_lossy(&libraries).trim_end()).is_dir()
     }
+}
+
+/// A `rustc` that compiles to WebAssembly.
+pub(crate) fn rustc() -> Result<PathBuf, BuildError> {
+    Ok(Toolchain::find(Path::new("."))?.rustc)
 }
 
 pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildError> {

@@ -11,7 +11,7 @@ use crate::folders;
 const MODULES: (&str, usize) = ("wasm", 200);
 const PRELUDES: (&str, usize) = ("pch", 4);
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub path: PathBuf,
     kept: usize,
 }

@@ -31,7 +31,7 @@ const COMPILE: &[&str] = &[
     "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
 ];
 
-const LINK: &[&str] = &[
+pub(super) const LINK: &[&str] = &[
     "-mexec-model=reactor",
     // With the stack first, recursing too deep traps instead of overwriting the bot's globals.
     "-Wl,--export=IaMain,--stack-first,-z,stack-size=1048576",
@@ -66,7 +66,7 @@ pub(super) struct Outcome {
     pub diagnostics: String,
 }
 
-fn missing(problem: &str) -> BuildError {
+pub(super) fn missing(problem: &str) -> BuildError {
     BuildError::Toolchain(format!(
         "{problem}\nOn Debian or Ubuntu, install what C++ bots need with:\n\n    \
          sudo apt install clang lld wasi-libc libc++-dev-wasm32 libclang-rt-dev-wasm32\n\n\
@@ -102,7 +102,7 @@ impl Clang {
         format!("{:?}", (&self.program, file, self.extra, COMPILE, LINK, MODERN, PRELUDE))
     }
 
-    fn command(&self, standard: &str) -> Command {
+    pub fn command(&self, standard: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.args(self.target).arg(standard).args(COMPILE).args(self.extra);
         command

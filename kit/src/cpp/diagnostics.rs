@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::unit::RENAMED_VECTOR;
+use crate::builder::MOST_DIAGNOSTICS;
+use crate::{Diagnostic, Project};
 
 /// A sign in clang's output, and what to do about it.
 const HINTS: &[(&str, &str)] = &[
@@ -33,4 +35,78 @@ pub(super) fn explain(diagnostics: &str, source: &Path) -> String {
         out += &format!("hint: {hint}\n");
     }
     out
+}
+
+/// An upgrade of the library alone leaves the precompiled prelude stale.
+pub(super) fn prelude_is_stale(diagnostics: &str) -> bool {
+    ["precompiled header", "PCH file", "AST file"].iter().any(|sign| diagnostics.contains(sign))
+}
+
+/// C++17 put `size`, `data` and `byte` into std, where they clash with an older bot's own.
+pub(super) fn wants_older(diagnostics: &str) -> bool {
+    diagnostics.contains("' is ambiguous")
+}
+
+/// The errors in what [`explain`] gave. One inside a library goes to the author's line that led there.
+pub(super) fn locate(explained: &str, project: &Project) -> Vec<Diagnostic> {
+    struct Error<'a> {
+        message: &'a str,
+        is_in_library: bool,
+        /// The author's own line: the error's, or else that of its first note.
+        place: Option<Diagnostic>,
+        includer: Option<Diagnostic>,
+    }
+    let (mut errors, mut includer) = (Vec::new(), None);
+    for line in explained.lines() {
+        if let Some(place) = line.strip_prefix("In file included from ") {
+            includer = at(&format!("{place}1"), project).or(includer);
+        } else if let Some((place, message)) =
+            line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))
+        {
+            let (is_in_library, place) = (place.starts_with('/'), at(place, project));
+            errors.push(Error { message, is_in_library, place, includer: includer.take() });
+        } else if let Some((place, _)) = line.split_once(": note: ")
+            && let Some(error @ Error { place: None, .. }) = errors.last_mut()
+        {
+            error.place = at(place, project);
+        }
+    }
+    // One wrong use of a template gives a run of errors inside it.
+    errors.dedup_by(|next, last| {
+        next.is_in_library && (next.place.is_none() || next.place == last.place)
+    });
+    let diagnostic = |Error { message, place, includer, .. }| {
+        let hint = HINTS.iter().find(|(sign, _)| message.contains(sign));
+        let whole = hint.map_or(message.to_owned(), |(_, hint)| format!("{message}\n{hint}"));
+        let symbol = message.strip_prefix("undefined symbol: ").and_then(|it| it.split('(').next());
+        match place.or(includer) {
+            Some(place) => Diagnostic::new(&place.file, place.line, place.column, &whole),
+            None => Diagnostic::near(project, symbol.unwrap_or_default(), &whole),
+        }
+    };
+    let mut diagnostics: Vec<_> =
+        errors.into_iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect();
+    diagnostics.dedup();
+    diagnostics
+}
+
+/// Reads `FILE:LINE:COLUMN`, if the file is the author's.
+fn at(place: &str, project: &Project) -> Option<Diagnostic> {
+    let mut parts = place.rsplitn(3, ':');
+    let (column, line): (usize, u32) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    let mut path = Vec::new();
+    for part in parts.next()?.split('/') {
+        match part {
+            "." => {}
+            ".." => drop(path.pop()),
+            name => path.push(name),
+        }
+    }
+    let (file, bytes) = project.files().iter().find(|(file, _)| *file == path.join("/"))?;
+    // clang counts bytes.
+    let text = stallmanite_text::decode(bytes).unwrap_or_default();
+    let written = text.lines().nth(line.checked_sub(1)? as usize).unwrap_or_default();
+    let before = written.get(..column.saturating_sub(1));
+    let column = before.map_or(column, |before| before.chars().count() + 1);
+    Some(Diagnostic::new(file, line, column as u32, ""))
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod clang;
+mod confined;
 mod diagnostics;
 mod text;
 mod tokens;
@@ -10,8 +11,9 @@ mod unit;
 use std::path::Path;
 use std::{env, fs};
 
-use self::cache::Entry;
+pub(crate) use self::cache::Entry;
 use self::clang::{Clang, MODERN, OLDER, Outcome};
+pub(crate) use self::confined::ConfinedClang;
 pub(crate) use self::unit::HEADER;
 use self::unit::Unit;
 use crate::archive::{self, File};
@@ -67,17 +69,14 @@ fn compile(
     let prelude = prelude.and_then(|prelude| prelude.path.canonicalize().ok());
     let mut outcome = clang.compile(folder.path(), home, MODERN, prelude.as_deref())?;
 
-    // An upgrade of the library alone leaves the prelude stale.
-    let stale = ["precompiled header", "PCH file", "AST file"];
     if let Some(prelude) = prelude
-        && stale.iter().any(|sign| outcome.diagnostics.contains(sign))
+        && diagnostics::prelude_is_stale(&outcome.diagnostics)
     {
         let _ = fs::remove_file(prelude);
         outcome = clang.compile(folder.path(), home, MODERN, None)?;
     }
 
-    // C++17 put `size`, `data` and `byte` into std, where they clash with an older bot's own.
-    if outcome.module.is_none() && outcome.diagnostics.contains("' is ambiguous") {
+    if outcome.module.is_none() && diagnostics::wants_older(&outcome.diagnostics) {
         let older = clang.compile(folder.path(), home, OLDER, None)?;
         if older.module.is_some() {
             return Ok(older);

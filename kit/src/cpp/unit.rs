@@ -4,6 +4,7 @@
 //! originals. Under `using namespace std` the API's `vector` is ambiguous with the library's, and no
 //! header can mend that, so there the copies call the API's by another name.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,11 +42,25 @@ struct Original {
 pub(super) struct Unit {
     /// The main file comes first.
     originals: Vec<Original>,
+    /// The folder that they must all be in, and that messages name them from.
+    root: Option<PathBuf>,
 }
 
 impl Unit {
     pub fn read(main: &Path) -> Result<Unit, BuildError> {
-        let mut unit = Unit { originals: Vec::new() };
+        Unit::read_from(main, None)
+    }
+
+    /// Reads no file outside `root`, a canonical path: those are left to the confined compiler.
+    pub fn read_within(root: &Path, main: &str) -> Result<Unit, BuildError> {
+        Unit::read_from(&root.join(main), Some(root))
+    }
+
+    fn read_from(main: &Path, root: Option<&Path>) -> Result<Unit, BuildError> {
+        let mut unit = Unit { originals: Vec::new(), root: root.map(Path::to_owned) };
+        let is_inside = |path: &PathBuf| {
+            root.is_none_or(|root| path.canonicalize().is_ok_and(|path| path.starts_with(root)))
+        };
         let mut waiting = vec![main.to_owned()];
         while let Some(path) = waiting.pop() {
             if unit.index(&path).is_some() {
@@ -57,7 +72,9 @@ impl Unit {
             let text =
                 text::normalise(&saved).ok_or_else(|| BuildError::no_source(&path, reason))?;
             let headers = tokens::split(&text).into_iter().filter(|t| t.kind == Kind::Header);
-            waiting.extend(headers.filter_map(|header| own_file(&path, header.text)));
+            waiting.extend(
+                headers.filter_map(|header| own_file(&path, header.text)).filter(is_inside),
+            );
             unit.originals.push(Original { path, canonical, saved, text });
         }
         Ok(unit)
@@ -88,10 +105,14 @@ impl Unit {
     }
 
     fn copy(&self, path: &Path, text: &[u8], rename: bool) -> Vec<u8> {
-        let quoted = path.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
+        let shown = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
+        let quoted =
+            shown.unwrap_or(path).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
         let quoted = quoted.replace(char::is_control, "?");
         let mut out = format!("#line 1 \"{quoted}\"\n").into_bytes();
         let tokens = tokens::split(text);
+        let pairs = code(&tokens).zip(code(&tokens).skip(1));
+        let templates = pairs.filter(|(_, next)| *next == b"<").map(|(name, _)| name).collect();
         for (at, token) in tokens.iter().enumerate() {
             let own = || self.index(&own_file(path, token.text)?);
             match token.kind {
@@ -100,7 +121,7 @@ impl Unit {
                 Kind::Header if let Some(index) = own() => {
                     out.extend(format!("\"{}\"", copy_name(index)).bytes());
                 }
-                Kind::Code if rename && is_api_vector(&tokens, at) => {
+                Kind::Code if rename && is_api_vector(&tokens, at, &templates) => {
                     out.extend(RENAMED_VECTOR.bytes());
                 }
                 _ => out.extend(text::decode(token.text).bytes()),
@@ -155,16 +176,14 @@ fn imports_std_vector(text: &[u8]) -> bool {
 }
 
 /// The library's is always written `std::vector` or `vector<`.
-fn is_api_vector(tokens: &[Token], at: usize) -> bool {
+fn is_api_vector(tokens: &[Token], at: usize, templates: &HashSet<&[u8]>) -> bool {
     if tokens[at].text != b"vector" || code(&tokens[at + 1..]).next() == Some(b"<") {
         return false;
     }
     match code(&tokens[..at]).rev().take(2).collect::<Vec<_>>()[..] {
         [b"::", b"std"] => false,
         // `#define vec vector` means whichever `vec` is used as.
-        [alias, b"define"] => {
-            !code(tokens).zip(code(tokens).skip(1)).any(|two| two == (alias, b"<"))
-        }
+        [alias, b"define"] => !templates.contains(alias),
         _ => true,
     }
 }
@@ -174,7 +193,7 @@ mod tests {
     use super::*;
 
     fn copied(text: &[u8]) -> Vec<u8> {
-        let copy = Unit { originals: Vec::new() }.copy(Path::new("a"), text, true);
+        let copy = Unit { originals: Vec::new(), root: None }.copy(Path::new("a"), text, true);
         copy["#line 1 \"a\"\n".len()..copy.len() - 1].to_vec()
     }
 

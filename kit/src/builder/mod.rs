@@ -1,0 +1,237 @@
+//! Compiling strangers' C, C++ and Rust. Every tool runs confined, or not at all.
+
+mod confinement;
+mod diagnostic;
+mod rustc;
+mod tool;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use sha2::{Digest, Sha256};
+use stallmanite_cause::{Cause, cause};
+use tempfile::TempDir;
+
+pub use self::diagnostic::Diagnostic;
+pub(crate) use self::diagnostic::MOST_DIAGNOSTICS;
+pub(crate) use self::tool::{Ran, Tool};
+use crate::cpp::{ConfinedClang, Entry};
+use crate::{Project, debug_info};
+
+/// How long a missing compiler is remembered, so that one installed meanwhile is found.
+const RETRY: Duration = Duration::from_secs(60);
+
+/// The file that marks a folder of [`prebuild`]'s as whole.
+const COMPLETE: &str = "complete";
+
+/// Why a project did not become a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// In a line.
+    pub cause: Cause,
+    /// The errors that have a place in the author's files.
+    pub diagnostics: Vec<Diagnostic>,
+    /// All that the compiler printed, or its first part.
+    pub output: String,
+}
+
+impl From<Cause> for Refused {
+    fn from(cause: Cause) -> Self {
+        Self { cause, diagnostics: Vec::new(), output: String::new() }
+    }
+}
+
+impl Refused {
+    /// The refusal of a source with errors, which it names by the first.
+    pub fn errors(diagnostics: Vec<Diagnostic>, output: String) -> Self {
+        let cause = match diagnostics.first() {
+            Some(first) => cause!("build-error", "{error}", error = first.to_string()),
+            None => cause!("build-failed", "the source does not compile"),
+        };
+        Self { cause, diagnostics, output }
+    }
+}
+
+/// Why [`Builder::build`] gave no module.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuilderError {
+    /// The source is at fault.
+    #[error("{}", .0.cause)]
+    Refused(Refused),
+    /// This machine lacks the compiler, or cannot confine it. The text says what to install, for
+    /// an admin: it may name the machine's paths.
+    #[error("{0}")]
+    Unavailable(String),
+    /// This machine failed, as when its disk is full.
+    #[error("a build failed on this machine: {0}")]
+    Host(#[from] io::Error),
+}
+
+impl From<Cause> for BuilderError {
+    fn from(cause: Cause) -> Self {
+        Self::Refused(cause.into())
+    }
+}
+
+/// What one run of a compiler or linker may use. Past any of these, the source is refused.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BuildLimits {
+    /// Processor time, in seconds.
+    pub cpu_seconds: u64,
+    /// Time on the clock, in seconds, which a busy machine stretches.
+    pub wall_seconds: u64,
+    /// Memory, in MiB.
+    pub memory_mib: u64,
+    /// Each file written, messages included, in MiB.
+    pub output_mib: u64,
+}
+
+impl Default for BuildLimits {
+    fn default() -> Self {
+        Self { cpu_seconds: 20, wall_seconds: 120, memory_mib: 1024, output_mib: 64 }
+    }
+}
+
+/// One language's tools, ready to build.
+pub(crate) trait Toolchain: Send + Sync {
+    /// Text that changes whenever the same source could give another module.
+    fn identity(&self) -> &str;
+
+    /// The folder that [`prebuild`] filled for it.
+    fn prebuilt(&self) -> &Path;
+
+    /// Builds a project in `scratch`, an empty folder.
+    fn build(
+        &self,
+        project: &Project,
+        scratch: &Path,
+        limits: BuildLimits,
+    ) -> Result<Vec<u8>, BuilderError>;
+}
+
+/// A toolchain, or when it was found missing and why.
+type Found = Result<Arc<dyn Toolchain>, (Instant, String)>;
+
+/// Builds projects with the compilers of this machine, which it finds on first use.
+pub struct Builder {
+    limits: BuildLimits,
+    cache: PathBuf,
+    clang: Mutex<Option<Found>>,
+    rustc: Mutex<Option<Found>>,
+    _temporary_cache: Option<TempDir>,
+}
+
+impl Builder {
+    /// The languages that need a compiler.
+    pub const LANGUAGES: [&str; 3] = ["cpp", "c", "rust"];
+
+    /// Keeps modules and the prebuilt SDK in `cache`, or else in a temporary folder.
+    pub fn new(cache: Option<&Path>, limits: BuildLimits) -> io::Result<Builder> {
+        let (cache, temporary) = match cache {
+            Some(cache) => (std::path::absolute(cache)?, None),
+            None => private_folder().map(|folder| (folder.path().to_owned(), Some(folder)))?,
+        };
+        let (clang, rustc) = Default::default();
+        Ok(Builder { limits, cache, clang, rustc, _temporary_cache: temporary })
+    }
+
+    /// Gets ready to build a language, which takes some seconds once on each machine.
+    pub fn prepare(&self, language: &str) -> Result<(), BuilderError> {
+        self.toolchain(language).map(drop)
+    }
+
+    /// The languages that were last found impossible to build, each with what to install.
+    pub fn missing(&self) -> BTreeMap<&'static str, String> {
+        let advice = |language: &'static str| {
+            // While a toolchain is being readied, nothing is known.
+            let found = self.slot(language).try_lock().ok()?.clone()?;
+            Some((language, found.err()?.1))
+        };
+        Self::LANGUAGES.into_iter().filter_map(advice).collect()
+    }
+
+    /// The module of a project in one of [`Builder::LANGUAGES`].
+    pub fn build(&self, project: &Project) -> Result<Vec<u8>, BuilderError> {
+        let toolchain = self.toolchain(project.language())?;
+        let files = project.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
+        let inputs = files.chain([project.main(), toolchain.identity()].map(str::as_bytes));
+        let entry = Entry::module(&self.cache, inputs);
+        if let Ok(module) = fs::read(&entry.path)
+            && !module.is_empty()
+        {
+            return Ok(module);
+        }
+        let module = toolchain.build(project, private_folder()?.path(), self.limits);
+        let module = debug_info::strip(module?);
+        entry.store(&module);
+        Ok(module)
+    }
+
+    fn slot(&self, language: &str) -> &Mutex<Option<Found>> {
+        if language == "rust" { &self.rustc } else { &self.clang }
+    }
+
+    fn toolchain(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
+        let mut slot = self.slot(language).lock().unwrap_or_else(PoisonError::into_inner);
+        slot.take_if(|found| match found {
+            Ok(toolchain) => !toolchain.prebuilt().join(COMPLETE).exists(),
+            Err((when, _)) => when.elapsed() > RETRY,
+        });
+        if slot.is_none() {
+            *slot = Some(match self.find(language) {
+                Ok(toolchain) => Ok(toolchain),
+                Err(fault @ BuilderError::Host(_)) => return Err(fault),
+                Err(missing) => Err((Instant::now(), missing.to_string())),
+            });
+        }
+        let found = slot.clone().expect("the slot was just filled");
+        found.map_err(|(_, advice)| BuilderError::Unavailable(advice))
+    }
+
+    fn find(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
+        confinement::check().map_err(BuilderError::Unavailable)?;
+        Ok(match language {
+            "rust" => Arc::new(rustc::Rustc::find(&self.cache)?),
+            _ => Arc::new(ConfinedClang::find(&self.cache)?),
+        })
+    }
+}
+
+/// The folder for what every build with a toolchain shares, such as the compiled SDK.
+pub(crate) fn shared_folder(cache: &Path, identity: &str) -> io::Result<PathBuf> {
+    let folder = cache.join("toolchains").join(hex::encode(&Sha256::digest(identity)[..16]));
+    let mut maker = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut maker, 0o700);
+    maker.recursive(true).create(&folder)?;
+    Ok(folder)
+}
+
+/// Fills a shared folder, unless that was done before, perhaps by another process.
+pub(crate) fn prebuild(
+    folder: &Path,
+    fill: impl FnOnce() -> Result<(), BuilderError>,
+) -> Result<(), BuilderError> {
+    let turn = fs::File::create(folder.with_extension("lock"))?;
+    turn.lock()?;
+    if !folder.join(COMPLETE).exists() {
+        fs::remove_dir_all(folder).and_then(|()| fs::create_dir(folder))?;
+        fill()?;
+        fs::write(folder.join(COMPLETE), "")?;
+    }
+    Ok(())
+}
+
+/// A temporary folder that no other user of the machine can open.
+pub(crate) fn private_folder() -> io::Result<TempDir> {
+    let mut folder = tempfile::Builder::new();
+    #[cfg(unix)]
+    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    folder.prefix("stallmanite-build-").tempdir()
+}

@@ -1,0 +1,202 @@
+//! Rust without Cargo: `rustc` against the prebuilt SDK, then the linker.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{
+    BuildLimits, BuilderError, Diagnostic, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, prebuild,
+    private_folder, shared_folder,
+};
+use crate::cargo::{self, TARGET};
+use crate::{Language, Project, Starter, archive, folders};
+
+/// As a starter's Cargo.toml has it.
+const OPTIMISE: [&str; 2] = ["-Copt-level=3", "-Ccodegen-units=1"];
+
+/// What rustc tells the linker for a `cdylib`. It may not start the linker itself.
+const LINK: &[&str] = &[
+    "-flavor",
+    "wasm",
+    "--threads=1",
+    "--export=IaMain",
+    "-zstack-size=1048576",
+    "--stack-first",
+    "--no-demangle",
+    "--no-entry",
+    "--gc-sections",
+    "-O3",
+];
+
+const ONLY_THE_SDK: &str = "a bot may use `std` and `stallmanite_sdk`, and no other crate";
+
+pub(super) struct Rustc {
+    rustc: Tool,
+    linker: Tool,
+    sysroot: PathBuf,
+    /// Holds the SDK's and the rules' libraries.
+    sdk: PathBuf,
+    identity: String,
+}
+
+impl Rustc {
+    pub fn find(cache: &Path) -> Result<Rustc, BuilderError> {
+        let missing = |advice: String| BuilderError::Unavailable(advice);
+        let found = cargo::rustc().map_err(|error| missing(error.to_string()))?;
+        let ask = |arguments: &[&str]| -> Result<String, BuilderError> {
+            let output = Command::new(&found).args(arguments).output()?;
+            Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+        };
+        // rustup's `rustc` is a proxy, which needs its home folder and another process.
+        let sysroot = PathBuf::from(ask(&["--print=sysroot"])?);
+        let libraries = PathBuf::from(ask(&["--print=target-libdir", "--target", TARGET])?);
+        let own = Path::new(&ask(&["--print=target-libdir"])?).with_file_name("bin/rust-lld");
+        let linker = Some(own).filter(|own| own.is_file()).or_else(|| folders::program("lld"));
+        let linker =
+            linker.ok_or_else(|| missing("Rust's linker is missing: install lld.".into()))?;
+
+        let starter =
+            Starter::new("conveyor", Language::Rust, "bot").map_err(std::io::Error::other)?;
+        let sources = private_folder()?;
+        starter.write(sources.path()).map_err(std::io::Error::other)?;
+        let sources = cargo::files(sources.path()).map_err(std::io::Error::other)?;
+        let digest = sources.iter().fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
+        let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
+        let sdk = shared_folder(cache, &identity)?;
+        let rustc = Tool::new(&sysroot.join("bin/rustc"), vec![libraries, sdk.clone()])?;
+        let rust = Rustc { rustc, linker: Tool::new(&linker, Vec::new())?, sysroot, sdk, identity };
+        prebuild(&rust.sdk, || rust.build_sdk(&sources))?;
+        Ok(rust)
+    }
+
+    fn build_sdk(&self, sources: &[archive::File]) -> Result<(), BuilderError> {
+        let folder = &self.sdk;
+        archive::write(folder, sources)?;
+        let patient =
+            BuildLimits { cpu_seconds: 300, wall_seconds: 1800, ..BuildLimits::default() };
+        for (name, source, uses) in [
+            ("stallmanite_rules", "sdk/rules/src/lib.rs", None),
+            (
+                "stallmanite_sdk",
+                "sdk/src/lib.rs",
+                Some("--extern=stallmanite_rules=libstallmanite_rules.rlib"),
+            ),
+        ] {
+            let mut arguments = self.arguments("2024");
+            let own = ["--crate-type=rlib", "--cap-lints=allow", "--crate-name", name, source];
+            arguments.extend(own.into_iter().chain(uses).map(OsString::from));
+            let ran = self.rustc.run(arguments, folder, patient)?;
+            if !ran.succeeded {
+                return Err(BuilderError::Unavailable(format!(
+                    "{} cannot build the SDK, which needs Rust {}: {}",
+                    self.rustc.program.display(),
+                    env!("CARGO_PKG_RUST_VERSION"),
+                    String::from_utf8_lossy(&ran.printed).lines().next().unwrap_or_default()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn arguments(&self, edition: &str) -> Vec<OsString> {
+        let fixed = ["--target", TARGET, "--edition", edition].into_iter().chain(OPTIMISE);
+        fixed.map(OsString::from).chain(["--sysroot".into(), self.sysroot.clone().into()]).collect()
+    }
+}
+
+impl Toolchain for Rustc {
+    fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    fn prebuilt(&self) -> &Path {
+        &self.sdk
+    }
+
+    fn build(
+        &self,
+        project: &Project,
+        scratch: &Path,
+        limits: BuildLimits,
+    ) -> Result<Vec<u8>, BuilderError> {
+        let as_utf8 = |(path, bytes): &(String, Vec<u8>)| match stallmanite_text::decode(bytes) {
+            Some(text) if path.ends_with(".rs") => (path.clone(), text.into_owned().into_bytes()),
+            _ => (path.clone(), bytes.clone()),
+        };
+        archive::write(scratch, &project.files().iter().map(as_utf8).collect::<Vec<_>>())?;
+        let mut arguments = self.arguments(edition(project));
+        let mut sdk = OsString::from("--extern=stallmanite_sdk=");
+        sdk.push(self.sdk.join("libstallmanite_sdk.rlib"));
+        arguments.extend([sdk, "-L".into(), self.sdk.clone().into()]);
+        // With `./`, a name that starts with `@` or `-` is still a file's.
+        let main = format!("./{}", project.main());
+        let own = ["--crate-type=staticlib", "--crate-name=bot", "-Clto", "--error-format=json"];
+        let files = ["-Awarnings", "--remap-path-prefix=./=", "-o", ".bot.a", &main];
+        arguments.extend(own.into_iter().chain(files).map(OsString::from));
+        let compiled = self.rustc.run(arguments, scratch, limits)?;
+        if !compiled.succeeded {
+            let printed = String::from_utf8_lossy(&compiled.printed);
+            let printed = printed.replace(&format!("{}/", self.sdk.display()), "");
+            return Err(BuilderError::Refused(explain(&printed, project)));
+        }
+        let linked =
+            self.linker.run([LINK, &[".bot.a", "-o", ".bot.wasm"]].concat(), scratch, limits)?;
+        if linked.succeeded {
+            return Ok(fs::read(scratch.join(".bot.wasm"))?);
+        }
+        let printed = String::from_utf8_lossy(&linked.printed).into_owned();
+        let message = match printed.contains("not found: IaMain") {
+            true => "there is no bot here: write `stallmanite_sdk::bot!(play);`",
+            false => &printed,
+        };
+        let diagnostics = vec![Diagnostic::near(project, "", message)];
+        Err(BuilderError::Refused(Refused::errors(diagnostics, printed)))
+    }
+}
+
+/// The one thing that is read from a Cargo.toml.
+fn edition(project: &Project) -> &'static str {
+    let manifest = project.files().iter().find(|(path, _)| path == "Cargo.toml");
+    let manifest =
+        manifest.and_then(|(_, bytes)| stallmanite_text::decode(bytes)).unwrap_or_default();
+    let line = manifest.lines().find(|line| line.trim_start().starts_with("edition"));
+    ["2018", "2021"].into_iter().find(|year| line.unwrap_or("").contains(year)).unwrap_or("2024")
+}
+
+/// Reads rustc's messages, one JSON object to a line.
+fn explain(printed: &str, project: &Project) -> Refused {
+    let messages = printed.lines().flat_map(serde_json::from_str::<Value>);
+    let is_summary = |error: &Value| text(&error["message"]).starts_with("aborting due to");
+    let errors = messages.filter(|message| message["level"] == "error" && !is_summary(message));
+    let (mut diagnostics, mut output) = (Vec::new(), String::new());
+    for error in errors.take(MOST_DIAGNOSTICS) {
+        output += text(&error["rendered"]);
+        let spans = error["spans"].as_array().into_iter().flatten();
+        let primary = spans.into_iter().find(|span| span["is_primary"] == true);
+        let mut message = text(&error["message"]).to_owned();
+        if let Some(label) = primary.and_then(|span| span["label"].as_str()) {
+            message += &format!(": {label}");
+        }
+        if message.contains("unlinked crate") || message.starts_with("can't find crate") {
+            message += &format!("\n{ONLY_THE_SDK}");
+        }
+        // An error inside a macro belongs to the line that calls it.
+        let mut calls = std::iter::successors(primary, |span| span["expansion"].get("span"));
+        let own = calls.find_map(|span| {
+            let file = text(&span["file_name"]).trim_start_matches("./");
+            project.files().iter().find(|(path, _)| path == file)?;
+            let (line, column) = (span["line_start"].as_u64()?, span["column_start"].as_u64()?);
+            Some(Diagnostic::new(file, line as u32, column as u32, &message))
+        });
+        diagnostics.push(own.unwrap_or_else(|| Diagnostic::near(project, "", &message)));
+    }
+    Refused::errors(diagnostics, output)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

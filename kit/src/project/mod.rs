@@ -1,0 +1,137 @@
+//! A bot's source as it is handed in: one file or a zip, read in memory.
+
+mod main_file;
+mod unzip;
+
+use std::path::Path;
+
+use stallmanite_cause::{Cause, cause};
+
+use crate::archive::File;
+
+/// Each language that source may be in, with the extensions of the files that can be a bot.
+const LANGUAGES: [(&str, &[&str]); 5] = [
+    ("python", &["py"]),
+    ("javascript", &["js", "mjs"]),
+    ("cpp", &["cpp", "cc", "cxx", "c++"]),
+    ("c", &["c"]),
+    ("rust", &["rs"]),
+];
+
+/// The files of one bot, with paths from its folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    language: &'static str,
+    main: String,
+    files: Vec<File>,
+}
+
+impl Project {
+    /// The most bytes that a project's files may hold together. Past it, it is refused.
+    pub const MAX_BYTES: usize = 2 << 20;
+    /// The most files in a project. Past it, it is refused.
+    pub const MAX_FILES: usize = 200;
+
+    /// The names of the languages.
+    pub fn languages() -> impl Iterator<Item = &'static str> {
+        LANGUAGES.iter().map(|&(name, _)| name)
+    }
+
+    /// Whether a file is meant as source, rather than as a ready module.
+    pub fn is_meant_by(name: &str, bytes: &[u8]) -> bool {
+        !bytes.starts_with(b"\0asm") && (is_zip(name, bytes) || language_of(name).is_some())
+    }
+
+    /// Reads a source file, or a zip of a bot's folder, and finds the bot in it.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Project, Cause> {
+        let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        if is_zip(name, bytes) {
+            return main_file::find(stem(name), unzip::sources(bytes)?);
+        }
+        check_path(name)?;
+        check_size(1, bytes.len())?;
+        main_file::find("", vec![(name.to_owned(), bytes.to_vec())])
+    }
+
+    /// Refuses files that no project may hold: too many, too large, or badly named.
+    pub fn check_files<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<(), Cause> {
+        let (paths, sizes): (Vec<&str>, Vec<usize>) = files.unzip();
+        check_size(paths.len(), sizes.iter().sum())?;
+        for (index, &path) in paths.iter().enumerate() {
+            check_path(path)?;
+            let is_folder =
+                |other: &&str| other.strip_prefix(path).is_some_and(|r| r.starts_with('/'));
+            if paths[..index].contains(&path) || paths.iter().any(is_folder) {
+                return Err(cause!("source-twice", "two files are called `{path}`", path));
+            }
+        }
+        Ok(())
+    }
+
+    /// One of [`Project::languages`].
+    pub fn language(&self) -> &'static str {
+        self.language
+    }
+
+    /// The path of the file that the bot starts in.
+    pub fn main(&self) -> &str {
+        &self.main
+    }
+
+    /// A zip that [`Project::read`] gives this project from.
+    pub fn to_zip(&self) -> Vec<u8> {
+        let folder = Some(stem(&self.main)).filter(|name| !name.starts_with('.'));
+        crate::archive::zip(folder.unwrap_or("bot"), &self.files)
+    }
+
+    /// Each file's path and content, in the order of their paths.
+    pub fn files(&self) -> &[(String, Vec<u8>)] {
+        &self.files
+    }
+}
+
+fn is_zip(name: &str, bytes: &[u8]) -> bool {
+    // Office documents are zips too, and have extensions of their own.
+    bytes.starts_with(b"PK") && matches!(&*extension(name), "zip" | "") || extension(name) == "zip"
+}
+
+fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn stem(path: &str) -> &str {
+    Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+fn language_of(path: &str) -> Option<&'static str> {
+    let extension = extension(path);
+    LANGUAGES.iter().find(|(_, known)| known.contains(&&*extension)).map(|&(name, _)| name)
+}
+
+fn check_path(path: &str) -> Result<(), Cause> {
+    let shown = || path.chars().take(80).flat_map(char::escape_debug).collect::<String>();
+    if path.starts_with('/') || path.split('/').any(|part| part == "..") {
+        return Err(cause!(
+            "source-outside",
+            "`{path}` is outside the bot's folder",
+            path = shown()
+        ));
+    }
+    let is_odd = path.contains(|c: char| c.is_control() || c == '\\');
+    if is_odd || path.len() > 200 || path.split('/').any(|part| matches!(part, "" | ".")) {
+        return Err(cause!("source-name", "`{path}` cannot name a file", path = shown()));
+    }
+    Ok(())
+}
+
+fn check_size(files: usize, bytes: usize) -> Result<(), Cause> {
+    if files > Project::MAX_FILES {
+        let most = Project::MAX_FILES;
+        return Err(cause!("source-many", "a bot may have at most {most} files", most));
+    }
+    if bytes > Project::MAX_BYTES {
+        let most = Project::MAX_BYTES >> 20;
+        return Err(cause!("source-large", "the source is larger than {most} MiB, unpacked", most));
+    }
+    Ok(())
+}

@@ -1,0 +1,16 @@
+cause-source-twice = deux fichiers s’appellent `{ $path }`
+cause-source-outside = `{ $path }` est hors du dossier du bot
+cause-source-name = `{ $path }` ne peut pas nommer un fichier
+cause-source-many = un bot peut avoir au plus { $most } fichiers
+cause-source-large = le source dépasse { $most } Mio, une fois décompressé
+cause-source-not-text = `{ $path }` n’est pas du texte brut : enregistrez-le depuis un éditeur de code
+cause-zip-link = `{ $path }` est un lien : mettez le fichier lui-même dans le zip
+cause-zip-unreadable = le zip est illisible : { $problem }
+cause-zip-no-bot = le zip ne contient aucun bot : il lui faut un `bot.py`, un `bot.js`, un fichier C ou C++ avec `IaMain`, ou un `src/lib.rs` en Rust
+cause-zip-several-bots = le zip contient plusieurs bots, dont `{ $first }` et `{ $second }` : envoyez-en un seul
+cause-build-error = { $error }
+cause-build-failed = le source ne compile pas
+cause-build-output = la compilation écrit plus de { $output_mib } Mio
+cause-build-memory = la compilation demande plus de { $memory_mib } Mio de mémoire
+cause-build-crashed = le compilateur a planté : le source est trop imbriqué, ou demande plus de { $memory_mib } Mio de mémoire
+cause-build-time = la compilation prend plus de { $seconds } s
