@@ -8,10 +8,12 @@ mod http;
 mod logs;
 mod process;
 mod serve;
+mod sign_on;
 mod work;
 
 pub use database::Database;
 pub use logs::LogFormat;
 pub use process::open_arena;
-pub use serve::{ServeOptions, serve};
+pub use serve::{ServeExtras, ServeOptions, serve, serve_with};
+pub use sign_on::SignOnOptions;
 pub use work::{WorkOptions, work};

@@ -6,7 +6,7 @@ use stallmanite_arena::Credentials;
 use tokio::net::TcpListener;
 
 use crate::process::{Process, announce, local_url, open_arena};
-use crate::{Database, LogFormat, api, health, http};
+use crate::{Database, LogFormat, SignOnOptions, api, health, http};
 
 /// How to run a server.
 pub struct ServeOptions {
@@ -25,13 +25,27 @@ pub struct ServeOptions {
     pub log_format: LogFormat,
 }
 
-/// Runs the site, the API and the game workers until SIGTERM or Ctrl-C.
+/// The options that a server can do without.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct ServeExtras {
+    pub sign_on: Option<SignOnOptions>,
+}
+
+/// [`serve_with`] no extras.
 pub fn serve(options: &ServeOptions) -> anyhow::Result<()> {
+    serve_with(options, &ServeExtras::default())
+}
+
+/// Runs the site, the API and the game workers until SIGTERM or Ctrl-C.
+pub fn serve_with(options: &ServeOptions, extras: &ServeExtras) -> anyhow::Result<()> {
+    // Before the first start spends the admin's password.
+    extras.sign_on.as_ref().map(SignOnOptions::provider).transpose()?;
     let process = Process::start(options.log_format)?;
     // The folder before the port: of two servers started alike, that is the clash that matters.
     let database = Database::serve(&options.data_dir)?;
     let listener = process.listen(&options.listen)?;
-    let served = process.runtime.block_on(run(&process, listener, &database, options));
+    let served = process.runtime.block_on(run(&process, listener, &database, options, extras));
     process.end(database);
     served
 }
@@ -41,6 +55,7 @@ async fn run(
     listener: TcpListener,
     database: &Database,
     options: &ServeOptions,
+    extras: &ServeExtras,
 ) -> anyhow::Result<()> {
     let metrics = health::record_metrics()?;
     let cache_dir = options.data_dir.join("compiled");
@@ -53,9 +68,12 @@ async fn run(
     database.mark(&options.data_dir);
     announce(&welcome(&listener, database, options, admin)?);
 
-    let routes = stallmanite_site::router(arena.clone())
-        .merge(api::router(arena.clone()))
-        .merge(health::router(arena.clone(), metrics));
+    let mut site = stallmanite_site::router(arena.clone());
+    if let Some(sign_on) = &extras.sign_on {
+        site = sign_on.install(&arena, site)?;
+    }
+    let routes =
+        site.merge(api::router(arena.clone())).merge(health::router(arena.clone(), metrics));
     let routes = http::wrap(routes, options.trusted_proxies);
     process.play(arena, options.workers, http::serve(listener, routes, process.stop.clone())).await
 }

@@ -88,6 +88,14 @@ export function enhanceForms() {
       sendInPlace(form, event.submitter);
     }
   });
+  document.addEventListener("change", ({ target }) => {
+    if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+    // A preview follows its choices, so that what is imported is what was seen.
+    if ("resend" in target.dataset) target.form?.requestSubmit();
+    if (!(target instanceof HTMLInputElement && target.dataset.tickAll)) return;
+    for (const box of document.querySelectorAll("input")) if (box.getAttribute("form") === target.dataset.tickAll) box.checked = target.checked;
+  });
+  for (const box of document.querySelectorAll("input")) if (box.dataset.tickAll) box.hidden = false;
   const drop = document.querySelector(".drop input");
   if (drop instanceof HTMLInputElement) acceptDrops(drop);
 }

@@ -208,17 +208,23 @@ test("publishing lets a stranger download the modules", async () => {
 test("a class list makes accounts whose first passwords work, or names its bad row", async () => {
   const send = async (text) => {
     await page.setInputFiles("[name=file]", { name: "class.csv", mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
-    await press("Create the accounts");
+    await press("Preview");
   };
   await page.goto(`${server.url}/admin/users`);
   await send("login;nom\r\npupil1;Élève Un\r\n2 bad!;Élève Deux\r\n");
   assert.match(await page.locator("#problem").textContent(), /(row|line) 3/);
-  await send("login;nom\r\npupil1;Élève Un\r\npupil2;=1+1\r\n");
+  await page.goto(`${server.url}/admin/users`);
+  await send("Nom;Code\r\nÉlève Un;pupil1\r\n=1+1;pupil2\r\n");
+  assert.match(await page.locator("#problem").textContent(), /no column of logins/);
+  await page.getByLabel("Code", { exact: true }).selectOption("login");
+  assert.match(await page.locator("#preview").innerText(), /pupil1\s+Élève Un/);
+  assert.deepEqual((await server.api("GET", "/users?search=pupil1")).items, []);
+  await press("Import 2 people");
   await page.locator(".secret").nth(1).waitFor();
   const [first, second] = await page.locator(".secret").allTextContents();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download as CSV").click()]);
   const saved = readFileSync(await download.path(), "utf8");
-  assert.equal(saved, `\ufefflogin,real_name,password\r\npupil1,"Élève Un",${first}\r\npupil2,"'=1+1",${second}\r\n`);
+  assert.equal(saved, `\ufefflogin,real_name,password\npupil1,Élève Un,${first}\npupil2,'=1+1,${second}\n`);
   await server.api("POST", "/tokens", { login: "pupil1", password: first });
 
   await page.goto(`${server.url}/admin/users?search=pupil1`);
@@ -227,10 +233,15 @@ test("a class list makes accounts whose first passwords work, or names its bad r
   await press("New password");
   await server.api("POST", "/tokens", { login: "pupil1", password: await page.locator(".secret").textContent() });
   await page.goto(`${server.url}/admin/users?search=pupil2`);
-  await press("Delete");
+  await page.getByRole("link", { name: "pupil2" }).click();
+  await page.getByLabel("Real name").fill("Élève Deux");
+  await press("Save");
+  await page.getByText("Élève Deux").waitFor();
+  await page.getByLabel("Choose all on this page").check();
+  await press("Delete the chosen accounts");
   await page.getByText("No account matches.").waitFor();
   await press("Close sign-up");
   await page.getByText("Only admins can make accounts.").waitFor();
   assert.match(await (await fetch(`${server.url}/sign-up`)).text(), /Sign-up is closed/);
-  assert.deepEqual(refusals(), ["422"]);
+  assert.deepEqual(refusals(), ["422", "422"]);
 });

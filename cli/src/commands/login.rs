@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
+use stallmanite_arena::SignOnPolicy;
 
 use crate::remote::{self, Address, Client, Refused, SignIn, SignIns};
 use crate::terminal;
@@ -13,7 +14,8 @@ use crate::terminal;
 /// Sign in to a server, and remember it for `submit`
 ///
 /// It asks for your login and password, or reads them as lines of standard input. With
-/// STALLMANITE_TOKEN set and no --login, it remembers that token instead.
+/// STALLMANITE_TOKEN set and no --login, it remembers that token instead. If you sign in
+/// through a provider, it sends you to the site for a token.
 #[derive(clap::Args)]
 pub struct Args {
     /// The server's address, or that of a contest's page to make it your usual contest
@@ -56,7 +58,19 @@ fn sign_in(client: &Client, args: &Args) -> Result<Account> {
     if !args.url.is_encrypted() && !args.url.is_this_machine() {
         terminal::remark("note: this address is not https, so the password travels unencrypted");
     }
-    let login = args.login.clone().map_or_else(|| ask("login"), Ok)?;
+    // A server of release 0.1.0 does not have this route.
+    let policy: SignOnPolicy = client.get(&["sign-on"]).unwrap_or_default();
+    let login = match (&args.login, &policy.provider) {
+        (Some(login), _) => login.clone(),
+        (None, Some(_)) if !policy.passwords => String::new(),
+        (None, Some(provider)) if !args.sign_up => {
+            ask(&format!("login (or nothing, to sign in with {})", terminal::safe(provider)))?
+        }
+        (None, _) => ask("login")?,
+    };
+    if login.trim().is_empty() && policy.provider.is_some() {
+        return through_browser(&args.url);
+    }
     let password = ask_password(args.sign_up)?;
     let route = if args.sign_up { "users" } else { "tokens" };
     let credentials = json!({"login": login.trim(), "password": password});
@@ -66,6 +80,21 @@ fn sign_in(client: &Client, args: &Args) -> Result<Account> {
             _ => error,
         }
     })
+}
+
+/// Pasting works over SSH too, where a browser could not call this program back.
+fn through_browser(server: &Address) -> Result<Account> {
+    #[derive(Deserialize)]
+    struct Me {
+        login: String,
+    }
+    let page = server.page(["account"]);
+    terminal::remark(format_args!("Open {page}, sign in, create a token, and paste it here."));
+    let hidden = io::stdin().is_terminal();
+    let token = if hidden { rpassword::prompt_password("token: ")? } else { ask("token")? };
+    let token = token.trim().to_owned();
+    let me: Me = Client::new(server.clone(), Some(token.clone()))?.get(&["me"])?;
+    Ok(Account { login: me.login, token })
 }
 
 fn ask(what: &str) -> Result<String> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use stallmanite_server::{LogFormat, ServeOptions};
+use stallmanite_server::{LogFormat, ServeExtras, ServeOptions, SignOnOptions};
 
 /// Run the site, the API and the game workers
 ///
@@ -38,12 +38,53 @@ pub struct Args {
 
     #[command(flatten)]
     log: Log,
+
+    #[command(flatten)]
+    sign_on: SignOn,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sign-on (register https://YOUR-SITE/sign-on/callback there)")]
+struct SignOn {
+    /// The address of an OpenID Connect provider to sign in through
+    #[arg(long, value_name = "URL", env = "STALLMANITE_OIDC_ISSUER", requires = "oidc_client_id")]
+    oidc_issuer: Option<String>,
+
+    /// This site's client id at the provider
+    #[arg(long, value_name = "ID", env = "STALLMANITE_OIDC_CLIENT_ID", requires = "oidc_issuer")]
+    oidc_client_id: Option<String>,
+
+    /// Its secret; the variable keeps it out of the list of processes
+    #[arg(long, value_name = "SECRET", env = "STALLMANITE_OIDC_CLIENT_SECRET")]
+    #[arg(hide_env_values = true, requires = "oidc_issuer")]
+    oidc_client_secret: Option<String>,
+
+    /// What the sign-in button calls the provider [default: its host]
+    #[arg(long, value_name = "NAME", env = "STALLMANITE_OIDC_NAME", requires = "oidc_issuer")]
+    oidc_name: Option<String>,
+
+    /// Let only admins sign in with a password
+    #[arg(long, env = "STALLMANITE_NO_PASSWORDS", requires = "oidc_issuer")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    no_passwords: bool,
+}
+
+impl SignOn {
+    fn options(self) -> Option<SignOnOptions> {
+        let mut options = SignOnOptions::default();
+        (options.issuer, options.client_id) = self.oidc_issuer.zip(self.oidc_client_id)?;
+        (options.client_secret, options.name) = (self.oidc_client_secret, self.oidc_name);
+        options.passwords_off = self.no_passwords;
+        Some(options)
+    }
 }
 
 pub(super) const MAX_WORKERS: i64 = 1024;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    stallmanite_server::serve(&ServeOptions {
+    let mut extras = ServeExtras::default();
+    extras.sign_on = args.sign_on.options();
+    let options = ServeOptions {
         listen: args.listen,
         data_dir: args.data_dir.path()?,
         workers: workers_or_cores(args.workers),
@@ -51,7 +92,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         admin_token: env::var("STALLMANITE_ADMIN_TOKEN").ok(),
         trusted_proxies: args.trusted_proxies.into(),
         log_format: args.log.log_format,
-    })
+    };
+    stallmanite_server::serve_with(&options, &extras)
 }
 
 pub(super) fn workers_or_cores(workers: Option<u16>) -> usize {

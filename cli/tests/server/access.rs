@@ -34,6 +34,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /tournaments/{id=TOURNAMENT}/standings.csv", "", [200, 200, 200, 200]),
     ("GET /starters/{game=conveyor}/{language=cpp}", "", [200, 200, 200, 200]),
     ("GET /settings", "", [200, 200, 200, 200]),
+    ("GET /sign-on", "", [200, 200, 200, 200]),
     ("GET /queue", "", [401, 403, 403, 200]),
     ("GET /users", "", [401, 403, 403, 200]),
     ("GET /users/{login}", "", [401, 403, 200, 200]),
@@ -77,6 +78,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("PATCH /settings", r#"{"sign_up_open": false}"#, [401, 403, 403, 200]),
     ("POST /users", r#"{"login": "late-WHO", "password": "PASSWORD"}"#, [403, 403, 403, 201]),
     ("POST /users/import", "login,name\npupil-WHO,Pupil", [401, 403, 403, 201]),
+    ("DELETE /users?logins=pupil-admin", "", [401, 403, 403, 204]),
     ("POST /tokens", r#"{"login": "owner", "password": "PASSWORD"}"#, [201, 201, 201, 201]),
     ("POST /me/tokens", "{}", [401, 201, 201, 201]),
     ("DELETE /me/tokens/{id=TOKEN}", "", [401, 404, 204, 404]),
@@ -103,7 +105,7 @@ fn parse(request: &str, things: &Value) -> (Method, String, String) {
         template += &format!("/{{{name}}}");
         path += &format!("/{}", things.get(key).unwrap_or(&json!(key))).replace('"', "");
     }
-    (method.parse().unwrap(), template, path)
+    (method.parse().unwrap(), template.split('?').next().unwrap().to_owned(), path)
 }
 
 fn send(caller: &Caller, method: &Method, path: &str, body: &str) -> Answer {

@@ -7,6 +7,7 @@ mod support;
 
 mod access;
 mod bad_input;
+mod class_lists;
 mod commands;
 mod guide;
 mod main_job;

@@ -1,34 +1,22 @@
 //! The encodings that people save C++ in.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// The file as bytes that keep ASCII as it is, or `None` if it is not text.
+/// The file as bytes that keep ASCII as it is, or `None` if it is not text. A literal in a one-byte
+/// encoding keeps its bytes, as it would under the author's compiler.
 pub(super) fn normalise(saved: &[u8]) -> Option<Vec<u8>> {
-    let (encoding, body) = match (Encoding::for_bom(saved), saved) {
-        (Some((encoding, bom)), _) => (encoding, &saved[bom..]),
-        (None, [1..=255, 0, _, 0, ..]) => (UTF_16LE, saved),
-        (None, [0, 1..=255, 0, _, ..]) => (UTF_16BE, saved),
-        (None, _) => (UTF_8, saved),
-    };
-    let mut text = match encoding == UTF_8 {
-        true => body.to_vec(),
-        false => encoding.decode_without_bom_handling(body).0.into_owned().into_bytes(),
-    };
-    // DOS editors end a file with Ctrl-Z.
-    while let Some(0 | 0x1a) = text.last() {
-        text.pop();
+    let text = stallmanite_text::decode(saved)?;
+    if stallmanite_text::is_utf16(saved) {
+        return Some(text.into_owned().into_bytes());
     }
-    (!text.contains(&0)).then_some(text)
+    let body = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(saved);
+    // DOS editors end a file with Ctrl-Z.
+    let end = body.iter().rposition(|byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1);
+    Some(body[..end].to_vec())
 }
 
-/// Reads UTF-8, and Windows' superset of Latin-1 wherever the bytes are not UTF-8.
+/// A token or a line. Files that were pasted together have each in an encoding of its own.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-    }
-    text
+    let line = |line| stallmanite_text::decode(line).unwrap_or(String::from_utf8_lossy(line));
+    bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect()
 }
 
 #[cfg(test)]
@@ -37,17 +25,14 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let text = "// déjà\n";
+        let text = "// déjà\n// vu à\n";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for saved in [
-            b"// d\xe9j\xe0\n\x1a".to_vec(),
-            b"// d\xc3\xa9j\xe0\n".to_vec(),
+            b"// d\xe9j\xe0\n// vu \xe0\n\x1a".to_vec(),
+            b"// d\xc3\xa9j\xc3\xa0\n// vu \xe0\n".to_vec(),
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
-            [b"\xfe\xff", &big[..]].concat(),
             little,
-            big,
         ] {
             assert_eq!(decode(&normalise(&saved).unwrap()), text, "{saved:?}");
         }

@@ -28,6 +28,10 @@ pub enum Error {
     OwnerOnly,
     #[error("sign-up is closed: ask the organiser for an account")]
     SignUpClosed,
+    #[error("passwords are turned off here: sign in through the provider, on the site")]
+    PasswordsOff,
+    #[error("an account has your e-mail address, but your provider has not verified it")]
+    EmailUnverified,
     #[error("this contest has a join code: join it first, with the code from the organiser")]
     JoinRequired,
     #[error("this is not the contest's join code")]
@@ -128,6 +132,8 @@ impl Error {
             Self::AdminOnly => (Forbidden, "admin_only"),
             Self::OwnerOnly => (Forbidden, "owner_only"),
             Self::SignUpClosed => (Forbidden, "sign_up_closed"),
+            Self::PasswordsOff => (Forbidden, "passwords_off"),
+            Self::EmailUnverified => (Forbidden, "email_unverified"),
             Self::JoinRequired => (Forbidden, "join_required"),
             Self::WrongJoinCode => (Forbidden, "wrong_join_code"),
             Self::NotOpenYet(_) => (Forbidden, "not_open_yet"),

@@ -36,6 +36,39 @@ pub(crate) fn new_login(typed: &str) -> Result<String, Cause> {
     Ok(login)
 }
 
+/// A login made from a name or an address, with a number after it if it is taken.
+pub(crate) fn free_login(wish: &str, taken: impl Fn(&str) -> bool) -> String {
+    let wish = searchable(wish.split('@').next().unwrap_or_default());
+    let allowed = |c: &char| c.is_ascii_alphanumeric() || "._-".contains(*c);
+    let mut stem: String = wish.chars().filter(allowed).collect();
+    if login_key(&stem[..stem.len().min(2)]).is_none() {
+        stem.insert_str(0, "user-");
+    }
+    let numbered = |number: usize| {
+        let suffix = if number == 1 { String::new() } else { number.to_string() };
+        format!("{}{suffix}", &stem[..stem.len().min(32 - suffix.len())])
+    };
+    (1..).map(numbered).find(|login| new_login(login).is_ok() && !taken(login)).unwrap_or_default()
+}
+
+/// An e-mail address as it is stored. Only ASCII is folded, so that no other address becomes it.
+pub(crate) fn email(typed: &str) -> Result<String, Cause> {
+    let address = typed.trim().to_ascii_lowercase();
+    let plain = |c: char| !c.is_whitespace() && !c.is_control() && !"@,;|<>\"".contains(c);
+    let part = |part: &str| !part.is_empty() && part.chars().all(plain);
+    match address.split_once('@') {
+        Some((user, host)) if part(user) && part(host) && address.len() <= 254 => Ok(address),
+        _ => Err(cause!("email-form", "is not an e-mail address")),
+    }
+}
+
+/// The start of a user's text, in quotes, for a message.
+pub(crate) fn quoted(typed: &str) -> String {
+    format!("{:?}", typed.chars().take(60).collect::<String>())
+}
+
+pub(crate) const LONGEST_TEAM_NAME: usize = 60;
+
 pub(crate) fn is_slug(slug: &str) -> bool {
     let allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
     slug.len() <= 64
@@ -153,6 +186,16 @@ mod tests {
         for login in ["a", "1a", "Admin", "house", "play", "é1", "a b", "a\0", &"a".repeat(33)] {
             assert!(new_login(login).is_err(), "{login:?}");
         }
+    }
+
+    #[test]
+    fn any_address_gives_a_free_login() {
+        let login = |address| free_login(address, |login| login == "jdoe");
+        assert_eq!(login("Élise.O'Brun@example.edu"), "elise.obrun");
+        assert_eq!(login("jdoe@example.edu"), "jdoe2");
+        assert_eq!(login("admin@example.edu"), "admin2");
+        assert_eq!(login("20240001@example.edu"), "user-20240001");
+        assert_eq!(login(&"a".repeat(50)), "a".repeat(32));
     }
 
     #[test]

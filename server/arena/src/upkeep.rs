@@ -18,6 +18,7 @@ pub(crate) enum Lock {
     Ratings,
     Ladder,
     Journals,
+    SignOn = 0x5374_6d40,
 }
 
 impl Lock {

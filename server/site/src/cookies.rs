@@ -8,6 +8,8 @@ pub enum Cookie {
     Session,
     /// The secret behind the forms of a visitor who is not signed in.
     Guest,
+    /// The secret of a sign-on that has begun, and where it leads.
+    SignOn,
     Language,
     Theme,
     /// The key of a message to show once, on the page after a form.
@@ -19,6 +21,7 @@ impl Cookie {
         match self {
             Self::Session => "stallmanite_session",
             Self::Guest => "stallmanite_guest",
+            Self::SignOn => "stallmanite_sign_on",
             Self::Language => "stallmanite_language",
             Self::Theme => "stallmanite_theme",
             Self::Notice => "stallmanite_notice",
@@ -30,6 +33,7 @@ impl Cookie {
         match self {
             Self::Session => stallmanite_arena::SESSION_DAYS as u32 * DAY,
             Self::Guest | Self::Language | Self::Theme => 365 * DAY,
+            Self::SignOn => 30 * 60,
             Self::Notice => 60,
         }
     }

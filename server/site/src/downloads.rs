@@ -35,9 +35,8 @@ fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
     Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
 }
 
-/// Excel garbles accents unless the file starts with a BOM, which the API spares scripts.
-fn spreadsheet(name: &str, table: &[u8]) -> Answer {
-    attachment(name, CSV, ["\u{feff}".as_bytes(), table].concat())
+pub fn spreadsheet(v: &Visit, name: &str, table: &[u8]) -> Answer {
+    attachment(name, CSV, crate::spreadsheet::localise(table, v.language)?)
 }
 
 async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
@@ -47,7 +46,7 @@ async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
 
 async fn leaderboard(Path(slug): Path<String>, v: Visit) -> Answer {
     let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
-    spreadsheet(&format!("{slug}-leaderboard.csv"), &table)
+    spreadsheet(&v, &format!("{slug}-leaderboard.csv"), &table)
 }
 
 async fn sources(Path(slug): Path<String>, v: Visit) -> Answer {
@@ -65,7 +64,7 @@ async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Vis
 }
 
 async fn standings(Path(id): Path<i64>, v: Visit) -> Answer {
-    spreadsheet(&format!("tournament-{id}.csv"), &v.arena.standings_csv(&v.caller, id).await?)
+    spreadsheet(&v, &format!("tournament-{id}.csv"), &v.arena.standings_csv(&v.caller, id).await?)
 }
 
 async fn replay(Path(id): Path<i64>, v: Visit) -> Answer {

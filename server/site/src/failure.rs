@@ -76,7 +76,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    fn new(status: u16, text: impl ToString) -> Self {
+    pub fn new(status: u16, text: impl ToString) -> Self {
         let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         Self { status, text: text.to_string(), detail: None, field: None, retry_after: None }
     }

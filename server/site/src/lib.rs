@@ -13,7 +13,9 @@ mod form;
 mod language;
 mod pages;
 mod parts;
+mod provider;
 mod reception;
+mod spreadsheet;
 mod visit;
 
 use axum::Router;
@@ -23,6 +25,8 @@ use axum::routing::{get, post};
 use stallmanite_arena::{Arena, Error};
 
 use pages::{account, admin, bot, contest, game, home, lists, sign_in, stage, tournament, upload};
+
+pub use provider::Provider;
 
 /// Every page, with the files that they load and an HTML answer for unknown addresses.
 ///
@@ -35,6 +39,8 @@ pub fn router(arena: Arena) -> Router {
         .route("/preferences", post(account::set_preferences))
         .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
         .route("/sign-up", get(sign_in::show_sign_up).post(sign_in::sign_up))
+        .route("/sign-on", get(pages::sign_on::leave))
+        .route("/sign-on/callback", get(pages::sign_on::come_back))
         .route("/sign-out", post(sign_in::sign_out))
         .route("/account", get(account::show).post(account::act))
         .route("/contests", get(lists::contests))

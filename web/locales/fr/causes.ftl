@@ -62,7 +62,6 @@ cause-year = doit se situer entre les années 1 et 9999
 cause-before-opening = doit être après l’ouverture
 cause-no-such-place = ne désigne aucune position de cette liste
 cause-choose-module = choisissez un fichier .wasm
-cause-choose-list = choisissez un fichier CSV
 cause-login-form = doit compter de 2 à 32 caractères : une lettre de a à z, puis des lettres sans accent, des chiffres, `.`, `_` ou `-`
 cause-login-reserved = est réservé : choisissez-en un autre
 cause-password-length = doit compter de 8 à 256 caractères
@@ -100,9 +99,6 @@ cause-fixed-token = ce jeton est défini dans l’environnement du serveur
 
 cause-list-empty = ne contient personne : donnez à chacun une ligne, avec son identifiant et son nom
 cause-list-long = dépasse { $most } lignes : importez-le en plusieurs fois
-cause-list-workbook = est un classeur : enregistrez-le d’abord au format CSV
-cause-list-mixed = mélange UTF-8 et un autre encodage : enregistrez-le de nouveau en CSV UTF-8
-cause-list-binary = n’est pas du texte CSV : enregistrez-le de nouveau en CSV UTF-8
 cause-row = ligne { $row } : { $problem } ; aucun compte n’a été créé
 cause-row-unclear = ce peut être un titre ou un identifiant : supprimez-le, ou ajoutez un nom à côté
 cause-row-no-login = l’identifiant manque

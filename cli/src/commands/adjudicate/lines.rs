@@ -81,15 +81,14 @@ impl Lines {
 
 /// Windows PowerShell's `>` writes UTF-16, with a mark at the start.
 fn as_utf8(mut reader: Box<dyn BufRead>) -> io::Result<Box<dyn BufRead>> {
-    let unit = match reader.fill_buf()? {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(reader),
-    };
+    if !stallmanite_text::is_utf16(reader.fill_buf()?) {
+        return Ok(reader);
+    }
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes)?;
-    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    Ok(Box::new(Cursor::new(String::from_utf16_lossy(&units))))
+    let text =
+        stallmanite_text::decode(&bytes).ok_or_else(|| io::Error::other("it is not text"))?;
+    Ok(Box::new(Cursor::new(text.into_owned())))
 }
 
 fn text(line: &[u8]) -> anyhow::Result<&str> {

@@ -96,14 +96,10 @@ fn other_kind(bytes: &[u8]) -> Option<Cause> {
 }
 
 fn text_kind(bytes: &[u8]) -> Option<Cause> {
-    let head = &bytes[..bytes.len().min(1 << 16)];
-    // Without its zeros, UTF-16 as Windows saves it reads as the same words.
-    let utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    let head: Vec<u8> = head.iter().copied().filter(|&byte| !utf16 || byte != 0).collect();
-    if head.iter().any(|&byte| byte < 9) {
+    let text = stallmanite_text::decode(&bytes[..bytes.len().min(1 << 16)])?;
+    if text.is_empty() || text.contains(|c| c < '\t') {
         return None;
     }
-    let text = String::from_utf8_lossy(&head);
     let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
     Some(match () {
         () if has(&["(module"]) => {

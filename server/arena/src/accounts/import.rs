@@ -1,59 +1,188 @@
 //! Accounts for a whole class at once.
 
+use std::collections::{HashMap, HashSet};
+
 use futures_util::future::try_join_all;
+use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
-use super::class_list;
-use crate::{Arena, Caller, Error, ImportedUser, Result, chance};
+use super::class_list::{ClassList, Pupil, bad_row, repeated};
+use crate::arena::blocking;
+use crate::caller::HOUSE_ID;
+use crate::contests::ContestRow;
+use crate::{
+    Arena, Caller, ClassImport, ColumnRole, Error, ImportOptions, ImportedUser,
+    ImportedUserDetails, MAX_CLASS_LIST_BYTES, Result, chance, text,
+};
 
 impl Arena {
-    /// Makes an account for each row of a CSV class list (login, real name), or none at all.
-    /// The first passwords are shown this once. For admins.
+    /// [`Self::import_class`] with every choice left to the list's titles.
     pub async fn import_users(&self, caller: &Caller, csv: &[u8]) -> Result<Vec<ImportedUser>> {
+        let accounts = self.import_class(caller, csv, &ImportOptions::default()).await?.accounts?;
+        let imported = |account: ImportedUserDetails| ImportedUser {
+            login: account.login,
+            real_name: account.real_name,
+            password: account.password.unwrap_or_default(),
+        };
+        Ok(accounts.into_iter().map(imported).collect())
+    }
+
+    /// Makes an account for each row of a class list in CSV or .xlsx, or none at all. The first
+    /// passwords are shown this once. For admins.
+    pub async fn import_class(
+        &self,
+        caller: &Caller,
+        file: &[u8],
+        options: &ImportOptions,
+    ) -> Result<ClassImport> {
         caller.require_admin()?;
-        let pupils = class_list::parse(csv)?;
-        let logins: Vec<&str> = pupils.iter().map(|pupil| pupil.login.as_str()).collect();
-        let taken: Vec<String> = sqlx::query_scalar(
-            "SELECT login FROM users WHERE login = ANY($1) AND deleted_at IS NULL",
-        )
-        .bind(&logins)
-        .fetch_all(&mut *self.connection().await?)
-        .await?;
-        if let Some(pupil) = pupils.iter().find(|pupil| taken.contains(&pupil.login)) {
-            let problem =
-                cause!("row-taken", "the login \"{login}\" is taken", login = pupil.login.as_str());
-            return Err(class_list::bad_row(pupil.row, problem));
+        if file.len() > MAX_CLASS_LIST_BYTES {
+            return Err(Error::TooLarge { field: "file", limit: MAX_CLASS_LIST_BYTES });
+        }
+        let contest = match &options.contest {
+            Some(slug) => Some(ContestRow::find(&mut *self.connection().await?, slug).await?),
+            None => None,
+        };
+        let (file, asked) = (file.to_vec(), options.clone());
+        let mut list = blocking(move || ClassList::read(&file, &asked)).await??;
+        if options.team.is_none() {
+            list.ignore(ColumnRole::Team);
+        }
+        let accounts = match list.pupils() {
+            Ok(pupils) => self.admit(caller, &pupils, contest.as_ref(), options).await,
+            Err(refusal) => Err(refusal),
+        };
+        Ok(ClassImport { header: list.has_header(), columns: list.columns(), accounts })
+    }
+
+    async fn admit(
+        &self,
+        _caller: &Caller,
+        pupils: &[Pupil],
+        contest: Option<&ContestRow>,
+        options: &ImportOptions,
+    ) -> Result<Vec<ImportedUserDetails>> {
+        // A rehearsal finds every refusal before a thousand passwords are hashed.
+        let mut tx = self.begin().await?;
+        let mut accounts = plan(&mut tx, pupils, contest.is_some()).await?;
+        store(&mut tx, pupils, &accounts, &[], contest).await?;
+        tx.rollback().await?;
+        if options.dry_run == Some(true) {
+            return Ok(accounts);
         }
 
-        let passwords = pupils.iter().map(|_| chance::password()).collect::<Result<Vec<_>>>()?;
+        for account in accounts.iter_mut().filter(|account| !account.existing) {
+            account.password =
+                self.sign_on_policy().passwords.then(chance::password).transpose()?;
+        }
         let mut hashes = Vec::new();
         // A few at a time, so that someone signing in does not wait for the whole class.
-        for few in passwords.chunks(8) {
-            hashes.extend(try_join_all(few.iter().map(|each| self.hash_password(each))).await?);
+        for few in accounts.chunks(8) {
+            let hashed = few.iter().map(|account| async {
+                match &account.password {
+                    Some(password) => self.hash_password(password).await.map(Some),
+                    None => Ok(None),
+                }
+            });
+            hashes.extend(try_join_all(hashed).await?);
         }
         let mut tx = self.begin().await?;
-        let inserted = sqlx::query(
-            "INSERT INTO users (login, real_name, password_hash)
-             SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) ON CONFLICT DO NOTHING",
-        )
-        .bind(&logins)
-        .bind(pupils.iter().map(|pupil| pupil.real_name.as_deref()).collect::<Vec<_>>())
-        .bind(hashes)
-        .execute(&mut *tx)
-        .await?;
-        if inserted.rows_affected() != pupils.len() as u64 {
-            let message = cause!(
+        store(&mut tx, pupils, &accounts, &hashes, contest).await?;
+        tx.commit().await?;
+        Ok(accounts)
+    }
+}
+
+/// Gives each pupil a login: the list's, that of the account they have, or one from their address.
+async fn plan(
+    db: &mut PgConnection,
+    pupils: &[Pupil],
+    may_exist: bool,
+) -> Result<Vec<ImportedUserDetails>> {
+    let known =
+        sqlx::query_as("SELECT login, email FROM users WHERE deleted_at IS NULL AND id <> $1");
+    let known: Vec<(String, Option<String>)> = known.bind(HOUSE_ID).fetch_all(db).await?;
+    let email_of: HashMap<_, _> = known.iter().map(|(login, email)| (login, email)).collect();
+    let login_of: HashMap<_, _> =
+        known.iter().filter_map(|(login, email)| Some((email.as_ref()?, login))).collect();
+    let listed = pupils.iter().filter_map(|pupil| pupil.login.clone());
+    let mut taken: HashSet<_> =
+        known.iter().map(|(login, _)| login.clone()).chain(listed).collect();
+    let mut rows = HashMap::new();
+    let account = |pupil: &Pupil| {
+        let by_email = pupil.email.as_ref().and_then(|email| login_of.get(email).copied());
+        let by_login = pupil.login.as_ref().filter(|login| email_of.contains_key(login));
+        let login = match (by_email, by_login) {
+            (Some(login), _) if may_exist => login.clone(),
+            // With another address, it is someone else's.
+            (_, Some(login))
+                if may_exist && (pupil.email.is_none() || email_of[login].is_none()) =>
+            {
+                login.clone()
+            }
+            (_, Some(login)) => {
+                let login = login.as_str();
+                let problem = cause!("row-taken", "the login \"{login}\" is taken", login);
+                return Err(bad_row(pupil.row, problem));
+            }
+            (Some(login), _) => return Err(bad_row(pupil.row, super::users::email_taken(login))),
+            (None, None) => pupil.login.clone().unwrap_or_else(|| {
+                let address = pupil.email.as_deref().unwrap_or_default();
+                text::free_login(address, |login| taken.contains(login))
+            }),
+        };
+        if let Some(first) = rows.insert(login.clone(), pupil.row) {
+            return Err(bad_row(pupil.row, repeated(&login, first)));
+        }
+        taken.insert(login.clone());
+        Ok(ImportedUserDetails {
+            existing: email_of.contains_key(&login),
+            login,
+            real_name: pupil.real_name.clone(),
+            password: None,
+            email: pupil.email.clone(),
+            student_id: pupil.student_id.clone(),
+            team: pupil.team.clone(),
+        })
+    };
+    pupils.iter().map(account).collect()
+}
+
+/// An account that exists keeps what it has, and gains the name and number that it lacks. It gains
+/// no address: that would hand it to whoever signs on with the address.
+async fn store(
+    db: &mut PgConnection,
+    pupils: &[Pupil],
+    accounts: &[ImportedUserDetails],
+    hashes: &[Option<String>],
+    contest: Option<&ContestRow>,
+) -> Result<()> {
+    for (at, (_pupil, account)) in pupils.iter().zip(accounts).enumerate() {
+        let query = match account.existing {
+            true => sqlx::query_scalar(
+                "UPDATE users SET real_name = coalesce(real_name, $2),
+                                  student_id = coalesce(student_id, $3)
+                 WHERE login = $1 AND deleted_at IS NULL RETURNING id",
+            ),
+            false => sqlx::query_scalar(
+                "INSERT INTO users (login, real_name, student_id, email, password_hash)
+                 VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING id",
+            ),
+        };
+        let mut query =
+            query.bind(&account.login).bind(&account.real_name).bind(&account.student_id);
+        if !account.existing {
+            query = query.bind(&account.email).bind(hashes.get(at).and_then(Option::as_deref));
+        }
+        let id: i64 = query.fetch_optional(&mut *db).await?.ok_or_else(|| {
+            Error::Conflict(cause!(
                 "taken-meanwhile",
                 "one of these logins was taken during the import: no account was made"
-            );
-            return Err(Error::Conflict(message));
+            ))
+        })?;
+        if let Some(contest) = contest {
+            contest.add_member(db, id).await?;
         }
-        tx.commit().await?;
-        let imported = |(pupil, password): (class_list::Pupil, _)| ImportedUser {
-            login: pupil.login,
-            real_name: pupil.real_name,
-            password,
-        };
-        Ok(pupils.into_iter().zip(passwords).map(imported).collect())
     }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 mod class_list;
 mod import;
 mod passwords;
+mod sign_on;
 mod tokens;
 mod users;
 

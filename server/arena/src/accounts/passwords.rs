@@ -23,7 +23,7 @@ impl Arena {
         from: IpAddr,
         kind: TokenKind,
     ) -> Result<SignedIn> {
-        let login = text::login_key(&credentials.login).ok_or(Error::WrongCredentials)?;
+        let login = self.password_login(&credentials.login).await?;
         let allowances = self.0.limits.sign_ins(&login, from);
         for allowance in &allowances {
             self.spend(allowance).await?;
@@ -35,6 +35,22 @@ impl Arena {
         }
         let token = tokens::issue(&mut *self.connection().await?, user_id, kind, None).await?;
         Ok(SignedIn { login, token })
+    }
+
+    /// The login that was typed, or that of the address that was, if it may use a password.
+    async fn password_login(&self, typed: &str) -> Result<String> {
+        let account: Option<(String, bool)> = sqlx::query_as(
+            "SELECT login, admin FROM users WHERE (login = $1 OR email = $2) AND deleted_at IS NULL",
+        )
+        .bind(text::login_key(typed))
+        .bind(text::email(typed).ok())
+        .fetch_optional(&mut *self.connection().await?)
+        .await?;
+        let (login, admin) = account.unzip();
+        if !self.sign_on_policy().passwords && admin != Some(true) {
+            return Err(Error::PasswordsOff);
+        }
+        login.or(text::login_key(typed)).or(text::email(typed).ok()).ok_or(Error::WrongCredentials)
     }
 
     /// Changes the caller's password, and revokes every token but the one that the caller showed.

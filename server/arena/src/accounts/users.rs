@@ -5,18 +5,31 @@ use std::net::IpAddr;
 
 use futures_util::{StreamExt, TryStreamExt};
 use sqlx::PgConnection;
-use stallmanite_cause::cause;
+use stallmanite_cause::{Cause, cause};
 
 use super::{passwords, tokens};
 use crate::caller::{ADMIN_ID, HOUSE_ID};
 use crate::{
-    Arena, Caller, Credentials, Error, Page, Paging, Result, ServerSettings, SignedIn, TokenKind,
-    User, UserChanges, bots, text,
+    AccountChanges, Arena, Caller, Credentials, Error, Page, Paging, Result, ServerSettings,
+    SignedIn, TokenKind, User, UserChanges, UserDetails, bots, text,
 };
 
 pub(super) const LONGEST_REAL_NAME: usize = 200;
+pub(super) const LONGEST_STUDENT_ID: usize = 64;
+/// Accounts that one call may delete.
+const MOST_DELETED: usize = 1000;
 
-pub(super) async fn user_id(db: &mut PgConnection, login: &str) -> Result<i64> {
+macro_rules! select_users {
+    ($rest:literal) => {
+        concat!("SELECT *, password_hash IS NOT NULL AS has_password FROM users ", $rest)
+    };
+}
+
+pub(super) fn email_taken(login: &str) -> Cause {
+    cause!("email-taken", "the account \"{login}\" has this e-mail address", login)
+}
+
+pub(crate) async fn user_id(db: &mut PgConnection, login: &str) -> Result<i64> {
     sqlx::query_scalar("SELECT id FROM users WHERE login = $1 AND deleted_at IS NULL AND id <> $2")
         .bind(text::login_key(login))
         .bind(HOUSE_ID)
@@ -43,6 +56,9 @@ impl Arena {
         if !caller.is_admin() && !self.server_settings().await?.sign_up_open {
             return Err(Error::SignUpClosed);
         }
+        if !caller.is_admin() && !self.sign_on_policy().passwords {
+            return Err(Error::PasswordsOff);
+        }
         let login = text::new_login(&credentials.login).map_err(|m| Error::invalid("login", m))?;
         passwords::check_new("password", &credentials.password)?;
         if !caller.is_admin() {
@@ -64,33 +80,46 @@ impl Arena {
         Ok(SignedIn { login, token })
     }
 
-    /// An account, for its holder or an admin.
+    /// [`Self::user_details`] in short.
     pub async fn user(&self, caller: &Caller, login: &str) -> Result<User> {
+        Ok(self.user_details(caller, login).await?.base)
+    }
+
+    /// An account, for its holder or an admin.
+    pub async fn user_details(&self, caller: &Caller, login: &str) -> Result<UserDetails> {
         require_self_or_admin(caller, login)?;
         let mut db = self.connection().await?;
         let id = user_id(&mut db, login).await?;
-        let query = "SELECT login, real_name, admin, created_at FROM users WHERE id = $1";
-        Ok(sqlx::query_as(query).bind(id).fetch_one(&mut *db).await?)
+        Ok(sqlx::query_as(select_users!("WHERE id = $1")).bind(id).fetch_one(&mut *db).await?)
     }
 
-    /// The accounts whose login or real name holds `search`, by login. For admins.
+    /// [`Self::users_details`] in short.
     pub async fn users(
         &self,
         caller: &Caller,
         search: Option<&str>,
         paging: &Paging,
     ) -> Result<Page<User>> {
+        self.users_details(caller, search, paging).await?.try_map(|user| Ok(user.base))
+    }
+
+    /// The accounts whose login, real name, address or number holds `search`, by login. For admins.
+    pub async fn users_details(
+        &self,
+        caller: &Caller,
+        search: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<UserDetails>> {
         caller.require_admin()?;
         // PostgreSQL folds only ASCII under some locales, so the search is made here.
         let search = text::searchable(search.unwrap_or_default().trim());
-        let found = |user: &User| {
-            let real_name = user.real_name.as_deref().unwrap_or_default();
-            ready(user.login.contains(&search) || text::searchable(real_name).contains(&search))
+        let found = |user: &UserDetails| {
+            let known = [&user.real_name, &user.email, &user.student_id].into_iter().flatten();
+            ready(known.chain([&user.login]).any(|each| text::searchable(each).contains(&search)))
         };
-        let users: Vec<User> = sqlx::query_as(
-            "SELECT login, real_name, admin, created_at FROM users
-             WHERE deleted_at IS NULL AND id <> $1 AND login > $2 ORDER BY login",
-        )
+        let users: Vec<UserDetails> = sqlx::query_as(select_users!(
+            "WHERE deleted_at IS NULL AND id <> $1 AND login > $2 ORDER BY login"
+        ))
         .bind(HOUSE_ID)
         .bind(paging.cursor::<String>()?.unwrap_or_default())
         .fetch(&mut *self.connection().await?)
@@ -101,16 +130,33 @@ impl Arena {
         paging.page(users, |user| user.login.clone())
     }
 
-    /// Makes or unmakes an admin, or sets a real name. For admins.
+    /// [`Self::update_account`] in short.
     pub async fn update_user(
         &self,
         caller: &Caller,
         login: &str,
         changes: UserChanges,
     ) -> Result<User> {
+        let UserChanges { admin, real_name } = changes;
+        let changes = AccountChanges { admin, real_name, ..AccountChanges::default() };
+        Ok(self.update_account(caller, login, changes).await?.base)
+    }
+
+    /// Makes or unmakes an admin, or corrects a name, an address or a number. For admins.
+    pub async fn update_account(
+        &self,
+        caller: &Caller,
+        login: &str,
+        changes: AccountChanges,
+    ) -> Result<UserDetails> {
         caller.require_admin()?;
-        let real_name = changes.real_name.as_ref().and_then(Option::as_deref);
-        let real_name = text::line("real_name", real_name, LONGEST_REAL_NAME)?;
+        let line = |field, change: &Option<Option<String>>, longest| {
+            text::line(field, change.as_ref().and_then(Option::as_deref), longest)
+        };
+        let real_name = line("real_name", &changes.real_name, LONGEST_REAL_NAME)?;
+        let student_id = line("student_id", &changes.student_id, LONGEST_STUDENT_ID)?;
+        let email = line("email", &changes.email, 254)?.as_deref().map(text::email).transpose();
+        let email = email.map_err(|cause| Error::invalid("email", cause))?;
         let mut db = self.connection().await?;
         let id = user_id(&mut db, login).await?;
         if id == ADMIN_ID && changes.admin == Some(false) {
@@ -119,16 +165,59 @@ impl Arena {
                 "the account `admin` is always an admin"
             )));
         }
+        let holder = "SELECT login FROM users WHERE email = $1 AND id <> $2 AND deleted_at IS NULL";
+        let holder: Option<String> =
+            sqlx::query_scalar(holder).bind(&email).bind(id).fetch_optional(&mut *db).await?;
+        if let Some(holder) = holder {
+            return Err(Error::invalid("email", email_taken(&holder)));
+        }
         let user = sqlx::query_as(
             "UPDATE users SET admin = coalesce($2, admin),
-                              real_name = CASE WHEN $3 THEN $4 ELSE real_name END
-             WHERE id = $1 RETURNING login, real_name, admin, created_at",
+                              real_name = CASE WHEN $3 THEN $4 ELSE real_name END,
+                              email = CASE WHEN $5 THEN $6 ELSE email END,
+                              student_id = CASE WHEN $7 THEN $8 ELSE student_id END
+             WHERE id = $1 RETURNING *, password_hash IS NOT NULL AS has_password",
         )
         .bind(id)
         .bind(changes.admin)
         .bind(changes.real_name.is_some())
-        .bind(real_name);
+        .bind(real_name)
+        .bind(changes.email.is_some())
+        .bind(email)
+        .bind(changes.student_id.is_some())
+        .bind(student_id);
         Ok(user.fetch_one(&mut *db).await?)
+    }
+
+    /// Deletes several accounts, or none if one is unknown or an admin's. For admins.
+    pub async fn delete_users(&self, caller: &Caller, logins: &[&str]) -> Result<()> {
+        caller.require_admin()?;
+        if !(1..=MOST_DELETED).contains(&logins.len()) {
+            let rule =
+                cause!("some-accounts", "must name 1 to {most} accounts", most = MOST_DELETED);
+            return Err(Error::invalid("logins", rule));
+        }
+        let mut doomed = std::collections::BTreeSet::new();
+        for login in logins {
+            let problem = match self.user(caller, login).await {
+                Ok(user) if user.admin => cause!("is-admin", "is an admin"),
+                Ok(user) => {
+                    doomed.insert(user.login);
+                    continue;
+                }
+                Err(Error::NotFound(_)) => cause!("no-such-account", "is not an account"),
+                Err(error) => return Err(error),
+            };
+            let name = text::quoted(login);
+            return Err(Error::invalid(
+                "logins",
+                cause!("none-deleted", "{name} {problem}; no account was deleted", name, problem),
+            ));
+        }
+        for login in doomed {
+            self.delete_user(caller, &login).await?;
+        }
+        Ok(())
     }
 
     /// Deletes an account, for its holder or an admin. Its real name, password, tokens and sources
@@ -147,6 +236,8 @@ impl Arena {
             "UPDATE users SET deleted_at = now(), real_name = NULL, password_hash = NULL,
                               admin = false WHERE id = $1",
             "DELETE FROM tokens WHERE user_id = $1",
+            "DELETE FROM identities WHERE user_id = $1",
+            "UPDATE users SET email = NULL, student_id = NULL WHERE id = $1",
             "UPDATE versions SET source = NULL, source_name = NULL
              WHERE bot_id IN (SELECT id FROM bots WHERE owner_id = $1)",
         ] {

@@ -1,7 +1,9 @@
 //! What callers send and get back. These are the REST interface's bodies, field for field.
 
 mod account;
+mod account_details;
 mod bot;
+mod class_list;
 mod contest;
 mod game;
 mod page;
@@ -9,7 +11,9 @@ mod queue;
 mod tournament;
 
 pub use account::*;
+pub use account_details::*;
 pub use bot::*;
+pub use class_list::*;
 pub use contest::*;
 pub use game::*;
 pub use page::*;

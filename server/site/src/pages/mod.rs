@@ -8,6 +8,7 @@ pub mod game;
 pub mod home;
 pub mod lists;
 pub mod sign_in;
+pub mod sign_on;
 pub mod stage;
 pub mod tournament;
 pub mod upload;

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Redirect, Response};
-use stallmanite_arena::{Credentials, Error, TokenKind};
+use stallmanite_arena::{Credentials, Error, SignOnPolicy, TokenKind};
 
 use crate::cookies::Cookie;
 use crate::failure::Answer;
@@ -17,12 +17,13 @@ struct SignIn<'a> {
     heading: String,
     signing_up: bool,
     sign_up_open: bool,
+    policy: SignOnPolicy,
 }
 
 async fn show(v: Visit, signing_up: bool) -> Answer {
     let sign_up_open = v.arena.server_settings().await?.sign_up_open;
     let heading = if signing_up { v.t("sign-up") } else { v.t("sign-in") }.to_string();
-    v.render(SignIn { v: &v, heading, signing_up, sign_up_open })
+    v.render(SignIn { v: &v, heading, signing_up, sign_up_open, policy: v.arena.sign_on_policy() })
 }
 
 pub async fn show_sign_in(v: Visit) -> Answer {

@@ -1,7 +1,8 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use stallmanite_arena::{
-    Arena, Credentials, NewToken, Paging, PasswordChange, SignedIn, Token, TokenKind, User,
+    Arena, Credentials, NewToken, Paging, PasswordChange, SignOnPolicy, SignedIn, Token, TokenKind,
+    UserDetails,
 };
 use utoipa_axum::routes;
 
@@ -15,6 +16,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(sign_up))
         .routes(routes!(sign_in))
+        .routes(routes!(show_sign_on))
         .routes(routes!(show_me))
         .routes(routes!(change_password))
         .routes(routes!(sign_out))
@@ -42,9 +44,12 @@ async fn sign_up(
 }
 
 /// Sign in
+///
+/// `login` may be the account's e-mail address.
 #[utoipa::path(post, path = "/tokens", tag = "accounts", security(()), responses(
     (status = 201, description = "A new token, good until it is revoked", body = SignedIn),
     (status = 401, description = "Wrong login or password"),
+    (status = 403, description = "Passwords are turned off"),
     (status = 429, description = "Too many wrong passwords"),
 ))]
 async fn sign_in(
@@ -55,12 +60,20 @@ async fn sign_in(
     Ok((StatusCode::CREATED, Json(arena.sign_in(credentials, from, TokenKind::Api).await?)))
 }
 
+/// Read how people sign in here
+#[utoipa::path(get, path = "/sign-on", tag = "accounts", responses(
+    (status = 200, description = "The provider, and whether passwords work", body = SignOnPolicy),
+))]
+async fn show_sign_on(State(arena): State<Arena>, _: Anyone) -> Json<SignOnPolicy> {
+    Json(arena.sign_on_policy())
+}
+
 /// Read your account
 #[utoipa::path(get, path = "/me", tag = "accounts", security(("token" = [])), responses(
-    (status = 200, description = "The token's owner", body = User),
+    (status = 200, description = "The token's owner", body = UserDetails),
 ))]
-async fn show_me(State(arena): State<Arena>, Member(caller): Member) -> Result<Json<User>> {
-    Ok(Json(arena.user(&caller, caller.login().unwrap_or_default()).await?))
+async fn show_me(State(arena): State<Arena>, Member(caller): Member) -> Result<Json<UserDetails>> {
+    Ok(Json(arena.user_details(&caller, caller.login().unwrap_or_default()).await?))
 }
 
 /// Change your password

@@ -1,8 +1,9 @@
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use stallmanite_arena::{
-    Arena, Credentials, ImportedUser, Paging, PasswordReset, User, UserChanges,
+    AccountChanges, Arena, Column, Credentials, ImportOptions, ImportedUserDetails,
+    MAX_CLASS_LIST_BYTES, Paging, PasswordReset, UserDetails,
 };
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -15,12 +16,9 @@ use crate::api::extract::{self, Json, Path, Query};
 use crate::api::form;
 use crate::api::list::{Here, List};
 
-/// The largest class list, in bytes.
-const MAX_CLASS_LIST_BYTES: usize = 1 << 20;
-
 pub(super) fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(list_users))
+        .routes(routes!(list_users, delete_users))
         .routes(routes!(import_users))
         .routes(routes!(show_user, update_user, delete_user))
         .routes(routes!(reset_password))
@@ -30,7 +28,7 @@ pub(super) fn routes() -> Routes {
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 struct UserSearch {
-    /// A part of the login or real name.
+    /// A part of the login, real name, address or student number.
     search: Option<String>,
     #[param(ignore)]
     after: Option<String>,
@@ -41,15 +39,15 @@ struct UserSearch {
 /// List the accounts (admin)
 #[utoipa::path(get, path = "/users", tag = "users", security(("token" = ["admin"])),
     params(UserSearch, Paging),
-    responses((status = 200, description = "By login", body = List<User>)))]
+    responses((status = 200, description = "By login", body = List<UserDetails>)))]
 async fn list_users(
     State(arena): State<Arena>,
     Admin(caller): Admin,
     Query(query): Query<UserSearch>,
     here: Here,
-) -> Result<Json<List<User>>> {
+) -> Result<Json<List<UserDetails>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.users(&caller, query.search.as_deref(), &paging).await?))
+    Ok(here.list(arena.users_details(&caller, query.search.as_deref(), &paging).await?))
 }
 
 #[derive(ToSchema)]
@@ -58,26 +56,64 @@ struct ClassListForm {
     file: File,
 }
 
+/// A class list as it was read.
+#[derive(Serialize, ToSchema)]
+struct Imported {
+    items: Vec<ImportedUserDetails>,
+    /// Always `null`: the list is whole.
+    #[schema(required)]
+    next: Option<String>,
+    columns: Vec<Column>,
+}
+
 /// Import a class list (admin)
 ///
-/// CSV as a spreadsheet saves it, a login and a real name on each row, sent as the body or as the
-/// form field `file`. Either every account is made or none is, and a bad row is named.
+/// CSV or .xlsx as a spreadsheet or a learning platform saves it, sent as the body or as the form
+/// field `file`. Either every account is made or none is, and a bad row is named.
 #[utoipa::path(post, path = "/users/import", tag = "users", security(("token" = ["admin"])),
+    params(ImportOptions),
     request_body(content(
         (File = "text/csv", example = "login,name\njdoe,J. Doe\n"),
         (ClassListForm = "multipart/form-data"),
     )),
     responses(
-        (status = 201, description = "The first passwords, shown this once", body = List<ImportedUser>),
+        (status = 201, description = "The first passwords, shown this once", body = Imported),
+        (status = 200, description = "A dry run: nothing was made", body = Imported),
+        (status = 404, description = "There is no such contest"),
         (status = 409, description = "A login was taken during the import"),
     ))]
 async fn import_users(
     State(arena): State<Arena>,
     Admin(caller): Admin,
+    Query(options): Query<ImportOptions>,
     request: Request,
-) -> Result<(StatusCode, Json<List<ImportedUser>>)> {
-    let ClassListForm { file: File(csv) } = ClassListForm::read(request).await?;
-    Ok((StatusCode::CREATED, List::whole(arena.import_users(&caller, &csv).await?)))
+) -> Result<(StatusCode, Json<Imported>)> {
+    let ClassListForm { file: File(list) } = ClassListForm::read(request).await?;
+    let import = arena.import_class(&caller, &list, &options).await?;
+    let status = if options.dry_run == Some(true) { StatusCode::OK } else { StatusCode::CREATED };
+    Ok((status, Json(Imported { items: import.accounts?, next: None, columns: import.columns })))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+struct Doomed {
+    /// Up to 1,000 logins, with commas between them.
+    logins: String,
+}
+
+/// Delete several accounts (admin)
+///
+/// If a login is unknown or an admin's, none is deleted.
+#[utoipa::path(delete, path = "/users", tag = "users", security(("token" = ["admin"])), params(Doomed),
+    responses((status = 204, description = "Deleted")))]
+async fn delete_users(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Query(doomed): Query<Doomed>,
+) -> Result<StatusCode> {
+    arena.delete_users(&caller, &doomed.logins.split(',').collect::<Vec<_>>()).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 impl ClassListForm {
@@ -94,30 +130,30 @@ impl ClassListForm {
 
 /// Read an account
 #[utoipa::path(get, path = "/users/{login}", tag = "users", security(("token" = [])), responses(
-    (status = 200, description = "The account", body = User),
+    (status = 200, description = "The account", body = UserDetails),
     (status = 403, description = "Only its holder or an admin may"),
 ))]
 async fn show_user(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path(login): Path<String>,
-) -> Result<Json<User>> {
-    Ok(Json(arena.user(&caller, &login).await?))
+) -> Result<Json<UserDetails>> {
+    Ok(Json(arena.user_details(&caller, &login).await?))
 }
 
-/// Make or unmake an admin, or set a real name (admin)
+/// Make or unmake an admin, or correct a name, an address or a number (admin)
 #[utoipa::path(patch, path = "/users/{login}", tag = "users", security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The account", body = User),
+        (status = 200, description = "The account", body = UserDetails),
         (status = 409, description = "The account `admin` stays an admin"),
     ))]
 async fn update_user(
     State(arena): State<Arena>,
     Admin(caller): Admin,
     Path(login): Path<String>,
-    Json(changes): Json<UserChanges>,
-) -> Result<Json<User>> {
-    Ok(Json(arena.update_user(&caller, &login, changes).await?))
+    Json(changes): Json<AccountChanges>,
+) -> Result<Json<UserDetails>> {
+    Ok(Json(arena.update_account(&caller, &login, changes).await?))
 }
 
 /// Delete an account

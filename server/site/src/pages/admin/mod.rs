@@ -1,5 +1,6 @@
 //! The organiser's pages.
 
+mod class_list;
 mod contests;
 mod queue;
 mod tournaments;
@@ -22,6 +23,8 @@ pub fn router() -> Router {
         .route("/admin/new-tournament/{slug}", get(tournaments::show_new).post(tournaments::start))
         .route("/admin/tournaments", get(tournaments::list))
         .route("/admin/users", get(users::list).post(users::act))
+        .route("/admin/users/{login}", get(users::show).post(users::correct))
+        .route("/admin/class-list", get(users::list).post(class_list::act))
         .route("/admin/queue", get(queue::show).post(queue::retry))
         .route_layer(from_fn(admins_only))
 }

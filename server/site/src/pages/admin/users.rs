@@ -1,71 +1,76 @@
-//! Accounts, the class list, and whether strangers may sign up.
+//! Accounts, and whether strangers may sign up.
 
 use askama::Template;
+use axum::extract::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use stallmanite_arena::{
-    Error, ImportedUser, NamedFile, Page, PasswordReset, ServerSettings, User, UserChanges,
+    AccountChanges, Error, ImportedUserDetails, Page, PasswordReset, ServerSettings, UserChanges,
+    UserDetails, csv_table,
 };
-use stallmanite_cause::cause;
 
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
+use crate::spreadsheet::localise;
 use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/users.html")]
 struct Users<'a> {
     v: &'a Visit,
-    users: Page<User>,
+    users: Page<UserDetails>,
     sign_up_open: bool,
+    contests: Vec<(String, String)>,
 }
 
-pub async fn list(v: Visit) -> Answer {
-    let search = v.query.text("search");
+pub async fn list(mut v: Visit) -> Answer {
+    let (search, contest) = (v.query.text("search"), v.query.value("contest").to_owned());
+    v.form.suggest("contest", contest);
     v.render(Users {
         v: &v,
-        users: v.arena.users(&v.caller, search.as_deref(), &v.paging(50)).await?,
+        users: v.arena.users_details(&v.caller, search.as_deref(), &v.paging(200)).await?,
         sign_up_open: v.arena.server_settings().await?.sign_up_open,
+        contests: super::class_list::contest_choices(&v).await?,
     })
 }
 
 /// Passwords are not stored, so this page is the only place where they are seen.
 #[derive(Template)]
 #[template(path = "admin/passwords.html")]
-struct Passwords<'a> {
+pub(super) struct Passwords<'a> {
     v: &'a Visit,
-    accounts: Vec<ImportedUser>,
+    accounts: Vec<ImportedUserDetails>,
+    /// The same table as a file inside a link, since it cannot be asked for again.
+    csv_address: Option<String>,
 }
 
-impl Passwords<'_> {
-    /// The same table as a file inside a link, since it cannot be asked for again.
-    fn csv_address(&self) -> String {
-        let mut table = String::from("\u{feff}login,real_name,password\r\n");
-        for account in &self.accounts {
-            let name = account.real_name.as_deref().unwrap_or_default();
-            // A spreadsheet would run a cell that starts like a formula.
-            let guard = if name.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-            let name = name.replace('"', "\"\"");
-            table += &format!("{},\"{guard}{name}\",{}\r\n", account.login, account.password);
-        }
-        format!("data:text/csv;base64,{}", BASE64_STANDARD.encode(table))
+impl<'a> Passwords<'a> {
+    pub fn new(v: &'a Visit, accounts: Vec<ImportedUserDetails>) -> Result<Self, Error> {
+        let mailed = accounts.iter().any(|account| account.email.is_some());
+        let row = |account: &ImportedUserDetails| {
+            let email = mailed.then(|| account.email.clone().unwrap_or_default());
+            let name = account.real_name.clone().unwrap_or_default();
+            let cells = [account.login.clone(), name, account.password.clone()?];
+            Some(cells.into_iter().chain(email).collect())
+        };
+        let header =
+            ["login", "real_name", "password"].into_iter().chain(mailed.then_some("email"));
+        let rows: Vec<_> = accounts.iter().filter_map(row).collect();
+        let table = localise(&csv_table(header, &rows)?, v.language)?;
+        let address = format!("data:text/csv;base64,{}", BASE64_STANDARD.encode(table));
+        Ok(Self { v, csv_address: (!rows.is_empty()).then_some(address), accounts })
     }
 }
 
-/// Gives the accounts that have a new password, if the action makes any.
-async fn perform(v: &Visit, file: Option<NamedFile>) -> Result<Option<Vec<ImportedUser>>, Error> {
+/// Gives the account that has a new password, if the action makes one.
+async fn perform(v: &Visit) -> Result<Option<ImportedUserDetails>, Error> {
     let (arena, caller, login) = (&v.arena, &v.caller, v.form.value("login"));
     match v.form.action() {
-        "import" => {
-            let file = file.ok_or_else(|| {
-                Error::invalid("file", cause!("choose-list", "choose a CSV file"))
-            })?;
-            return arena.import_users(caller, &file.bytes).await.map(Some);
-        }
         "reset" => {
-            let real_name = arena.user(caller, login).await?.real_name;
+            let mut account = ImportedUserDetails::default();
+            account.real_name = arena.user(caller, login).await?.real_name;
             let new = arena.reset_password(caller, login, PasswordReset::default()).await?;
-            let account = ImportedUser { login: new.login, real_name, password: new.password };
-            return Ok(Some(vec![account]));
+            (account.login, account.password) = (new.login, Some(new.password));
+            return Ok(Some(account));
         }
         action @ ("promote" | "demote") => {
             let changes = UserChanges { admin: Some(action == "promote"), real_name: None };
@@ -76,16 +81,49 @@ async fn perform(v: &Visit, file: Option<NamedFile>) -> Result<Option<Vec<Import
             arena.set_server_settings(caller, settings).await?;
         }
         "delete" => arena.delete_user(caller, login).await?,
+        "delete-chosen" => {
+            let logins: Vec<_> = v.form.family("chosen.").map(|(login, _)| login).collect();
+            arena.delete_users(caller, &logins).await?;
+        }
         _ => return Err(unknown_action()),
     }
     Ok(None)
 }
 
-pub async fn act(Posted { visit: mut v, mut files }: Posted) -> Answer {
-    match perform(&v, files.remove("file")).await {
-        Ok(Some(accounts)) => return v.render(Passwords { v: &v, accounts }),
+pub async fn act(Posted { visit: mut v, .. }: Posted) -> Answer {
+    match perform(&v).await {
+        Ok(Some(account)) => return v.render(Passwords::new(&v, vec![account])?),
         Ok(None) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,
     }
     list(v).await
+}
+
+#[derive(Template)]
+#[template(path = "admin/user.html")]
+struct Correction<'a> {
+    v: &'a Visit,
+    login: &'a str,
+}
+
+pub async fn show(Path(login): Path<String>, mut v: Visit) -> Answer {
+    let user = v.arena.user_details(&v.caller, &login).await?;
+    for (field, value) in
+        [("real_name", &user.real_name), ("email", &user.email), ("student_id", &user.student_id)]
+    {
+        v.form.suggest(field, value.as_deref().unwrap_or_default());
+    }
+    v.render(Correction { v: &v, login: &user.login })
+}
+
+pub async fn correct(Path(login): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    let mut changes = AccountChanges::default();
+    changes.real_name = Some(v.form.text("real_name"));
+    changes.email = Some(v.form.text("email"));
+    changes.student_id = Some(v.form.text("student_id"));
+    match v.arena.update_account(&v.caller, &login, changes).await {
+        Ok(user) => return Ok(v.done("saved", &format!("/admin/users?search={}", user.login))),
+        Err(error) => v.refuse(error)?,
+    }
+    show(Path(login), v).await
 }

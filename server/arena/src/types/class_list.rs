@@ -1,0 +1,117 @@
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::Error;
+
+/// The largest class list, in bytes.
+pub const MAX_CLASS_LIST_BYTES: usize = 1 << 20;
+
+/// What a column of a class list holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ColumnRole {
+    Ignore,
+    Login,
+    Name,
+    FirstName,
+    LastName,
+    Email,
+    StudentId,
+    Team,
+}
+
+impl ColumnRole {
+    /// The name that JSON and [`ImportOptions`] have for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ignore => "ignore",
+            Self::Login => "login",
+            Self::Name => "name",
+            Self::FirstName => "first_name",
+            Self::LastName => "last_name",
+            Self::Email => "email",
+            Self::StudentId => "student_id",
+            Self::Team => "team",
+        }
+    }
+}
+
+/// How to read a class list. A role takes a column's title or its number from 1, or a blank for
+/// none. Roles that are left out go by the titles.
+#[derive(Debug, Clone, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// Only shows what would be made.
+    pub dry_run: Option<bool>,
+    /// Enrols everyone in this contest, those who have an account already too.
+    pub contest: Option<String>,
+    /// Whether the table's first row holds titles. Default: if it looks so.
+    pub header: Option<bool>,
+    /// The column of logins, by its title or its number from 1, like the roles below.
+    pub login: Option<String>,
+    pub name: Option<String>,
+    pub first_name: Option<String>,
+    pub last_name: Option<String>,
+    pub email: Option<String>,
+    #[serde(alias = "student_number")]
+    pub student_id: Option<String>,
+    pub team: Option<String>,
+    /// A column to leave out.
+    pub ignore: Option<String>,
+}
+
+impl ImportOptions {
+    /// Every role, with the column that was asked for.
+    pub fn roles(&self) -> Vec<(ColumnRole, Option<&str>)> {
+        use ColumnRole::*;
+        let roles = [
+            (Ignore, &self.ignore),
+            (Login, &self.login),
+            (Name, &self.name),
+            (FirstName, &self.first_name),
+            (LastName, &self.last_name),
+            (Email, &self.email),
+            (StudentId, &self.student_id),
+            (Team, &self.team),
+        ];
+        roles.map(|(role, column)| (role, column.as_deref())).into()
+    }
+}
+
+/// A column of a class list.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Column {
+    /// Empty if the list has no header.
+    pub title: String,
+    pub role: ColumnRole,
+    /// Its first cells.
+    pub examples: Vec<String>,
+}
+
+/// The account of one row of a class list.
+#[derive(Clone, Default, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct ImportedUserDetails {
+    pub login: String,
+    pub real_name: Option<String>,
+    /// `null` in a dry run, for an account that existed, and where passwords are off.
+    pub password: Option<String>,
+    pub email: Option<String>,
+    pub student_id: Option<String>,
+    pub team: Option<String>,
+    /// The account was there already, and is only enrolled.
+    pub existing: bool,
+}
+
+/// A class list as it was read, and its accounts.
+#[non_exhaustive]
+pub struct ClassImport {
+    pub header: bool,
+    pub columns: Vec<Column>,
+    /// If the rows are refused, the columns still show what to change.
+    pub accounts: Result<Vec<ImportedUserDetails>, Error>,
+}
