@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::anyhow;
+use stallmanite_cause::{Cause, cause};
 use stallmanite_referee::Replay;
 
 /// Enough of the file to tell that it unpacks past the limit, however badly it is packed.
@@ -13,12 +14,21 @@ const MOST_READ: u64 = 2 * Replay::MAX_UNPACKED as u64;
 /// The file's bytes, or only the start of a file that is too large to be a replay.
 pub fn bytes(file: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|opened| opened.take(MOST_READ).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", file.display()))?;
+    File::open(file).and_then(|opened| opened.take(MOST_READ).read_to_end(&mut bytes)).map_err(
+        |error| {
+            let (file, detail) = (Cause::verbatim(file.display()), Cause::verbatim(error));
+            anyhow!(cause!("replay-unreadable", "cannot read {file}: {detail}", file, detail))
+        },
+    )?;
     Ok(bytes)
 }
 
 pub fn read(file: &Path) -> anyhow::Result<Replay> {
-    Replay::from_bytes(&bytes(file)?).with_context(|| file.display().to_string())
+    Replay::from_bytes(&bytes(file)?).map_err(|error| at_fault(file, error.cause()))
+}
+
+/// An error that names the file, and stays a `Cause` for the viewer to translate.
+pub fn at_fault(file: &Path, problem: Cause) -> anyhow::Error {
+    let file = Cause::verbatim(file.display());
+    anyhow!(cause!("replay-in-file", "{file}: {problem}", file, problem))
 }

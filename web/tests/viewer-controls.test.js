@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { before, test } from "node:test";
 
 import { accessibilityFindings } from "./support/browser.js";
+import { outOfView } from "./support/measure.js";
 import { build, frame, pixels, play, scrub, view, watch } from "./viewer/support.js";
 
 let address;
@@ -72,7 +73,7 @@ test("a link opens at its turn, paused", async (t) => {
 
 test("the owner's log, fuel and marks follow the turn, and a key finds the lost turns", async (t) => {
   const { page } = await watch(t, `${address}#turn=3`);
-  const current = page.locator(".log.current .entry:last-child pre");
+  const current = page.locator(".log.current .entry:last-child > div");
   assert.match(await current.textContent(), /^turn 3: \d+ packets$/);
   assert.match(await page.locator(".journal figcaption span").textContent(), /^\d{1,2},\d{3} of 5,000,000$/);
 
@@ -87,7 +88,7 @@ test("the owner's log, fuel and marks follow the turn, and a key finds the lost 
   await page.keyboard.press("l");
   assert.equal(await frame(page), 7);
   assert.match(await current.textContent(), /^turn 7: .*unreachable.*IaMain/s);
-  assert.equal(await page.locator(".flag.lost").textContent(), "Crashed");
+  assert.equal(await page.locator(".flag.lost").textContent(), "Crash");
   assert.equal(await page.locator(".journal figcaption span").textContent(), "5,000,000 of 5,000,000");
   for (const expected of [30, 7]) {
     await page.getByRole("button", { name: "Next lost turn" }).click();
@@ -97,6 +98,57 @@ test("the owner's log, fuel and marks follow the turn, and a key finds the lost 
   await page.getByLabel("Seat to follow").selectOption("red");
   await page.getByText("This bot logged nothing").waitFor();
   assert.ok(await page.getByRole("button", { name: "Next lost turn" }).isDisabled());
+});
+
+test("the log shows a crash's message, names later lost turns, and offers its earlier turns", async (t) => {
+  const { page } = await watch(t, `${address}#turn=30`, { viewport: { width: 1366, height: 650 } });
+  const current = page.locator(".log.current .entry:last-child");
+  assert.match(await current.textContent(), /Turn lost: Crash/);
+  await current.getByRole("button", { name: "turn 7" }).click();
+  assert.equal(await frame(page), 7);
+  assert.deepEqual(await outOfView(current.locator(".failure")), []);
+  assert.ok(await current.getByText("IaMain").isHidden());
+  await current.getByText("Backtrace").click();
+  await current.getByText("IaMain").waitFor();
+
+  await scrub(page, 69);
+  assert.equal(await page.locator(".entry").count(), 40);
+  await page.getByRole("button", { name: "30 earlier turns" }).click();
+  assert.equal(await page.locator(".entry").count(), 70);
+});
+
+test("the shortcuts go on after a list or a button has been used", async (t) => {
+  const { page } = await watch(t, address);
+  for (const [index, name] of ["Speed", "Seat to follow"].entries()) {
+    const list = page.getByLabel(name);
+    await list.press("ArrowUp");
+    const chosen = await list.inputValue();
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual([await frame(page), await list.inputValue()], [index + 1, chosen]);
+  }
+  await page.getByRole("button", { name: "Full screen" }).click();
+  await page.waitForFunction(() => document.fullscreenElement);
+  await page.keyboard.press("Space");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  assert.ok(await page.evaluate(() => document.fullscreenElement));
+});
+
+test("an embedded viewer fits its pane, and tells and takes the frame", async (t) => {
+  const { page } = await watch(t, address);
+  const told = await page.evaluate(async () => {
+    const viewer = document.createElement("stallmanite-viewer");
+    for (const [name, value] of Object.entries({ frames: "/frames", journals: "/journals", embedded: "" })) viewer.setAttribute(name, value);
+    Object.assign(viewer.style, { width: "620px", height: "370px", overflow: "hidden" });
+    document.querySelector("stallmanite-viewer").replaceWith(viewer);
+    await new Promise((done) => viewer.addEventListener("viewer-ready", done));
+    let frame;
+    document.addEventListener("viewer-frame", ({ detail }) => (frame = detail.frame));
+    viewer.seek(12);
+    return [frame, viewer.frame, viewer.caption(12)];
+  });
+  assert.deepEqual(told, [12, 12, "12"]);
+  assert.deepEqual(await outOfView(page.locator(".board, .controls > *, [data-seat]")), []);
+  assert.equal(await page.locator(".log").count(), 0);
 });
 
 test("a flooded log stays text", async (t) => {
@@ -137,7 +189,9 @@ test("both games fit and pass axe-core, in both languages, themes and widths", a
       const { page } = await watch(t, game, { viewport: { width, height: 900 }, locale, colorScheme, bypassCSP: true });
       await page.getByRole("button", { name }).waitFor();
       await page.locator(".log").waitFor();
-      await page.locator("summary").click();
+      assert.deepEqual(await accessibilityFindings(page), []);
+      await page.keyboard.press("?");
+      await page.getByRole("dialog").waitFor();
       assert.deepEqual(await accessibilityFindings(page), []);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     }

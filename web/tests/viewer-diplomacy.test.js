@@ -44,12 +44,29 @@ test("a link opens a phase whose failed orders are marked, with their reasons", 
   const { code, orders } = phases[index];
   const { page } = await watch(t, `${address}#turn=${index}`, { colorScheme: "light" });
   const failed = orders.filter(({ failure }) => failure).map(({ text, failure }) => `${text} × ${failure}`);
-  assert.deepEqual((await page.locator(".orders .failed").allTextContents()).sort(), failed.sort(), code);
+  const listed = (await page.locator(".orders .failed").allTextContents()).map((text) => text.split(" · ")[0]);
+  assert.deepEqual(listed.sort(), failed.sort(), code);
   assert.equal(await page.locator(".orders li").count(), orders.length);
   const red = [0xc4, 0x16, 0x1c];
   assert.ok((await pixels(page, red)) > 50);
   await scrub(page, phases.length - 1);
   assert.equal(await pixels(page, red), 0);
+});
+
+test("the orders say what became of every unit that is dislodged or leaves the board", async (t) => {
+  const { page } = await watch(t, address);
+  const seen = new Set();
+  for (const [index, { code, units, orders }] of phases.entries()) {
+    const struck = units.filter(({ next }) => !next || next.dislodged).map(({ at, next }) => `${at} ${Boolean(next)}`);
+    const told = orders.filter(({ fate }) => fate);
+    if (index < phases.length - 1) assert.deepEqual(told.map(({ at, fate }) => `${at} ${fate === "dislodged"}`).sort(), struck.sort(), code);
+    for (const { text, fate } of told.filter(({ fate }) => !seen.has(fate))) {
+      seen.add(fate);
+      await scrub(page, index);
+      assert.match(await page.locator(".orders li", { hasText: text }).first().textContent(), new RegExp(` · ${fate}`));
+    }
+  }
+  assert.ok(seen.has("dislodged") && seen.size > 1, `${[...seen]}`);
 });
 
 test("pointing at a province names it, with its owner and its order, in French too", async (t) => {

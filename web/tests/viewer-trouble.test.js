@@ -94,6 +94,18 @@ for (const game of ["conveyor", "diplomacy"]) {
   });
 }
 
+test("a French page gives the cause in French, and a lost connection in plain words", async (t) => {
+  copyFileSync(file("conveyor.replay"), file("french.replay"));
+  const address = await view("french.replay");
+  writeFileSync(file("french.replay"), readFileSync(file("conveyor.replay")).subarray(0, 60));
+  const { page, errors } = await watch(t, address, { locale: "fr" });
+  assert.match(await page.getByRole("alert").textContent(), /french\.replay\s: cet enregistrement est tronqué/);
+  await page.context().setOffline(true);
+  await page.getByRole("button", { name: "Réessayer" }).click();
+  await page.getByText("Vérifiez la connexion, et que le serveur tourne toujours.", { exact: true }).waitFor();
+  assert.equal(errors.splice(0).length, 2);
+});
+
 test("frames cut short on the way get a message", async (t) => {
   const { page } = await watch(t, await view("conveyor.replay"));
   await page.route("**/frames", async (route) => {

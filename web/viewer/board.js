@@ -12,7 +12,7 @@ const NOTICE = 2500;
  * @param {import("./words.js").Words} words
  */
 export function board(summary, show, playhead, words) {
-  const canvas = element("canvas", { role: "img", "aria-label": words.say(`${summary.game}Board`) });
+  const canvas = element("canvas", { role: "img", "aria-label": words.say(`board-${summary.game}`) });
   const banner = element("p", { class: "banner", role: "status" });
   const notice = element("p", { class: "notice", role: "status" });
   const hint = element("p", { class: "hint", "aria-hidden": "true" });
@@ -68,6 +68,6 @@ function verdictOf({ seats, winner }, show, words) {
   const best = seats.find(({ seat }) => seat === winner);
   if (!best) return words.say("draw");
   // Isolated, so that a right-to-left name leaves the sentence in order.
-  const names = { bot: `\u2068${best.bot}\u2069`, seat: words.say(best.seat) };
-  return words.say(show.counted < show.last ? "winsSuddenDeath" : "wins", names);
+  const names = { bot: `\u2068${best.bot}\u2069`, seat: words.seat(best.seat) };
+  return words.say(show.counted < show.last ? "wins-sudden-death" : "wins", names);
 }

@@ -20,7 +20,7 @@ export function playButton(playhead, words) {
 }
 
 /**
- * The scrubber, and the row of buttons under it.
+ * The buttons and the scrubber.
  * @param {Playhead} playhead
  * @param {import("./types.js").Show} show
  * @param {Words} words
@@ -47,15 +47,6 @@ export function controls(playhead, show, words, extras) {
 
   const back = iconButton("back", words.say("back"), () => playhead.step(-1));
   const forward = iconButton("forward", words.say("forward"), () => playhead.step(1));
-  return element(
-    "div",
-    { class: "controls" },
-    scrubber,
-    playButton(playhead, words),
-    back,
-    forward,
-    caption,
-    speed,
-    ...extras,
-  );
+  const parts = [playButton(playhead, words), back, forward, scrubber, caption, speed, ...extras];
+  return element("div", { class: "controls" }, ...parts);
 }

@@ -28,6 +28,7 @@ const ICONS = {
   back: "M6 6h2.5v12H6zm12 0v12l-9-6z",
   forward: "M15.5 6H18v12h-2.5zM6 6v12l9-6z",
   link: "M7 7h4v2H7a3 3 0 0 0 0 6h4v2H7A5 5 0 0 1 7 7zm6 0h4a5 5 0 0 1 0 10h-4v-2h4a3 3 0 0 0 0-6h-4zm-5 4h8v2H8z",
+  help: "M12 3a5.5 5.5 0 0 0-5.5 5.5h3a2.5 2.5 0 1 1 3.8 2.1c-1.6 1-2.8 2.2-2.8 4.9h3c0-1.3.4-1.7 1.5-2.4A5.5 5.5 0 0 0 12 3zm-1.5 15h3v3h-3z",
   fullScreen: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
 };
 

@@ -31,10 +31,11 @@ export class Inspector {
   constructor(summary, show, playhead, words, changed) {
     this.summary = summary;
     this.game = show;
+    this.playhead = playhead;
     this.words = words;
     this.changed = changed;
     const options = summary.seats.map(({ seat, bot }) =>
-      element("option", { value: seat }, `${words.say(seat)} · ${bot}`),
+      element("option", { value: seat }, `${words.seat(seat)} · ${bot}`),
     );
     this.#picker = element("select", { "aria-label": words.say("follow") }, ...options);
     this.#picker.addEventListener("change", () => this.#follow());
@@ -42,8 +43,8 @@ export class Inspector {
     this.#fuelChart = new Chart(words.say("fuel"), show, playhead, words);
     this.#fuelChart.element.firstElementChild?.append(this.#fuelUsed);
 
-    const setbacks = [{ key: "l", label: words.say("nextLost"), frames: summary.seats.map(lostFrames) }];
-    if (show.drops) setbacks.push({ key: "d", label: words.say("nextDrop"), frames: show.drops });
+    const setbacks = [{ key: "l", label: words.say("next-lost"), frames: summary.seats.map(lostFrames) }];
+    if (show.drops) setbacks.push({ key: "d", label: words.say("next-drop"), frames: show.drops });
     this.#jumps = setbacks.map(({ key, label, frames }) => {
       const jump = () => {
         const own = frames[this.#picker.selectedIndex];
@@ -85,7 +86,7 @@ export class Inspector {
     if (!this.#followed) return;
     const { journal, plot, log } = this.#followed;
     const [used, budget] = [journal.fuel[frame] ?? 0, journal.budget].map(this.words.number);
-    setText(this.#fuelUsed, frame < this.game.last ? this.words.say("fuelUsed", { used, budget }) : "");
+    setText(this.#fuelUsed, frame < this.game.last ? this.words.say("fuel-used", { used, budget }) : "");
     this.#fuelChart.draw(plot, frame, theme);
     log.show(frame);
   }
@@ -95,22 +96,23 @@ export class Inspector {
   }
 
   #follow() {
-    const { summary, game, words } = this;
-    const journal = this.#journals.find(({ seat }) => seat === this.#picker.value);
+    const { summary, game, playhead, words } = this;
+    const seat = summary.seats[this.#picker.selectedIndex];
+    const journal = this.#journals.find((journal) => journal.seat === seat.seat);
     this.#offerJumps();
     this.#followed = journal && {
       journal,
-      plot: fuelPlot(journal, lostFrames(summary.seats[this.#picker.selectedIndex])),
-      log: logPanel(journal.entries, game, words),
+      plot: fuelPlot(journal, lostFrames(seat)),
+      log: logPanel(journal.entries, seat, game, playhead, words),
       entries: new Map(journal.entries.map((entry) => [entry.frame, entry])),
     };
     if (this.#followed) {
       this.#private.replaceChildren(this.#fuelChart.element, this.#followed.log.element);
       if (journal?.entries.some(({ marks }) => marks.length > 0)) {
-        this.#private.append(element("label", {}, this.#showMarks, words.say("showMarks")));
+        this.#private.append(element("label", {}, this.#showMarks, words.say("show-marks")));
       }
     } else if (this.#journals.length > 0) {
-      this.#private.replaceChildren(element("p", {}, words.say("logPrivate")));
+      this.#private.replaceChildren(element("p", {}, words.say("log-private")));
     }
     this.changed();
   }

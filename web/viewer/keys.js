@@ -1,5 +1,3 @@
-import { element } from "./dom.js";
-
 /**
  * @typedef {object} Binding
  * @property {string} shown the keys, as the help lists them
@@ -15,25 +13,25 @@ import { element } from "./dom.js";
 export function playbackKeys(playhead, words) {
   const [toggle, faster] = [() => playhead.toggle(), () => playhead.shiftSpeed(1)];
   return [
-    { shown: words.say("spaceKey"), does: words.say("playOrPause"), keys: { " ": toggle, k: toggle } },
+    { shown: words.say("space-key"), does: words.say("play-or-pause"), keys: { " ": toggle, k: toggle } },
     {
       shown: "← →",
-      does: words.say("stepOne"),
+      does: words.say("step-one"),
       keys: { arrowleft: () => playhead.step(-1), arrowright: () => playhead.step(1) },
     },
     {
-      shown: words.say("shiftKeys"),
-      does: words.say("stepTen"),
+      shown: words.say("shift-keys"),
+      does: words.say("step-ten"),
       keys: { "shift+arrowleft": () => playhead.step(-10), "shift+arrowright": () => playhead.step(10) },
     },
     {
-      shown: words.say("endKeys"),
-      does: words.say("startOrEnd"),
+      shown: words.say("end-keys"),
+      does: words.say("start-or-end"),
       keys: { home: () => playhead.stopAt(0), end: () => playhead.stopAt(playhead.last) },
     },
     {
       shown: "− +",
-      does: words.say("slowerOrFaster"),
+      does: words.say("slower-or-faster"),
       keys: { "-": () => playhead.shiftSpeed(-1), "+": faster, "=": faster },
     },
   ];
@@ -53,23 +51,12 @@ export function listenForKeys(scope, bindings, signal) {
     const key = event.key?.toLowerCase();
     const action = (event.shiftKey && actions.get(`shift+${key}`)) || actions.get(key);
     if (!action || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    const typedIn = "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable]";
+    // The viewer's own lists keep only the keys that it has no use for: up, down and Enter.
+    const typedIn = "input:not([type=range], [type=checkbox]), textarea, select:not(.screen *), [contenteditable]";
     const pressed = key === " " ? ", button, summary, [type=checkbox]" : "";
-    if (target instanceof Element && target.matches(typedIn + pressed)) return;
+    if (target instanceof Element && target.matches(`${typedIn}, .help *${pressed}`)) return;
     event.preventDefault();
     action();
   };
   scope.addEventListener("keydown", /** @type {EventListener} */ (obey), { signal });
-}
-
-/**
- * @param {Binding[]} bindings
- * @param {import("./words.js").Words} words
- */
-export function keyHelp(bindings, words) {
-  const rows = bindings.flatMap(({ shown, does }) => [
-    element("dt", {}, element("kbd", {}, shown)),
-    element("dd", {}, does),
-  ]);
-  return element("details", { class: "keys" }, element("summary", {}, words.say("keys")), element("dl", {}, ...rows));
 }

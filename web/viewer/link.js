@@ -53,10 +53,10 @@ export function linkButton(playhead, words, announce) {
     setHash(`#turn=${playhead.frame}`);
     try {
       await navigator.clipboard.writeText(location.href);
-      announce(words.say("linkCopied"));
+      announce(words.say("link-copied"));
     } catch {
       // There is no clipboard over plain HTTP, which is how a classroom's server is often reached.
-      announce(words.say("linkInAddress"));
+      announce(words.say("link-in-address"));
     }
   });
 }

@@ -1,5 +1,15 @@
-/** The server answered, and said why not. */
-export class Refused extends Error {}
+/** The server answered, but not with what was asked for. */
+export class Refused extends Error {
+  /**
+   * @param {number} status
+   * @param {import("./words.js").Cause} [why] if it said
+   */
+  constructor(status, why) {
+    super(why?.message);
+    this.status = status;
+    this.why = why;
+  }
+}
 
 /** The frames stop short or make no sense. */
 export class Damaged extends Error {}
@@ -12,8 +22,9 @@ export async function download(url, signal) {
   const response = await fetch(url, { signal });
   if (response.ok) return response;
   const type = response.headers.get("Content-Type") ?? "";
-  if (type.startsWith("application/json")) throw new Refused((await response.json()).error?.message);
-  throw new Refused((type.startsWith("text/plain") && (await response.text())) || `HTTP ${response.status}`);
+  if (type.startsWith("application/json")) throw new Refused(response.status, (await response.json()).error);
+  const message = type.startsWith("text/plain") && (await response.text());
+  throw new Refused(response.status, message ? { message } : undefined);
 }
 
 /**

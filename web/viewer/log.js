@@ -1,12 +1,16 @@
 import { element } from "./dom.js";
-import { countBefore } from "./lost-turns.js";
+import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
 
 /**
- * What a bot left behind in one turn. `failure` is the message and backtrace of a lost turn.
- * @typedef {{frame: number, log: string, marks: import("./types.js").Mark[], failure?: string}} Entry
+ * What a bot left behind in one turn. Only the first lost turn of each kind has a `failure`.
+ * @typedef {object} Entry
+ * @property {number} frame
+ * @property {string} log
+ * @property {import("./types.js").Mark[]} marks
+ * @property {string} [failure] the message, then a line for each call of the backtrace
  */
 
-/** Older entries are left out once this many entries or characters are on show. */
+/** Older entries wait behind a button once this many entries or characters are on show. */
 const [MOST_ENTRIES, MOST_CHARACTERS] = [40, 8000];
 
 /**
@@ -21,24 +25,82 @@ function visible(text) {
 }
 
 /**
- * A bot's log, up to the turn on show.
+ * @param {string} label
+ * @param {() => void} act
+ */
+function button(label, act) {
+  const made = element("button", { type: "button" }, label);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/**
+ * A bot's log and lost turns, up to the turn on show.
  * @param {Entry[]} all
+ * @param {import("./types.js").Seat} seat
  * @param {import("./types.js").Show} show
+ * @param {import("./playhead.js").Playhead} playhead
  * @param {import("./words.js").Words} words
  */
-export function logPanel(all, show, words) {
-  const entries = all.filter(({ log, failure }) => log || failure);
-  const frames = entries.map(({ frame }) => frame);
+export function logPanel(all, seat, show, playhead, words) {
+  const written = new Map(all.filter(({ log, failure }) => log || failure).map((entry) => [entry.frame, entry]));
+  const frames = [...new Set([...written.keys(), ...lostFrames(seat)])].sort((a, b) => a - b);
   const list = element("div", { class: "log scrolls", tabindex: "0", role: "group", "aria-label": words.say("log") });
-  list.classList.toggle("silent", entries.length === 0);
-  let shown = -1;
+  let [shown, pages] = [-1, 1];
 
-  /** @param {Entry} entry */
-  const row = ({ frame, log, failure }) => {
-    const text = element("pre", {}, visible(log));
-    if (failure) text.append(element("strong", {}, visible(failure)));
-    return element("div", { class: "entry" }, element("span", {}, show.shortCaption(frame)), text);
-  };
+  /**
+   * @param {number} frame
+   * @param {string} reason
+   */
+  function loss(frame, reason) {
+    const heading = element("strong", {}, words.say("turn-lost", { reason: words.reason(reason) }));
+    const failure = written.get(frame)?.failure;
+    if (!failure) {
+      const [first] = seat.lost[reason];
+      const label = words.say("first-loss", { turn: show.shortCaption(first) });
+      return [heading, button(label, () => playhead.stopAt(first))];
+    }
+    const [said, ...backtrace] = visible(failure).split("\n  ← ");
+    const message = element("pre", { class: "failure" }, said);
+    if (backtrace.length === 0) return [heading, message];
+    // Folded, or it would push the message out of view.
+    const calls = element("pre", {}, backtrace.map((call) => `← ${call}`).join("\n"));
+    return [heading, message, element("details", {}, element("summary", {}, words.say("backtrace")), calls)];
+  }
+
+  /** @param {number} frame */
+  function row(frame) {
+    const [log, reason] = [written.get(frame)?.log, lostReason(seat, frame)];
+    const parts = [log ? element("pre", {}, visible(log)) : "", ...(reason ? loss(frame, reason) : [])];
+    const turn = element("span", {}, show.shortCaption(frame));
+    return element("div", { class: "entry" }, turn, element("div", {}, ...parts));
+  }
+
+  function fill() {
+    let [first, room] = [shown, MOST_CHARACTERS * pages];
+    while (first > 0 && shown - first < MOST_ENTRIES * pages && room > 0) {
+      room -= written.get(frames[--first])?.log.length ?? 0;
+    }
+    /** @type {HTMLElement[]} */
+    const rows = frames.slice(first, shown).map(row);
+    if (first > 0) rows.unshift(element("p", {}, button(words.count("log-earlier", first), showMore)));
+    if (shown === 0) {
+      const nothing = frames.length
+        ? words.say("log-later", { turn: show.shortCaption(frames[0]) })
+        : words.say("log-empty");
+      rows.push(element("p", {}, nothing));
+    }
+    // The style sheet keeps a lone child scrolled to its end.
+    list.replaceChildren(element("div", {}, ...rows));
+  }
+
+  function showMore() {
+    const { scrollTop } = list;
+    pages *= 2;
+    fill();
+    list.scrollTop = scrollTop;
+    list.focus({ preventScroll: true });
+  }
 
   return {
     element: list,
@@ -46,18 +108,8 @@ export function logPanel(all, show, words) {
     show(frame) {
       const count = countBefore(frames, frame + 1);
       if (count !== shown) {
-        shown = count;
-        let room = MOST_CHARACTERS;
-        const recent = entries
-          .slice(Math.max(0, count - MOST_ENTRIES), count)
-          .reverse()
-          .filter(({ log }) => (room -= log.length) + log.length > 0);
-        const nothing = entries.length
-          ? words.say("logLater", { turn: show.shortCaption(frames[0]) })
-          : words.say("logEmpty");
-        const rows = count ? recent.reverse().map(row) : [element("p", {}, nothing)];
-        // The style sheet keeps a lone child scrolled to its end.
-        list.replaceChildren(element("div", {}, ...rows));
+        [shown, pages] = [count, 1];
+        fill();
       }
       list.classList.toggle("current", frames[count - 1] === frame);
     },

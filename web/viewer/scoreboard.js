@@ -15,7 +15,7 @@ export function scoreboard({ seats }, show, words) {
       element("span", { class: "flag" }),
     ];
     const name = element("span", { class: "name" }, element("bdi", { title: seat.bot }, seat.bot), flag);
-    const detail = element("span", { class: "detail" }, words.say(seat.seat), tallies);
+    const detail = element("span", { class: "detail" }, words.seat(seat.seat), tallies);
     const row = element("li", { "data-seat": seat.seat }, chip(seat.seat, words), name, detail, score);
     row.style.setProperty("--seat", `var(--seat-${seat.seat})`);
     return { row, score, tallies, flag, lost: lostFrames(seat) };
@@ -31,11 +31,11 @@ export function scoreboard({ seats }, show, words) {
       const order = [...seats.keys()].sort((a, b) => (over ? seats[a].rank - seats[b].rank : scores[b] - scores[a]));
       rows.forEach(({ row, score, tallies, flag, lost }, index) => {
         const lostSoFar = countBefore(lost, Math.min(frame, show.counted));
-        const parts = [...show.tallies(index, frame), ...(lostSoFar ? [words.count("lostTurns", lostSoFar)] : [])];
+        const parts = [...show.tallies(index, frame), ...(lostSoFar ? [words.count("lost-turns", lostSoFar)] : [])];
         setText(score, `${scores[index]}`);
         setText(tallies, parts.map((part) => ` · ${part}`).join(""));
         const reason = lostReason(seats[index], frame);
-        setText(flag, over ? words.ordinal(seats[index].rank) : reason ? words.say(reason) : "");
+        setText(flag, over ? words.ordinal(seats[index].rank) : reason ? words.reason(reason) : "");
         flag.classList.toggle("lost", reason !== undefined);
         row.style.setProperty("--slide", `${order.indexOf(index) - index}`);
         row.style.setProperty("--share", `${scores[index] / Math.max(1, ...scores)}`);

@@ -2,8 +2,9 @@ import { board } from "./board.js";
 import { Chart, roundUp } from "./chart.js";
 import { controls, playButton } from "./controls.js";
 import { element, iconButton } from "./dom.js";
+import { help } from "./help.js";
 import { Inspector } from "./inspector.js";
-import { keyHelp, listenForKeys, playbackKeys } from "./keys.js";
+import { listenForKeys, playbackKeys } from "./keys.js";
 import { followAddress, linkButton } from "./link.js";
 import { scoreboard } from "./scoreboard.js";
 import { readTheme } from "./theme.js";
@@ -19,7 +20,8 @@ import { readTheme } from "./theme.js";
  * @param {AbortSignal} parts.signal
  */
 export function assemble({ host, summary, show, playhead, words, signal }) {
-  const [compact, linked] = ["compact", "linked"].map((name) => host.hasAttribute(name));
+  const modes = ["compact", "linked", "audience", "embedded"];
+  const [compact, linked, audience, embedded] = modes.map((name) => host.hasAttribute(name));
   const view = board(summary, show, playhead, words);
   const scores = scoreboard(summary, show, words);
   const chart = new Chart(show.chartTitle, show, playhead, words);
@@ -33,12 +35,13 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
 
   function paint() {
     const { frame, time, drift } = playhead;
-    view.draw({ time, drift, theme, marks: inspector.marks(frame) });
+    view.draw({ time, drift, theme, marks: inspector.marks(frame), audience });
     if (frame === shown) return;
     shown = frame;
     scores.show(frame);
+    host.dispatchEvent(new CustomEvent("viewer-frame", { bubbles: true, detail: { frame } }));
     if (compact) return;
-    chart.draw(plot, frame, theme);
+    if (!audience) chart.draw(plot, frame, theme);
     show.panel?.show(frame);
     inspector.show(frame, theme);
   }
@@ -54,27 +57,39 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   document.fonts.addEventListener("loadingdone", repaint, { signal });
   host.addEventListener("fullscreenchange", repaint, { signal });
 
-  const main = element("div", { class: "main" }, view.element);
-  const side = element("div", { class: "side" }, scores.element);
+  const overview = element("div", { class: "overview" }, scores.element);
+  const panels = element("div", { class: "panels" }, overview);
+  const side = element("div", { class: "side" }, panels);
+  const screen = element("div", { class: `screen ${summary.game}`, tabindex: "-1" }, view.element, side);
+  screen.style.setProperty("--aspect", `${show.aspect}`);
   const keys = playbackKeys(playhead, words);
   if (compact) {
     view.element.append(playButton(playhead, words));
+  } else if (audience) {
+    side.before(controls(playhead, show, words, []));
+    if (show.panel) panels.append(element("div", { class: "details" }, show.panel.element));
   } else {
     const extras = linked ? [linkButton(playhead, words, view.announce)] : [];
     keys.push(...inspector.keys);
     if (document.fullscreenEnabled) {
       const toggle = () =>
         void (document.fullscreenElement === host ? document.exitFullscreen() : host.requestFullscreen());
-      extras.push(iconButton("fullScreen", words.say("fullScreen"), toggle));
-      keys.push({ shown: "F", does: words.say("fullScreen"), keys: { f: toggle } });
+      extras.push(iconButton("fullScreen", words.say("full-screen"), toggle));
+      keys.push({ shown: "F", does: words.say("full-screen"), keys: { f: toggle } });
     }
-    main.append(controls(playhead, show, words, extras));
-    side.append(chart.element, show.panel?.element ?? "", inspector.element, keyHelp(keys, words));
+    keys.push({ shown: "?", does: words.say("help"), keys: { "?": () => guide.open() } });
+    const guide = help(summary.game, keys, words);
+    side.before(controls(playhead, show, words, [...extras, guide.button]));
+    overview.append(chart.element);
+    panels.append(element("div", { class: "details" }, show.panel?.element ?? "", embedded ? "" : inspector.element));
+    screen.append(guide.dialog);
   }
   listenForKeys(linked ? document : host, keys, signal);
+  // A button that was clicked would keep the focus, and Space would press it again.
+  screen.addEventListener("click", (event) => {
+    const pressed = event.composedPath().some((it) => it instanceof Element && it.matches("button, summary, input"));
+    if (event.detail > 0 && pressed) host.focus();
+  });
   if (linked) followAddress(playhead, signal);
-
-  const screen = element("div", { class: `screen ${summary.game}`, tabindex: "-1" }, main, side);
-  screen.style.setProperty("--aspect", `${show.aspect}`);
   return { element: screen, inspector };
 }

@@ -17,6 +17,7 @@
  * @property {number} time in frames; the fraction is how far that frame's turn has got
  * @property {number} drift seconds spent playing, for scenery that moves at one pace at any speed
  * @property {Mark[]} marks what the followed bot drew this turn
+ * @property {boolean} audience it is on a tournament's stage, where a round is the tournament's
  * @property {import("./theme.js").Theme} theme
  */
 

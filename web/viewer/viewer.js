@@ -6,16 +6,18 @@ import { Playhead, reducedMotion } from "./playhead.js";
 import { assemble } from "./screen.js";
 import { wordsFor } from "./words.js";
 
-const SHEETS = ["viewer.css", "panels.css"];
+const SHEETS = ["viewer.css", "panels.css", "side.css"];
 /** How long the result stays before a looping game starts again, in milliseconds. */
 const CURTAIN = 4000;
 
 class Viewer extends HTMLElement {
   static observedAttributes = ["frames"];
-  #content = element("div");
+  #content = element("div", { class: "content" });
   #styled;
   /** @type {AbortController | undefined} */
   #showing;
+  /** @type {{show: import("./types.js").Show, playhead: Playhead} | undefined} */
+  #game;
 
   constructor() {
     super();
@@ -24,6 +26,32 @@ class Viewer extends HTMLElement {
     );
     this.#styled = Promise.all(sheets.map((sheet) => new Promise((done) => (sheet.onload = sheet.onerror = done))));
     this.attachShadow({ mode: "open" }).append(...sheets, this.#content);
+  }
+
+  /** The frame on show. */
+  get frame() {
+    return this.#game?.playhead.frame ?? 0;
+  }
+
+  /**
+   * Pauses on a frame.
+   * @param {number} frame
+   */
+  seek(frame) {
+    this.#game?.playhead.stopAt(frame);
+  }
+
+  /**
+   * A frame's short name, as a log's margin has it.
+   * @param {number} frame
+   */
+  caption(frame) {
+    return this.#game?.show.shortCaption(frame) ?? `${frame}`;
+  }
+
+  /** Gives the viewer the keyboard. */
+  focus() {
+    /** @type {HTMLElement | null} */ (this.#content.querySelector(".screen"))?.focus({ preventScroll: true });
   }
 
   connectedCallback() {
@@ -68,6 +96,7 @@ class Viewer extends HTMLElement {
    */
   #present(summary, show, words, signal) {
     const playhead = new Playhead(show);
+    this.#game = { show, playhead };
     const screen = assemble({ host: this, summary, show, playhead, words, signal });
     this.#content.replaceChildren(screen.element);
     signal.addEventListener("abort", () => playhead.pause());
@@ -80,11 +109,15 @@ class Viewer extends HTMLElement {
     const sentToTurn = this.hasAttribute("linked") && linkedTurn() !== undefined;
     if (this.hasAttribute("autoplay") && !reducedMotion.matches && !sentToTurn) playhead.play();
 
+    // On a short screen, the page's headings would push the controls out of view.
+    const fits = this.offsetHeight <= innerHeight;
+    if (this.hasAttribute("linked") && fits && scrollY === 0) this.scrollIntoView({ block: "nearest" });
+
     const journals = this.getAttribute("journals");
     if (journals) {
       download(journals, signal)
         .then(async (response) => screen.inspector.open(await response.json()))
-        .catch((error) => screen.inspector.apologise(`${words.say("noJournals")} ${explain(error, words)}`));
+        .catch((error) => screen.inspector.apologise(`${words.say("no-journals")} ${explain(error, words)}`));
     }
     this.dataset.state = "ready";
     this.#tell("viewer-ready");
@@ -97,7 +130,7 @@ class Viewer extends HTMLElement {
   #apologise(error, words) {
     const retry = element("button", { type: "button" }, words.say("retry"));
     retry.addEventListener("click", () => this.#open());
-    const lines = [element("strong", {}, words.say("cannotShow")), element("p", {}, explain(error, words))];
+    const lines = [element("strong", {}, words.say("cannot-show")), element("p", {}, explain(error, words))];
     this.#content.replaceChildren(element("div", { class: "message", role: "alert" }, ...lines, retry));
     this.dataset.state = "error";
     this.#tell("viewer-error");
@@ -114,8 +147,8 @@ class Viewer extends HTMLElement {
  * @param {import("./words.js").Words} words
  */
 function explain(error, words) {
-  if (error instanceof Refused) return error.message;
-  return error instanceof Damaged ? words.say("damaged") : `${words.say("unreachable")} (${error})`;
+  if (!(error instanceof Refused)) return words.say(error instanceof Damaged ? "damaged" : "unreachable");
+  return error.why ? words.cause(error.why) : words.say("refused", { status: error.status });
 }
 
 customElements.define("stallmanite-viewer", Viewer);

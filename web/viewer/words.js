@@ -1,11 +1,10 @@
-import english from "./words/en.js";
-import french from "./words/fr.js";
-import frenchRules from "./words/fr-rules.js";
+import catalogue from "./catalogue.js";
 
 /** Three powers start with A in French, so these two keep their English initials, as players write them. */
 const AMBIGUOUS = ["england", "germany"];
 
 /** @typedef {ReturnType<typeof wordsFor>} Words */
+/** @typedef {{message: string, key?: ?string, parts?: Record<string, Cause>}} Cause */
 
 /**
  * The viewer's text in the page's language, which is English unless it is French.
@@ -13,29 +12,56 @@ const AMBIGUOUS = ["england", "germany"];
  */
 export function wordsFor(tag) {
   const language = /^fr\b/i.test(tag) ? "fr" : "en";
-  /** @type {Record<string, string>} */
-  const phrases = language === "fr" ? french : english;
   const [cardinals, ordinals] = [new Intl.PluralRules(language), new Intl.PluralRules(language, { type: "ordinal" })];
   const number = new Intl.NumberFormat(language).format;
 
   /**
    * @param {string} key
-   * @param {Record<string, string | number>} values for the `{names}` in the phrase
+   * @param {Record<string, string | number>} values for the message's variables
+   * @param {string} category which of its plural forms
+   * @returns {string | undefined}
    */
-  const say = (key, values = {}) => (phrases[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+  function message(key, values = {}, category = "other") {
+    const found = catalogue[language][key];
+    const text = typeof found === "object" ? (found[category] ?? found.other) : found;
+    return text?.replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+  }
+
+  /** @type {(key: string, values?: Record<string, string | number>, category?: string) => string} */
+  const say = (key, values, category) => message(`viewer-${key}`, values, category) ?? key;
+  /** @param {string} name */
+  const seat = (name) => message(`seat-${name}`) ?? name;
+  /** @type {(cause: Cause) => string} */
+  const cause = ({ message: english, key, parts = {} }) =>
+    message(`cause-${key}`, Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, cause(part)]))) ??
+    english;
 
   return {
     say,
+    seat,
+    cause,
     number,
+    /** @type {(reason: string) => string} why a turn was lost */
+    reason: (reason) => message(`reason-${reason}`) ?? reason,
     /** @type {(text: string) => string} for what the rules say in English: provinces, and why orders fail */
-    translate: (text) => (language === "fr" && frenchRules[text]) || text,
+    translate: (text) => message(`diplomacy-${text.toLowerCase().replace(/[^a-z]+/g, "-")}`) ?? text,
     compact: new Intl.NumberFormat(language, { notation: "compact", maximumSignificantDigits: 3 }).format,
     /** @type {(key: string, count: number) => string} */
-    count: (key, count) =>
-      say(`${key}.${cardinals.select(count) === "one" ? "one" : "other"}`, { count: number(count) }),
+    count: (key, count) => say(key, { n: number(count) }, cardinals.select(count)),
     /** @type {(rank: number) => string} */
-    ordinal: (rank) => say(`rank.${ordinals.select(rank)}`, { rank }),
-    /** @type {(seat: string) => string} */
-    initial: (seat) => (AMBIGUOUS.includes(seat) ? seat : say(seat))[0].toUpperCase(),
+    ordinal: (rank) => say("rank", { rank }, ordinals.select(rank)),
+    /** @type {(name: string) => string} */
+    initial: (name) => (AMBIGUOUS.includes(name) ? name : seat(name))[0].toUpperCase(),
+    /**
+     * A game's symbols, each with its meaning.
+     * @param {string} game
+     */
+    legend(game) {
+      const rows = [];
+      for (let row = 1; message(`legend-${game}-${row}`); row++) {
+        rows.push(["", "-means"].map((end) => message(`legend-${game}-${row}${end}`) ?? ""));
+      }
+      return rows;
+    },
   };
 }

@@ -2,6 +2,7 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use stallmanite_cause::{Cause, cause};
 
 use crate::error::quoted;
 use crate::game::Track;
@@ -61,25 +62,51 @@ struct Header {
 /// Why bytes cannot be read as a replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[error("{}", self.cause())]
 pub enum ReplayError {
     /// They are something else.
-    #[error("this is not a Stallmanite replay; `stallmanite play --replay FILE` writes one")]
     NotAReplay,
     /// They need a later release.
-    #[error("this replay is from a newer Stallmanite ({0}); upgrade to open it")]
     Newer(String),
     /// They stop early.
-    #[error("this replay is cut off; download or copy it again")]
     CutOff,
     /// They unpack past [`Replay::MAX_UNPACKED`].
-    #[error("this replay unpacks to more than {} MiB, which no game does", Replay::MAX_UNPACKED >> 20)]
     TooLarge,
     /// They contradict the format or themselves.
-    #[error("this replay is damaged: {0}")]
     Damaged(String),
 }
 
 impl ReplayError {
+    /// Its message, in parts that a page can translate.
+    pub fn cause(&self) -> Cause {
+        match self {
+            Self::NotAReplay => cause!(
+                "replay-not-one",
+                "this is not a Stallmanite replay; `stallmanite play --replay FILE` writes one"
+            ),
+            Self::Newer(release) => cause!(
+                "replay-newer",
+                "this replay is from a newer Stallmanite ({release}); upgrade to open it",
+                release = release.as_str()
+            ),
+            Self::CutOff => {
+                cause!("replay-cut-off", "this replay is cut off; download or copy it again")
+            }
+            Self::TooLarge => cause!(
+                "replay-too-large",
+                "this replay unpacks to more than {most} MiB, which no game does",
+                most = Replay::MAX_UNPACKED >> 20
+            ),
+            Self::Damaged(detail) => {
+                cause!(
+                    "replay-damaged",
+                    "this replay is damaged: {detail}",
+                    detail = detail.as_str()
+                )
+            }
+        }
+    }
+
     pub(crate) fn damaged(cause: impl ToString) -> ReplayError {
         ReplayError::Damaged(quoted(&cause.to_string(), 300))
     }

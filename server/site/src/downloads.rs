@@ -1,7 +1,6 @@
 //! Files that pages link to or load. They repeat the API's, which cannot see a browser's session.
 
 use axum::extract::Path;
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -89,7 +88,7 @@ async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
             let caching = if v.caller.is_admin() { "no-store" } else { "private, max-age=300" };
             ([(CONTENT_TYPE, BYTES), (CACHE_CONTROL, caching)], frames).into_response()
         }
-        Err(damage) => (StatusCode::UNPROCESSABLE_ENTITY, damage.to_string()).into_response(),
+        Err(damage) => stallmanite_viewer::refusal(damage.cause()),
     })
 }
 

@@ -112,6 +112,13 @@ impl Visit {
         }
     }
 
+    /// A game's symbols and notation, each with its meaning. The viewer's help has the same.
+    pub fn legend(&self, game: &str) -> Vec<(String, String)> {
+        let text = |key: String| self.language.message(key).text();
+        let row = |key: String| Some((text(key.clone())?, text(key + "-means")?));
+        (1..).map_while(|number| row(format!("legend-{game}-{number}"))).collect()
+    }
+
     pub fn time(&self, time: &DateTime<Utc>) -> Time {
         Time(*time)
     }

@@ -25,7 +25,8 @@ fn messages(language: &str) -> BTreeMap<String, String> {
 
 /// The English that the code gives to `cause!`, by key, with its gaps marked as a message's are.
 fn causes() -> BTreeMap<String, String> {
-    let crates = ["../../engine/formats", "../../engine/referee", "../../kit", "../arena", "."];
+    let crates =
+        ["../../engine/formats", "../../engine/referee", "../../kit", "../arena", ".", "../../cli"];
     let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
     let mut causes = BTreeMap::new();
     for call in source.replace("\\\"", "'").split("cause!(").skip(1) {
@@ -45,7 +46,9 @@ fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
 
 #[test]
 fn both_languages_have_every_key_with_the_same_arguments() {
-    let (mut english, french) = (messages("en"), messages("fr"));
+    let (mut english, mut french) = (messages("en"), messages("fr"));
+    // Their English is the rules', against which the viewer's tests check them.
+    french.retain(|key, _| !key.starts_with("diplomacy-"));
     english.extend(causes());
     assert_eq!(english.keys().collect::<Vec<_>>(), french.keys().collect::<Vec<_>>());
     for (key, text) in &english {
@@ -71,6 +74,16 @@ fn every_key_that_a_page_names_exists() {
         for key in names.into_iter().map(|name| format!("{prefix}{name}")) {
             assert!(english.contains_key(&key), "{key} is missing");
         }
+    }
+}
+
+#[test]
+fn every_key_that_the_viewer_names_exists() {
+    let (source, english) = (read_all(Path::new("../../web/viewer")), messages("en"));
+    let names = &words_after(&source, "words.say(\"") | &words_after(&source, "words.count(\"");
+    assert!(names.len() > 40, "{names:?}");
+    for name in names {
+        assert!(english.contains_key(&format!("viewer-{name}")), "{name} is missing");
     }
 }
 

@@ -80,7 +80,7 @@ fn phase(before: &Position, reports: &[Report], after: &Position) -> Value {
         "owners": owners,
         "units": units.collect::<Value>(),
         "builds": builds.collect::<Value>(),
-        "orders": reports.iter().map(order).collect::<Value>(),
+        "orders": reports.iter().map(|report| order(report, after)).collect::<Value>(),
     })
 }
 
@@ -93,7 +93,18 @@ fn piece(unit: Unit, dislodged: bool) -> Value {
     json!({"seat": unit.power.name(), "fleet": unit.kind == UnitKind::Fleet, "at": unit.location.code(), "dislodged": dislodged})
 }
 
-fn order(report: &Report) -> Value {
+/// What the phase did to the ordered unit, if it did not leave it standing.
+fn fate(report: &Report, after: &Position) -> Option<&'static str> {
+    let awaits_retreat = after.dislodged().any(|unit| Some(unit) == report.order.unit());
+    match (report.order, report.verdict) {
+        _ if report.dislodged => Some(if awaits_retreat { "dislodged" } else { "destroyed" }),
+        (Order::Retreat { .. }, Verdict::Bounced) => Some("destroyed"),
+        (Order::Disband { .. }, Verdict::Succeeded) => Some("disbanded"),
+        _ => None,
+    }
+}
+
+fn order(report: &Report, after: &Position) -> Value {
     let order = report.order;
     let kind = match order {
         // An illegal order may name any two places, so it gets no line across the map.
@@ -113,5 +124,6 @@ fn order(report: &Report) -> Value {
         "from": order.other().map(|unit| unit.location.code()),
         "to": order.destination().map(|location| location.code()),
         "failure": failure,
+        "fate": fate(report, after),
     })
 }

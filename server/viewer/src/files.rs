@@ -5,6 +5,8 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use rust_embed::RustEmbed;
 
+use crate::words::CATALOGUE;
+
 #[derive(RustEmbed)]
 #[folder = "../../web/viewer"]
 struct Viewer;
@@ -20,7 +22,10 @@ const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-
 
 /// Serves the viewer's files under `/viewer/`. A page loads `/viewer/viewer.js` as a module.
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    Router::new().route("/viewer/{*path}", get(file::<Viewer>))
+    let headers = [(header::CONTENT_TYPE, "text/javascript"), (header::CACHE_CONTROL, "no-cache")];
+    Router::new()
+        .route("/viewer/catalogue.js", get(move || async move { (headers, CATALOGUE.as_str()) }))
+        .route("/viewer/{*path}", get(file::<Viewer>))
 }
 
 /// A whole site of one page, at `/`, whose viewer reads `/frames` and `/journals`.

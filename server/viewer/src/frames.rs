@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use stallmanite_cause::Cause;
 use stallmanite_referee::{Game, Reason, Replay, ReplayError, VerifyError};
 
 use crate::{conveyor, diplomacy};
@@ -8,11 +9,18 @@ use crate::{conveyor, diplomacy};
 /// Why a replay cannot be shown, in words for whoever asked to see it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct DamagedReplay(String);
+pub struct DamagedReplay(Cause);
+
+impl DamagedReplay {
+    /// Its message, for a [`refusal`](crate::refusal).
+    pub fn cause(&self) -> &Cause {
+        &self.0
+    }
+}
 
 impl From<ReplayError> for DamagedReplay {
     fn from(error: ReplayError) -> DamagedReplay {
-        DamagedReplay(error.to_string())
+        DamagedReplay(error.cause())
     }
 }
 

@@ -10,7 +10,9 @@ mod diplomacy;
 mod files;
 mod frames;
 mod journal;
+mod words;
 
 pub use files::{page, router};
 pub use frames::{DamagedReplay, frames};
 pub use journal::journals;
+pub use words::refusal;

@@ -1,6 +1,6 @@
 //! The viewer translates the rules' English by its text, so a reworded reason must not slip by.
 
-const FRENCH: &str = include_str!("../../../web/viewer/words/fr-rules.js");
+const FRENCH: &str = include_str!("../../../web/locales/fr/diplomacy.ftl");
 const VERDICTS: &str = include_str!("../../../engine/rules/src/diplomacy/verdict.rs");
 
 #[test]
@@ -11,7 +11,10 @@ fn every_reason_for_a_failed_order_has_its_french() {
     let succeeded = stallmanite_rules::diplomacy::Verdict::Succeeded.reason();
     let reasons: Vec<_> = phrases.filter(|&reason| reason != succeeded).collect();
     assert!(reasons.len() > 20, "the reasons have moved: {reasons:?}");
-    let missing: Vec<_> =
-        reasons.iter().filter(|reason| !FRENCH.contains(&format!("\"{reason}\":"))).collect();
+    let key = |reason: &str| {
+        let words = reason.split(|c: char| !c.is_ascii_lowercase()).filter(|it| !it.is_empty());
+        format!("diplomacy-{} =", words.collect::<Vec<_>>().join("-"))
+    };
+    let missing: Vec<_> = reasons.iter().filter(|reason| !FRENCH.contains(&key(reason))).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }

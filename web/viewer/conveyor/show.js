@@ -47,13 +47,13 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
     pace: turnsPerSecond,
     aspect: 1,
     chartTitle: words.say("score"),
-    chapters: last > turns ? [...chapters, { frame: turns, label: words.say("suddenDeath") }] : chapters,
+    chapters: last > turns ? [...chapters, { frame: turns, label: words.say("sudden-death") }] : chapters,
     caption: (frame) =>
       inSuddenDeath(frame)
-        ? words.say("suddenDeathTurn", { turn: frame - turns })
-        : words.say("turnOf", { turn: frame, turns }),
+        ? words.say("sudden-death-turn", { turn: frame - turns })
+        : words.say("turn-of", { turn: frame, turns }),
     shortCaption: (frame) => (inSuddenDeath(frame) ? `+${frame - turns}` : `${frame}`),
-    banner: (frame) => (inSuddenDeath(frame) && frame < turns + ANNOUNCEMENT ? words.say("suddenDeathRule") : ""),
+    banner: (frame) => (inSuddenDeath(frame) && frame < turns + ANNOUNCEMENT ? words.say("sudden-death-rule") : ""),
 
     tallies(seat, frame) {
       const { delivered, dropped } = frames.tallies(frame)[seat];
@@ -63,10 +63,10 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
     describe(across, down) {
       const [x, y] = [across, down].map((share) => Math.floor(share * layout.size));
       const local = layout.locals[y * layout.size + x];
-      return local ? words.say("cell", { x, y, seat: words.say(local[0]), localX: local[1], localY: local[2] }) : "";
+      return local ? words.say("cell", { x, y, seat: words.seat(local[0]), localX: local[1], localY: local[2] }) : "";
     },
 
-    draw(context, { time, drift, marks, theme }) {
+    draw(context, { time, drift, marks, audience, theme }) {
       const { width, height } = context.canvas;
       // Whole pixels keep the belts sharp; the black border takes up the rest.
       const cell = Math.max(1, Math.floor(width / layout.size));
@@ -89,7 +89,8 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
       for (let past = Math.max(oldest, index - TRACE_TURNS + 1); past <= index; past++) {
         drawTraces(stage, past === index ? frame : frames.get(past), time - past);
       }
-      drawBorder(stage, frame, inSuddenDeath(index) ? words.say("suddenDeath") : chapters[frame.round - 1].label);
+      const round = audience ? "" : chapters[frame.round - 1].label;
+      drawBorder(stage, frame, inSuddenDeath(index) ? words.say("sudden-death") : round);
       drawMarks(stage, marks);
       frame.beams.forEach((beam, seat) => {
         // Paused, the board says only what is true of this very turn.
@@ -97,7 +98,7 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
           lostReason(seats[seat], index - ago),
         );
         const reason = recent.find(Boolean);
-        if (beam && reason) drawLostTurn(stage, beam, words.say(reason));
+        if (beam && reason) drawLostTurn(stage, beam, words.reason(reason));
       });
     },
   };

@@ -48,13 +48,23 @@ const PALETTES = {
 export const paletteOf = (theme) => PALETTES[theme.dark ? "dark" : "light"];
 
 /**
- * On a phone the codes would be specks, so units take their room and a tap names the province.
+ * The map's width on the screen, in CSS pixels.
  * @param {CanvasRenderingContext2D} context
  */
-export const isRoomy = (context) => context.canvas.width / devicePixelRatio > 520;
+const shownWidth = (context) => context.canvas.width / devicePixelRatio;
+
+/**
+ * Whether there is room for every province's code. On a phone only those in the orders are written.
+ * @param {CanvasRenderingContext2D} context
+ */
+export const isRoomy = (context) => shownWidth(context) > 420;
 
 /** A unit stands this far above its province's post, and the province's code this far below. */
 const [UNIT_RISE, LABEL_DROP] = [14, 32];
+/** A code's size on the map, and the least that it may be on the screen, in CSS pixels. */
+const [CODE_SIZE, LEAST_CODE] = [30, 9];
+/** The radius of a supply centre's disc. */
+const DISC = 15;
 
 /** @param {number[]} steps */
 function pointsOf(steps) {
@@ -128,21 +138,11 @@ export class Atlas {
       context.stroke(shape);
     }
 
-    const roomy = isRoomy(context);
-    for (const [code, { centre, sea }] of Object.entries(provinces)) {
-      const [x, post] = this.#posts[code];
-      const y = post + LABEL_DROP;
-      const lettering = {
-        size: 27,
-        font: theme.font,
-        weight: sea ? 500 : 650,
-        colour: sea ? palette.seaText : palette.text,
-        halo: sea ? undefined : `${palette.casing}70`,
-      };
-      if (roomy) write(context, code, centre ? x + 18 : x, y, lettering);
+    for (const [code, { centre }] of Object.entries(provinces)) {
       if (!centre) continue;
-      const left = roomy ? x - 32 : x;
-      circle(context, left, y, 15);
+      const { x, y, room } = this.#label(context, code, centre);
+      const left = x - room / 2 - DISC - 3;
+      circle(context, left, y, DISC);
       Object.assign(context, {
         fillStyle: owners[code] ? colourOf(owners[code]) : "#ffffff",
         strokeStyle: theme.token("on-seat"),
@@ -156,6 +156,36 @@ export class Atlas {
           font: theme.font,
           colour: theme.token("on-seat"),
         });
+    }
+  }
+
+  /**
+   * Where a province's code goes. That of a supply centre leaves room for the disc on its left.
+   * @param {CanvasRenderingContext2D} context
+   * @param {string} code
+   * @param {boolean} centre
+   */
+  #label(context, code, centre) {
+    const size = Math.max(CODE_SIZE, Math.ceil((LEAST_CODE * this.width) / shownWidth(context)));
+    const [x, y] = this.#posts[code];
+    return { size, room: size * 1.9, x: centre ? x + DISC : x, y: y + LABEL_DROP + (size - CODE_SIZE) * 0.4 };
+  }
+
+  /**
+   * The provinces' codes, which lie over the orders' lines.
+   * @param {CanvasRenderingContext2D} context scaled to the map's coordinates
+   * @param {Record<string, import("./show.js").Province>} provinces
+   * @param {Set<string>} named those that the phase's orders name
+   * @param {import("../theme.js").Theme} theme
+   */
+  writeCodes(context, provinces, named, theme) {
+    const { text, seaText, water, casing } = paletteOf(theme);
+    const atSea = { weight: 550, colour: seaText, halo: water };
+    const onLand = { weight: 650, colour: text, halo: `${casing}a0` };
+    for (const [code, { centre, sea }] of Object.entries(provinces)) {
+      if (!isRoomy(context) && !named.has(code)) continue;
+      const { x, y, size, room } = this.#label(context, code, centre);
+      write(context, code, x, y, { size, room, font: theme.font, ...(sea ? atSea : onLand) });
     }
   }
 }

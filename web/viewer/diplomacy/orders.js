@@ -4,26 +4,32 @@ import { chip, element } from "../dom.js";
 /** @import { Words } from "../words.js" */
 
 /**
+ * Why an order failed and what became of its unit, to follow its text.
  * @param {Order} order
  * @param {Words} words
  */
-export const whyFailed = ({ failure }, words) => words.translate(failure ?? "");
+export function outcomeOf({ failure, fate }, words) {
+  return (failure ? ` × ${words.translate(failure)}` : "") + (fate ? ` · ${words.say(fate)}` : "");
+}
 
 /**
  * The phase's orders as text, each failure with its reason.
  * @param {Phase[]} phases
  * @param {string[]} seats
+ * @param {(place: string) => string} nameOf
  * @param {Words} words
  */
-export function orderList(phases, seats, words) {
+export function orderList(phases, seats, nameOf, words) {
   const list = element("div", { class: "scrolls", tabindex: "0", role: "group", "aria-label": words.say("orders") });
-  const caption = element("figcaption", {}, words.say("orders"), element("span", {}, words.say("orderKey")));
+  const caption = element("figcaption", {}, words.say("orders"));
 
   /** @param {Order} order */
-  const item = (order) =>
-    order.failure
-      ? element("li", { class: "failed" }, element("code", {}, order.text), ` × ${whyFailed(order, words)}`)
-      : element("li", {}, element("code", {}, order.text), order.given ? "" : ` (${words.say("notGiven")})`);
+  function item(order) {
+    const title = [order.at, order.from, order.to].flatMap((place) => (place ? [`${place} = ${nameOf(place)}`] : []));
+    const code = element("code", { title: title.join(", ") }, order.text);
+    const implied = order.given ? "" : ` (${words.say("not-given")})`;
+    return element("li", order.failure ? { class: "failed" } : {}, code, implied, outcomeOf(order, words));
+  }
 
   return {
     element: element("figure", { class: "orders" }, caption, list),
@@ -38,12 +44,12 @@ export function orderList(phases, seats, words) {
                 "div",
                 { class: "power" },
                 chip(seat, words),
-                element("ul", { "aria-label": words.say(seat) }, ...items),
+                element("ul", { "aria-label": words.seat(seat) }, ...items),
               ),
             ]
           : [];
       });
-      list.replaceChildren(...(powers.length ? powers : [element("p", {}, words.say("noOrders"))]));
+      list.replaceChildren(...(powers.length ? powers : [element("p", {}, words.say("no-orders"))]));
     },
   };
 }

@@ -2,7 +2,7 @@ import { Layer, contextOf, write } from "../canvas.js";
 import { download } from "../load.js";
 import { drawOrders } from "./arrows.js";
 import { Atlas, paletteOf } from "./map.js";
-import { orderList, whyFailed } from "./orders.js";
+import { orderList, outcomeOf } from "./orders.js";
 import { drawUnits } from "./units.js";
 
 /** @typedef {{name: string, centre: boolean, sea: boolean}} Province */
@@ -14,7 +14,8 @@ import { drawUnits } from "./units.js";
 
 /**
  * `at` is the ordered unit, `from` the unit that it helps, and `to` where either moves.
- * @typedef {{seat: string, text: string, given: boolean, kind: string, at: ?string, from: ?string, to: ?string, failure: ?string}} Order
+ * `fate` is `dislodged`, `destroyed` or `disbanded`.
+ * @typedef {{seat: string, text: string, given: boolean, kind: string, at: ?string, from: ?string, to: ?string, failure: ?string, fate: ?string}} Order
  */
 
 /**
@@ -48,14 +49,16 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
   /** @type {import("./map.js").Europe} */
   const europe = await (await download(new URL("europe.json", import.meta.url), signal)).json();
   const atlas = new Atlas(europe);
-  const [ground, probe] = [new Layer(), contextOf(document.createElement("canvas"))];
+  const [ground, codes, probe] = [new Layer(), new Layer(), contextOf(document.createElement("canvas"))];
   const holders = trackHolders(europe.homelands, phases);
   const last = phases.length - 1;
   const names = seats.map(({ seat }) => seat);
+  /** @param {string} place */
+  const nameOf = (place) => words.translate(provinces[provinceOf(place)].name);
   /** @param {number} frame */
   const title = (frame) =>
     frame === last
-      ? [words.say("finalPosition"), ""]
+      ? [words.say("final-position"), ""]
       : [words.say(phases[frame].season, { year: phases[frame].year }), words.say(phases[frame].kind)];
 
   return {
@@ -75,7 +78,7 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
     tallies: (seat, frame) => [
       words.count("units", phases[frame].units.filter((unit) => unit.seat === names[seat]).length),
     ],
-    panel: orderList(phases, names, words),
+    panel: orderList(phases, names, nameOf, words),
 
     describe(across, down, frame) {
       const code = atlas.regionAt(probe, across * atlas.width, down * atlas.height) ?? "";
@@ -83,9 +86,9 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
       const owner = phases[frame].owners[code];
       const orders = phases[frame].orders.filter(({ at }) => at && provinceOf(at) === code);
       return [
-        `${words.translate(provinces[code].name)} (${code})`,
-        owner && words.say(owner),
-        ...orders.map((order) => (order.failure ? `${order.text} × ${whyFailed(order, words)}` : order.text)),
+        `${nameOf(code)} (${code})`,
+        owner && words.seat(owner),
+        ...orders.map((order) => order.text + outcomeOf(order, words)),
       ]
         .filter(Boolean)
         .join(" · ");
@@ -117,6 +120,13 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
       scale(context);
       const stage = { context, atlas, theme, words };
       drawOrders(stage, phase, time - frame, () => drawUnits(stage, phase, time - frame));
+      const labels = codes.get(width, height, [frame, theme], (layer) => {
+        scale(layer);
+        const named = phase.orders.flatMap(({ at, from, to }) => [at, from, to].map((it) => provinceOf(it ?? "")));
+        atlas.writeCodes(layer, provinces, new Set(named), theme);
+      });
+      context.resetTransform();
+      context.drawImage(labels, 0, 0);
     },
   };
 }

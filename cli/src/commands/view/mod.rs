@@ -15,6 +15,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::Value;
+use stallmanite_cause::Cause;
 use stallmanite_referee::Replay;
 use tokio::sync::Mutex;
 
@@ -82,7 +83,7 @@ impl Showing {
     fn frames(&self) -> anyhow::Result<Vec<u8>> {
         let path = &self.args.file;
         stallmanite_viewer::frames(&replay_file::bytes(path)?)
-            .with_context(|| path.display().to_string())
+            .map_err(|damage| replay_file::at_fault(path, damage.cause().clone()))
     }
 
     fn journals(&self) -> anyhow::Result<Value> {
@@ -105,7 +106,10 @@ async fn answer<T: IntoResponse + Send + 'static>(
 ) -> Response {
     let made = tokio::task::spawn_blocking(move || make(&showing)).await;
     let made = made.unwrap_or_else(|panic| Err(panic.into()));
-    let body = made.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, format!("{error:#}")));
+    let body = made.map_err(|error| {
+        let untranslated = |error| Cause::verbatim(format_args!("{error:#}"));
+        stallmanite_viewer::refusal(&error.downcast().unwrap_or_else(untranslated))
+    });
     ([(header::CACHE_CONTROL, "no-store")], body).into_response()
 }
 

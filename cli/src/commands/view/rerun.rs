@@ -2,6 +2,7 @@
 
 use anyhow::{bail, ensure};
 use serde_json::Value;
+use stallmanite_cause::{Cause, cause};
 use stallmanite_kit::house;
 use stallmanite_referee::{Digest, Entrant, Fixture, Replay};
 
@@ -14,7 +15,12 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
     let seat = |(index, digest): (usize, &Option<Digest>)| {
         let Some(seat) = replay.outcome().seat(index) else { return Ok(None) };
         let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
-            bail!("logs need every bot of the game: add {}, which played {}", seat.bot, seat.seat);
+            bail!(cause!(
+                "replay-bot-missing",
+                "logs need every bot of the game: add {bot}, which played {seat}",
+                bot = seat.bot.as_str(),
+                seat = seat.seat.as_str()
+            ));
         };
         Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check_for_replay(module, replay)? }))
     };
@@ -24,8 +30,11 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
     let played = referee.play(&fixture)?;
     ensure!(
         played.replay == *replay,
-        "run again, the bots played another game, so their logs would mislead; \
-         `stallmanite verify` says where it differs"
+        cause!(
+            "replay-differs",
+            "run again, the bots played another game, so their logs would mislead; \
+             `stallmanite verify` says where it differs"
+        )
     );
 
     let names = replay.game().seats();
@@ -44,8 +53,11 @@ fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
         let module = bot.module(game)?;
         ensure!(
             replay.modules().contains(&Some(Digest::of(&module))),
-            "{} did not play in this game, or has changed since; play again for a new replay",
-            bot.name()
+            cause!(
+                "replay-bot-stranger",
+                "{bot} did not play in this game, or has changed since; play again for a new replay",
+                bot = Cause::verbatim(bot.name())
+            )
         );
         modules.push(module);
     }

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{Contest, Game, Match, MatchStatus, Seat, Standing, TournamentMatch};
 
+use super::tournament::title;
 use crate::failure::Answer;
 use crate::visit::Visit;
 
@@ -12,6 +13,11 @@ pub fn ranked(game: &Game) -> Vec<&Seat> {
     let mut seats: Vec<_> = game.seats.iter().collect();
     seats.sort_by_key(|seat| seat.rank);
     seats
+}
+
+/// Whether first place was tied, so that the scores alone do not explain the ranks.
+pub fn sudden_death(game: &Game) -> bool {
+    game.details.get("tiebreak").is_some_and(|tied| tied == true)
 }
 
 #[derive(Template)]
@@ -23,12 +29,19 @@ struct GamePage<'a> {
     /// The games of its match, itself included.
     siblings: Vec<i64>,
     has_journals: bool,
+    /// The title of its tournament.
+    event: String,
 }
 
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     let game = v.arena.game(&v.caller, id).await?;
     let siblings = v.arena.match_(&v.caller, game.match_id).await?.games;
+    let mut event = String::new();
+    if let Some(tournament) = game.tournament_id {
+        event = title(&v, &v.arena.tournament_summary(&v.caller, tournament).await?);
+    }
     v.render(GamePage {
+        event,
         v: &v,
         contest: v.arena.contest(&v.caller, &game.contest).await?,
         siblings: siblings.iter().map(|game| game.id).collect(),
@@ -46,18 +59,21 @@ struct MatchPage<'a> {
     standings: &'a [Standing],
     /// In a tournament: the whole table, of which this match may be one seed.
     table: Option<&'a TournamentMatch>,
+    /// The title of its tournament.
+    event: String,
 }
 
 pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
     let played = v.arena.match_(&v.caller, id).await?;
-    let mut table = None;
+    let (mut table, mut event) = (None, String::new());
     if let Some(tournament) = played.tournament_id {
         let tournament = v.arena.tournament(&v.caller, tournament).await?;
+        event = title(&v, &tournament.summary);
         let mut tables = tournament.matches.into_iter().chain(tournament.upcoming);
         table = tables.find(|table| table.match_ids.contains(&id));
     }
     let contest = v.arena.contest(&v.caller, &played.contest).await?;
     let table = table.as_ref();
     let standings = table.map_or(&played.results, |table| &table.results);
-    v.render(MatchPage { v: &v, contest, played: &played, standings, table })
+    v.render(MatchPage { v: &v, contest, played: &played, standings, table, event })
 }

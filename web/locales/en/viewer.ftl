@@ -1,0 +1,103 @@
+viewer-loading = Loading the game…
+viewer-cannot-show = This game cannot be shown
+viewer-damaged = Its frames arrived damaged or cut short.
+viewer-unreachable = Check the connection, and that the server is still running.
+viewer-no-journals = The logs could not be loaded.
+viewer-retry = Try again
+viewer-play = Play
+viewer-pause = Pause
+viewer-replay = Play again
+viewer-back = Previous turn
+viewer-forward = Next turn
+viewer-turn = Turn
+viewer-speed = Speed
+viewer-full-screen = Full screen
+viewer-link = Copy a link to this turn
+viewer-link-copied = Link copied
+viewer-link-in-address = The link is in the address bar
+viewer-keys = Keyboard shortcuts
+viewer-space-key = Space
+viewer-shift-keys = Shift ← →
+viewer-end-keys = Home, End
+viewer-play-or-pause = Play or pause
+viewer-step-one = One turn back or on
+viewer-step-ten = Ten turns back or on
+viewer-start-or-end = The start or the end
+viewer-slower-or-faster = Slower or faster
+viewer-scores = Scores
+viewer-wins = { $bot } wins as { $seat }
+viewer-wins-sudden-death = { $bot } wins in sudden death as { $seat }
+viewer-draw = A draw
+viewer-rank =
+    { $ordinal ->
+        [one] { $rank }st
+        [two] { $rank }nd
+        [few] { $rank }rd
+       *[other] { $rank }th
+    }
+viewer-lost-turns =
+    { $count ->
+        [one] { $n } turn lost
+       *[other] { $n } turns lost
+    }
+viewer-follow = Seat to follow
+viewer-next-lost = Next lost turn
+viewer-next-drop = Next dropped packet
+viewer-fuel = Fuel per turn
+viewer-fuel-used = { $used } of { $budget }
+viewer-log = Log
+viewer-log-empty = This bot logged nothing. What it prints appears here, turn by turn.
+viewer-log-later = Nothing yet: the log starts at turn { $turn }.
+viewer-log-private = Only this bot’s owner and the admins can read its log.
+viewer-show-marks = Show its marks on the board
+viewer-score = Score
+viewer-round = Round { $round }
+viewer-turn-of = Turn { $turn } / { $turns }
+viewer-sudden-death = Sudden death
+viewer-sudden-death-turn = Sudden death, turn { $turn }
+viewer-sudden-death-rule = Sudden death: the first to deliver alone wins
+viewer-delivered =
+    { $count ->
+       *[other] { $n } delivered
+    }
+viewer-dropped =
+    { $count ->
+       *[other] { $n } dropped
+    }
+viewer-cell = Global ({ $x }, { $y }) · local to { $seat } ({ $localX }, { $localY })
+viewer-centres = Supply centres
+viewer-spring = Spring { $year }
+viewer-autumn = Autumn { $year }
+viewer-winter = Winter { $year }
+viewer-movement = Movement
+viewer-retreats = Retreats
+viewer-adjustments = Builds and removals
+viewer-final-position = Final position
+viewer-units =
+    { $count ->
+        [one] { $n } unit
+       *[other] { $n } units
+    }
+viewer-orders = Orders
+viewer-not-given = no order
+viewer-no-orders = No orders.
+viewer-board-conveyor = The conveyor board
+viewer-board-diplomacy = The map of Europe
+viewer-refused = The server answered with error { $status }. Try again in a moment.
+viewer-help = Symbols and shortcuts
+viewer-close = Close
+viewer-dislodged = dislodged
+viewer-destroyed = destroyed: it had no retreat
+viewer-disbanded = disbanded
+viewer-log-earlier =
+    { $count ->
+        [one] Show { $n } earlier turn
+       *[other] Show more: { $n } earlier turns
+    }
+viewer-turn-lost = Turn lost: { $reason }
+viewer-first-loss = Only the first is explained: turn { $turn }
+viewer-backtrace = Backtrace
+
+game-sudden-death = sudden death
+game-sudden-death-won = First place was tied, and { $bot } won the sudden death. The scores are those of the main game.
+game-sudden-death-drawn = First place was tied, and nobody won the sudden death.

@@ -1,0 +1,114 @@
+viewer-loading = Chargement de la partie…
+viewer-cannot-show = Impossible d’afficher cette partie
+viewer-damaged = Ses images sont arrivées abîmées ou incomplètes.
+viewer-unreachable = Vérifiez la connexion, et que le serveur tourne toujours.
+viewer-no-journals = Les journaux n’ont pas pu être chargés.
+viewer-retry = Réessayer
+viewer-play = Lecture
+viewer-pause = Pause
+viewer-replay = Revoir
+viewer-back = Tour précédent
+viewer-forward = Tour suivant
+viewer-turn = Tour
+viewer-speed = Vitesse
+viewer-full-screen = Plein écran
+viewer-link = Copier un lien vers ce tour
+viewer-link-copied = Lien copié
+viewer-link-in-address = Le lien est dans la barre d’adresse
+viewer-keys = Raccourcis clavier
+viewer-space-key = Espace
+viewer-shift-keys = Maj ← →
+viewer-end-keys = Début, Fin
+viewer-play-or-pause = Lecture ou pause
+viewer-step-one = Reculer ou avancer d’un tour
+viewer-step-ten = Reculer ou avancer de dix tours
+viewer-start-or-end = Le début ou la fin
+viewer-slower-or-faster = Ralentir ou accélérer
+viewer-scores = Scores
+viewer-wins = { $bot } gagne ({ $seat })
+viewer-wins-sudden-death = { $bot } gagne à la mort subite ({ $seat })
+viewer-draw = Match nul
+viewer-rank =
+    { $ordinal ->
+        [one] { $rank }er
+       *[other] { $rank }e
+    }
+viewer-lost-turns =
+    { $count ->
+        [one] { $n } tour perdu
+       *[other] { $n } tours perdus
+    }
+viewer-follow = Place à suivre
+viewer-next-lost = Tour perdu suivant
+viewer-next-drop = Chute suivante
+viewer-fuel = Carburant par tour
+viewer-fuel-used = { $used } sur { $budget }
+viewer-log = Journal
+viewer-log-empty = Ce bot n’a rien écrit. Ce qu’il affiche apparaît ici, tour par tour.
+viewer-log-later = Rien pour l’instant : le journal commence au tour { $turn }.
+viewer-log-private = Seuls le propriétaire de ce bot et les administrateurs peuvent lire son journal.
+viewer-show-marks = Afficher ses marques sur le plateau
+viewer-score = Score
+viewer-round = Manche { $round }
+viewer-turn-of = Tour { $turn } / { $turns }
+viewer-sudden-death = Mort subite
+viewer-sudden-death-turn = Mort subite, tour { $turn }
+viewer-sudden-death-rule = Mort subite : le premier à livrer seul gagne
+viewer-delivered =
+    { $count ->
+        [one] { $n } livré
+       *[other] { $n } livrés
+    }
+viewer-dropped =
+    { $count ->
+        [one] { $n } tombé
+       *[other] { $n } tombés
+    }
+viewer-cell = Global ({ $x }, { $y }) · local pour { $seat } ({ $localX }, { $localY })
+viewer-centres = Centres de ravitaillement
+viewer-spring = Printemps { $year }
+viewer-autumn = Automne { $year }
+viewer-winter = Hiver { $year }
+viewer-movement = Mouvements
+viewer-retreats = Retraites
+viewer-adjustments = Ajustements
+viewer-final-position = Position finale
+viewer-units =
+    { $count ->
+        [one] { $n } unité
+       *[other] { $n } unités
+    }
+viewer-orders = Ordres
+viewer-not-given = sans ordre
+viewer-no-orders = Aucun ordre.
+viewer-board-conveyor = Le plateau de tapis roulants
+viewer-board-diplomacy = La carte de l’Europe
+viewer-refused = Le serveur a répondu par l’erreur { $status }. Réessayez dans un instant.
+viewer-help = Symboles et raccourcis
+viewer-close = Fermer
+viewer-dislodged = délogée
+viewer-destroyed = détruite : aucune retraite
+viewer-disbanded = dissoute
+viewer-log-earlier =
+    { $count ->
+        [one] Afficher { $n } tour précédent
+       *[other] Afficher plus : { $n } tours précédents
+    }
+viewer-turn-lost = Tour perdu : { $reason }
+viewer-first-loss = Seul le premier est expliqué : tour { $turn }
+viewer-backtrace = Pile d’appels
+
+cause-replay-not-one = ce n’est pas un enregistrement Stallmanite ; `stallmanite play --replay FICHIER` en écrit un
+cause-replay-newer = cet enregistrement vient d’un Stallmanite plus récent ({ $release }) ; mettez-le à jour pour l’ouvrir
+cause-replay-cut-off = cet enregistrement est tronqué ; téléchargez-le ou copiez-le de nouveau
+cause-replay-too-large = cet enregistrement dépasse { $most } Mio une fois décompressé, ce qu’aucune partie ne fait
+cause-replay-damaged = cet enregistrement est abîmé : { $detail }
+cause-replay-unreadable = impossible de lire { $file } : { $detail }
+cause-replay-in-file = { $file } : { $problem }
+cause-replay-bot-missing = les journaux demandent tous les bots de la partie : ajoutez { $bot }, qui jouait à la place { $seat }
+cause-replay-bot-stranger = { $bot } n’a pas joué cette partie, ou a changé depuis ; rejouez pour obtenir un nouvel enregistrement
+cause-replay-differs = relancés, les bots ont joué une autre partie, et leurs journaux seraient trompeurs ; `stallmanite verify` indique où elle diffère
+
+game-sudden-death = mort subite
+game-sudden-death-won = Il y avait égalité en tête, et { $bot } a gagné la mort subite. Les scores sont ceux de la partie principale.
+game-sudden-death-drawn = Il y avait égalité en tête, et personne n’a gagné la mort subite.
