@@ -3,7 +3,7 @@
 import { morph } from "./morph.js";
 import { localiseTimes } from "./times.js";
 
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {Response} response */
 export async function parse(response) {
@@ -29,7 +29,7 @@ function glide(change) {
 }
 
 /**
- * Makes each element that `selector` finds like the one with the same id in `page`.
+ * Makes each element that `selector` finds like the one with the same id in `page`, then fires `updated`.
  * @param {Document} page
  * @param {string} selector
  */
@@ -43,4 +43,5 @@ export function update(page, selector) {
   });
   // Moving a row takes the focus from it.
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  document.dispatchEvent(new Event("updated"));
 }

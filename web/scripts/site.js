@@ -8,11 +8,3 @@ localiseTimeFields();
 enhanceForms();
 keepTurn();
 goLive();
-
-for (const button of document.querySelectorAll("button")) {
-  if (!("fullScreen" in button.dataset) || !document.fullscreenEnabled) continue;
-  button.hidden = false;
-  button.addEventListener("click", () =>
-    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
-  );
-}

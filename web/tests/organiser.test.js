@@ -82,13 +82,11 @@ test("a hidden bracket is revealed round after round, to the stage and to the ro
   for (const [round, decided] of [[1, 1], [2, 3], [3, 4]]) {
     for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions").count(), 0);
     await press(`Reveal round ${round}`);
-    for (const screen of [page, room.page]) {
-      await screen.locator(".bracket .decided").nth(decided - 1).waitFor();
-      assert.equal(await screen.locator(".bracket .decided").count(), decided);
-    }
+    await page.locator(round < 3 ? `#slide-results-${round}` : "#slide-podium").waitFor();
+    await room.page.locator(".bracket .decided").nth(decided - 1).waitFor();
+    assert.equal(await room.page.locator(".bracket .decided").count(), decided);
   }
   for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions bdi").textContent(), standings[0].bot);
-  await page.locator("stallmanite-viewer[data-state=ready]").waitFor();
 
   await room.page.locator(".bracket a").last().click();
   await room.page.getByText(`${standings[0].bot} wins the table`).waitFor();

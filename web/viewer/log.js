@@ -46,6 +46,7 @@ export function logPanel(all, seat, show, playhead, words) {
   const written = new Map(all.filter(({ log, failure }) => log || failure).map((entry) => [entry.frame, entry]));
   const frames = [...new Set([...written.keys(), ...lostFrames(seat)])].sort((a, b) => a - b);
   const list = element("div", { class: "log scrolls", tabindex: "0", role: "group", "aria-label": words.say("log") });
+  list.classList.toggle("silent", frames.length === 0);
   let [shown, pages] = [-1, 1];
 
   /**

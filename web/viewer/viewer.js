@@ -111,7 +111,7 @@ class Viewer extends HTMLElement {
 
     // On a short screen, the page's headings would push the controls out of view.
     const fits = this.offsetHeight <= innerHeight;
-    if (this.hasAttribute("linked") && fits && scrollY === 0) this.scrollIntoView({ block: "nearest" });
+    if (this.hasAttribute("linked") && fits && scrollY === 0) this.scrollIntoView({ block: "end" });
 
     const journals = this.getAttribute("journals");
     if (journals) {

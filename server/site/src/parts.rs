@@ -24,6 +24,8 @@ pub struct BotName {
     name: String,
     emblem: Emblem,
     address: Option<String>,
+    /// The word that marks it, if it is.
+    disqualified: Option<String>,
 }
 
 impl BotName {
@@ -95,7 +97,19 @@ impl HtmlSafe for Field<'_> {}
 
 impl Visit {
     pub fn bot(&self, name: &str) -> BotName {
-        BotName { name: name.to_owned(), emblem: Emblem::of(name), address: None }
+        BotName {
+            name: name.to_owned(),
+            emblem: Emblem::of(name),
+            address: None,
+            disqualified: None,
+        }
+    }
+
+    /// A bot in a tournament or a match, marked if it is among the `disqualified`.
+    pub fn entrant(&self, name: &str, disqualified: &[String]) -> BotName {
+        let marked = disqualified.iter().any(|other| other == name);
+        let disqualified = marked.then(|| self.t("tournament-disqualified").to_string());
+        BotName { disqualified, ..self.bot(name) }
     }
 
     /// A bot's owner and version, and whether it is the visitor's.

@@ -54,7 +54,6 @@ cross-about = A cell has 1 if its row’s bot finished ahead of its column’s, 
 
 stage-title = Stage
 stage-leave = Leave the stage
-stage-full-screen = Full screen
 stage-still-in =
     { $count ->
         [one] { $n } bot in the running
@@ -63,3 +62,24 @@ stage-still-in =
 reveal-round = Reveal round { $round }
 reveal-all = Reveal everything
 reveal-all-confirm = Show every result to everyone? They cannot be hidden again.
+reveal-waits = Round { $round } is not played yet
+round-final-replayed = Final, replayed
+bracket-upper = Upper bracket
+bracket-disqualified = DQ
+tournament-disqualified = disqualified
+tournament-cancelled = This tournament was cancelled, and has no winner.
+stage-slides = Slides
+stage-back = Back
+stage-onward = Next
+stage-byes = Byes
+stage-watch = Watch the deciding game
+stage-deciding-game = The deciding game
+stage-keys-onward = → the next round’s tables
+stage-keys-round = ↑ ↓ choose · Enter watch
+stage-keys-reveal = ↑ ↓ choose · Enter watch · R reveal
+stage-keys-game = Space pause · − + speed · Enter close
+fate-first = first
+fate-through = goes through
+fate-drops = goes to the lower bracket
+fate-again = plays the final again
+fate-out = is out

@@ -54,7 +54,6 @@ cross-about = Une case vaut 1 si le bot de la ligne a devancé celui de la colon
 
 stage-title = Scène
 stage-leave = Quitter la scène
-stage-full-screen = Plein écran
 stage-still-in =
     { $count ->
         [one] { $n } bot en lice
@@ -63,3 +62,25 @@ stage-still-in =
 reveal-round = Dévoiler la ronde { $round }
 reveal-all = Tout dévoiler
 reveal-all-confirm = Montrer tous les résultats à tout le monde ? Ils ne pourront plus être masqués.
+reveal-waits = Ronde { $round } pas encore jouée
+round-final-replayed = Finale rejouée
+bracket-upper = Tableau principal
+bracket-disqualified = DSQ
+tournament-disqualified = disqualifié
+tournament-cancelled = Ce tournoi a été annulé et n’a pas de vainqueur.
+stage-slides = Écrans
+stage-back = Précédent
+stage-onward = Suivant
+stage-byes = Exemptés
+stage-watch = Voir la partie décisive
+stage-deciding-game = La partie décisive
+stage-keys-onward = → les tables de la ronde suivante
+stage-keys-round = ↑ ↓ choisir · Entrée voir
+stage-keys-reveal = ↑ ↓ choisir · Entrée voir · R dévoiler
+stage-keys-game = Espace pause · − + vitesse · Entrée fermer
+fate-first = premier
+fate-through = se qualifie
+fate-drops = passe au repêchage
+fate-again = rejoue la finale
+fate-out = est éliminé
+cause-unplayed = la ronde { $round } n’a pas encore été jouée

@@ -16,7 +16,7 @@ export function findCutOff(elements) {
     return box.width === 0 || box.height === 0 || !frames.every(within);
   };
   if (elements.length === 0) return ["there is no such element"];
-  return elements.filter(isCut).map((element) => `${element.localName}.${element.getAttribute("class")} ${element.textContent.slice(0, 40)}`);
+  return elements.filter(isCut).map((element) => `${elements.indexOf(element)}: ${element.localName}.${element.getAttribute("class")} ${element.textContent.slice(0, 40)}`);
 }
 
 /** Those of a locator's elements that are hidden or not wholly in view. */

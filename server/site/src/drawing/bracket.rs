@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use stallmanite_arena::{Stage, Tournament, TournamentStatus};
-use unicode_width::UnicodeWidthChar;
+use stallmanite_arena::Tournament;
 
 use super::Emblem;
 use super::rounds::{self, Band, Columns, Table};
+use super::short_name::shorten;
 
 const WIDTH: usize = 190;
 const COLUMN: usize = WIDTH + 44;
@@ -16,17 +16,16 @@ const GAP: usize = 20;
 const MARGIN: usize = 16;
 /// The room for a line of headings.
 const HEADING: usize = 32;
-/// The widest name that fits a row, in terminal cells.
-const NAME_CELLS: usize = 16;
-/// What the back of a room can read.
-const STAGE_ROWS: usize = 20;
-const STAGE_COLUMNS: usize = 3;
+/// The columns that fit the width of a page.
+const PAGE_COLUMNS: usize = 5;
 const PAGE_ROWS: usize = 36;
 
 pub struct Bracket {
     pub width: usize,
     pub height: usize,
     pub first_round: u32,
+    /// Whether the last column is paired, and so is where a reader starts.
+    pub ends_paired: bool,
     pub headings: Vec<Heading>,
     /// The rounds that it could start from, if it is too large to show whole by default.
     pub starts: Vec<u32>,
@@ -39,7 +38,7 @@ pub struct Bracket {
 pub struct Heading {
     pub x: usize,
     pub round: u32,
-    pub is_final: bool,
+    pub sketched_final: bool,
 }
 
 pub struct Card {
@@ -62,6 +61,7 @@ pub struct Row {
     pub emblem: Emblem,
     pub points: Option<f64>,
     pub advanced: bool,
+    pub disqualified: bool,
 }
 
 pub struct Line {
@@ -70,32 +70,24 @@ pub struct Line {
     pub kind: &'static str,
 }
 
-fn shorten(name: &str) -> String {
-    let mut cells = 0;
-    let fits = |letter: &char| {
-        cells += letter.width().unwrap_or(0);
-        cells < NAME_CELLS
-    };
-    let start: String = name.chars().take_while(fits).collect();
-    if name[start.len()..].chars().nth(1).is_none() { name.to_owned() } else { start + "…" }
-}
-
 fn line(kind: &'static str, (x1, y1): (usize, usize), (x2, y2): (usize, usize)) -> Line {
     let (start, middle) = (x2 - (COLUMN - WIDTH), x2 - (COLUMN - WIDTH) / 2);
     Line { kind, path: format!("M{x1} {y1}H{start}C{middle} {y1} {middle} {y2} {x2} {y2}") }
 }
 
 impl Card {
-    fn new(table: &Table, x: usize, middle: usize, table_size: usize) -> Self {
+    fn new(table: &Table, x: usize, middle: usize, tournament: &Tournament) -> Self {
+        let table_size = tournament.summary.table_size as usize;
         let height = ROW * if table.bots.is_empty() { table_size } else { table.bots.len() };
         let results = table.played.map_or(&[][..], |played| &played.results);
         let row = |(index, name): (usize, &String)| Row {
             y: index * ROW,
             name: name.clone(),
-            short_name: shorten(name),
+            short_name: shorten(name, &tournament.seeding),
             emblem: Emblem::of(name),
             points: results.get(index).map(|result| result.points),
             advanced: table.sends_on(name),
+            disqualified: false,
         };
         Self {
             id: String::new(),
@@ -120,7 +112,12 @@ impl Bracket {
 
     /// The rounds from `from` on: by default, those that fit on a screen or two.
     /// `None` if no knockout table has been paired.
-    pub fn for_page(tournament: &Tournament, from: Option<u32>) -> Option<Self> {
+    pub fn new(
+        tournament: &Tournament,
+        disqualified: &[String],
+        champion: Option<&String>,
+        from: Option<u32>,
+    ) -> Option<Self> {
         let mut columns = rounds::columns(tournament);
         let paired = rounds::paired(&columns);
         let (&first, &latest) = paired.first().zip(paired.last())?;
@@ -129,21 +126,22 @@ impl Bracket {
         let from = from.unwrap_or(usual).clamp(first, latest);
         columns.retain(|&(round, _), _| round >= from);
         let starts = if usual > first || from > first { paired } else { Vec::new() };
-        Some(Self { starts, ..Self::draw(tournament, &columns)? })
+        let mut bracket = Self { starts, ..Self::draw(tournament, &columns)? };
+        bracket.trace_bots(champion);
+        for row in bracket.cards.iter_mut().flat_map(|card| &mut card.rows) {
+            row.disqualified = disqualified.contains(&row.name);
+        }
+        Some(bracket)
     }
 
-    /// The latest rounds, if they are small enough for a projector.
-    pub fn for_stage(tournament: &Tournament) -> Option<Self> {
-        let mut columns = rounds::columns(tournament);
-        let fitting = rounds::fitting(&columns, tournament.summary.table_size, STAGE_ROWS);
-        let from = fitting.into_iter().take(STAGE_COLUMNS).min()?;
-        columns.retain(|&(round, _), _| round >= from);
-        Self::draw(tournament, &columns)
+    /// Whether it needs the window's whole width.
+    pub fn is_wide(&self) -> bool {
+        self.headings.len() > PAGE_COLUMNS
     }
 
-    /// Whether it can be scaled down to a laptop's width and still be read.
-    pub fn shrinks(&self) -> bool {
-        self.headings.len() <= 7
+    /// A length in pixels. A wide bracket is drawn as small as can still be read.
+    pub fn shown(&self, length: usize) -> usize {
+        if self.is_wide() { length * 7 / 8 } else { length }
     }
 
     fn draw(tournament: &Tournament, columns: &Columns) -> Option<Self> {
@@ -164,6 +162,7 @@ impl Bracket {
             width: x_of(*rounds.last()?) + WIDTH + MARGIN,
             height: HEADING + both + MARGIN / 2,
             first_round,
+            ends_paired: rounds::paired(columns).last() == rounds.last(),
             headings: Vec::new(),
             starts: Vec::new(),
             lower_top,
@@ -171,8 +170,9 @@ impl Bracket {
             lines: Vec::new(),
         };
         for &round in &rounds {
-            let is_final = columns.contains_key(&(round, Band::Final));
-            bracket.headings.push(Heading { x: x_of(round), round, is_final });
+            let sketched_final =
+                columns.get(&(round, Band::Final)).is_some_and(|it| it[0].bots.is_empty());
+            bracket.headings.push(Heading { x: x_of(round), round, sketched_final });
         }
         let mut previous = 0..0;
         for (&(round, band), tables) in columns {
@@ -184,7 +184,7 @@ impl Bracket {
             let start = bracket.cards.len();
             for (index, table) in tables.iter().enumerate() {
                 let middle = top + (2 * index + 1) * height / (2 * tables.len());
-                let mut card = Card::new(table, x_of(round), middle, size);
+                let mut card = Card::new(table, x_of(round), middle, tournament);
                 card.id = format!("table-{round}-{band:?}-{index}-{}", card.decided());
                 bracket.cards.push(card);
             }
@@ -194,10 +194,6 @@ impl Bracket {
             }
             previous = column;
         }
-        let won = tournament.summary.status == TournamentStatus::Finished;
-        let last_final =
-            tournament.matches.last().filter(|table| won && table.stage == Stage::Final);
-        bracket.trace_bots(last_final.and_then(|table| table.advanced.first()));
         Some(bracket)
     }
 

@@ -5,6 +5,7 @@ mod cross_table;
 mod emblem;
 mod rounds;
 mod scale;
+mod short_name;
 
 pub use bracket::Bracket;
 pub use cross_table::CrossTable;

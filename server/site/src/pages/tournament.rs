@@ -7,6 +7,7 @@ use stallmanite_arena::{
     Bye, Contest, Error, Format, Reveal, Stage, Standing, Tournament, TournamentMatch,
     TournamentStatus, TournamentSummary,
 };
+use stallmanite_cause::cause;
 
 use crate::drawing::{Bracket, CrossTable};
 use crate::failure::Answer;
@@ -19,15 +20,45 @@ pub fn title(v: &Visit, summary: &TournamentSummary) -> String {
     summary.name.clone().unwrap_or_else(|| v.name("format", summary.format))
 }
 
-/// Those who share first place, once the visitor may know.
-pub fn champions(tournament: &Tournament) -> Vec<&Standing> {
-    let summary = &tournament.summary;
-    let known = summary.status == TournamentStatus::Finished && !summary.hidden;
-    tournament.standings.iter().filter(|standing| known && standing.rank == 1).collect()
+/// A round's number, unless it is a final.
+pub fn round_title(v: &Visit, tournament: &Tournament, round: u32) -> String {
+    let tables = || tournament.matches.iter().chain(&tournament.upcoming);
+    let is_final = |round| tables().any(|it| it.round == round && it.stage == Stage::Final);
+    let message = match (is_final(round), is_final(round - 1)) {
+        (true, true) => v.t("round-final-replayed"),
+        (true, false) => v.t("round-final"),
+        (false, _) => v.t("round-number").with("round", round),
+    };
+    message.to_string()
 }
 
-pub fn next_round(summary: &TournamentSummary) -> i32 {
-    summary.revealed_rounds.unwrap_or(0) + 1
+/// Those who share first place, once everyone may know.
+pub fn champions<'a>(tournament: &'a Tournament, disqualified: &[String]) -> Vec<&'a Standing> {
+    let summary = &tournament.summary;
+    let known = summary.status == TournamentStatus::Finished && !summary.hidden;
+    let first = |it: &&Standing| known && it.rank == 1 && !disqualified.contains(&it.bot);
+    tournament.standings.iter().filter(first).collect()
+}
+
+/// The round that an admin would reveal next.
+pub struct NextReveal {
+    pub round: u32,
+    pub played: bool,
+}
+
+impl NextReveal {
+    /// `whole` is as an admin sees it.
+    pub fn of(whole: &Tournament) -> Option<Self> {
+        let round = whole.summary.revealed_rounds?.cast_unsigned() + 1;
+        let played = round <= rounds_played(whole);
+        (whole.summary.status != TournamentStatus::Cancelled).then_some(Self { round, played })
+    }
+}
+
+/// How many rounds, from the first, have all their results.
+fn rounds_played(whole: &Tournament) -> u32 {
+    let unfinished = whole.upcoming.iter().map(|table| table.round - 1).min();
+    unfinished.or(whole.matches.iter().map(|table| table.round).max()).unwrap_or(0)
 }
 
 /// A page of the tables that no bracket shows: of one round in a Swiss, and else of all.
@@ -72,6 +103,9 @@ struct TournamentPage<'a> {
     contest: Contest,
     tournament: &'a Tournament,
     summary: &'a TournamentSummary,
+    disqualified: &'a [String],
+    champions: Vec<&'a Standing>,
+    reveal: Option<NextReveal>,
     bracket: Option<Bracket>,
     cross: Option<CrossTable<'a>>,
     league: Option<League<'a>>,
@@ -87,12 +121,18 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
             let (rows, columns) = (rows.unwrap_or(0), columns.unwrap_or(0));
             CrossTable::new(&tournament.standings, &tournament.matches, rows, columns)
         });
+    let disqualified = &[];
+    let champions = champions(tournament, disqualified);
+    let champion = champions.first().map(|champion| &champion.bot);
     v.render(TournamentPage {
         v: &v,
         contest,
         tournament,
         summary,
-        bracket: Bracket::for_page(tournament, v.query.number("from")?),
+        disqualified,
+        reveal: NextReveal::of(tournament),
+        bracket: Bracket::new(tournament, disqualified, champion, v.query.number("from")?),
+        champions,
         cross,
         league: League::asked_for(&v, tournament)?,
     })
@@ -109,6 +149,10 @@ pub async fn act(Path(id): Path<i64>, Posted { visit: v, .. }: Posted) -> Answer
         "reveal" => {
             let round = v.form.id("round")?;
             let whole = arena.tournament(caller, id).await?;
+            if round > rounds_played(&whole) {
+                let unplayed = cause!("unplayed", "round {round} has not been played yet", round);
+                return Err(Error::Conflict(unplayed).into());
+            }
             let over = whole.summary.status == TournamentStatus::Finished;
             let last = over && whole.matches.iter().all(|table| table.round <= round);
             arena.reveal(caller, id, Reveal { round: (!last).then_some(round) }).await?

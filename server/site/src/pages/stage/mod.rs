@@ -1,0 +1,109 @@
+//! A tournament as a projector shows it: a slide at a time, each with an address.
+
+mod round;
+mod slides;
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{
+    Caller, Contest, Stage, Standing, Tournament, TournamentStatus, TournamentSummary,
+};
+
+use super::tournament::{NextReveal, champions, round_title, title};
+use crate::failure::Answer;
+use crate::visit::Visit;
+use round::{Round, deciding_game};
+use slides::{Slide, Slides};
+
+#[derive(Template)]
+#[template(path = "stage/page.html")]
+struct StagePage<'a> {
+    v: &'a Visit,
+    contest: Contest,
+    /// What the room may know.
+    tournament: &'a Tournament,
+    disqualified: &'a [String],
+    /// As the visitor may know it, so that an admin sees how far a hidden tournament has come.
+    summary: &'a TournamentSummary,
+    reveal: Option<NextReveal>,
+    slides: Slides,
+    slide: Slide,
+    heading: String,
+    round: Option<Round<'a>>,
+    /// The table whose deciding game is played over the slide, and that game.
+    game: Option<(u32, i64)>,
+}
+
+impl StagePage<'_> {
+    /// The latest slide has the bare address, where the stage follows the tournament.
+    fn address(&self, slide: Slide) -> String {
+        let stage = format!("/tournaments/{}/stage", self.summary.id);
+        if slide == self.slides.latest { stage } else { format!("{stage}?slide={slide}") }
+    }
+
+    /// Where a step back or on leads. From a game, both lead back to its slide.
+    fn step(&self, step: isize) -> Option<String> {
+        let slide = self.game.map_or(self.slides.beside(self.slide, step), |_| Some(self.slide));
+        Some(self.address(slide?))
+    }
+
+    fn runners_up(&self) -> Vec<&Standing> {
+        let placed =
+            |it: &&Standing| (2..=3).contains(&it.rank) && !self.disqualified.contains(&it.bot);
+        self.tournament.standings.iter().filter(placed).take(4).collect()
+    }
+
+    /// Whether the slide shows the tables of the round that is next to be revealed.
+    fn awaits_reveal(&self) -> bool {
+        self.reveal.as_ref().is_some_and(|next| self.slide == Slide::Tables(next.round))
+    }
+}
+
+pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
+    // The room is watching: even for an admin, the stage has only the results that are revealed.
+    let public = &v.arena.tournament(&Caller::stranger(), id).await?;
+    let disqualified = &[];
+    let mut whole = None;
+    if public.summary.hidden && v.caller.is_admin() {
+        whole = Some(v.arena.tournament(&v.caller, id).await?);
+    }
+    let reveal = whole.as_ref().and_then(NextReveal::of);
+    // A reveal between the two readings would leave them a round apart.
+    let reveal =
+        reveal.filter(|next| public.summary.revealed_rounds == Some(next.round as i32 - 1));
+    let to_reveal = reveal.as_ref().filter(|next| next.played).map(|next| next.round);
+
+    let slides = Slides::new(public, !champions(public, disqualified).is_empty(), to_reveal);
+    let slide = slides.named(v.query.value("slide"));
+    let previewed = to_reveal.is_some_and(|round| slide == Slide::Tables(round));
+    let source = whole.as_ref().filter(|_| previewed).unwrap_or(public);
+
+    let position = v.query.text("game").and_then(|position| position.parse().ok());
+    let asked = slide.round().zip(position);
+    let mut game = None;
+    if let Some(table) = source.matches.iter().find(|it| Some((it.round, it.position)) == asked)
+        && let Some(&last_seed) = table.match_ids.last()
+    {
+        let games = v.arena.match_(&v.caller, last_seed).await?.games;
+        game = deciding_game(table, &games).map(|game| (table.position, game));
+    }
+    let round = |number| Round::new(source, disqualified, number, slide == Slide::Results(number));
+    v.render(StagePage {
+        v: &v,
+        contest: v.arena.contest(&v.caller, &public.summary.contest).await?,
+        tournament: public,
+        disqualified,
+        summary: &whole.as_ref().unwrap_or(public).summary,
+        reveal,
+        slides,
+        slide,
+        heading: match slide {
+            Slide::Tables(round) | Slide::Results(round) => round_title(&v, source, round),
+            Slide::Groups => v.t("tournament-groups").to_string(),
+            Slide::Standings => v.t("tournament-standings").to_string(),
+            Slide::Entrants | Slide::Podium => title(&v, &public.summary),
+        },
+        round: slide.round().map(round),
+        game,
+    })
+}
