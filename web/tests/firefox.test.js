@@ -29,14 +29,14 @@ test("in Firefox, a bot is uploaded, a game watched and a final presented", { sk
   const trial = await (await page.waitForSelector("#upload a[href^='/games/']")).evaluate((link) => link.href);
 
   await page.goto(`${trial}#turn=5`);
-  await page.waitForSelector(">>> .log");
+  await page.waitForSelector("stallmanite-viewer >>> .log");
   for (const screen of SCREENS) {
     await page.setViewport(screen);
     await page.$eval("stallmanite-viewer", (viewer) => viewer.scrollIntoView({ block: "nearest" }));
     await settled(page);
-    assert.deepEqual(await page.$$eval(">>> :is(.screen .board, .controls > *, [data-seat], .log)", findCutOff), [], `${screen.width}`);
+    assert.deepEqual(await page.$$eval("stallmanite-viewer >>> :is(.screen .board, .controls > *, [data-seat], .log)", findCutOff), [], `${screen.width}`);
   }
-  const speed = await page.$(">>> .controls select");
+  const speed = await page.$("stallmanite-viewer >>> .controls select");
   await speed.focus();
   await page.keyboard.press("ArrowRight");
   assert.deepEqual([await page.$eval("stallmanite-viewer", ({ frame }) => frame), await speed.evaluate(({ value }) => value)], [6, "1"]);

@@ -29,6 +29,7 @@ const play = (format, size, more) => server.tournament("cup", { format, bots: na
 const stage = (id, query = "") => visit(page, `${server.url}/tournaments/${id}/stage${query}`);
 const revealed = async (id) => (await server.api("GET", `/tournaments/${id}/summary`)).revealed_rounds;
 const shownNames = (within = ".slide") => page.locator(`${within} bdi`).allTextContents();
+const pageCount = async () => Number((await page.locator("#stage-page").textContent()).split("/")[1] ?? 1);
 
 async function press(key, slide) {
   await page.keyboard.press(key);
@@ -45,7 +46,7 @@ async function assertReadable(what) {
     assert.ok(size >= 20, `${where}: "${text}" is ${size}px`);
     assert.deepEqual(await outOfView(page.locator(".stage h1, .stage footer :is(button, a[href])")), [], where);
     const entries = page.locator(".slide .bot, stallmanite-viewer :is(.board, [data-seat])");
-    const pages = Number((await page.locator("#stage-page").textContent()).split("/")[1] ?? 1);
+    const pages = await pageCount();
     let unseen = await outOfView(entries);
     for (const step of [...Array(pages - 1).fill("ArrowRight"), ...Array(pages - 1).fill("ArrowLeft")]) {
       await page.keyboard.press(step);
@@ -55,6 +56,7 @@ async function assertReadable(what) {
     assert.deepEqual(unseen, [], where);
   }
   await page.setViewportSize(SCREENS[0]);
+  await settled(page);
 }
 
 test("24 bots in a double elimination: each round is shown large, its game before its result", async () => {
@@ -63,7 +65,8 @@ test("24 bots in a double elimination: each round is shown large, its game befor
   await assertReadable("the entrants");
   for (const round of [1, 2]) {
     const tables = matches.filter((table) => table.round === round);
-    while (!(await page.locator(`#slide-tables-${round}`).count())) await page.keyboard.press("ArrowRight").then(() => page.waitForTimeout(300));
+    for (let left = await pageCount(); left > 1; left--) await page.keyboard.press("ArrowRight");
+    await press("ArrowRight", `#slide-tables-${round}`);
     assert.equal(await page.locator(".match").count(), tables.length);
     assert.equal(await page.locator(".points, [data-fate]").count(), 0);
     const seeded = (a, b) => names.indexOf(a) - names.indexOf(b);
@@ -105,17 +108,18 @@ test("the room cannot ask the stage for a hidden round, and a double click or a 
   assert.doesNotMatch(peek, /\/games\//);
   for (const [round, address] of [[1, `/tournaments/${id}/stage`], [2, `/tournaments/${id}`]]) {
     await visit(page, server.url + address);
-    const button = page.locator(`#reveal-${round}`);
-    await button.hover();
-    // The second click comes as soon as the next round's button has taken the place of this one.
-    const nextTakesClicks = page.waitForFunction((id) => {
-      const next = document.getElementById(id);
-      return next && next.getAnimations().map((arming) => (arming.pause(), (arming.currentTime = 400)));
+    // Time stands still for the next round's button, so the second click is always quick.
+    const next = page.waitForFunction((id) => {
+      const button = document.getElementById(id);
+      for (const arming of button?.getAnimations() ?? []) arming.pause();
+      return button;
     }, `reveal-${round + 1}`);
-    await button.click();
-    await nextTakesClicks;
-    await page.mouse.down();
-    await page.mouse.up();
+    await page.locator(`#reveal-${round}`).click();
+    await next;
+    const { x, y } = await page.locator(`#reveal-${round + 1}`).boundingBox();
+    assert.notEqual(await page.evaluate(([x, y]) => document.elementFromPoint(x + 9, y + 9).localName, [x, y]), "button");
+    const form = { csrf: await page.locator("form:has([name=round]) [name=csrf]").inputValue(), do: "reveal", round };
+    assert.ok((await page.request.post(server.url + address, { form })).ok());
     await page.reload();
     assert.equal(await revealed(id), round);
   }

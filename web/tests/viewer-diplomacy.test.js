@@ -63,7 +63,7 @@ test("the orders say what became of every unit that is dislodged or leaves the b
     for (const { text, fate } of told.filter(({ fate }) => !seen.has(fate))) {
       seen.add(fate);
       await scrub(page, index);
-      assert.match(await page.locator(".orders li", { hasText: text }).first().textContent(), new RegExp(` · ${fate}`));
+      assert.match(await page.locator(`.orders li:has(code:text-is("${text}"))`).textContent(), new RegExp(` · ${fate}`));
     }
   }
   assert.ok(seen.has("dislodged") && seen.size > 1, `${[...seen]}`);
