@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{Source, folders, house};
-use stallmanite_referee::{Compiler, Entrant, Game, Limits, Referee, Settings};
+use stallmanite_referee::{Compiler, Entrant, Game, Limits, Referee, Script, Settings};
 
-use crate::{compile, terminal};
+use crate::{compile, runtimes, terminal};
 
 /// A referee that keeps compiled modules in the user's cache.
 pub fn referee() -> anyhow::Result<Referee> {
@@ -113,10 +113,23 @@ impl BotArg {
         referee: &Referee,
         settings: &Settings,
     ) -> anyhow::Result<Entrant> {
-        let bot = referee.check(module, settings).map_err(|refusal| {
+        runtimes::prepare_for(module, referee)?;
+        let examined = referee.examine(module, settings);
+        let bot = examined.verdict.map_err(|refusal| {
+            if !examined.output.is_empty() {
+                terminal::remark(format!("{self} printed:\n{}", examined.output.trim_end()));
+            }
+            if !examined.traceback.is_empty() {
+                terminal::remark(&examined.traceback);
+            }
+            let refusal = refusal.to_string();
+            // A script's refusal starts with its file, which may be just what was typed.
+            let is_named =
+                examined.diagnostics.iter().any(|place| self.0 == Path::new(&place.file));
+            let refusal = if is_named { refusal } else { format!("{self}: {refusal}") };
             match game_of(module).filter(|&game| game != settings.game()) {
-                Some(game) => anyhow!("{self}: {refusal}\nhint: add --game {game}"),
-                None => anyhow!("{self}: {refusal}"),
+                Some(game) => anyhow!("{refusal}\nhint: add --game {game}"),
+                None => anyhow!("{refusal}"),
             }
         })?;
         Ok(Entrant { name: self.name(), bot })
@@ -143,7 +156,7 @@ impl BotArg {
         if path.exists() {
             return Ok(Some(Origin::Module(path.clone())));
         }
-        let unbuilt = [".cpp", ".cc"].map(|ending| self.with_ending(ending));
+        let unbuilt = [".cpp", ".cc", ".py", ".js"].map(|ending| self.with_ending(ending));
         Ok(unbuilt.iter().find_map(|file| Source::find(file).ok()).map(Origin::Source))
     }
 
@@ -161,14 +174,26 @@ impl BotArg {
             anyhow!("there is no file {typed}")
         } else {
             anyhow!(
-                "there is no bot {typed}: no file {typed}.wasm or {typed}.cpp, and no such folder"
+                "there is no bot {typed}: no file {typed}.wasm or {typed}.cpp, {typed}.py or {typed}.js, and no such folder"
             )
         }
     }
 }
 
-/// The game whose import module it names. This is only a guess: the referee's check decides.
+/// The game whose import module it names, or whose part of the SDK a script imports. This is only a
+/// guess: the referee's check decides.
 pub fn game_of(module: &[u8]) -> Option<Game> {
+    if let Some(script) = Script::from_module(module) {
+        let calls = |game: &Game| -> usize {
+            let texts = script.files().iter().map(|(_, text)| String::from_utf8_lossy(text));
+            let signs =
+                [format!("{game}."), format!("stallmanite.{game}"), format!("import {game}")];
+            texts
+                .map(|text| signs.iter().map(|sign| text.matches(sign).count()).sum::<usize>())
+                .sum()
+        };
+        return Game::ALL.iter().copied().filter(|game| calls(game) > 0).max_by_key(calls);
+    }
     Game::ALL.iter().copied().find(|game| {
         let name = format!("stallmanite_{game}_v");
         module.windows(name.len()).any(|bytes| bytes == name.as_bytes())
@@ -199,7 +224,7 @@ fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
 /// Forgetting to build is the usual reason why an edit changes nothing.
 fn remark_if_stale(module: &Path) {
     let modified = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
-    let sources = ["cpp", "cc"].map(|extension| module.with_extension(extension));
+    let sources = ["cpp", "cc", "py", "js"].map(|extension| module.with_extension(extension));
     if let Some(source) = sources.iter().find(|source| modified(source) > modified(module)) {
         let (source, module) = (source.display(), module.display());
         terminal::remark(format!(

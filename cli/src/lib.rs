@@ -11,6 +11,7 @@ mod losses;
 pub mod options;
 mod remote;
 mod replay_file;
+mod runtimes;
 pub mod table;
 pub mod terminal;
 

@@ -51,6 +51,9 @@ fn details(loss: &Loss, journal: &Journal) -> Vec<String> {
     let mut lines: Vec<_> = safe_lines(&loss.message).lines().map(str::to_owned).collect();
     let is_plumbing = |name: &&String| PLUMBING.iter().any(|prefix| name.starts_with(prefix));
     let own = &loss.backtrace[loss.backtrace.iter().take_while(is_plumbing).count()..];
+    // A script's traceback names its frames itself.
+    let is_traceback = loss.message.starts_with("Traceback") || loss.message.contains("\n    at ");
+    let own = if is_traceback { &[] } else { own };
     for (depth, calls) in own.chunk_by(|a, b| a == b).enumerate() {
         if depth == MOST_FRAMES {
             lines.push("  ...".to_owned());

@@ -9,6 +9,7 @@ mod error;
 pub mod folders;
 pub mod house;
 mod project;
+mod script;
 mod source;
 mod starter;
 

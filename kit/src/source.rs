@@ -1,9 +1,11 @@
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::script::{self, Place};
 use crate::{BuildError, archive, cargo, cpp};
 
-/// A bot's source: a C++ file or a Cargo project.
+/// A bot's source: a script, a C++ file or a Cargo project.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -14,6 +16,7 @@ pub struct Source {
 enum Kind {
     CppFile(PathBuf),
     CargoFolder(PathBuf),
+    Script(Place),
 }
 
 /// What a build is for.
@@ -35,7 +38,7 @@ pub struct Built {
 /// A bot's source as one file, for the organiser to read.
 #[derive(Debug)]
 pub struct HandIn {
-    /// `NAME.zip`, or the name of a C++ file that includes none of its author's others.
+    /// `NAME.zip`, or the name of a file that includes none of its author's others.
     pub file_name: String,
     /// Its content.
     pub bytes: Vec<u8>,
@@ -44,16 +47,24 @@ pub struct HandIn {
 impl Source {
     /// Whether a path is meant as a source, going by its name or its being a folder.
     pub fn is_meant_by(path: &Path) -> bool {
-        path.is_dir() || is_cpp(path) || is_rust(path)
+        path.is_dir() || is_cpp(path) || is_rust(path) || is_script(path)
     }
 
-    /// The source at a path: a C++ file, a folder with one, or a Cargo project or a file of it.
+    /// The source at a path: a script or a C++ file, a folder with one, a zip of a script's folder,
+    /// or a Cargo project or a file of it.
     pub fn find(path: &Path) -> Result<Source, BuildError> {
         let is_folder = fs::metadata(path).map_err(BuildError::at(path))?.is_dir();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if is_folder {
             Source::in_folder(path)
+        } else if is_script(path) {
+            let place = match path.to_owned() {
+                zip if has_extension(path, &["zip"]) => Place::Zip(zip),
+                main if script::is_named_main(path) => Place::InFolder(main),
+                file => Place::Alone(file),
+            };
+            Ok(Source { name, kind: Kind::Script(place) })
         } else if is_cpp(path) {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             Ok(Source { name, kind: Kind::CppFile(path.to_owned()) })
         } else if is_rust(path) {
             let whole = path.canonicalize().map_err(BuildError::at(path))?;
@@ -61,7 +72,10 @@ impl Source {
             let reason = "is in no Cargo project: `stallmanite new NAME --lang rust` makes one";
             Source::in_folder(project.ok_or_else(|| BuildError::no_source(path, reason))?)
         } else {
-            Err(BuildError::no_source(path, "is neither a .cpp or .cc file nor a Cargo project"))
+            Err(BuildError::no_source(
+                path,
+                "is neither a .py, .js, .cpp or .cc file nor a Cargo project",
+            ))
         }
     }
 
@@ -73,19 +87,53 @@ impl Source {
             Kind::CargoFolder(folder.to_owned())
         } else {
             let entries = fs::read_dir(folder).map_err(BuildError::at(folder))?;
-            let files: Vec<_> = entries.flatten().map(|e| e.path()).filter(|p| is_cpp(p)).collect();
-            match (files.iter().find(|file| file.file_stem() == Some(name)), &files[..]) {
-                (Some(file), _) | (None, [file]) => Kind::CppFile(file.clone()),
-                (None, []) => {
-                    return Err(BuildError::no_source(folder, "holds no Cargo.toml or .cpp file"));
-                }
-                (None, _) => {
-                    let reason = "holds several C++ files: name the one with IaMain";
-                    return Err(BuildError::no_source(folder, reason));
-                }
-            }
+            let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+            files.retain(|file| !file.file_name().is_some_and(is_hidden));
+            files.sort();
+            Source::main_of(folder, name, &files)?
         };
         Ok(Source { name: name.to_string_lossy().into_owned(), kind })
+    }
+
+    fn main_of(folder: &Path, name: &OsStr, files: &[PathBuf]) -> Result<Kind, BuildError> {
+        let cpp: Vec<_> = files.iter().filter(|file| is_cpp(file)).collect();
+        let scripts: Vec<_> = files.iter().filter(|f| script::language_of(f).is_some()).collect();
+        let named = |stem: &OsStr| scripts.iter().find(|file| file.file_stem() == Some(stem));
+        let in_folder = |main: &PathBuf| Ok(Kind::Script(Place::InFolder(main.clone())));
+        if let Some(&file) = cpp.iter().find(|file| file.file_stem() == Some(name)) {
+            return Ok(Kind::CppFile(file.clone()));
+        }
+        if let Some(main) = named("bot".as_ref()).or(named(name)) {
+            return in_folder(main);
+        }
+        let reason = match (&cpp[..], script::main_among(&scripts)) {
+            (&[file], _) => return Ok(Kind::CppFile(file.clone())),
+            ([_, ..], _) => "holds several C++ files: name the one with IaMain",
+            ([], Some(main)) => return in_folder(main),
+            ([], None) if !scripts.is_empty() => {
+                "holds several scripts: call the one with play bot.py or bot.js"
+            }
+            ([], None) => match files.iter().find(|file| script::is_mistaken(file)) {
+                Some(file) => return Ok(Kind::Script(Place::Alone(file.clone()))),
+                None => "holds no Cargo.toml or .cpp file, and no .py or .js file",
+            },
+        };
+        Err(BuildError::no_source(folder, reason))
+    }
+
+    /// Whether it is a script, which needs no compiler.
+    pub fn is_script(&self) -> bool {
+        matches!(self.kind, Kind::Script(_))
+    }
+
+    /// The same, but a script is its one file. What lies beside it may be someone else's.
+    pub fn without_neighbours(self) -> Source {
+        match self.kind {
+            Kind::Script(Place::InFolder(file)) => {
+                Source { kind: Kind::Script(Place::Alone(file)), ..self }
+            }
+            _ => self,
+        }
     }
 
     /// The bot's name: the file's stem, or the folder's name.
@@ -109,6 +157,9 @@ impl Source {
         match &self.kind {
             Kind::CppFile(file) => cpp::build(file, profile, cache),
             Kind::CargoFolder(folder) => cargo::build(folder, profile),
+            Kind::Script(place) => {
+                Ok(Built { module: place.read()?.to_module(), warnings: String::new() })
+            }
         }
     }
 
@@ -117,6 +168,7 @@ impl Source {
         let mut files = match &self.kind {
             Kind::CppFile(file) => cpp::files(file)?,
             Kind::CargoFolder(folder) => cargo::files(folder)?,
+            Kind::Script(place) => place.read()?.files().to_vec(),
         };
         let (file_name, bytes) = match files.len() {
             1 => files.remove(0),
@@ -128,6 +180,17 @@ impl Source {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
+}
+
+/// Such as the `._bot.py` that macOS leaves beside `bot.py`.
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn is_script(path: &Path) -> bool {
+    script::language_of(path).is_some()
+        || script::is_mistaken(path)
+        || has_extension(path, &["zip"])
 }
 
 fn is_cpp(path: &Path) -> bool {

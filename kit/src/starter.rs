@@ -3,6 +3,7 @@ use std::str::FromStr;
 use std::{fmt, fs, io};
 
 use rust_embed::Embed;
+use stallmanite_languages::ScriptLanguage;
 use unicode_properties::GeneralCategoryGroup::Mark;
 use unicode_properties::UnicodeGeneralCategory;
 
@@ -25,7 +26,7 @@ struct SdkSources;
 #[folder = "../engine/rules/src"]
 struct RulesSources;
 
-/// A language that there is an SDK for.
+/// A compiled language that there is an SDK for. [`Starter::named`] takes scripts' too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Rust,
@@ -69,7 +70,7 @@ impl FromStr for Language {
 /// Why there is no starter.
 #[derive(Debug, thiserror::Error)]
 pub enum StarterError {
-    #[error("the languages are rust and cpp")]
+    #[error("the languages are python, javascript, rust and cpp")]
     Language,
     #[error("there is no {language} starter for {game}")]
     Unavailable { game: String, language: Language },
@@ -89,35 +90,42 @@ pub struct Starter {
     files: Vec<File>,
     code: String,
     against: String,
+    language: String,
 }
 
 impl Starter {
-    /// The languages that a game has a starter in.
+    /// The names of all the languages that a game has a starter in, scripts' first.
+    pub fn language_names(game: &str) -> Vec<&'static str> {
+        let scripts = ScriptLanguage::all().filter(|language| has_starter(game, *language));
+        let compiled = Starter::languages(game).into_iter().map(Language::name);
+        scripts.map(ScriptLanguage::name).chain(compiled).collect()
+    }
+
+    /// The compiled languages that a game has a starter in.
     pub fn languages(game: &str) -> Vec<Language> {
         let has_code = |language: &Language| !templates(game, *language).is_empty();
         Language::ALL.into_iter().filter(|_| game != "common").filter(has_code).collect()
     }
 
+    /// The starter for a game in the language of that name, for a bot called `name`.
+    pub fn named(game: &str, language: &str, name: &str) -> Result<Starter, StarterError> {
+        let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
+        let Some(language) = script else { return Starter::new(game, language.parse()?, name) };
+        let mut files = [language.templates(game), language.templates("common")].concat();
+        let against = fill_in(&mut files, game, name)?;
+        files.extend(language.stubs());
+        let code = format!("bot.{}", language.extension());
+        Ok(Starter { files, code, against, language: language.to_string() })
+    }
+
     /// The starter for a game, for a bot called `name`.
     pub fn new(game: &str, language: Language, name: &str) -> Result<Starter, StarterError> {
-        if !is_bot_name(name) {
-            return Err(StarterError::Name(name.to_owned()));
-        }
         if !Starter::languages(game).contains(&language) {
             return Err(StarterError::Unavailable { game: game.to_owned(), language });
         }
         let mut files = templates(game, language);
         files.extend(templates("common", language));
-        let against = match game {
-            "conveyor" => "house:big-ones".to_owned(),
-            _ => format!("house:random --game {game}"),
-        };
-        for (path, bytes) in &mut files {
-            *path = path.trim_end_matches(".in").replace("NAME", name);
-            let text = String::from_utf8_lossy(bytes).replace("{{name}}", name);
-            let text = text.replace("{{package}}", &package(name)).replace("{{against}}", &against);
-            *bytes = text.replace("{{version}}", env!("CARGO_PKG_VERSION")).into_bytes();
-        }
+        let against = fill_in(&mut files, game, name)?;
         let code = match language {
             Language::Cpp => {
                 files.push(("ia_user.h".to_owned(), cpp::HEADER.into()));
@@ -129,15 +137,25 @@ impl Starter {
                 "src/lib.rs".to_owned()
             }
         };
-        Ok(Starter { files, code, against })
+        Ok(Starter { files, code, against, language: language.to_string() })
     }
 
     /// The name and bytes of a zip file that unpacks into the folder `my-bot`, if there is such a
     /// starter.
     pub fn download(game: &str, language: &str) -> Option<(String, Vec<u8>)> {
         let name = "my-bot";
-        let starter = Starter::new(game, language.parse().ok()?, name).ok()?;
+        let starter = Starter::named(game, language, name).ok()?;
         Some((format!("{name}.zip"), archive::zip(name, &starter.files)))
+    }
+
+    /// Its language, as people write it: `C++`.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+
+    /// Each file's path and content.
+    pub fn files(&self) -> &[(String, Vec<u8>)] {
+        &self.files
     }
 
     /// The file to edit, from the starter's folder.
@@ -158,6 +176,28 @@ impl Starter {
         archive::write(folder, &self.files)
             .map_err(|cause| StarterError::Write { folder: folder.to_owned(), cause })
     }
+}
+
+fn has_starter(game: &str, language: ScriptLanguage) -> bool {
+    game != "common" && !language.templates(game).is_empty()
+}
+
+/// Turns templates into a bot's files, and returns the arguments that name its first opponent.
+fn fill_in(files: &mut [File], game: &str, name: &str) -> Result<String, StarterError> {
+    if !is_bot_name(name) {
+        return Err(StarterError::Name(name.to_owned()));
+    }
+    let against = match game {
+        "conveyor" => "house:big-ones".to_owned(),
+        _ => format!("house:random --game {game}"),
+    };
+    for (path, bytes) in files {
+        *path = path.trim_end_matches(".in").replace("NAME", name);
+        let text = String::from_utf8_lossy(bytes).replace("{{name}}", name);
+        let text = text.replace("{{package}}", &package(name)).replace("{{against}}", &against);
+        *bytes = text.replace("{{version}}", env!("CARGO_PKG_VERSION")).into_bytes();
+    }
+    Ok(against)
 }
 
 fn templates(group: &str, language: Language) -> Vec<File> {
@@ -211,8 +251,8 @@ mod tests {
 
     #[test]
     fn no_placeholder_is_left() {
-        for language in Language::ALL {
-            let starter = Starter::new("conveyor", language, "my-bot").unwrap();
+        for language in Starter::language_names("conveyor") {
+            let starter = Starter::named("conveyor", language, "my-bot").unwrap();
             for (path, bytes) in starter.files.iter().filter(|(path, _)| !path.ends_with(".rs")) {
                 assert!(!String::from_utf8_lossy(bytes).contains("{{"), "{path}");
             }

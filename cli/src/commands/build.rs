@@ -11,7 +11,7 @@ use crate::{compile, terminal};
 /// Compile a bot to WebAssembly
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .cpp or .cc file, or the folder of a bot
+    /// A .py, .js, .cpp or .cc file, or the folder of a bot
     source: PathBuf,
     /// Where to write the module [default: ./NAME.wasm]
     #[arg(short, long, value_name = "FILE")]

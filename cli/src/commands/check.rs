@@ -9,7 +9,7 @@ use crate::terminal;
 /// Put a bot through the checks of an upload
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .wasm file, a C++ file, a bot's folder, a login or house:NAME
+    /// A .wasm file, a source file, a bot's folder, a login or house:NAME
     #[arg(value_hint = ValueHint::AnyPath)]
     bot: BotArg,
     #[command(flatten)]

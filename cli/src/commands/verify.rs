@@ -31,7 +31,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let referee = bot::referee()?;
         let bots = args.bots.iter().filter(|bot| !bot.is_dash());
         let load = |bot: &BotArg| {
-            let checked = referee.check_for_replay(&bot.module(replay.game())?, &replay);
+            let module = bot.module(replay.game())?;
+            crate::runtimes::prepare_for(&module, &referee)?;
+            let checked = referee.check_for_replay(&module, &replay);
             Ok(Entrant { name: bot.name(), bot: checked.with_context(|| bot.to_string())? })
         };
         referee.verify(&replay, &bots.map(load).collect::<anyhow::Result<Vec<_>>>()?)

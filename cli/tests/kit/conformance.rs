@@ -57,3 +57,19 @@ fn a_source_saved_as_in_2005_plays_as_idle_does() {
     let size = support::cpp_bot("old-habits").metadata().unwrap().len();
     assert!(size < 600_000, "the library's debug information is left out: {size}");
 }
+
+#[test]
+fn their_twins_in_python_and_javascript_give_the_same_games_and_can_be_proved() {
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["py", "js"] {
+        let twin = |bot: &str| support::fixture(&format!("scripts/{bot}.{extension}"));
+        games(false).iter().for_each(|game| assert_comes_out(game, twin));
+        let run = |line: &str| {
+            let mut command = support::stallmanite();
+            command.current_dir(&folder).args(line.split(' ')).args(["flaky", "probe"].map(twin));
+            Ran::from(&mut command).json()
+        };
+        run("play --json --seed 7 --replay a.replay");
+        assert_eq!(run("verify --json a.replay")["checked"], "bots");
+    }
+}

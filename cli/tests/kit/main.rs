@@ -11,6 +11,7 @@ mod cpp_api;
 mod cpp_sources;
 mod folder;
 mod play;
+mod scripts;
 mod starters;
 mod submit;
 mod tutorial;

@@ -14,11 +14,12 @@ const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
 /// Replaces the function that starts with the same line.
 fn replace_function(code: &str, function: &str) -> String {
     let start = code.find(function.lines().next().unwrap()).expect("the starter has the function");
-    let end = start + code[start..].find("\n}\n").unwrap() + 3;
+    let (last, kept) = if function.starts_with("def ") { ("\n\n\n", 1) } else { ("\n}\n", 3) };
+    let end = start + code[start..].find(last).unwrap() + kept;
     [&code[..start], function, &code[end..]].concat()
 }
 
-/// The words of the lines, less the fuel in a table's row: that depends on the compiler.
+/// The words of the lines, less the fuel in a table's row: that depends on the language.
 fn words(text: &str) -> Vec<Vec<&str>> {
     let kept = |line: &str| if line.contains('%') { 6 } else { usize::MAX };
     text.lines().map(|line| line.split_whitespace().take(kept(line)).collect()).collect()
@@ -35,7 +36,8 @@ fn follow(language: &str, code_file: &str, handed_in: &str) {
     let mut printed = String::new();
     for block in TUTORIAL.split("```").skip(1).step_by(2) {
         let (kind, text) = block.split_once('\n').unwrap();
-        if kind == "sh" || kind == format!("sh {language}") {
+        if kind == "sh" || kind == "sh python" {
+            let text = text.replace("--lang python", &format!("--lang {language}"));
             let mut sh = Command::new("sh");
             sh.args(["-ec", &text.replace("https://bots.example.org", &server.url)]);
             sh.env("PATH", format!("{}:{}", home.path("").display(), env::var("PATH").unwrap()));
@@ -60,6 +62,16 @@ fn follow(language: &str, code_file: &str, handed_in: &str) {
     let hand_ins = server.admin().get("/contests/club/sources.zip").body;
     let hand_ins = zip::ZipArchive::new(std::io::Cursor::new(hand_ins)).unwrap();
     assert_has(&format!("{:?}", hand_ins.file_names().collect::<Vec<_>>()), &[handed_in]);
+}
+
+#[test]
+fn in_python() {
+    follow("python", "my-bot/bot.py", "bot.py");
+}
+
+#[test]
+fn in_javascript() {
+    follow("javascript", "my-bot/bot.js", "bot.js");
 }
 
 #[test]

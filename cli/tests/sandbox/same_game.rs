@@ -115,3 +115,17 @@ fn in_debug_and_release_builds() {
             == played_by(PROGRAM.as_ref(), folder, "debug")
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_two_gibibytes_of_address_space() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, limited) = (folder.path(), folder.path().join("limited"));
+    fs::write(&limited, format!("#!/bin/sh\nulimit -v 2097152 && exec '{PROGRAM}' \"$@\""))
+        .unwrap();
+    fs::set_permissions(&limited, fs::Permissions::from_mode(0o755)).unwrap();
+    // The same cache, which must not serve code that counts on guard pages.
+    assert!(played_by(PROGRAM.as_ref(), folder, "cache") == played_by(&limited, folder, "cache"));
+}

@@ -38,6 +38,11 @@ fn lasting(name: &str) -> PathBuf {
     folder
 }
 
+/// Where every test keeps scripts' runtimes as native code.
+pub fn runtime_dir() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("runtimes")
+}
+
 /// The `stallmanite` program, kept away from the user's own cache, sign-ins and database.
 pub fn stallmanite() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stallmanite"));
@@ -50,6 +55,8 @@ pub fn isolate(command: &mut Command) -> &mut Command {
     for name in ["DATABASE_URL", "STALLMANITE_TOKEN", "STALLMANITE_ADMIN_TOKEN"] {
         command.env_remove(name);
     }
+    // A runtime takes minutes to compile here, so all tests share one, and only a script asks for it.
+    command.env("STALLMANITE_RUNTIME_DIR", runtime_dir()).env("STALLMANITE_LAZY_RUNTIMES", "true");
     command.env("STALLMANITE_CACHE_DIR", lasting("cache")).env("XDG_CONFIG_HOME", lasting("config"))
 }
 

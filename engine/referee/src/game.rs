@@ -50,6 +50,8 @@ pub(crate) struct Definition {
     /// The import module of its host calls.
     pub abi_module: &'static str,
     pub rules_version: u32,
+    /// The game under the previous version of its rules, which its old replays still need.
+    pub earlier: Option<&'static Definition>,
     pub default_fuel: u64,
     pub read_settings: fn(&mut SettingsReader) -> Result<RuleSettings, SettingError>,
     /// Defines its host calls.
@@ -75,6 +77,11 @@ impl Game {
             Game::Conveyor => &conveyor::DEFINITION,
             Game::Diplomacy => &diplomacy::DEFINITION,
         }
+    }
+
+    pub(crate) fn definition_at(self, rules: u32) -> Option<&'static Definition> {
+        std::iter::successors(Some(self.definition()), |definition| definition.earlier)
+            .find(|definition| definition.rules_version == rules)
     }
 
     /// Its name on the command line and in JSON.

@@ -13,9 +13,11 @@ pub mod diplomacy;
 
 mod digest;
 mod error;
+mod examination;
 mod fixture;
 mod game;
 mod journal;
+mod metering;
 mod module;
 mod outcome;
 mod referee;
@@ -28,6 +30,7 @@ mod versions;
 
 pub use digest::Digest;
 pub use error::{CheckError, HostFault, Refusal};
+pub use examination::{Diagnostic, Examined};
 pub use fixture::{Entrant, Fixture, Played};
 pub use game::{Game, Lineup, RuleSettings, UnknownGame};
 pub use journal::{Journal, Loss, Mark, TurnLog};
@@ -36,6 +39,7 @@ pub use outcome::{BotResult, Outcome, Reason, SeatOutcome};
 pub use referee::{Bot, Referee};
 pub use replay::{Replay, ReplayError, TooSlow};
 pub use settings::{Limits, SettingError, Settings};
+pub use stallmanite_languages::{Script, ScriptLanguage};
 pub use stream::{MAX_SEED, Stream, random_seed};
 pub use verify::{Mismatch, Proof, VerifyError};
 pub use versions::Versions;

@@ -206,6 +206,7 @@ impl Replay {
         for (sound, problem) in [
             (rest.is_empty(), "bytes follow its actions"),
             (seats_agree, "its modules and its result are for different seats"),
+            (game.definition_at(rules).is_some(), "its version of the rules never existed"),
             (header.outcome.seed <= MAX_SEED, "its seed is out of range"),
         ] {
             if !sound {
@@ -213,7 +214,8 @@ impl Replay {
             }
         }
         Ok(Replay {
-            settings: Settings::resolve(game, &header.settings).map_err(ReplayError::damaged)?,
+            settings: Settings::recorded(game, header.versions, &header.settings)
+                .map_err(ReplayError::damaged)?,
             versions: header.versions,
             modules: header.modules,
             too_slow: header.too_slow,

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use stallmanite_cause::{Cause, cause};
 
 use crate::error::quoted;
-use crate::{Game, RuleSettings};
+use crate::game::Definition;
+use crate::{Game, RuleSettings, Versions};
 
 /// What the sandbox allows each bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,8 @@ pub struct Limits {
     /// Nanoseconds of CPU for each unit of fuel that the game allows. Past it the bot loses the
     /// rest of that game's turns as `too_slow`.
     pub backstop_ns: u64,
+    /// How many times `fuel` a script has for a turn.
+    pub script_fuel_factor: u64,
 }
 
 impl Limits {
@@ -39,6 +42,25 @@ impl Limits {
     pub(crate) const MAX_STACK: u32 = 2_000_000;
     pub(crate) const MAX_COMPILE_SECONDS: u64 = 120;
     pub(crate) const MAX_COMPILE_MEMORY: u64 = 8 << 30;
+    /// The least fuel that a script has to be compiled, and again to start.
+    pub(crate) const SCRIPT_START_UP_FUEL: u64 = 2_000_000_000;
+    /// An interpreter's loop is one huge function, so it counts for far more slots than it uses.
+    const SCRIPT_STACK_FACTOR: u32 = 8;
+
+    /// The limits of a script whose runtime starts with `runtime_memory` bytes.
+    pub(crate) fn for_script(&self, runtime_memory: usize) -> Limits {
+        Limits {
+            fuel: self.fuel * self.script_fuel_factor,
+            memory: self.memory + runtime_memory,
+            stack: self.stack * Self::SCRIPT_STACK_FACTOR,
+            ..*self
+        }
+    }
+
+    /// Of limits that are already [a script's](Limits::for_script).
+    pub(crate) fn script_start_up_fuel(&self) -> u64 {
+        self.fuel.max(Self::SCRIPT_START_UP_FUEL)
+    }
 
     /// The same, but for the limits on uploads, which are the highest that any contest can set.
     pub(crate) fn admitting_all(&self) -> Limits {
@@ -73,6 +95,7 @@ impl Limits {
                 256..=Self::MAX_COMPILE_MEMORY >> 20,
             )? << 20,
             backstop_ns: reader.integer("backstop_ns", 5, 1..=1000)?,
+            script_fuel_factor: reader.integer("script_fuel_factor", 10, 1..=1000)?,
         })
     }
 }
@@ -81,6 +104,8 @@ impl Limits {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     game: Game,
+    /// Today's, unless these are a replay's.
+    versions: Versions,
     limits: Limits,
     rules: RuleSettings,
     resolved: Arc<Map<String, Value>>,
@@ -113,7 +138,17 @@ impl Settings {
 
     /// Checks the `given` settings, and fills in the rest. `null` asks for the default.
     pub fn resolve(game: Game, given: &Map<String, Value>) -> Result<Settings, SettingError> {
-        let definition = game.definition();
+        Settings::recorded(game, Versions::current(game), given)
+    }
+
+    /// The settings of a game that was played under `versions`, whose rules must be known. A
+    /// setting that did not exist then takes its default, which must leave such games as they were.
+    pub(crate) fn recorded(
+        game: Game,
+        versions: Versions,
+        given: &Map<String, Value>,
+    ) -> Result<Settings, SettingError> {
+        let definition = definition(game, versions);
         let mut reader = SettingsReader { given, resolved: Map::new() };
         let rules = (definition.read_settings)(&mut reader)?;
         let limits = Limits::read(&mut reader, definition.default_fuel)?;
@@ -128,7 +163,7 @@ impl Settings {
             );
             return Err(SettingError::new(unknown, problem));
         }
-        Ok(Settings { game, limits, rules, resolved: Arc::new(resolved) })
+        Ok(Settings { game, versions, limits, rules, resolved: Arc::new(resolved) })
     }
 
     /// Reads `KEY=VALUE` as typed on a command line: `fuel=1_000_000`, `throw_intervals=12,8,4`.
@@ -148,6 +183,15 @@ impl Settings {
         self.game
     }
 
+    pub(crate) fn versions(&self) -> Versions {
+        self.versions
+    }
+
+    /// The game under the rules that these settings are for.
+    pub(crate) fn definition(&self) -> &'static Definition {
+        definition(self.game, self.versions)
+    }
+
     /// The sandbox's limits.
     pub fn limits(&self) -> &Limits {
         &self.limits
@@ -162,6 +206,10 @@ impl Settings {
     pub fn to_json(&self) -> Map<String, Value> {
         (*self.resolved).clone()
     }
+}
+
+fn definition(game: Game, versions: Versions) -> &'static Definition {
+    game.definition_at(versions.rules).expect("a replay of unknown rules is refused")
 }
 
 /// Takes settings out of a JSON object, and notes the value that each one gets.

@@ -9,7 +9,8 @@ use crate::{Bot, Entrant, Fixture, HostFault, Outcome, Referee, Replay, ReplayEr
 pub enum Proof {
     /// Its actions give its result under the rules.
     Rules,
-    /// That, and the bots are its modules; but they were metered differently, so were not run.
+    /// That, and the bots are its modules; but they were not run, since they are not metered as
+    /// they were then. [`Referee::check_for_replay`] meters them so if this release can.
     RulesAcrossMetering {
         /// The replay's metering version.
         recorded: u32,
@@ -46,7 +47,7 @@ impl Replay {
         if self.compute_seals().actions != self.seals.actions {
             return Err(Mismatch("an action was changed after the game".into()).into());
         }
-        let verdict = (self.game().definition().judge)(self)?;
+        let verdict = (self.settings.definition().judge)(self)?;
         let by_rules = verdict.into_outcome(self.game(), self.seed(), |seat| {
             self.outcome.seat(seat).map(|seat| (seat.bot.clone(), seat.fuel)).unwrap_or_default()
         });
@@ -78,14 +79,14 @@ impl Referee {
         let seats = seat_bots(replay, bots)?;
         let (recorded, current) =
             (replay.versions.metering, Versions::current(replay.game()).metering);
-        if recorded != current {
+        if bots.iter().any(|entrant| entrant.bot.metering.version != recorded) {
             replay.verify()?;
             return Ok(Proof::RulesAcrossMetering { recorded, current });
         }
         let (settings, seed) = (replay.settings.clone(), replay.seed());
         let fixture = Fixture { settings, seed, seats, keep_journals: false };
         let again = self.play_at(&fixture, Pace::Recorded(&replay.too_slow))?.replay;
-        if let Some(difference) = (replay.game().definition().first_difference)(replay, &again) {
+        if let Some(difference) = (replay.settings.definition().first_difference)(replay, &again) {
             return Err(Mismatch(difference).into());
         }
         replay.verify()?;

@@ -1,10 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Game;
-
-/// Changes whenever the same module could be billed other fuel: with the operator costs, the
-/// host-call prices, the rewrite, or a wasmtime that meters differently.
-pub(crate) const METERING: u32 = 1;
+use crate::metering::Metering;
 
 /// Everything besides the bots, settings and seed that decides a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,6 +17,56 @@ pub struct Versions {
 impl Versions {
     /// The versions this build plays `game` under.
     pub fn current(game: Game) -> Versions {
-        Versions { rules: game.definition().rules_version, abi: 1, metering: METERING }
+        Versions {
+            rules: game.definition().rules_version,
+            abi: 1,
+            metering: Metering::CURRENT.version,
+        }
+    }
+}
+
+/// Only one version of each has been released, so these tests add an earlier one, numbered 0.
+#[cfg(test)]
+mod tests {
+    use serde_json::Map;
+
+    use super::*;
+    use crate::conveyor::Playback;
+    use crate::{Compiler, Entrant, Fixture, Proof, Referee, Replay, Settings};
+
+    const BOT: &str = r#"(module
+        (import "stallmanite_conveyor_v1" "act" (func $act (param i32)))
+        (import "stallmanite_v1" "random" (func $random (param i32) (result i32)))
+        (memory (export "memory") 1)
+        (func (export "IaMain")
+          (drop (memory.grow (i32.const 0))) (call $act (call $random (i32.const 6)))))"#;
+
+    #[test]
+    fn a_game_under_earlier_rules_and_metering_is_watched_and_proved_under_those() {
+        let referee = Referee::new(None, Compiler::InProcess).unwrap();
+        let module = wat::parse_str(BOT).unwrap();
+        let record = |versions| {
+            let settings = Settings::recorded(Game::Conveyor, versions, &Map::new()).unwrap();
+            let bot = Entrant { name: "a".into(), bot: referee.check(&module, &settings).unwrap() };
+            let fixture =
+                Fixture { settings, seed: 1, seats: vec![Some(bot)], keep_journals: false };
+            Replay::from_bytes(&referee.play(&fixture).unwrap().replay.to_bytes()).unwrap()
+        };
+        let earlier = Versions { rules: 0, abi: 0, metering: 0 };
+        let (old, new) = (record(earlier), record(Versions::current(Game::Conveyor)));
+        assert_eq!(old.versions(), earlier);
+        let (then, now) = (&old.outcome().seats[0], &new.outcome().seats[0]);
+        assert_ne!(then.score, now.score);
+        assert_eq!(now.fuel - then.fuel, 1200 * (249 + 2 * (25 - 7)));
+
+        let mut playback = Playback::new(&old).unwrap();
+        while playback.step().unwrap().is_some() {}
+        let red = playback.state().player(stallmanite_rules::conveyor::Seat::Red).unwrap();
+        assert_eq!(i64::from(red.score), then.score);
+        for replay in [&old, &new] {
+            let bot = referee.check_for_replay(&module, replay).unwrap();
+            let proof = referee.verify(replay, &[Entrant { name: "a".into(), bot }]);
+            assert_eq!(proof, Ok(Proof::Bots));
+        }
     }
 }

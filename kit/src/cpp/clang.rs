@@ -75,6 +75,15 @@ pub(super) fn missing(problem: &str) -> BuildError {
     ))
 }
 
+/// Clang 22 deprecates `wasm32-wasi`, and older systems have a C library under no other name.
+fn target_of(program: &Path) -> &'static str {
+    let prefix = program.ancestors().nth(2).unwrap_or(program);
+    let has_new_name = ["lib", "share/wasi-sysroot/lib", "wasm32-wasi/lib"]
+        .iter()
+        .any(|folder| prefix.join(folder).join("wasm32-wasip1/libc.a").is_file());
+    if has_new_name { "--target=wasm32-wasip1" } else { "--target=wasm32-wasi" }
+}
+
 impl Clang {
     pub fn find(profile: Profile) -> Result<Clang, BuildError> {
         let extra: &[&str] = match profile {
@@ -84,7 +93,7 @@ impl Clang {
         let Some(sdk) = folders::variable("WASI_SDK_PATH") else {
             let program = folders::program("clang++");
             let program = program.ok_or_else(|| missing("clang++ is not installed."))?;
-            return Ok(Clang { program, target: Some("--target=wasm32-wasi"), extra });
+            return Ok(Clang { target: Some(target_of(&program)), program, extra });
         };
         let program = sdk.join(format!("bin/clang++{}", env::consts::EXE_SUFFIX));
         if !program.is_file() {
@@ -99,7 +108,10 @@ impl Clang {
     /// Text that changes when the compiler or its flags do.
     pub fn identity(&self) -> String {
         let file = fs::metadata(&self.program).map(|file| (file.len(), file.modified().ok())).ok();
-        format!("{:?}", (&self.program, file, self.extra, COMPILE, LINK, MODERN, PRELUDE))
+        format!(
+            "{:?}",
+            (&self.program, file, self.target, self.extra, COMPILE, LINK, MODERN, PRELUDE)
+        )
     }
 
     pub fn command(&self, standard: &str) -> Command {
@@ -146,5 +158,28 @@ impl Clang {
             }
             None => Ok(Outcome { module: None, diagnostics }),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::archive;
+
+    #[test]
+    fn the_target_has_its_new_name_wherever_the_library_does() {
+        let target = |libraries: &[&str]| {
+            let prefix = tempfile::tempdir().unwrap();
+            let files: Vec<_> = libraries.iter().map(|&path| (path.into(), Vec::new())).collect();
+            archive::write(prefix.path(), &files).unwrap();
+            target_of(&prefix.path().join("bin/clang++"))
+        };
+        let (old, new) = ("lib/wasm32-wasi/libc.a", "lib/wasm32-wasip1/libc.a");
+        assert_eq!(target(&[old]), "--target=wasm32-wasi");
+        assert_eq!(target(&[old, new]), "--target=wasm32-wasip1");
+        assert_eq!(
+            target(&["share/wasi-sysroot/lib/wasm32-wasip1/libc.a"]),
+            "--target=wasm32-wasip1"
+        );
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn find(zip_name: &str, files: Vec<File>) -> Result<Project, Cause> {
         (is_neighbour && a.is_named && !b.is_named && can_start)
             || (is_neighbour && a.has_entry && !b.has_entry && a.is_named == b.is_named)
             || (is_neighbour && a.has_entry && !b.has_entry && matches!(a.language, "c" | "cpp"))
-            || (is_above && a.has_entry)
+            || (is_above && (a.has_entry || (is_script && a.is_named && a.language == b.language)))
     };
     let best: Vec<_> = found.iter().filter(|b| !found.iter().any(|a| outranks(a, b))).collect();
     let main = match best[..] {

@@ -25,8 +25,15 @@ fn messages(language: &str) -> BTreeMap<String, String> {
 
 /// The English that the code gives to `cause!`, by key, with its gaps marked as a message's are.
 fn causes() -> BTreeMap<String, String> {
-    let crates =
-        ["../../engine/formats", "../../engine/referee", "../../kit", "../arena", ".", "../../cli"];
+    let crates = [
+        "../../engine/formats",
+        "../../engine/referee",
+        "../../kit",
+        "../../languages",
+        "../arena",
+        ".",
+        "../../cli",
+    ];
     let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
     let mut causes = BTreeMap::new();
     for call in source.replace("\\\"", "'").split("cause!(").skip(1) {

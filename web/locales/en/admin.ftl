@@ -48,6 +48,7 @@ setting-module_kib = Module size (KiB)
 setting-compile_seconds = Compile time (s)
 setting-compile_mib = Compile memory (MiB)
 setting-backstop_ns = Time per unit of fuel (ns)
+setting-script_fuel_factor = Fuel for scripts (times)
 
 tournaments-empty-admin = No tournament has been held yet. Start one in any contest that has two bots.
 tournament-new = New tournament

@@ -48,6 +48,7 @@ setting-module_kib = Taille du module (Kio)
 setting-compile_seconds = Temps de compilation (s)
 setting-compile_mib = Mémoire de compilation (Mio)
 setting-backstop_ns = Temps par unité de carburant (ns)
+setting-script_fuel_factor = Carburant des scripts (fois)
 
 tournaments-empty-admin = Aucun tournoi n’a encore eu lieu. Lancez-en un dans un concours qui compte au moins deux bots.
 tournament-new = Nouveau tournoi

@@ -21,7 +21,7 @@ use crate::{exit, terminal};
 /// `stallmanite BOT...` is short for this command.
 #[derive(clap::Args)]
 pub struct Args {
-    /// In seat order: a .wasm file, a C++ file, a bot's folder, a login, house:NAME, or - for an
+    /// In seat order: a .wasm file, a source file, a bot's folder, a login, house:NAME, or - for an
     /// empty seat. Diplomacy's powers are dealt round the bots
     #[arg(value_name = "BOT", required = true, value_hint = ValueHint::AnyPath)]
     bots: Vec<BotArg>,
@@ -76,7 +76,7 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
     let (mut tips, mut own, mut crashed) = (Vec::new(), Vec::new(), false);
     for seat in report::seats(played) {
         let Some(bot) = dealt[seat.index].map(|index| &args.bots[index]) else { continue };
-        crashed |= !seat.journal.losses.is_empty() && bot.source().is_some();
+        crashed |= !seat.journal.losses.is_empty() && bot.source().is_some_and(|s| !s.is_script());
         if seat.journal.logs.iter().any(|log| !log.text.is_empty()) && args.logs.is_none() {
             tips = vec!["Add --logs to see what the bots printed.".to_owned()];
         }

@@ -73,12 +73,15 @@ fn table(seats: &[Seat], budget: u64) -> String {
         row.push(outcome.score.to_string());
         row.extend(tallies.iter().map(|&name| outcome.tallies.get(name).unwrap_or(&0).to_string()));
         row.extend([thousands(outcome.fuel / asked.max(1)), thousands(peak)]);
-        row.extend([percent(peak, budget), losses::count(&outcome.lost_reasons)]);
+        row.extend([percent(peak, journal.budget), losses::count(&outcome.lost_reasons)]);
         table.row(row);
     }
     let any_lost = seats.iter().any(|seat| seat.outcome.lost_turns > 0);
     let billing = if any_lost { ", and a lost turn is billed all of it" } else { "" };
-    format!("{table}\n\nThe budget is {} fuel a turn{billing}.", thousands(budget))
+    let scripts = seats.iter().map(|seat| seat.journal.budget).find(|&own| own != budget);
+    let scripts = scripts.map(|own| format!(" ({} for a script)", thousands(own)));
+    let (budget, scripts) = (thousands(budget), scripts.unwrap_or_default());
+    format!("{table}\n\nThe budget is {budget} fuel a turn{scripts}{billing}.")
 }
 
 /// Rounded down, so that only a spent budget reads 100%.

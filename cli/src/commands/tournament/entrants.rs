@@ -33,7 +33,10 @@ impl Field {
     pub fn gather(args: &Args, referee: &Referee, settings: &Settings) -> Result<Self> {
         let mut field = Self::default();
         for path in &args.bots {
-            if hand_ins::is_folder_of_bots(path) {
+            // One bot makes no tournament, so a folder on its own holds many, even with a `bot.py`.
+            if hand_ins::is_folder_of_bots(path)
+                || (args.bots.len() == 1 && hand_ins::has_script(path))
+            {
                 field.add_folder(path, args, referee, settings)?;
             } else {
                 field
@@ -69,7 +72,11 @@ impl Field {
     ) -> Result<()> {
         let found = hand_ins::find(folder, args.trust_cargo);
         let found = Vec::from_iter(found.with_context(|| folder.display().to_string())?);
-        ensure!(!found.is_empty(), "{} holds no .wasm, .cpp or .cc file", folder.display());
+        ensure!(
+            !found.is_empty(),
+            "{} holds no .wasm, .cpp or .cc file, and no script",
+            folder.display()
+        );
         let first = self.entrants.len();
         let bar = terminal::progress_bar(found.len() as u64, "hand-ins");
         let check = |index: usize| match &found[index].1 {
@@ -118,7 +125,8 @@ fn check_hand_in(
     settings: &Settings,
 ) -> Result<Result<Bot, String>> {
     let bot = BotArg::from(path.as_os_str().to_owned());
-    let module = match bot.source().map(|source| source.build(folders::cache().as_deref())) {
+    let source = bot.source().map(|own| if path.is_dir() { own } else { own.without_neighbours() });
+    let module = match source.map(|source| source.build(folders::cache().as_deref())) {
         Some(Ok(built)) => Ok(built.module),
         Some(Err(error @ BuildError::Toolchain(_))) => return Err(error).context(bot),
         Some(Err(BuildError::Compile { diagnostics, .. })) => {
@@ -128,7 +136,11 @@ fn check_hand_in(
         Some(Err(error)) => Err(error.to_string()),
         None => bot.module(settings.game()).map_err(|error| format!("{error:#}")),
     };
-    match module.map(|module| referee.check(&module, settings)) {
+    let check = |module: Vec<u8>| {
+        crate::runtimes::prepare_for(&module, referee)?;
+        referee.check(&module, settings)
+    };
+    match module.map(check) {
         Ok(Ok(checked)) => Ok(Ok(checked)),
         Ok(Err(CheckError::Refused(refusal))) => Ok(Err(format!("{bot}: {refusal}"))),
         Ok(Err(CheckError::Host(fault))) => Err(fault).context(bot),

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use stallmanite_kit::Source;
+use stallmanite_referee::ScriptLanguage;
+
 use super::files::REPLAY_EXTENSION;
 
 /// How far down a student's own folders are searched. It also ends a loop of links.
@@ -11,9 +14,9 @@ const MAX_DEPTH: usize = 3;
 
 /// Files that lie beside bots, and that nobody hands in as one.
 const IGNORED_EXTENSIONS: [&str; 7] = ["h", "hpp", "txt", "md", "csv", "json", REPLAY_EXTENSION];
-const IGNORED_NAMES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
+const IGNORED_NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
-/// By the bot's name: its file or Cargo project, or why there is none.
+/// By the bot's name: its file or folder, or why there is none.
 pub type HandIns = BTreeMap<String, Result<PathBuf, String>>;
 
 /// Of several entries with one name, the greatest kind is the hand-in.
@@ -28,7 +31,15 @@ enum Kind {
 pub fn is_folder_of_bots(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let own = ["Cargo.toml".to_owned(), format!("{name}.cpp"), format!("{name}.cc")];
-    path.is_dir() && !own.iter().any(|file| path.join(file).is_file())
+    path.is_dir() && !own.iter().any(|file| path.join(file).is_file()) && !has_script(path)
+}
+
+/// Whether a folder has a script that is called `bot`, or after the folder.
+pub fn has_script(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    ScriptLanguage::all().map(ScriptLanguage::extension).any(|extension| {
+        ["bot", &name].iter().any(|stem| folder.join(format!("{stem}.{extension}")).is_file())
+    })
 }
 
 pub fn find(folder: &Path, trust_cargo: bool) -> io::Result<HandIns> {
@@ -69,16 +80,26 @@ fn examine(path: PathBuf, trust_cargo: bool, depth: usize) -> Result<PathBuf, St
         return if trust_cargo { Ok(path) } else { Err(refusal) };
     }
     if path.is_dir() {
+        // A module in the folder goes before a stray script, such as one that ran its tests.
+        let is_script = Source::find(&path).is_ok_and(|source| source.is_script());
+        if is_script && (has_script(&path) || !holds_module(&path)) {
+            return Ok(path);
+        }
         return one_bot_in(&path, trust_cargo, depth);
     }
     match extension(&path).as_str() {
         _ if !path.is_file() => Err(format!("{shown} is not a file that can be read")),
         _ if kind(&path) != Kind::NoBot => Ok(path),
-        "zip" | "gz" | "tgz" | "tar" | "7z" | "rar" => {
-            Err(format!("{shown} is an archive: unpack it"))
-        }
-        _ => Err(format!("{shown} is not a .wasm, .cpp or .cc file")),
+        "gz" | "tgz" | "tar" | "7z" | "rar" => Err(format!("{shown} is an archive: unpack it")),
+        // It is then called what it is: a notebook, say.
+        _ if Source::is_meant_by(&path) && extension(&path) != "rs" => Ok(path),
+        _ => Err(format!("{shown} is not a .wasm, .py, .js, .cpp or .cc file")),
     }
+}
+
+fn holds_module(folder: &Path) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| kind(&entry.path()) == Kind::Module)
 }
 
 fn one_bot_in(folder: &Path, trust_cargo: bool, depth: usize) -> Result<PathBuf, String> {
@@ -105,6 +126,7 @@ fn kind(path: &Path) -> Kind {
     match extension(path).as_str() {
         _ if path.is_dir() => Kind::Source,
         "cpp" | "cc" | "cxx" | "c++" => Kind::Source,
+        _ if ScriptLanguage::of_file(&path.to_string_lossy()).is_some() => Kind::Source,
         "wasm" => Kind::Module,
         _ => Kind::NoBot,
     }
@@ -114,7 +136,7 @@ fn is_ignored(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.')
         || IGNORED_NAMES.contains(&&*name)
-        || (!path.is_dir() && IGNORED_EXTENSIONS.contains(&extension(path).as_str()))
+        || (!Source::is_meant_by(path) && IGNORED_EXTENSIONS.contains(&extension(path).as_str()))
 }
 
 fn extension(path: &Path) -> String {

@@ -15,11 +15,29 @@ use crate::game::Definition;
 use crate::settings::SettingsReader;
 use crate::{RuleSettings, SettingError, Settings};
 
+#[cfg(not(test))]
+pub(crate) static DEFINITION: Definition = FIRST;
+
+/// Rules that never were, in which the factory throws on every turn, stand in for earlier ones.
+#[cfg(test)]
 pub(crate) static DEFINITION: Definition = Definition {
+    earlier: Some(&Definition {
+        rules_version: 0,
+        read_settings: |reader| {
+            read_settings(reader)?;
+            Ok(RuleSettings::Conveyor(rules::Settings::new(5, 300, &[1]).unwrap()))
+        },
+        ..FIRST
+    }),
+    ..FIRST
+};
+
+const FIRST: Definition = Definition {
     name: "conveyor",
     seats: &Seat::NAMES,
     abi_module: calls::MODULE,
     rules_version: rules::RULES_VERSION,
+    earlier: None,
     default_fuel: 5_000_000,
     read_settings,
     link: calls::link,

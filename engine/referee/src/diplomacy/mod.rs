@@ -22,6 +22,7 @@ pub(crate) static DEFINITION: Definition = Definition {
     seats: &Power::NAMES,
     abi_module: calls::MODULE,
     rules_version: rules::RULES_VERSION,
+    earlier: None,
     default_fuel: 50_000_000,
     read_settings,
     link: calls::link,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Digest;
-use crate::versions::METERING;
+use crate::sandbox::Runtime;
 
 /// Each one holds a file descriptor, of which a process often has 1,024.
 const MOST_IN_MEMORY: usize = 256;
@@ -49,6 +49,11 @@ impl<T: Clone> MemoryCache<T> {
         }
     }
 
+    /// Whether the value is there. One that is being made is not.
+    pub fn has(&self, digest: &Digest) -> bool {
+        self.slot(digest).try_lock().is_ok_and(|value| value.is_some())
+    }
+
     fn slot(&self, digest: &Digest) -> Arc<Mutex<Option<T>>> {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Slots { uses, by_digest } = &mut *slots;
@@ -76,7 +81,7 @@ pub struct DiskCache {
 }
 
 impl DiskCache {
-    pub fn open(dir: &Path, engine: &wasmtime::Engine) -> Option<DiskCache> {
+    pub fn open(dir: &Path, runtime: &Runtime) -> Option<DiskCache> {
         DirBuilder::new().recursive(true).mode(0o700).create(dir).ok()?;
         let dir = dir.canonicalize().ok()?;
         if !is_ours(&fs::metadata(&dir).ok()?) {
@@ -84,13 +89,28 @@ impl DiskCache {
         }
         fs::set_permissions(&dir, Permissions::from_mode(0o700)).ok()?;
         let mut hasher = DefaultHasher::new();
-        (METERING, env!("CARGO_PKG_VERSION")).hash(&mut hasher);
-        engine.precompile_compatibility_hash().hash(&mut hasher);
+        (runtime.target.metering.version, env!("CARGO_PKG_VERSION")).hash(&mut hasher);
+        runtime.engine.precompile_compatibility_hash().hash(&mut hasher);
         Some(DiskCache { dir, compatibility: hasher.finish() })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
     }
 
     fn path(&self, digest: &Digest) -> PathBuf {
         self.dir.join(format!("{digest}-{:016x}.{EXTENSION}", self.compatibility))
+    }
+
+    pub fn has(&self, digest: &Digest) -> bool {
+        self.path(digest).is_file()
+    }
+
+    /// Waits for any other process that holds this module's lock, until the file is dropped.
+    pub fn lock(&self, digest: &Digest) -> Option<fs::File> {
+        let file = fs::File::create(self.path(digest).with_extension("lock")).ok()?;
+        file.lock().ok()?;
+        Some(file)
     }
 
     pub fn read(&self, digest: &Digest) -> Option<Vec<u8>> {

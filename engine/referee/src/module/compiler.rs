@@ -9,9 +9,9 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use stallmanite_cause::{Cause, cause};
 
 use super::file_kind::size;
-use super::rewrite::rewrite;
 use crate::error::quoted;
-use crate::sandbox::Cpu;
+use crate::metering::Metering;
+use crate::sandbox::{Cpu, Target};
 use crate::{CheckError, HostFault, Limits, Refusal};
 
 const FLAG: &str = "--internal-compile";
@@ -39,6 +39,9 @@ impl Allowance {
     pub const LARGEST: Allowance =
         Allowance { seconds: Limits::MAX_COMPILE_SECONDS, memory: Limits::MAX_COMPILE_MEMORY };
 
+    /// For a script's runtime, which is ours, and must compile on the slowest machine.
+    pub const RUNTIME: Allowance = Allowance { seconds: 3600, ..Allowance::LARGEST };
+
     pub fn of(limits: &Limits) -> Allowance {
         Allowance { seconds: limits.compile_seconds, memory: limits.compile_memory }
     }
@@ -58,19 +61,19 @@ impl Compiler {
     pub(crate) fn compile(
         &self,
         bytes: &[u8],
-        cpu: Cpu,
+        target: Target,
         allowance: Allowance,
     ) -> Result<Vec<u8>, CheckError> {
         match self {
-            Compiler::InProcess => compile(bytes, cpu),
-            Compiler::Child(program) => compile_in_child(program, bytes, cpu, allowance),
+            Compiler::InProcess => compile(bytes, target),
+            Compiler::Child(program) => compile_in_child(program, bytes, target, allowance),
         }
     }
 }
 
-fn compile(bytes: &[u8], cpu: Cpu) -> Result<Vec<u8>, CheckError> {
-    let engine = cpu.compiling_engine()?;
-    let compiled = engine.precompile_module(&rewrite(bytes)?);
+fn compile(bytes: &[u8], target: Target) -> Result<Vec<u8>, CheckError> {
+    let engine = target.compiling_engine()?;
+    let compiled = engine.precompile_module(&(target.metering.rewrite)(bytes)?);
     Ok(compiled.map_err(|error| {
         let error = quoted(&format!("{error:#}"), 300);
         Refusal(Cause::verbatim(format!("the module cannot be compiled: {error}")))
@@ -80,7 +83,7 @@ fn compile(bytes: &[u8], cpu: Cpu) -> Result<Vec<u8>, CheckError> {
 fn compile_in_child(
     program: &Path,
     bytes: &[u8],
-    cpu: Cpu,
+    target: Target,
     Allowance { seconds, memory }: Allowance,
 ) -> Result<Vec<u8>, CheckError> {
     let fault = |cause: &dyn std::fmt::Display| HostFault::during("running the compiler", cause);
@@ -89,7 +92,9 @@ fn compile_in_child(
             FLAG,
             &seconds.to_string(),
             &memory.to_string(),
-            &(cpu == Cpu::Baseline).to_string(),
+            &(target.cpu == Cpu::Baseline).to_string(),
+            &target.rationed.to_string(),
+            &target.metering.version.to_string(),
         ])
         .env_clear()
         // Out of the terminal's group, Ctrl-C cannot look like a module's fault.
@@ -135,18 +140,20 @@ fn compile_in_child(
 pub fn run_compiler_if_asked() {
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let [flag, seconds, memory, baseline] = &args[..] else { return };
+    let [flag, seconds, memory, baseline, rationed, metering] = &args[..] else { return };
     let (FLAG, Ok(seconds), Ok(memory)) = (flag.as_str(), seconds.parse(), memory.parse()) else {
         return;
     };
     let cpu = if baseline == "true" { Cpu::Baseline } else { Cpu::Native };
-    std::process::exit(serve(cpu, Allowance { seconds, memory }).unwrap_or_else(|error| {
+    let Some(metering) = metering.parse().ok().and_then(Metering::of) else { return };
+    let target = Target { cpu, rationed: rationed == "true", metering };
+    std::process::exit(serve(target, Allowance { seconds, memory }).unwrap_or_else(|error| {
         eprintln!("{error}");
         1
     }));
 }
 
-fn serve(cpu: Cpu, allowance: Allowance) -> Result<i32, Box<dyn std::error::Error>> {
+fn serve(target: Target, allowance: Allowance) -> Result<i32, Box<dyn std::error::Error>> {
     lower(Resource::Core, 0)?;
     lower(Resource::Cpu, allowance.seconds)?;
     // macOS refuses to limit the address space.
@@ -155,7 +162,7 @@ fn serve(cpu: Cpu, allowance: Allowance) -> Result<i32, Box<dyn std::error::Erro
     }
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes)?;
-    let (status, output) = match compile(&bytes, cpu) {
+    let (status, output) = match compile(&bytes, target) {
         Ok(compiled) => (0, compiled),
         Err(CheckError::Refused(refusal)) => (REFUSED, refusal.to_string().into_bytes()),
         Err(fault) => return Err(fault.into()),

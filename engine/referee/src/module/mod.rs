@@ -5,3 +5,4 @@ pub mod compiler;
 pub mod file_kind;
 pub mod interface;
 pub mod rewrite;
+pub mod runtimes;

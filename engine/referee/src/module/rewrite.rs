@@ -30,6 +30,8 @@ pub mod export {
     pub const STACK: &str = "stack";
     /// Where C, C++ and Rust compilers keep the top of the stack they have in memory.
     pub const STACK_POINTER: &str = "stack_pointer";
+    /// How the other exports of a script's runtime begin. They are kept as they are.
+    pub const SCRIPT: &str = "script_";
 }
 
 /// The most native stack that one slot can stand for, in bytes. The compiler may keep any computed
@@ -53,6 +55,7 @@ struct Survey<'a> {
     start: Option<u32>,
     initialize: Option<u32>,
     main: Option<u32>,
+    for_scripts: Vec<(&'a str, u32)>,
 }
 
 /// Validates the whole module, and returns the one to compile in its place.
@@ -74,6 +77,9 @@ pub fn rewrite(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     exports.export(export::START_UP, ExportKind::Func, survey.functions);
     exports.export(export::TURN, ExportKind::Func, survey.functions + 1);
     exports.export(export::STACK, ExportKind::Global, stack);
+    for &(name, function) in &survey.for_scripts {
+        exports.export(name, ExportKind::Func, function);
+    }
     if survey.has_stack_pointer {
         exports.export(export::STACK_POINTER, ExportKind::Global, 0);
     }
@@ -138,6 +144,9 @@ impl<'a> Survey<'a> {
                             (ExternalKind::Func, "IaMain") => survey.main = Some(export.index),
                             (ExternalKind::Func, "_initialize") => {
                                 survey.initialize = Some(export.index)
+                            }
+                            (ExternalKind::Func, name) if name.starts_with(export::SCRIPT) => {
+                                survey.for_scripts.push((name, export.index))
                             }
                             _ => {}
                         }

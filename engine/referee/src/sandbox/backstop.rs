@@ -8,6 +8,7 @@ use crate::{Limits, TooSlow};
 
 /// With little fuel, restarting a bot after each lost turn would alone pass for slowness.
 const LEAST_PER_TURN: Duration = Duration::from_micros(500);
+const SCRIPT_RESTART: Duration = Duration::from_millis(2);
 const LEAST_PER_GAME: Duration = Duration::from_secs(1);
 
 #[cfg(target_os = "linux")]
@@ -28,6 +29,12 @@ pub enum Pace<'a> {
 pub fn allowance(limits: &Limits, turns: u32) -> Duration {
     let per_turn = Duration::from_nanos(limits.fuel * limits.backstop_ns).max(LEAST_PER_TURN);
     per_turn.saturating_mul(turns).max(LEAST_PER_GAME)
+}
+
+/// What a script may use besides: to be compiled, rehearsed and started, and for its restarts.
+pub fn script_allowance(limits: &Limits, turns: u32) -> Duration {
+    Duration::from_nanos(3 * limits.script_start_up_fuel() * limits.backstop_ns)
+        + SCRIPT_RESTART.saturating_mul(turns)
 }
 
 /// Samples the thread's CPU clock.

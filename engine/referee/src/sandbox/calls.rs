@@ -8,10 +8,6 @@ use super::log::decode;
 use crate::Reason;
 
 const MODULE: &str = "stallmanite_v1";
-/// Fuel for any host call.
-const CALL_PRICE: u64 = 25;
-/// Bytes that the host copies or hashes for one more unit of fuel.
-const BYTES_PER_UNIT: u64 = 4;
 const MOST_MESSAGE_BYTES: u32 = 1024;
 
 /// One host call in progress.
@@ -55,7 +51,19 @@ impl Call<'_> {
         caller: &mut Caller<Host>,
         body: impl FnOnce(&mut Call) -> Result<T, Fault>,
     ) -> Result<T> {
-        let Some(fuel @ 1..) = caller.get_fuel()?.checked_sub(CALL_PRICE) else {
+        if caller.data().sealed {
+            return Err(Fault::bad_call("it called the host outside a game").into());
+        }
+        Call::run_even_if_sealed(caller, body)
+    }
+
+    #[inline]
+    fn run_even_if_sealed<T>(
+        caller: &mut Caller<Host>,
+        body: impl FnOnce(&mut Call) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let metering = caller.data().metering;
+        let Some(fuel @ 1..) = caller.get_fuel()?.checked_sub(metering.call_price) else {
             return Err(Fault::out_of_fuel().into());
         };
         let Some(memory) = caller.data().memory else {
@@ -64,7 +72,7 @@ impl Call<'_> {
         let (memory, host) = memory.data_and_store_mut(&mut *caller);
         let mut call = Call { host, memory: GuestMemory(memory), work: 0 };
         let result = body(&mut call)?;
-        let work = call.work as u64 / BYTES_PER_UNIT;
+        let work = call.work as u64 >> metering.bytes_per_unit_log2;
         let Some(fuel @ 1..) = fuel.checked_sub(work) else {
             return Err(Fault::out_of_fuel().into());
         };
@@ -174,7 +182,7 @@ fn tab_bytes(function: &str, count: i32) -> Result<u32, Fault> {
 }
 
 fn log(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
-    Call::run(&mut caller, |call| {
+    Call::run_even_if_sealed(&mut caller, |call| {
         call.work = call.host.log.write(call.memory.read(text, length)?);
         Ok(())
     })
@@ -187,6 +195,8 @@ fn fuel_left(mut caller: Caller<Host>) -> Result<u64> {
 
 fn give_up(reason: Reason) -> impl Fn(Caller<Host>, u32, u32) -> Result<()> {
     move |mut caller, text, length| {
-        Call::run(&mut caller, |call| Err(Fault::new(reason, call.message(text, length)?)))
+        Call::run_even_if_sealed(&mut caller, |call| {
+            Err(Fault::new(reason, call.message(text, length)?))
+        })
     }
 }

@@ -5,6 +5,7 @@ use wasmtime::{Memory, ResourceLimiter};
 
 use super::log::Log;
 use super::saves::Saves;
+use crate::metering::Metering;
 use crate::{Game, Limits, Settings, Stream};
 
 /// The bytes that a table shows to all its bots. Each gets its own seat in the first four.
@@ -25,6 +26,10 @@ pub struct Host {
     pub(super) watched: Option<usize>,
     pub(super) memory: Option<Memory>,
     pub(super) limiter: MemoryLimiter,
+    /// Whether there is no game behind it, so that any call but `log` fails.
+    pub(super) sealed: bool,
+    /// The runner makes it the bot's.
+    pub(super) metering: &'static Metering,
 }
 
 /// Answers `memory.grow`.
@@ -53,6 +58,8 @@ impl Host {
             watched: None,
             memory: None,
             limiter: MemoryLimiter { memory_limit: limits.memory, growth_allowed: false },
+            sealed: false,
+            metering: Metering::CURRENT,
         }
     }
 

@@ -64,6 +64,11 @@ impl Log {
         taken
     }
 
+    /// The bytes of the turn so far.
+    pub fn take_text(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.text)
+    }
+
     #[inline]
     pub fn end_turn(&mut self, turn: u32) {
         if self.touched {

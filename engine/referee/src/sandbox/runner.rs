@@ -6,26 +6,30 @@ use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 
 use super::Host;
 use super::fault::{Fault, backtrace};
+use super::script::{Frame, SharedStart};
 use crate::module::interface::check_memory;
 use crate::module::rewrite::export;
-use crate::{Bot, HostFault, Limits, Reason, Refusal};
+use crate::{Bot, Game, HostFault, Limits, Reason, Refusal};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
 /// about to. Leaf functions use the stack without moving its pointer.
 const EXHAUSTED_STACK_POINTER: i32 = 1024;
 
 pub struct Runner<'a> {
-    bot: &'a Bot,
-    limits: &'a Limits,
-    store: Store<Host>,
+    pub(super) bot: &'a Bot,
+    pub(super) game: Game,
+    /// The bot's own: a script's are higher than the contest's.
+    pub(super) limits: Limits,
+    pub(super) store: Store<Host>,
+    pub(super) start: Option<SharedStart>,
     live: Option<Live>,
 }
 
-struct Live {
-    instance: Instance,
-    memory: Memory,
+pub(super) struct Live {
+    pub instance: Instance,
+    pub memory: Memory,
     turn: TypedFunc<u32, ()>,
-    first_stack_pointer: Option<i32>,
+    pub first_stack_pointer: Option<i32>,
 }
 
 /// How a call into a bot went wrong.
@@ -39,10 +43,16 @@ pub struct Crash {
     error: Option<wasmtime::Error>,
 }
 
-impl Crash {
-    pub fn backtrace(&self) -> Vec<String> {
-        self.error.as_ref().map(backtrace).unwrap_or_default()
-    }
+/// A crash, in words for the bot's author.
+#[derive(Default)]
+pub struct Explanation {
+    pub message: String,
+    /// A script's, as its language prints it.
+    pub traceback: String,
+    /// The functions that were running, innermost first.
+    pub backtrace: Vec<String>,
+    /// The same for a script, in parts.
+    pub frames: Vec<Frame>,
 }
 
 impl From<HostFault> for Stop {
@@ -57,16 +67,20 @@ impl From<Fault> for Stop {
     }
 }
 
-#[cold]
-fn host_fault(error: wasmtime::Error) -> Stop {
-    HostFault::during("running a bot", error).into()
+impl Stop {
+    #[cold]
+    pub(super) fn host(error: wasmtime::Error) -> Stop {
+        HostFault::during("running a bot", error).into()
+    }
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(bot: &'a Bot, limits: &'a Limits, host: Host) -> Runner<'a> {
-        let mut store = Store::new(bot.module.module().engine(), host);
+    /// `limits` are [the bot's own](Bot::limits), and the host's too.
+    pub fn new(bot: &'a Bot, game: Game, limits: Limits, host: Host) -> Runner<'a> {
+        let mut store =
+            Store::new(bot.module.module().engine(), Host { metering: bot.metering, ..host });
         store.limiter(|host| &mut host.limiter);
-        Runner { bot, limits, store, live: None }
+        Runner { bot, game, limits, store, start: None, live: None }
     }
 
     #[inline]
@@ -78,19 +92,29 @@ impl<'a> Runner<'a> {
     pub fn restart(self) -> Runner<'a> {
         let mut host = self.store.into_data();
         (host.watched, host.memory) = (None, None);
-        Runner::new(self.bot, self.limits, host)
+        Runner { start: self.start, ..Runner::new(self.bot, self.game, self.limits, host) }
     }
 
     /// Makes an instance, and runs its start-up on fuel of its own.
     #[cold]
     pub fn start_up(&mut self) -> Result<(), Stop> {
+        if let Some(script) = &self.bot.script {
+            return self.start_script(script);
+        }
         // The limit may have been lowered since the upload, which is no fault of the host.
-        let pages = self.bot.module.module().resources_required().max_initial_memory_size;
-        if let Err(Refusal(cause)) = check_memory(pages.unwrap_or(0), self.limits) {
+        if let Err(Refusal(cause)) = check_memory(self.bot.initial_pages(), &self.limits) {
             return Err(Fault::new(Reason::Trap, cause.to_string()).into());
         }
+        self.instantiate()?;
+        let instance = self.live()?.instance;
+        let start_up = instance.get_typed_func(&mut self.store, export::START_UP);
+        let result = metered(&mut self.store, &start_up.map_err(Stop::host)?, &self.limits);
+        self.settle(result).map(drop)
+    }
+
+    pub(super) fn instantiate(&mut self) -> Result<Memory, Stop> {
         // Whether data segments are billed depends on the system, so instantiating is free.
-        self.store.set_fuel(u64::MAX).map_err(host_fault)?;
+        self.store.set_fuel(u64::MAX).map_err(Stop::host)?;
         let store = &mut self.store;
         let instance = match self.bot.module.instantiate(&mut *store) {
             Ok(instance) => instance,
@@ -99,13 +123,23 @@ impl<'a> Runner<'a> {
         let memory = instance.get_memory(&mut *store, export::MEMORY);
         let memory = memory.ok_or_else(|| HostFault("a compiled bot has no memory".into()))?;
         store.data_mut().memory = Some(memory);
-        let start_up =
-            instance.get_typed_func(&mut *store, export::START_UP).map_err(host_fault)?;
-        let turn = instance.get_typed_func(&mut *store, export::TURN).map_err(host_fault)?;
+        let turn = instance.get_typed_func(&mut *store, export::TURN).map_err(Stop::host)?;
         let first_stack_pointer = global(&instance, store, export::STACK_POINTER);
         self.live = Some(Live { instance, memory, turn, first_stack_pointer });
-        let result = metered(store, &start_up, self.limits);
-        self.settle(result).map(drop)
+        Ok(memory)
+    }
+
+    pub(super) fn live(&self) -> Result<&Live, HostFault> {
+        self.live.as_ref().ok_or_else(|| HostFault("a bot has no instance".into()))
+    }
+
+    /// Call it before the restart, while the instance that crashed is still there.
+    pub fn explain_crash(&mut self, crash: &Crash) -> Explanation {
+        if self.bot.script.is_some() {
+            return self.explain_script(&crash.fault);
+        }
+        let backtrace = crash.error.as_ref().map(backtrace).unwrap_or_default();
+        Explanation { message: crash.fault.message.clone(), backtrace, ..Explanation::default() }
     }
 
     /// Plays a turn, and returns the fuel it used. `fresh` is the part of the view that changed.
@@ -121,7 +155,7 @@ impl<'a> Runner<'a> {
             memory[at + fresh.start..at + fresh.end].copy_from_slice(&host.view.borrow()[fresh]);
         }
         host.answer.clear();
-        let result = metered(&mut self.store, &live.turn, self.limits);
+        let result = metered(&mut self.store, &live.turn, &self.limits);
         self.settle(result)
     }
 
@@ -136,7 +170,7 @@ impl<'a> Runner<'a> {
     }
 
     #[cold]
-    fn explain(&mut self, error: wasmtime::Error) -> Stop {
+    pub(super) fn explain(&mut self, error: wasmtime::Error) -> Stop {
         let fault =
             if self.overflowed(&error) { Ok(Fault::stack()) } else { Fault::behind(&error) };
         fault.map_or_else(Stop::Host, |fault| {

@@ -1,18 +1,22 @@
 //! The wasmtime engine. Whatever here affects fuel is part of the metering version.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use wasmtime::{
-    Config, Engine, Linker, OperatorCost, PoolingAllocationConfig, Store, WasmFeatures,
+    Config, Engine, InstancePre, Linker, Module, PoolingAllocationConfig, Store, WasmFeatures,
 };
 
 use super::{Host, calls, stack, wasi};
+use crate::metering::Metering;
+use crate::module::cache::MemoryCache;
 use crate::module::interface::{FEATURES, Imports, MAX_TABLE_ELEMENTS, signature};
 use crate::{Game, HostFault};
 
 /// Instances alive at once in a process. Each reserves address space, not memory.
 const MOST_INSTANCES: u32 = 2048;
+/// Where address space is rationed, the bytes that a memory can grow by before it is moved.
+const RATIONED_GROWTH: u64 = 16 << 20;
 
 /// Which instructions compiled code may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,37 +25,47 @@ pub enum Cpu {
     Baseline,
 }
 
+/// What code is compiled for. All but the metering changes a game's speed and nothing else.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub metering: &'static Metering,
+    pub cpu: Cpu,
+    /// Whether address space is short, so that code checks its addresses itself, where it would
+    /// otherwise have 4 GiB of guard pages for each bot.
+    pub rationed: bool,
+}
+
 /// An engine and the host calls linked to it.
 pub struct Runtime {
-    pub cpu: Cpu,
+    pub target: Target,
     pub engine: Engine,
     pub linker: Linker<Host>,
     pub imports: Imports,
+    /// Every referee of the process shares them, since each takes tens of megabytes.
+    pub script_runtimes: MemoryCache<Arc<InstancePre<Host>>>,
 }
 
-impl Cpu {
+impl Target {
     fn config(self) -> wasmtime::Result<Config> {
-        let mut costs = OperatorCost::new();
-        // These leave compiled code for the host's, even with nothing to do.
-        costs.MemoryGrow = 250;
-        costs.MemoryCopy = 10;
-        costs.MemoryFill = 10;
-        // On older CPUs a loop of these at 1 unit each would come near the backstop.
-        (costs.I64DivS, costs.I64DivU, costs.I64RemS, costs.I64RemU) = (8, 8, 8, 8);
-        (costs.F32Div, costs.F64Div, costs.F32Sqrt, costs.F64Sqrt) = (4, 4, 4, 4);
         let mut config = Config::new();
         config
             .wasm_features(WasmFeatures::all(), false)
             .wasm_features(FEATURES, true)
             .consume_fuel(true)
-            .operator_cost(costs)
+            .operator_cost((self.metering.operator_costs)())
             .cranelift_nan_canonicalization(true)
             .max_wasm_stack(stack::FOR_BOTS)
             .async_stack_size(stack::SIZE)
             .native_unwind_info(false)
             .generate_address_map(false)
             .wasm_backtrace_max_frames(NonZeroUsize::new(24));
-        if self == Cpu::Baseline {
+        if self.rationed {
+            config
+                .memory_reservation(0)
+                .memory_reservation_for_growth(RATIONED_GROWTH)
+                .memory_guard_size(64 << 10);
+        }
+        if self.cpu == Cpu::Baseline {
             // Naming the target stops wasmtime from probing this CPU.
             config.target(&target_lexicon::HOST.to_string())?;
         }
@@ -82,14 +96,21 @@ impl Cpu {
 
 impl Runtime {
     /// The process's runtime for this kind of code.
-    pub fn shared(cpu: Cpu) -> Result<&'static Runtime, HostFault> {
-        static RUNTIMES: [OnceLock<Result<Runtime, HostFault>>; 2] = [const { OnceLock::new() }; 2];
-        RUNTIMES[cpu as usize].get_or_init(|| Runtime::new(cpu)).as_ref().map_err(HostFault::clone)
+    pub fn shared(cpu: Cpu, metering: &'static Metering) -> Result<&'static Runtime, HostFault> {
+        type ByCpu = [OnceLock<Result<Runtime, HostFault>>; 2];
+        static RUNTIMES: [ByCpu; Metering::CURRENT.version as usize + 1] =
+            [const { [const { OnceLock::new() }; 2] }; _];
+        let runtime = &RUNTIMES[metering.version as usize][cpu as usize];
+        runtime.get_or_init(|| Runtime::new(cpu, metering)).as_ref().map_err(HostFault::clone)
     }
 
-    fn new(cpu: Cpu) -> Result<Runtime, HostFault> {
+    fn new(cpu: Cpu, metering: &'static Metering) -> Result<Runtime, HostFault> {
         // Where address space is rationed, instances are mapped one by one.
-        let engine = cpu.pooling_engine().or_else(|_| cpu.compiling_engine())?;
+        let [ample, rationed] = [false, true].map(|rationed| Target { metering, cpu, rationed });
+        let (target, engine) = match ample.pooling_engine() {
+            Ok(engine) => (ample, engine),
+            Err(_) => (rationed, rationed.compiling_engine()?),
+        };
         let mut linker = Linker::new(&engine);
         let mut link = || {
             calls::link(&mut linker)?;
@@ -105,6 +126,17 @@ impl Runtime {
             Some(((module.to_owned(), name.to_owned()), signature(ty.params(), ty.results())))
         };
         let imports = defined.into_iter().filter_map(describe).collect();
-        Ok(Runtime { cpu, engine, linker, imports })
+        Ok(Runtime { target, engine, linker, imports, script_runtimes: MemoryCache::default() })
+    }
+
+    /// Loads what this program's compiler made, straight or through a [`DiskCache`].
+    ///
+    /// [`DiskCache`]: crate::module::cache::DiskCache
+    pub fn link(&self, compiled: &[u8]) -> Result<Arc<InstancePre<Host>>, HostFault> {
+        // SAFETY: the bytes come from this program's compiler, straight or through a folder that
+        // only this user can write, where a checksum guards them.
+        let module = unsafe { Module::deserialize(&self.engine, compiled) };
+        let module = module.and_then(|module| self.linker.instantiate_pre(&module));
+        module.map(Arc::new).map_err(|error| HostFault::during("loading a bot", error))
     }
 }

@@ -5,16 +5,11 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use stallmanite_cause::cause;
-
 use super::backstop::{self, Pace, Stopwatch};
 use super::host::{Host, SharedView};
 use super::on_bot_stack;
-use super::runner::{Runner, Stop};
-use crate::error::quoted;
-use crate::{
-    Bot, CheckError, Fixture, HostFault, Journal, Loss, Reason, Refusal, Settings, Stream, TooSlow,
-};
+use super::runner::{Explanation, Runner, Stop};
+use crate::{Bot, Fixture, HostFault, Journal, Loss, Reason, Settings, Stream, TooSlow};
 
 /// A fixture being played, and the accounts of its tables: the main game's, then any tie-break's.
 pub struct Hall<'a> {
@@ -32,7 +27,6 @@ pub struct Table<'a> {
     view: SharedView,
     fresh: Range<usize>,
     stopwatch: Option<Stopwatch>,
-    budget: u64,
     tiebreak: bool,
 }
 
@@ -74,12 +68,17 @@ impl<'a> Hall<'a> {
         view: Vec<u8>,
     ) -> Table<'a> {
         let Fixture { settings, seed, keep_journals, .. } = self.fixture;
-        let (limits, prefix) = (settings.limits(), stream_prefix(tiebreak));
+        let prefix = stream_prefix(tiebreak);
         let view = Rc::new(RefCell::new(view));
         let chair = |seat| {
             let entrant = self.fixture.entrant(seat).filter(|_| seated(seat))?;
             let stream = |name: &str| Stream::new(*seed, format_args!("{prefix}{name}/{seat}"));
-            let host = Host::new(seat, limits, stream, view.clone(), *keep_journals);
+            let limits = entrant.bot.limits(settings.limits());
+            let mut cpu_left = backstop::allowance(&limits, turns);
+            if entrant.bot.script.is_some() {
+                cpu_left += backstop::script_allowance(&limits, turns);
+            }
+            let host = Host::new(seat, &limits, stream, view.clone(), *keep_journals);
             let recorded = match self.pace {
                 Pace::Clocked => None,
                 Pace::Recorded(stops) => {
@@ -87,18 +86,18 @@ impl<'a> Hall<'a> {
                 }
             };
             Some(Chair {
-                runner: Runner::new(&entrant.bot, limits, host),
+                runner: Runner::new(&entrant.bot, settings.game(), limits, host),
                 fuel: 0,
                 journal: keep_journals
                     .then(|| Journal { budget: limits.fuel, ..Journal::default() }),
-                cpu_left: backstop::allowance(limits, turns),
+                cpu_left,
                 stopped_at: recorded.map_or(u32::MAX, |stop| stop.turn),
                 too_slow: None,
             })
         };
         let chairs = (0..self.fuel.len()).map(chair).collect();
         let stopwatch = matches!(self.pace, Pace::Clocked).then(Stopwatch::start);
-        Table { chairs, view, fresh: 0..0, stopwatch, budget: limits.fuel, tiebreak }
+        Table { chairs, view, fresh: 0..0, stopwatch, tiebreak }
     }
 
     /// Takes a finished table's accounts.
@@ -131,16 +130,17 @@ impl Table<'_> {
     #[inline]
     pub fn ask(&mut self, seat: usize, turn: u32) -> Result<Result<&[u8], Reason>, HostFault> {
         let Some(chair) = &mut self.chairs[seat] else { return Err(empty_seat()) };
+        let budget = chair.runner.limits.fuel;
         let (fuel, lost) = if turn >= chair.stopped_at {
             chair.too_slow.get_or_insert(turn);
             let message = "its fuel cost far more CPU time than usual, so it was stopped";
-            chair.note_loss(turn, Reason::TooSlow, || (message.into(), Vec::new()));
-            (self.budget, Some(Reason::TooSlow))
+            chair.note_loss(turn, Reason::TooSlow, |_| (message.into(), Vec::new()));
+            (budget, Some(Reason::TooSlow))
         } else {
             chair.runner.host().turn = turn;
             match chair.runner.play(self.fresh.clone()) {
                 Ok(fuel) => (fuel, None),
-                Err(stop) => (self.budget, Some(self.lose(seat, turn, stop)?)),
+                Err(stop) => (budget, Some(self.lose(seat, turn, stop)?)),
             }
         };
         let Some(chair) = &mut self.chairs[seat] else { return Err(empty_seat()) };
@@ -167,8 +167,9 @@ impl Table<'_> {
             Stop::Host(fault) => return Err(fault),
         };
         let mut chair = self.chairs[seat].take().ok_or_else(empty_seat)?;
-        chair.note_loss(turn, crash.fault.reason, || {
-            (crash.fault.message.clone(), crash.backtrace())
+        chair.note_loss(turn, crash.fault.reason, |runner| {
+            let Explanation { message, traceback, backtrace, .. } = runner.explain_crash(&crash);
+            (if traceback.is_empty() { message } else { traceback }, backtrace)
         });
         self.chairs[seat] = Some(Chair { runner: chair.runner.restart(), ..chair });
         Ok(crash.fault.reason)
@@ -181,12 +182,12 @@ impl Chair<'_> {
         &mut self,
         turn: u32,
         reason: Reason,
-        explain: impl FnOnce() -> (String, Vec<String>),
+        explain: impl FnOnce(&mut Runner) -> (String, Vec<String>),
     ) {
         if let Some(journal) = &mut self.journal
             && journal.losses.iter().all(|loss| loss.reason != reason)
         {
-            let (message, backtrace) = explain();
+            let (message, backtrace) = explain(&mut self.runner);
             journal.losses.push(Loss { turn, reason, message, backtrace });
         }
     }
@@ -197,33 +198,25 @@ fn empty_seat() -> HostFault {
     HostFault("the rules asked an empty seat to play".into())
 }
 
-/// Refuses a bot that could never play a turn, since its start-up fails.
-pub fn try_start_up(bot: &Bot, settings: &Settings) -> Result<(), CheckError> {
-    let view = Rc::new(RefCell::new((settings.game().definition().opening_view)(settings)));
-    let host = Host::new(0, settings.limits(), |name| Stream::new(0, name), view, false);
-    let crash = match on_bot_stack(|| Runner::new(bot, settings.limits(), host).start_up())? {
-        Ok(()) => return Ok(()),
-        Err(Stop::Host(fault)) => return Err(fault.into()),
-        Err(Stop::Bot(crash)) => crash,
-    };
-    let problem = match crash.fault.reason {
-        Reason::OutOfFuel => cause!(
-            "start-up-fuel",
-            "runs out of fuel (it has {fuel}, as a turn does)",
-            fuel = settings.limits().fuel
-        ),
-        reason => cause!(
-            "start-up-fault",
-            "fails ({reason}: {message})",
-            reason = reason.to_string(),
-            message = quoted(&crash.fault.message, 300)
-        ),
-    };
-    Err(Refusal(cause!(
-        "start-up",
-        "the module's start-up {problem}. Start-up is its start function, _initialize and global \
-         constructors",
-        problem
-    ))
-    .into())
+/// What came of trying a bot's start-up.
+pub struct StartUp {
+    pub output: String,
+    pub failure: Option<(Reason, Explanation)>,
+}
+
+pub fn try_start_up(bot: &Bot, settings: &Settings) -> Result<StartUp, HostFault> {
+    let view = Rc::new(RefCell::new((settings.definition().opening_view)(settings)));
+    let limits = bot.limits(settings.limits());
+    let host = Host::new(0, &limits, |name| Stream::new(0, name), view, true);
+    on_bot_stack(|| {
+        let mut runner = Runner::new(bot, settings.game(), limits, host);
+        let failure = match runner.start_up() {
+            Ok(()) => None,
+            Err(Stop::Host(fault)) => return Err(fault),
+            Err(Stop::Bot(crash)) => Some((crash.fault.reason, runner.explain_crash(&crash))),
+        };
+        let log = &mut runner.host().log;
+        log.end_turn(0);
+        Ok(StartUp { output: log.turns.pop().map(|log| log.text).unwrap_or_default(), failure })
+    })?
 }

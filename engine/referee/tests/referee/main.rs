@@ -5,6 +5,7 @@ mod fuel;
 mod fuzz;
 mod modules;
 mod replays;
+mod scripts;
 mod settings;
 mod turns;
 
@@ -13,8 +14,11 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use stallmanite_referee::*;
 
-static REFEREE: LazyLock<Referee> =
-    LazyLock::new(|| Referee::new(None, Compiler::InProcess).unwrap());
+static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
+    // Every test program shares the runtimes, which take minutes to compile.
+    let runtimes = concat!(env!("CARGO_TARGET_TMPDIR"), "/runtimes");
+    Referee::new(None, Compiler::InProcess).unwrap().with_runtime_dir(runtimes.as_ref())
+});
 
 fn settings(given: Value) -> Settings {
     Settings::resolve(Game::Conveyor, given.as_object().unwrap()).unwrap()

@@ -121,13 +121,22 @@ fn the_bots_come_in_any_order_but_must_be_the_very_modules() {
 }
 
 #[test]
-fn across_metering_versions_only_the_rules_are_checked() {
+fn under_a_metering_that_this_release_lacks_only_the_rules_are_checked() {
     let (replay, bots) = game();
     let older = edited(&replay, |header, _| header["versions"]["metering"] = json!(0)).unwrap();
     assert_eq!(
         REFEREE.verify(&older, &bots),
         Ok(Proof::RulesAcrossMetering { recorded: 0, current: 1 })
     );
+}
+
+#[test]
+fn a_replay_from_before_a_setting_existed_is_still_proved() {
+    let (replay, bots) = game();
+    let older = edited(&replay, |header, _| {
+        header["settings"].as_object_mut().unwrap().remove("script_fuel_factor").unwrap();
+    });
+    assert_eq!(REFEREE.verify(&older.unwrap(), &bots), Ok(Proof::Bots));
 }
 
 #[test]

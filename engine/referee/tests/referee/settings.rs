@@ -16,6 +16,7 @@ fn the_defaults_are_the_documented_ones_and_read_back() {
         "local_size": 5, "duration": 300, "throw_intervals": [12, 8, 4], "fuel": 5_000_000,
         "memory_mib": 32, "stack": 2_000_000, "log_turn_kib": 4, "log_game_kib": 256,
         "module_kib": 4096, "compile_seconds": 20, "compile_mib": 2048, "backstop_ns": 5,
+        "script_fuel_factor": 10,
     });
     assert_eq!(json!(defaults.to_json()), expected);
     assert_eq!(settings(expected), defaults);

@@ -1,0 +1,129 @@
+//! Python bots beside native Python, on Linux. Times are CPU time, children's included.
+
+mod native;
+
+use std::fs;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
+use serde_json::{Value, json};
+use stallmanite_referee::{
+    Compiler, Entrant, Fixture, Game, Played, Referee, Script, ScriptLanguage, Settings,
+};
+
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scripts");
+const STARTER: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../languages/python/starters/conveyor/bot.py");
+const SEARCH: &str = include_str!("search.py");
+const RAISES: &str = "def play():\n    raise ValueError";
+const USES_A_TENTH: &str = "from stallmanite import fuel_left
+def play():
+    while fuel_left() > 45_000_000:
+        sum(n * n for n in range(50))";
+const ROUNDS: usize = 5;
+
+struct Bench(Referee);
+
+impl Bench {
+    fn fixture(&self, code: &str, seats: usize, given: Value) -> Fixture {
+        let settings = Settings::resolve(Game::Conveyor, given.as_object().unwrap()).unwrap();
+        let python = ScriptLanguage::named("python").unwrap();
+        let module = Script::new(python, "bot.py", [("bot.py".into(), code.into())]).to_module();
+        let bot = Entrant { name: "bot".into(), bot: self.0.check(&module, &settings).unwrap() };
+        Fixture { settings, seed: 1, seats: vec![Some(bot); seats], keep_journals: true }
+    }
+
+    fn play(&self, fixture: &Fixture) -> Played {
+        self.0.play(fixture).unwrap()
+    }
+}
+
+fn main() {
+    let cache = tempfile::tempdir().unwrap();
+    let bench = Bench(Referee::new(Some(cache.path()), Compiler::InProcess).unwrap());
+    print!("against {}", native::output(&["--version"]));
+    for language in ScriptLanguage::all().filter(|&language| !bench.0.is_prepared(language)) {
+        let time = cpu_of(1, || bench.0.prepare(language).unwrap());
+        println!("compiling the {language} runtime: {time:.1?}");
+    }
+    let starter = fs::read_to_string(STARTER).unwrap();
+    memory(&bench);
+
+    let search = bench.fixture(SEARCH, 1, json!({}));
+    let natively = || native::output(&[&format!("{HERE}/search.py"), "1200"]);
+    let logs = bench.play(&search).journals.remove(0).unwrap().logs;
+    assert_eq!(logs.into_iter().map(|log| log.text).collect::<String>(), natively());
+    compare("a searching bot, against natively", (1, || bench.play(&search)), (1, natively));
+
+    let four = bench.fixture(&starter, 4, json!({}));
+    let replay = bench.play(&four).replay;
+    let over_pipes = (4, || native::game_over_pipes(&replay));
+    compare("a game of four starters, against pipes", (4, || bench.play(&four)), over_pipes);
+
+    let with_dataclass = SEARCH.replace("def play", "def play(): pass\ndef unused");
+    for (name, code) in [("the starter", &starter), ("a bot with a dataclass", &with_dataclass)] {
+        let four_turns = bench.fixture(code, 1, json!({"duration": 1}));
+        let title = format!("starting {name} and playing 4 turns, against `-c pass`");
+        compare(
+            &title,
+            (500, || bench.play(&four_turns)),
+            (50, || native::output(&["-c", "pass"])),
+        );
+    }
+
+    let [raises, tenth] = [RAISES, USES_A_TENTH].map(|code| bench.fixture(code, 1, json!({})));
+    let lost = |fixture| bench.play(fixture).replay.outcome().seats[0].lost_turns;
+    assert_eq!([lost(&raises), lost(&tenth)], [1200, 0]);
+    let title = "raising on every turn, against using a tenth of the fuel";
+    compare(title, (1, || lost(&raises)), (1, || lost(&tenth)));
+}
+
+/// The most that this process's private memory grows while 64 searching bots play at once.
+fn memory(bench: &Bench) {
+    let private_kib = || -> f64 {
+        let status = fs::read_to_string("/proc/self/status").unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+        line.split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let fixture = bench.fixture(SEARCH, 4, json!({"duration": 15}));
+    let (before, mut peak) = (private_kib(), 0.0_f64);
+    std::thread::scope(|scope| {
+        let games: Vec<_> = (0..16).map(|_| scope.spawn(|| bench.play(&fixture))).collect();
+        while !games.iter().all(|game| game.is_finished()) {
+            peak = peak.max(private_kib());
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    });
+    println!("memory for each running bot: {:.2} MiB", (peak - before) / 64.0 / 1024.0);
+}
+
+/// Takes turns, so that both meet the same load. Each is a number of runs and the work.
+fn compare<A, B>(title: &str, ours: (u32, impl Fn() -> A), baseline: (u32, impl Fn() -> B)) {
+    let round = |_| (cpu_of(ours.0, &ours.1), cpu_of(baseline.0, &baseline.1));
+    let mut rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let ratio = |&(ours, baseline): &(Duration, Duration)| ours.div_duration_f64(baseline);
+    rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    let (ours, baseline) = rounds[ROUNDS / 2];
+    let [low, median, high] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| ratio(&rounds[round]));
+    let ratios = if median > 1.0 {
+        format!("{median:.2} times the time ({low:.2} to {high:.2})")
+    } else {
+        format!("{:.1} times as fast ({:.1} to {:.1})", 1.0 / median, 1.0 / high, 1.0 / low)
+    };
+    println!("{title}: {ours:.2?} and {baseline:.2?}, {ratios}");
+}
+
+fn cpu_of<T>(runs: u32, work: impl Fn() -> T) -> Duration {
+    let before = cpu();
+    (0..runs).for_each(|_| drop(work()));
+    (cpu() - before) / runs
+}
+
+fn cpu() -> Duration {
+    // After the program's name, the 14th and 15th fields are its dead children's, in hundredths.
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let children = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(13).take(2);
+    let children: u64 = children.map(|ticks| ticks.parse::<u64>().unwrap()).sum();
+    Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap()
+        + Duration::from_millis(10 * children)
+}

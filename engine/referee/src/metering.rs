@@ -1,0 +1,51 @@
+//! What work costs, in each version of the metering. A released one stays, so that its games can
+//! be proved with their bots.
+
+use wasmtime::OperatorCost;
+
+use crate::Refusal;
+use crate::module::rewrite::rewrite;
+
+/// A new one is due whenever the same module could be billed other fuel. That includes a wasmtime
+/// that meters differently, which `engine/referee/tests/referee/fuel.rs` would show.
+pub struct Metering {
+    pub version: u32,
+    pub operator_costs: fn() -> OperatorCost,
+    pub rewrite: fn(&[u8]) -> Result<Vec<u8>, Refusal>,
+    /// Fuel for any host call.
+    pub call_price: u64,
+    /// The host copies or hashes 2 to this power of bytes for one more unit of fuel.
+    pub bytes_per_unit_log2: u32,
+}
+
+const FIRST: Metering = Metering {
+    version: 1,
+    operator_costs: || {
+        let mut costs = OperatorCost::new();
+        // These leave compiled code for the host's, even with nothing to do.
+        costs.MemoryGrow = 250;
+        costs.MemoryCopy = 10;
+        costs.MemoryFill = 10;
+        // On older CPUs a loop of these at 1 unit each would come near the backstop.
+        (costs.I64DivS, costs.I64DivU, costs.I64RemS, costs.I64RemU) = (8, 8, 8, 8);
+        (costs.F32Div, costs.F64Div, costs.F32Sqrt, costs.F64Sqrt) = (4, 4, 4, 4);
+        costs
+    },
+    rewrite,
+    call_price: 25,
+    bytes_per_unit_log2: 2,
+};
+
+impl Metering {
+    /// The newest first.
+    pub const ALL: &[Metering] = &[
+        FIRST,
+        #[cfg(test)]
+        Metering { version: 0, operator_costs: OperatorCost::new, call_price: 7, ..FIRST },
+    ];
+    pub const CURRENT: &Metering = &Metering::ALL[0];
+
+    pub fn of(version: u32) -> Option<&'static Metering> {
+        Metering::ALL.iter().find(|metering| metering.version == version)
+    }
+}

@@ -1,0 +1,56 @@
+//! Bots that are a program for a runtime. The sandbox knows no language, only the exports that
+//! every runtime has (docs/scripts-abi.md).
+//!
+//! A script is compiled and started once, with no game in sight. If its start-up asks nothing of
+//! the host, each game and each restart begins from a copy of the memory it left. If not, it is
+//! started each time from its bytecode. Both depend only on the script and the settings, so what
+//! is kept here changes no game.
+
+mod image;
+mod report;
+mod start;
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+pub use self::report::Frame;
+use self::start::Start;
+use crate::{Game, HostFault, Limits};
+
+/// The largest start that is kept while no game uses it, in bytes.
+const MOST_KEPT: usize = 4 << 20;
+
+pub struct Script {
+    sources: Vec<u8>,
+    prepared: Mutex<Option<Prepared>>,
+}
+
+struct Prepared {
+    made_for: (Game, Limits),
+    start: Weak<Start>,
+    _kept: Option<Arc<Start>>,
+}
+
+/// A script's start, as a runner holds it from one restart to the next.
+pub type SharedStart = Arc<Start>;
+
+impl Script {
+    pub fn new(sources: Vec<u8>) -> Script {
+        Script { sources, prepared: Mutex::default() }
+    }
+
+    fn start(
+        &self,
+        made_for: (Game, Limits),
+        make: impl FnOnce() -> Result<Start, HostFault>,
+    ) -> Result<SharedStart, HostFault> {
+        let mut prepared = self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        let fitting = prepared.as_ref().filter(|prepared| prepared.made_for == made_for);
+        if let Some(start) = fitting.and_then(|prepared| prepared.start.upgrade()) {
+            return Ok(start);
+        }
+        let start = Arc::new(make()?);
+        let _kept = (start.size() <= MOST_KEPT).then(|| start.clone());
+        *prepared = Some(Prepared { made_for, start: Arc::downgrade(&start), _kept });
+        Ok(start)
+    }
+}

@@ -1,0 +1,146 @@
+//! Compiling a script, and bringing an instance to its first turn.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use stallmanite_languages::fields;
+use wasmtime::{Val, WasmParams, WasmResults};
+
+use super::Script;
+use super::image::Image;
+use crate::module::rewrite::export;
+use crate::sandbox::fault::Fault;
+use crate::sandbox::runner::{Runner, Stop};
+use crate::sandbox::{Host, log::Log};
+use crate::{HostFault, Limits, Reason, Stream};
+
+/// How a script gets to its first turn.
+pub enum Start {
+    /// Its start-up asked nothing of the host, so it is the same in every game.
+    Restore { image: Image, printed: Vec<u8> },
+    /// It runs each time, from this bytecode.
+    Run(Vec<u8>),
+    /// It cannot even be compiled, for want of fuel, stack or memory.
+    Fail(Fault),
+}
+
+impl Start {
+    pub fn size(&self) -> usize {
+        match self {
+            Start::Restore { image, .. } => image.size(),
+            Start::Run(program) => program.len(),
+            Start::Fail(_) => 0,
+        }
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub(in crate::sandbox) fn start_script(&mut self, script: &Script) -> Result<(), Stop> {
+        let start = match &self.start {
+            Some(start) => start.clone(),
+            None => script.start((self.game, self.limits), || self.prepare(script))?,
+        };
+        self.start = Some(start.clone());
+        match &*start {
+            Start::Restore { image, printed } => {
+                let memory = self.instantiate()?;
+                image.restore(memory, &mut self.store).map_err(Stop::host)?;
+                if !printed.is_empty() {
+                    self.host().log.write(printed);
+                }
+            }
+            Start::Run(program) => self.run_program(program)?,
+            Start::Fail(fault) => return Err(fault.clone().into()),
+        }
+        let salt = self.host().wasi_random.draw() as u32 | 1 << 31;
+        self.store.set_fuel(Limits::SCRIPT_START_UP_FUEL).map_err(Stop::host)?;
+        self.call("script_seed", salt)
+    }
+
+    fn prepare(&self, script: &Script) -> Result<Start, HostFault> {
+        // Compiling leaves megabytes of garbage, so it has an instance to itself.
+        let program = match self.apart().compile(script) {
+            Ok(program) => program,
+            Err(Stop::Bot(crash)) => return Ok(Start::Fail(crash.fault)),
+            Err(Stop::Host(fault)) => return Err(fault),
+        };
+        match self.apart().rehearse(&program) {
+            Ok(start) => Ok(start),
+            Err(Stop::Bot(_)) => Ok(Start::Run(program)),
+            Err(Stop::Host(fault)) => Err(fault),
+        }
+    }
+
+    /// Another runner of the same bot, with no game: any call but `log` fails.
+    fn apart(&self) -> Runner<'a> {
+        let limits = &self.limits;
+        let view = Rc::new(RefCell::new(Vec::new()));
+        let mut host = Host::new(0, limits, |name| Stream::new(0, name), view, true);
+        host.sealed = true;
+        // With one byte more, what is printed again in a game is cut there as it would have been.
+        host.log = Log::new(&Limits { log_per_turn: limits.log_per_turn + 1, ..*limits }, true);
+        Runner::new(self.bot, self.game, self.limits, host)
+    }
+
+    fn compile(&mut self, script: &Script) -> Result<Vec<u8>, Stop> {
+        let input = [&fields::join([self.game.name().as_bytes()])[..], &script.sources].concat();
+        let input = self.begin_with(&input)?;
+        let reply = self.call("script_compile", input)?;
+        Ok(self.reply(reply)?.to_vec())
+    }
+
+    fn run_program(&mut self, program: &[u8]) -> Result<(), Stop> {
+        let program = self.begin_with(program)?;
+        self.call("script_start", program)
+    }
+
+    fn rehearse(&mut self, program: &[u8]) -> Result<Start, Stop> {
+        self.run_program(program)?;
+        let mut pristine = self.apart();
+        let untouched = pristine.instantiate()?;
+        let live = self.live()?;
+        let stack_top = live.first_stack_pointer.unwrap_or(0) as usize;
+        let image =
+            Image::of(live.memory.data(&self.store), untouched.data(&pristine.store), stack_top);
+        Ok(Start::Restore { image, printed: self.host().log.take_text() })
+    }
+
+    /// Makes an instance with a start-up's fuel, and returns where it holds a copy of `bytes`.
+    fn begin_with(&mut self, bytes: &[u8]) -> Result<(u32, u32), Stop> {
+        let memory = self.instantiate()?;
+        self.store.set_fuel(self.limits.script_start_up_fuel()).map_err(Stop::host)?;
+        let length = bytes.len() as u32;
+        let at: u32 = self.call("script_allocate", length)?;
+        memory
+            .write(&mut self.store, at as usize, bytes)
+            .map_err(|error| Stop::host(error.into()))?;
+        Ok((at, length))
+    }
+
+    /// Calls one of the runtime's exports, on the fuel that is left.
+    pub(super) fn call<P: WasmParams, R: WasmResults>(
+        &mut self,
+        name: &str,
+        parameters: P,
+    ) -> Result<R, Stop> {
+        let instance = self.live()?.instance;
+        let function = instance.get_typed_func(&mut self.store, name).map_err(Stop::host)?;
+        self.set_global(export::STACK, self.limits.stack as i32)?;
+        function.call(&mut self.store, parameters).map_err(|error| self.explain(error))
+    }
+
+    pub(super) fn set_global(&mut self, name: &str, value: i32) -> Result<(), Stop> {
+        let instance = self.live()?.instance;
+        let global = instance.get_global(&mut self.store, name);
+        let global = global.ok_or_else(|| HostFault(format!("a runtime has no {name}")))?;
+        global.set(&mut self.store, Val::I32(value)).map_err(Stop::host)
+    }
+
+    /// The bytes whose address and length are at `at`.
+    pub(super) fn reply(&self, at: u32) -> Result<&[u8], Stop> {
+        let memory = self.live()?.memory.data(&self.store);
+        let word = |at: usize| Some(u32::from_le_bytes(*memory.get(at..)?.first_chunk()?) as usize);
+        let reply = || memory.get(word(at as usize)?..)?.get(..word(at as usize + 4)?);
+        reply().ok_or_else(|| Fault::new(Reason::Trap, "it damaged its runtime's memory").into())
+    }
+}

@@ -1,0 +1,15 @@
+/** What main.c and values.c give the prelude. Its files are joined into one function of `native`. */
+declare const native: {
+  describe(): [
+    types: [module: string, name: string, shape: string, parts: string[]][],
+    calls: [owner: string, name: string, parameters: string[], address: number][],
+    constants: [module: string, name: string, value: unknown][],
+  ];
+  makeFunction(address: number, name: string, parameters: number, isMethod: boolean): Function;
+  setConverters(...converters: ((value: any) => unknown)[]): void;
+  setType(index: number, prototype: object, ...fields: string[]): void;
+  log(text: string): void;
+  paths(): string[];
+  source(path: string): string;
+  random(): number;
+};

@@ -1,0 +1,33 @@
+# How scripts/build-runtimes makes the Python runtime. It runs this in a folder of its own.
+# shellcheck shell=sh disable=SC2154
+
+archive=python3.13_3.13.5.orig.tar.xz
+sha256=93e583f243454e6e9e4588ca2c2662206ad961659863277afcdb96801647d640
+fetch() { from_debian trixie python3.13; }
+
+# CPython's build needs the same version on this machine, and so does packing the library.
+python=$cache/build-python/bin/python3.13
+[ -x "$python" ] || micromamba create -q -y -p "$cache/build-python" -c conda-forge python=3.13.5
+
+build_interpreter() {
+    patch -p1 <"$here/runtime/chance.patch"
+    for module in pyexpat _elementtree _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr \
+        _codecs_tw _multibytecodec _socket select _asyncio _lsprof _zoneinfo; do
+        set -- "$@" "py_cv_module_$module=n/a"
+    done
+    CONFIG_SITE=Tools/wasm/config.site-wasm32-wasi ./configure -q CC="$cc" AR=llvm-ar-14 RANLIB=true \
+        PKG_CONFIG=false OPT="-DNDEBUG -O3" --host=wasm32-unknown-wasi --build=x86_64-pc-linux-gnu \
+        --with-build-python="$python" --disable-test-modules --without-ensurepip \
+        --without-mimalloc --with-pymalloc --disable-ipv6 "$@"
+    make -s -j"$(nproc)" libpython3.13.a Modules/_decimal/libmpdec/libmpdec.a \
+        Modules/_hacl/libHacl_Hash_SHA2.a EXTRA_CFLAGS="-DSIZEOF_PTHREAD_T=4 $features"
+}
+
+link_runtime() {
+    # Compiled again, without the day of the build.
+    link -DSIZEOF_PTHREAD_T=4 -I. -IInclude -IInclude/internal -DDATE='"Jun 11 2025"' -DTIME='"00:00:00"' \
+        -Wl,-z,stack-size=4194304 "$here"/runtime/*.c Modules/getbuildinfo.c libpython3.13.a \
+        Modules/_decimal/libmpdec/libmpdec.a Modules/_hacl/libHacl_Hash_SHA2.a \
+        -lwasi-emulated-signal -lwasi-emulated-getpid -lwasi-emulated-process-clocks
+    PYTHONHASHSEED=0 "$python" -B "$here/runtime/pack_library.py" Lib boot-input
+}

@@ -1,0 +1,33 @@
+//! The languages whose bots are scripts. Each is a folder beside this crate's `src`, with its
+//! runtime, starters and type stubs, and [`ScriptLanguage::all`] is the one list of them.
+//!
+//! A script needs no compiler. Its module holds its files, and names the runtime that plays them:
+//!
+//! ```
+//! use stallmanite_languages::{Script, ScriptLanguage};
+//!
+//! let python = ScriptLanguage::of_file("jdoe.py").unwrap();
+//! let files = [("jdoe.py".to_owned(), b"def play(): pass".to_vec())];
+//! let module = Script::new(python, "jdoe.py", files).to_module();
+//! assert_eq!(ScriptLanguage::of_module(&module), Some(python));
+//! ```
+
+#![warn(missing_docs)]
+
+pub mod fields;
+
+mod imports;
+mod language;
+mod mistaken;
+mod registry;
+mod runtime;
+mod script;
+
+pub use imports::Mentions;
+pub use language::ScriptLanguage;
+pub use mistaken::mistaken_file;
+pub use runtime::Runtime;
+pub use script::{Script, UnreadableScript};
+
+/// A path with `/` between its parts, and the file's content.
+pub type File = (String, Vec<u8>);

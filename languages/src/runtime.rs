@@ -1,0 +1,48 @@
+use std::{fmt, io};
+
+use crate::registry::LANGUAGES;
+
+/// An interpreter as a WebAssembly module, already booted, with the SDK in it.
+///
+/// Its bytes decide a script's fuel, so one that has been released never changes or goes away.
+pub struct Runtime {
+    pub(crate) sha256: &'static str,
+    pub(crate) compressed: &'static [u8],
+}
+
+impl Runtime {
+    pub(crate) fn named(language: &str, sha256: &str) -> Option<&'static Runtime> {
+        let language = LANGUAGES.iter().find(|known| known.name == language)?;
+        language.runtimes.iter().find(|runtime| runtime.sha256 == sha256)
+    }
+
+    /// The SHA-256 of its module, in lower-case hexadecimal.
+    pub fn sha256(&self) -> &'static str {
+        self.sha256
+    }
+
+    /// Unpacks its module.
+    pub fn module(&self) -> io::Result<Vec<u8>> {
+        zstd::decode_all(self.compressed)
+    }
+}
+
+impl fmt::Debug for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Runtime({:.12})", self.sha256)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+
+    #[test]
+    fn each_runtime_is_the_module_that_its_name_says() {
+        for runtime in LANGUAGES.iter().flat_map(|language| language.runtimes) {
+            assert_eq!(hex::encode(Sha256::digest(runtime.module().unwrap())), runtime.sha256);
+        }
+    }
+}
