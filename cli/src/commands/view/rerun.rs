@@ -22,6 +22,7 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
                 seat = seat.seat.as_str()
             ));
         };
+        crate::runtimes::prepare_for(module, &referee)?;
         Ok(Some(Entrant { name: seat.bot.clone(), bot: referee.check_for_replay(module, replay)? }))
     };
     let seats = replay.modules().iter().enumerate().map(seat).collect::<Result<_, _>>()?;
