@@ -29,10 +29,10 @@ test("in Firefox, a bot is uploaded, a game watched and a final presented", { sk
   const trial = await (await page.waitForSelector("#upload a[href^='/games/']")).evaluate((link) => link.href);
 
   await page.goto(`${trial}#turn=5`);
-  await page.waitForSelector("stallmanite-viewer >>> .log");
+  await page.waitForFunction(() => document.querySelector("stallmanite-viewer").shadowRoot?.querySelector(".log"));
   for (const screen of SCREENS) {
     await page.setViewport(screen);
-    await page.$eval("stallmanite-viewer", (viewer) => viewer.scrollIntoView({ block: "nearest" }));
+    await page.$eval("stallmanite-viewer", (viewer) => viewer.scrollIntoView({ block: "end" }));
     await settled(page);
     assert.deepEqual(await page.$$eval("stallmanite-viewer >>> :is(.screen .board, .controls > *, [data-seat], .log)", findCutOff), [], `${screen.width}`);
   }
