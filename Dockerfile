@@ -1,9 +1,11 @@
 FROM rust:1.95-trixie AS build
 WORKDIR /src
 COPY . .
+# Cargo goes by the files' times, which COPY keeps: older ones would leave the cached build in place.
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
-    cargo build --locked --release -p stallmanite \
+    find . -path ./target -prune -o -type f -exec touch {} + \
+    && cargo build --locked --release -p stallmanite \
     && install -D -t /out target/release/stallmanite target/release/cstlm
 
 FROM debian:trixie-slim

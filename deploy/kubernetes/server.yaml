@@ -54,7 +54,7 @@ spec:
             tcpSocket: { port: http }
           resources:
             requests: { cpu: 500m, memory: 512Mi }
-            # Each upload being checked may take `compile_mib`.
+            # Workers check the uploads. With none alive it checks one at a time, in `compile_mib`.
             limits: { memory: 5Gi }
           securityContext:
             allowPrivilegeEscalation: false

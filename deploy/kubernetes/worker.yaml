@@ -44,7 +44,8 @@ spec:
             tcpSocket: { port: http }
           resources:
             requests: { cpu: "2", memory: 1Gi }
-            limits: { memory: 5Gi }
+            # Each of `--workers` may check an upload and compile a bot to play, in `compile_mib` each.
+            limits: { memory: 9Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

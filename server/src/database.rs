@@ -2,7 +2,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context, ensure};
-use stallmanite_postgres::{Error, Postgres};
+use stallmanite_postgres::{Error, Postgres, with_authorities};
 
 /// A data folder holds this file while its server runs on `DATABASE_URL`. A service's variables
 /// are not those of a shell or of cron, whose commands would else use a private database left there.
@@ -78,6 +78,6 @@ impl Database {
             url.starts_with("postgres://") || url.starts_with("postgresql://"),
             "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE"
         );
-        Ok(Some(Self(Source::External(url.to_owned()))))
+        Ok(Some(Self(Source::External(with_authorities(url)))))
     }
 }

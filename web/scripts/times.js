@@ -1,10 +1,13 @@
 // The server writes times in UTC; this shows them, and takes them, in the visitor's own time zone.
 
 const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+const exact = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "medium" });
 
 /** @param {Document} page */
 export function localiseTimes(page) {
-  for (const time of page.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+  for (const time of page.querySelectorAll("time")) {
+    time.textContent = ("seconds" in time.dataset ? exact : format).format(new Date(time.dateTime));
+  }
 }
 
 export function localiseTimeFields() {

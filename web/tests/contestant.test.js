@@ -88,10 +88,10 @@ test("a refused file says why, and a version that keeps crashing offers the last
   };
 
   await upload(file("notes.wasm", Buffer.from("not a module")));
-  assert.match(await page.locator("#problem").textContent(), /refused[^]*(WebAssembly|wasm)/i);
+  assert.match(await page.locator(".hand-in .bad").textContent(), /refused[^]*(WebAssembly|wasm)/i);
   await upload(file("huge.wasm", Buffer.alloc(21 << 20)));
   await page.locator("#upload-answer", { hasText: "more than this server takes" }).waitFor();
-  assert.deepEqual(errors.splice(0).map((error) => error.match(/status of (\d+)/)?.[1]), ["422", "413"]);
+  assert.deepEqual(errors.splice(0).map((error) => error.match(/status of (\d+)/)?.[1]), ["413"]);
 
   const markup = "<img src=x id=injected>";
   await upload(file("mine.wasm", crasher(markup)));
@@ -127,10 +127,17 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
   await press("Rejoindre le concours");
   await page.setInputFiles("[name=file]", file("sobre.cpp", Buffer.from('#include "ia_user.h"')));
   await press("Envoyer");
-  assert.match(await page.locator("#problem [lang=fr]").textContent(), /^c’est du code source C\+\+.*produit le fichier \.wasm/);
-  assert.equal(await page.locator("#problem code").textContent(), "stallmanite build");
+  const lookAgain = () =>
+    until("the verdict", async () => {
+      const link = page.getByRole("link", { name: "Actualiser" });
+      return (await link.count()) === 0 || link.click();
+    });
+  await lookAgain();
+  assert.match(await page.locator(".hand-in [lang=fr]").textContent(), /^c’est du code source C\+\+.*produit le fichier \.wasm/);
+  assert.equal(await page.locator(".hand-in code").textContent(), "stallmanite build");
   await page.setInputFiles("[name=file]", file("sobre.wasm", house("save-all")));
   await press("Envoyer");
+  await lookAgain();
   await page.getByText("La version 1 a passé les contrôles.").waitFor();
 
   await page.locator(".board").getByRole("link", { name: "rival" }).click();
@@ -151,7 +158,7 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
   await page.getByLabel("Mot de passe actuel").fill(PASSWORD);
   await page.getByLabel("Nouveau mot de passe").fill("un autre secret");
   await press("Changer de mot de passe");
-  await page.getByText("Votre mot de passe a été changé.").waitFor();
+  await page.getByText("Votre mot de passe a été changé. Vos jetons sont révoqués").waitFor();
   await press("English");
   await press("Dark");
   await page.locator("html[lang=en][data-theme=dark]").waitFor();

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::Address;
 
-/// An upload waits for its turn at the server's compiler.
+/// A server of 0.1.0 answers an upload only once it has had its turn at the compiler.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// The REST API of one server.

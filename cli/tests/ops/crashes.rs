@@ -42,6 +42,19 @@ fn another_worker_takes_over_from_one_that_is_killed() {
 }
 
 #[test]
+fn a_worker_paused_inside_a_transaction_holds_up_no_other() {
+    let database = TestDatabase::create();
+    let (server, (mut worker, _)) = (serve(database.url(), 0), work(database.url()));
+    cup::open(&server.admin());
+    let held = Held::midway(&server.admin(), Sql::connect(database.url()));
+    kill_process(Pid::from_raw(worker.id() as i32).unwrap(), Signal::STOP).unwrap();
+    let id = held.release();
+    let _successor = work(database.url());
+    cup::assert_recovers(&server.admin(), &id);
+    worker.stop(Signal::KILL);
+}
+
+#[test]
 fn a_killed_server_goes_on_after_a_restart() {
     let mut server = Server::start_private();
     cup::open(&server.admin());

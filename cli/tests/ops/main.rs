@@ -12,7 +12,9 @@ mod cluster;
 mod crashes;
 mod cup;
 mod outages;
+mod pooler;
 mod releases;
+mod rush;
 
 use std::path::Path;
 use std::process::Command;

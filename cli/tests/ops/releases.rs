@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use stallmanite_postgres::TestDatabase;
 
 use crate::server::{Answer, PASSWORD, Server, eventually};
+use crate::sql::Sql;
 use crate::support::{self, Ran, fixture, run};
 use crate::{cup, on_database, serve};
 
@@ -68,6 +69,15 @@ fn old_backups_open_whole_and_their_contests_go_on() {
         let admin = server.admin();
         for (path, answer) in read_json(&release.join("answers.json")) {
             assert_keeps(&answer, &admin.get(&path).is(200), &path);
+        }
+        // The Manage form sends every setting, those added since the release included.
+        for (slug, ..) in GAMES {
+            let path = format!("/contests/{slug}");
+            let rated = || (admin.list(&format!("{path}/leaderboard")), admin.get(&path).is(200));
+            let (board, contest) = rated();
+            admin.patch(&path, json!({"settings": contest["settings"]})).is(200);
+            let rulesets = Sql::connect(database.url()).number("SELECT count(*) FROM rulesets");
+            assert_eq!((rulesets, rated()), (GAMES.len() as i64, (board, contest)));
         }
         server.stranger().post("/tokens", json!({"login": "jdoe", "password": PASSWORD})).is(201);
         let source = admin.get("/contests/conveyor/bots/cpp/versions/1/source");

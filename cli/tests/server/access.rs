@@ -35,6 +35,9 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /starters/{game=conveyor}/{language=cpp}", "", [200, 200, 200, 200]),
     ("GET /settings", "", [200, 200, 200, 200]),
     ("GET /sign-on", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/hand-ins", "", [401, 200, 200, 200]),
+    ("GET /hand-ins/{id=HAND_IN}", "", [401, 403, 200, 200]),
+    ("GET /hand-ins/{id=HAND_IN}/file", "", [401, 403, 200, 200]),
     ("GET /queue", "", [401, 403, 403, 200]),
     ("GET /users", "", [401, 403, 403, 200]),
     ("GET /users/{login}", "", [401, 403, 200, 200]),
@@ -56,6 +59,8 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /tournaments/{id=TOURNAMENT}/cancel", "{}", [401, 403, 403, 409]),
     ("POST /tournaments/{id=TOURNAMENT}/retry", "{}", [401, 403, 403, 409]),
     ("POST /matches/{id=MATCH}/retry", "{}", [401, 403, 403, 409]),
+    ("POST /hand-ins/{id=HAND_IN}/retry", "{}", [401, 403, 403, 409]),
+    ("POST /hand-ins/{id=HAND_IN}/refuse", "{}", [401, 403, 403, 409]),
 
     ("POST /contests", r#"{"slug": "WHO", "name": "W", "game": "conveyor", "house_bots": false}"#, [401, 403, 403, 201]),
     ("POST /contests/{slug}/tournaments", r#"{"format": "swiss"}"#, [401, 403, 403, 202]),
@@ -65,12 +70,19 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /contests/{slug}/join", r#"{"code": "sesame"}"#, [401, 200, 200, 200]),
     ("POST /contests/{slug}/challenges", r#"{"bots": ["mine", "theirs"]}"#, [401, 202, 202, 202]),
 
+    ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 204, 404]),
+    ("POST /contests/{slug}/removed-bots/{id=1}/reinstate", "{}", [401, 403, 403, 200]),
+
     ("POST /contests/{slug}/publish", "{}", [401, 403, 403, 200]),
     ("GET /contests/{slug}/bots/{name}/versions/{version}/module", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/modules/{sha256}", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/bots/{name}/versions/{version}/source", "", [401, 403, 200, 200]),
 
-    ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 204, 404]),
+    // Publishing has closed the contest.
+    ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 403, 204]),
+    ("GET /contests/{slug}/removed-bots", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/removed-bots/{id=1}/versions/{version}/source", "", [401, 403, 403, 200]),
+    ("POST /contests/{slug}/removed-bots/{id=1}/reinstate", "{}", [401, 403, 403, 200]),
     ("POST /contests/{slug}/bots/{name=third}/disqualify", "{}", [401, 403, 403, 200]),
     ("DELETE /contests/{slug}/bots/{name=third}", "", [401, 403, 403, 204]),
 
@@ -127,6 +139,7 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
     open_cup(server);
     let admin = server.admin();
     let mine = send(owner, &Method::POST, "/contests/cup/bots", "a form").is(201);
+    owner.upload_bytes("cup", "mine", b"not a module".into()).is(422);
     other.upload_bytes("cup", "theirs", idle_bot("theirs")).is(201);
     server.sign_up("third").upload_bytes("cup", "third", idle_bot("third")).is(201);
     let [_, id] = [false, true].map(|hidden| {
@@ -139,6 +152,7 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
     json!({
         "slug": "cup", "login": "owner", "name": "mine", "version": 1, "sha256": mine["sha256"],
         "TOURNAMENT": id, "MATCH": game["match_id"], "GAME": game["id"], "seat": seat["seat"],
+        "HAND_IN": owner.list("/contests/cup/hand-ins")[0]["id"],
         "TOKEN": owner.list("/me/tokens")[0]["id"],
     })
 }

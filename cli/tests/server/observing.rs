@@ -79,6 +79,29 @@ fn metrics_count_requests_by_route_and_games() {
 }
 
 #[test]
+fn metrics_do_not_count_a_hidden_tournament() {
+    let server = Server::start();
+    open_cup(&server);
+    let admin = server.admin();
+    for name in ["one", "two"] {
+        admin.upload_bytes("cup", name, crate::idle_bot(name)).is(201);
+    }
+    let play = |hidden| {
+        let request = json!({"format": "round_robin", "hidden": hidden});
+        admin.finished(&admin.post("/contests/cup/tournaments", request).is(202)["id"])
+    };
+    let (_, public) = (play(true), play(false));
+    let metrics = server.stranger().page("/metrics").text();
+    let games = &public["games_done"];
+    for line in [
+        format!("games_total{{game=\"conveyor\",kind=\"tournament\"}} {games}\n"),
+        "queue_wait_seconds_count{kind=\"tournament\"} 1\n".to_owned(),
+    ] {
+        assert!(metrics.contains(&line), "no {line} in {metrics}");
+    }
+}
+
+#[test]
 fn a_request_keeps_a_plain_id_and_is_given_one_otherwise() {
     let server = Server::start();
     let id_for = |given: &str| {

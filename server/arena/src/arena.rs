@@ -1,24 +1,24 @@
 //! The handle on everything: the database, the referee and this process's caches.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, Postgres, Transaction};
+use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, Postgres, Transaction};
 use stallmanite_referee::Referee;
-use tokio::sync::{Semaphore, broadcast, watch};
+use tokio::sync::{Mutex, Semaphore, broadcast, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::changes::{self, Notice};
+use crate::connections::{self, PATIENCE, pool_options};
+use crate::hand_ins::Arrivals;
 use crate::ratings::Boards;
 use crate::{Error, Limits, Result, accounts, queue};
 
-/// How long a call waits for a database that is away before it is [`Error::Unavailable`].
-const PATIENCE: Duration = Duration::from_secs(2);
-/// How long it waits its turn at one that is only busy.
+/// How long a call waits its turn at a database that is only busy.
 const PATIENCE_IF_BUSY: Duration = Duration::from_secs(20);
 const CONNECTIONS: u32 = 11;
 
@@ -42,6 +42,8 @@ impl Options {
 pub struct Arena(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
+    /// Tells this process from the others.
+    pub id: i64,
     pool: PgPool,
     /// Whether the listener has lost the database and cannot get it back.
     away: watch::Receiver<bool>,
@@ -50,7 +52,11 @@ pub(crate) struct Shared {
     pub limits: Limits,
     pub sign_on: std::sync::OnceLock<crate::SignOnPolicy>,
     pub hashing: Threads,
-    pub compiling: Threads,
+    /// Bounds the guesses that are counted and not yet judged.
+    pub guessing: Semaphore,
+    pub arrivals: Arrivals,
+    /// Held while this process checks a hand-in for want of workers.
+    pub checking: Mutex<()>,
     pub boards: Boards,
     pub notices: broadcast::Sender<Notice>,
     pub closing: CancellationToken,
@@ -60,8 +66,7 @@ pub(crate) struct Shared {
 impl Arena {
     /// Connects to PostgreSQL and brings its schema up to date.
     pub async fn open(database_url: &str, options: Options) -> Result<Self> {
-        let address: PgConnectOptions = database_url.parse()?;
-        let address = address.disable_statement_logging();
+        let address = connections::address(database_url)?;
         migrate(address.connect().await?).await?;
         let pool = pool_options(CONNECTIONS).acquire_timeout(PATIENCE_IF_BUSY);
         let pool = pool.connect_lazy_with(address.clone());
@@ -74,6 +79,7 @@ impl Arena {
         let relay = changes::relay(first.ok(), own_pool, notices.clone(), tell_away);
         let admin_token = options.admin_token.as_deref().map(str::trim).filter(|t| !t.is_empty());
         Ok(Self(Arc::new(Shared {
+            id: RandomState::new().hash_one(()).cast_signed(),
             pool,
             away,
             admin_token: admin_token.map(accounts::digest),
@@ -81,7 +87,9 @@ impl Arena {
             limits: options.limits,
             sign_on: Default::default(),
             hashing: Threads::new(4),
-            compiling: Threads::new(8),
+            guessing: Semaphore::new(4),
+            arrivals: Arrivals::default(),
+            checking: Mutex::default(),
             boards: Boards::default(),
             notices,
             closing: CancellationToken::new(),
@@ -130,24 +138,6 @@ impl Arena {
             () = gone => Err(Error::Unavailable("the database does not answer".into())),
         }
     }
-}
-
-pub(crate) fn pool_options(connections: u32) -> PgPoolOptions {
-    PgPoolOptions::new()
-        .max_connections(connections)
-        .acquire_timeout(PATIENCE)
-        .idle_timeout(Duration::from_secs(60))
-        .after_release(|db, _| {
-            // Or each connection would keep the buffers of the largest batch that it ever carried.
-            db.shrink_buffers();
-            Box::pin(async { Ok(true) })
-        })
-        .after_connect(|db, _| {
-            // A tournament makes a table a thousand times larger at a stroke, so a plan kept from
-            // before would scan it. And no query here is worth compiling.
-            let settings = "SET plan_cache_mode = force_custom_plan; SET jit = off";
-            Box::pin(async move { db.execute(settings).await.map(drop) })
-        })
 }
 
 async fn migrate(mut db: PgConnection) -> Result<()> {

@@ -59,6 +59,8 @@ pub enum Error {
          upload a new version under the name \"{existing}\", or withdraw that bot"
     )]
     TooManyBots { limit: i32, existing: String },
+    #[error("this Idempotency-Key was already used for a different request")]
+    KeyReused,
     /// The request is well formed, but not possible in the present state.
     #[error("{0}")]
     Conflict(Cause),
@@ -146,6 +148,7 @@ impl Error {
             Self::SlugTaken(_) => (Conflict, "slug_taken"),
             Self::NameTaken(_) => (Conflict, "name_taken"),
             Self::TooManyBots { .. } => (Conflict, "too_many_bots"),
+            Self::KeyReused => (Conflict, "key_reused"),
             Self::Conflict(_) => (Conflict, "conflict"),
             Self::TooLarge { .. } => (TooLarge, "too_large"),
             Self::Invalid { .. } => (Invalid, "invalid"),
@@ -167,6 +170,7 @@ impl Error {
             Self::SlugTaken(_) => Some("slug"),
             Self::NameTaken(_) | Self::TooManyBots { .. } => Some("name"),
             Self::BotRefused(_) => Some("file"),
+            Self::KeyReused => Some("Idempotency-Key"),
             _ => None,
         }
     }
@@ -200,9 +204,9 @@ fn spell(wait: &Duration) -> String {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::*;
-        // SQLSTATE classes: connection, read-only standby, rolled back (deadlock), out of
-        // resources (disk full), not accepting connections, shutting down, and I/O.
-        const PASSING: [&str; 7] = ["08", "25006", "40", "53", "55000", "57", "58"];
+        // SQLSTATE classes: connection, read-only standby, silent for too long, rolled back
+        // (deadlock), out of resources (disk full), not accepting connections, shutting down, I/O.
+        const PASSING: [&str; 8] = ["08", "25006", "25P03", "40", "53", "55000", "57", "58"];
         let passing = match &error {
             Database(refusal) => {
                 refusal.code().is_some_and(|code| PASSING.iter().any(|c| code.starts_with(c)))

@@ -14,6 +14,8 @@ use crate::caller::HOUSE_ID;
 use crate::contests::ContestRow;
 use crate::{Arena, Caller, Error, Result};
 
+const INDEX: &str = "index.csv";
+
 impl Arena {
     /// The whole leaderboard. For admins, real names are added if the class list gave any.
     pub async fn leaderboard_csv(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
@@ -29,33 +31,34 @@ impl Arena {
             cells
         });
         let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
-        self.csv(caller, header, rows.collect(), None).await
+        self.csv(caller, header, rows.collect()).await
     }
 
     /// A tournament's standings as the caller may see them, with real names as for the leaderboard.
     pub async fn standings_csv(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
-        let tournament = self.tournament(caller, id).await?;
-        let rows = tournament.standings.into_iter().map(|line| {
+        let tournament = self.tournament_details(caller, id).await?;
+        let rows = tournament.standings.iter().map(|line| {
             let mut cells = entrant_cells(line.rank, &line.bot, &line.owner, line.version);
             cells.extend([
                 line.points.to_string(),
                 line.mean_score.to_string(),
                 line.games.to_string(),
+                tournament.disqualified.contains(&line.bot).to_string(),
             ]);
             cells
         });
-        let header = "rank,bot,owner,version,points,mean_score,games";
-        self.csv(caller, header, rows.collect(), Some(tournament.summary.created_at)).await
+        let header = "rank,bot,owner,version,points,mean_score,games,disqualified";
+        self.csv(caller, header, rows.collect()).await
     }
 
     /// What each bot handed in by the deadline, as `LOGIN/BOT-vN.wasm` and `LOGIN/BOT-vN/SOURCE`,
-    /// listed in `index.csv`. For admins.
+    /// listed in `index.csv`. It waits for the hand-ins that are still being checked. For admins.
     pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
         caller.require_admin()?;
-        let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
-        let entrants = Field::handed_in(&mut db, &contest).await?.all();
-        drop(db);
+        let (now, contest) =
+            (Utc::now(), ContestRow::find(&mut *self.connection().await?, slug).await?);
+        self.all_checked(&contest, now).await?;
+        let entrants = Field::handed_in(&mut *self.connection().await?, &contest, now).await?.all();
         let (mut archive, mut index) = (Archive::new(), Vec::new());
         for entrant in entrants.iter().filter(|entrant| entrant.owner_id != HOUSE_ID) {
             let query = sqlx::query_as(
@@ -64,7 +67,7 @@ impl Arena {
             );
             let (module, source_name, source, at): (_, Option<String>, Option<_>, DateTime<Utc>) =
                 query.bind(entrant.version_id).fetch_one(&mut *self.connection().await?).await?;
-            let stem = format!("{}/{}-v{}", entrant.owner, entrant.bot, entrant.version);
+            let stem = format!("{}/{}-v{}", folder(&entrant.owner), entrant.bot, entrant.version);
             let source_path = source_name.map(|name| format!("{stem}/{name}"));
             archive = archive.with(format!("{stem}.wasm"), module).await?;
             if let Some((path, source)) = source_path.clone().zip(source) {
@@ -81,27 +84,20 @@ impl Arena {
             ]);
         }
         let header = "bot,version,owner,uploaded_at,disqualified,sha256,source";
-        let index = self.csv(caller, header, index, None);
-        let archive = archive.with("index.csv".into(), index.await?).await?;
+        // Excel garbles accents unless the file starts with a BOM.
+        let index = ["\u{feff}".as_bytes(), &self.csv(caller, header, index).await?].concat();
+        let archive = archive.with(INDEX.into(), index).await?;
         Ok(archive.0.finish().map_err(Error::internal)?.into_inner())
     }
 
-    /// The third cell of each row is its owner's login. A deleted account's login can be taken
-    /// again, so rows from the past say when they date from.
-    async fn csv(
-        &self,
-        caller: &Caller,
-        header: &str,
-        rows: Vec<Vec<String>>,
-        as_of: Option<DateTime<Utc>>,
-    ) -> Result<Vec<u8>> {
+    /// The third cell of each row is its owner's login.
+    async fn csv(&self, caller: &Caller, header: &str, rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
         let owners = rows.iter().map(|row| row[2].as_str()).filter(|_| caller.is_admin());
         let real_names: HashMap<_, _> = sqlx::query_as::<_, (String, String)>(
             "SELECT login, real_name FROM users
-             WHERE login = ANY($1) AND real_name IS NOT NULL AND created_at <= coalesce($2, now())",
+             WHERE login = ANY($1) AND real_name IS NOT NULL",
         )
         .bind(owners.collect::<Vec<_>>())
-        .bind(as_of)
         .fetch(&mut *self.connection().await?)
         .try_collect()
         .await?;
@@ -121,6 +117,26 @@ impl Arena {
 
 fn entrant_cells(rank: impl ToString, bot: &str, owner: &str, version: i32) -> Vec<String> {
     vec![rank.to_string(), inert(bot), owner.into(), version.to_string()]
+}
+
+/// A login as a folder's name. One that is the index's, or that Windows would refuse or alter, goes
+/// between underscores, with which no login starts.
+fn folder(login: &str) -> String {
+    let stem = login.split('.').next().unwrap_or_default();
+    let device = matches!(
+        stem.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    if device || login == INDEX || login.ends_with('.') {
+        format!("_{login}_")
+    } else {
+        login.into()
+    }
 }
 
 /// Text that a spreadsheet will not run as a formula.

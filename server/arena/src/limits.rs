@@ -4,6 +4,7 @@
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
+use sqlx::PgConnection;
 use stallmanite_cause::{Cause, cause};
 
 use crate::{Arena, Error, Result};
@@ -103,9 +104,9 @@ impl Limits {
     }
 }
 
-impl Arena {
+impl Allowance {
     /// Counts an attempt before it is made, so that a burst cannot slip past the limit.
-    pub(crate) async fn spend(&self, allowance: &Allowance) -> Result<()> {
+    pub async fn spend(&self, db: &mut PgConnection) -> Result<()> {
         let (count, wait): (i32, f64) = sqlx::query_as(
             "INSERT INTO attempts AS a VALUES ($1, 1, now() + make_interval(secs => $2))
              ON CONFLICT (key) DO UPDATE SET
@@ -114,23 +115,57 @@ impl Arena {
                                   ELSE excluded.resets_at END
              RETURNING count, extract(epoch FROM resets_at - now())::float8",
         )
-        .bind(&allowance.key)
-        .bind(allowance.seconds)
-        .fetch_one(&mut *self.connection().await?)
+        .bind(&self.key)
+        .bind(self.seconds)
+        .fetch_one(db)
         .await?;
-        if count as u32 <= allowance.limit {
+        if count as u32 <= self.limit {
             return Ok(());
         }
         let retry_after = Duration::from_secs(wait.ceil() as u64);
-        Err(Error::TooMany { what: allowance.what.clone(), retry_after })
+        Err(Error::TooMany { what: self.what.clone(), retry_after })
+    }
+}
+
+impl Arena {
+    pub(crate) async fn spend(&self, allowance: &Allowance) -> Result<()> {
+        allowance.spend(&mut *self.connection().await?).await
     }
 
-    /// Takes back the count of a guess that was right.
-    pub(crate) async fn refund(&self, allowance: &Allowance) -> Result<()> {
-        sqlx::query("UPDATE attempts SET count = count - 1 WHERE key = $1 AND count > 0")
-            .bind(&allowance.key)
+    /// Counts a guess, judges it, and takes the count back if it was right. Few are under way at
+    /// once, so that a burst of right ones stays below the limit.
+    pub(crate) async fn guess<T>(
+        &self,
+        allowances: &[Allowance],
+        judge: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let _turn = self.0.guessing.acquire().await.map_err(Error::internal)?;
+        for allowance in allowances {
+            self.spend(allowance).await?;
+        }
+        let right = judge.await?;
+        sqlx::query("UPDATE attempts SET count = count - 1 WHERE key = ANY($1) AND count > 0")
+            .bind(allowances.iter().map(|allowance| &*allowance.key).collect::<Vec<_>>())
             .execute(&mut *self.connection().await?)
             .await?;
+        Ok(right)
+    }
+
+    /// Whether this is the first time in a day that any server has been given this key. A form
+    /// that must act once asks before it acts.
+    pub async fn first_use(&self, key: &[u8; 32]) -> Result<bool> {
+        let query = sqlx::query(
+            "INSERT INTO attempts VALUES ('form ' || $1, 1, now() + interval '1 day')
+             ON CONFLICT DO NOTHING",
+        );
+        let used = query.bind(hex::encode(key)).execute(&mut *self.connection().await?).await?;
+        Ok(used.rows_affected() == 1)
+    }
+
+    /// Undoes [`Self::first_use`], for a form that did not act after all.
+    pub async fn forget_use(&self, key: &[u8; 32]) -> Result<()> {
+        let query = sqlx::query("DELETE FROM attempts WHERE key = 'form ' || $1");
+        query.bind(hex::encode(key)).execute(&mut *self.connection().await?).await?;
         Ok(())
     }
 }

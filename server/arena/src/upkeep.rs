@@ -1,7 +1,6 @@
 //! The work that no request waits for. What is due is marked in the database, so any process may
 //! do it, and a crash leaves it due.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use sqlx::PgConnection;
@@ -11,13 +10,15 @@ use tokio_util::sync::CancellationToken;
 use crate::queue::{Crew, Roll};
 use crate::{Arena, Caller, Error, Result};
 
-/// Work that one process at a time does for a contest. The lock ends with its transaction.
+/// Work that one process at a time does, most often for a contest. The lock ends with its transaction.
 #[derive(Clone, Copy)]
 pub(crate) enum Lock {
     Migration = 0x5374_6d00,
     Ratings,
     Ladder,
     Journals,
+    BotName,
+    Ids,
     SignOn = 0x5374_6d40,
 }
 
@@ -25,6 +26,19 @@ impl Lock {
     pub async fn wait(self, db: &mut PgConnection, contest_id: i64) -> Result<()> {
         let query = sqlx::query("SELECT pg_advisory_xact_lock($1, $2)");
         query.bind(self as i32).bind(contest_id as i32).execute(db).await?;
+        Ok(())
+    }
+
+    pub async fn wait_for_text(self, db: &mut PgConnection, text: &str) -> Result<()> {
+        let query = sqlx::query("SELECT pg_advisory_xact_lock($1, hashtext($2))");
+        query.bind(self as i32).bind(text).execute(db).await?;
+        Ok(())
+    }
+
+    /// Keeps out only those who [`Self::wait`].
+    pub async fn share(self, db: &mut PgConnection, id: i64) -> Result<()> {
+        let query = sqlx::query("SELECT pg_advisory_xact_lock_shared($1, $2)");
+        query.bind(self as i32).bind(id as i32).execute(db).await?;
         Ok(())
     }
 
@@ -56,20 +70,26 @@ enum Pace {
 }
 
 impl Arena {
-    /// Plays matches on `workers` threads and keeps tournaments, ladders and ratings moving, until
-    /// `stop` is cancelled; then hands back unfinished matches and ends every subscription.
+    /// Plays matches on `workers` threads, checks as many hand-ins at once, and keeps tournaments,
+    /// ladders and ratings moving, until `stop` is cancelled; then hands back unfinished work and
+    /// ends every subscription.
     ///
     /// With no workers it does the rest all the same. It outlasts a database that is away.
     pub async fn run(&self, workers: usize, stop: CancellationToken) {
         use Pace::*;
         let crew = Crew::new(self.clone(), stop.clone());
-        let roll = Roll { id: RandomState::new().hash_one(()).cast_signed(), threads: workers };
+        let roll = Roll { id: self.0.id, threads: workers };
         let chores = async {
             tokio::join!(
                 self.chore("tournaments", Prompt, || self.advance_due()),
                 self.chore("ladders", Prompt, || self.feed_ladders()),
                 self.chore("ratings", Prompt, || self.refit_due()),
                 self.chore("tickets", Every(1), || self.reissue_tickets()),
+                self.chore("arrivals", Every(1), || self.report_arrivals()),
+                self.chore("hand-ins", Prompt, || async {
+                    while workers == 0 && self.check_unattended().await? {}
+                    Ok(())
+                }),
                 self.chore("logs", Every(1), || self.trim_journals()),
                 self.chore("metrics", Every(1), || self.measure_queue()),
                 self.chore("expiry", Every(600), || self.clear_expired()),
@@ -122,6 +142,7 @@ impl Arena {
             "DELETE FROM tokens WHERE expires_at < now()",
             "DELETE FROM attempts WHERE resets_at < now()",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
+            "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",
         ] {
             sqlx::query(statement).execute(&mut *self.connection().await?).await?;
         }

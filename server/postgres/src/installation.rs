@@ -93,8 +93,17 @@ fn install_command_on(os_release: &str, version: Option<u32>) -> String {
         format!("sudo apk add postgresql{}", version(""))
     } else if is("arch") {
         "sudo pacman -S postgresql".to_owned()
+    } else if version("-").is_empty() {
+        "sudo apt-get install postgresql".to_owned()
     } else {
-        format!("sudo apt-get install postgresql{}", version("-"))
+        // A release of Debian or Ubuntu has one major version. That script adds the PostgreSQL
+        // project's repository, which has them all.
+        format!(
+            "sudo apt-get install postgresql{}\n\nIf your system does not have that version, first \
+             add the PostgreSQL project's repository (https://www.postgresql.org/download/) with\n\n    \
+             sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh",
+            version("-")
+        )
     }
 }
 
@@ -114,11 +123,13 @@ mod tests {
     fn the_install_command_fits_the_system() {
         for (os_release, version, command) in [
             ("ID=debian", None, "sudo apt-get install postgresql"),
-            ("ID=ubuntu\nID_LIKE=debian", Some(14), "sudo apt-get install postgresql-14"),
             ("ID=rocky\nID_LIKE=\"rhel centos\"", None, "sudo dnf install postgresql-server"),
             ("ID=macos", Some(16), "brew install postgresql@16"),
         ] {
             assert_eq!(install_command_on(os_release, version), command);
         }
+        let advice = install_command_on("ID=ubuntu\nID_LIKE=debian", Some(18));
+        assert_eq!(advice.lines().next(), Some("sudo apt-get install postgresql-18"));
+        assert!(advice.contains("the PostgreSQL project's repository"), "{advice}");
     }
 }

@@ -13,7 +13,9 @@ mod postgres;
 mod postmaster;
 mod socket;
 mod test_database;
+mod trust;
 
 pub use error::Error;
 pub use postgres::Postgres;
 pub use test_database::TestDatabase;
+pub use trust::with_authorities;

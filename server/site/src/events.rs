@@ -65,7 +65,8 @@ fn concerns(topic: &str, change: &Change) -> bool {
             Change::Contest { contest }
             | Change::Leaderboard { contest }
             | Change::Tournament { contest, .. }
-            | Change::Match { contest, .. },
+            | Change::Match { contest, .. }
+            | Change::HandIn { contest, .. },
         ) => contest == name,
         ("tournament", Change::Tournament { id, .. }) => name.parse() == Ok(*id),
         _ => false,

@@ -29,6 +29,14 @@ impl Form {
         self.0.entry(name.to_owned()).or_insert_with(|| value.to_string());
     }
 
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        self.0.insert(name.to_owned(), value.to_string());
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     /// Exactly what was typed.
     pub fn value(&self, name: &str) -> &str {
         self.0.get(name).map_or("", String::as_str)

@@ -41,6 +41,9 @@ pub(super) fn complete(described: OpenApi) -> Value {
     document["components"]["securitySchemes"]["token"] =
         json!({"type": "http", "scheme": "bearer"});
 
+    // The released type cannot take the field, so the answers that hold it add it.
+    document["components"]["schemas"]["Standing"]["properties"]["disqualified"] =
+        json!({"type": "boolean", "description": "The bot has been disqualified."});
     widen_unsigned(&mut document["components"]["schemas"]);
     let schemas = document["components"]["schemas"].clone();
     let mut shared = json!({});

@@ -1,5 +1,6 @@
 //! Accepting connections. `axum::serve` would let a silent client hold one for ever.
 
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::time::Duration;
@@ -7,14 +8,20 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::ConnectInfo;
 use axum::http::Request;
+use axum::response::{IntoResponse, Response};
 use axum::serve::Listener;
+use futures_util::FutureExt;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
+
+use crate::api::ApiError;
 
 /// How long a connection may wait for a request's head. Proxies commonly keep theirs for 60 s.
 const IDLE: Duration = Duration::from_secs(75);
@@ -39,7 +46,7 @@ async fn converse(stream: TcpStream, peer: SocketAddr, routes: Router, stop: Can
     let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
     let service = service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        routes.clone().oneshot(request)
+        answer(routes.clone(), request)
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(IDLE);
@@ -48,4 +55,19 @@ async fn converse(stream: TcpStream, peer: SocketAddr, routes: Router, stop: Can
         connection.as_mut().graceful_shutdown();
         let _ = connection.await;
     }
+}
+
+/// A request that changes something is carried out even if its client has gone. hyper would drop
+/// it, perhaps before its first poll, and with it an upload that had arrived whole.
+fn answer(
+    routes: Router,
+    request: Request<Incoming>,
+) -> impl Future<Output = Result<Response, Infallible>> {
+    if request.method().is_safe() {
+        return routes.oneshot(request).left_future();
+    }
+    let failed = |error: JoinError| Ok(ApiError::internal(&error.to_string()).into_response());
+    tokio::spawn(routes.oneshot(request))
+        .map(move |done| done.unwrap_or_else(failed))
+        .right_future()
 }

@@ -17,9 +17,9 @@ hint-new_password = At least 8 characters.
 account-title = Account
 account-change-password = Change the password
 account-delete = Delete this account
-account-delete-about = Your name, password, tokens and sources are erased, and your bots leave their contests. Games already played stay, under your login.
+account-delete-about = Your password and tokens are erased. An entry whose deadline has passed stands, and keeps your name; otherwise your name is erased and your bots are withdrawn. Games already played stay, and organisers keep what you handed in.
 account-delete-now = Delete it for good
-notice-password = Your password is changed.
+notice-password = Your password is changed. Your tokens are revoked, and your other browsers signed out.
 
 tokens-title = Tokens
 tokens-about = A token lets a script or the command line act as you. Put it in STALLMANITE_TOKEN, or send it to the API as a bearer token.

@@ -17,9 +17,9 @@ hint-new_password = Au moins 8 caractères.
 account-title = Compte
 account-change-password = Changer de mot de passe
 account-delete = Supprimer ce compte
-account-delete-about = Votre nom, votre mot de passe, vos jetons et vos sources sont effacés, et vos bots quittent leurs concours. Les parties déjà jouées restent, sous votre identifiant.
+account-delete-about = Votre mot de passe et vos jetons sont effacés. Un rendu dont la date limite est passée reste inscrit, avec votre nom ; sinon, votre nom est effacé et vos bots sont retirés. Les parties déjà jouées restent, et les organisateurs gardent ce que vous avez rendu.
 account-delete-now = Le supprimer définitivement
-notice-password = Votre mot de passe a été changé.
+notice-password = Votre mot de passe a été changé. Vos jetons sont révoqués et vos autres navigateurs déconnectés.
 
 tokens-title = Jetons
 tokens-about = Un jeton permet à un script ou à la ligne de commande d’agir en votre nom. Placez-le dans STALLMANITE_TOKEN ou envoyez-le à l’API dans l’en-tête Authorization.

@@ -88,7 +88,6 @@ cause-no-such-bot = n’est pas un bot de ce concours
 cause-disqualified = est disqualifié
 cause-named-twice = figure deux fois
 cause-no-such-version = ce bot n’a pas cette version
-cause-key-reused = a déjà servi pour une autre demande
 cause-finished = ce tournoi est déjà terminé
 cause-not-failed = ce match n’a pas échoué
 cause-nothing-failed = ce tournoi n’a aucun match en échec à relancer

@@ -2,6 +2,9 @@
 
 mod contest;
 mod trial;
+mod verdict;
+
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueHint;
@@ -109,8 +112,16 @@ fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
         let hand_in = source.hand_in()?;
         form = form.part("source", Part::bytes(hand_in.bytes).file_name(hand_in.file_name));
     }
-    let uploaded = client.post(&["contests", &slug, "bots"], |request| request.multipart(form))?;
-    Ok((slug, uploaded))
+    let answer = client.post(&["contests", &slug, "bots"], |request| {
+        request.query(&[("wait", false)]).multipart(form)
+    })?;
+    Ok((slug, verdict::wait(client, answer, args.json)?))
+}
+
+/// Sleeps between two questions to the server, longer as the wait goes on.
+fn pause_after(start: Instant) {
+    let (least, most) = (Duration::from_millis(100), Duration::from_secs(2));
+    std::thread::sleep((start.elapsed() / 5).clamp(least, most));
 }
 
 /// Adds the option that answers a refusal.

@@ -51,9 +51,7 @@ pub fn wait(client: &Client, slug: &str, uploaded: &Uploaded) -> Result<Value> {
         if start.elapsed() > patience {
             bail!("the server is busy; the bot's page will show it");
         }
-        std::thread::sleep(
-            (start.elapsed() / 5).clamp(Duration::from_millis(100), Duration::from_secs(2)),
-        );
+        super::pause_after(start);
     }
 }
 

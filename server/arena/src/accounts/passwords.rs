@@ -25,14 +25,10 @@ impl Arena {
     ) -> Result<SignedIn> {
         let login = self.password_login(&credentials.login).await?;
         let allowances = self.0.limits.sign_ins(&login, from);
-        for allowance in &allowances {
-            self.spend(allowance).await?;
-        }
-        let user_id = self.verify(&login, &credentials.password).await?;
-        let user_id = user_id.ok_or(Error::WrongCredentials)?;
-        for allowance in &allowances {
-            self.refund(allowance).await?;
-        }
+        let right = async {
+            self.verify(&login, &credentials.password).await?.ok_or(Error::WrongCredentials)
+        };
+        let user_id = self.guess(&allowances, right).await?;
         let token = tokens::issue(&mut *self.connection().await?, user_id, kind, None).await?;
         Ok(SignedIn { login, token })
     }
@@ -57,10 +53,10 @@ impl Arena {
     pub async fn change_password(&self, caller: &Caller, change: PasswordChange) -> Result<()> {
         let user = caller.user()?;
         check_new("new_password", &change.new_password)?;
-        let allowance = self.0.limits.passwords(&user.login);
-        self.spend(&allowance).await?;
-        self.verify(&user.login, &change.current_password).await?.ok_or(Error::WrongPassword)?;
-        self.refund(&allowance).await?;
+        let right = async {
+            self.verify(&user.login, &change.current_password).await?.ok_or(Error::WrongPassword)
+        };
+        self.guess(&[self.0.limits.passwords(&user.login)], right).await?;
         let hash = self.hash_password(&change.new_password).await?;
         let mut tx = self.begin().await?;
         replace(&mut tx, user.id, &hash, user.token_id).await?;

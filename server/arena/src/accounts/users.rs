@@ -220,8 +220,9 @@ impl Arena {
         Ok(())
     }
 
-    /// Deletes an account, for its holder or an admin. Its real name, password, tokens and sources
-    /// are erased and its bots withdrawn; their games stay, under its login.
+    /// Deletes an account, for its holder or an admin. Its password and tokens are erased, and
+    /// its bots and sources stay for staff. Entries past their deadline stand, and keep its real
+    /// name; its other bots are withdrawn.
     pub async fn delete_user(&self, caller: &Caller, login: &str) -> Result<()> {
         require_self_or_admin(caller, login)?;
         let mut tx = self.begin().await?;
@@ -233,18 +234,21 @@ impl Arena {
             )));
         }
         for statement in [
-            "UPDATE users SET deleted_at = now(), real_name = NULL, password_hash = NULL,
-                              admin = false WHERE id = $1",
+            "UPDATE users SET deleted_at = now(), password_hash = NULL, admin = false WHERE id = $1",
+            "UPDATE users SET real_name = NULL, email = NULL, student_id = NULL
+             WHERE id = $1 AND NOT EXISTS (
+                 SELECT FROM contests WHERE deadline < now() AND id IN (
+                     SELECT contest_id FROM bots WHERE owner_id = $1
+                     UNION SELECT contest_id FROM hand_ins WHERE owner_id = $1))",
             "DELETE FROM tokens WHERE user_id = $1",
             "DELETE FROM identities WHERE user_id = $1",
-            "UPDATE users SET email = NULL, student_id = NULL WHERE id = $1",
-            "UPDATE versions SET source = NULL, source_name = NULL
-             WHERE bot_id IN (SELECT id FROM bots WHERE owner_id = $1)",
         ] {
             sqlx::query(statement).bind(id).execute(&mut *tx).await?;
         }
         let contests: Vec<(i64, String)> = sqlx::query_as(
-            "WITH gone AS (UPDATE bots SET withdrawn = true WHERE owner_id = $1 AND NOT withdrawn
+            "WITH gone AS (UPDATE bots SET withdrawn = true FROM contests c
+                           WHERE owner_id = $1 AND NOT withdrawn AND c.id = contest_id
+                             AND coalesce(c.deadline >= now(), true)
                            RETURNING contest_id)
              SELECT id, slug FROM contests WHERE id IN (SELECT contest_id FROM gone) ORDER BY id",
         )

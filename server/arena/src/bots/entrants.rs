@@ -11,7 +11,7 @@ use crate::text::BotName;
 use crate::{Error, Result, Standing};
 
 /// A version, with its bot and owner.
-#[derive(Debug, Clone, sqlx::FromRow)]
+#[derive(Debug, Clone, Default, sqlx::FromRow)]
 pub(crate) struct Entrant {
     pub version_id: i64,
     pub original_id: i64,
@@ -53,6 +53,25 @@ impl Entrant {
         Ok(ids.iter().map(|id| by_id[id].clone()).collect())
     }
 
+    /// The bots whose first hand-ins, in by `time`, have no verdict. They have only names so far.
+    pub async fn newcomers(
+        db: &mut PgConnection,
+        contest: &ContestRow,
+        time: DateTime<Utc>,
+    ) -> Result<Vec<Self>> {
+        let query = sqlx::query_as(
+            "SELECT DISTINCT name_key FROM hand_ins WHERE contest_id = $1 AND received_at <= $2
+             AND status IN ('checking', 'failed') AND bot_id IS NULL",
+        );
+        let keys: Vec<(String,)> = query.bind(contest.id).bind(time).fetch_all(db).await?;
+        Ok(keys.into_iter().map(|(name_key,)| Self { name_key, ..Self::default() }).collect())
+    }
+
+    /// The names of those that are disqualified.
+    pub fn disqualified(entrants: &[Self]) -> Vec<String> {
+        entrants.iter().filter(|each| each.disqualified).map(|each| each.bot.clone()).collect()
+    }
+
     pub fn standing(&self, line: &stallmanite_formats::Standing) -> Standing {
         Standing {
             rank: line.rank,
@@ -72,28 +91,31 @@ pub(crate) struct Field(Vec<Entrant>);
 
 impl Field {
     pub async fn active(db: &mut PgConnection, contest: &ContestRow) -> Result<Self> {
-        Self::at(db, contest, None).await
+        let query = sqlx::query_as(select_entrants!(
+            "v.id = b.active_version_id WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
+        ));
+        Ok(Self(query.bind(contest.id).fetch_all(db).await?))
     }
 
-    /// The versions that were active at the deadline. A bot that an admin let in later, or that a
-    /// deadline moved back left with none, has its active one.
-    pub async fn handed_in(db: &mut PgConnection, contest: &ContestRow) -> Result<Self> {
-        Self::at(db, contest, contest.deadline).await
-    }
-
-    async fn at(
+    /// The versions that count, as things stood at `time`.
+    pub async fn handed_in(
         db: &mut PgConnection,
         contest: &ContestRow,
-        time: Option<DateTime<Utc>>,
+        time: DateTime<Utc>,
     ) -> Result<Self> {
         let query = sqlx::query_as(select_entrants!(
-            "v.id = coalesce(
-                 (SELECT version_id FROM activations WHERE bot_id = b.id AND at <= $2
-                  ORDER BY id DESC LIMIT 1),
-                 b.active_version_id)
+            "v.id = (SELECT version_id FROM counted_activation(b.id, $2, $3))
              WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
         ));
-        Ok(Self(query.bind(contest.id).bind(time).fetch_all(db).await?))
+        Ok(Self(query.bind(contest.id).bind(contest.deadline).bind(time).fetch_all(db).await?))
+    }
+
+    /// Adds those whose names it lacks.
+    pub fn with(mut self, mut newcomers: Vec<Entrant>) -> Self {
+        let known: HashSet<&str> = self.0.iter().map(|entrant| &*entrant.name_key).collect();
+        newcomers.retain(|entrant| !known.contains(&*entrant.name_key));
+        self.0.extend(newcomers);
+        self
     }
 
     /// Disqualified bots too.
@@ -114,7 +136,7 @@ impl Field {
             let problem = match key.and_then(|key| by_key.get(&*key).copied()) {
                 None => cause!("no-such-bot", "is not a bot in this contest"),
                 Some(entrant) if entrant.disqualified => cause!("disqualified", "is disqualified"),
-                Some(entrant) if !seen.insert(entrant.bot_id) => {
+                Some(entrant) if !seen.insert(&entrant.name_key) => {
                     cause!("named-twice", "is named twice")
                 }
                 Some(entrant) => return Ok(entrant.clone()),

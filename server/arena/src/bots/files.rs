@@ -1,6 +1,7 @@
 //! Downloading modules and sources.
 
 use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
 
 use super::BotRow;
 use crate::caller::HOUSE_ID;
@@ -81,15 +82,19 @@ impl Arena {
         let contest = ContestRow::find(&mut db, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
         caller.require_owner(bot.owner_id)?;
-        let (name, bytes) = sqlx::query_as(
-            "SELECT source_name, source FROM versions
-             WHERE bot_id = $1 AND number = $2 AND source IS NOT NULL",
-        )
-        .bind(bot.id)
-        .bind(version)
-        .fetch_optional(&mut *db)
-        .await?
-        .ok_or(Error::NotFound("source"))?;
-        Ok(NamedFile { name, bytes })
+        source_of(&mut db, bot.id, version).await
     }
+}
+
+pub(super) async fn source_of(
+    db: &mut PgConnection,
+    bot_id: i64,
+    version: i32,
+) -> Result<NamedFile> {
+    let query = sqlx::query_as(
+        "SELECT source_name, source FROM versions
+         WHERE bot_id = $1 AND number = $2 AND source IS NOT NULL",
+    );
+    let file = query.bind(bot_id).bind(version).fetch_optional(db).await?;
+    file.map(|(name, bytes)| NamedFile { name, bytes }).ok_or(Error::NotFound("source"))
 }

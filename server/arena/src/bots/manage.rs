@@ -4,11 +4,13 @@ use chrono::Utc;
 use stallmanite_cause::cause;
 
 use super::{BotRow, entrants_changed};
+use crate::changes::announce;
 use crate::contests::ContestRow;
-use crate::{Activation, Arena, Bot, Caller, Disqualification, Error, Result, text};
+use crate::{Activation, Arena, Bot, Caller, Change, Disqualification, Error, Result, text};
 
 impl Arena {
-    /// Makes one of a bot's versions the active one. For its owner, while the contest is open.
+    /// Makes one of a bot's versions the active one. For its owner, while the contest is open,
+    /// and for admins, whose choice counts even after the deadline.
     pub async fn activate(
         &self,
         caller: &Caller,
@@ -34,14 +36,14 @@ impl Arena {
                         cause!("no-such-version", "this bot has no such version"),
                     )
                 })?;
-        super::activate(&mut tx, bot.id, version_id, now).await?;
+        super::activate(&mut tx, bot.id, version_id, now, contest.is_over(now)).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
         self.bot(caller, slug, name).await
     }
 
-    /// Takes a bot off the leaderboard and out of all that has not started, or lets it back in.
-    /// For admins.
+    /// Takes a bot off the leaderboard and out of all that has not started, and puts it last in
+    /// its tournaments; or lets it back in. For admins.
     pub async fn disqualify(
         &self,
         caller: &Caller,
@@ -61,19 +63,29 @@ impl Arena {
             .bind(reason.filter(|_| disqualified))
             .execute(&mut *tx)
             .await?;
+        let entered = sqlx::query_scalar(
+            "SELECT id FROM tournaments WHERE contest_id = $1
+             AND entrants && ARRAY(SELECT id FROM versions WHERE bot_id = $2)",
+        );
+        for id in entered.bind(contest.id).bind(bot.id).fetch_all(&mut *tx).await? {
+            announce(&mut tx, Change::Tournament { contest: contest.slug.clone(), id }).await?;
+        }
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
         self.bot(caller, slug, name).await
     }
 
     /// Withdraws a bot and frees its name. Its games stay, and so does its place in tournaments
-    /// that have started. For its owner or an admin.
+    /// that have started. For its owner until the deadline, and for admins.
     pub async fn withdraw(&self, caller: &Caller, slug: &str, name: &str) -> Result<()> {
         caller.require_signed_in()?;
         let mut tx = self.begin().await?;
         let contest = ContestRow::find(&mut tx, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
         caller.require_owner(bot.owner_id)?;
+        if contest.is_over(Utc::now()) {
+            contest.require_open(caller, Utc::now())?;
+        }
         // Or its owner could enter it again at once.
         if bot.disqualified && !caller.is_admin() {
             return Err(Error::Disqualified(bot.name));

@@ -4,7 +4,8 @@ mod entrants;
 mod files;
 mod manage;
 mod profile;
-mod upload;
+mod removed;
+mod versions;
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
@@ -14,8 +15,7 @@ use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::{Change, Error, Result};
 pub(crate) use entrants::{Entrant, Field};
-pub use upload::MAX_SOURCE_BYTES;
-pub(crate) use upload::set_house_bots;
+pub(crate) use versions::{add_bot, add_version, queue_trial, set_house_bots};
 
 /// A bot that has not been withdrawn.
 #[derive(sqlx::FromRow)]
@@ -34,7 +34,7 @@ impl BotRow {
         Self::named(db, contest, name).await?.ok_or(Error::NotFound("bot"))
     }
 
-    async fn named(
+    pub async fn named(
         db: &mut PgConnection,
         contest: &ContestRow,
         name: &str,
@@ -48,17 +48,24 @@ impl BotRow {
     }
 }
 
+/// Makes a version active from a time, unless another has been made so since: a hand-in is checked
+/// some time after it arrives. A `ruling` counts though the deadline has passed.
 async fn activate(
     db: &mut PgConnection,
     bot_id: i64,
     version_id: i64,
     at: DateTime<Utc>,
+    ruling: bool,
 ) -> Result<()> {
+    let lock = sqlx::query("SELECT FROM bots WHERE id = $1 FOR NO KEY UPDATE");
+    lock.bind(bot_id).execute(&mut *db).await?;
     let query = sqlx::query(
-        "WITH noted AS (INSERT INTO activations (bot_id, version_id, at) VALUES ($1, $2, $3))
-         UPDATE bots SET active_version_id = $2 WHERE id = $1",
+        "WITH noted AS (INSERT INTO activations (bot_id, version_id, at, ruling)
+                        VALUES ($1, $2, $3, $4))
+         UPDATE bots SET active_version_id = $2
+         WHERE id = $1 AND NOT EXISTS (SELECT FROM activations WHERE bot_id = $1 AND at > $3)",
     );
-    query.bind(bot_id).bind(version_id).bind(at).execute(db).await?;
+    query.bind(bot_id).bind(version_id).bind(at).bind(ruling).execute(db).await?;
     Ok(())
 }
 

@@ -11,7 +11,8 @@ use super::{BotRow, files};
 use crate::contests::ContestRow;
 use crate::games::MatchRow;
 use crate::{
-    Arena, Bot, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial, Version, text,
+    Arena, Bot, BotDetails, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial,
+    Version, text,
 };
 
 #[derive(sqlx::FromRow)]
@@ -37,6 +38,11 @@ struct RatingRow {
 impl Arena {
     /// A bot with its versions, their ratings and their trials.
     pub async fn bot(&self, caller: &Caller, slug: &str, name: &str) -> Result<Bot> {
+        Ok(self.bot_details(caller, slug, name).await?.base)
+    }
+
+    /// [`Self::bot`], with the version that counts.
+    pub async fn bot_details(&self, caller: &Caller, slug: &str, name: &str) -> Result<BotDetails> {
         let mut db = self.snapshot().await?;
         let contest = ContestRow::find(&mut db, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
@@ -48,7 +54,15 @@ impl Arena {
         );
         let head_to_head: Option<Json<Vec<HeadToHead>>> =
             query.bind(bot.active_version_id).fetch_optional(&mut *db).await?;
-        Ok(Bot {
+        let (counted_version, counted_by_ruling) = sqlx::query_as(
+            "SELECT v.number, a.ruling FROM counted_activation($1, $2, 'infinity') a
+             JOIN versions v ON v.id = a.version_id",
+        )
+        .bind(bot.id)
+        .bind(contest.deadline)
+        .fetch_one(&mut *db)
+        .await?;
+        let base = Bot {
             rank: board.iter().find(|row| row.bot == bot.name).map(|row| row.rank),
             name: bot.name,
             owner: bot.owner,
@@ -58,7 +72,8 @@ impl Arena {
             disqualified_for: bot.disqualified_for,
             versions,
             head_to_head: head_to_head.unwrap_or_default().0,
-        })
+        };
+        Ok(BotDetails { base, counted_version, counted_by_ruling })
     }
 
     /// A contest's bots, or one owner's, oldest first. Disqualified ones are among them.

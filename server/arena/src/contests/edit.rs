@@ -88,6 +88,13 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
             cause!("before-opening", "must be after `opens_at`"),
         ));
     }
+    let reopens = deadline != old.deadline && deadline.is_none_or(|at| at > Utc::now());
+    if reopens && old.published_at.is_some() {
+        return Err(Error::Conflict(cause!(
+            "published",
+            "the modules are published, so the contest cannot open again: anyone could hand one in"
+        )));
+    }
     let ruleset_id = match changes.settings {
         None => old.ruleset.id,
         Some(changed) => {

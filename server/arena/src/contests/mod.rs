@@ -66,6 +66,11 @@ impl ContestRow {
         }
     }
 
+    /// Whether its deadline has passed.
+    pub fn is_over(&self, at: DateTime<Utc>) -> bool {
+        self.deadline.is_some_and(|deadline| at > deadline)
+    }
+
     pub async fn require_joined(&self, db: &mut PgConnection, caller: &Caller) -> Result<()> {
         caller.require_signed_in()?;
         if self.joined(db, caller).await? { Ok(()) } else { Err(Error::JoinRequired) }
@@ -151,19 +156,17 @@ impl Arena {
         let user = caller.user()?;
         let contest = ContestRow::find(&mut *self.connection().await?, slug).await?;
         if let Some(code) = contest.join_code.as_deref().filter(|_| !user.admin) {
-            let allowance = self.0.limits.join_codes(&user.login);
-            self.spend(&allowance).await?;
-            if text::fold(join.code.unwrap_or_default().trim()) != text::fold(code) {
-                return Err(Error::WrongJoinCode);
-            }
-            self.refund(&allowance).await?;
+            let right = text::fold(join.code.unwrap_or_default().trim()) == text::fold(code);
+            let judged = async { right.then_some(()).ok_or(Error::WrongJoinCode) };
+            self.guess(&[self.0.limits.join_codes(&user.login)], judged).await?;
         }
         let mut db = self.connection().await?;
         contest.add_member(&mut db, user.id).await?;
         contest.show(&mut db, caller).await
     }
 
-    /// Lets anyone download the modules uploaded so far, to verify the games. For admins.
+    /// Lets anyone download the modules uploaded so far, to verify the games. A contest with no
+    /// deadline closes, or a rival's module could be handed in. For admins.
     pub async fn publish(&self, caller: &Caller, slug: &str) -> Result<Contest> {
         caller.require_admin()?;
         let mut tx = self.begin().await?;
@@ -176,7 +179,11 @@ impl Arena {
             );
             return Err(Error::Conflict(message));
         }
-        let query = sqlx::query("UPDATE contests SET published_at = $2 WHERE id = $1");
+        let query = sqlx::query(
+            "UPDATE contests SET published_at = $2, deadline = coalesce(deadline, $2),
+                                 opens_at = CASE WHEN opens_at < $2 THEN opens_at END
+             WHERE id = $1",
+        );
         query.bind(contest.id).bind(now).execute(&mut *tx).await?;
         announce(&mut tx, contest.changed()).await?;
         tx.commit().await?;

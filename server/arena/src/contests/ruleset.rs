@@ -17,7 +17,7 @@ pub(crate) struct Ruleset {
 }
 
 impl Ruleset {
-    /// Checks an organiser's settings, and stores them with the defaults filled in.
+    /// Checks an organiser's settings, and finds or stores them with the defaults filled in.
     pub async fn store(
         db: &mut PgConnection,
         game: &str,
@@ -27,6 +27,16 @@ impl Ruleset {
             game.parse().map_err(|error| Error::invalid("game", Cause::verbatim(error)))?;
         let settings = Settings::resolve(game, &asked)
             .map_err(|error| Error::invalid(format!("settings.{}", error.field), error.message))?;
+        // What an older release stored lacks the settings added since, and may be the same for all
+        // that. A second ruleset would take its games out of the ratings.
+        let query =
+            "SELECT id AS ruleset_id, game, settings FROM rulesets WHERE game = $1 ORDER BY id";
+        let stored: Vec<Self> = sqlx::query_as(query).bind(game.name()).fetch_all(&mut *db).await?;
+        if let Some(same) =
+            stored.into_iter().find(|old| old.settings().is_ok_and(|old| old == settings))
+        {
+            return Ok(same);
+        }
         let ruleset = sqlx::query_as(
             "INSERT INTO rulesets (game, settings) VALUES ($1, $2)
              ON CONFLICT (game, settings) DO UPDATE SET game = $1

@@ -12,7 +12,7 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use crate::bots::Entrant;
-use crate::{Arena, Caller, Error, Game, Match, MatchKind, MatchStatus, Result};
+use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
 pub(crate) use result::MatchResult;
 
@@ -139,6 +139,11 @@ impl Arena {
 
     /// One match, with its games once it is finished.
     pub async fn match_(&self, caller: &Caller, id: i64) -> Result<Match> {
+        Ok(self.match_details(caller, id).await?.base)
+    }
+
+    /// [`Self::match_`], with who is disqualified.
+    pub async fn match_details(&self, caller: &Caller, id: i64) -> Result<MatchDetails> {
         let mut db = self.connection().await?;
         let row = MatchRow::visible(&mut db, caller, id).await?.ok_or(Error::NotFound("match"))?;
         let entrants = Entrant::in_order(&mut db, &row.version_ids).await?;
@@ -151,7 +156,7 @@ impl Arena {
             let wanted: Vec<_> = row.game_ids.iter().map(|&id| (&row, id)).collect();
             games = read(&mut db, caller, &wanted).await?;
         }
-        Ok(Match {
+        let base = Match {
             id,
             contest: row.slug,
             kind: row.kind,
@@ -162,6 +167,7 @@ impl Arena {
             results,
             games_total: row.game_ids.len() as u32,
             games,
-        })
+        };
+        Ok(MatchDetails { base, disqualified: Entrant::disqualified(&entrants) })
     }
 }

@@ -11,6 +11,7 @@ use stallmanite_referee::Stream;
 use crate::arena::blocking;
 use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
+use crate::connections::keeping_alive;
 use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
 use crate::upkeep::{self, Lock};
@@ -64,7 +65,7 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
         lot: move |bound: usize| lot.below(bound as u32) as usize,
     };
     let plan = move || (ladder.next_tables(&HashSet::from_iter(waiting)), ladder.climbers);
-    let (tables, climbers) = blocking(plan).await?;
+    let (tables, climbers) = keeping_alive(db, blocking(plan)).await?;
     if tables.is_empty() {
         return Ok(());
     }

@@ -12,7 +12,7 @@ use crate::{Arena, Change, Result, chance};
 /// A match fails for good when it has been started this often without a result.
 const MOST_STARTS: i32 = 3;
 /// How long a dead worker's matches stay its own.
-const LEASE: Duration = Duration::from_secs(12);
+pub(super) const LEASE: Duration = Duration::from_secs(12);
 pub(super) const RENEWAL: Duration = Duration::from_secs(2);
 /// For each start so far, how long a match waits after a fault, in case it passes.
 const BACK_OFF: Duration = Duration::from_secs(1);
@@ -36,6 +36,7 @@ pub(super) struct ClaimedMatch {
     pub seed: i64,
     pub version_ids: Vec<i64>,
     pub game_ids: Vec<i64>,
+    pub hidden: bool,
     waited: f64,
 }
 
@@ -92,7 +93,7 @@ impl Claim {
                                   held_until = now() + make_interval(secs => $3)
                  WHERE match_id = ANY($1) RETURNING match_id, queued_at)
              SELECT m.id, m.contest_id, c.slug, m.tournament_id, m.ruleset_id, r.game, r.settings,
-                    m.seed, m.version_ids, m.game_ids,
+                    m.seed, m.version_ids, m.game_ids, m.hidden,
                     extract(epoch FROM now() - queued_at)::float8 AS waited
              FROM held JOIN matches m ON m.id = match_id JOIN rulesets r ON r.id = m.ruleset_id
              JOIN contests c ON c.id = m.contest_id WHERE m.id = ANY($1) ORDER BY m.id",
@@ -105,7 +106,7 @@ impl Claim {
         .await?;
         let waits =
             metrics::histogram!("stallmanite_queue_wait_seconds", "kind" => lane.kind().name());
-        matches.iter().for_each(|each| waits.record(each.waited));
+        matches.iter().filter(|each| !each.hidden).for_each(|each| waits.record(each.waited));
         Ok(Self { token, lane: lane.clone(), matches })
     }
 

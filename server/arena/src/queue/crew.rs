@@ -13,15 +13,17 @@ use tokio::sync::RwLock;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::claim::{Claim, Drawn, RENEWAL};
+use super::claim::{Claim, Drawn, LEASE, RENEWAL};
 use super::lane::{Lane, TASK, Ticket, URGENT};
 use super::play::{self, PlayedMatch, SLICE};
 use super::record::record;
-use crate::arena::pool_options;
+use crate::connections::pool_options;
 use crate::contests::engine;
+use crate::hand_ins::CheckJob;
 use crate::{Arena, Error, Result};
 
 const LARGEST_CLAIM: usize = 256;
+const MOST_CHECKS: usize = 8;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -70,32 +72,43 @@ impl Crew {
         self.games.load(Ordering::Relaxed)
     }
 
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
     /// Plays on `threads` threads until told to stop. One more is kept for trials and challenges,
-    /// which therefore never wait for a tournament's match to end.
+    /// which therefore never wait for a tournament's match to end. Hand-ins have threads of their
+    /// own, few enough to bound the memory that compiling takes.
     pub async fn run(&self, threads: usize) {
         let address = self.arena.pool().connect_options().as_ref().clone();
-        let pool = pool_options(6).connect_lazy_with(address);
+        let pool = pool_options(7).connect_lazy_with(address);
+        let tickets = |threads| {
+            let flags = Game::ALL.iter().map(|&game| engine(game)).chain([URGENT.into()]);
+            let options = WorkerOptions::default().concurrency(threads);
+            options.define_job::<Ticket>().job_flag_allowlist(flags)
+        };
+        let checks = || {
+            let options = WorkerOptions::default().concurrency(threads.min(MOST_CHECKS));
+            options.define_job::<CheckJob>().sweep_interval(RENEWAL)
+        };
         tokio::join!(
-            self.draw_tickets(&pool, threads, None),
-            self.draw_tickets(&pool, 1, Some(URGENT))
+            self.take_jobs(&pool, || tickets(threads)),
+            self.take_jobs(&pool, || tickets(1).add_accepted_flag(URGENT)),
+            self.take_jobs(&pool, checks),
         );
     }
 
     /// A graphile worker ends at the first error of the database, so this starts it again.
-    async fn draw_tickets(&self, pool: &PgPool, threads: usize, only: Option<&str>) {
+    async fn take_jobs(&self, pool: &PgPool, jobs: impl Fn() -> WorkerOptions) {
         while !self.stop.is_cancelled() {
-            let flags = Game::ALL.iter().map(|&game| engine(game)).chain([URGENT.into()]);
-            let options = WorkerOptions::default()
+            let options = jobs()
                 .pg_pool(pool.clone())
-                .concurrency(threads)
-                .define_job::<Ticket>()
                 .add_extension(self.clone())
-                .job_flag_allowlist(flags)
-                .heartbeat_interval(Duration::from_secs(10))
-                .sweep_threshold(Duration::from_secs(60))
+                .heartbeat_interval(RENEWAL)
+                .sweep_threshold(LEASE)
+                .recovery_delay(Duration::ZERO)
                 .listen_os_shutdown_signals(false)
                 .shutdown_signal(self.stop.clone().cancelled_owned());
-            let options = only.into_iter().fold(options, WorkerOptions::add_accepted_flag);
             let ended = match self.stop.run_until_cancelled(options.init()).await {
                 Some(Ok(worker)) => worker.run().await.map_err(|error| error.to_string()),
                 Some(Err(error)) => Err(error.to_string()),
@@ -126,8 +139,12 @@ impl Crew {
                 () = self.hold(&claim, &abandon) => {}
             }
         }
-        // A graphile worker takes one job for each notification, and drops those it is too busy
-        // to hear. Without this, waiting tickets would be drawn at the pace of its polling.
+        self.draw_next().await
+    }
+
+    /// A graphile worker takes one job for each notification, and drops those it is too busy to
+    /// hear. Without this at each job's end, the others would go at the pace of its polling.
+    pub async fn draw_next(&self) -> Result<()> {
         sqlx::query("NOTIFY \"jobs:insert\"").execute(&mut *self.arena.connection().await?).await?;
         Ok(())
     }
@@ -194,8 +211,8 @@ impl Crew {
         Ok(haul)
     }
 
-    /// Waits out a database that is away or full, so that an outage costs no match a start.
-    async fn insist<T, F>(&self, write: impl Fn() -> F) -> Result<T>
+    /// Waits out a database that is away or full, so that an outage costs nothing a start.
+    pub async fn insist<T, F>(&self, write: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
     {

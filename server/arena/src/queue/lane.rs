@@ -1,11 +1,12 @@
 //! Lanes, and their tickets in graphile_worker.
 
-use graphile_worker::sql::add_job::single::add_job;
+use graphile_worker::sql::add_job::single;
 use graphile_worker::worker_utils::types::CleanupTask;
-use graphile_worker::{JobKeyMode, JobSpec, WorkerUtils};
+use graphile_worker::{JobKeyMode, JobSpec, TaskHandler, WorkerUtils};
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgPool};
 
+use crate::connections::keeping_alive;
 use crate::{Arena, Error, MatchKind, Result};
 
 const SCHEMA: &str = "graphile_worker";
@@ -55,11 +56,19 @@ impl Lane {
             flags: Some(flags.map(String::from).collect()),
             ..JobSpec::default()
         };
-        let ticket =
-            serde_json::to_value(Ticket { lane: self.clone() }).map_err(Error::internal)?;
-        add_job(db, SCHEMA, TASK, ticket, spec, false).await.map_err(unavailable)?;
-        Ok(())
+        add_job(db, &Ticket { lane: self.clone() }, spec).await
     }
+}
+
+/// Adds a job to graphile_worker, in the caller's transaction.
+pub(crate) async fn add_job<T: TaskHandler>(
+    db: &mut PgConnection,
+    job: &T,
+    spec: JobSpec,
+) -> Result<()> {
+    let payload = serde_json::to_value(job).map_err(Error::internal)?;
+    single::add_job(db, SCHEMA, T::IDENTIFIER, payload, spec, false).await.map_err(unavailable)?;
+    Ok(())
 }
 
 /// graphile_worker's errors keep only the text of the database's.
@@ -71,7 +80,8 @@ pub(crate) async fn migrate(pool: &PgPool) -> Result<()> {
     // Processes that start together take turns.
     let mut turn = pool.begin().await?;
     crate::upkeep::Lock::Migration.wait(&mut turn, 0).await?;
-    WorkerUtils::new(pool.clone(), SCHEMA).migrate().await.map_err(unavailable)?;
+    let utils = WorkerUtils::new(pool.clone(), SCHEMA);
+    keeping_alive(&mut turn, async { utils.migrate().await.map_err(unavailable) }).await?;
     Ok(turn.commit().await?)
 }
 

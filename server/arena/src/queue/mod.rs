@@ -11,6 +11,7 @@
 
 mod claim;
 mod crew;
+mod ids;
 mod lane;
 mod play;
 mod record;
@@ -19,6 +20,7 @@ mod status;
 
 pub(crate) use claim::revive;
 pub(crate) use crew::Crew;
-pub(crate) use lane::{Lane, migrate};
+pub(crate) use ids::IdBlock;
+pub(crate) use lane::{Lane, add_job, migrate};
 pub(crate) use schedule::{Batch, NewMatch, TournamentLeg, schedule};
 pub(crate) use status::Roll;

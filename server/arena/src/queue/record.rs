@@ -65,9 +65,12 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     announce(&mut tx, Change::Queue).await?;
     tx.commit().await?;
 
+    // Metrics are public, and a count of hidden games would tell of their results.
+    let was_hidden = |id| claim.matches.iter().any(|each| each.id == id && each.hidden);
+    let played: Vec<_> = played.into_iter().filter(|each| !was_hidden(each.id)).collect();
     let (game, kind) = (first.ruleset.game.clone(), kind.name());
     metrics::counter!("stallmanite_games_total", "game" => game, "kind" => kind)
-        .increment(games.len() as u64);
+        .increment(played.iter().map(|each| each.games.len() as u64).sum());
     for (reason, &turns) in
         played.iter().flat_map(|each| &each.result.bots).flat_map(|bot| &bot.lost)
     {

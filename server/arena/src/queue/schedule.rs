@@ -4,6 +4,7 @@ use serde::Serialize;
 use sqlx::PgConnection;
 
 use super::Lane;
+use super::ids::{self, FirstIds};
 use crate::changes::announce;
 use crate::contests::ContestRow;
 use crate::{Change, Error, Result};
@@ -38,6 +39,9 @@ pub(crate) struct TournamentLeg {
     pub table: u32,
     pub number: u32,
     pub hidden: bool,
+    /// Unless the sequences give them.
+    #[serde(flatten)]
+    pub ids: Option<FirstIds>,
 }
 
 /// Queues matches in the caller's transaction, in the order given, and returns their ids.
@@ -46,14 +50,19 @@ pub(crate) async fn schedule(
     batch: &Batch,
     matches: &[NewMatch],
 ) -> Result<Vec<i64>> {
+    ids::before_drawing(db, matches).await?;
     let ids = sqlx::query_scalar(
         "WITH new AS (
-             INSERT INTO matches (contest_id, ruleset_id, kind, tournament_id, round, table_number,
-                                  leg, hidden, seed, version_ids, game_ids)
-             SELECT $1, $2, $3, $4, round, \"table\", number, coalesce(hidden, false), seed,
-                    version_ids, ARRAY(SELECT nextval('game_ids') FROM generate_series(1, games))
+             INSERT INTO matches (id, contest_id, ruleset_id, kind, tournament_id, round,
+                                  table_number, leg, hidden, seed, version_ids, game_ids)
+             OVERRIDING SYSTEM VALUE
+             SELECT coalesce(match_id, nextval('matches_id_seq')), $1, $2, $3, $4, round,
+                    \"table\", number, coalesce(hidden, false), seed, version_ids,
+                    ARRAY(SELECT coalesce(first_game_id + n, nextval('game_ids'))
+                          FROM generate_series(0, games - 1) n)
              FROM json_to_recordset($6::json) AS m (round int, \"table\" int, number int,
-                 hidden boolean, seed bigint, version_ids bigint[], games int)
+                 hidden boolean, seed bigint, version_ids bigint[], games int, match_id bigint,
+                 first_game_id bigint)
              RETURNING id)
          INSERT INTO queue (match_id, lane) SELECT id, $5 FROM new RETURNING match_id",
     )

@@ -4,7 +4,9 @@ use stallmanite_cause::cause;
 
 use super::{Lane, revive};
 use crate::changes::announce;
-use crate::{Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, Result};
+use crate::{
+    Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, QueueDetails, Result,
+};
 
 /// A process that plays games.
 pub(crate) struct Roll {
@@ -13,6 +15,14 @@ pub(crate) struct Roll {
 }
 
 impl Arena {
+    /// [`Self::queue`], with the hand-ins that have no verdict yet.
+    pub async fn queue_details(&self, caller: &Caller) -> Result<QueueDetails> {
+        caller.require_admin()?;
+        // First, so that one that is accepted meanwhile shows as its trial.
+        let hand_ins = self.open_hand_ins(caller).await?;
+        Ok(QueueDetails { base: self.queue(caller).await?, hand_ins })
+    }
+
     /// What waits, who plays, and what failed. For admins.
     pub async fn queue(&self, caller: &Caller) -> Result<Queue> {
         caller.require_admin()?;
@@ -29,7 +39,7 @@ impl Arena {
              WHERE failed ORDER BY match_id LIMIT 100",
         );
         let flagged = "SELECT id FROM games WHERE flagged ORDER BY id DESC LIMIT 100";
-        let depths = self.depths().await?;
+        let depths = self.depths(true).await?;
         let mut db = self.connection().await?;
         Ok(Queue {
             depths,
@@ -61,7 +71,8 @@ impl Arena {
         self.match_(caller, id).await
     }
 
-    async fn depths(&self) -> Result<Vec<QueueDepth>> {
+    /// Without `hidden`, a hidden tournament's matches count only if they have failed.
+    async fn depths(&self, hidden: bool) -> Result<Vec<QueueDepth>> {
         let query = sqlx::query_as(
             "SELECT split_part(lane, ':', 1) AS kind,
                     count(*) FILTER (WHERE NOT failed AND NOT running) AS queued,
@@ -70,14 +81,17 @@ impl Arena {
                     coalesce(extract(epoch FROM now() - min(queued_at)
                         FILTER (WHERE NOT failed AND NOT running)), 0)::float8 AS wait_seconds
              FROM (SELECT *, claim IS NOT NULL AND held_until > now() AS running FROM queue) q
+             WHERE $1 OR failed OR lane NOT IN (
+                 SELECT 'tournament:' || id || '@' || engine FROM tournaments
+                 WHERE revealed_rounds IS NOT NULL)
              GROUP BY 1 ORDER BY 1",
         );
-        Ok(query.fetch_all(&mut *self.connection().await?).await?)
+        Ok(query.bind(hidden).fetch_all(&mut *self.connection().await?).await?)
     }
 
     pub(crate) async fn measure_queue(&self) -> Result<()> {
         use MatchKind::*;
-        let depths = self.depths().await?;
+        let depths = self.depths(false).await?;
         for kind in [Trial, Challenge, Ladder, Tournament] {
             let none = QueueDepth { kind, queued: 0, running: 0, failed: 0, wait_seconds: 0. };
             let depth = depths.iter().find(|depth| depth.kind == kind).unwrap_or(&none);
@@ -90,6 +104,16 @@ impl Arena {
             }
             metrics::gauge!("stallmanite_queue_oldest_wait_seconds", "kind" => kind)
                 .set(depth.wait_seconds);
+        }
+        let hand_ins = sqlx::query_as(
+            "SELECT count(*) FILTER (WHERE status = 'checking'),
+                    count(*) FILTER (WHERE status = 'failed')
+             FROM hand_ins WHERE status IN ('checking', 'failed')",
+        );
+        let (checking, failed): (i64, i64) =
+            hand_ins.fetch_one(&mut *self.connection().await?).await?;
+        for (state, count) in [("checking", checking), ("failed", failed)] {
+            metrics::gauge!("stallmanite_hand_ins", "state" => state).set(count as f64);
         }
         Ok(())
     }

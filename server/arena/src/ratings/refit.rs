@@ -12,6 +12,7 @@ use stallmanite_formats::{Rating, RatingFit};
 use crate::arena::blocking;
 use crate::bots::Field;
 use crate::changes::announce;
+use crate::connections::keeping_alive;
 use crate::contests::ContestRow;
 use crate::games::MatchResult;
 use crate::upkeep::Lock;
@@ -79,7 +80,8 @@ impl Arena {
         let started = Instant::now();
         let contest = ContestRow::find(&mut tx, slug).await?;
         let (records, games) = read(&mut tx, &contest).await?;
-        let rows = blocking(move || serde_json::to_string(&records.rows())).await?;
+        let fit = blocking(move || serde_json::to_string(&records.rows()));
+        let rows = keeping_alive(&mut tx, fit).await?;
 
         let old = sqlx::query("DELETE FROM ratings WHERE contest_id = $1");
         old.bind(contest_id).execute(&mut *tx).await?;

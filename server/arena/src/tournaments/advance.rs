@@ -6,7 +6,8 @@ use stallmanite_formats::{self as formats, Leg, Pairing};
 use super::TournamentRow;
 use crate::arena::blocking;
 use crate::changes::{announce, announce_to_admins};
-use crate::queue::{self, Batch, Lane, NewMatch, TournamentLeg};
+use crate::connections::keeping_alive;
+use crate::queue::{self, Batch, IdBlock, Lane, NewMatch, TournamentLeg};
 use crate::{Arena, Error, MatchKind, Result, TournamentStatus, upkeep};
 
 /// Rows written by one statement, which bounds the memory that a huge round takes.
@@ -42,16 +43,31 @@ impl Arena {
         if row.status != TournamentStatus::Running || row.matches_open > 0 {
             return Ok(());
         }
+        if row.awaited.is_some() {
+            self.await_entrants(&mut tx, &row).await?;
+            return Ok(tx.commit().await?);
+        }
         let (format, matches) = (row.format(), row.history(&mut tx, None).await?.matches);
-        let step = blocking(move || step(&format, matches)).await?;
+        let step = keeping_alive(&mut tx, blocking(move || step(&format, matches))).await?;
         let finished = step.legs.is_empty();
         if finished {
             // Whoever sees it finished finds its games in the ratings.
-            self.refit(&row.slug, false).await?;
+            keeping_alive(&mut tx, self.refit(&row.slug, false)).await?;
             tracing::info!(tournament_id = id, "tournament finished");
         }
+        let mut ids = match (row.next_match_id, row.next_game_id, row.ids_left) {
+            (Some(next_match_id), Some(next_game_id), Some(left)) => {
+                Some(IdBlock { next_match_id, next_game_id, left })
+            }
+            _ if row.revealed_rounds.is_some() && !finished => {
+                Some(keeping_alive(&mut tx, IdBlock::reserve(self, row.games_bound)).await?)
+            }
+            _ => None,
+        };
+        store(&mut tx, &row, &step, &mut ids).await?;
         sqlx::query(
             "UPDATE tournaments SET matches_open = $2,
+                 next_match_id = $5, next_game_id = $6, ids_left = $7,
                  games_total = CASE WHEN $4 THEN games_done ELSE $3 END,
                  status = CASE WHEN $4 THEN 'finished' ELSE status END,
                  ended_at = CASE WHEN $4 THEN clock_timestamp() END
@@ -61,9 +77,11 @@ impl Arena {
         .bind(step.legs.len() as i32)
         .bind(step.games_total as i64)
         .bind(finished)
+        .bind(ids.map(|ids| ids.next_match_id))
+        .bind(ids.map(|ids| ids.next_game_id))
+        .bind(ids.map(|ids| ids.left))
         .execute(&mut *tx)
         .await?;
-        store(&mut tx, &row, &step).await?;
         super::lift_spent_cover(&mut tx, id).await?;
         let first_round = step.legs.iter().map(|&(at, _)| step.matches[at].pairing.round).min();
         if first_round.is_some_and(|round| row.hides(round)) {
@@ -81,7 +99,12 @@ impl TournamentRow {
     }
 }
 
-async fn store(db: &mut PgConnection, row: &TournamentRow, step: &Step) -> Result<()> {
+async fn store(
+    db: &mut PgConnection,
+    row: &TournamentRow,
+    step: &Step,
+    ids: &mut Option<IdBlock>,
+) -> Result<()> {
     for chunk in step.matches[step.first_new..].chunks(CHUNK) {
         let pairings: Vec<&Pairing> = chunk.iter().map(|each| &each.pairing).collect();
         sqlx::query(
@@ -100,18 +123,26 @@ async fn store(db: &mut PgConnection, row: &TournamentRow, step: &Step) -> Resul
         tournament_id: Some(row.id),
         lane: Lane::new(MatchKind::Tournament, row.id, &row.engine),
     };
-    let new_match = |&(at, leg): &(usize, Leg)| {
+    let mut new_match = |&(at, leg): &(usize, Leg)| {
         let pairing @ &Pairing { round, table, .. } = &step.matches[at].pairing;
         let bots = format.seating(pairing, leg.number);
+        let games = super::leg_games(game, bots.len(), row.games_per_match);
+        let ids = ids.as_mut().and_then(|block| block.take(games));
         NewMatch {
             version_ids: bots.iter().map(|&bot| row.entrants[bot]).collect(),
             seed: leg.seed,
-            games: super::leg_games(game, bots.len(), row.games_per_match),
-            leg: Some(TournamentLeg { round, table, number: leg.number, hidden: row.hides(round) }),
+            games,
+            leg: Some(TournamentLeg {
+                round,
+                table,
+                number: leg.number,
+                hidden: row.hides(round),
+                ids,
+            }),
         }
     };
     for chunk in step.legs.chunks(CHUNK) {
-        queue::schedule(db, &batch, &chunk.iter().map(new_match).collect::<Vec<_>>()).await?;
+        queue::schedule(db, &batch, &chunk.iter().map(&mut new_match).collect::<Vec<_>>()).await?;
     }
     Ok(())
 }

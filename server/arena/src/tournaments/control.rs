@@ -69,7 +69,8 @@ impl Arena {
             )));
         }
         let query = sqlx::query(
-            "UPDATE tournaments SET status = 'cancelled', ended_at = coalesce(ended_at, now())
+            "UPDATE tournaments SET status = 'cancelled', ended_at = coalesce(ended_at, now()),
+                                    awaited = NULL
              WHERE id = $1",
         );
         query.bind(id).execute(&mut *tx).await?;

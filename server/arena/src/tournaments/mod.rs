@@ -2,6 +2,7 @@
 
 mod advance;
 mod control;
+mod entrants;
 mod start;
 mod view;
 
@@ -36,6 +37,12 @@ pub(crate) struct TournamentRow {
     matches_open: i32,
     created_at: DateTime<Utc>,
     ended_at: Option<DateTime<Utc>>,
+    request: String,
+    awaited: Option<i32>,
+    cancelled_for: Option<String>,
+    next_match_id: Option<i64>,
+    next_game_id: Option<i64>,
+    ids_left: Option<i64>,
 }
 
 macro_rules! select_tournaments {

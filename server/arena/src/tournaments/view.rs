@@ -8,7 +8,8 @@ use crate::arena::blocking;
 use crate::bots::Entrant;
 use crate::contests::ContestRow;
 use crate::{
-    Arena, Bye, Caller, Group, Page, Paging, Result, Tournament, TournamentMatch, TournamentSummary,
+    Arena, Bye, Caller, Group, Page, Paging, Result, Standing, Tournament, TournamentDetails,
+    TournamentMatch, TournamentSummary, TournamentSummaryDetails, stored_cause,
 };
 
 const UPCOMING_SHOWN: usize = 1000;
@@ -16,18 +17,34 @@ const UPCOMING_SHOWN: usize = 1000;
 impl Arena {
     /// A tournament with its standings and matches. All but admins see revealed rounds only.
     pub async fn tournament(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+        Ok(self.tournament_details(caller, id).await?.base)
+    }
+
+    /// [`Self::tournament`], with who is disqualified and what it waits for.
+    pub async fn tournament_details(&self, caller: &Caller, id: i64) -> Result<TournamentDetails> {
         let mut db = self.snapshot().await?;
         let row = TournamentRow::find(&mut db, id).await?;
         let history = row.history(&mut db, row.last_round_for(caller)).await?;
         let entrants = Entrant::in_order(&mut db, &row.entrants).await?;
-        let format = row.format();
-        let summary = row.summary(&mut db, caller).await?;
+        let (format, disqualified) = (row.format(), Entrant::disqualified(&entrants));
+        let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
+            row.summary(&mut db, caller).await?;
         drop(db);
-        blocking(move || show(summary, &format, &entrants, history)).await
+        let base = blocking(move || show(summary, &format, &entrants, history)).await?;
+        Ok(TournamentDetails { base, disqualified, waiting_for_hand_ins, cancelled_for })
     }
 
     /// A tournament's progress, at a cost that does not grow with it.
     pub async fn tournament_summary(&self, caller: &Caller, id: i64) -> Result<TournamentSummary> {
+        Ok(self.tournament_summary_details(caller, id).await?.base)
+    }
+
+    /// [`Self::tournament_summary`], with what it waits for.
+    pub async fn tournament_summary_details(
+        &self,
+        caller: &Caller,
+        id: i64,
+    ) -> Result<TournamentSummaryDetails> {
         let mut db = self.connection().await?;
         TournamentRow::find(&mut db, id).await?.summary(&mut db, caller).await
     }
@@ -39,6 +56,16 @@ impl Arena {
         slug: Option<&str>,
         paging: &Paging,
     ) -> Result<Page<TournamentSummary>> {
+        self.tournaments_details(caller, slug, paging).await?.try_map(|each| Ok(each.base))
+    }
+
+    /// [`Self::tournaments`], with what each waits for.
+    pub async fn tournaments_details(
+        &self,
+        caller: &Caller,
+        slug: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<TournamentSummaryDetails>> {
         let mut db = self.connection().await?;
         if let Some(slug) = slug {
             ContestRow::find(&mut db, slug).await?;
@@ -65,7 +92,11 @@ impl TournamentRow {
         self.revealed_rounds.filter(|_| !caller.is_admin())
     }
 
-    async fn summary(self, db: &mut PgConnection, caller: &Caller) -> Result<TournamentSummary> {
+    async fn summary(
+        self,
+        db: &mut PgConnection,
+        caller: &Caller,
+    ) -> Result<TournamentSummaryDetails> {
         let (mut games_total, mut games_done, mut ended_at) =
             (self.games_total, self.games_done, self.ended_at);
         if self.last_round_for(caller).is_some() {
@@ -76,13 +107,13 @@ impl TournamentRow {
             games_done = revealed.bind(self.id).fetch_one(db).await?;
             (games_total, ended_at) = (self.games_bound, None);
         }
-        Ok(TournamentSummary {
+        let base = TournamentSummary {
             id: self.id,
             contest: self.slug,
             name: self.name,
             format: self.plan.format(),
             status: self.status,
-            entrants: self.entrants.len() as u32,
+            entrants: self.plan.entrants() as u32,
             table_size: self.plan.table_size() as u32,
             repeats: self.plan.repeats(),
             games_total,
@@ -92,8 +123,26 @@ impl TournamentRow {
             seed: (caller.is_admin() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
             created_at: self.created_at,
             ended_at,
+        };
+        Ok(TournamentSummaryDetails {
+            base,
+            waiting_for_hand_ins: self.awaited.map(i64::from),
+            cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),
         })
     }
+}
+
+/// Standings in which the disqualified share the last place, and the others move up.
+fn ranking(lines: &[formats::Standing], entrants: &[Entrant]) -> Vec<Standing> {
+    let (out, fair): (Vec<&formats::Standing>, Vec<_>) =
+        lines.iter().partition(|line| entrants[line.bot].disqualified);
+    let placed = |line: &formats::Standing, above: usize| Standing {
+        rank: above as u32 + 1,
+        ..entrants[line.bot].standing(line)
+    };
+    let first =
+        fair.iter().map(|line| placed(line, fair.partition_point(|it| it.rank < line.rank)));
+    first.chain(out.iter().map(|line| placed(line, fair.len()))).collect()
 }
 
 fn show(
@@ -108,7 +157,7 @@ fn show(
     };
     let group = |(group, verdict): (u32, formats::Verdict)| Group {
         group,
-        standings: lines(&verdict.standings),
+        standings: ranking(&verdict.standings, entrants),
         advanced: names(&verdict.advanced),
         decided_by_lot: verdict.by_lot,
     };
@@ -141,13 +190,18 @@ fn show(
             match_ids,
         });
     }
+    // Until its draw it has a plan, and no one to stand in it.
+    let (standings, groups) = match entrants {
+        [] => Default::default(),
+        _ => (format.standings(&history.matches), format.groups(&history.matches)),
+    };
     Tournament {
         summary,
         seeding: entrants.iter().map(|entrant| entrant.bot.clone()).collect(),
-        standings: lines(&format.standings(&history.matches)),
+        standings: ranking(&standings, entrants),
         matches,
         upcoming,
         byes,
-        groups: (1..).zip(format.groups(&history.matches)).map(group).collect(),
+        groups: (1..).zip(groups).map(group).collect(),
     }
 }

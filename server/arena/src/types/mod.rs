@@ -5,9 +5,12 @@ mod account_details;
 mod bot;
 mod class_list;
 mod contest;
+mod details;
 mod game;
+mod hand_in;
 mod page;
 mod queue;
+mod removed;
 mod tournament;
 
 pub use account::*;
@@ -15,9 +18,12 @@ pub use account_details::*;
 pub use bot::*;
 pub use class_list::*;
 pub use contest::*;
+pub use details::*;
 pub use game::*;
+pub use hand_in::*;
 pub use page::*;
 pub use queue::*;
+pub use removed::*;
 pub use tournament::*;
 
 /// Tells a field that is `null` (`Some(None)`) from one that is left out (`None`).
@@ -27,4 +33,12 @@ where
     D: serde::Deserializer<'de>,
 {
     serde::Deserialize::deserialize(deserializer).map(Some)
+}
+
+/// JSON has a cause's English alone.
+fn in_english<S: serde::Serializer>(
+    cause: &Option<stallmanite_cause::Cause>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&cause.as_ref().map(ToString::to_string), serializer)
 }

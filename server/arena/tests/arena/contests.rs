@@ -88,9 +88,9 @@ async fn modules_are_private_until_published_and_sources_always() {
 
     world.patch(json!({"deadline": null})).await;
     world.publish(&world.admin, "cup").await.unwrap();
-    world.send(&jdoe, "mine", spin()).await.unwrap();
+    world.send(&world.admin, "later", spin()).await.unwrap();
     assert_eq!(world.published_module(STRANGER, "cup", &sha256).await.unwrap(), idle());
-    assert_eq!(code(world.module(STRANGER, "cup", "mine", 2).await), "not_published");
+    assert_eq!(code(world.module(STRANGER, "cup", "later", 1).await), "not_published");
     assert_eq!(code(world.source(&zoe, "cup", "mine", 1).await), "owner_only");
     assert_eq!(world.source(&world.admin, "cup", "mine", 1).await.unwrap(), source);
 }
@@ -163,4 +163,16 @@ async fn past_the_log_cap_the_oldest_logs_go_and_replays_stay() {
     assert_eq!(world.count("SELECT count(*) FROM journals").await, 2);
     assert!(world.count("SELECT log_bytes FROM contest_counters").await < 1 << 20);
     world.replay(STRANGER, 1).await.unwrap();
+}
+
+#[tokio::test]
+async fn settings_stored_before_one_was_added_are_still_the_same() {
+    let world = World::cup(json!({})).await;
+    world.execute("UPDATE rulesets SET settings = settings - 'stack'").await;
+    let settings = world.contest(STRANGER, "cup").await.unwrap().settings;
+    for (changes, ruleset) in [(json!(settings), 1), (json!({"fuel": 7}), 2), (json!(settings), 1)]
+    {
+        world.patch(json!({"settings": changes})).await;
+        assert_eq!(world.count("SELECT ruleset_id FROM contests").await, ruleset);
+    }
 }

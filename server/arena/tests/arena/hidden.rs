@@ -82,3 +82,24 @@ async fn subscribers_hear_nothing_of_hidden_progress() {
     assert_eq!(heard(&mut public).await, (1, false), "only its end is announced");
     assert!(matches!(heard(&mut admins).await, (5.., true)));
 }
+
+#[tokio::test]
+async fn the_numbers_of_public_games_do_not_count_hidden_ones() {
+    let world = World::cup(json!({})).await;
+    let names = world.enter([idle(), idle(), restless(0), restless(1)]).await;
+    let _workers = world.work(1);
+    let numbers = async || {
+        let played = world.challenge(&world.admin, "cup", request(json!({"bots": ["bot0"]}))).await;
+        (played.unwrap().id, world.count("SELECT last_value FROM game_ids").await)
+    };
+    let (mut gaps, mut games) = (Vec::new(), Vec::new());
+    for bots in [&names[..2], &names[2..]] {
+        let before = numbers().await;
+        let new = json!({"format": "double_elimination", "bots": bots, "hidden": true, "seed": 1});
+        games.push(world.finished(world.start(new).await).await.summary.games_done);
+        let after = numbers().await;
+        gaps.push((after.0 - before.0, after.1 - before.1));
+    }
+    assert_ne!(games[0], games[1]);
+    assert_eq!(gaps[0], gaps[1]);
+}

@@ -126,3 +126,18 @@ async fn no_number_is_a_fault() {
         no_fault!(time; world.update_contest(admin, "cup", request(json!({"deadline": time}))));
     }
 }
+
+#[tokio::test]
+async fn a_burst_of_right_passwords_is_let_in_and_one_of_wrong_ones_is_not() {
+    let world = World::new().await;
+    world.contestant("jdoe").await;
+    let burst = |password: &'static str| {
+        let credentials = move || Credentials { login: "jdoe".into(), password: password.into() };
+        futures_util::future::join_all(
+            (0..30).map(|_| world.sign_in(credentials(), HERE, TokenKind::Api)),
+        )
+    };
+    assert!(burst(PASSWORD).await.iter().all(Result::is_ok));
+    let judged = burst("wrong").await.into_iter().map(code);
+    assert_eq!(judged.filter(|&code| code == "wrong_credentials").count(), 10);
+}

@@ -3,7 +3,9 @@
 mod accounts;
 mod bots;
 mod contests;
+mod evidence;
 mod faults;
+mod hand_ins;
 mod hidden;
 mod hostile;
 mod ladder;

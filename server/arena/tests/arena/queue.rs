@@ -20,7 +20,7 @@ async fn crashes_and_lost_connections_neither_lose_nor_double_a_game() {
     let done = progress(0).await;
     drop(crashing);
     let _workers = world.work(2);
-    progress(done).await;
+    progress(done.min(899)).await;
     world.execute(CUT_CONNECTIONS).await;
     let calm = world.start(new).await;
 
@@ -75,8 +75,11 @@ async fn a_busy_database_is_waited_for_and_an_absent_one_is_not() {
 
 #[tokio::test]
 async fn stopping_hands_back_running_work() {
-    let world = World::cup(json!({"settings": {"fuel": 50_000_000, "duration": 40}})).await;
-    world.enter([spin()]).await;
+    let world = World::cup(json!({})).await;
+    world.enter([idle()]).await;
+    // The worker waits for its module, so the trial is running however fast the machine is.
+    let mut blocker = world.sql.begin().await.unwrap();
+    sqlx::query("LOCK modules").execute(&mut *blocker).await.unwrap();
     let workers = world.work(1);
     let queue = async || world.queue(&world.admin).await.unwrap();
     let busy = |queue: &Queue| queue.depths[0].running == 1 && !queue.workers.is_empty();
@@ -149,7 +152,10 @@ async fn a_worker_leaves_alone_a_match_whose_versions_it_lacks() {
 #[tokio::test]
 async fn a_game_that_the_clock_decided_is_flagged_for_admins() {
     let world = World::cup(json!({"settings": {"fuel": 200_000, "backstop_ns": 1}})).await;
-    world.enter([sluggish(), idle()]).await;
+    world.enter([sluggish()]).await;
+    // No machine is so slow that this one is flagged too.
+    world.patch(json!({"settings": {"backstop_ns": 1000}})).await;
+    world.send(&world.admin, "quick", idle()).await.unwrap();
     let _workers = world.work(1);
     world.rests().await;
     let trial = world.trial("bot0").await;

@@ -88,7 +88,7 @@ async fn one_idempotency_key_starts_one_tournament() {
     let answers = join_all([(); 6].map(|()| start("swiss", "a"))).await;
     let ids: HashSet<_> = answers.into_iter().map(|answer| answer.unwrap().id.unwrap()).collect();
     assert_eq!(ids.len(), 1);
-    assert_eq!(field(start("round_robin", "a").await), "Idempotency-Key");
+    assert_eq!(refusal(start("round_robin", "a").await).kind(), ErrorKind::Conflict);
     start("swiss", "b").await.unwrap();
     assert_eq!(world.count("SELECT count(*) FROM tournaments").await, 2);
 }

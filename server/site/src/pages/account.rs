@@ -35,7 +35,11 @@ pub async fn show(v: Visit) -> Answer {
     page(&v, None).await
 }
 
-pub async fn act(Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(Posted { visit, .. }: Posted) -> Answer {
+    crate::once::run(visit, perform).await
+}
+
+async fn perform(mut v: Visit) -> Answer {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     let outcome = match form.action() {
         "password" => {

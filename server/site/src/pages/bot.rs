@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{
-    Activation, Bot, Contest, Disqualification, Error, Game, GamesOf, HeadToHead, MatchStatus,
-    NewChallenge, Paging, Version,
+    Activation, BotDetails, Contest, Disqualification, Error, Game, GamesOf, HeadToHead,
+    MatchStatus, NewChallenge, Paging, Version,
 };
 use stallmanite_referee::Game as Rules;
 
@@ -23,7 +23,7 @@ const RECENT_VERSIONS: usize = 10;
 struct BotPage<'a> {
     v: &'a Visit,
     contest: Contest,
-    bot: &'a Bot,
+    bot: &'a BotDetails,
     active: &'a Version,
     /// Newest first.
     versions: Vec<&'a Version>,
@@ -47,7 +47,7 @@ fn lost_turns(version: &Version) -> u64 {
 
 pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> Answer {
     let contest = v.arena.contest(&v.caller, &slug).await?;
-    let bot = v.arena.bot(&v.caller, &slug, &name).await?;
+    let bot = v.arena.bot_details(&v.caller, &slug, &name).await?;
     let whose = GamesOf::Bot { contest: &slug, name: &name };
     let games = v.arena.games(&v.caller, whose, &Paging::first(10)).await?.items;
 
@@ -104,7 +104,8 @@ async fn perform(v: &Visit, slug: &str, name: &str) -> Result<Response, Error> {
         }
         "activate" => {
             arena.activate(caller, slug, name, Activation { version: form.id("version")? }).await?;
-            Ok(v.done("activated", &here))
+            let late = arena.bot_details(caller, slug, name).await?.counted_by_ruling;
+            Ok(if late { v.done("activated-late", &here) } else { v.done("activated", &here) })
         }
         action @ ("disqualify" | "reinstate") => {
             let disqualified = Some(action == "disqualify");

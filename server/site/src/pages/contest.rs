@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use serde_json::Value;
 use stallmanite_arena::{
-    Bot, Contest, Join, LeaderboardRow, MatchStatus, Page, Paging, TournamentSummary,
+    BotDetails, Contest, HandIn, Join, LeaderboardRow, MatchStatus, Page, Paging, TournamentSummary,
 };
 
 use super::home::Primer;
@@ -24,7 +24,8 @@ struct Leaderboard<'a> {
     contest: Contest,
     board: Page<LeaderboardRow>,
     scale: Scale,
-    mine: Vec<Bot>,
+    mine: Vec<BotDetails>,
+    hand_ins: Vec<HandIn>,
     tournaments: Vec<TournamentSummary>,
 }
 
@@ -33,18 +34,22 @@ pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     let board = v.arena.leaderboard(&slug, &v.paging(250)).await?;
     let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
+    // Before the bots, so that one accepted in between shows twice rather than not at all.
+    let hand_ins = v.unsettled_hand_ins(&slug).await?;
     let mut mine = Vec::new();
     if let Some(login) = v.caller.login() {
         let mut owned = v.arena.bots(&slug, Some(login), &Paging::first(1000)).await?.items;
         owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
         for bot in owned.iter().take(OWN_BOTS) {
-            mine.push(v.arena.bot(&v.caller, &slug, &bot.name).await?);
+            mine.push(v.arena.bot_details(&v.caller, &slug, &bot.name).await?);
         }
     }
-    v.form.suggest("name", mine.first().map_or("", |bot| &bot.name));
+    let checking = hand_ins.iter().filter(|it| it.refusal.is_none()).map(|it| &it.name);
+    let mut names = mine.iter().map(|bot| &bot.name).chain(checking);
+    v.form.suggest("name", names.next().map_or("", String::as_str));
 
     let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
-    v.render(Leaderboard { v: &v, contest, board, scale, mine, tournaments })
+    v.render(Leaderboard { v: &v, contest, board, scale, mine, hand_ins, tournaments })
 }
 
 pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {

@@ -5,7 +5,7 @@ use std::path::Path as FilePath;
 
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
-use stallmanite_arena::{Error, MAX_SOURCE_BYTES, NamedFile, Upload, Uploaded};
+use stallmanite_arena::{Error, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
 use stallmanite_cause::cause;
 use stallmanite_referee::Limits;
 
@@ -25,7 +25,7 @@ pub async fn show(Path(slug): Path<String>) -> Redirect {
 pub async fn send(Path(slug): Path<String>, Posted { visit: mut v, files }: Posted) -> Answer {
     v.address = format!("/contests/{}", escape(&slug));
     match upload(&v, &slug, files).await {
-        Ok(Uploaded { name, .. }) => {
+        Ok(HandIn { name, .. }) => {
             let address = format!("{}?bot={}#upload", v.address, escape(&name));
             return Ok(Redirect::to(&address).into_response());
         }
@@ -38,7 +38,7 @@ async fn upload(
     v: &Visit,
     slug: &str,
     mut files: BTreeMap<String, NamedFile>,
-) -> Result<Uploaded, Error> {
+) -> Result<HandIn, Error> {
     v.caller.require_signed_in()?;
     let file = files
         .remove("file")
@@ -46,6 +46,5 @@ async fn upload(
     let stem =
         || FilePath::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into();
     let name = v.form.text("name").unwrap_or_else(stem);
-    let upload = Upload { name, file: file.bytes, source: files.remove("source") };
-    v.arena.upload(&v.caller, slug, upload).await
+    v.arena.hand_in(&v.caller, slug, NewHandIn::new(name, file, files.remove("source"))).await
 }

@@ -1,7 +1,7 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use stallmanite_arena::{Activation, Arena, Bot, BotSummary, Disqualification, Paging};
+use stallmanite_arena::{Activation, Arena, BotDetails, BotSummary, Disqualification, Paging};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -48,24 +48,24 @@ async fn list_bots(
 
 /// Read a bot
 #[utoipa::path(get, path = "/contests/{slug}/bots/{name}", tag = "bots", responses(
-    (status = 200, description = "The bot with its versions, each with its trial", body = Bot),
+    (status = 200, description = "The bot with its versions, each with its trial", body = BotDetails),
 ))]
 async fn show_bot(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path((slug, name)): Path<(String, String)>,
-) -> Result<Json<Bot>> {
-    Ok(Json(arena.bot(&caller, &slug, &name).await?))
+) -> Result<Json<BotDetails>> {
+    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
 }
 
 /// Withdraw a bot
 ///
-/// Its games stay, and so does its place in tournaments that have started.
+/// Its games stay, and so does its place in tournaments that have started. Admins can still read
+/// it and bring it back.
 #[utoipa::path(delete, path = "/contests/{slug}/bots/{name}", tag = "bots", security(("token" = [])),
     responses(
         (status = 204, description = "Withdrawn"),
-        (status = 403, description = "Only its owner or an admin may"),
-        (status = 409, description = "This bot cannot be withdrawn"),
+        (status = 403, description = "Only an admin may, or its owner until the deadline"),
     ))]
 async fn withdraw_bot(
     State(arena): State<Arena>,
@@ -77,10 +77,12 @@ async fn withdraw_bot(
 }
 
 /// Choose a bot's active version
+///
+/// An admin's choice after the deadline counts for exports and for the tournaments started later.
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/activate", tag = "bots",
     security(("token" = [])),
     responses(
-        (status = 200, description = "The bot", body = Bot),
+        (status = 200, description = "The bot", body = BotDetails),
         (status = 403, description = "Only its owner or an admin may, and its owner only while the contest is open"),
     ))]
 async fn activate_version(
@@ -88,19 +90,21 @@ async fn activate_version(
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
     Json(activation): Json<Activation>,
-) -> Result<Json<Bot>> {
-    Ok(Json(arena.activate(&caller, &slug, &name, activation).await?))
+) -> Result<Json<BotDetails>> {
+    arena.activate(&caller, &slug, &name, activation).await?;
+    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
 }
 
 /// Disqualify a bot, or let it back in (admin)
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/disqualify", tag = "bots",
     security(("token" = ["admin"])),
-    responses((status = 200, description = "The bot", body = Bot)))]
+    responses((status = 200, description = "The bot", body = BotDetails)))]
 async fn disqualify_bot(
     State(arena): State<Arena>,
     Admin(caller): Admin,
     Path((slug, name)): Path<(String, String)>,
     Json(request): Json<Disqualification>,
-) -> Result<Json<Bot>> {
-    Ok(Json(arena.disqualify(&caller, &slug, &name, request).await?))
+) -> Result<Json<BotDetails>> {
+    arena.disqualify(&caller, &slug, &name, request).await?;
+    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
 }

@@ -63,7 +63,10 @@ async fn show_contest(
 ///
 /// Tournaments that have started keep their settings.
 #[utoipa::path(patch, path = "/contests/{slug}", tag = "contests", security(("token" = ["admin"])),
-    responses((status = 200, description = "The contest", body = Contest)))]
+    responses(
+        (status = 200, description = "The contest", body = Contest),
+        (status = 409, description = "Its modules are published, so it cannot open again"),
+    ))]
 async fn update_contest(
     State(arena): State<Arena>,
     Admin(caller): Admin,
@@ -92,6 +95,7 @@ async fn join_contest(
 /// Publish the modules (admin)
 ///
 /// Anyone may then download the modules uploaded so far, and verify every game. Sources stay private.
+/// A contest with no deadline closes, and none can open again.
 #[utoipa::path(post, path = "/contests/{slug}/publish", tag = "contests",
     security(("token" = ["admin"])),
     responses(
@@ -134,9 +138,14 @@ async fn export_leaderboard(
 }
 
 /// Export the hand-ins (admin)
+///
+/// It waits for those that are still being checked, which `/queue` lists.
 #[utoipa::path(get, path = "/contests/{slug}/sources.zip", tag = "contests",
     security(("token" = ["admin"])),
-    responses((status = 200, description = "The sources", body = File, content_type = "application/zip")))]
+    responses(
+        (status = 200, description = "The sources", body = File, content_type = "application/zip"),
+        (status = 409, description = "The check of a hand-in has failed, and waits for an admin"),
+    ))]
 async fn export_sources(
     State(arena): State<Arena>,
     Admin(caller): Admin,

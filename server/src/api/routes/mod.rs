@@ -5,8 +5,10 @@ mod bots;
 mod contests;
 mod events;
 mod games;
+mod hand_ins;
 mod logs;
 mod matches;
+mod removed_bots;
 mod server;
 mod starters;
 mod tournaments;
@@ -23,7 +25,9 @@ pub(super) fn all() -> Routes {
         accounts::routes(),
         contests::routes(),
         uploads::routes(),
+        hand_ins::routes(),
         bots::routes(),
+        removed_bots::routes(),
         starters::routes(),
         tournaments::routes(),
         matches::routes(),

@@ -1,7 +1,8 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use stallmanite_arena::{
-    Arena, NewTournament, Paging, Reveal, Started, Tournament, TournamentSummary,
+    Arena, NewTournament, Paging, Reveal, StartedDetails, TournamentDetails,
+    TournamentSummaryDetails,
 };
 use utoipa_axum::routes;
 
@@ -27,13 +28,14 @@ pub(super) fn routes() -> Routes {
 /// Start a tournament (admin)
 ///
 /// Its entrants are frozen at their active versions, or at those of the deadline once it has passed.
+/// It first waits for the hand-ins that are still being checked, as `waiting_for_hand_ins` says.
 #[utoipa::path(post, path = "/contests/{slug}/tournaments", tag = "tournaments",
     security(("token" = ["admin"])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false,
         description = "A request repeated with the same key starts one tournament")),
     responses(
-        (status = 202, description = "Started", body = Started),
-        (status = 200, description = "A dry run: only `games_total`", body = Started),
+        (status = 202, description = "Started", body = StartedDetails),
+        (status = 200, description = "A dry run: only `games_total`", body = StartedDetails),
         (status = 409, description = "The key was used for another request"),
     ))]
 async fn start_tournament(
@@ -42,62 +44,62 @@ async fn start_tournament(
     Path(slug): Path<String>,
     headers: HeaderMap,
     Json(new): Json<NewTournament>,
-) -> Result<(StatusCode, Json<Started>)> {
+) -> Result<(StatusCode, Json<StartedDetails>)> {
     let key = headers.get("idempotency-key").map(|key| key.as_bytes().escape_ascii().to_string());
-    let started = arena.start_tournament(&caller, &slug, new, key.as_deref()).await?;
+    let started = arena.start_tournament_details(&caller, &slug, new, key.as_deref()).await?;
     Ok((if started.id.is_some() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(started)))
 }
 
 /// List a contest's tournaments
 #[utoipa::path(get, path = "/contests/{slug}/tournaments", tag = "tournaments", params(Paging),
-    responses((status = 200, description = "Newest first", body = List<TournamentSummary>)))]
+    responses((status = 200, description = "Newest first", body = List<TournamentSummaryDetails>)))]
 async fn list_contest_tournaments(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<TournamentSummary>>> {
-    Ok(here.list(arena.tournaments(&caller, Some(&slug), &paging).await?))
+) -> Result<Json<List<TournamentSummaryDetails>>> {
+    Ok(here.list(arena.tournaments_details(&caller, Some(&slug), &paging).await?))
 }
 
 /// List every contest's tournaments
 #[utoipa::path(get, path = "/tournaments", tag = "tournaments", params(Paging), responses(
-    (status = 200, description = "Newest first", body = List<TournamentSummary>),
+    (status = 200, description = "Newest first", body = List<TournamentSummaryDetails>),
 ))]
 async fn list_tournaments(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<TournamentSummary>>> {
-    Ok(here.list(arena.tournaments(&caller, None, &paging).await?))
+) -> Result<Json<List<TournamentSummaryDetails>>> {
+    Ok(here.list(arena.tournaments_details(&caller, None, &paging).await?))
 }
 
 /// Read a tournament
 #[utoipa::path(get, path = "/tournaments/{id}", tag = "tournaments", responses(
-    (status = 200, description = "For all but admins, its revealed rounds only", body = Tournament),
+    (status = 200, description = "For all but admins, its revealed rounds only", body = TournamentDetails),
 ))]
 async fn show_tournament(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
-) -> Result<Json<Tournament>> {
-    Ok(Json(arena.tournament(&caller, id).await?))
+) -> Result<Json<TournamentDetails>> {
+    Ok(Json(arena.tournament_details(&caller, id).await?))
 }
 
 /// Read a tournament's progress
 ///
 /// The one to poll: its cost does not grow with the tournament.
 #[utoipa::path(get, path = "/tournaments/{id}/summary", tag = "tournaments", responses(
-    (status = 200, description = "The tournament without its results", body = TournamentSummary),
+    (status = 200, description = "The tournament without its results", body = TournamentSummaryDetails),
 ))]
 async fn show_tournament_summary(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
-) -> Result<Json<TournamentSummary>> {
-    Ok(Json(arena.tournament_summary(&caller, id).await?))
+) -> Result<Json<TournamentSummaryDetails>> {
+    Ok(Json(arena.tournament_summary_details(&caller, id).await?))
 }
 
 /// Export a tournament's standings
@@ -116,14 +118,15 @@ async fn export_standings(
 /// Reveal a hidden tournament, whole or up to a round (admin)
 #[utoipa::path(post, path = "/tournaments/{id}/reveal", tag = "tournaments",
     security(("token" = ["admin"])),
-    responses((status = 200, description = "The tournament", body = Tournament)))]
+    responses((status = 200, description = "The tournament", body = TournamentDetails)))]
 async fn reveal_tournament(
     State(arena): State<Arena>,
     Admin(caller): Admin,
     Path(id): Path<i64>,
     Json(reveal): Json<Reveal>,
-) -> Result<Json<Tournament>> {
-    Ok(Json(arena.reveal(&caller, id, reveal).await?))
+) -> Result<Json<TournamentDetails>> {
+    arena.reveal(&caller, id, reveal).await?;
+    Ok(Json(arena.tournament_details(&caller, id).await?))
 }
 
 /// Cancel a tournament (admin)
@@ -132,7 +135,7 @@ async fn reveal_tournament(
 #[utoipa::path(post, path = "/tournaments/{id}/cancel", tag = "tournaments",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The tournament", body = Tournament),
+        (status = 200, description = "The tournament", body = TournamentDetails),
         (status = 409, description = "It has finished"),
     ))]
 async fn cancel_tournament(
@@ -140,8 +143,9 @@ async fn cancel_tournament(
     Admin(caller): Admin,
     Path(id): Path<i64>,
     _: NoFields,
-) -> Result<Json<Tournament>> {
-    Ok(Json(arena.cancel(&caller, id).await?))
+) -> Result<Json<TournamentDetails>> {
+    arena.cancel(&caller, id).await?;
+    Ok(Json(arena.tournament_details(&caller, id).await?))
 }
 
 /// Retry a failed tournament (admin)
@@ -150,7 +154,7 @@ async fn cancel_tournament(
 #[utoipa::path(post, path = "/tournaments/{id}/retry", tag = "tournaments",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The tournament", body = Tournament),
+        (status = 200, description = "The tournament", body = TournamentDetails),
         (status = 409, description = "It has not failed"),
     ))]
 async fn retry_tournament(
@@ -158,6 +162,7 @@ async fn retry_tournament(
     Admin(caller): Admin,
     Path(id): Path<i64>,
     _: NoFields,
-) -> Result<Json<Tournament>> {
-    Ok(Json(arena.retry(&caller, id).await?))
+) -> Result<Json<TournamentDetails>> {
+    arena.retry(&caller, id).await?;
+    Ok(Json(arena.tournament_details(&caller, id).await?))
 }

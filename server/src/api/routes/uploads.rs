@@ -1,15 +1,17 @@
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, MAX_SOURCE_BYTES, Upload, Uploaded};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use stallmanite_arena::{Arena, HandIn, MAX_SOURCE_BYTES, NewHandIn};
 use stallmanite_referee::Limits;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Anyone, Member};
 use crate::api::download::{BYTES, Download, File};
 use crate::api::error::{Result, invalid};
-use crate::api::extract::{Json, Path};
+use crate::api::extract::{Json, Path, Query};
 use crate::api::form;
 
 const WASM: &str = "application/wasm";
@@ -35,26 +37,32 @@ struct UploadForm {
     source: Option<File>,
 }
 
-async fn read_upload(request: Request) -> Result<Upload> {
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Patience {
+    /// `false` answers as soon as the upload is stored. Default: true, which waits for its check.
+    wait: Option<bool>,
+}
+
+async fn read_upload(request: Request) -> Result<NewHandIn> {
     let fields = [("name", 1 << 20), ("file", Limits::MAX_MODULE), ("source", MAX_SOURCE_BYTES)];
     let [name, file, source] = form::read(request, fields).await?;
     let name = String::from_utf8(form::required("name", name)?.bytes);
-    Ok(Upload {
-        name: name.map_err(|_| invalid("name", "is not UTF-8 text"))?,
-        file: form::required("file", file)?.bytes,
-        // A browser sends an empty part for a file that was not chosen.
-        source: source.filter(|source| !source.bytes.is_empty()),
-    })
+    let name = name.map_err(|_| invalid("name", "is not UTF-8 text"))?;
+    Ok(NewHandIn::new(name, form::required("file", file)?, source))
 }
 
 /// Upload a bot
 ///
-/// The module becomes the active version of your bot of that name, and plays a trial game at once.
+/// It is stored as its last byte arrives, which is the time that counts, and checked even if you
+/// hang up. It then becomes the active version of your bot of that name, and plays a trial game.
 /// If it is refused, the last good version stays active.
 #[utoipa::path(post, path = "/contests/{slug}/bots", tag = "bots", security(("token" = [])),
+    params(Patience),
     request_body(content = UploadForm, content_type = "multipart/form-data"),
     responses(
-        (status = 201, description = "Checked and stored", body = Uploaded),
+        (status = 201, description = "Stored, checked and accepted", body = HandIn),
+        (status = 202, description = "With `wait=false`: stored, and `/hand-ins/{id}` will have the verdict", body = HandIn),
         (status = 403, description = "The contest is closed or not joined, or the bot is disqualified"),
         (status = 409, description = "The name is someone else's, or you have all the bots you may"),
         (status = 422, description = "The name or the module is refused, with the cause"),
@@ -64,10 +72,14 @@ async fn upload_bot(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path(slug): Path<String>,
+    Query(patience): Query<Patience>,
     request: Request,
-) -> Result<(StatusCode, Json<Uploaded>)> {
-    let upload = read_upload(request).await?;
-    Ok((StatusCode::CREATED, Json(arena.upload(&caller, &slug, upload).await?)))
+) -> Result<Response> {
+    let received = arena.hand_in(&caller, &slug, read_upload(request).await?).await?;
+    if patience.wait == Some(false) {
+        return Ok((StatusCode::ACCEPTED, Json(received)).into_response());
+    }
+    Ok((StatusCode::CREATED, Json(arena.accepted(&caller, received.id).await?)).into_response())
 }
 
 /// Download a version's module

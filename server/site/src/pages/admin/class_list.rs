@@ -50,8 +50,12 @@ fn options(form: &Form) -> Result<ImportOptions, Error> {
     Ok(options)
 }
 
-pub async fn act(Posted { visit: mut v, mut files }: Posted) -> Answer {
+pub async fn act(Posted { visit, mut files }: Posted) -> Answer {
     let file = files.remove("file").map(|file| file.bytes);
+    crate::once::run(visit, |v| answer(v, file)).await
+}
+
+async fn answer(mut v: Visit, file: Option<Vec<u8>>) -> Answer {
     let Some(file) = file.or_else(|| BASE64.decode(v.form.text("list")?).ok()) else {
         v.refuse(Error::invalid("file", cause!("choose-list", "choose a CSV or .xlsx file")))?;
         return users::list(v).await;

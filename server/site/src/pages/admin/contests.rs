@@ -28,6 +28,8 @@ struct ContestForm<'a> {
     v: &'a Visit,
     contest: Contest,
     setting_fields: Vec<String>,
+    /// The hand-ins that the exports wait for.
+    unchecked: i64,
 }
 
 #[derive(Template)]
@@ -85,21 +87,28 @@ pub async fn show_new(Path(game): Path<String>, mut v: Visit) -> Answer {
     v.render(NewContestForm { v: &v, game, setting_fields })
 }
 
+/// What the visitor changed: in a new contest's form, everything.
 fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
+    let text = |name| form.changed(name).then(|| form.text(name));
+    let checked = |name| form.changed(name).then(|| form.checked(name));
+    let time = |name| form.changed(name).then(|| form.time(name)).transpose();
+    let number = |name| if form.changed(name) { form.number(name) } else { Ok(None) };
+    let mut settings = read_settings(form)?;
+    settings.retain(|key, _| form.changed(&format!("settings.{key}")));
     Ok(ContestChanges {
-        name: Some(form.text("name").unwrap_or_default()),
-        description: Some(form.text("description").unwrap_or_default()),
-        settings: Some(read_settings(form)?),
-        house_bots: Some(form.checked("house_bots")),
-        ladder: Some(form.checked("ladder")),
-        ladder_games: form.number("ladder_games")?,
-        opens_at: Some(form.time("opens_at")?),
-        deadline: Some(form.time("deadline")?),
-        join_code: Some(form.text("join_code")),
-        hidden: Some(form.checked("hidden")),
-        bots_per_user: form.number("bots_per_user")?,
-        uploads_per_day: form.number("uploads_per_day")?,
-        log_cap_mib: form.number("log_cap_mib")?,
+        name: text("name").map(Option::unwrap_or_default),
+        description: text("description").map(Option::unwrap_or_default),
+        settings: Some(settings),
+        house_bots: checked("house_bots"),
+        ladder: checked("ladder"),
+        ladder_games: number("ladder_games")?,
+        opens_at: time("opens_at")?,
+        deadline: time("deadline")?,
+        join_code: text("join_code"),
+        hidden: checked("hidden"),
+        bots_per_user: number("bots_per_user")?,
+        uploads_per_day: number("uploads_per_day")?,
+        log_cap_mib: number("log_cap_mib")?,
     })
 }
 
@@ -133,7 +142,10 @@ pub async fn create(Path(game): Path<String>, Posted { visit: mut v, .. }: Poste
     show_new(Path(game), v).await
 }
 
-fn suggest_contest(form: &mut Form, contest: &Contest) {
+/// The form's fields as the contest has them now.
+fn stored_fields(contest: &Contest) -> Form {
+    let mut form = Form::default();
+    suggest_settings(&mut form, &contest.settings);
     let time =
         |time: Option<chrono::DateTime<_>>| time.map(|it| it.to_rfc3339()).unwrap_or_default();
     form.suggest("name", &contest.name);
@@ -148,28 +160,34 @@ fn suggest_contest(form: &mut Form, contest: &Contest) {
     form.suggest("bots_per_user", contest.bots_per_user);
     form.suggest("uploads_per_day", contest.uploads_per_day);
     form.suggest("log_cap_mib", contest.log_cap_mib);
+    form
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     let contest = v.arena.contest(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
-        suggest_contest(&mut v.form, &contest);
+        v.form.open_on(&stored_fields(&contest));
     }
     let setting_fields = suggest_settings(&mut v.form, &contest.settings);
-    v.render(ContestForm { v: &v, contest, setting_fields })
+    let unchecked = v.arena.unchecked_hand_ins(&v.caller, &slug).await?;
+    v.render(ContestForm { v: &v, contest, setting_fields, unchecked })
 }
 
-async fn perform(v: &Visit, slug: &str) -> Result<Contest, Error> {
+async fn perform(v: &mut Visit, slug: &str) -> Result<Contest, Error> {
     match v.form.action() {
-        "save" => v.arena.update_contest(&v.caller, slug, read_changes(&v.form)?).await,
+        "save" => {
+            let stored = stored_fields(&v.arena.contest(&v.caller, slug).await?);
+            v.form.catch_up(&stored, v.language)?;
+            v.arena.update_contest(&v.caller, slug, read_changes(&v.form)?).await
+        }
         "publish" => v.arena.publish(&v.caller, slug).await,
         _ => Err(unknown_action()),
     }
 }
 
 pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
-    match perform(&v, &slug).await {
+    match perform(&mut v, &slug).await {
         Ok(_) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,
     }

@@ -2,6 +2,7 @@
 
 mod class_list;
 mod contests;
+mod entries;
 mod queue;
 mod tournaments;
 mod users;
@@ -26,6 +27,7 @@ pub fn router() -> Router {
         .route("/admin/users/{login}", get(users::show).post(users::correct))
         .route("/admin/class-list", get(users::list).post(class_list::act))
         .route("/admin/queue", get(queue::show).post(queue::retry))
+        .merge(entries::router())
         .route_layer(from_fn(admins_only))
 }
 

@@ -1,7 +1,7 @@
 //! The queue, its workers and its failures.
 
 use askama::Template;
-use stallmanite_arena::Queue;
+use stallmanite_arena::{HandInStatus, QueueDetails};
 
 use crate::failure::Answer;
 use crate::form::Posted;
@@ -11,14 +11,22 @@ use crate::visit::Visit;
 #[template(path = "admin/queue.html")]
 struct QueuePage<'a> {
     v: &'a Visit,
-    queue: Queue,
+    queue: QueueDetails,
 }
 
 pub async fn show(v: Visit) -> Answer {
-    v.render(QueuePage { v: &v, queue: v.arena.queue(&v.caller).await? })
+    v.render(QueuePage { v: &v, queue: v.arena.queue_details(&v.caller).await? })
 }
 
 pub async fn retry(Posted { visit: v, .. }: Posted) -> Answer {
-    v.arena.retry_match(&v.caller, v.form.id("match")?).await?;
-    Ok(v.done("retried", &v.address))
+    let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
+    match form.action() {
+        "check" => arena.retry_hand_in(caller, form.id("hand_in")?).await?,
+        "refuse" => arena.refuse_hand_in(caller, form.id("hand_in")?).await?,
+        _ => {
+            arena.retry_match(caller, form.id("match")?).await?;
+            return Ok(v.done("retried", &v.address));
+        }
+    };
+    Ok(v.done("saved", &v.address))
 }

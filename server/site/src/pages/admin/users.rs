@@ -90,7 +90,11 @@ async fn perform(v: &Visit) -> Result<Option<ImportedUserDetails>, Error> {
     Ok(None)
 }
 
-pub async fn act(Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(Posted { visit, .. }: Posted) -> Answer {
+    crate::once::run(visit, answer).await
+}
+
+async fn answer(mut v: Visit) -> Answer {
     match perform(&v).await {
         Ok(Some(account)) => return v.render(Passwords::new(&v, vec![account])?),
         Ok(None) => return Ok(v.done("saved", &v.address)),

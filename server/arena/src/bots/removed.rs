@@ -1,0 +1,98 @@
+//! Withdrawn and disqualified bots, which staff can always read and bring back.
+
+use sqlx::PgConnection;
+
+use super::{entrants_changed, files};
+use crate::caller::HOUSE_ID;
+use crate::contests::ContestRow;
+use crate::text::BotName;
+use crate::upkeep::Lock;
+use crate::{
+    Arena, BotDetails, Caller, Error, NamedFile, Page, Paging, Reinstatement, RemovedBot, Result,
+};
+
+async fn name_of(db: &mut PgConnection, contest: &ContestRow, id: i64) -> Result<String> {
+    let query = sqlx::query_scalar("SELECT name FROM bots WHERE id = $1 AND contest_id = $2");
+    query.bind(id).bind(contest.id).fetch_optional(db).await?.ok_or(Error::NotFound("bot"))
+}
+
+impl Arena {
+    /// A contest's withdrawn and disqualified bots, oldest first. For admins.
+    pub async fn removed_bots(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        paging: &Paging,
+    ) -> Result<Page<RemovedBot>> {
+        caller.require_admin()?;
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        let bots = sqlx::query_as(
+            "SELECT b.*, u.login AS owner, active.number AS version,
+                    (SELECT json_agg(json_build_object('version', number,
+                                'sha256', encode(sha256, 'hex'), 'uploaded_at', uploaded_at,
+                                'has_source', source_name IS NOT NULL) ORDER BY number)
+                     FROM versions WHERE bot_id = b.id) AS versions
+             FROM bots b JOIN users u ON u.id = b.owner_id
+             JOIN versions active ON active.id = b.active_version_id
+             WHERE b.contest_id = $1 AND b.id > $3
+               AND CASE WHEN b.withdrawn THEN b.owner_id <> $2 ELSE b.disqualified END
+             ORDER BY b.id LIMIT $4",
+        )
+        .bind(contest.id)
+        .bind(HOUSE_ID)
+        .bind(paging.cursor()?.unwrap_or(0i64))
+        .bind(paging.rows()?)
+        .fetch_all(&mut *db)
+        .await?;
+        paging.page(bots, |bot: &RemovedBot| bot.id)
+    }
+
+    /// The source of one of their versions. For admins.
+    pub async fn removed_source(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        id: i64,
+        version: i32,
+    ) -> Result<NamedFile> {
+        caller.require_admin()?;
+        let mut db = self.connection().await?;
+        let contest = ContestRow::find(&mut db, slug).await?;
+        name_of(&mut db, &contest, id).await?;
+        files::source_of(&mut db, id, version).await
+    }
+
+    /// Undoes a withdrawal, whatever the deadline and its owner's other bots. A disqualification
+    /// stays. For admins.
+    pub async fn reinstate(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        id: i64,
+        request: Reinstatement,
+    ) -> Result<BotDetails> {
+        caller.require_admin()?;
+        let mut tx = self.begin().await?;
+        let contest = ContestRow::find(&mut tx, slug).await?;
+        let own_name = name_of(&mut tx, &contest, id).await?;
+        let name = BotName::parse(&request.name.unwrap_or(own_name))?;
+        Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
+        let query = sqlx::query(
+            "UPDATE bots SET withdrawn = false, name = $3, name_key = $4
+             WHERE id = $1 AND NOT EXISTS (
+                 SELECT FROM bots
+                 WHERE contest_id = $2 AND name_key = $4 AND NOT withdrawn AND id <> $1
+                 UNION ALL
+                 SELECT FROM hand_ins
+                 WHERE contest_id = $2 AND name_key = $4 AND status = 'checking' AND bot_id IS NULL)",
+        );
+        let query = query.bind(id).bind(contest.id).bind(&name.shown).bind(&name.key);
+        if query.execute(&mut *tx).await?.rows_affected() == 0 {
+            return Err(Error::NameTaken(name.shown));
+        }
+        entrants_changed(&mut tx, contest.id, slug).await?;
+        tx.commit().await?;
+        self.bot_details(caller, slug, &name.shown).await
+    }
+}

@@ -1,0 +1,105 @@
+//! Storing bots and their versions, and queueing a version's trial.
+
+use chrono::{DateTime, Utc};
+use sha2::{Digest, Sha256};
+use sqlx::PgConnection;
+use stallmanite_kit::house;
+
+use crate::caller::HOUSE_ID;
+use crate::contests::{ContestRow, engine};
+use crate::queue::{self, Batch, Lane, NewMatch};
+use crate::text::BotName;
+use crate::{MatchKind, NamedFile, Result, chance};
+
+/// `None` if the name is taken.
+pub(crate) async fn add_bot(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    owner_id: i64,
+    name: &BotName,
+) -> Result<Option<i64>> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO bots (contest_id, owner_id, name, name_key) VALUES ($1, $2, $3, $4)
+         ON CONFLICT DO NOTHING RETURNING id",
+    );
+    let query = query.bind(contest.id).bind(owner_id).bind(&name.shown).bind(&name.key);
+    Ok(query.fetch_optional(db).await?)
+}
+
+/// Adds a version that is active from `at`, and gives its id.
+pub(crate) async fn add_version(
+    db: &mut PgConnection,
+    bot_id: i64,
+    module: &[u8],
+    source: Option<NamedFile>,
+    at: DateTime<Utc>,
+) -> Result<i64> {
+    let (source_name, source) = source.map(|file| (file.name, file.bytes)).unzip();
+    let id = sqlx::query_scalar(
+        "WITH module AS (INSERT INTO modules VALUES ($2, $3) ON CONFLICT DO NOTHING)
+         INSERT INTO versions
+             (bot_id, number, sha256, size, repeat_of, source_name, source, uploaded_at)
+         SELECT $1, coalesce(max(number), 0) + 1, $2, length($3),
+                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6
+         FROM versions WHERE bot_id = $1
+         RETURNING id",
+    )
+    .bind(bot_id)
+    .bind(<[u8; 32]>::from(Sha256::digest(module)))
+    .bind(module)
+    .bind(source_name)
+    .bind(source)
+    .bind(at)
+    .fetch_one(&mut *db)
+    .await?;
+    super::activate(db, bot_id, id, at, false).await?;
+    Ok(id)
+}
+
+/// One game against the house bots, or alone in a contest that has none.
+pub(crate) async fn queue_trial(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    owner_id: i64,
+    version_id: i64,
+) -> Result<()> {
+    let game = contest.ruleset.game()?;
+    let mut version_ids: Vec<i64> = sqlx::query_scalar(
+        "SELECT active_version_id FROM bots
+         WHERE owner_id = $1 AND contest_id = $2 AND NOT withdrawn AND NOT disqualified
+         ORDER BY name_key LIMIT $3",
+    )
+    .bind(HOUSE_ID)
+    .bind(contest.id)
+    .bind(game.seats().len() as i64 - 1)
+    .fetch_all(&mut *db)
+    .await?;
+    version_ids.insert(0, version_id);
+    let lane = Lane::new(MatchKind::Trial, owner_id, &engine(game));
+    let trial = NewMatch { version_ids, seed: chance::seed()?, games: 1, leg: None };
+    let ids = queue::schedule(db, &Batch::of(contest, lane), &[trial]).await?;
+    let query = sqlx::query("UPDATE versions SET trial_match_id = $2 WHERE id = $1");
+    query.bind(version_id).bind(ids[0]).execute(db).await?;
+    Ok(())
+}
+
+/// Enters the house bots whose names are free, or withdraws them all.
+pub(crate) async fn set_house_bots(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    wanted: bool,
+) -> Result<()> {
+    if !wanted {
+        let query = "UPDATE bots SET withdrawn = true WHERE owner_id = $1 AND contest_id = $2";
+        sqlx::query(query).bind(HOUSE_ID).bind(contest.id).execute(db).await?;
+        return Ok(());
+    }
+    let game = &contest.ruleset.game;
+    for name in house::names(game) {
+        let Some(module) = house::module(game, &name) else { continue };
+        if let Some(bot_id) = add_bot(db, contest, HOUSE_ID, &BotName::parse(&name)?).await? {
+            add_version(db, bot_id, &module, None, Utc::now()).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Recording a hand-in's verdict: a new version, or a refusal.
+
+use sqlx::PgConnection;
+use stallmanite_cause::{Cause, cause};
+
+use super::check::{Checked, Started};
+use super::read::HandInRow;
+use crate::bots::{self, add_bot, add_version, queue_trial};
+use crate::contests::ContestRow;
+use crate::text::BotName;
+use crate::upkeep::Lock;
+use crate::{Arena, Result, stored_cause};
+
+/// Does nothing if the hand-in has its verdict already.
+pub(super) async fn record(
+    arena: &Arena,
+    hand_in: &Started,
+    verdict: Result<Checked, Cause>,
+) -> Result<()> {
+    let mut tx = arena.begin().await?;
+    let name = BotName::parse(&hand_in.name)?;
+    Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
+    let open = sqlx::query_scalar(
+        "SELECT bot_id FROM hand_ins WHERE id = $1 AND status IN ('checking', 'failed') FOR UPDATE",
+    );
+    let Some(bot_id) = open.bind(hand_in.id).fetch_optional(&mut *tx).await? else { return Ok(()) };
+    let contest = ContestRow::find(&mut tx, &hand_in.slug).await?;
+    let bot_id = match (bot_id, &verdict) {
+        (None, Ok(_)) => enter_bot(&mut tx, &contest, hand_in.owner_id, &name).await?,
+        (bot_id, _) => bot_id,
+    };
+    let taken = || {
+        let name = hand_in.name.as_str();
+        cause!("name-gone", "another bot took the name \"{name}\" while this one waited", name)
+    };
+    let outcome = match verdict.and_then(|checked| Ok((checked, bot_id.ok_or_else(taken)?))) {
+        Ok((checked, bot_id)) => {
+            accept(&mut tx, &contest, hand_in, bot_id, checked).await?;
+            "accepted"
+        }
+        Err(cause) => {
+            refuse(&mut tx, hand_in.id, &cause).await?;
+            "refused"
+        }
+    };
+    HandInRow::find(&mut tx, hand_in.id).await?.announce(&mut tx).await?;
+    tx.commit().await?;
+    metrics::counter!("stallmanite_uploads_total", "outcome" => outcome).increment(1);
+    tracing::info!(
+        contest = hand_in.slug,
+        bot = hand_in.name,
+        hand_in = hand_in.id,
+        "upload {outcome}"
+    );
+    Ok(())
+}
+
+/// Makes the bot that a first version is for. `None` if its name is taken.
+async fn enter_bot(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    owner_id: i64,
+    name: &BotName,
+) -> Result<Option<i64>> {
+    let Some(bot_id) = add_bot(db, contest, owner_id, name).await? else { return Ok(None) };
+    // Deleting an account before the deadline withdraws its bots, and so this one too.
+    sqlx::query(
+        "WITH named AS (UPDATE hand_ins SET bot_id = $1
+                        WHERE contest_id = $2 AND name_key = $3 AND bot_id IS NULL
+                          AND status IN ('checking', 'failed') AND owner_id = $4)
+         UPDATE bots SET withdrawn = true FROM users u
+         WHERE bots.id = $1 AND u.id = $4 AND u.deleted_at <= coalesce($5, 'infinity'::timestamptz)",
+    )
+    .bind(bot_id)
+    .bind(contest.id)
+    .bind(&name.key)
+    .bind(owner_id)
+    .bind(contest.deadline)
+    .execute(db)
+    .await?;
+    Ok(Some(bot_id))
+}
+
+async fn accept(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    hand_in: &Started,
+    bot_id: i64,
+    Checked { module, source }: Checked,
+) -> Result<()> {
+    let query = sqlx::query_scalar("SELECT withdrawn FROM bots WHERE id = $1 FOR NO KEY UPDATE");
+    let withdrawn: bool = query.bind(bot_id).fetch_one(&mut *db).await?;
+    let version_id = add_version(db, bot_id, &module, source, hand_in.received_at).await?;
+    let query = sqlx::query(
+        "UPDATE hand_ins SET status = 'accepted', version_id = $2, file = NULL, source = NULL,
+                             error = NULL WHERE id = $1",
+    );
+    query.bind(hand_in.id).bind(version_id).execute(&mut *db).await?;
+    if !withdrawn {
+        queue_trial(db, contest, hand_in.owner_id, version_id).await?;
+    }
+    bots::entrants_changed(db, contest.id, &contest.slug).await
+}
+
+/// The files stay for staff to read, in place of those of the owner's previous refusal.
+pub(super) async fn refuse(db: &mut PgConnection, id: i64, cause: &Cause) -> Result<()> {
+    let query = sqlx::query(
+        "WITH this AS (UPDATE hand_ins SET status = 'refused', refusal = $2, error = NULL
+                       WHERE id = $1 RETURNING owner_id, contest_id)
+         UPDATE hand_ins h SET file = NULL, source = NULL FROM this
+         WHERE (h.owner_id, h.contest_id) = (this.owner_id, this.contest_id) AND h.id < $1
+           AND h.status = 'refused' AND h.file IS NOT NULL",
+    );
+    query.bind(id).bind(stored_cause::write(cause)).execute(db).await?;
+    Ok(())
+}

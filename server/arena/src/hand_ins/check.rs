@@ -1,0 +1,170 @@
+//! The job that checks hand-ins.
+//!
+//! Each hand-in adds one job to its owner's queue in graphile_worker, and each job checks that
+//! owner's oldest. Checking one twice does no harm: the first verdict is the one recorded.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext};
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+use stallmanite_referee::CheckError;
+use tokio::time::sleep;
+
+use super::accept;
+use super::read::HandInRow;
+use crate::arena::blocking;
+use crate::contests::ContestRow;
+use crate::queue::{self, Crew};
+use crate::{Arena, Error, NamedFile, Result};
+
+/// A hand-in fails when it has been started this often without a verdict.
+const MOST_STARTS: i32 = 3;
+const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(1);
+const WORKER_DIED: &str = "the worker stopped while checking this hand-in";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CheckJob {
+    owner_id: i64,
+}
+
+/// A hand-in with its files.
+#[derive(sqlx::FromRow)]
+pub(super) struct Started {
+    pub id: i64,
+    pub slug: String,
+    pub owner_id: i64,
+    pub name: String,
+    pub received_at: DateTime<Utc>,
+    file: Vec<u8>,
+    source_name: Option<String>,
+    source: Option<Vec<u8>>,
+    starts: i32,
+}
+
+/// What becomes a version.
+pub(super) struct Checked {
+    pub module: Vec<u8>,
+    pub source: Option<NamedFile>,
+}
+
+impl CheckJob {
+    /// Everyone's first hand-in goes before anyone's second.
+    pub(super) async fn queue(db: &mut PgConnection, owner_id: i64) -> Result<()> {
+        let waiting = sqlx::query_scalar(
+            "SELECT least(count(*), 1000)::int2 FROM hand_ins
+             WHERE owner_id = $1 AND status = 'checking'",
+        );
+        let spec = JobSpec {
+            queue_name: Some(format!("hand-ins:{owner_id}")),
+            priority: Some(waiting.bind(owner_id).fetch_one(&mut *db).await?),
+            ..JobSpec::default()
+        };
+        queue::add_job(db, &Self { owner_id }, spec).await
+    }
+}
+
+impl TaskHandler for CheckJob {
+    const IDENTIFIER: &'static str = "check_hand_in_v1";
+
+    /// If it fails, graphile_worker runs it again.
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let crew = context.get_ext::<Crew>().ok_or("the job has no workers")?;
+        let checked = crew.insist(|| crew.arena().check_oldest(Some(self.owner_id))).await;
+        checked.and(crew.draw_next().await).map_err(|error| error.detail())
+    }
+}
+
+impl Arena {
+    /// Checks the oldest hand-in here if no worker is alive to do it, and says whether it did.
+    pub(crate) async fn check_unattended(&self) -> Result<bool> {
+        let arena = self.clone();
+        let check = async move {
+            let _one_at_a_time = arena.0.checking.lock().await;
+            let unattended = sqlx::query_scalar(
+                "SELECT EXISTS (SELECT FROM hand_ins WHERE status = 'checking') AND NOT
+                        EXISTS (SELECT FROM workers WHERE seen_at > now() - interval '15 seconds')",
+            );
+            let unattended: bool = unattended.fetch_one(&mut *arena.connection().await?).await?;
+            if unattended {
+                arena.check_oldest(None).await?;
+            }
+            Ok(unattended)
+        };
+        // It goes on when a client hangs up.
+        tokio::spawn(check).await.map_err(Error::internal)?
+    }
+
+    /// Takes the oldest hand-in, of one owner or of all, to a verdict or to failure.
+    async fn check_oldest(&self, owner_id: Option<i64>) -> Result<()> {
+        while let Some(mut started) = self.start_oldest(owner_id).await? {
+            if started.starts > MOST_STARTS {
+                return self.give_up_on(started.id).await;
+            }
+            let (id, stopping) = (started.id, self.0.closing.clone());
+            let fault = match stopping.run_until_cancelled(self.judge(&mut started)).await {
+                Some(Ok(())) => return Ok(()),
+                Some(Err(Error::Internal(fault))) => fault.to_string(),
+                // Neither a database that is away nor a worker that is told to stop costs a start.
+                excused => {
+                    let query = "UPDATE hand_ins SET starts = starts - 1 WHERE id = $1";
+                    sqlx::query(query).bind(id).execute(&mut *self.connection().await?).await?;
+                    return excused.unwrap_or(Err(Error::Unavailable("stopping".into())));
+                }
+            };
+            tracing::warn!(hand_in = id, error = fault, "the host failed at a hand-in");
+            metrics::counter!("stallmanite_host_faults_total").increment(1);
+            let query = sqlx::query("UPDATE hand_ins SET error = $2 WHERE id = $1").bind(id);
+            query.bind(fault.replace('\0', " ")).execute(&mut *self.connection().await?).await?;
+            sleep(PAUSE_AFTER_FAULT).await;
+        }
+        Ok(())
+    }
+
+    async fn start_oldest(&self, owner_id: Option<i64>) -> Result<Option<Started>> {
+        let query = sqlx::query_as(
+            "UPDATE hand_ins h SET starts = starts + 1, error = coalesce(error, $2)
+             FROM contests c WHERE c.id = contest_id AND h.id = (
+                 SELECT id FROM hand_ins
+                 WHERE status = 'checking' AND coalesce(owner_id = $1, true)
+                 ORDER BY received_at, id LIMIT 1 FOR NO KEY UPDATE)
+             RETURNING h.*, c.slug",
+        );
+        let query = query.bind(owner_id).bind(WORKER_DIED);
+        Ok(query.fetch_optional(&mut *self.connection().await?).await?)
+    }
+
+    /// A fault of the host is [`Error::Internal`].
+    async fn judge(&self, started: &mut Started) -> Result<()> {
+        let contest = ContestRow::find(&mut *self.connection().await?, &started.slug).await?;
+        let verdict = match self.module_of(&contest, started).await {
+            Ok(checked) => Ok(checked),
+            Err(Error::BotRefused(cause)) => Err(cause),
+            Err(error) => return Err(error),
+        };
+        accept::record(self, started, verdict).await
+    }
+
+    /// Turns the files into a bot that the contest can play, or refuses with [`Error::BotRefused`].
+    async fn module_of(&self, contest: &ContestRow, started: &mut Started) -> Result<Checked> {
+        let (referee, settings) = (self.0.referee.clone(), contest.ruleset.settings()?);
+        let module = std::mem::take(&mut started.file);
+        let checked = blocking(move || referee.check(&module, &settings).map(|_| module)).await?;
+        let module = checked.map_err(|error| match error {
+            CheckError::Refused(refusal) => Error::BotRefused(refusal.0),
+            CheckError::Host(fault) => Error::internal(fault),
+        })?;
+        let source = started.source_name.take().zip(started.source.take());
+        Ok(Checked { module, source: source.map(|(name, bytes)| NamedFile { name, bytes }) })
+    }
+
+    async fn give_up_on(&self, id: i64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query = "UPDATE hand_ins SET status = 'failed' WHERE id = $1 AND status = 'checking'";
+        sqlx::query(query).bind(id).execute(&mut *tx).await?;
+        HandInRow::find(&mut tx, id).await?.announce(&mut tx).await?;
+        tracing::error!(hand_in = id, "a check failed three times; an admin can retry it");
+        Ok(tx.commit().await?)
+    }
+}

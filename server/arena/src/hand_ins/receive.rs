@@ -1,0 +1,164 @@
+//! Admitting a hand-in and storing it.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use sqlx::PgConnection;
+use stallmanite_cause::cause;
+use tracing::Instrument;
+
+use super::CheckJob;
+use super::arrivals::Arrival;
+use super::read::HandInRow;
+use crate::bots::BotRow;
+use crate::caller::Identity;
+use crate::contests::ContestRow;
+use crate::text::{self, BotName};
+use crate::upkeep::Lock;
+use crate::{Arena, Caller, Error, HandIn, NewHandIn, Result};
+
+/// The largest source that may come with an upload.
+pub const MAX_SOURCE_BYTES: usize = 4 << 20;
+
+impl Arena {
+    /// Stores a new version of the caller's bot of that name, for a worker to check. Call it as
+    /// soon as the files are whole: that moment is the hand-in's time. Once polled, it goes on
+    /// even if it is dropped.
+    pub async fn hand_in(&self, caller: &Caller, slug: &str, new: NewHandIn) -> Result<HandIn> {
+        let arrival = Arrival::now(self);
+        let (arena, caller, slug) = (self.clone(), caller.clone(), slug.to_owned());
+        let store = async move {
+            let stored = arena.store(&caller, &slug, new, arrival.at).await;
+            drop(arrival);
+            stored
+        };
+        tokio::spawn(store.in_current_span()).await.map_err(Error::internal)?
+    }
+
+    async fn store(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        new: NewHandIn,
+        arrived: DateTime<Utc>,
+    ) -> Result<HandIn> {
+        let user = caller.user()?;
+        let mut tx = self.begin().await?;
+        let contest = ContestRow::find(&mut tx, slug).await?;
+        contest.require_joined(&mut tx, caller).await?;
+        contest.require_open(caller, arrived)?;
+        let name = BotName::parse(&new.name)?;
+        let source = new.source.filter(|source| !source.bytes.is_empty());
+        if source.as_ref().is_some_and(|source| source.bytes.len() > MAX_SOURCE_BYTES) {
+            return Err(Error::TooLarge { field: "source", limit: MAX_SOURCE_BYTES });
+        }
+        // One at a time for each account and each name, so that a burst keeps to the limits.
+        sqlx::query("SELECT FROM users WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE")
+            .bind(user.id)
+            .fetch_optional(&mut *tx)
+            .await?
+            .ok_or(Error::WrongToken)?;
+        Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
+        let bot = admit(&mut tx, &contest, user, &name).await?;
+        if !user.admin {
+            within_daily_quota(&mut tx, &contest, user.id).await?;
+            self.0.limits.uploads(user.id).spend(&mut tx).await?;
+        }
+
+        let (source_name, source) =
+            source.map(|file| (text::file_name(&file.name), file.bytes)).unzip();
+        let id = sqlx::query_scalar(
+            "INSERT INTO hand_ins (contest_id, owner_id, bot_id, name, name_key, received_at,
+                                   file_name, file, source_name, source)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
+        )
+        .bind(contest.id)
+        .bind(user.id)
+        .bind(bot.as_ref().map(|bot| bot.id))
+        .bind(bot.map_or(name.shown, |bot| bot.name))
+        .bind(name.key)
+        .bind(arrived)
+        .bind(text::file_name(&new.file.name))
+        .bind(new.file.bytes)
+        .bind(source_name)
+        .bind(source)
+        .fetch_one(&mut *tx)
+        .await?;
+        contest.add_member(&mut tx, user.id).await?;
+        CheckJob::queue(&mut tx, user.id).await?;
+        let row = HandInRow::find(&mut tx, id).await?;
+        row.announce(&mut tx).await?;
+        tx.commit().await?;
+        tracing::info!(contest = slug, hand_in = id, "upload received");
+        Ok(row.show(caller))
+    }
+}
+
+/// Refuses a name that is not the user's to use, and gives the bot if it exists. A first version
+/// holds its name and its place while it is checked, so that a refusal comes while there is time.
+async fn admit(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    user: &Identity,
+    name: &BotName,
+) -> Result<Option<BotRow>> {
+    if let Some(bot) = BotRow::named(db, contest, &name.shown).await? {
+        return match bot {
+            bot if bot.owner_id != user.id => Err(Error::NameTaken(bot.name)),
+            bot if bot.disqualified && !user.admin => Err(Error::Disqualified(bot.name)),
+            bot => Ok(Some(bot)),
+        };
+    }
+    let held: Vec<(i64, String, String, bool)> = sqlx::query_as(
+        "SELECT DISTINCT ON (disqualified, name_key) owner_id, name, name_key, disqualified FROM (
+             SELECT owner_id, name, name_key, disqualified FROM bots
+             WHERE contest_id = $1 AND owner_id = $2 AND NOT withdrawn
+             UNION ALL
+             SELECT owner_id, name, name_key, false FROM hand_ins
+             WHERE contest_id = $1 AND status = 'checking' AND bot_id IS NULL
+               AND (owner_id = $2 OR name_key = $3)) every
+         ORDER BY disqualified, name_key",
+    )
+    .bind(contest.id)
+    .bind(user.id)
+    .bind(&name.key)
+    .fetch_all(db)
+    .await?;
+    let limit = contest.bots_per_user;
+    let full = !user.admin && held.len() >= limit as usize;
+    match (held.iter().find(|(_, _, key, _)| *key == name.key), held.first().filter(|_| full)) {
+        (Some((owner_id, name, ..)), _) if *owner_id != user.id => {
+            Err(Error::NameTaken(name.clone()))
+        }
+        (None, Some((_, name, _, true))) => Err(Error::Disqualified(name.clone())),
+        (None, Some((_, name, ..))) => Err(Error::TooManyBots { limit, existing: name.clone() }),
+        _ => Ok(None),
+    }
+}
+
+async fn within_daily_quota(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    owner_id: i64,
+) -> Result<()> {
+    let wait: Option<f64> = sqlx::query_scalar(
+        "SELECT extract(epoch FROM at + interval '24 hours' - now())::float8 FROM (
+             SELECT v.uploaded_at AS at FROM versions v JOIN bots b ON b.id = v.bot_id
+             WHERE b.owner_id = $1 AND b.contest_id = $2
+             UNION ALL
+             SELECT received_at FROM hand_ins
+             WHERE owner_id = $1 AND contest_id = $2 AND status IN ('checking', 'failed')) every
+         WHERE at > now() - interval '24 hours' ORDER BY at DESC OFFSET $3 - 1 LIMIT 1",
+    )
+    .bind(owner_id)
+    .bind(contest.id)
+    .bind(contest.uploads_per_day)
+    .fetch_optional(db)
+    .await?;
+    wait.map_or(Ok(()), |seconds| {
+        Err(Error::TooMany {
+            what: cause!("many-uploads-today", "too many uploads in one day"),
+            retry_after: Duration::from_secs(seconds.ceil() as u64),
+        })
+    })
+}

@@ -1,0 +1,147 @@
+//! Answers with the fields that were added after 0.1.0, whose own types cannot grow.
+
+use std::collections::HashSet;
+
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use stallmanite_cause::Cause;
+use utoipa::ToSchema;
+
+use super::{Bot, HandIn, Match, Queue, Started, Tournament, TournamentSummary};
+
+/// Lets a type stand for the one that it adds to.
+macro_rules! extends {
+    ($($details:ty => $base:ty),* $(,)?) => {$(
+        impl std::ops::Deref for $details {
+            type Target = $base;
+
+            fn deref(&self) -> &$base {
+                &self.base
+            }
+        }
+    )*};
+}
+
+extends! {
+    BotDetails => Bot,
+    MatchDetails => Match,
+    QueueDetails => Queue,
+    StartedDetails => Started,
+    TournamentDetails => Tournament,
+    TournamentSummaryDetails => TournamentSummary,
+}
+
+/// A named entry with its versions.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct BotDetails {
+    #[serde(flatten)]
+    pub base: Bot,
+    /// The version that tournaments and exports take: the active one, or after the deadline the
+    /// one that was active then.
+    pub counted_version: i32,
+    /// Staff chose `counted_version` after the deadline.
+    pub counted_by_ruling: bool,
+}
+
+/// The work that waits, who is there to do it, and what went wrong.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct QueueDetails {
+    #[serde(flatten)]
+    pub base: Queue,
+    /// The first 1,000 that have no verdict: the failed ones, then the others as they arrived.
+    pub hand_ins: Vec<HandIn>,
+}
+
+/// The answer to a request for a tournament.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct StartedDetails {
+    #[serde(flatten)]
+    pub base: Started,
+    /// Unless `null`, the tournament waits for so many hand-ins to be checked, and `games_total`
+    /// supposes that they all pass.
+    pub waiting_for_hand_ins: Option<i64>,
+}
+
+/// A tournament without its results.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct TournamentSummaryDetails {
+    #[serde(flatten)]
+    pub base: TournamentSummary,
+    /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
+    pub waiting_for_hand_ins: Option<i64>,
+    /// Why it could not start once they had been.
+    #[serde(serialize_with = "super::in_english")]
+    #[schema(value_type = Option<String>)]
+    pub cancelled_for: Option<Cause>,
+}
+
+/// A tournament with the results that the caller may see.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(remote = "Self")]
+#[non_exhaustive]
+pub struct TournamentDetails {
+    #[serde(flatten)]
+    pub base: Tournament,
+    /// The entrants that have been disqualified. Their matches stand as they were played, but in
+    /// the standings they come last and the others move up.
+    pub disqualified: Vec<String>,
+    /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
+    pub waiting_for_hand_ins: Option<i64>,
+    /// Why it could not start once they had been.
+    #[serde(serialize_with = "super::in_english")]
+    #[schema(value_type = Option<String>)]
+    pub cancelled_for: Option<Cause>,
+}
+
+/// The games of one table of bots on one seed.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(remote = "Self")]
+#[non_exhaustive]
+pub struct MatchDetails {
+    #[serde(flatten)]
+    pub base: Match,
+    /// Those of its bots that have been disqualified. Its results stand as they were played.
+    pub disqualified: Vec<String>,
+}
+
+impl Serialize for TournamentDetails {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let plain = Self::serialize(self, serde_json::value::Serializer);
+        marked(plain, &self.disqualified, serializer)
+    }
+}
+
+impl Serialize for MatchDetails {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        marked(Self::serialize(self, serde_json::value::Serializer), &self.disqualified, serializer)
+    }
+}
+
+/// Gives every [`super::Standing`] in an answer the field `disqualified`.
+fn marked<S: Serializer>(
+    plain: serde_json::Result<Value>,
+    disqualified: &[String],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    fn mark(holder: &mut Value, disqualified: &HashSet<&str>) {
+        for (key, list) in holder.as_object_mut().into_iter().flatten() {
+            let items = list.as_array_mut().into_iter().flatten();
+            match key.as_str() {
+                "standings" | "results" => items.for_each(|line| {
+                    let out = line["bot"].as_str().is_some_and(|bot| disqualified.contains(bot));
+                    line["disqualified"] = out.into();
+                }),
+                "matches" | "groups" => items.for_each(|item| mark(item, disqualified)),
+                _ => {}
+            }
+        }
+    }
+    let mut answer = plain.map_err(S::Error::custom)?;
+    mark(&mut answer, &disqualified.iter().map(String::as_str).collect());
+    answer.serialize(serializer)
+}

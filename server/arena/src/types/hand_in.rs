@@ -1,0 +1,70 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use stallmanite_cause::Cause;
+use utoipa::ToSchema;
+
+use super::{NamedFile, Upload};
+
+/// A new version of a bot, or its first, as it arrives.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct NewHandIn {
+    /// The bot's name.
+    pub name: String,
+    pub file: NamedFile,
+    /// Kept for the organiser, never run. At most [`crate::MAX_SOURCE_BYTES`].
+    pub source: Option<NamedFile>,
+}
+
+impl NewHandIn {
+    /// The files for the bot of this name.
+    pub fn new(name: String, file: NamedFile, source: Option<NamedFile>) -> Self {
+        Self { name, file, source }
+    }
+}
+
+impl From<Upload> for NewHandIn {
+    fn from(Upload { name, file, source }: Upload) -> Self {
+        Self::new(name, NamedFile { name: "bot.wasm".into(), bytes: file }, source)
+    }
+}
+
+/// An upload, from the moment that it is stored.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct HandIn {
+    pub id: i64,
+    pub contest: String,
+    /// The bot's name.
+    pub name: String,
+    pub owner: String,
+    pub file_name: String,
+    /// When its last byte arrived. This is the time that counts, however long the check takes.
+    pub received_at: DateTime<Utc>,
+    pub status: HandInStatus,
+    /// `null`, like `sha256`, until it is accepted.
+    pub version: Option<i32>,
+    pub sha256: Option<String>,
+    /// Why it was refused.
+    #[serde(serialize_with = "super::in_english")]
+    #[schema(value_type = Option<String>)]
+    pub refusal: Option<Cause>,
+    /// For admins: why its check failed.
+    pub error: Option<String>,
+    /// Whether its file can be downloaded: until it is accepted, or its owner's next is refused.
+    pub has_file: bool,
+}
+
+/// How far a hand-in has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HandInStatus {
+    /// It is stored, and waits for a worker or is with one.
+    Checking,
+    Accepted,
+    Refused,
+    /// The server failed three times to check it. It keeps its time, and an admin can retry it.
+    Failed,
+}

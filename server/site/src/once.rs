@@ -1,0 +1,90 @@
+//! Forms that must act once, because they show a secret that doing it again would replace.
+//!
+//! Such a form carries a key from [`Visit::once`]. Sent again, by a double click or a reload, it
+//! gets its first answer for a few minutes, and after that a refusal.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use axum::body::{Bytes, to_bytes};
+use axum::http::response::Parts;
+use axum::response::Response;
+use sha2::{Digest, Sha256};
+use stallmanite_arena::Error;
+use stallmanite_cause::cause;
+
+use crate::failure::Answer;
+use crate::visit::{Visit, random_key};
+
+const KEPT_FOR: Duration = Duration::from_secs(300);
+
+type Key = [u8; 32];
+/// Locked while the form acts.
+type Slot = Arc<tokio::sync::Mutex<Option<(Parts, Bytes)>>>;
+
+fn slots() -> MutexGuard<'static, BTreeMap<Key, Slot>> {
+    static SLOTS: Mutex<BTreeMap<Key, Slot>> = Mutex::new(BTreeMap::new());
+    SLOTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Template)]
+#[template(source = r#"<input type="hidden" name="once" value="{{ self.0 }}">"#, ext = "html")]
+pub struct OnceKey(String);
+
+impl HtmlSafe for OnceKey {}
+
+impl Visit {
+    pub fn once(&self) -> OnceKey {
+        OnceKey(random_key())
+    }
+}
+
+/// Answers a form with `act`, unless this visitor has sent the same one before.
+pub async fn run<F: Future<Output = Answer>>(v: Visit, act: impl FnOnce(Visit) -> F) -> Answer {
+    let Some(login) = v.caller.login().filter(|_| !v.form.value("once").is_empty()) else {
+        return act(v).await;
+    };
+    // The fields hold the session's token, so no other browser can ask for the answer.
+    let sent = serde_json::json!([login, v.form.family("").collect::<Vec<_>>()]);
+    let key: Key = Sha256::digest(sent.to_string()).into();
+    let slot = slots().entry(key).or_default().clone();
+    let mut kept = slot.lock().await;
+    if kept.is_none() {
+        let response = match first_answer(v, &key, act).await {
+            Ok(response) if response.status().is_success() => response,
+            other => {
+                slots().remove(&key);
+                return other;
+            }
+        };
+        let (parts, body) = response.into_parts();
+        let body = to_bytes(body, usize::MAX).await.map_err(|error| Error::Internal(error.into()));
+        *kept = Some((parts, body?));
+        tokio::spawn(async move {
+            tokio::time::sleep(KEPT_FOR).await;
+            slots().remove(&key);
+        });
+    }
+    let (parts, body) = kept.clone().expect("the answer was just kept");
+    Ok(Response::from_parts(parts, body.into()))
+}
+
+async fn first_answer<F: Future<Output = Answer>>(
+    v: Visit,
+    key: &Key,
+    act: impl FnOnce(Visit) -> F,
+) -> Answer {
+    let arena = v.arena.clone();
+    if !arena.first_use(key).await? {
+        let cause = cause!("sent-before", "this form was sent before, and has done its work");
+        return Err(Error::Conflict(cause).into());
+    }
+    let answer = act(v).await;
+    if !answer.as_ref().is_ok_and(|response| response.status().is_success()) {
+        arena.forget_use(key).await?;
+    }
+    answer
+}
