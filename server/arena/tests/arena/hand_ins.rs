@@ -66,7 +66,7 @@ async fn a_first_version_holds_its_name_and_its_place_while_it_is_checked() {
 async fn a_tournament_waits_for_what_arrived_before_it_and_no_more() {
     let world = World::cup(json!({})).await;
     let mut pupils = Vec::new();
-    for login in ["old", "new", "refused", "later"] {
+    for login in ["ann", "bob", "cy", "dee"] {
         pupils.push(world.contestant(login).await);
     }
     world.send(&pupils[0], "old", idle()).await.unwrap();
