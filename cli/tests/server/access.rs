@@ -10,7 +10,10 @@ use crate::server::{Answer, Caller, PASSWORD, Server};
 use crate::{idle_bot, open_cup};
 
 /// A request, its body, and the status that a stranger, another contestant, the owner and an admin
-/// get, in that order. `{slug}` and the like stand for the owner's things unless `=` names another,
+/// get, in that order. Within the contest, staff of another get the second, the owner's team mate
+/// the third, and its own staff the fourth.
+///
+/// `{slug}` and the like stand for the owner's things unless `=` names another,
 /// and `WHO` differs for each caller. Later rows see what earlier ones did.
 #[rustfmt::skip]
 const TABLE: &[(&str, &str, [u16; 4])] = &[
@@ -27,6 +30,18 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /contests/{slug}/games", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/featured-game", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/tournaments", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/teams", "", [401, 200, 200, 200]),
+    ("GET /contests/{slug}/members", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/rulings", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/announcements", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/milestones", "", [200, 200, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}/milestones", "", [401, 403, 200, 200]),
+    ("GET /contests/{slug}/marking", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/site.zip", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/marks", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/marks.csv", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/copies", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/copies/{name}/{other=theirs}", "", [401, 403, 403, 200]),
     ("GET /tournaments", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}/summary", "", [200, 200, 200, 200]),
@@ -63,12 +78,30 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /hand-ins/{id=HAND_IN}/refuse", "{}", [401, 403, 403, 409]),
 
     ("POST /contests", r#"{"slug": "WHO", "name": "W", "game": "conveyor", "house_bots": false}"#, [401, 403, 403, 201]),
+    ("POST /contests/{slug}/copy", r#"{"slug": "copy"}"#, [401, 403, 403, 201]),
+    ("POST /contests/{slug}/archive", "{}", [401, 403, 403, 200]),
+    ("POST /contests/{slug}/bots", "a form", [401, 403, 403, 403]),
+    ("DELETE /contests/{slug}/archive", "", [401, 403, 403, 200]),
     ("POST /contests/{slug}/tournaments", r#"{"format": "swiss"}"#, [401, 403, 403, 202]),
     ("POST /contests/{slug}/bots", "a form", [401, 409, 201, 409]),
     ("POST /contests/{slug}/bots/{name}/activate", r#"{"version": 1}"#, [401, 403, 200, 200]),
     ("PATCH /contests/{slug}", r#"{"join_code": "sesame"}"#, [401, 403, 403, 200]),
     ("POST /contests/{slug}/join", r#"{"code": "sesame"}"#, [401, 200, 200, 200]),
     ("POST /contests/{slug}/challenges", r#"{"bots": ["mine", "theirs"]}"#, [401, 202, 202, 202]),
+
+    ("POST /contests/{slug}/teams", r#"{"name": "WHO"}"#, [401, 201, 409, 201]),
+    ("POST /contests/{slug}/teams/join", r#"{"code": "wrong"}"#, [401, 403, 403, 403]),
+    ("PUT /contests/{slug}/members/{login=spare}", "{}", [401, 403, 403, 200]),
+    ("DELETE /contests/{slug}/members/{login=spare}", "", [401, 403, 403, 204]),
+    ("PUT /contests/{slug}/staff/{login=spare}", "{}", [401, 403, 403, 200]),
+    ("DELETE /contests/{slug}/staff/{login=spare}", "", [401, 403, 403, 204]),
+    ("PUT /contests/{slug}/extensions/{login}", r#"{"deadline": "2099-01-01T00:00:00Z"}"#, [401, 403, 403, 422]),
+    ("DELETE /contests/{slug}/extensions/{login}", "", [401, 403, 403, 404]),
+    ("POST /contests/{slug}/announcements", r#"{"text": "News"}"#, [401, 403, 403, 201]),
+    ("DELETE /contests/{slug}/announcements/{id=1}", "", [401, 403, 403, 204]),
+    ("POST /contests/{slug}/milestones", r#"{"name": "M", "opponents": ["idle"], "seeds": 1, "marks": 1}"#, [401, 403, 403, 201]),
+    ("POST /contests/{slug}/marking", "{}", [401, 403, 403, 202]),
+    ("DELETE /contests/{slug}/milestones/{id=1}", "", [401, 403, 403, 204]),
 
     ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 204, 404]),
     ("POST /contests/{slug}/removed-bots/{id=1}/reinstate", "{}", [401, 403, 403, 200]),
@@ -85,6 +118,8 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /contests/{slug}/removed-bots/{id=1}/reinstate", "{}", [401, 403, 403, 200]),
     ("POST /contests/{slug}/bots/{name=third}/disqualify", "{}", [401, 403, 403, 200]),
     ("DELETE /contests/{slug}/bots/{name=third}", "", [401, 403, 403, 204]),
+    ("POST /contests/{slug}/teams/leave", "{}", [401, 403, 403, 204]),
+    ("DELETE /contests/{slug}?confirm=cup", "", [401, 403, 403, 204]),
 
     ("POST /users", r#"{"login": "new-WHO", "password": "PASSWORD"}"#, [201, 201, 201, 201]),
     ("PATCH /settings", r#"{"sign_up_open": false}"#, [401, 403, 403, 200]),
@@ -103,8 +138,22 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /me", "", [401, 401, 401, 200]),
 ];
 
+/// What in a contest is not for its staff.
+const ADMINS_ALONE: [&str; 5] = [
+    "POST /matches/{id=MATCH}/retry",
+    "POST /hand-ins/{id=HAND_IN}/retry",
+    "POST /hand-ins/{id=HAND_IN}/refuse",
+    "POST /contests/{slug}/copy",
+    "DELETE /contests/{slug}?confirm=cup",
+];
+
+fn is_in_contest(request: &str) -> bool {
+    ["{slug}", "TOURNAMENT", "MATCH", "GAME", "HAND_IN"].iter().any(|gap| request.contains(gap))
+}
+
 /// A row's method, its path as the OpenAPI document has it, and its path with the gaps filled.
-fn parse(request: &str, things: &Value) -> (Method, String, String) {
+pub fn parse(request: &str, things: &Value) -> (Method, String, String) {
+    let (request, query) = request.split_at(request.find('?').unwrap_or(request.len()));
     let (method, pattern) = request.split_once(' ').unwrap();
     let (mut template, mut path) = ("/api/v1".to_owned(), String::new());
     for segment in pattern.split('/').skip(1) {
@@ -117,7 +166,7 @@ fn parse(request: &str, things: &Value) -> (Method, String, String) {
         template += &format!("/{{{name}}}");
         path += &format!("/{}", things.get(key).unwrap_or(&json!(key))).replace('"', "");
     }
-    (method.parse().unwrap(), template.split('?').next().unwrap().to_owned(), path)
+    (method.parse().unwrap(), template, path + query)
 }
 
 fn send(caller: &Caller, method: &Method, path: &str, body: &str) -> Answer {
@@ -142,7 +191,7 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
     owner.upload_bytes("cup", "mine", b"not a module".into()).is(422);
     other.upload_bytes("cup", "theirs", idle_bot("theirs")).is(201);
     server.sign_up("third").upload_bytes("cup", "third", idle_bot("third")).is(201);
-    let [_, id] = [false, true].map(|hidden| {
+    let [open, id] = [false, true].map(|hidden| {
         let request = json!({"format": "round_robin", "hidden": hidden});
         admin.finished(&admin.post("/contests/cup/tournaments", request).is(202)["id"])["id"].take()
     });
@@ -152,20 +201,112 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
     json!({
         "slug": "cup", "login": "owner", "name": "mine", "version": 1, "sha256": mine["sha256"],
         "TOURNAMENT": id, "MATCH": game["match_id"], "GAME": game["id"], "seat": seat["seat"],
+        "OPEN_GAME": admin.list(&format!("/tournaments/{open}/games"))[0]["id"],
         "HAND_IN": owner.list("/contests/cup/hand-ins")[0]["id"],
         "TOKEN": owner.list("/me/tokens")[0]["id"],
     })
 }
 
+/// The contest `cup`, and everyone who may come to it.
+pub struct Scene {
+    pub things: Value,
+    pub stranger: Caller,
+    pub other: Caller,
+    pub owner: Caller,
+    pub admin: Caller,
+    /// Staff of another contest, and no member of this one.
+    pub outsider: Caller,
+    pub mate: Caller,
+    pub staff: Caller,
+}
+
+impl Scene {
+    pub fn prepare(server: &Server) -> Scene {
+        let [other, owner, outsider, mate, staff, _] =
+            ["rival7", "owner", "outsider", "mate", "assistant", "spare"]
+                .map(|it| server.sign_up(it));
+        let (things, admin) = (prepare(server, &owner, &other), server.admin());
+        admin.patch("/contests/cup", json!({"team_size": 2})).is(200);
+        let code = &owner.post("/contests/cup/teams", json!({"name": "Pair"})).is(201)["code"];
+        mate.post("/contests/cup/teams/join", json!({"code": code})).is(200);
+        let another =
+            json!({"slug": "another", "name": "A", "game": "conveyor", "house_bots": false});
+        admin.post("/contests", another).is(201);
+        for path in ["/contests/cup/staff/assistant", "/contests/another/staff/outsider"] {
+            send(&admin, &Method::PUT, path, "").is(200);
+        }
+        Scene { things, stranger: server.stranger(), other, owner, admin, outsider, mate, staff }
+    }
+
+    /// Two sets of callers for the table's columns.
+    pub fn casts(&self) -> [[(&str, &Caller); 4]; 2] {
+        let Scene { stranger, other, owner, admin, outsider, mate, staff, .. } = self;
+        [
+            [("stranger", stranger), ("other", other), ("owner", owner), ("admin", admin)],
+            [("stranger", stranger), ("outsider", outsider), ("mate", mate), ("staff", staff)],
+        ]
+    }
+
+    pub fn make_private(&self) {
+        self.admin.patch("/contests/cup", json!({"visibility": "members"})).is(200);
+    }
+}
+
+#[test]
+fn a_team_mate_is_as_the_owner_and_staff_are_admins_of_their_contest_alone() {
+    let server = Server::start();
+    let (scene, mut faults) = (Scene::prepare(&server), Vec::new());
+    for &(request, body, mut statuses) in TABLE {
+        let (method, _, path) = parse(request, &scene.things);
+        if !is_in_contest(request) || ADMINS_ALONE.contains(&request) {
+            // Only what takes a token is a matter of rights.
+            if statuses[..2] != [401, 403] {
+                continue;
+            }
+            statuses[2..].fill(403);
+        }
+        for ((who, caller), status) in scene.casts()[1].into_iter().zip(statuses) {
+            let found = send(caller, &method, &path, &body.replace("WHO", who)).status;
+            faults.extend(
+                (found != status).then(|| format!("{request} as {who}: {found}, not {status}")),
+            );
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn to_others_a_private_contest_is_like_one_that_does_not_exist() {
+    let server = Server::start();
+    let scene = Scene::prepare(&server);
+    scene.make_private();
+    let mut nothing = scene.things.clone();
+    nothing["slug"] = "none".into();
+    for id in ["TOURNAMENT", "MATCH", "GAME", "HAND_IN"] {
+        nothing[id] = 999_999_999.into();
+    }
+    for (request, body, _) in TABLE.iter().filter(|row| is_in_contest(row.0)) {
+        for (signed_in, caller) in [(false, &scene.stranger), (true, &scene.outsider)] {
+            let [private, absent] = [&scene.things, &nothing].map(|things| {
+                let (method, _, path) = parse(request, things);
+                let answer = send(caller, &method, &path, body);
+                (answer.status, answer.text())
+            });
+            assert_eq!(private, absent, "{request}");
+            let by_slug = request.contains("{slug}") && !request.ends_with("{slug}/join");
+            if by_slug || signed_in && !ADMINS_ALONE.contains(request) {
+                assert_eq!(private.0, 404, "{request}");
+            }
+        }
+    }
+}
+
 #[test]
 fn every_route_lets_in_only_those_it_should() {
     let server = Server::start();
-    let (owner, other) = (server.sign_up("owner"), server.sign_up("other"));
-    let things = prepare(&server, &owner, &other);
+    let scene = Scene::prepare(&server);
+    let (things, admin, [callers, _]) = (scene.things.clone(), server.admin(), scene.casts());
     let forger = server.with_token("stm_not-a-token");
-    let admin = server.admin();
-    let callers =
-        [("stranger", &server.stranger()), ("other", &other), ("owner", &owner), ("admin", &admin)];
     let document = admin.page("/api/openapi.json").is(200);
 
     let (mut tried, mut faults) = (BTreeSet::new(), Vec::new());

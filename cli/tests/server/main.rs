@@ -2,13 +2,17 @@
 
 #[path = "../support/server.rs"]
 mod server;
+#[path = "../support/sql.rs"]
+mod sql;
 #[path = "../support/mod.rs"]
 mod support;
 
 mod access;
+mod access_pages;
 mod bad_input;
 mod class_lists;
 mod commands;
+mod course;
 mod guide;
 mod main_job;
 mod observing;

@@ -1,4 +1,4 @@
-//! Who is asking, and what that permits.
+//! Who is asking. What that permits in a contest is decided in [`crate::access`].
 
 use crate::{Error, Result};
 
@@ -10,13 +10,17 @@ pub(crate) const ADMIN_ID: i64 = 2;
 #[derive(Debug, Clone, Default)]
 pub struct Caller(pub(crate) Option<Identity>);
 
-#[derive(Debug, Clone, sqlx::FromRow)]
+#[derive(Debug, Clone, Default, sqlx::FromRow)]
 pub(crate) struct Identity {
     pub id: i64,
     pub login: String,
     pub admin: bool,
     /// The token that was shown, if it is a stored one.
     pub token_id: Option<i64>,
+    #[sqlx(skip)]
+    pub reason: Option<String>,
+    #[sqlx(skip)]
+    pub audience: bool,
 }
 
 impl Caller {
@@ -27,7 +31,27 @@ impl Caller {
 
     /// The built-in `admin`, for a program that holds the database's address.
     pub fn operator() -> Self {
-        Self(Some(Identity { id: ADMIN_ID, login: "admin".into(), admin: true, token_id: None }))
+        Self(Some(Identity {
+            id: ADMIN_ID,
+            login: "admin".into(),
+            admin: true,
+            ..Identity::default()
+        }))
+    }
+
+    /// The same caller, with the reason to record for the rulings that they make.
+    pub fn because(self, reason: Option<String>) -> Self {
+        Self(self.0.map(|user| Identity { reason, ..user }))
+    }
+
+    /// The room in front of this caller's screen: it can see the same contests, and of them only
+    /// what a stranger sees of a public one.
+    pub fn audience(&self) -> Self {
+        Self(self.0.clone().map(|user| Identity { admin: false, audience: true, ..user }))
+    }
+
+    pub(crate) fn is_audience(&self) -> bool {
+        self.0.as_ref().is_some_and(|user| user.audience)
     }
 
     /// The login, unless this is a stranger.
@@ -56,14 +80,5 @@ impl Caller {
 
     pub(crate) fn user(&self) -> Result<&Identity> {
         self.0.as_ref().ok_or(Error::SignInRequired)
-    }
-
-    pub(crate) fn acts_for(&self, owner_id: i64) -> bool {
-        self.is_admin() || self.id() == Some(owner_id)
-    }
-
-    pub(crate) fn require_owner(&self, owner_id: i64) -> Result<()> {
-        self.require_signed_in()?;
-        if self.acts_for(owner_id) { Ok(()) } else { Err(Error::OwnerOnly) }
     }
 }

@@ -1,5 +1,6 @@
 //! Tells every server what changed, through PostgreSQL's notifications.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +9,8 @@ use sqlx::{Executor, PgConnection, PgPool};
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
 
+use crate::access::Access;
 use crate::{Arena, Caller, Change, Error, Result};
 
 const CHANNEL: &str = "stallmanite";
@@ -18,26 +19,82 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Notice {
     change: Change,
+    /// In a contest, its staff hear it too.
     admins_only: bool,
 }
 
 /// The changes from now on that one caller may know of.
 pub struct Subscription {
+    arena: Arena,
+    caller: Caller,
     notices: broadcast::Receiver<Notice>,
-    admin: bool,
-    closing: CancellationToken,
+    /// Received, and kept until it is known whether the caller may hear it.
+    held: Option<Notice>,
+    /// For each contest heard of: whether the caller is its staff, or `None` if they cannot see it.
+    places: HashMap<String, Option<bool>>,
 }
 
 impl Subscription {
     /// The next change, or `None` once the arena is stopping. Dropping the future loses nothing.
     pub async fn next(&mut self) -> Option<Change> {
         loop {
-            match self.closing.run_until_cancelled(self.notices.recv()).await? {
-                Ok(notice) if notice.admins_only && !self.admin => {}
-                Ok(notice) => return Some(notice.change),
-                Err(RecvError::Lagged(_)) => return Some(Change::Missed),
-                Err(RecvError::Closed) => return None,
+            let notice = match self.held.clone() {
+                Some(notice) => notice,
+                None => self.receive().await?,
+            };
+            self.held = Some(notice.clone());
+            // Boxed, or every future that waits for a change would be as large as a query's.
+            let heard = Box::pin(self.may_hear(&notice)).await;
+            self.held = None;
+            match heard {
+                Ok(true) => return Some(notice.change),
+                Ok(false) => {}
+                Err(_) => return Some(Change::Missed),
             }
+        }
+    }
+
+    async fn receive(&mut self) -> Option<Notice> {
+        let notice = match self.arena.0.closing.run_until_cancelled(self.notices.recv()).await? {
+            Ok(notice) => notice,
+            Err(RecvError::Lagged(_)) => Notice { change: Change::Missed, admins_only: false },
+            Err(RecvError::Closed) => return None,
+        };
+        // Every change to a contest's visibility or people is announced as one of these.
+        match &notice.change {
+            Change::Contest { contest } => drop(self.places.remove(contest)),
+            Change::Missed => self.places.clear(),
+            _ => {}
+        }
+        Some(notice)
+    }
+
+    async fn may_hear(&mut self, notice: &Notice) -> Result<bool> {
+        let Some(slug) = notice.change.contest().filter(|_| !self.caller.is_admin()) else {
+            return Ok(self.caller.is_admin() || !notice.admins_only);
+        };
+        if !self.places.contains_key(slug) {
+            let access = Access::to(&mut *self.arena.connection().await?, &self.caller, slug).await;
+            let place = match access {
+                Ok(access) => Some(access.is_staff()),
+                Err(Error::NotFound(_)) => None,
+                Err(error) => return Err(error),
+            };
+            self.places.insert(slug.into(), place);
+        }
+        Ok(self.places[slug].is_some_and(|staff| staff || !notice.admins_only))
+    }
+}
+
+impl Change {
+    fn contest(&self) -> Option<&str> {
+        match self {
+            Self::Contest { contest }
+            | Self::Leaderboard { contest }
+            | Self::Tournament { contest, .. }
+            | Self::Match { contest, .. }
+            | Self::HandIn { contest, .. } => Some(contest),
+            Self::Queue | Self::Missed => None,
         }
     }
 }
@@ -45,8 +102,8 @@ impl Subscription {
 impl Arena {
     /// Listens for changes made by any server or worker on this database.
     pub fn subscribe(&self, caller: &Caller) -> Subscription {
-        let (notices, closing) = (self.0.notices.subscribe(), self.0.closing.clone());
-        Subscription { notices, admin: caller.is_admin(), closing }
+        let (arena, caller, notices) = (self.clone(), caller.clone(), self.0.notices.subscribe());
+        Subscription { arena, caller, notices, held: None, places: HashMap::new() }
     }
 }
 

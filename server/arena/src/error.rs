@@ -22,9 +22,9 @@ pub enum Error {
     WrongCredentials,
     #[error("the current password is wrong")]
     WrongPassword,
-    #[error("only an admin may do this")]
+    #[error("only an admin may do this, or within a contest its staff")]
     AdminOnly,
-    #[error("only the owner or an admin may do this")]
+    #[error("only the owner, their team or the staff may do this")]
     OwnerOnly,
     #[error("sign-up is closed: ask the organiser for an account")]
     SignUpClosed,
@@ -36,6 +36,10 @@ pub enum Error {
     JoinRequired,
     #[error("this is not the contest's join code")]
     WrongJoinCode,
+    #[error("no team of this contest has this code")]
+    WrongTeamCode,
+    #[error("this contest is archived, so nothing in it can change")]
+    Archived,
     #[error("this contest opens at {}", .0.format("%Y-%m-%d %H:%M:%S UTC"))]
     NotOpenYet(DateTime<Utc>),
     #[error("this contest's deadline passed at {}", .0.format("%Y-%m-%d %H:%M:%S UTC"))]
@@ -138,6 +142,8 @@ impl Error {
             Self::EmailUnverified => (Forbidden, "email_unverified"),
             Self::JoinRequired => (Forbidden, "join_required"),
             Self::WrongJoinCode => (Forbidden, "wrong_join_code"),
+            Self::WrongTeamCode => (Forbidden, "wrong_team_code"),
+            Self::Archived => (Forbidden, "archived"),
             Self::NotOpenYet(_) => (Forbidden, "not_open_yet"),
             Self::DeadlinePassed(_) => (Forbidden, "deadline_passed"),
             Self::Disqualified(_) => (Forbidden, "disqualified"),
@@ -165,7 +171,7 @@ impl Error {
             Self::Invalid { field, .. } => Some(field),
             Self::TooLarge { field, .. } => Some(field),
             Self::WrongPassword => Some("current_password"),
-            Self::WrongJoinCode => Some("code"),
+            Self::WrongJoinCode | Self::WrongTeamCode => Some("code"),
             Self::LoginTaken(_) => Some("login"),
             Self::SlugTaken(_) => Some("slug"),
             Self::NameTaken(_) | Self::TooManyBots { .. } => Some("name"),

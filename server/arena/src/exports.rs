@@ -3,27 +3,29 @@
 use std::collections::HashMap;
 use std::io::{Cursor, Write};
 
-use chrono::{DateTime, Utc};
-use futures_util::TryStreamExt;
+use chrono::{DateTime, Datelike, Timelike, Utc};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::access::Access;
 use crate::arena::blocking;
 use crate::bots::Field;
 use crate::caller::HOUSE_ID;
-use crate::contests::ContestRow;
-use crate::{Arena, Caller, Error, Result};
+use crate::course::Roster;
+use crate::{Arena, Caller, Error, NamedFile, Result, csv_table, sources};
 
 const INDEX: &str = "index.csv";
 
 impl Arena {
-    /// The whole leaderboard. For admins, real names are added if the class list gave any.
+    /// The whole leaderboard. For staff, real names are added if the class list gave any.
     pub async fn leaderboard_csv(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
+        let roster = Roster::of(&mut db, &contest).await?;
         drop(db);
-        let rows = board.iter().map(|row| {
+        let rows = board.iter().map(|line| {
+            let row = line.show(&contest, &roster);
             let rating = &row.rating;
             let mut cells = entrant_cells(row.rank, &row.bot, &row.owner, row.version);
             cells.extend([rating.rating, rating.low, rating.high].map(|elo| elo.to_string()));
@@ -31,12 +33,14 @@ impl Arena {
             cells
         });
         let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
-        self.csv(caller, header, rows.collect()).await
+        self.csv(&contest, header, rows.collect()).await
     }
 
     /// A tournament's standings as the caller may see them, with real names as for the leaderboard.
     pub async fn standings_csv(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
         let tournament = self.tournament_details(caller, id).await?;
+        let contest =
+            Access::to(&mut *self.connection().await?, caller, &tournament.summary.contest).await?;
         let rows = tournament.standings.iter().map(|line| {
             let mut cells = entrant_cells(line.rank, &line.bot, &line.owner, line.version);
             cells.extend([
@@ -48,15 +52,14 @@ impl Arena {
             cells
         });
         let header = "rank,bot,owner,version,points,mean_score,games,disqualified";
-        self.csv(caller, header, rows.collect()).await
+        self.csv(&contest, header, rows.collect()).await
     }
 
-    /// What each bot handed in by the deadline, as `LOGIN/BOT-vN.wasm` and `LOGIN/BOT-vN/SOURCE`,
-    /// listed in `index.csv`. It waits for the hand-ins that are still being checked. For admins.
+    /// What each bot handed in by its deadline, as `LOGIN/BOT-vN.wasm` and the files under
+    /// `LOGIN/BOT-vN/`, listed in `index.csv`. It waits for the hand-ins that are still being checked. For staff.
     pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
-        caller.require_admin()?;
         let (now, contest) =
-            (Utc::now(), ContestRow::find(&mut *self.connection().await?, slug).await?);
+            (Utc::now(), Access::for_staff(&mut *self.connection().await?, caller, slug).await?);
         self.all_checked(&contest, now).await?;
         let entrants = Field::handed_in(&mut *self.connection().await?, &contest, now).await?.all();
         let (mut archive, mut index) = (Archive::new(), Vec::new());
@@ -68,13 +71,19 @@ impl Arena {
             let (module, source_name, source, at): (_, Option<String>, Option<_>, DateTime<Utc>) =
                 query.bind(entrant.version_id).fetch_one(&mut *self.connection().await?).await?;
             let stem = format!("{}/{}-v{}", folder(&entrant.owner), entrant.bot, entrant.version);
-            let source_path = source_name.map(|name| format!("{stem}/{name}"));
-            archive = archive.with(format!("{stem}.wasm"), module).await?;
-            if let Some((path, source)) = source_path.clone().zip(source) {
-                archive = archive.with(path, source).await?;
+            archive = archive.with(format!("{stem}.wasm"), module, at).await?;
+            let source = source_name.zip(source).map(|(name, bytes)| NamedFile { name, bytes });
+            let files = blocking(|| source.map(sources::unpack).unwrap_or_default()).await?;
+            let source_path = match &files[..] {
+                [] => None,
+                [file] => Some(format!("{stem}/{}", file.name)),
+                _ => Some(format!("{stem}/")),
+            };
+            for file in files {
+                archive = archive.with(format!("{stem}/{}", file.name), file.bytes, at).await?;
             }
             index.push(vec![
-                inert(&entrant.bot),
+                entrant.bot.clone(),
                 entrant.version.to_string(),
                 entrant.owner.clone(),
                 at.format("%Y-%m-%dT%H:%M:%SZ").to_string(),
@@ -85,38 +94,49 @@ impl Arena {
         }
         let header = "bot,version,owner,uploaded_at,disqualified,sha256,source";
         // Excel garbles accents unless the file starts with a BOM.
-        let index = ["\u{feff}".as_bytes(), &self.csv(caller, header, index).await?].concat();
-        let archive = archive.with(INDEX.into(), index).await?;
+        let index = ["\u{feff}".as_bytes(), &self.csv(&contest, header, index).await?].concat();
+        let archive = archive.with(INDEX.into(), index, now).await?;
         Ok(archive.0.finish().map_err(Error::internal)?.into_inner())
     }
 
-    /// The third cell of each row is its owner's login.
-    async fn csv(&self, caller: &Caller, header: &str, rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
-        let owners = rows.iter().map(|row| row[2].as_str()).filter(|_| caller.is_admin());
-        let real_names: HashMap<_, _> = sqlx::query_as::<_, (String, String)>(
-            "SELECT login, real_name FROM users
-             WHERE login = ANY($1) AND real_name IS NOT NULL",
+    /// The third cell of each row is its owner's login, or blank. Staff get the real names, and
+    /// everyone the teams.
+    async fn csv(
+        &self,
+        contest: &Access,
+        header: &str,
+        mut rows: Vec<Vec<String>>,
+    ) -> Result<Vec<u8>> {
+        let owners: Vec<(String, Option<String>, Option<String>, String)> = sqlx::query_as(
+            "SELECT login, CASE WHEN $3 THEN real_name END, t.name,
+                    (SELECT string_agg(login, ' ' ORDER BY login)
+                     FROM unnest(mates($1, u.id)) mate (id) JOIN users USING (id))
+             FROM users u LEFT JOIN members m ON m.contest_id = $1 AND user_id = u.id
+             LEFT JOIN teams t ON t.id = team_id WHERE login = ANY($2)",
         )
-        .bind(owners.collect::<Vec<_>>())
-        .fetch(&mut *self.connection().await?)
-        .try_collect()
+        .bind(contest.id)
+        .bind(rows.iter().map(|row| row[2].as_str()).collect::<Vec<_>>())
+        .bind(contest.is_staff())
+        .fetch_all(&mut *self.connection().await?)
         .await?;
-        let named = !real_names.is_empty();
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        let header = header.split(',').chain(named.then_some("real_name"));
-        csv.write_record(header).map_err(Error::internal)?;
-        for mut row in rows {
-            if named {
-                row.push(real_names.get(&row[2]).map(|name| inert(name)).unwrap_or_default());
-            }
-            csv.write_record(row).map_err(Error::internal)?;
+        let (named, teams) = (owners.iter().any(|owner| owner.1.is_some()), contest.team_size > 1);
+        let added = [("real_name", named), ("team", teams), ("members", teams)];
+        let owners: HashMap<_, _> = (owners.into_iter())
+            .map(|(login, name, team, members)| (login, [name, team, Some(members)]))
+            .collect();
+        for row in &mut rows {
+            let cells = owners.get(&row[2]).cloned().unwrap_or_default().into_iter().zip(added);
+            row.extend(
+                cells.filter(|(_, (_, shown))| *shown).map(|(cell, _)| cell.unwrap_or_default()),
+            );
         }
-        csv.into_inner().map_err(|error| Error::internal(error.into_error()))
+        let added = added.into_iter().filter_map(|(title, shown)| shown.then_some(title));
+        csv_table(header.split(',').chain(added), &rows)
     }
 }
 
 fn entrant_cells(rank: impl ToString, bot: &str, owner: &str, version: i32) -> Vec<String> {
-    vec![rank.to_string(), inert(bot), owner.into(), version.to_string()]
+    vec![rank.to_string(), bot.into(), owner.into(), version.to_string()]
 }
 
 /// A login as a folder's name. One that is the index's, or that Windows would refuse or alter, goes
@@ -139,11 +159,6 @@ fn folder(login: &str) -> String {
     }
 }
 
-/// Text that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
-}
-
 struct Archive(ZipWriter<Cursor<Vec<u8>>>);
 
 impl Archive {
@@ -151,9 +166,14 @@ impl Archive {
         Self(ZipWriter::new(Cursor::default()))
     }
 
-    async fn with(mut self, path: String, bytes: Vec<u8>) -> Result<Self> {
+    async fn with(mut self, path: String, bytes: Vec<u8>, at: DateTime<Utc>) -> Result<Self> {
+        let [month, day, hour, minute, second] =
+            [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(|part| part as u8);
+        let at =
+            zip::DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, second);
+        let options = SimpleFileOptions::default().last_modified_time(at.unwrap_or_default());
         blocking(move || {
-            self.0.start_file(path, SimpleFileOptions::default()).map_err(Error::internal)?;
+            self.0.start_file(path, options).map_err(Error::internal)?;
             self.0.write_all(&bytes).map_err(Error::internal)?;
             Ok(self)
         })

@@ -4,6 +4,7 @@
 //! what that caller may do, and answer with the REST interface's types or an [`Error`].
 //! [`Arena::run`] plays the queued matches and keeps tournaments, ladders and ratings moving.
 
+mod access;
 mod accounts;
 mod arena;
 mod bots;
@@ -12,14 +13,18 @@ mod chance;
 mod changes;
 mod connections;
 mod contests;
+mod copying;
+mod course;
 mod error;
 mod exports;
 mod games;
 mod hand_ins;
 mod ladder;
 mod limits;
+mod milestones;
 mod queue;
 mod ratings;
+mod sources;
 mod stored_cause;
 mod table;
 mod text;

@@ -20,6 +20,7 @@ pub(crate) enum Lock {
     BotName,
     Ids,
     SignOn = 0x5374_6d40,
+    Teams,
 }
 
 impl Lock {

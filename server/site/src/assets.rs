@@ -42,6 +42,19 @@ pub fn root() -> &'static str {
     &ROOT
 }
 
+/// The styles, fonts and images, by their paths under [`root`].
+pub fn looks() -> Vec<(String, Vec<u8>)> {
+    fn files<Folder: Embed>(folder: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let file =
+            move |name: &str| Some((format!("{folder}/{name}"), Folder::get(name)?.data.into()));
+        Folder::iter().filter_map(move |name| file(&name))
+    }
+    files::<Styles>("styles")
+        .chain(files::<Fonts>("fonts"))
+        .chain(files::<Images>("images"))
+        .collect()
+}
+
 pub async fn get_asset(Path((build, folder, name)): Path<(String, String, String)>) -> Response {
     let file = match folder.as_str() {
         "styles" => Styles::get(&name),

@@ -14,7 +14,7 @@ use crate::visit::Visit;
 
 const BYTES: &str = "application/octet-stream";
 const CSV: &str = "text/csv; charset=utf-8";
-const ZIP: &str = "application/zip";
+pub const ZIP: &str = "application/zip";
 
 pub fn router() -> Router {
     Router::new()
@@ -29,7 +29,7 @@ pub fn router() -> Router {
         .route("/games/{id}/journals", get(journals))
 }
 
-fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
+pub fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
     let disposition = format!("attachment; filename*=UTF-8''{}", escape(name).replace('*', "%2A"));
     Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
 }
@@ -84,8 +84,9 @@ async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
     let frames = tokio::task::spawn_blocking(move || stallmanite_viewer::frames(&replay));
     Ok(match frames.await.map_err(|panic| Error::Internal(panic.into()))? {
         Ok(frames) => {
-            // An admin's copy may be of a hidden game, which the browser's next user must not find.
-            let caching = if v.caller.is_admin() { "no-store" } else { "private, max-age=300" };
+            // It may be a hidden or private game, which the browser's next user must not find.
+            let caching =
+                if v.caller.login().is_some() { "no-store" } else { "private, max-age=300" };
             ([(CONTENT_TYPE, BYTES), (CACHE_CONTROL, caching)], frames).into_response()
         }
         Err(damage) => stallmanite_viewer::refusal(damage.cause()),

@@ -130,6 +130,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
         if Sha256::digest(visit.form.value("csrf")) != Sha256::digest(visit.form_token()) {
             return Err(Failure::Forged);
         }
+        visit.caller = visit.caller.because(visit.form.text("reason"));
         Ok(Self { visit, files })
     }
 }

@@ -16,9 +16,11 @@ mod language;
 mod once;
 mod pages;
 mod parts;
+mod prose;
 mod provider;
 mod reception;
 mod spreadsheet;
+mod static_site;
 mod visit;
 
 use axum::Router;
@@ -30,6 +32,7 @@ use stallmanite_arena::{Arena, Error};
 use pages::{account, admin, bot, contest, game, home, lists, sign_in, stage, tournament, upload};
 
 pub use provider::Provider;
+pub use static_site::static_site;
 
 /// Every page, with the files that they load and an HTML answer for unknown addresses.
 ///
@@ -50,6 +53,9 @@ pub fn router(arena: Arena) -> Router {
         .route("/contests/{slug}", get(contest::show).post(contest::join))
         .route("/contests/{slug}/upload", uploads.layer(DefaultBodyLimit::max(upload::LARGEST)))
         .route("/contests/{slug}/rules", get(contest::rules))
+        .route("/contests/{slug}/team", get(pages::team::show).post(pages::team::act))
+        .route("/contests/{slug}/milestones", get(pages::milestones::show))
+        .route("/join/{slug}", get(pages::team::show_invitation).post(pages::team::accept))
         .route("/contests/{slug}/games", get(lists::games))
         .route("/contests/{slug}/tournaments", get(lists::tournaments))
         .route("/contests/{slug}/bots/{name}", get(bot::show).post(bot::act))

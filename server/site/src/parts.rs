@@ -3,10 +3,11 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 use chrono::{DateTime, Utc};
+use stallmanite_arena::Authors;
 
 use crate::drawing::Emblem;
 use crate::failure::{Problem, label};
-use crate::language::Message;
+use crate::language::{Figure, Message};
 use crate::visit::Visit;
 
 /// Text as a segment of a path or a value in a query.
@@ -114,8 +115,33 @@ impl Visit {
 
     /// A bot's owner and version, and whether it is the visitor's.
     pub fn byline(&self, owner: &str, version: &i32) -> Message {
-        let key = if self.owns(owner) { "bot-byline-mine" } else { "bot-byline" };
+        self.signed(owner, self.owns(owner), version)
+    }
+
+    /// The same with its team.
+    pub fn credit(&self, authors: &Authors, version: &i32) -> Message {
+        let members = authors.members.join(", ");
+        let whose = match &authors.team {
+            Some(team) if members.is_empty() => team.clone(),
+            Some(team) => format!("{team} · {members}"),
+            None => members,
+        };
+        self.signed(&whose, authors.mine, version)
+    }
+
+    pub fn signed(&self, owner: &str, mine: bool, version: &i32) -> Message {
+        let key = match (owner, mine) {
+            ("", _) => "bot-byline-hidden",
+            (_, true) => "bot-byline-mine",
+            _ => "bot-byline",
+        };
         self.t(key).with("owner", owner).with("version", version)
+    }
+
+    /// A mark or a threshold with the decimals that it needs.
+    pub fn plain(&self, number: impl Figure) -> String {
+        let decimals = number.figure().to_string().split('.').nth(1).map_or(0, str::len);
+        self.decimal(number, decimals.min(6))
     }
 
     /// The query with which signing in or up comes back to this page.

@@ -1,9 +1,9 @@
-//! Who sent a request. The arena checks rights itself; [`Member`] and [`Admin`] refuse early, so
+//! Who sent a request. The arena checks rights itself; the extractors here refuse early, so
 //! that a stranger learns nothing from how a body is judged and cannot make the server hold one.
 
 use std::net::{IpAddr, SocketAddr};
 
-use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::extract::{ConnectInfo, FromRequestParts, RawPathParams};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use stallmanite_arena::{Arena, Caller, Error};
@@ -15,6 +15,9 @@ pub(super) struct Anyone(pub Caller);
 
 /// Someone who is signed in.
 pub(super) struct Member(pub Caller);
+
+/// An organiser of the contest in the path, or an admin.
+pub(super) struct Staff(pub Caller);
 
 pub(super) struct Admin(pub Caller);
 
@@ -43,9 +46,43 @@ impl FromRequestParts<Arena> for Member {
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
         let Anyone(caller) = Anyone::from_request_parts(parts, arena).await?;
-        caller.require_signed_in()?;
+        unless_unseen(caller.require_signed_in(), &caller, parts, arena).await?;
         Ok(Self(caller))
     }
+}
+
+impl FromRequestParts<Arena> for Staff {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
+        let Member(caller) = Member::from_request_parts(parts, arena).await?;
+        if let Some(slug) = slug(parts).await.filter(|_| !caller.is_admin()) {
+            arena.require_staff(&caller, &slug).await?;
+        }
+        Ok(Self(caller))
+    }
+}
+
+async fn slug(parts: &mut Parts) -> Option<String> {
+    let path = RawPathParams::from_request_parts(parts, &()).await.ok()?;
+    path.iter().find(|&(name, _)| name == "slug").map(|(_, slug)| slug.to_owned())
+}
+
+/// In a contest that the caller cannot see, every refusal is that there is no such contest.
+async fn unless_unseen(
+    allowed: Result<(), Error>,
+    caller: &Caller,
+    parts: &mut Parts,
+    arena: &Arena,
+) -> Result<(), Error> {
+    let joining = parts.uri.path().trim_start_matches("/api/v1").split('/').skip(3).eq(["join"]);
+    if allowed.is_err()
+        && !joining
+        && let Some(slug) = slug(parts).await
+    {
+        arena.contest(caller, &slug).await?;
+    }
+    allowed
 }
 
 impl FromRequestParts<Arena> for Admin {
@@ -53,7 +90,7 @@ impl FromRequestParts<Arena> for Admin {
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
         let Anyone(caller) = Anyone::from_request_parts(parts, arena).await?;
-        caller.require_admin()?;
+        unless_unseen(caller.require_admin(), &caller, parts, arena).await?;
         Ok(Self(caller))
     }
 }

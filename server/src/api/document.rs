@@ -1,6 +1,7 @@
 //! The parts of the OpenAPI document that no one handler states.
 
 use serde_json::{Value, json};
+use stallmanite_arena::ContestOptions;
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
@@ -17,10 +18,12 @@ are RFC 3339.
 One route is not listed below, because its answer has no end: `GET /api/v1/events` sends \
 server-sent events that say what is worth reading again.";
 
-const TAGS: [(&str, &str); 7] = [
+const TAGS: [(&str, &str); 9] = [
     ("accounts", "Signing up and in, and one's own account"),
     ("contests", "A game with its settings, entrants, deadline and leaderboard"),
     ("bots", "Uploads and their versions"),
+    ("courses", "A contest's members, teams, staff, extensions and announcements"),
+    ("marks", "Milestones, marking and copying"),
     ("tournaments", "Matches among versions that are frozen when it starts"),
     ("games", "Matches, games, replays and logs"),
     ("users", "Everyone's accounts"),
@@ -44,6 +47,8 @@ pub(super) fn complete(described: OpenApi) -> Value {
     // The released type cannot take the field, so the answers that hold it add it.
     document["components"]["schemas"]["Standing"]["properties"]["disqualified"] =
         json!({"type": "boolean", "description": "The bot has been disqualified."});
+    super::reason::describe(&mut document["components"]["schemas"]);
+    add_late_fields(&mut document["components"]["schemas"]);
     widen_unsigned(&mut document["components"]["schemas"]);
     let schemas = document["components"]["schemas"].clone();
     let mut shared = json!({});
@@ -76,6 +81,18 @@ pub(super) fn complete(described: OpenApi) -> Value {
     document
 }
 
+/// The fields that JSON has in the schemas of types that cannot grow.
+fn add_late_fields(schemas: &mut Value) {
+    let options = json!(ContestOptions::schema());
+    for (name, field) in options["properties"].as_object().into_iter().flatten() {
+        schemas["NewContest"]["properties"][name] = field.clone();
+        schemas["ContestChanges"]["properties"][name] = field.clone();
+    }
+    let about = "Who sent it: one of its team, or staff. Blank where the contest hides owners.";
+    schemas["Version"]["properties"]["uploaded_by"] =
+        json!({"type": "string", "description": about});
+}
+
 /// utoipa calls a `u32` an `int32` from 0 up, which leaves out half of its range.
 fn widen_unsigned(schema: &mut Value) {
     if schema["format"] == "int32" && schema["minimum"] == 0 && schema.get("maximum").is_none() {
@@ -97,12 +114,18 @@ fn shared_failures(
     let takes = |place: &str| {
         operation["parameters"].as_array().into_iter().flatten().any(|each| each["in"] == place)
     };
-    let has_body = matches!(method, "post" | "patch");
+    let has_body = matches!(method, "post" | "put" | "patch");
     let for_admins = operation["security"][0]["token"][0] == "admin";
     [
         (true, ("401", "Unauthorized", "A token is needed, or the one that was sent is wrong")),
-        (for_admins, ("403", "Forbidden", "Only an admin may do this")),
-        (takes("path"), ("404", "NotFound", "There is no such thing, or it is still hidden")),
+        (
+            for_admins,
+            ("403", "Forbidden", "Only an admin may, or where it says so the contest's staff"),
+        ),
+        (
+            takes("path"),
+            ("404", "NotFound", "There is no such thing, or it is private or still hidden"),
+        ),
         (has_body, ("413", "TooLarge", "The body is too large")),
         (has_body || takes("query"), ("422", "Invalid", "A field is unknown, missing or wrong")),
         (true, ("503", "Unavailable", "The database is away or full; nothing was acknowledged")),

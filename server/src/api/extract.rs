@@ -101,11 +101,15 @@ fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     match serde_json::from_str(text) {
         Ok(mut object @ Value::Object(_)) => {
             drop_zero_fractions(&mut object);
-            serde_path_to_error::deserialize(object).map_err(name_the_field)
+            from_fields(object)
         }
         Ok(_) => Err(ApiError::malformed("the body must be a JSON object")),
         Err(error) => Err(ApiError::malformed(format!("the body is not JSON: {error}"))),
     }
+}
+
+pub(super) fn from_fields<T: DeserializeOwned>(object: Value) -> Result<T> {
+    serde_path_to_error::deserialize(object).map_err(name_the_field)
 }
 
 /// JSON Schema counts `40.0` as an integer, and Python writes computed numbers so.

@@ -22,7 +22,6 @@ pub(super) struct List<T> {
 
 impl<T> List<T> {
     /// A list that has only one page.
-    #[allow(dead_code)]
     pub fn whole(items: Vec<T>) -> Json<Self> {
         Json(Self { items, next: None })
     }

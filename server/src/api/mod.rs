@@ -8,6 +8,7 @@ mod error;
 mod extract;
 mod form;
 mod list;
+mod reason;
 mod routes;
 
 use axum::Router;

@@ -28,6 +28,13 @@ pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/viewer/{*path}", get(file::<Viewer>))
 }
 
+/// What [`router`] serves, by path, for a host that only serves files.
+pub fn files() -> Vec<(String, Vec<u8>)> {
+    let file = |name: &str| Some((format!("viewer/{name}"), Viewer::get(name)?.data.into()));
+    let catalogue = ("viewer/catalogue.js".into(), CATALOGUE.as_bytes().into());
+    Viewer::iter().filter_map(|name| file(&name)).chain([catalogue]).collect()
+}
+
 /// A whole site of one page, at `/`, whose viewer reads `/frames` and `/journals`.
 pub fn page<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let css = |text: &'static str| {

@@ -12,7 +12,7 @@ mod frames;
 mod journal;
 mod words;
 
-pub use files::{page, router};
+pub use files::{files, page, router};
 pub use frames::{DamagedReplay, frames};
 pub use journal::journals;
 pub use words::refusal;

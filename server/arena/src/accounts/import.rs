@@ -7,12 +7,12 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
 use super::class_list::{ClassList, Pupil, bad_row, repeated};
+use crate::access::Access;
 use crate::arena::blocking;
 use crate::caller::HOUSE_ID;
-use crate::contests::ContestRow;
 use crate::{
     Arena, Caller, ClassImport, ColumnRole, Error, ImportOptions, ImportedUser,
-    ImportedUserDetails, MAX_CLASS_LIST_BYTES, Result, chance, text,
+    ImportedUserDetails, MAX_CLASS_LIST_BYTES, Result, chance, course, text,
 };
 
 impl Arena {
@@ -40,16 +40,19 @@ impl Arena {
             return Err(Error::TooLarge { field: "file", limit: MAX_CLASS_LIST_BYTES });
         }
         let contest = match &options.contest {
-            Some(slug) => Some(ContestRow::find(&mut *self.connection().await?, slug).await?),
+            Some(slug) => {
+                Some(Access::for_ruling(&mut *self.connection().await?, caller, slug).await?)
+            }
             None => None,
         };
         let (file, asked) = (file.to_vec(), options.clone());
         let mut list = blocking(move || ClassList::read(&file, &asked)).await??;
-        if options.team.is_none() {
+        // A platform's groups may be lab sessions, so they are teams only where there can be any.
+        if options.team.is_none() && contest.as_ref().is_none_or(|it| it.team_size == 1) {
             list.ignore(ColumnRole::Team);
         }
         let accounts = match list.pupils() {
-            Ok(pupils) => self.admit(caller, &pupils, contest.as_ref(), options).await,
+            Ok(pupils) => self.admit(&pupils, contest.as_ref(), options).await,
             Err(refusal) => Err(refusal),
         };
         Ok(ClassImport { header: list.has_header(), columns: list.columns(), accounts })
@@ -57,9 +60,8 @@ impl Arena {
 
     async fn admit(
         &self,
-        _caller: &Caller,
         pupils: &[Pupil],
-        contest: Option<&ContestRow>,
+        contest: Option<&Access>,
         options: &ImportOptions,
     ) -> Result<Vec<ImportedUserDetails>> {
         // A rehearsal finds every refusal before a thousand passwords are hashed.
@@ -155,9 +157,12 @@ async fn store(
     pupils: &[Pupil],
     accounts: &[ImportedUserDetails],
     hashes: &[Option<String>],
-    contest: Option<&ContestRow>,
+    contest: Option<&Access>,
 ) -> Result<()> {
-    for (at, (_pupil, account)) in pupils.iter().zip(accounts).enumerate() {
+    if let Some(contest) = contest {
+        course::lock_teams(db, contest).await?;
+    }
+    for (at, account) in accounts.iter().enumerate() {
         let query = match account.existing {
             true => sqlx::query_scalar(
                 "UPDATE users SET real_name = coalesce(real_name, $2),
@@ -182,7 +187,16 @@ async fn store(
         })?;
         if let Some(contest) = contest {
             contest.add_member(db, id).await?;
+            if account.team.is_some() {
+                course::place(db, contest, id, account.team.as_deref()).await?;
+            }
         }
     }
-    Ok(())
+    let Some(contest) = contest else { return Ok(()) };
+    if let Err((team, full)) = course::require_room(db, contest.id, contest.team_size).await? {
+        let in_it =
+            |pupil: &&Pupil| pupil.team.as_deref().map(text::fold) == Some(text::fold(&team));
+        return Err(bad_row(pupils.iter().rfind(in_it).map_or(0, |pupil| pupil.row), full));
+    }
+    course::enrol(db, contest, accounts.len()).await
 }

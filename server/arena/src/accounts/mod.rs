@@ -9,3 +9,4 @@ mod users;
 
 pub use tokens::SESSION_DAYS;
 pub(crate) use tokens::digest;
+pub(crate) use users::user_id;

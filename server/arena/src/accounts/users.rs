@@ -233,12 +233,14 @@ impl Arena {
                 "the account `admin` cannot be deleted"
             )));
         }
+        crate::course::leave_open_contests(&mut tx, id).await?;
         for statement in [
             "UPDATE users SET deleted_at = now(), password_hash = NULL, admin = false WHERE id = $1",
             "UPDATE users SET real_name = NULL, email = NULL, student_id = NULL
              WHERE id = $1 AND NOT EXISTS (
-                 SELECT FROM contests WHERE deadline < now() AND id IN (
+                 SELECT FROM contests WHERE deadline_of(id, $1) < now() AND id IN (
                      SELECT contest_id FROM bots WHERE owner_id = $1
+                     UNION SELECT contest_id FROM members WHERE user_id = $1 AND team_id IS NOT NULL
                      UNION SELECT contest_id FROM hand_ins WHERE owner_id = $1))",
             "DELETE FROM tokens WHERE user_id = $1",
             "DELETE FROM identities WHERE user_id = $1",
@@ -248,7 +250,8 @@ impl Arena {
         let contests: Vec<(i64, String)> = sqlx::query_as(
             "WITH gone AS (UPDATE bots SET withdrawn = true FROM contests c
                            WHERE owner_id = $1 AND NOT withdrawn AND c.id = contest_id
-                             AND coalesce(c.deadline >= now(), true)
+                             AND archived_at IS NULL
+                             AND coalesce(deadline_of(c.id, $1) >= now(), true)
                            RETURNING contest_id)
              SELECT id, slug FROM contests WHERE id IN (SELECT contest_id FROM gone) ORDER BY id",
         )

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
+use crate::access::Access;
 use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::{Error, Result, Standing};
@@ -45,6 +46,17 @@ impl Entrant {
         let query = sqlx::query_as(select_entrants!("v.bot_id = b.id WHERE v.id = ANY($1)"));
         let entrants: Vec<Self> = query.bind(ids).fetch_all(db).await?;
         Ok(entrants.into_iter().map(|entrant| (entrant.version_id, entrant)).collect())
+    }
+
+    /// [`Self::in_order`], without the owners whom the caller may not know.
+    pub async fn seen_by(
+        db: &mut PgConnection,
+        contest: &Access,
+        ids: &[i64],
+    ) -> Result<Vec<Self>> {
+        let mut entrants = Self::in_order(db, ids).await?;
+        entrants.iter_mut().for_each(|each| contest.veil(each.owner_id, &mut each.owner));
+        Ok(entrants)
     }
 
     /// These versions, in this order.
@@ -104,10 +116,10 @@ impl Field {
         time: DateTime<Utc>,
     ) -> Result<Self> {
         let query = sqlx::query_as(select_entrants!(
-            "v.id = (SELECT version_id FROM counted_activation(b.id, $2, $3))
+            "v.id = (SELECT version_id FROM counted_activation(b.id, deadline_of($1, b.owner_id), $2))
              WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
         ));
-        Ok(Self(query.bind(contest.id).bind(contest.deadline).bind(time).fetch_all(db).await?))
+        Ok(Self(query.bind(contest.id).bind(time).fetch_all(db).await?))
     }
 
     /// Adds those whose names it lacks.

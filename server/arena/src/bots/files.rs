@@ -4,22 +4,17 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
 use super::BotRow;
+use crate::access::Access;
 use crate::caller::HOUSE_ID;
-use crate::contests::ContestRow;
 use crate::{Arena, Caller, Error, NamedFile, Result};
 
-pub(super) fn may_download(
-    caller: &Caller,
-    contest: &ContestRow,
-    owner_id: i64,
-    uploaded_at: DateTime<Utc>,
-) -> bool {
+pub(super) fn may_download(contest: &Access, owner_id: i64, uploaded_at: DateTime<Utc>) -> bool {
     let published = contest.published_at.is_some_and(|at| uploaded_at <= at);
-    published || owner_id == HOUSE_ID || caller.acts_for(owner_id)
+    published || owner_id == HOUSE_ID || contest.acts_for(owner_id)
 }
 
 impl Arena {
-    /// A version's module: for its owner and admins, and once published for anyone.
+    /// A version's module: for its team and staff, and once published for anyone.
     pub async fn module(
         &self,
         caller: &Caller,
@@ -28,7 +23,7 @@ impl Arena {
         version: i32,
     ) -> Result<Vec<u8>> {
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
         let sha256: Vec<u8> =
             sqlx::query_scalar("SELECT sha256 FROM versions WHERE bot_id = $1 AND number = $2")
@@ -49,7 +44,7 @@ impl Arena {
         sha256: &str,
     ) -> Result<Vec<u8>> {
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let sha256 = hex::decode(sha256).ok();
         let uploads: Vec<(i64, DateTime<Utc>)> = sqlx::query_as(
             "SELECT b.owner_id, v.uploaded_at FROM versions v JOIN bots b ON b.id = v.bot_id
@@ -62,14 +57,14 @@ impl Arena {
         if uploads.is_empty() {
             return Err(Error::NotFound("module"));
         }
-        if !uploads.iter().any(|&(owner_id, at)| may_download(caller, &contest, owner_id, at)) {
+        if !uploads.iter().any(|&(owner_id, at)| may_download(&contest, owner_id, at)) {
             return Err(Error::NotPublished);
         }
         let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
         Ok(query.bind(sha256).fetch_one(&mut *db).await?)
     }
 
-    /// The source that came with a version. For its owner and admins; it is never published.
+    /// The source that came with a version. For its team and staff; it is never published.
     pub async fn source(
         &self,
         caller: &Caller,
@@ -79,9 +74,9 @@ impl Arena {
     ) -> Result<NamedFile> {
         caller.require_signed_in()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
-        caller.require_owner(bot.owner_id)?;
+        contest.require_owner(bot.owner_id)?;
         source_of(&mut db, bot.id, version).await
     }
 }

@@ -4,13 +4,14 @@ use chrono::Utc;
 use stallmanite_cause::cause;
 
 use super::{BotRow, entrants_changed};
+use crate::access::Access;
 use crate::changes::announce;
-use crate::contests::ContestRow;
+use crate::course::{bots_ruling, rule};
 use crate::{Activation, Arena, Bot, Caller, Change, Disqualification, Error, Result, text};
 
 impl Arena {
-    /// Makes one of a bot's versions the active one. For its owner, while the contest is open,
-    /// and for admins, whose choice counts even after the deadline.
+    /// Makes one of a bot's versions the active one. For its team, while the contest is open,
+    /// and for staff, whose choice counts even after the deadline.
     pub async fn activate(
         &self,
         caller: &Caller,
@@ -20,10 +21,10 @@ impl Arena {
     ) -> Result<Bot> {
         caller.require_signed_in()?;
         let (now, mut tx) = (Utc::now(), self.begin().await?);
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
-        caller.require_owner(bot.owner_id)?;
-        contest.require_open(caller, now)?;
+        contest.require_owner(bot.owner_id)?;
+        contest.require_open(now)?;
         let version_id =
             sqlx::query_scalar("SELECT id FROM versions WHERE bot_id = $1 AND number = $2")
                 .bind(bot.id)
@@ -36,14 +37,17 @@ impl Arena {
                         cause!("no-such-version", "this bot has no such version"),
                     )
                 })?;
-        super::activate(&mut tx, bot.id, version_id, now, contest.is_over(now)).await?;
+        let late = contest.is_over_for(&mut tx, bot.owner_id, now).await?;
+        super::activate(&mut tx, bot.id, version_id, now, late).await?;
+        bots_ruling(&mut tx, &contest, &bot, "activation", &format!("v{}", activation.version))
+            .await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
         self.bot(caller, slug, name).await
     }
 
     /// Takes a bot off the leaderboard and out of all that has not started, and puts it last in
-    /// its tournaments; or lets it back in. For admins.
+    /// its tournaments; or lets it back in. For staff.
     pub async fn disqualify(
         &self,
         caller: &Caller,
@@ -51,11 +55,11 @@ impl Arena {
         name: &str,
         request: Disqualification,
     ) -> Result<Bot> {
-        caller.require_admin()?;
         let disqualified = request.disqualified.unwrap_or(true);
         let reason = text::line("reason", request.reason.as_deref(), 500)?;
+        let caller = &caller.clone().because(reason.clone());
         let mut tx = self.begin().await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = Access::for_ruling(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
         sqlx::query("UPDATE bots SET disqualified = $2, disqualified_for = $3 WHERE id = $1")
             .bind(bot.id)
@@ -63,6 +67,8 @@ impl Arena {
             .bind(reason.filter(|_| disqualified))
             .execute(&mut *tx)
             .await?;
+        let kind = if disqualified { "disqualification" } else { "requalification" };
+        rule(&mut tx, &contest, kind, &bot.name, "").await?;
         let entered = sqlx::query_scalar(
             "SELECT id FROM tournaments WHERE contest_id = $1
              AND entrants && ARRAY(SELECT id FROM versions WHERE bot_id = $2)",
@@ -76,20 +82,22 @@ impl Arena {
     }
 
     /// Withdraws a bot and frees its name. Its games stay, and so does its place in tournaments
-    /// that have started. For its owner until the deadline, and for admins.
+    /// that have started. For its team until the deadline, and for staff.
     pub async fn withdraw(&self, caller: &Caller, slug: &str, name: &str) -> Result<()> {
         caller.require_signed_in()?;
         let mut tx = self.begin().await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
-        caller.require_owner(bot.owner_id)?;
-        if contest.is_over(Utc::now()) {
-            contest.require_open(caller, Utc::now())?;
+        contest.require_owner(bot.owner_id)?;
+        contest.require_live()?;
+        if contest.is_over_for(&mut tx, bot.owner_id, Utc::now()).await? {
+            contest.require_open(Utc::now())?;
         }
         // Or its owner could enter it again at once.
-        if bot.disqualified && !caller.is_admin() {
+        if bot.disqualified && !contest.is_staff() {
             return Err(Error::Disqualified(bot.name));
         }
+        bots_ruling(&mut tx, &contest, &bot, "withdrawal", "").await?;
         let query = sqlx::query("UPDATE bots SET withdrawn = true WHERE id = $1");
         query.bind(bot.id).execute(&mut *tx).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;

@@ -8,11 +8,12 @@ use sqlx::types::Json;
 use stallmanite_referee::Game;
 
 use super::{BotRow, files};
-use crate::contests::ContestRow;
+use crate::access::Access;
+use crate::course::Roster;
 use crate::games::MatchRow;
 use crate::{
-    Arena, Bot, BotDetails, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial,
-    Version, text,
+    Arena, Bot, BotDetails, BotSummary, BotSummaryDetails, Caller, HeadToHead, Page, Paging,
+    Rating, Result, Trial, Version, text,
 };
 
 #[derive(sqlx::FromRow)]
@@ -44,9 +45,9 @@ impl Arena {
     /// [`Self::bot`], with the version that counts.
     pub async fn bot_details(&self, caller: &Caller, slug: &str, name: &str) -> Result<BotDetails> {
         let mut db = self.snapshot().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
-        let bot = BotRow::find(&mut db, &contest, name).await?;
-        let versions = versions(&mut db, caller, &contest, &bot).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
+        let mut bot = BotRow::find(&mut db, &contest, name).await?;
+        let versions = versions(&mut db, &contest, &bot).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let query = sqlx::query_scalar(
             "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id)
@@ -55,61 +56,95 @@ impl Arena {
         let head_to_head: Option<Json<Vec<HeadToHead>>> =
             query.bind(bot.active_version_id).fetch_optional(&mut *db).await?;
         let (counted_version, counted_by_ruling) = sqlx::query_as(
-            "SELECT v.number, a.ruling FROM counted_activation($1, $2, 'infinity') a
+            "SELECT v.number, a.ruling FROM counted_activation($1, deadline_of($2, $3), 'infinity') a
              JOIN versions v ON v.id = a.version_id",
         )
         .bind(bot.id)
-        .bind(contest.deadline)
+        .bind(contest.id)
+        .bind(bot.owner_id)
         .fetch_one(&mut *db)
         .await?;
+        let senders = sqlx::query_scalar(
+            "SELECT login FROM versions JOIN users u ON u.id = coalesce(sender_id, $2)
+             WHERE bot_id = $1 ORDER BY number",
+        );
+        let mut uploaded_by = senders.bind(bot.id).bind(bot.owner_id).fetch_all(&mut *db).await?;
+        uploaded_by.iter_mut().for_each(|login| contest.veil(bot.owner_id, login));
+        let roster = Roster::of(&mut db, &contest).await?;
+        let authors = roster.authors(&contest, bot.owner_id, &mut bot.owner);
         let base = Bot {
-            rank: board.iter().find(|row| row.bot == bot.name).map(|row| row.rank),
+            rank: board
+                .iter()
+                .map(|line| &line.row)
+                .find(|row| row.bot == bot.name)
+                .map(|row| row.rank),
             name: bot.name,
             owner: bot.owner,
-            contest: contest.slug,
+            contest: contest.slug.clone(),
             version: versions.iter().find(|each| each.active).map_or(0, |active| active.version),
             disqualified: bot.disqualified,
             disqualified_for: bot.disqualified_for,
             versions,
             head_to_head: head_to_head.unwrap_or_default().0,
         };
-        Ok(BotDetails { base, counted_version, counted_by_ruling })
+        Ok(BotDetails { base, authors, uploaded_by, counted_version, counted_by_ruling })
     }
 
-    /// A contest's bots, or one owner's, oldest first. Disqualified ones are among them.
+    /// [`Self::bots_details`] in short, as a stranger sees them.
     pub async fn bots(
         &self,
         slug: &str,
         owner: Option<&str>,
         paging: &Paging,
     ) -> Result<Page<BotSummary>> {
+        self.bots_details(&Caller::stranger(), slug, owner, paging).await?.try_map(|it| Ok(it.base))
+    }
+
+    /// A contest's bots, or those of one person's team, oldest first. Disqualified ones are among them.
+    pub async fn bots_details(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        owner: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<BotSummaryDetails>> {
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
-        let rows: Vec<(i64, String, String, i32, bool)> = sqlx::query_as(
-            "SELECT b.id, b.name, u.login, v.number, b.disqualified FROM bots b
+        let contest = Access::to(&mut db, caller, slug).await?;
+        let mut owners = None;
+        if let Some(login) = owner {
+            let query = sqlx::query_as(
+                "SELECT id, mates($1, id) FROM users WHERE login = $2 AND deleted_at IS NULL",
+            );
+            let query = query.bind(contest.id).bind(text::login_key(login));
+            let team: Option<(i64, Vec<i64>)> = query.fetch_optional(&mut *db).await?;
+            owners = Some(team.filter(|&(id, _)| contest.knows(id)).unwrap_or_default().1);
+        }
+        let rows: Vec<(i64, String, i64, String, i32, bool)> = sqlx::query_as(
+            "SELECT b.id, b.name, u.id, u.login, v.number, b.disqualified FROM bots b
              JOIN users u ON u.id = b.owner_id JOIN versions v ON v.id = b.active_version_id
              WHERE b.contest_id = $1 AND NOT b.withdrawn AND b.id > $3
-               AND ($2::text IS NULL OR u.login = $2 AND u.deleted_at IS NULL)
+               AND coalesce(b.owner_id = ANY($2), true)
              ORDER BY b.id LIMIT $4",
         )
         .bind(contest.id)
-        .bind(owner.map(|owner| text::login_key(owner).unwrap_or_default()))
+        .bind(owners)
         .bind(paging.cursor()?.unwrap_or(0i64))
         .bind(paging.rows()?)
         .fetch_all(&mut *db)
         .await?;
-        paging.page(rows, |row| row.0)?.try_map(|(_, name, owner, version, disqualified)| {
-            Ok(BotSummary { name, owner, version, disqualified })
+        let roster = Roster::of(&mut db, &contest).await?;
+        let page = paging.page(rows, |row| row.0)?;
+        page.try_map(|(_, name, owner_id, mut owner, version, disqualified)| {
+            let authors = roster.authors(&contest, owner_id, &mut owner);
+            Ok(BotSummaryDetails {
+                base: BotSummary { name, owner, version, disqualified },
+                authors,
+            })
         })
     }
 }
 
-async fn versions(
-    db: &mut PgConnection,
-    caller: &Caller,
-    contest: &ContestRow,
-    bot: &BotRow,
-) -> Result<Vec<Version>> {
+async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Result<Vec<Version>> {
     let query = sqlx::query_as(
         "SELECT id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
                 trial_match_id, uploaded_at
@@ -142,7 +177,7 @@ async fn versions(
             uploaded_at: row.uploaded_at,
             active: row.id == bot.active_version_id,
             has_source: row.has_source,
-            downloadable: files::may_download(caller, contest, bot.owner_id, row.uploaded_at),
+            downloadable: files::may_download(contest, bot.owner_id, row.uploaded_at),
             rating: rated.map(|rated| rated.rating),
             lost_reasons: rated.map(|rated| rated.lost_reasons.0.clone()).unwrap_or_default(),
             trial,

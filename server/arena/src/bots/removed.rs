@@ -3,8 +3,10 @@
 use sqlx::PgConnection;
 
 use super::{entrants_changed, files};
+use crate::access::Access;
 use crate::caller::HOUSE_ID;
 use crate::contests::ContestRow;
+use crate::course::rule;
 use crate::text::BotName;
 use crate::upkeep::Lock;
 use crate::{
@@ -17,16 +19,15 @@ async fn name_of(db: &mut PgConnection, contest: &ContestRow, id: i64) -> Result
 }
 
 impl Arena {
-    /// A contest's withdrawn and disqualified bots, oldest first. For admins.
+    /// A contest's withdrawn and disqualified bots, oldest first. For staff.
     pub async fn removed_bots(
         &self,
         caller: &Caller,
         slug: &str,
         paging: &Paging,
     ) -> Result<Page<RemovedBot>> {
-        caller.require_admin()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
         let bots = sqlx::query_as(
             "SELECT b.*, u.login AS owner, active.number AS version,
                     (SELECT json_agg(json_build_object('version', number,
@@ -48,7 +49,7 @@ impl Arena {
         paging.page(bots, |bot: &RemovedBot| bot.id)
     }
 
-    /// The source of one of their versions. For admins.
+    /// The source of one of their versions. For staff.
     pub async fn removed_source(
         &self,
         caller: &Caller,
@@ -56,15 +57,14 @@ impl Arena {
         id: i64,
         version: i32,
     ) -> Result<NamedFile> {
-        caller.require_admin()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
         name_of(&mut db, &contest, id).await?;
         files::source_of(&mut db, id, version).await
     }
 
     /// Undoes a withdrawal, whatever the deadline and its owner's other bots. A disqualification
-    /// stays. For admins.
+    /// stays. For staff.
     pub async fn reinstate(
         &self,
         caller: &Caller,
@@ -72,9 +72,8 @@ impl Arena {
         id: i64,
         request: Reinstatement,
     ) -> Result<BotDetails> {
-        caller.require_admin()?;
         let mut tx = self.begin().await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = Access::for_ruling(&mut tx, caller, slug).await?;
         let own_name = name_of(&mut tx, &contest, id).await?;
         let name = BotName::parse(&request.name.unwrap_or(own_name))?;
         Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
@@ -91,6 +90,7 @@ impl Arena {
         if query.execute(&mut *tx).await?.rows_affected() == 0 {
             return Err(Error::NameTaken(name.shown));
         }
+        rule(&mut tx, &contest, "reinstatement", &name.shown, "").await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
         self.bot_details(caller, slug, &name.shown).await

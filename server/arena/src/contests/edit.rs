@@ -3,50 +3,130 @@
 use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, Utc};
+use serde_json::{Map, Value};
 use sqlx::PgConnection;
+use sqlx::types::Json;
 use stallmanite_cause::cause;
 
 use super::{ContestRow, Ruleset};
+use crate::access::Access;
 use crate::changes::announce;
-use crate::{Arena, Caller, Contest, ContestChanges, Error, NewContest, Result, bots, text};
+use crate::course::{lock_teams, require_room, rule};
+use crate::{
+    Arena, Caller, Contest, ContestChanges, ContestDetails, ContestOptions, Error, NewContest,
+    Result, bots, text,
+};
 
 impl Arena {
-    /// Opens a contest. For admins.
+    /// [`Self::create_contest_with`] the default options.
     pub async fn create_contest(&self, caller: &Caller, new: NewContest) -> Result<Contest> {
+        Ok(self.create_contest_with(caller, new, ContestOptions::default()).await?.base)
+    }
+
+    /// Opens a contest. For admins.
+    pub async fn create_contest_with(
+        &self,
+        caller: &Caller,
+        new: NewContest,
+        options: ContestOptions,
+    ) -> Result<ContestDetails> {
         caller.require_admin()?;
         let slug = new.slug.clone();
         let mut tx = self.begin().await?;
         create(&mut tx, new).await?;
+        let contest = ContestRow::unguarded(&mut tx, &slug).await?;
+        apply_options(&mut tx, &contest, options).await?;
         tx.commit().await?;
-        self.contest(caller, &slug).await
+        self.contest_details(caller, &slug).await
     }
 
-    /// Changes a contest. Tournaments that have started keep their settings. For admins.
+    /// [`Self::update_contest_with`] no change to its options.
     pub async fn update_contest(
         &self,
         caller: &Caller,
         slug: &str,
         changes: ContestChanges,
     ) -> Result<Contest> {
-        caller.require_admin()?;
+        Ok(self.update_contest_with(caller, slug, changes, ContestOptions::default()).await?.base)
+    }
+
+    /// Changes a contest. Tournaments that have started keep their settings. For staff.
+    pub async fn update_contest_with(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        changes: ContestChanges,
+        options: ContestOptions,
+    ) -> Result<ContestDetails> {
         let mut tx = self.begin().await?;
-        let lock = sqlx::query("SELECT FROM contests WHERE slug = $1 FOR NO KEY UPDATE");
-        lock.bind(text::is_slug(slug).then_some(slug)).execute(&mut *tx).await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let access = Access::for_ruling(&mut tx, caller, slug).await?;
+        lock_teams(&mut tx, &access).await?;
+        let contest = access.lock(&mut tx).await?;
+        let before = stored(&mut tx, &contest).await?;
+        apply_options(&mut tx, &contest, options).await?;
         apply(&mut tx, contest, changes).await?;
+        let changed = differences(&before, stored(&mut tx, &access).await?);
+        if !changed.is_empty() {
+            rule(&mut tx, &access, "settings", "", &changed.join(", ")).await?;
+        }
         tx.commit().await?;
-        self.contest(caller, slug).await
+        self.contest_details(caller, slug).await
     }
 }
 
-pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()> {
-    if !text::is_slug(&new.slug) {
-        let rule = cause!(
-            "slug-form",
-            "must be 1 to 64 of a-z, 0-9, `-` and `_`, and start with a letter or a digit"
-        );
-        return Err(Error::invalid("slug", rule));
+/// The contest's fields and its game's settings, by name.
+async fn stored(db: &mut PgConnection, contest: &ContestRow) -> Result<Map<String, Value>> {
+    let query = sqlx::query_scalar(
+        "SELECT to_jsonb(c) - 'ruleset_id' || settings FROM contests c
+         JOIN rulesets r ON r.id = ruleset_id WHERE c.id = $1",
+    );
+    let Json(fields) = query.bind(contest.id).fetch_one(db).await?;
+    Ok(fields)
+}
+
+fn differences(before: &Map<String, Value>, after: Map<String, Value>) -> Vec<String> {
+    let difference = |(name, new): (String, Value)| {
+        let old = before.get(&name).filter(|&old| *old != new)?;
+        Some(if name == "description" { name } else { format!("{name}: {old} → {new}") })
+    };
+    after.into_iter().filter_map(difference).collect()
+}
+
+async fn apply_options(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    options: ContestOptions,
+) -> Result<()> {
+    let team_size = number("team_size", options.team_size, 1..=100)?;
+    if let Some(size) = team_size {
+        let room = require_room(db, contest.id, size).await?;
+        room.map_err(|(_, full)| Error::invalid("team_size", full))?;
     }
+    sqlx::query(
+        "WITH lone AS (DELETE FROM teams WHERE contest_id = $1 AND $4 = 1)
+         UPDATE contests SET visibility = coalesce($2, visibility),
+             show_owners = coalesce($3, show_owners), team_size = coalesce($4, team_size)
+         WHERE id = $1",
+    )
+    .bind(contest.id)
+    .bind(options.visibility)
+    .bind(options.show_owners)
+    .bind(team_size)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub(super) fn check_slug(slug: &str) -> Result<()> {
+    let rule = cause!(
+        "slug-form",
+        "must be 1 to 64 of a-z, 0-9, `-` and `_`, and start with a letter or a digit"
+    );
+    if text::is_slug(slug) { Ok(()) } else { Err(Error::invalid("slug", rule)) }
+}
+
+pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()> {
+    check_slug(&new.slug)?;
     let ruleset = Ruleset::store(db, &new.game, new.settings.unwrap_or_default()).await?;
     let inserted = sqlx::query(
         "WITH new AS (INSERT INTO contests (slug, name, ruleset_id, house_bots)
@@ -71,7 +151,7 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
         uploads_per_day: new.uploads_per_day,
         log_cap_mib: new.log_cap_mib,
     };
-    let contest = ContestRow::find(db, &new.slug).await?;
+    let contest = ContestRow::unguarded(db, &new.slug).await?;
     apply(db, contest, changes).await
 }
 
@@ -89,11 +169,8 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
         ));
     }
     let reopens = deadline != old.deadline && deadline.is_none_or(|at| at > Utc::now());
-    if reopens && old.published_at.is_some() {
-        return Err(Error::Conflict(cause!(
-            "published",
-            "the modules are published, so the contest cannot open again: anyone could hand one in"
-        )));
+    if reopens {
+        old.require_unpublished()?;
     }
     let ruleset_id = match changes.settings {
         None => old.ruleset.id,
@@ -115,7 +192,7 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
     )
     .bind(old.id)
     .bind(name)
-    .bind(text::paragraphs("description", description, 10_000)?)
+    .bind(text::paragraphs("description", description, 50_000)?)
     .bind(text::line("join_code", join_code, 100)?)
     .bind(opens_at)
     .bind(deadline)

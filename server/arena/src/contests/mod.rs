@@ -1,5 +1,6 @@
-//! Contests: finding them, and who may enter when.
+//! Contests: finding, showing, joining and publishing them.
 
+mod afterwards;
 mod edit;
 mod first_start;
 mod ruleset;
@@ -8,8 +9,13 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
+use crate::access::Access;
 use crate::changes::announce;
-use crate::{Arena, Caller, Change, Contest, Error, Join, Page, Paging, Result, text};
+use crate::course::rule;
+use crate::{
+    Arena, Caller, Change, Contest, ContestDetails, Error, Join, Page, Paging, Result, Visibility,
+    text,
+};
 pub(crate) use ruleset::{Ruleset, engine};
 
 #[derive(Debug, Clone, sqlx::FromRow)]
@@ -32,6 +38,11 @@ pub(crate) struct ContestRow {
     pub log_cap_mib: i32,
     pub published_at: Option<DateTime<Utc>>,
     pub created_at: DateTime<Utc>,
+    pub visibility: Visibility,
+    pub show_owners: bool,
+    pub team_size: i32,
+    pub marking_since: Option<DateTime<Utc>>,
+    pub archived_at: Option<DateTime<Utc>>,
     pub board_revision: i64,
     pub ranked_games: i64,
 }
@@ -48,7 +59,8 @@ macro_rules! select_contests {
 }
 
 impl ContestRow {
-    pub async fn find(db: &mut PgConnection, slug: &str) -> Result<Self> {
+    /// For the server's own work. A call on someone's behalf goes through [`Access`].
+    pub async fn unguarded(db: &mut PgConnection, slug: &str) -> Result<Self> {
         sqlx::query_as(select_contests!("WHERE c.slug = $1"))
             .bind(text::is_slug(slug).then_some(slug))
             .fetch_optional(db)
@@ -56,33 +68,49 @@ impl ContestRow {
             .ok_or(Error::NotFound("contest"))
     }
 
-    /// Refuses a contestant's change to a bot outside the contest's hours.
-    pub fn require_open(&self, caller: &Caller, at: DateTime<Utc>) -> Result<()> {
-        match (self.opens_at, self.deadline) {
-            _ if caller.is_admin() => Ok(()),
-            (Some(opens_at), _) if at < opens_at => Err(Error::NotOpenYet(opens_at)),
-            (_, Some(deadline)) if at > deadline => Err(Error::DeadlinePassed(deadline)),
-            _ => Ok(()),
-        }
+    /// Holds off other changes to the contest until the transaction ends, and reads it anew.
+    pub async fn lock(&self, db: &mut PgConnection) -> Result<Self> {
+        let lock = sqlx::query("SELECT FROM contests WHERE id = $1 FOR NO KEY UPDATE");
+        lock.bind(self.id).execute(&mut *db).await?;
+        Self::unguarded(db, &self.slug).await
     }
 
-    /// Whether its deadline has passed.
-    pub fn is_over(&self, at: DateTime<Utc>) -> bool {
-        self.deadline.is_some_and(|deadline| at > deadline)
+    /// Whether the deadline of this account's team has passed.
+    pub async fn is_over_for(
+        &self,
+        db: &mut PgConnection,
+        user_id: i64,
+        at: DateTime<Utc>,
+    ) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT coalesce($3 > deadline_of($1, $2), false)");
+        Ok(query.bind(self.id).bind(user_id).bind(at).fetch_one(db).await?)
     }
 
-    pub async fn require_joined(&self, db: &mut PgConnection, caller: &Caller) -> Result<()> {
-        caller.require_signed_in()?;
-        if self.joined(db, caller).await? { Ok(()) } else { Err(Error::JoinRequired) }
+    /// The contest's deadline and its extensions, earliest first.
+    pub async fn deadlines(&self, db: &mut PgConnection) -> Result<Vec<DateTime<Utc>>> {
+        let query = sqlx::query_scalar(
+            "SELECT extension FROM members WHERE contest_id = $1 AND extension > $2 ORDER BY 1",
+        );
+        let extensions = query.bind(self.id).bind(self.deadline).fetch_all(db).await?;
+        Ok(self.deadline.into_iter().chain(extensions).collect())
     }
 
-    async fn joined(&self, db: &mut PgConnection, caller: &Caller) -> Result<bool> {
-        let Some(user_id) = caller.id() else { return Ok(false) };
-        if self.join_code.is_none() || caller.is_admin() {
-            return Ok(true);
-        }
-        let query = "SELECT EXISTS (SELECT FROM members WHERE contest_id = $1 AND user_id = $2)";
-        Ok(sqlx::query_scalar(query).bind(self.id).bind(user_id).fetch_one(db).await?)
+    pub async fn last_deadline(&self, db: &mut PgConnection) -> Result<Option<DateTime<Utc>>> {
+        Ok(self.deadlines(db).await?.pop())
+    }
+
+    pub fn require_live(&self) -> Result<()> {
+        self.archived_at.map_or(Ok(()), |_| Err(Error::Archived))
+    }
+
+    /// For what would let someone hand in again.
+    pub fn require_unpublished(&self) -> Result<()> {
+        self.published_at.map_or(Ok(()), |_| {
+            Err(Error::Conflict(cause!(
+                "published",
+                "the modules are published, so the contest cannot open again: anyone could hand one in"
+            )))
+        })
     }
 
     pub async fn add_member(&self, db: &mut PgConnection, user_id: i64) -> Result<()> {
@@ -94,85 +122,141 @@ impl ContestRow {
     pub fn changed(&self) -> Change {
         Change::Contest { contest: self.slug.clone() }
     }
+}
 
-    async fn show(self, db: &mut PgConnection, caller: &Caller) -> Result<Contest> {
-        let bots = sqlx::query_scalar(
-            "SELECT count(*) FROM bots
-             WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
-        );
-        Ok(Contest {
-            bots: bots.bind(self.id).fetch_one(&mut *db).await?,
-            joined: self.joined(db, caller).await?,
-            open: self.require_open(&Caller::stranger(), Utc::now()).is_ok(),
-            settings: self.ruleset.settings()?.to_json(),
-            has_join_code: self.join_code.is_some(),
-            join_code: self.join_code.filter(|_| caller.is_admin()),
-            slug: self.slug,
-            name: self.name,
-            game: self.ruleset.game,
-            description: self.description,
-            house_bots: self.house_bots,
-            ladder: self.ladder,
-            ladder_games: self.ladder_games,
-            opens_at: self.opens_at,
-            deadline: self.deadline,
-            hidden: self.hidden,
-            bots_per_user: self.bots_per_user,
-            uploads_per_day: self.uploads_per_day,
-            log_cap_mib: self.log_cap_mib,
-            published_at: self.published_at,
-            ranked_games: self.ranked_games,
-            created_at: self.created_at,
-        })
-    }
+async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> {
+    let query = sqlx::query_as(
+        "SELECT count(*), (SELECT count(*) FROM milestones WHERE contest_id = $1) FROM bots
+         WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
+    );
+    let (bots, milestones) = query.bind(access.id).fetch_one(db).await?;
+    let row = ContestRow::clone(access);
+    let base = Contest {
+        bots,
+        joined: access.joined(),
+        open: access.require_hours(Utc::now()).is_ok(),
+        settings: row.ruleset.settings()?.to_json(),
+        has_join_code: row.join_code.is_some(),
+        join_code: row.join_code.filter(|_| access.is_staff()),
+        slug: row.slug,
+        name: row.name,
+        game: row.ruleset.game,
+        description: row.description,
+        house_bots: row.house_bots,
+        ladder: row.ladder,
+        ladder_games: row.ladder_games,
+        opens_at: row.opens_at,
+        deadline: row.deadline,
+        hidden: row.hidden,
+        bots_per_user: row.bots_per_user,
+        uploads_per_day: row.uploads_per_day,
+        log_cap_mib: row.log_cap_mib,
+        published_at: row.published_at,
+        ranked_games: row.ranked_games,
+        created_at: row.created_at,
+    };
+    Ok(ContestDetails {
+        base,
+        visibility: row.visibility,
+        show_owners: row.show_owners,
+        team_size: row.team_size,
+        archived_at: row.archived_at,
+        milestones,
+        staff: access.is_staff(),
+        extension: access.own_deadline().filter(|&own| Some(own) != row.deadline),
+    })
 }
 
 impl Arena {
-    /// One contest.
+    /// [`Self::contest_details`] in short.
     pub async fn contest(&self, caller: &Caller, slug: &str) -> Result<Contest> {
-        let mut db = self.connection().await?;
-        ContestRow::find(&mut db, slug).await?.show(&mut db, caller).await
+        Ok(self.contest_details(caller, slug).await?.base)
     }
 
-    /// The contests, newest first.
-    pub async fn contests(&self, caller: &Caller, paging: &Paging) -> Result<Page<Contest>> {
+    /// One contest, and the caller's place in it.
+    pub async fn contest_details(&self, caller: &Caller, slug: &str) -> Result<ContestDetails> {
         let mut db = self.connection().await?;
-        let rows: Vec<ContestRow> =
-            sqlx::query_as(select_contests!("WHERE c.id < $1 ORDER BY c.id DESC LIMIT $2"))
-                .bind(paging.cursor()?.unwrap_or(i64::MAX))
-                .bind(paging.rows()?)
-                .fetch_all(&mut *db)
-                .await?;
+        let access = Access::to(&mut db, caller, slug).await?;
+        show(&mut db, &access).await
+    }
+
+    /// Refuses all but a contest's staff. Every call checks for itself; this refuses before a body
+    /// is read.
+    pub async fn require_staff(&self, caller: &Caller, slug: &str) -> Result<()> {
+        Access::to(&mut *self.connection().await?, caller, slug).await?.require_staff()
+    }
+
+    /// [`Self::contests_details`] in short, archived ones too.
+    pub async fn contests(&self, caller: &Caller, paging: &Paging) -> Result<Page<Contest>> {
+        self.contests_details(caller, None, paging).await?.try_map(|contest| Ok(contest.base))
+    }
+
+    /// The contests that the caller can see, newest first: the archived ones, the others, or all.
+    pub async fn contests_details(
+        &self,
+        caller: &Caller,
+        archived: Option<bool>,
+        paging: &Paging,
+    ) -> Result<Page<ContestDetails>> {
+        let mut db = self.connection().await?;
+        let rows: Vec<ContestRow> = sqlx::query_as(select_contests!(
+            "WHERE c.id < $1 AND sees(c, $3) AND coalesce($4 = (archived_at IS NOT NULL), true)
+             ORDER BY c.id DESC LIMIT $2"
+        ))
+        .bind(paging.cursor()?.unwrap_or(i64::MAX))
+        .bind(paging.rows()?)
+        .bind(caller.id())
+        .bind(archived)
+        .fetch_all(&mut *db)
+        .await?;
         let Page { items: rows, next } = paging.page(rows, |row| row.id)?;
         let mut items = Vec::new();
         for row in rows {
-            items.push(row.show(&mut db, caller).await?);
+            if let Some(access) = Access::of(&mut db, caller, row).await? {
+                items.push(show(&mut db, &access).await?);
+            }
         }
         Ok(Page { items, next })
     }
 
-    /// Lets the caller into a contest. A code is compared without regard to letter case.
+    /// Lets the caller into a contest. A code is compared without regard to letter case. With a
+    /// wrong one, a private contest is still like one that does not exist.
     pub async fn join(&self, caller: &Caller, slug: &str, join: Join) -> Result<Contest> {
+        const UNKNOWN: Error = Error::NotFound("contest with this join code");
         let user = caller.user()?;
-        let contest = ContestRow::find(&mut *self.connection().await?, slug).await?;
-        if let Some(code) = contest.join_code.as_deref().filter(|_| !user.admin) {
-            let right = text::fold(join.code.unwrap_or_default().trim()) == text::fold(code);
-            let judged = async { right.then_some(()).ok_or(Error::WrongJoinCode) };
-            self.guess(&[self.0.limits.join_codes(&user.login)], judged).await?;
-        }
+        let judged = async {
+            let mut db = self.connection().await?;
+            let contest = match ContestRow::unguarded(&mut db, slug).await {
+                Err(Error::NotFound(_)) => return Err(UNKNOWN),
+                contest => contest?,
+            };
+            let given = text::fold(join.code.as_deref().unwrap_or_default().trim());
+            let right = contest.join_code.as_deref().is_some_and(|code| text::fold(code) == given);
+            match Access::of(&mut db, caller, contest.clone()).await? {
+                _ if right => Ok(contest),
+                Some(access) if access.is_staff() || contest.join_code.is_none() => Ok(contest),
+                Some(access) if access.joined() && given.is_empty() => Ok(contest),
+                Some(_) => Err(Error::WrongJoinCode),
+                None => Err(UNKNOWN),
+            }
+        };
+        let contest = self.guess(&[self.0.limits.join_codes(&user.login)], judged).await?;
+        contest.require_live()?;
         let mut db = self.connection().await?;
         contest.add_member(&mut db, user.id).await?;
-        contest.show(&mut db, caller).await
+        announce(&mut db, contest.changed()).await?;
+        drop(db);
+        self.contest(caller, slug).await
     }
 
     /// Lets anyone download the modules uploaded so far, to verify the games. A contest with no
-    /// deadline closes, or a rival's module could be handed in. For admins.
+    /// deadline closes, or a rival's module could be handed in. For staff.
     pub async fn publish(&self, caller: &Caller, slug: &str) -> Result<Contest> {
-        caller.require_admin()?;
         let mut tx = self.begin().await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = Access::for_ruling(&mut tx, caller, slug).await?;
+        let last_deadline = contest.lock(&mut tx).await?.last_deadline(&mut tx).await?;
         let now = Utc::now();
-        if contest.deadline.is_some_and(|deadline| deadline > now) {
+        if last_deadline.is_some_and(|deadline| deadline > now) {
             let message = cause!(
                 "before-deadline",
                 "the deadline has not passed: a published module could still be handed in"
@@ -185,6 +269,7 @@ impl Arena {
              WHERE id = $1",
         );
         query.bind(contest.id).bind(now).execute(&mut *tx).await?;
+        rule(&mut tx, &contest, "publication", "", "").await?;
         announce(&mut tx, contest.changed()).await?;
         tx.commit().await?;
         self.contest(caller, slug).await

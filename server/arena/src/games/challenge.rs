@@ -2,8 +2,9 @@
 
 use stallmanite_cause::cause;
 
+use crate::access::Access;
 use crate::bots::Field;
-use crate::contests::{ContestRow, engine};
+use crate::contests::engine;
 use crate::queue::{self, Batch, Lane, NewMatch};
 use crate::{Arena, Caller, Error, Match, MatchKind, NewChallenge, Result, chance};
 
@@ -12,8 +13,8 @@ impl Arena {
     pub async fn challenge(&self, caller: &Caller, slug: &str, new: NewChallenge) -> Result<Match> {
         let user = caller.user()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
-        contest.require_joined(&mut db, caller).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
+        contest.require_joined()?;
         let game = contest.ruleset.game()?;
         let games = game.lineups(new.bots.len()).len();
         if games == 0 {
@@ -25,7 +26,7 @@ impl Arena {
         let entrants = Field::active(&mut db, &contest).await?.named(&new.bots)?;
         let seed = chance::seed_unless(new.seed)?;
         drop(db);
-        if !user.admin {
+        if !contest.is_staff() {
             self.spend(&self.0.limits.challenges(user.id)).await?;
         }
         let version_ids = entrants.iter().map(|entrant| entrant.version_id).collect();

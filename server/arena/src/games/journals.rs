@@ -54,7 +54,7 @@ fn unpack(packed: &[u8]) -> io::Result<Vec<Journal>> {
 }
 
 impl Arena {
-    /// One seat's logs, marks and fuel per turn. For that bot's owner and admins.
+    /// One seat's logs, marks and fuel per turn. For that bot's team and staff.
     pub async fn journal(&self, caller: &Caller, game_id: i64, seat: &str) -> Result<Journal> {
         let (game, contest_id) = self.game_and_contest(caller, game_id).await?;
         let seat = game.seats.iter().find(|each| each.seat.eq_ignore_ascii_case(seat));
@@ -75,8 +75,8 @@ impl Arena {
 
     async fn game_and_contest(&self, caller: &Caller, game_id: i64) -> Result<(Game, i64)> {
         let mut db = self.connection().await?;
-        let row = MatchRow::of_game(&mut db, caller, game_id).await?;
-        Ok((super::read_one(&mut db, caller, &row, game_id).await?, row.contest_id))
+        let (row, contest) = MatchRow::of_game(&mut db, caller, game_id).await?;
+        Ok((super::read_one(&mut db, &contest, &row, game_id).await?, row.contest_id))
     }
 
     async fn readable(&self, game: &Game, contest_id: i64) -> Result<Vec<(String, Journal)>> {

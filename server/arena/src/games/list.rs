@@ -7,8 +7,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::MatchRow;
+use crate::access::Access;
 use crate::bots::BotRow;
-use crate::contests::ContestRow;
 use crate::tournaments::TournamentRow;
 use crate::{Arena, Caller, Game, GamesOf, Page, Paging, Result};
 
@@ -35,7 +35,8 @@ impl FromStr for Cursor {
 }
 
 impl Arena {
-    /// The games that have been played. All but admins see revealed rounds only.
+    /// The games that have been played. All but staff see revealed rounds only. A milestone's games
+    /// are found through its results.
     pub async fn games(
         &self,
         caller: &Caller,
@@ -44,27 +45,31 @@ impl Arena {
     ) -> Result<Page<Game>> {
         let after: Option<Cursor> = paging.cursor()?;
         let mut db = self.connection().await?;
+        let contest = match of {
+            GamesOf::Contest(slug) | GamesOf::Bot { contest: slug, .. } => {
+                Access::to(&mut db, caller, slug).await?
+            }
+            GamesOf::Tournament(id) => TournamentRow::seen_by(&mut db, caller, id).await?.1,
+        };
         let (query, key, first) = match of {
-            GamesOf::Contest(slug) => (
+            GamesOf::Contest(_) => (
                 "SELECT id, game_ids FROM matches
                  WHERE (contest_id, id) <= ($1, $2) AND contest_id >= $1
-                   AND result IS NOT NULL AND (NOT hidden OR $3)
+                   AND result IS NOT NULL AND (NOT hidden OR $3 AND kind = 'tournament')
                  ORDER BY contest_id DESC, id DESC LIMIT $4",
-                ContestRow::find(&mut db, slug).await?.id,
+                contest.id,
                 i64::MAX,
             ),
-            GamesOf::Bot { contest, name } => {
-                let contest = ContestRow::find(&mut db, contest).await?;
+            GamesOf::Bot { name, .. } => {
                 // The subquery keeps the planner on the bot's own index.
                 let query = "SELECT m.id, m.game_ids FROM appearances a, LATERAL (
                                  SELECT id, game_ids FROM matches
-                                 WHERE id = a.match_id AND (NOT hidden OR $3) LIMIT 1) m
+                                 WHERE id = a.match_id AND (NOT hidden OR $3 AND kind = 'tournament') LIMIT 1) m
                              WHERE a.bot_id = $1 AND a.match_id <= $2
                              ORDER BY a.match_id DESC LIMIT $4";
                 (query, BotRow::find(&mut db, &contest, name).await?.id, i64::MAX)
             }
             GamesOf::Tournament(id) => {
-                TournamentRow::find(&mut db, id).await?;
                 let query = "SELECT id, game_ids FROM matches
                              WHERE (tournament_id, id) >= ($1, $2) AND tournament_id <= $1
                                AND result IS NOT NULL AND (NOT hidden OR $3)
@@ -76,7 +81,7 @@ impl Arena {
         let matches: Vec<(i64, Vec<i64>)> = sqlx::query_as(query)
             .bind(key)
             .bind(after.map_or(first, |after| after.match_id))
-            .bind(caller.is_admin())
+            .bind(contest.is_staff())
             .bind(paging.rows()? + 1)
             .fetch_all(&mut *db)
             .await?;
@@ -92,19 +97,29 @@ impl Arena {
         match_ids.dedup();
         let rows = MatchRow::by_id(&mut db, &match_ids).await?;
         let wanted: Vec<_> = items.iter().map(|at| (&rows[&at.match_id], at.game_id)).collect();
-        Ok(Page { items: super::read(&mut db, caller, &wanted).await?, next })
+        Ok(Page { items: super::read(&mut db, &contest, &wanted).await?, next })
+    }
+
+    /// [`Self::featured_game_for`] a stranger.
+    pub async fn featured_game(&self, slug: Option<&str>) -> Result<Option<Game>> {
+        self.featured_game_for(&Caller::stranger(), slug).await
     }
 
     /// A game worth showing to a visitor: the strongest table among the latest matches of one
-    /// contest, or of the ten newest.
-    pub async fn featured_game(&self, slug: Option<&str>) -> Result<Option<Game>> {
+    /// contest, or of the ten newest that are not archived.
+    pub async fn featured_game_for(
+        &self,
+        caller: &Caller,
+        slug: Option<&str>,
+    ) -> Result<Option<Game>> {
         let mut db = self.connection().await?;
         if let Some(slug) = slug {
-            ContestRow::find(&mut db, slug).await?;
+            Access::to(&mut db, caller, slug).await?;
         }
         let id: Option<i64> = sqlx::query_scalar(
             "SELECT m.game_ids[1]
-             FROM (SELECT id FROM contests WHERE $1::text IS NULL OR slug = $1
+             FROM (SELECT id FROM contests c
+                   WHERE coalesce(slug = $1, archived_at IS NULL AND sees(c, $2))
                    ORDER BY id DESC LIMIT 10) c,
              LATERAL (SELECT id, game_ids, version_ids FROM matches
                       WHERE contest_id BETWEEN c.id AND c.id AND result IS NOT NULL AND NOT hidden
@@ -114,11 +129,12 @@ impl Arena {
              LIMIT 1",
         )
         .bind(slug)
+        .bind(caller.id())
         .fetch_optional(&mut *db)
         .await?;
         drop(db);
         match id {
-            Some(id) => self.game(&Caller::stranger(), id).await.map(Some),
+            Some(id) => self.game(&caller.audience(), id).await.map(Some),
             None => Ok(None),
         }
     }

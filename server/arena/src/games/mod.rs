@@ -11,7 +11,9 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
+use crate::access::Access;
 use crate::bots::Entrant;
+use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
 pub(crate) use result::MatchResult;
@@ -48,16 +50,29 @@ impl MatchRow {
         Ok(rows.into_iter().map(|row| (row.id, row)).collect())
     }
 
-    /// To all but admins, a hidden match is like one that does not exist.
-    async fn visible(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<Option<Self>> {
-        Ok(Self::by_id(db, &[id]).await?.remove(&id).filter(|row| !row.hidden || caller.is_admin()))
+    /// A match that the caller may not see is like a `thing` that does not exist.
+    async fn visible(
+        db: &mut PgConnection,
+        caller: &Caller,
+        id: i64,
+        thing: &'static str,
+    ) -> Result<(Self, Access)> {
+        let row = Self::by_id(db, &[id]).await?.remove(&id).ok_or(Error::NotFound(thing))?;
+        let contest = Access::through(db, caller, &row.slug, thing).await?;
+        let shown =
+            !row.hidden || contest.is_staff() || milestones::shows(db, &contest, id).await?;
+        if shown { Ok((row, contest)) } else { Err(Error::NotFound(thing)) }
     }
 
-    async fn of_game(db: &mut PgConnection, caller: &Caller, game_id: i64) -> Result<Self> {
+    async fn of_game(
+        db: &mut PgConnection,
+        caller: &Caller,
+        game_id: i64,
+    ) -> Result<(Self, Access)> {
         let query = sqlx::query_scalar("SELECT match_id FROM games WHERE id = $1");
         let id =
             query.bind(game_id).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("game"))?;
-        Self::visible(db, caller, id).await?.ok_or(Error::NotFound("game"))
+        Self::visible(db, caller, id, "game").await
     }
 }
 
@@ -74,7 +89,7 @@ struct Outcome {
 /// Reads games, each given with its match, in the order given.
 async fn read(
     db: &mut PgConnection,
-    caller: &Caller,
+    contest: &Access,
     wanted: &[(&MatchRow, i64)],
 ) -> Result<Vec<Game>> {
     let version_ids: Vec<i64> =
@@ -95,7 +110,8 @@ async fn read(
                 seat.owner.clone_from(&entrant.owner);
                 seat.version = entrant.version;
                 seat.withdrawn = entrant.withdrawn;
-                seat.logs_readable = caller.acts_for(entrant.owner_id);
+                contest.veil(entrant.owner_id, &mut seat.owner);
+                seat.logs_readable = contest.acts_for(entrant.owner_id);
             }
         }
         Ok(Game {
@@ -117,16 +133,21 @@ async fn read(
     wanted.iter().zip(rows).map(game).collect()
 }
 
-async fn read_one(db: &mut PgConnection, caller: &Caller, row: &MatchRow, id: i64) -> Result<Game> {
-    read(db, caller, &[(row, id)]).await?.pop().ok_or(Error::NotFound("game"))
+async fn read_one(
+    db: &mut PgConnection,
+    contest: &Access,
+    row: &MatchRow,
+    id: i64,
+) -> Result<Game> {
+    read(db, contest, &[(row, id)]).await?.pop().ok_or(Error::NotFound("game"))
 }
 
 impl Arena {
     /// One game.
     pub async fn game(&self, caller: &Caller, id: i64) -> Result<Game> {
         let mut db = self.connection().await?;
-        let row = MatchRow::of_game(&mut db, caller, id).await?;
-        read_one(&mut db, caller, &row, id).await
+        let (row, contest) = MatchRow::of_game(&mut db, caller, id).await?;
+        read_one(&mut db, &contest, &row, id).await
     }
 
     /// A game's replay: the file that `verify` and `view` read.
@@ -145,8 +166,8 @@ impl Arena {
     /// [`Self::match_`], with who is disqualified.
     pub async fn match_details(&self, caller: &Caller, id: i64) -> Result<MatchDetails> {
         let mut db = self.connection().await?;
-        let row = MatchRow::visible(&mut db, caller, id).await?.ok_or(Error::NotFound("match"))?;
-        let entrants = Entrant::in_order(&mut db, &row.version_ids).await?;
+        let (row, contest) = MatchRow::visible(&mut db, caller, id, "match").await?;
+        let entrants = Entrant::seen_by(&mut db, &contest, &row.version_ids).await?;
         let (mut results, mut games) = (Vec::new(), Vec::new());
         let mut bots: Vec<String> = entrants.iter().map(|entrant| entrant.bot.clone()).collect();
         if let Some(result) = &row.result {
@@ -154,7 +175,7 @@ impl Arena {
             results.extend(lines.iter().map(|line| entrants[line.bot].standing(line)));
             bots = results.iter().map(|line| line.bot.clone()).collect();
             let wanted: Vec<_> = row.game_ids.iter().map(|&id| (&row, id)).collect();
-            games = read(&mut db, caller, &wanted).await?;
+            games = read(&mut db, &contest, &wanted).await?;
         }
         let base = Match {
             id,

@@ -24,7 +24,7 @@ pub(super) async fn record(
         "SELECT bot_id FROM hand_ins WHERE id = $1 AND status IN ('checking', 'failed') FOR UPDATE",
     );
     let Some(bot_id) = open.bind(hand_in.id).fetch_optional(&mut *tx).await? else { return Ok(()) };
-    let contest = ContestRow::find(&mut tx, &hand_in.slug).await?;
+    let contest = ContestRow::unguarded(&mut tx, &hand_in.slug).await?;
     let bot_id = match (bot_id, &verdict) {
         (None, Ok(_)) => enter_bot(&mut tx, &contest, hand_in.owner_id, &name).await?,
         (bot_id, _) => bot_id,
@@ -96,6 +96,13 @@ async fn accept(
                              error = NULL WHERE id = $1",
     );
     query.bind(hand_in.id).bind(version_id).execute(&mut *db).await?;
+    let sender = sqlx::query(
+        "WITH sent AS (SELECT sender_id, ruling FROM hand_ins WHERE id = $1),
+              ruled AS (UPDATE activations SET ruling = true FROM sent
+                        WHERE bot_id = $3 AND version_id = $2 AND sent.ruling)
+         UPDATE versions SET sender_id = sent.sender_id FROM sent WHERE id = $2",
+    );
+    sender.bind(hand_in.id).bind(version_id).bind(bot_id).execute(&mut *db).await?;
     if !withdrawn {
         queue_trial(db, contest, hand_in.owner_id, version_id).await?;
     }

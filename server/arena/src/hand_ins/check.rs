@@ -137,7 +137,7 @@ impl Arena {
 
     /// A fault of the host is [`Error::Internal`].
     async fn judge(&self, started: &mut Started) -> Result<()> {
-        let contest = ContestRow::find(&mut *self.connection().await?, &started.slug).await?;
+        let contest = ContestRow::unguarded(&mut *self.connection().await?, &started.slug).await?;
         let verdict = match self.module_of(&contest, started).await {
             Ok(checked) => Ok(checked),
             Err(Error::BotRefused(cause)) => Err(cause),

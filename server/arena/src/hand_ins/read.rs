@@ -5,8 +5,8 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
 use super::{CheckJob, accept};
+use crate::access::Access;
 use crate::changes::announce;
-use crate::contests::ContestRow;
 use crate::{
     Arena, Caller, Change, Error, HandIn, HandInStatus, NamedFile, Page, Paging, Result,
     stored_cause,
@@ -18,6 +18,9 @@ pub(super) struct HandInRow {
     slug: String,
     owner_id: i64,
     owner: String,
+    uploaded_by: String,
+    team: Option<String>,
+    members: Vec<String>,
     name: String,
     file_name: String,
     received_at: DateTime<Utc>,
@@ -34,7 +37,12 @@ macro_rules! select_hand_ins {
         concat!(
             "SELECT h.id, c.slug, h.owner_id, u.login AS owner, coalesce(b.name, h.name) AS name,
                     h.file_name, h.received_at, h.status, v.number AS version, v.sha256,
-                    h.refusal, h.error, h.file IS NOT NULL AS has_file
+                    h.refusal, h.error, h.file IS NOT NULL AS has_file,
+                    (SELECT login FROM users WHERE id = coalesce(h.sender_id, u.id)) AS uploaded_by,
+                    (SELECT t.name FROM members m JOIN teams t ON t.id = team_id
+                     WHERE m.contest_id = c.id AND user_id = u.id) AS team,
+                    ARRAY(SELECT login FROM unnest(mates(c.id, u.id)) mate (id) JOIN users USING (id)
+                          ORDER BY 1) AS members
              FROM hand_ins h JOIN contests c ON c.id = h.contest_id
              JOIN users u ON u.id = h.owner_id LEFT JOIN bots b ON b.id = h.bot_id
              LEFT JOIN versions v ON v.id = h.version_id ",
@@ -52,7 +60,7 @@ impl HandInRow {
     async fn owned(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<Self> {
         caller.require_signed_in()?;
         let row = Self::find(db, id).await?;
-        caller.require_owner(row.owner_id)?;
+        Access::through(db, caller, &row.slug, "hand-in").await?.require_owner(row.owner_id)?;
         Ok(row)
     }
 
@@ -67,6 +75,9 @@ impl HandInRow {
             contest: self.slug,
             name: self.name,
             owner: self.owner,
+            uploaded_by: self.uploaded_by,
+            team: self.team,
+            members: self.members,
             file_name: self.file_name,
             received_at: self.received_at,
             status: self.status,
@@ -80,12 +91,12 @@ impl HandInRow {
 }
 
 impl Arena {
-    /// One hand-in, for its owner and admins.
+    /// One hand-in, for its team and staff.
     pub async fn hand_in_by_id(&self, caller: &Caller, id: i64) -> Result<HandIn> {
         Ok(HandInRow::owned(&mut *self.connection().await?, caller, id).await?.show(caller))
     }
 
-    /// A contest's hand-ins, newest first: the caller's own, or with `everyone` all that the
+    /// A contest's hand-ins, newest first: those of the caller's team, or with `everyone` all that the
     /// caller may see.
     pub async fn hand_ins(
         &self,
@@ -94,16 +105,16 @@ impl Arena {
         everyone: bool,
         paging: &Paging,
     ) -> Result<Page<HandIn>> {
-        let user = caller.user()?;
+        caller.require_signed_in()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let rows: Vec<HandInRow> = sqlx::query_as(select_hand_ins!(
-            "WHERE h.contest_id = $1 AND ($2 OR h.owner_id = $3) AND h.id < $4
+            "WHERE h.contest_id = $1 AND ($2 OR h.owner_id = ANY($3)) AND h.id < $4
              ORDER BY h.id DESC LIMIT $5"
         ))
         .bind(contest.id)
-        .bind(everyone && user.admin)
-        .bind(user.id)
+        .bind(everyone && contest.is_staff())
+        .bind(contest.mates())
         .bind(paging.cursor()?.unwrap_or(i64::MAX))
         .bind(paging.rows()?)
         .fetch_all(&mut *db)
@@ -121,7 +132,7 @@ impl Arena {
         Ok(rows.into_iter().map(|row| row.show(admin)).collect())
     }
 
-    /// The file of a hand-in that has not become a version, for its owner and admins.
+    /// The file of a hand-in that has not become a version, for its team and staff.
     pub async fn hand_in_file(&self, caller: &Caller, id: i64) -> Result<NamedFile> {
         let mut db = self.connection().await?;
         let name = HandInRow::owned(&mut db, caller, id).await?.file_name;

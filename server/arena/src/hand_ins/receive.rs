@@ -10,9 +10,9 @@ use tracing::Instrument;
 use super::CheckJob;
 use super::arrivals::Arrival;
 use super::read::HandInRow;
+use crate::access::Access;
 use crate::bots::BotRow;
-use crate::caller::Identity;
-use crate::contests::ContestRow;
+use crate::course::rule;
 use crate::text::{self, BotName};
 use crate::upkeep::Lock;
 use crate::{Arena, Caller, Error, HandIn, NewHandIn, Result};
@@ -44,36 +44,50 @@ impl Arena {
     ) -> Result<HandIn> {
         let user = caller.user()?;
         let mut tx = self.begin().await?;
-        let contest = ContestRow::find(&mut tx, slug).await?;
-        contest.require_joined(&mut tx, caller).await?;
-        contest.require_open(caller, arrived)?;
+        let contest = Access::to(&mut tx, caller, slug).await?;
+        contest.require_joined()?;
+        contest.require_open(arrived)?;
         let name = BotName::parse(&new.name)?;
         let source = new.source.filter(|source| !source.bytes.is_empty());
         if source.as_ref().is_some_and(|source| source.bytes.len() > MAX_SOURCE_BYTES) {
             return Err(Error::TooLarge { field: "source", limit: MAX_SOURCE_BYTES });
         }
-        // One at a time for each account and each name, so that a burst keeps to the limits.
-        sqlx::query("SELECT FROM users WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE")
-            .bind(user.id)
-            .fetch_optional(&mut *tx)
-            .await?
-            .ok_or(Error::WrongToken)?;
+        let for_id = match &new.owner {
+            Some(login) => student(&mut tx, &contest, login).await?,
+            None => user.id,
+        };
+        // One at a time for each team and each name, so that a burst keeps to the limits.
+        let mates: Vec<i64> = sqlx::query_scalar(
+            "SELECT id FROM users WHERE id = ANY((SELECT mates($1, $2))::bigint[])
+               AND (id <> $2 OR deleted_at IS NULL) ORDER BY id FOR NO KEY UPDATE",
+        )
+        .bind(contest.id)
+        .bind(for_id)
+        .fetch_all(&mut *tx)
+        .await?;
+        mates.contains(&for_id).then_some(()).ok_or(Error::WrongToken)?;
         Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
-        let bot = admit(&mut tx, &contest, user, &name).await?;
-        if !user.admin {
-            within_daily_quota(&mut tx, &contest, user.id).await?;
+        let (bot, owner_id) = admit(&mut tx, &contest, for_id, &mates, &name).await?;
+        if !contest.is_staff() {
+            within_daily_quota(&mut tx, &contest, &mates).await?;
             self.0.limits.uploads(user.id).spend(&mut tx).await?;
+        }
+        let on_behalf = for_id != user.id;
+        let ruling = on_behalf && contest.is_over_for(&mut tx, for_id, arrived).await?;
+        if let Some(login) = new.owner.as_deref().filter(|_| on_behalf) {
+            rule(&mut tx, &contest, "upload", &login.trim().to_ascii_lowercase(), &name.shown)
+                .await?;
         }
 
         let (source_name, source) =
             source.map(|file| (text::file_name(&file.name), file.bytes)).unzip();
         let id = sqlx::query_scalar(
             "INSERT INTO hand_ins (contest_id, owner_id, bot_id, name, name_key, received_at,
-                                   file_name, file, source_name, source)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
+                                   file_name, file, source_name, source, sender_id, ruling)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id",
         )
         .bind(contest.id)
-        .bind(user.id)
+        .bind(owner_id)
         .bind(bot.as_ref().map(|bot| bot.id))
         .bind(bot.map_or(name.shown, |bot| bot.name))
         .bind(name.key)
@@ -82,10 +96,12 @@ impl Arena {
         .bind(new.file.bytes)
         .bind(source_name)
         .bind(source)
+        .bind(user.id)
+        .bind(ruling)
         .fetch_one(&mut *tx)
         .await?;
-        contest.add_member(&mut tx, user.id).await?;
-        CheckJob::queue(&mut tx, user.id).await?;
+        contest.add_member(&mut tx, for_id).await?;
+        CheckJob::queue(&mut tx, owner_id).await?;
         let row = HandInRow::find(&mut tx, id).await?;
         row.announce(&mut tx).await?;
         tx.commit().await?;
@@ -94,63 +110,75 @@ impl Arena {
     }
 }
 
-/// Refuses a name that is not the user's to use, and gives the bot if it exists. A first version
-/// holds its name and its place while it is checked, so that a refusal comes while there is time.
+/// The account that staff upload for.
+async fn student(db: &mut PgConnection, contest: &Access, login: &str) -> Result<i64> {
+    contest.require_staff()?;
+    crate::accounts::user_id(db, login).await.map_err(|error| match error {
+        Error::NotFound(_) => {
+            Error::invalid("owner", cause!("no-such-account", "is not an account"))
+        }
+        error => error,
+    })
+}
+
+/// Refuses a name that is not the team's to use, and gives the bot if it exists, and its owner.
+/// A first version holds its name and its place while it is checked, so that a refusal comes while
+/// there is time.
 async fn admit(
     db: &mut PgConnection,
-    contest: &ContestRow,
-    user: &Identity,
+    contest: &Access,
+    for_id: i64,
+    mates: &[i64],
     name: &BotName,
-) -> Result<Option<BotRow>> {
+) -> Result<(Option<BotRow>, i64)> {
     if let Some(bot) = BotRow::named(db, contest, &name.shown).await? {
-        return match bot {
-            bot if bot.owner_id != user.id => Err(Error::NameTaken(bot.name)),
-            bot if bot.disqualified && !user.admin => Err(Error::Disqualified(bot.name)),
-            bot => Ok(Some(bot)),
+        return match (bot.owner_id, bot) {
+            (owner_id, bot) if !mates.contains(&owner_id) => Err(Error::NameTaken(bot.name)),
+            (_, bot) if bot.disqualified && !contest.is_staff() => {
+                Err(Error::Disqualified(bot.name))
+            }
+            (owner_id, bot) => Ok((Some(bot), owner_id)),
         };
     }
     let held: Vec<(i64, String, String, bool)> = sqlx::query_as(
         "SELECT DISTINCT ON (disqualified, name_key) owner_id, name, name_key, disqualified FROM (
              SELECT owner_id, name, name_key, disqualified FROM bots
-             WHERE contest_id = $1 AND owner_id = $2 AND NOT withdrawn
+             WHERE contest_id = $1 AND owner_id = ANY($2) AND NOT withdrawn
              UNION ALL
              SELECT owner_id, name, name_key, false FROM hand_ins
              WHERE contest_id = $1 AND status = 'checking' AND bot_id IS NULL
-               AND (owner_id = $2 OR name_key = $3)) every
+               AND (owner_id = ANY($2) OR name_key = $3)) every
          ORDER BY disqualified, name_key",
     )
     .bind(contest.id)
-    .bind(user.id)
+    .bind(mates)
     .bind(&name.key)
     .fetch_all(db)
     .await?;
     let limit = contest.bots_per_user;
-    let full = !user.admin && held.len() >= limit as usize;
+    // Staff have no limit of their own, but a student's holds for them.
+    let full = !(contest.is_staff() && contest.shares(for_id)) && held.len() >= limit as usize;
     match (held.iter().find(|(_, _, key, _)| *key == name.key), held.first().filter(|_| full)) {
-        (Some((owner_id, name, ..)), _) if *owner_id != user.id => {
+        (Some((owner_id, name, ..)), _) if !mates.contains(owner_id) => {
             Err(Error::NameTaken(name.clone()))
         }
         (None, Some((_, name, _, true))) => Err(Error::Disqualified(name.clone())),
         (None, Some((_, name, ..))) => Err(Error::TooManyBots { limit, existing: name.clone() }),
-        _ => Ok(None),
+        (waiting, _) => Ok((None, waiting.map_or(for_id, |waiting| waiting.0))),
     }
 }
 
-async fn within_daily_quota(
-    db: &mut PgConnection,
-    contest: &ContestRow,
-    owner_id: i64,
-) -> Result<()> {
+async fn within_daily_quota(db: &mut PgConnection, contest: &Access, mates: &[i64]) -> Result<()> {
     let wait: Option<f64> = sqlx::query_scalar(
         "SELECT extract(epoch FROM at + interval '24 hours' - now())::float8 FROM (
              SELECT v.uploaded_at AS at FROM versions v JOIN bots b ON b.id = v.bot_id
-             WHERE b.owner_id = $1 AND b.contest_id = $2
+             WHERE b.owner_id = ANY($1) AND b.contest_id = $2
              UNION ALL
              SELECT received_at FROM hand_ins
-             WHERE owner_id = $1 AND contest_id = $2 AND status IN ('checking', 'failed')) every
+             WHERE owner_id = ANY($1) AND contest_id = $2 AND status IN ('checking', 'failed')) every
          WHERE at > now() - interval '24 hours' ORDER BY at DESC OFFSET $3 - 1 LIMIT 1",
     )
-    .bind(owner_id)
+    .bind(mates)
     .bind(contest.id)
     .bind(contest.uploads_per_day)
     .fetch_optional(db)

@@ -7,6 +7,7 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use tokio::time::timeout;
 
+use crate::access::Access;
 use crate::contests::ContestRow;
 use crate::{Arena, Caller, Change, Error, HandIn, HandInStatus, Result, Upload, Uploaded};
 
@@ -42,11 +43,10 @@ impl Arena {
         self.until_checked(Some(id), verdict).await
     }
 
-    /// How many of the hand-ins that a tournament or an export would wait for now. For admins.
+    /// How many of the hand-ins that a tournament or an export would wait for now. For staff.
     pub async fn unchecked_hand_ins(&self, caller: &Caller, slug: &str) -> Result<i64> {
-        caller.require_admin()?;
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
         Ok(self.unchecked(&mut db, &contest, Utc::now()).await?.map_or(0, |left| left.count))
     }
 
@@ -59,7 +59,7 @@ impl Arena {
         time: DateTime<Utc>,
     ) -> Result<Option<Unchecked>> {
         // Before the count, which then misses none that were stored in between.
-        let storing = match contest.deadline.filter(|&deadline| deadline <= time) {
+        let storing = match contest.deadlines(db).await?.into_iter().rfind(|&at| at <= time) {
             Some(deadline) => self.still_storing(db, deadline).await?,
             None => false,
         };
@@ -108,7 +108,7 @@ impl Arena {
             other => other == Change::Missed,
         };
         loop {
-            let mut changes = self.subscribe(&Caller::stranger());
+            let mut changes = self.subscribe(&Caller::operator());
             if let Some(answer) = answer().await? {
                 return Ok(answer);
             }

@@ -19,7 +19,7 @@ use crate::{Arena, MatchKind, Result, chance};
 use tables::{Climber, Ladder};
 
 impl Arena {
-    /// Tops up the ladders whose bots have changed or whose matches have ended.
+    /// Tops up the ladders and milestones whose bots have changed or whose matches have ended.
     pub(crate) async fn feed_ladders(&self) -> Result<()> {
         let due = sqlx::query_as(
             "SELECT id, slug, ladder_asked FROM contests JOIN contest_counters ON contest_id = id
@@ -30,8 +30,9 @@ impl Arena {
             if !Lock::Ladder.try_take(&mut tx, id).await? {
                 return Ok(());
             }
-            let contest = ContestRow::find(&mut tx, &slug).await?;
+            let contest = ContestRow::unguarded(&mut tx, &slug).await?;
             feed(&mut tx, &contest).await?;
+            Box::pin(crate::milestones::feed(&mut tx, &contest)).await?;
             let done = "UPDATE contest_counters SET ladder_done = $2 WHERE contest_id = $1";
             sqlx::query(done).bind(id).bind(asked).execute(&mut *tx).await?;
             Ok(tx.commit().await?)
@@ -44,7 +45,8 @@ impl Arena {
 async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     let game = contest.ruleset.game()?;
     let batch = Batch::of(contest, Lane::new(MatchKind::Ladder, contest.id, &engine(game)));
-    let active = if contest.ladder { Field::active(db, contest).await?.eligible() } else { vec![] };
+    let plays = contest.ladder && contest.archived_at.is_none();
+    let active = if plays { Field::active(db, contest).await?.eligible() } else { vec![] };
     drop_stale(db, &batch, &active).await?;
     let waiting: Vec<i64> = sqlx::query_scalar(
         "SELECT DISTINCT b.owner_id FROM queue JOIN matches m ON m.id = match_id

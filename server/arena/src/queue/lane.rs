@@ -14,6 +14,7 @@ const SCHEMA: &str = "graphile_worker";
 pub(super) const TASK: &str = "play_lane_v1";
 /// The flag on tickets that someone is waiting for.
 pub(super) const URGENT: &str = "urgent";
+const MILESTONES: &str = "challenge:milestone-";
 
 /// `KIND:ID@ENGINE`, where the id is the account's, the contest's or the tournament's.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
@@ -31,6 +32,11 @@ impl Lane {
         Self(format!("{}:{id}@{engine}", kind.name()))
     }
 
+    /// Milestones are challenges, since [`MatchKind`] cannot grow, but come in bulk and can wait.
+    pub fn milestones(purpose: &str, id: i64, engine: &str) -> Self {
+        Self(format!("{MILESTONES}{purpose}-{id}@{engine}"))
+    }
+
     pub(super) fn kind(&self) -> MatchKind {
         let others = [MatchKind::Trial, MatchKind::Challenge, MatchKind::Ladder];
         let named = others.into_iter().find(|kind| self.0.starts_with(kind.name()));
@@ -39,6 +45,7 @@ impl Lane {
 
     pub(super) fn is_urgent(&self) -> bool {
         matches!(self.kind(), MatchKind::Trial | MatchKind::Challenge)
+            && !self.0.starts_with(MILESTONES)
     }
 
     /// Gives the lane a ticket at the back of the queue, unless it has one waiting.
@@ -50,8 +57,8 @@ impl Lane {
             job_key_mode: Some(JobKeyMode::PreserveRunAt),
             priority: Some(match self.kind() {
                 MatchKind::Trial => 0,
-                MatchKind::Challenge => 1,
-                MatchKind::Ladder | MatchKind::Tournament => 2,
+                _ if self.is_urgent() => 1,
+                _ => 2,
             }),
             flags: Some(flags.map(String::from).collect()),
             ..JobSpec::default()

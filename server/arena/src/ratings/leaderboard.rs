@@ -5,10 +5,27 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sqlx::PgConnection;
 
+use crate::access::Access;
 use crate::contests::ContestRow;
-use crate::{Arena, LeaderboardRow, Page, Paging, Result};
+use crate::course::Roster;
+use crate::{Arena, Caller, LeaderboardRow, LeaderboardRowDetails, Page, Paging, Result};
 
-type Board = Arc<[LeaderboardRow]>;
+type Board = Arc<[Line]>;
+
+#[derive(sqlx::FromRow)]
+pub(crate) struct Line {
+    #[sqlx(flatten)]
+    pub row: LeaderboardRow,
+    owner_id: i64,
+}
+
+impl Line {
+    pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRowDetails {
+        let mut base = self.row.clone();
+        let authors = roster.authors(contest, self.owner_id, &mut base.owner);
+        LeaderboardRowDetails { base, authors }
+    }
+}
 
 /// Each contest's leaderboard at its last revision, so that a page of it costs one small query.
 #[derive(Default)]
@@ -32,10 +49,10 @@ impl Boards {
 
 /// A version that is newer than the last fit stands at the prior. Names only order the lines of
 /// one rank.
-async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<LeaderboardRow>> {
+async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
         "SELECT rank() OVER (ORDER BY rating DESC, mean_score DESC)::int AS rank, * FROM (
-             SELECT b.name AS bot, b.name_key, u.login AS owner, v.number AS version,
+             SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,
                     coalesce(r.high, 3459.964) AS high, coalesce(r.games, 0) AS games,
                     coalesce(r.mean_score, 0) AS mean_score,
@@ -46,21 +63,33 @@ async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<LeaderboardR
              WHERE b.contest_id = $1 AND NOT b.withdrawn AND NOT b.disqualified) board
          ORDER BY 1, name_key",
     );
-    let mut rows: Vec<LeaderboardRow> = query.bind(contest_id).fetch_all(db).await?;
+    let mut rows: Vec<Line> = query.bind(contest_id).fetch_all(db).await?;
     if let Some(last) = rows.last_mut() {
-        last.close_to_next = false;
+        last.row.close_to_next = false;
     }
     Ok(rows)
 }
 
 impl Arena {
-    /// A contest's active bots, best first. Hidden rounds count for no one, admins included.
+    /// [`Self::leaderboard_details`] in short, as a stranger sees it.
     pub async fn leaderboard(&self, slug: &str, paging: &Paging) -> Result<Page<LeaderboardRow>> {
+        self.leaderboard_details(&Caller::stranger(), slug, paging).await?.try_map(|it| Ok(it.base))
+    }
+
+    /// A contest's active bots, best first. Hidden rounds count for no one, staff included.
+    pub async fn leaderboard_details(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        paging: &Paging,
+    ) -> Result<Page<LeaderboardRowDetails>> {
         let mut db = self.connection().await?;
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::to(&mut db, caller, slug).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let (skipped, size) = (paging.cursor()?.unwrap_or(0usize), paging.size()?);
-        let rows = board.iter().skip(skipped).take(size + 1).cloned().collect();
+        let roster = Roster::of(&mut db, &contest).await?;
+        let lines = board.iter().skip(skipped).take(size + 1);
+        let rows = lines.map(|line| line.show(&contest, &roster)).collect();
         paging.page(rows, |_| skipped + size)
     }
 }

@@ -64,7 +64,7 @@ impl Arena {
     /// Brings a contest's ratings up to date. With `at_leisure`, not if another process is at it.
     pub(crate) async fn refit(&self, slug: &str, at_leisure: bool) -> Result<()> {
         let mut tx = self.begin().await?;
-        let contest_id = ContestRow::find(&mut tx, slug).await?.id;
+        let contest_id = ContestRow::unguarded(&mut tx, slug).await?.id;
         if !at_leisure {
             Lock::Ratings.wait(&mut tx, contest_id).await?;
         } else if !Lock::Ratings.try_take(&mut tx, contest_id).await? {
@@ -78,7 +78,7 @@ impl Arena {
         let asked: Option<i64> = asked.bind(contest_id).fetch_optional(&mut *tx).await?;
         let Some(asked) = asked else { return Ok(()) };
         let started = Instant::now();
-        let contest = ContestRow::find(&mut tx, slug).await?;
+        let contest = ContestRow::unguarded(&mut tx, slug).await?;
         let (records, games) = read(&mut tx, &contest).await?;
         let fit = blocking(move || serde_json::to_string(&records.rows()));
         let rows = keeping_alive(&mut tx, fit).await?;

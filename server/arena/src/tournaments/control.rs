@@ -1,4 +1,4 @@
-//! An admin's hand on a tournament: reveal, cancel and retry.
+//! Staff's hand on a tournament: reveal, cancel and retry.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use stallmanite_cause::cause;
 
 use super::TournamentRow;
 use crate::changes::announce;
+use crate::course::rule;
 use crate::queue::{self, Lane};
 use crate::{
     Arena, Caller, Change, Error, MatchKind, Result, Reveal, Tournament, TournamentStatus,
@@ -17,7 +18,7 @@ const REFIT_PATIENCE: Duration = Duration::from_secs(2);
 impl Arena {
     /// Shows everyone a hidden tournament's rounds up to one, or all. What is shown stays so.
     pub async fn reveal(&self, caller: &Caller, id: i64, reveal: Reveal) -> Result<Tournament> {
-        caller.require_admin()?;
+        let contest = TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         if reveal.round == Some(0) {
             return Err(Error::invalid("round", cause!("zero", "must be at least 1")));
         }
@@ -39,6 +40,11 @@ impl Arena {
             .bind(row.contest_id)
             .execute(&mut *tx)
             .await?;
+            if revealed != Some(before) {
+                let subject = row.name.clone().unwrap_or_else(|| format!("#{id}"));
+                let rounds = revealed.map(|round| format!("1–{round}")).unwrap_or_default();
+                rule(&mut tx, &contest, "reveal", &subject, &rounds).await?;
+            }
             super::lift_spent_cover(&mut tx, id).await?;
             announce(&mut tx, row.changed()).await?;
         }
@@ -52,7 +58,7 @@ impl Arena {
 
     /// Stops a tournament for good. The games that were played stay.
     pub async fn cancel(&self, caller: &Caller, id: i64) -> Result<Tournament> {
-        caller.require_admin()?;
+        TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         let mut tx = self.begin().await?;
         let unqueue = || {
             let query =
@@ -84,7 +90,7 @@ impl Arena {
 
     /// Gives a failed tournament's failed matches three more starts.
     pub async fn retry(&self, caller: &Caller, id: i64) -> Result<Tournament> {
-        caller.require_admin()?;
+        TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         let mut tx = self.begin().await?;
         let row = TournamentRow::lock(&mut tx, id).await?;
         if row.status != TournamentStatus::Failed {

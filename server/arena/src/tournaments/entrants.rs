@@ -119,7 +119,7 @@ impl Arena {
         db: &mut PgConnection,
         row: &TournamentRow,
     ) -> Result<()> {
-        let contest = &ContestRow::find(db, &row.slug).await?;
+        let contest = &ContestRow::unguarded(db, &row.slug).await?;
         let update = if let Some(left) = self.unchecked(db, contest, row.created_at).await? {
             if row.awaited == Some(left.count as i32) {
                 return Ok(());

@@ -12,9 +12,10 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 use stallmanite_formats::{self as formats, Pairing, Plan};
 
+use crate::access::Access;
 use crate::contests::Ruleset;
 use crate::games::MatchResult;
-use crate::{Change, Error, Result, TournamentStatus};
+use crate::{Caller, Change, Error, Result, TournamentStatus};
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct TournamentRow {
@@ -64,7 +65,26 @@ struct History {
 }
 
 impl TournamentRow {
-    pub async fn find(db: &mut PgConnection, id: i64) -> Result<Self> {
+    pub async fn seen_by(
+        db: &mut PgConnection,
+        caller: &Caller,
+        id: i64,
+    ) -> Result<(Self, Access)> {
+        let row = Self::find(db, id).await?;
+        let contest = Access::through(db, caller, &row.slug, "tournament").await?;
+        Ok((row, contest))
+    }
+
+    /// Its contest, for staff who change the tournament.
+    async fn ruled_by(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<Access> {
+        caller.require_signed_in()?;
+        let (_, contest) = Self::seen_by(db, caller, id).await?;
+        contest.require_staff()?;
+        contest.require_live()?;
+        Ok(contest)
+    }
+
+    async fn find(db: &mut PgConnection, id: i64) -> Result<Self> {
         let query = sqlx::query_as(select_tournaments!("WHERE t.id = $1"));
         query.bind(id).fetch_optional(db).await?.ok_or(Error::NotFound("tournament"))
     }

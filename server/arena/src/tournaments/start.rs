@@ -5,6 +5,7 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use super::entrants::{Draw, Request};
+use crate::access::Access;
 use crate::changes::announce;
 use crate::contests::{ContestRow, engine};
 use crate::{
@@ -26,7 +27,7 @@ impl Arena {
 
     /// Starts a tournament, or for a dry run only counts its games. It waits for the hand-ins that
     /// have arrived and are still being checked. A request that is repeated with the same
-    /// `idempotency_key` gets the first one's tournament. For admins.
+    /// `idempotency_key` gets the first one's tournament. For staff.
     pub async fn start_tournament_details(
         &self,
         caller: &Caller,
@@ -34,9 +35,8 @@ impl Arena {
         new: NewTournament,
         idempotency_key: Option<&str>,
     ) -> Result<StartedDetails> {
-        caller.require_admin()?;
         let (at, mut db) = (Utc::now(), self.connection().await?);
-        let contest = ContestRow::find(&mut db, slug).await?;
+        let contest = Access::for_ruling(&mut db, caller, slug).await?;
         let dry_run = new.dry_run == Some(true);
         let key = text::line("Idempotency-Key", idempotency_key, 255)?.filter(|_| !dry_run);
         let fingerprint = fingerprint(&new)?;

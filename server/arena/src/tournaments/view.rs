@@ -4,9 +4,9 @@ use sqlx::PgConnection;
 use stallmanite_formats::{self as formats, Pairing};
 
 use super::{History, TournamentRow, select_tournaments};
+use crate::access::Access;
 use crate::arena::blocking;
 use crate::bots::Entrant;
-use crate::contests::ContestRow;
 use crate::{
     Arena, Bye, Caller, Group, Page, Paging, Result, Standing, Tournament, TournamentDetails,
     TournamentMatch, TournamentSummary, TournamentSummaryDetails, stored_cause,
@@ -15,7 +15,7 @@ use crate::{
 const UPCOMING_SHOWN: usize = 1000;
 
 impl Arena {
-    /// A tournament with its standings and matches. All but admins see revealed rounds only.
+    /// A tournament with its standings and matches. All but staff see revealed rounds only.
     pub async fn tournament(&self, caller: &Caller, id: i64) -> Result<Tournament> {
         Ok(self.tournament_details(caller, id).await?.base)
     }
@@ -23,12 +23,12 @@ impl Arena {
     /// [`Self::tournament`], with who is disqualified and what it waits for.
     pub async fn tournament_details(&self, caller: &Caller, id: i64) -> Result<TournamentDetails> {
         let mut db = self.snapshot().await?;
-        let row = TournamentRow::find(&mut db, id).await?;
-        let history = row.history(&mut db, row.last_round_for(caller)).await?;
-        let entrants = Entrant::in_order(&mut db, &row.entrants).await?;
+        let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
+        let history = row.history(&mut db, row.last_round_for(&contest)).await?;
+        let entrants = Entrant::seen_by(&mut db, &contest, &row.entrants).await?;
         let (format, disqualified) = (row.format(), Entrant::disqualified(&entrants));
         let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
-            row.summary(&mut db, caller).await?;
+            row.summary(&mut db, &contest).await?;
         drop(db);
         let base = blocking(move || show(summary, &format, &entrants, history)).await?;
         Ok(TournamentDetails { base, disqualified, waiting_for_hand_ins, cancelled_for })
@@ -46,7 +46,8 @@ impl Arena {
         id: i64,
     ) -> Result<TournamentSummaryDetails> {
         let mut db = self.connection().await?;
-        TournamentRow::find(&mut db, id).await?.summary(&mut db, caller).await
+        let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
+        row.summary(&mut db, &contest).await
     }
 
     /// The tournaments of one contest or of all, newest first.
@@ -68,19 +69,25 @@ impl Arena {
     ) -> Result<Page<TournamentSummaryDetails>> {
         let mut db = self.connection().await?;
         if let Some(slug) = slug {
-            ContestRow::find(&mut db, slug).await?;
+            Access::to(&mut db, caller, slug).await?;
         }
         let rows: Vec<TournamentRow> = sqlx::query_as(select_tournaments!(
-            "WHERE ($1::text IS NULL OR c.slug = $1) AND t.id < $2 ORDER BY t.id DESC LIMIT $3"
+            "WHERE ($1::text IS NULL OR c.slug = $1) AND sees(c, $4) AND t.id < $2
+             ORDER BY t.id DESC LIMIT $3"
         ))
         .bind(slug)
         .bind(paging.cursor()?.unwrap_or(i64::MAX))
         .bind(paging.rows()?)
+        .bind(caller.id())
         .fetch_all(&mut *db)
         .await?;
-        let mut summaries = Vec::new();
+        let (mut summaries, mut last) = (Vec::new(), None::<Access>);
         for row in rows {
-            summaries.push(row.summary(&mut db, caller).await?);
+            let contest = match last.take().filter(|last| last.slug == row.slug) {
+                Some(same) => same,
+                None => Access::to(&mut db, caller, &row.slug).await?,
+            };
+            summaries.push(row.summary(&mut db, last.insert(contest)).await?);
         }
         paging.page(summaries, |summary| summary.id)
     }
@@ -88,18 +95,18 @@ impl Arena {
 
 impl TournamentRow {
     /// The last round that the caller may see, if there is a limit.
-    fn last_round_for(&self, caller: &Caller) -> Option<i32> {
-        self.revealed_rounds.filter(|_| !caller.is_admin())
+    fn last_round_for(&self, contest: &Access) -> Option<i32> {
+        self.revealed_rounds.filter(|_| !contest.is_staff())
     }
 
     async fn summary(
         self,
         db: &mut PgConnection,
-        caller: &Caller,
+        contest: &Access,
     ) -> Result<TournamentSummaryDetails> {
         let (mut games_total, mut games_done, mut ended_at) =
             (self.games_total, self.games_done, self.ended_at);
-        if self.last_round_for(caller).is_some() {
+        if self.last_round_for(contest).is_some() {
             let revealed = sqlx::query_scalar(
                 "SELECT coalesce(sum(cardinality(game_ids)), 0) FROM matches
                  WHERE tournament_id = $1 AND NOT hidden AND result IS NOT NULL",
@@ -120,7 +127,7 @@ impl TournamentRow {
             games_done,
             hidden: self.revealed_rounds.is_some(),
             revealed_rounds: self.revealed_rounds,
-            seed: (caller.is_admin() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
+            seed: (contest.is_staff() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
             created_at: self.created_at,
             ended_at,
         };

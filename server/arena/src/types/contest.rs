@@ -14,7 +14,7 @@ pub struct NewContest {
     pub name: String,
     #[schema(example = "conveyor")]
     pub game: String,
-    /// Plain text for the contest's page.
+    /// Markdown for the contest's page.
     pub description: Option<String>,
     /// The game's settings and the sandbox's limits, such as `fuel` and `memory_mib`.
     #[schema(value_type = Option<Object>)]
@@ -66,6 +66,19 @@ pub struct ContestChanges {
     pub log_cap_mib: Option<u32>,
 }
 
+/// More fields for a new contest or a change to one. In JSON they stand beside the others.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ContestOptions {
+    /// Default: `public`.
+    pub visibility: Option<super::Visibility>,
+    /// If false, a bot's `owner` is blank to all but its team and the staff. Default: true.
+    pub show_owners: Option<bool>,
+    /// The most people in a team, from 1 to 100. Default: 1.
+    pub team_size: Option<u32>,
+}
+
 /// One game with its settings, entrants, deadline and leaderboard.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Contest {
@@ -81,10 +94,10 @@ pub struct Contest {
     pub ladder_games: i32,
     pub opens_at: Option<DateTime<Utc>>,
     pub deadline: Option<DateTime<Utc>>,
-    /// Whether the present time is between `opens_at` and `deadline`.
+    /// Whether the present time is between `opens_at` and the caller's own deadline.
     pub open: bool,
     pub has_join_code: bool,
-    /// Shown to admins alone.
+    /// Shown to staff alone.
     pub join_code: Option<String>,
     /// Whether the caller is signed in and needs no code, or has given it.
     pub joined: bool,

@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
+use chrono::{DateTime, Utc};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use super::{Bot, HandIn, Match, Queue, Started, Tournament, TournamentSummary};
+use super::{
+    Authors, Bot, BotSummary, Contest, HandIn, LeaderboardRow, Match, Queue, Started, Tournament,
+    TournamentSummary, Visibility,
+};
 
 /// Lets a type stand for the one that it adds to.
 macro_rules! extends {
@@ -25,6 +29,9 @@ macro_rules! extends {
 
 extends! {
     BotDetails => Bot,
+    BotSummaryDetails => BotSummary,
+    ContestDetails => Contest,
+    LeaderboardRowDetails => LeaderboardRow,
     MatchDetails => Match,
     QueueDetails => Queue,
     StartedDetails => Started,
@@ -34,15 +41,72 @@ extends! {
 
 /// A named entry with its versions.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(remote = "Self")]
 #[non_exhaustive]
 pub struct BotDetails {
     #[serde(flatten)]
     pub base: Bot,
+    #[serde(flatten)]
+    pub authors: Authors,
+    /// Who sent each version, blank where the contest hides it. In JSON each version has its own.
+    #[serde(skip)]
+    pub uploaded_by: Vec<String>,
     /// The version that tournaments and exports take: the active one, or after the deadline the
     /// one that was active then.
     pub counted_version: i32,
     /// Staff chose `counted_version` after the deadline.
     pub counted_by_ruling: bool,
+}
+
+impl Serialize for BotDetails {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bot =
+            Self::serialize(self, serde_json::value::Serializer).map_err(S::Error::custom)?;
+        let versions = bot["versions"].as_array_mut().into_iter().flatten();
+        for (version, login) in versions.zip(&self.uploaded_by) {
+            version["uploaded_by"] = login.as_str().into();
+        }
+        bot.serialize(serializer)
+    }
+}
+
+/// A bot in a list.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct BotSummaryDetails {
+    #[serde(flatten)]
+    pub base: BotSummary,
+    #[serde(flatten)]
+    pub authors: Authors,
+}
+
+/// An active bot's place on the leaderboard.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct LeaderboardRowDetails {
+    #[serde(flatten)]
+    pub base: LeaderboardRow,
+    #[serde(flatten)]
+    pub authors: Authors,
+}
+
+/// One game with its settings, entrants, deadline and leaderboard, and the caller's place in it.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct ContestDetails {
+    #[serde(flatten)]
+    pub base: Contest,
+    pub visibility: Visibility,
+    pub show_owners: bool,
+    pub team_size: i32,
+    /// Since then it is read-only.
+    pub archived_at: Option<DateTime<Utc>>,
+    /// How many it has.
+    pub milestones: i64,
+    /// Whether the caller is its staff, as every admin is.
+    pub staff: bool,
+    /// The caller's own deadline, if their team has an extension.
+    pub extension: Option<DateTime<Utc>>,
 }
 
 /// The work that waits, who is there to do it, and what went wrong.

@@ -14,12 +14,14 @@ pub struct NewHandIn {
     pub file: NamedFile,
     /// Kept for the organiser, never run. At most [`crate::MAX_SOURCE_BYTES`].
     pub source: Option<NamedFile>,
+    /// For staff: the login of the student whose hand-in it is. It counts even after their deadline.
+    pub owner: Option<String>,
 }
 
 impl NewHandIn {
     /// The files for the bot of this name.
     pub fn new(name: String, file: NamedFile, source: Option<NamedFile>) -> Self {
-        Self { name, file, source }
+        Self { name, file, source, owner: None }
     }
 }
 
@@ -38,6 +40,12 @@ pub struct HandIn {
     /// The bot's name.
     pub name: String,
     pub owner: String,
+    /// The owner, one of their team, or staff.
+    pub uploaded_by: String,
+    /// The owner's team, if they have one.
+    pub team: Option<String>,
+    /// The logins of that team, or of the owner alone.
+    pub members: Vec<String>,
     pub file_name: String,
     /// When its last byte arrived. This is the time that counts, however long the check takes.
     pub received_at: DateTime<Utc>,

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{
-    Activation, BotDetails, Contest, Disqualification, Error, Game, GamesOf, HeadToHead,
+    Activation, BotDetails, ContestDetails, Disqualification, Error, Game, GamesOf, HeadToHead,
     MatchStatus, NewChallenge, Paging, Version,
 };
 use stallmanite_referee::Game as Rules;
@@ -22,7 +22,7 @@ const RECENT_VERSIONS: usize = 10;
 #[template(path = "bot/page.html")]
 struct BotPage<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     bot: &'a BotDetails,
     active: &'a Version,
     /// Newest first.
@@ -41,26 +41,32 @@ fn share(record: &HeadToHead) -> String {
     format!("{}%", 50 * (2 * record.wins + record.ties) / games)
 }
 
+/// Who sent a version, where it could be someone other than the owner.
+fn sender<'a>(bot: &'a BotDetails, version: &Version) -> Option<&'a String> {
+    let login = bot.uploaded_by.get(version.version as usize - 1)?;
+    (!login.is_empty() && (bot.authors.team.is_some() || *login != bot.owner)).then_some(login)
+}
+
 fn lost_turns(version: &Version) -> u64 {
     version.lost_reasons.values().sum()
 }
 
 pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bot = v.arena.bot_details(&v.caller, &slug, &name).await?;
     let whose = GamesOf::Bot { contest: &slug, name: &name };
     let games = v.arena.games(&v.caller, whose, &Paging::first(10)).await?.items;
 
     let mut others = Vec::new();
     if contest.joined {
-        others = v.arena.leaderboard(&slug, &Paging::first(1000)).await?.items;
+        others = v.arena.leaderboard_details(&v.caller, &slug, &Paging::first(1000)).await?.items;
         others.retain(|row| row.bot != bot.name);
     }
-    if let Some(likeliest) = others.iter().find(|row| v.owns(&row.owner)).or(others.first()) {
+    if let Some(likeliest) = others.iter().find(|row| row.authors.mine).or(others.first()) {
         v.form.suggest("opponent.1", &likeliest.bot);
     }
     let nobody = (String::new(), v.t("challenge-nobody").to_string());
-    let others = others.into_iter().map(|row| (row.bot.clone(), row.bot));
+    let others = others.into_iter().map(|row| (row.bot.clone(), row.base.bot));
 
     let all = v.query.checked("all");
     let newest = bot.versions.iter().rev().enumerate();
@@ -76,7 +82,7 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> A
         games,
         opponents: [nobody].into_iter().chain(others).collect(),
         other_seats: contest.game.parse().map_or(1, |game: Rules| game.seats().len() - 1),
-        manages: v.owns(&bot.owner) || v.caller.is_admin(),
+        manages: bot.authors.mine || contest.staff,
         contest,
         bot: &bot,
     })

@@ -4,7 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use serde_json::Value;
 use stallmanite_arena::{
-    BotDetails, Contest, HandIn, Join, LeaderboardRow, MatchStatus, Page, Paging, TournamentSummary,
+    Announcement, BotDetails, ContestDetails, HandIn, Join, LeaderboardRowDetails, MatchStatus,
+    Page, Paging, TournamentSummary,
 };
 
 use super::home::Primer;
@@ -21,24 +22,27 @@ const OWN_BOTS: usize = 3;
 #[template(path = "contest/leaderboard.html")]
 struct Leaderboard<'a> {
     v: &'a Visit,
-    contest: Contest,
-    board: Page<LeaderboardRow>,
+    contest: ContestDetails,
+    board: Page<LeaderboardRowDetails>,
     scale: Scale,
+    announcements: Vec<Announcement>,
+    announcements_shown: usize,
     mine: Vec<BotDetails>,
     hand_ins: Vec<HandIn>,
     tournaments: Vec<TournamentSummary>,
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let board = v.arena.leaderboard(&slug, &v.paging(250)).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let board = v.arena.leaderboard_details(&v.caller, &slug, &v.paging(250)).await?;
     let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
     // Before the bots, so that one accepted in between shows twice rather than not at all.
     let hand_ins = v.unsettled_hand_ins(&slug).await?;
     let mut mine = Vec::new();
     if let Some(login) = v.caller.login() {
-        let mut owned = v.arena.bots(&slug, Some(login), &Paging::first(1000)).await?.items;
+        let mut owned =
+            v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
         owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
         for bot in owned.iter().take(OWN_BOTS) {
             mine.push(v.arena.bot_details(&v.caller, &slug, &bot.name).await?);
@@ -49,7 +53,19 @@ pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     v.form.suggest("name", names.next().map_or("", String::as_str));
 
     let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
-    v.render(Leaderboard { v: &v, contest, board, scale, mine, hand_ins, tournaments })
+    let announcements = v.arena.announcements(&v.caller, &slug, &Paging::first(200)).await?.items;
+    let announcements_shown = if v.query.checked("announcements") { usize::MAX } else { 2 };
+    v.render(Leaderboard {
+        v: &v,
+        announcements,
+        announcements_shown,
+        contest,
+        board,
+        scale,
+        mine,
+        hand_ins,
+        tournaments,
+    })
 }
 
 pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
@@ -64,17 +80,22 @@ pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted)
 #[template(path = "contest/rules.html")]
 struct Rules<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     primer: Primer,
 }
 
 pub async fn rules(Path(slug): Path<String>, v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     v.render(Rules { v: &v, primer: Primer::of(&contest.game)?, contest })
 }
 
-pub fn opens_later(contest: &Contest) -> bool {
+pub fn opens_later(contest: &ContestDetails) -> bool {
     contest.opens_at.is_some_and(|time| time > chrono::Utc::now())
+}
+
+/// Whether a description is an assignment, too long to stand under the contest's name on every page.
+pub fn is_long(description: &str) -> bool {
+    description.chars().count() > 300 || description.lines().count() > 3
 }
 
 /// A setting's value as one would type it.

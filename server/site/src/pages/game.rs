@@ -2,7 +2,9 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{Contest, Game, Match, MatchStatus, Seat, Standing, TournamentMatch};
+use stallmanite_arena::{
+    ContestDetails, Game, Match, MatchStatus, Seat, Standing, TournamentMatch,
+};
 
 use super::tournament::title;
 use crate::failure::Answer;
@@ -24,7 +26,7 @@ pub fn sudden_death(game: &Game) -> bool {
 #[template(path = "game.html")]
 struct GamePage<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     game: Game,
     /// The games of its match, itself included.
     siblings: Vec<i64>,
@@ -43,7 +45,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     v.render(GamePage {
         event,
         v: &v,
-        contest: v.arena.contest(&v.caller, &game.contest).await?,
+        contest: v.arena.contest_details(&v.caller, &game.contest).await?,
         siblings: siblings.iter().map(|game| game.id).collect(),
         has_journals: game.seats.iter().any(|seat| seat.logs_readable),
         game,
@@ -54,7 +56,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
 #[template(path = "match.html")]
 struct MatchPage<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     played: &'a Match,
     standings: &'a [Standing],
     /// In a tournament: the whole table, of which this match may be one seed.
@@ -72,7 +74,7 @@ pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
         let mut tables = tournament.matches.into_iter().chain(tournament.upcoming);
         table = tables.find(|table| table.match_ids.contains(&id));
     }
-    let contest = v.arena.contest(&v.caller, &played.contest).await?;
+    let contest = v.arena.contest_details(&v.caller, &played.contest).await?;
     let table = table.as_ref();
     let standings = table.map_or(&played.results, |table| &table.results);
     v.render(MatchPage { v: &v, contest, played: &played, standings, table, event })

@@ -3,21 +3,25 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Contest, Error, Game, GamesOf, LeaderboardRow, Page, Paging, TournamentSummary,
+    ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page, Paging, TournamentSummary,
 };
 
 use crate::failure::Answer;
 use crate::visit::Visit;
 
 pub struct ContestCard {
-    pub contest: Contest,
-    pub leaders: Vec<LeaderboardRow>,
+    pub contest: ContestDetails,
+    pub leaders: Vec<LeaderboardRowDetails>,
 }
 
-pub async fn contest_cards(v: &Visit, contests: Vec<Contest>) -> Result<Vec<ContestCard>, Error> {
+pub async fn contest_cards(
+    v: &Visit,
+    contests: Vec<ContestDetails>,
+) -> Result<Vec<ContestCard>, Error> {
     let mut cards = Vec::new();
     for contest in contests {
-        let mut leaders = v.arena.leaderboard(&contest.slug, &Paging::first(3)).await?.items;
+        let mut leaders =
+            v.arena.leaderboard_details(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
         leaders.retain(|row| row.rating.games > 0);
         cards.push(ContestCard { contest, leaders });
     }
@@ -33,7 +37,7 @@ struct Contests<'a> {
 }
 
 pub async fn contests(v: Visit) -> Answer {
-    let Page { items, next } = v.arena.contests(&v.caller, &v.paging(12)).await?;
+    let Page { items, next } = v.arena.contests_details(&v.caller, None, &v.paging(12)).await?;
     v.render(Contests { v: &v, cards: contest_cards(&v, items).await?, next })
 }
 
@@ -41,12 +45,12 @@ pub async fn contests(v: Visit) -> Answer {
 #[template(path = "contest/tournaments.html")]
 struct Tournaments<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     tournaments: Page<TournamentSummary>,
 }
 
 pub async fn tournaments(Path(slug): Path<String>, v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &v.paging(24)).await?;
     v.render(Tournaments { v: &v, contest, tournaments })
 }
@@ -55,13 +59,13 @@ pub async fn tournaments(Path(slug): Path<String>, v: Visit) -> Answer {
 #[template(path = "contest/games.html")]
 struct Games<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     bot: Option<String>,
     games: Page<Game>,
 }
 
 pub async fn games(Path(slug): Path<String>, v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bot = v.query.text("bot");
     let whose = match &bot {
         Some(name) => GamesOf::Bot { contest: &slug, name },

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    Bye, Contest, Error, Format, Reveal, Stage, Standing, Tournament, TournamentMatch,
+    Bye, ContestDetails, Error, Format, Reveal, Stage, Standing, Tournament, TournamentMatch,
     TournamentStatus, TournamentSummary,
 };
 use stallmanite_cause::cause;
@@ -100,7 +100,7 @@ impl<'a> League<'a> {
 #[template(path = "tournament/page.html")]
 struct TournamentPage<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     tournament: &'a Tournament,
     summary: &'a TournamentSummary,
     disqualified: &'a [String],
@@ -114,7 +114,7 @@ struct TournamentPage<'a> {
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     let tournament = &v.arena.tournament(&v.caller, id).await?;
     let summary = &tournament.summary;
-    let contest = v.arena.contest(&v.caller, &summary.contest).await?;
+    let contest = v.arena.contest_details(&v.caller, &summary.contest).await?;
     let (rows, columns) = (v.query.number("rows")?, v.query.number("columns")?);
     let cross =
         (summary.format == Format::RoundRobin && !tournament.matches.is_empty()).then(|| {
@@ -141,7 +141,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
 /// The forms of both the tournament's page and its stage.
 pub async fn act(Path(id): Path<i64>, Posted { visit: v, .. }: Posted) -> Answer {
     let (arena, caller) = (&v.arena, &v.caller);
-    caller.require_admin()?;
+    arena.require_staff(caller, &arena.tournament_summary(caller, id).await?.contest).await?;
     match v.form.action() {
         "cancel" => arena.cancel(caller, id).await?,
         "retry" => arena.retry(caller, id).await?,

@@ -1,15 +1,18 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use stallmanite_arena::{Activation, Arena, BotDetails, BotSummary, Disqualification, Paging};
+use stallmanite_arena::{
+    Activation, Arena, BotDetails, BotSummaryDetails, Disqualification, Paging,
+};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::{Admin, Anyone, Member};
+use crate::api::callers::{Anyone, Member, Staff};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
 use crate::api::list::{Here, List};
+use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -23,7 +26,7 @@ pub(super) fn routes() -> Routes {
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 struct BotSearch {
-    /// Only the bots of this login.
+    /// Only the bots of this login's team.
     owner: Option<String>,
     #[param(ignore)]
     after: Option<String>,
@@ -33,17 +36,17 @@ struct BotSearch {
 
 /// List a contest's bots
 #[utoipa::path(get, path = "/contests/{slug}/bots", tag = "bots", params(BotSearch, Paging), responses(
-    (status = 200, description = "Oldest first, disqualified ones too", body = List<BotSummary>),
+    (status = 200, description = "Oldest first, disqualified ones too", body = List<BotSummaryDetails>),
 ))]
 async fn list_bots(
     State(arena): State<Arena>,
-    _: Anyone,
+    Anyone(caller): Anyone,
     Path(slug): Path<String>,
     Query(query): Query<BotSearch>,
     here: Here,
-) -> Result<Json<List<BotSummary>>> {
+) -> Result<Json<List<BotSummaryDetails>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.bots(&slug, query.owner.as_deref(), &paging).await?))
+    Ok(here.list(arena.bots_details(&caller, &slug, query.owner.as_deref(), &paging).await?))
 }
 
 /// Read a bot
@@ -80,28 +83,29 @@ async fn withdraw_bot(
 ///
 /// An admin's choice after the deadline counts for exports and for the tournaments started later.
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/activate", tag = "bots",
+    request_body = Activation,
     security(("token" = [])),
     responses(
         (status = 200, description = "The bot", body = BotDetails),
-        (status = 403, description = "Only its owner or an admin may, and its owner only while the contest is open"),
+        (status = 403, description = "Only its team or staff may, and its team only while the contest is open"),
     ))]
 async fn activate_version(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
-    Json(activation): Json<Activation>,
+    Because(reason, activation): Because<Activation>,
 ) -> Result<Json<BotDetails>> {
-    arena.activate(&caller, &slug, &name, activation).await?;
+    arena.activate(&caller.clone().because(reason), &slug, &name, activation).await?;
     Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
 }
 
-/// Disqualify a bot, or let it back in (admin)
+/// Disqualify a bot, or let it back in (staff)
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/disqualify", tag = "bots",
     security(("token" = ["admin"])),
     responses((status = 200, description = "The bot", body = BotDetails)))]
 async fn disqualify_bot(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path((slug, name)): Path<(String, String)>,
     Json(request): Json<Disqualification>,
 ) -> Result<Json<BotDetails>> {

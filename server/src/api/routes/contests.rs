@@ -1,14 +1,20 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use stallmanite_arena::{
+    Arena, ContestChanges, ContestDetails, ContestOptions, Join, LeaderboardRowDetails, NewContest,
+    Paging,
+};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::{Admin, Anyone, Member};
+use crate::api::callers::{Admin, Anyone, Member, Staff};
 use crate::api::download::{CSV, Download, File, ZIP};
 use crate::api::error::Result;
-use crate::api::extract::{Json, NoFields, Path, Query};
+use crate::api::extract::{Json, NoFields, Path, Query, from_fields};
 use crate::api::list::{Here, List};
+use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -21,65 +27,80 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(export_sources))
 }
 
+/// Parts a request's fields into those of a released type and the options added since.
+fn split<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<(T, ContestOptions)> {
+    let mut options = json!(ContestOptions::default());
+    for (name, value) in options.as_object_mut().into_iter().flatten() {
+        *value = fields.remove(name).unwrap_or_default();
+    }
+    Ok((from_fields(fields.into())?, from_fields(options)?))
+}
+
 /// List the contests
 #[utoipa::path(get, path = "/contests", tag = "contests", params(Paging), responses(
-    (status = 200, description = "Newest first", body = List<Contest>),
+    (status = 200, description = "Newest first", body = List<ContestDetails>),
 ))]
 async fn list_contests(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<Contest>>> {
-    Ok(here.list(arena.contests(&caller, &paging).await?))
+) -> Result<Json<List<ContestDetails>>> {
+    Ok(here.list(arena.contests_details(&caller, None, &paging).await?))
 }
 
 /// Open a contest (admin)
-#[utoipa::path(post, path = "/contests", tag = "contests", security(("token" = ["admin"])), responses(
-    (status = 201, description = "The contest", body = Contest),
+#[utoipa::path(post, path = "/contests", tag = "contests", security(("token" = ["admin"])),
+    request_body = NewContest, responses(
+    (status = 201, description = "The contest", body = ContestDetails),
     (status = 409, description = "The slug is taken"),
 ))]
 async fn create_contest(
     State(arena): State<Arena>,
     Admin(caller): Admin,
-    Json(new): Json<NewContest>,
-) -> Result<(StatusCode, Json<Contest>)> {
-    Ok((StatusCode::CREATED, Json(arena.create_contest(&caller, new).await?)))
+    Json(fields): Json<Map<String, Value>>,
+) -> Result<(StatusCode, Json<ContestDetails>)> {
+    let (new, options) = split(fields)?;
+    Ok((StatusCode::CREATED, Json(arena.create_contest_with(&caller, new, options).await?)))
 }
 
 /// Read a contest
 #[utoipa::path(get, path = "/contests/{slug}", tag = "contests", responses(
-    (status = 200, description = "The contest", body = Contest),
+    (status = 200, description = "The contest", body = ContestDetails),
 ))]
 async fn show_contest(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
-) -> Result<Json<Contest>> {
-    Ok(Json(arena.contest(&caller, &slug).await?))
+) -> Result<Json<ContestDetails>> {
+    Ok(Json(arena.contest_details(&caller, &slug).await?))
 }
 
-/// Change a contest (admin)
+/// Change a contest (staff)
 ///
 /// Tournaments that have started keep their settings.
 #[utoipa::path(patch, path = "/contests/{slug}", tag = "contests", security(("token" = ["admin"])),
+    request_body = ContestChanges,
     responses(
-        (status = 200, description = "The contest", body = Contest),
+        (status = 200, description = "The contest", body = ContestDetails),
         (status = 409, description = "Its modules are published, so it cannot open again"),
     ))]
 async fn update_contest(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(slug): Path<String>,
-    Json(changes): Json<ContestChanges>,
-) -> Result<Json<Contest>> {
-    Ok(Json(arena.update_contest(&caller, &slug, changes).await?))
+    Because(reason, fields): Because<Map<String, Value>>,
+) -> Result<Json<ContestDetails>> {
+    let (changes, options) = split(fields)?;
+    Ok(Json(arena.update_contest_with(&caller.because(reason), &slug, changes, options).await?))
 }
 
 /// Join a contest
+///
+/// With a wrong code, a private contest is a 404.
 #[utoipa::path(post, path = "/contests/{slug}/join", tag = "contests", security(("token" = [])),
     responses(
-        (status = 200, description = "The contest", body = Contest),
+        (status = 200, description = "The contest", body = ContestDetails),
         (status = 403, description = "This is not the join code"),
         (status = 429, description = "Too many wrong codes"),
     ))]
@@ -88,45 +109,47 @@ async fn join_contest(
     Member(caller): Member,
     Path(slug): Path<String>,
     Json(join): Json<Join>,
-) -> Result<Json<Contest>> {
-    Ok(Json(arena.join(&caller, &slug, join).await?))
+) -> Result<Json<ContestDetails>> {
+    arena.join(&caller, &slug, join).await?;
+    Ok(Json(arena.contest_details(&caller, &slug).await?))
 }
 
-/// Publish the modules (admin)
+/// Publish the modules (staff)
 ///
 /// Anyone may then download the modules uploaded so far, and verify every game. Sources stay private.
 /// A contest with no deadline closes, and none can open again.
 #[utoipa::path(post, path = "/contests/{slug}/publish", tag = "contests",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The contest", body = Contest),
+        (status = 200, description = "The contest", body = ContestDetails),
         (status = 409, description = "The contest has not ended"),
     ))]
 async fn publish_modules(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(slug): Path<String>,
     _: NoFields,
-) -> Result<Json<Contest>> {
-    Ok(Json(arena.publish(&caller, &slug).await?))
+) -> Result<Json<ContestDetails>> {
+    arena.publish(&caller, &slug).await?;
+    Ok(Json(arena.contest_details(&caller, &slug).await?))
 }
 
 /// Read the leaderboard
 #[utoipa::path(get, path = "/contests/{slug}/leaderboard", tag = "contests", params(Paging),
-    responses((status = 200, description = "The active bots, best first", body = List<LeaderboardRow>)))]
+    responses((status = 200, description = "The active bots, best first", body = List<LeaderboardRowDetails>)))]
 async fn show_leaderboard(
     State(arena): State<Arena>,
-    _: Anyone,
+    Anyone(caller): Anyone,
     Path(slug): Path<String>,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<LeaderboardRow>>> {
-    Ok(here.list(arena.leaderboard(&slug, &paging).await?))
+) -> Result<Json<List<LeaderboardRowDetails>>> {
+    Ok(here.list(arena.leaderboard_details(&caller, &slug, &paging).await?))
 }
 
 /// Export the leaderboard
 #[utoipa::path(get, path = "/contests/{slug}/leaderboard.csv", tag = "contests", responses(
-    (status = 200, description = "For an admin, with real names", body = String, content_type = "text/csv"),
+    (status = 200, description = "For staff, with real names", body = String, content_type = "text/csv"),
 ))]
 async fn export_leaderboard(
     State(arena): State<Arena>,
@@ -137,7 +160,7 @@ async fn export_leaderboard(
     Ok(Download::new(format!("{slug}-leaderboard.csv"), CSV, csv))
 }
 
-/// Export the hand-ins (admin)
+/// Export the hand-ins (staff)
 ///
 /// It waits for those that are still being checked, which `/queue` lists.
 #[utoipa::path(get, path = "/contests/{slug}/sources.zip", tag = "contests",
@@ -148,7 +171,7 @@ async fn export_leaderboard(
     ))]
 async fn export_sources(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Download> {
     let zip = arena.sources_zip(&caller, &slug).await?;

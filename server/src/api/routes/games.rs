@@ -67,10 +67,10 @@ async fn list_tournament_games(
 ))]
 async fn show_featured_game(
     State(arena): State<Arena>,
-    _: Anyone,
+    Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Json<Game>> {
-    Ok(Json(arena.featured_game(Some(&slug)).await?.ok_or(Error::NotFound("game"))?))
+    Ok(Json(arena.featured_game_for(&caller, Some(&slug)).await?.ok_or(Error::NotFound("game"))?))
 }
 
 /// Read a game

@@ -39,7 +39,7 @@ async fn list_hand_ins(
 /// The one to poll after an upload with `wait=false`.
 #[utoipa::path(get, path = "/hand-ins/{id}", tag = "bots", security(("token" = [])), responses(
     (status = 200, description = "The hand-in", body = HandIn),
-    (status = 403, description = "Only its owner or an admin may"),
+    (status = 403, description = "Only its team or staff may"),
 ))]
 async fn show_hand_in(
     State(arena): State<Arena>,
@@ -52,7 +52,7 @@ async fn show_hand_in(
 /// Download a hand-in that has not become a version
 #[utoipa::path(get, path = "/hand-ins/{id}/file", tag = "bots", security(("token" = [])), responses(
     (status = 200, description = "The file as uploaded", body = File, content_type = "application/octet-stream"),
-    (status = 403, description = "Only its owner or an admin may"),
+    (status = 403, description = "Only its team or staff may"),
 ))]
 async fn download_hand_in(
     State(arena): State<Arena>,

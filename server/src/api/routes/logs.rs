@@ -18,7 +18,7 @@ pub(super) fn routes() -> Routes {
 #[utoipa::path(get, path = "/games/{id}/logs/{seat}", tag = "games", security(("token" = [])),
     responses(
         (status = 200, description = "The bot's own text: escape it before showing it", body = Journal),
-        (status = 403, description = "Only that bot's owner or an admin may"),
+        (status = 403, description = "Only that bot's team or staff may"),
     ))]
 async fn show_logs(
     State(arena): State<Arena>,

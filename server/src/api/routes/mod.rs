@@ -1,16 +1,21 @@
 //! The routes under `/api/v1`. A handler's first line of documentation is its summary.
 
 mod accounts;
+mod afterwards;
+mod announcements;
 mod bots;
 mod contests;
 mod events;
 mod games;
 mod hand_ins;
 mod logs;
+mod marks;
 mod matches;
+mod members;
 mod removed_bots;
 mod server;
 mod starters;
+mod teams;
 mod tournaments;
 mod uploads;
 mod users;
@@ -29,6 +34,11 @@ pub(super) fn all() -> Routes {
         bots::routes(),
         removed_bots::routes(),
         starters::routes(),
+        teams::routes(),
+        members::routes(),
+        announcements::routes(),
+        marks::routes(),
+        afterwards::routes(),
         tournaments::routes(),
         matches::routes(),
         games::routes(),

@@ -3,7 +3,7 @@ use stallmanite_arena::{Arena, BotDetails, Paging, Reinstatement, RemovedBot};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::Admin;
+use crate::api::callers::Staff;
 use crate::api::download::{BYTES, Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
@@ -16,13 +16,13 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(reinstate_bot))
 }
 
-/// List the withdrawn and disqualified bots (admin)
+/// List the withdrawn and disqualified bots (staff)
 #[utoipa::path(get, path = "/contests/{slug}/removed-bots", tag = "bots", params(Paging),
     security(("token" = ["admin"])),
     responses((status = 200, description = "Oldest first", body = List<RemovedBot>)))]
 async fn list_removed_bots(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(slug): Path<String>,
     Query(paging): Query<Paging>,
     here: Here,
@@ -30,7 +30,7 @@ async fn list_removed_bots(
     Ok(here.list(arena.removed_bots(&caller, &slug, &paging).await?))
 }
 
-/// Download a removed bot's source (admin)
+/// Download a removed bot's source (staff)
 #[utoipa::path(get, path = "/contests/{slug}/removed-bots/{id}/versions/{version}/source",
     tag = "bots", security(("token" = ["admin"])),
     responses(
@@ -38,14 +38,14 @@ async fn list_removed_bots(
     ))]
 async fn download_removed_source(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path((slug, id, version)): Path<(String, i64, i32)>,
 ) -> Result<Download> {
     let source = arena.removed_source(&caller, &slug, id, version).await?;
     Ok(Download::new(source.name, BYTES, source.bytes))
 }
 
-/// Bring back a withdrawn bot (admin)
+/// Bring back a withdrawn bot (staff)
 ///
 /// The deadline does not matter. A disqualification stays until it is lifted.
 #[utoipa::path(post, path = "/contests/{slug}/removed-bots/{id}/reinstate", tag = "bots",
@@ -56,7 +56,7 @@ async fn download_removed_source(
     ))]
 async fn reinstate_bot(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path((slug, id)): Path<(String, i64)>,
     Json(request): Json<Reinstatement>,
 ) -> Result<Json<BotDetails>> {

@@ -7,11 +7,12 @@ use stallmanite_arena::{
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::{Admin, Anyone};
+use crate::api::callers::{Anyone, Staff};
 use crate::api::download::{CSV, Download};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
+use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -25,7 +26,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(retry_tournament))
 }
 
-/// Start a tournament (admin)
+/// Start a tournament (staff)
 ///
 /// Its entrants are frozen at their active versions, or at those of the deadline once it has passed.
 /// It first waits for the hand-ins that are still being checked, as `waiting_for_hand_ins` says.
@@ -40,7 +41,7 @@ pub(super) fn routes() -> Routes {
     ))]
 async fn start_tournament(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(slug): Path<String>,
     headers: HeaderMap,
     Json(new): Json<NewTournament>,
@@ -78,7 +79,7 @@ async fn list_tournaments(
 
 /// Read a tournament
 #[utoipa::path(get, path = "/tournaments/{id}", tag = "tournaments", responses(
-    (status = 200, description = "For all but admins, its revealed rounds only", body = TournamentDetails),
+    (status = 200, description = "For all but staff, its revealed rounds only", body = TournamentDetails),
 ))]
 async fn show_tournament(
     State(arena): State<Arena>,
@@ -104,7 +105,7 @@ async fn show_tournament_summary(
 
 /// Export a tournament's standings
 #[utoipa::path(get, path = "/tournaments/{id}/standings.csv", tag = "tournaments", responses(
-    (status = 200, description = "For an admin, with real names", body = String, content_type = "text/csv"),
+    (status = 200, description = "For staff, with real names", body = String, content_type = "text/csv"),
 ))]
 async fn export_standings(
     State(arena): State<Arena>,
@@ -115,21 +116,22 @@ async fn export_standings(
     Ok(Download::new(format!("tournament-{id}-standings.csv"), CSV, csv))
 }
 
-/// Reveal a hidden tournament, whole or up to a round (admin)
+/// Reveal a hidden tournament, whole or up to a round (staff)
 #[utoipa::path(post, path = "/tournaments/{id}/reveal", tag = "tournaments",
+    request_body = Reveal,
     security(("token" = ["admin"])),
     responses((status = 200, description = "The tournament", body = TournamentDetails)))]
 async fn reveal_tournament(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(id): Path<i64>,
-    Json(reveal): Json<Reveal>,
+    Because(reason, reveal): Because<Reveal>,
 ) -> Result<Json<TournamentDetails>> {
-    arena.reveal(&caller, id, reveal).await?;
+    arena.reveal(&caller.clone().because(reason), id, reveal).await?;
     Ok(Json(arena.tournament_details(&caller, id).await?))
 }
 
-/// Cancel a tournament (admin)
+/// Cancel a tournament (staff)
 ///
 /// The games that were played stay.
 #[utoipa::path(post, path = "/tournaments/{id}/cancel", tag = "tournaments",
@@ -140,7 +142,7 @@ async fn reveal_tournament(
     ))]
 async fn cancel_tournament(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<Json<TournamentDetails>> {
@@ -148,7 +150,7 @@ async fn cancel_tournament(
     Ok(Json(arena.tournament_details(&caller, id).await?))
 }
 
-/// Retry a failed tournament (admin)
+/// Retry a failed tournament (staff)
 ///
 /// Each of its failed matches gets three more starts.
 #[utoipa::path(post, path = "/tournaments/{id}/retry", tag = "tournaments",
@@ -159,7 +161,7 @@ async fn cancel_tournament(
     ))]
 async fn retry_tournament(
     State(arena): State<Arena>,
-    Admin(caller): Admin,
+    Staff(caller): Staff,
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<Json<TournamentDetails>> {

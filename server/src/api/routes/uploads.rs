@@ -2,7 +2,7 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use stallmanite_arena::{Arena, HandIn, MAX_SOURCE_BYTES, NewHandIn};
+use stallmanite_arena::{Arena, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
 use stallmanite_referee::Limits;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -35,6 +35,12 @@ struct UploadForm {
     /// The source, or an archive of it. It is kept for the organiser and never run.
     #[schema(value_type = Option<String>, format = Binary, nullable = false)]
     source: Option<File>,
+    /// For staff: the login of the student to upload for. It counts even after their deadline.
+    #[schema(nullable = false)]
+    owner: Option<String>,
+    /// With `owner`: why, for the list of rulings.
+    #[schema(nullable = false)]
+    reason: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -44,12 +50,24 @@ struct Patience {
     wait: Option<bool>,
 }
 
-async fn read_upload(request: Request) -> Result<NewHandIn> {
-    let fields = [("name", 1 << 20), ("file", Limits::MAX_MODULE), ("source", MAX_SOURCE_BYTES)];
-    let [name, file, source] = form::read(request, fields).await?;
+async fn read_upload(request: Request) -> Result<(NewHandIn, Option<String>)> {
+    let fields = [
+        ("name", 1 << 20),
+        ("file", Limits::MAX_MODULE),
+        ("source", MAX_SOURCE_BYTES),
+        ("owner", 1 << 20),
+        ("reason", 1 << 20),
+    ];
+    let [name, file, source, owner, reason] = form::read(request, fields).await?;
     let name = String::from_utf8(form::required("name", name)?.bytes);
     let name = name.map_err(|_| invalid("name", "is not UTF-8 text"))?;
-    Ok(NewHandIn::new(name, form::required("file", file)?, source))
+    let text = |part: Option<NamedFile>| {
+        part.map(|part| String::from_utf8_lossy(&part.bytes).into_owned())
+            .filter(|it| !it.is_empty())
+    };
+    let mut new = NewHandIn::new(name, form::required("file", file)?, source);
+    new.owner = text(owner);
+    Ok((new, text(reason)))
 }
 
 /// Upload a bot
@@ -75,7 +93,9 @@ async fn upload_bot(
     Query(patience): Query<Patience>,
     request: Request,
 ) -> Result<Response> {
-    let received = arena.hand_in(&caller, &slug, read_upload(request).await?).await?;
+    let (new, reason) = read_upload(request).await?;
+    let caller = caller.because(reason);
+    let received = arena.hand_in(&caller, &slug, new).await?;
     if patience.wait == Some(false) {
         return Ok((StatusCode::ACCEPTED, Json(received)).into_response());
     }
@@ -86,7 +106,7 @@ async fn upload_bot(
 #[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/module", tag = "bots",
     responses(
         (status = 200, description = "The file as uploaded", body = File, content_type = "application/wasm"),
-        (status = 403, description = "Until it is published, only its owner or an admin may"),
+        (status = 403, description = "Until it is published, only its team or staff may"),
     ))]
 async fn download_module(
     State(arena): State<Arena>,
@@ -102,7 +122,7 @@ async fn download_module(
     security(("token" = [])),
     responses(
         (status = 200, description = "The file as uploaded", body = File, content_type = "application/octet-stream"),
-        (status = 403, description = "Only its owner or an admin may"),
+        (status = 403, description = "Only its team or staff may"),
     ))]
 async fn download_source(
     State(arena): State<Arena>,
@@ -118,7 +138,7 @@ async fn download_source(
 /// A replay names its modules by SHA-256. This finds a withdrawn bot's too.
 #[utoipa::path(get, path = "/contests/{slug}/modules/{sha256}", tag = "bots", responses(
     (status = 200, description = "The file as uploaded", body = File, content_type = "application/wasm"),
-    (status = 403, description = "Until it is published, only its owner or an admin may"),
+    (status = 403, description = "Until it is published, only its team or staff may"),
 ))]
 async fn download_module_by_hash(
     State(arena): State<Arena>,

@@ -98,7 +98,11 @@ async fn answer(mut v: Visit, file: Option<Vec<u8>>) -> Answer {
 
 /// The contests that a class can be enrolled in, after the choice of none.
 pub(super) async fn contest_choices(v: &Visit) -> Result<Vec<(String, String)>, Error> {
-    let contests = v.arena.contests(&v.caller, &Paging::first(100)).await?.items;
+    let contests =
+        v.arena.contests_details(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let none = (String::new(), v.t("import-no-contest").to_string());
-    Ok([none].into_iter().chain(contests.into_iter().map(|it| (it.slug, it.name))).collect())
+    Ok([none]
+        .into_iter()
+        .chain(contests.into_iter().map(|it| (it.base.slug, it.base.name)))
+        .collect())
 }

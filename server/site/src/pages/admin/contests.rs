@@ -3,7 +3,9 @@
 use askama::Template;
 use axum::extract::Path;
 use serde_json::{Map, Value};
-use stallmanite_arena::{Contest, ContestChanges, Error, NewContest, Page};
+use stallmanite_arena::{
+    ContestChanges, ContestDetails, ContestOptions, Error, NewContest, Page, Visibility,
+};
 use stallmanite_referee::{Game, Settings};
 
 use crate::failure::Answer;
@@ -15,18 +17,21 @@ use crate::visit::Visit;
 #[template(path = "admin/contests.html")]
 struct Contests<'a> {
     v: &'a Visit,
-    contests: Page<Contest>,
+    contests: Page<ContestDetails>,
 }
 
 pub async fn list(v: Visit) -> Answer {
-    v.render(Contests { v: &v, contests: v.arena.contests(&v.caller, &v.paging(50)).await? })
+    v.render(Contests {
+        v: &v,
+        contests: v.arena.contests_details(&v.caller, None, &v.paging(50)).await?,
+    })
 }
 
 #[derive(Template)]
 #[template(path = "admin/contest.html")]
 struct ContestForm<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     setting_fields: Vec<String>,
     /// The hand-ins that the exports wait for.
     unchecked: i64,
@@ -82,6 +87,8 @@ pub async fn show_new(Path(game): Path<String>, mut v: Visit) -> Answer {
     if v.problem.is_none() {
         v.form.suggest("house_bots", true);
         v.form.suggest("ladder", true);
+        v.form.suggest("show_owners", true);
+        v.form.suggest("team_size", 1);
     }
     let setting_fields = suggest_settings(&mut v.form, &Settings::default_for(game).to_json());
     v.render(NewContestForm { v: &v, game, setting_fields })
@@ -112,7 +119,21 @@ fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
     })
 }
 
-async fn make(v: &Visit, game: &str) -> Result<Contest, Error> {
+fn read_options(form: &Form) -> Result<ContestOptions, Error> {
+    let mut options = ContestOptions::default();
+    let private = form.value("visibility") == "members";
+    let visibility = if private { Visibility::Members } else { Visibility::Public };
+    options.visibility = form.changed("visibility").then_some(visibility);
+    options.show_owners = form.changed("show_owners").then(|| form.checked("show_owners"));
+    options.team_size = form.number("team_size")?.filter(|_| form.changed("team_size"));
+    Ok(options)
+}
+
+fn visibilities(v: &Visit) -> Vec<(String, String)> {
+    ["public", "members"].map(|name| (name.into(), v.name("visibility", name))).into()
+}
+
+async fn make(v: &Visit, game: &str) -> Result<ContestDetails, Error> {
     let given = read_changes(&v.form)?;
     let contest = NewContest {
         slug: v.form.text("slug").unwrap_or_default(),
@@ -131,7 +152,7 @@ async fn make(v: &Visit, game: &str) -> Result<Contest, Error> {
         uploads_per_day: given.uploads_per_day,
         log_cap_mib: given.log_cap_mib,
     };
-    v.arena.create_contest(&v.caller, contest).await
+    v.arena.create_contest_with(&v.caller, contest, read_options(&v.form)?).await
 }
 
 pub async fn create(Path(game): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
@@ -143,7 +164,7 @@ pub async fn create(Path(game): Path<String>, Posted { visit: mut v, .. }: Poste
 }
 
 /// The form's fields as the contest has them now.
-fn stored_fields(contest: &Contest) -> Form {
+fn stored_fields(contest: &ContestDetails) -> Form {
     let mut form = Form::default();
     suggest_settings(&mut form, &contest.settings);
     let time =
@@ -157,6 +178,10 @@ fn stored_fields(contest: &Contest) -> Form {
     form.suggest("deadline", time(contest.deadline));
     form.suggest("join_code", contest.join_code.as_deref().unwrap_or_default());
     form.suggest("hidden", contest.hidden);
+    let private = contest.visibility == Visibility::Members;
+    form.suggest("visibility", if private { "members" } else { "public" });
+    form.suggest("show_owners", contest.show_owners);
+    form.suggest("team_size", contest.team_size);
     form.suggest("bots_per_user", contest.bots_per_user);
     form.suggest("uploads_per_day", contest.uploads_per_day);
     form.suggest("log_cap_mib", contest.log_cap_mib);
@@ -164,7 +189,7 @@ fn stored_fields(contest: &Contest) -> Form {
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
@@ -174,14 +199,22 @@ pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     v.render(ContestForm { v: &v, contest, setting_fields, unchecked })
 }
 
-async fn perform(v: &mut Visit, slug: &str) -> Result<Contest, Error> {
+async fn perform(v: &mut Visit, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "save" => {
-            let stored = stored_fields(&v.arena.contest(&v.caller, slug).await?);
+            let stored = stored_fields(&v.arena.contest_details(&v.caller, slug).await?);
             v.form.catch_up(&stored, v.language)?;
-            v.arena.update_contest(&v.caller, slug, read_changes(&v.form)?).await
+            v.arena
+                .update_contest_with(
+                    &v.caller,
+                    slug,
+                    read_changes(&v.form)?,
+                    read_options(&v.form)?,
+                )
+                .await
+                .map(drop)
         }
-        "publish" => v.arena.publish(&v.caller, slug).await,
+        "publish" => v.arena.publish(&v.caller, slug).await.map(drop),
         _ => Err(unknown_action()),
     }
 }

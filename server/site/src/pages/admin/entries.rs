@@ -5,7 +5,7 @@ use axum::Router;
 use axum::extract::Path;
 use axum::routing::get;
 use stallmanite_arena::{
-    Contest, Disqualification, Error, HandIn, HandInStatus, Page, Reinstatement, RemovedBot,
+    ContestDetails, Disqualification, Error, HandIn, HandInStatus, Page, Reinstatement, RemovedBot,
 };
 
 use crate::failure::Answer;
@@ -22,12 +22,12 @@ pub fn router() -> Router {
 #[template(path = "admin/hand_ins.html")]
 struct HandIns<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     hand_ins: Page<HandIn>,
 }
 
 async fn list_hand_ins(Path(slug): Path<String>, v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let hand_ins = v.arena.hand_ins(&v.caller, &slug, true, &v.paging(100)).await?;
     v.render(HandIns { v: &v, contest, hand_ins })
 }
@@ -36,12 +36,12 @@ async fn list_hand_ins(Path(slug): Path<String>, v: Visit) -> Answer {
 #[template(path = "admin/removed.html")]
 struct Removed<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     bots: Page<RemovedBot>,
 }
 
 async fn list_removed(Path(slug): Path<String>, v: Visit) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bots = v.arena.removed_bots(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Removed { v: &v, contest, bots })
 }

@@ -2,25 +2,44 @@
 
 mod class_list;
 mod contests;
+mod course;
 mod entries;
+mod marks;
+mod people;
 mod queue;
 mod tournaments;
 mod users;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{DefaultBodyLimit, RawPathParams, Request};
 use axum::middleware::{Next, from_fn};
 use axum::routing::get;
 use stallmanite_arena::Error;
 
+use super::upload::LARGEST;
 use crate::failure::Answer;
 use crate::visit::Visit;
 
 pub fn router() -> Router {
+    let person = get(people::show).post(people::act);
+    let announcements = get(course::announcements).post(course::announce);
     Router::new()
         .route("/admin", get(contests::list))
         .route("/admin/new-contest/{game}", get(contests::show_new).post(contests::create))
         .route("/admin/contests/{slug}", get(contests::show).post(contests::act))
+        .route("/admin/contests/{slug}/people", get(people::list).post(people::add))
+        .route(
+            "/admin/contests/{slug}/people/{login}",
+            person.layer(DefaultBodyLimit::max(LARGEST)),
+        )
+        .route("/admin/contests/{slug}/rulings", get(people::rulings))
+        .route("/admin/contests/{slug}/announcements", announcements)
+        .route("/admin/contests/{slug}/marks", get(marks::show).post(marks::act))
+        .route("/contests/{slug}/site.zip", get(crate::static_site::download))
+        .route("/contests/{slug}/marks.csv", get(marks::download))
+        .route("/admin/contests/{slug}/copies", get(marks::copies))
+        .route("/admin/contests/{slug}/copies/{name}/{other}", get(marks::compare))
+        .route("/admin/contests/{slug}/afterwards", get(course::afterwards).post(course::wind_up))
         .route("/admin/new-tournament/{slug}", get(tournaments::show_new).post(tournaments::start))
         .route("/admin/tournaments", get(tournaments::list))
         .route("/admin/users", get(users::list).post(users::act))
@@ -28,10 +47,15 @@ pub fn router() -> Router {
         .route("/admin/class-list", get(users::list).post(class_list::act))
         .route("/admin/queue", get(queue::show).post(queue::retry))
         .merge(entries::router())
-        .route_layer(from_fn(admins_only))
+        .route_layer(from_fn(organisers_only))
 }
 
-async fn admins_only(request: Request, next: Next) -> Answer {
-    request.extensions().get::<Visit>().ok_or(Error::AdminOnly)?.caller.require_admin()?;
+/// A contest's pages are for its staff, and the others for admins.
+async fn organisers_only(path: RawPathParams, request: Request, next: Next) -> Answer {
+    let v = request.extensions().get::<Visit>().ok_or(Error::AdminOnly)?;
+    match path.iter().find(|&(name, _)| name == "slug") {
+        Some((_, slug)) => v.arena.require_staff(&v.caller, slug).await?,
+        None => v.caller.require_admin()?,
+    }
     Ok(next.run(request).await)
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    Contest, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
+    ContestDetails, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
 };
 
 use crate::failure::Answer;
@@ -16,14 +16,14 @@ use crate::visit::{Visit, random_key};
 struct Tournaments<'a> {
     v: &'a Visit,
     tournaments: Page<TournamentSummary>,
-    contests: Vec<Contest>,
+    contests: Vec<ContestDetails>,
 }
 
 pub async fn list(v: Visit) -> Answer {
     v.render(Tournaments {
         v: &v,
         tournaments: v.arena.tournaments(&v.caller, None, &v.paging(24)).await?,
-        contests: v.arena.contests(&v.caller, &Paging::first(8)).await?.items,
+        contests: v.arena.contests_details(&v.caller, Some(false), &Paging::first(8)).await?.items,
     })
 }
 
@@ -31,7 +31,7 @@ pub async fn list(v: Visit) -> Answer {
 #[template(path = "admin/new_tournament.html")]
 struct TournamentForm<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     formats: Vec<(String, String)>,
     /// Makes a form that is sent twice start one tournament.
     key: String,
@@ -39,7 +39,7 @@ struct TournamentForm<'a> {
 }
 
 async fn form(mut v: Visit, slug: &str, counted: Option<i64>) -> Answer {
-    let contest = v.arena.contest(&v.caller, slug).await?;
+    let contest = v.arena.contest_details(&v.caller, slug).await?;
     if v.form.action().is_empty() {
         v.form.suggest("hidden", contest.hidden);
     }

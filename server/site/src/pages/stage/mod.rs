@@ -6,7 +6,7 @@ mod slides;
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Caller, Contest, Stage, Standing, Tournament, TournamentStatus, TournamentSummary,
+    ContestDetails, Stage, Standing, Tournament, TournamentStatus, TournamentSummary,
 };
 
 use super::tournament::{NextReveal, champions, round_title, title};
@@ -19,7 +19,7 @@ use slides::{Slide, Slides};
 #[template(path = "stage/page.html")]
 struct StagePage<'a> {
     v: &'a Visit,
-    contest: Contest,
+    contest: ContestDetails,
     /// What the room may know.
     tournament: &'a Tournament,
     disqualified: &'a [String],
@@ -61,10 +61,11 @@ impl StagePage<'_> {
 
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
-    let public = &v.arena.tournament(&Caller::stranger(), id).await?;
+    let public = &v.arena.tournament(&v.caller.audience(), id).await?;
+    let contest = v.arena.contest_details(&v.caller, &public.summary.contest).await?;
     let disqualified = &[];
     let mut whole = None;
-    if public.summary.hidden && v.caller.is_admin() {
+    if public.summary.hidden && contest.staff {
         whole = Some(v.arena.tournament(&v.caller, id).await?);
     }
     let reveal = whole.as_ref().and_then(NextReveal::of);
@@ -90,7 +91,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     let round = |number| Round::new(source, disqualified, number, slide == Slide::Results(number));
     v.render(StagePage {
         v: &v,
-        contest: v.arena.contest(&v.caller, &public.summary.contest).await?,
+        contest,
         tournament: public,
         disqualified,
         summary: &whole.as_ref().unwrap_or(public).summary,

@@ -1,0 +1,158 @@
+//! How much code two sources share, whatever their names, layout, comments and constants.
+//!
+//! A source is its runs of [`RUN`] tokens. Within a run, a name counts only as the place where it
+//! first appears, so renaming changes nothing while `a = a + b` still differs from `a = b + c`.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::tokens::{self, Syntax, Token};
+
+const RUN: usize = 12;
+/// Fewer shared tokens than this happen by chance.
+const LEAST_SHARED: usize = 24;
+/// Past this many tokens, the rest of a source is left out: it is tables, or a library.
+const MOST_TOKENS: usize = 100_000;
+
+/// A file of code: its path and text.
+pub(super) type File = (String, String);
+
+#[derive(Default)]
+pub(super) struct Fingerprint {
+    /// The run that starts at each token, unless the file ends first or a starter has it.
+    runs: Vec<Option<u64>>,
+    /// Each token's file and line, unless it is part of a starter's code.
+    own: Vec<Option<(usize, u32)>>,
+    distinct: HashSet<u64>,
+}
+
+fn hash(run: &[(Token, u32)]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (token, _) in run {
+        match token {
+            Token::Name(_) => run.iter().position(|(other, _)| other == token).hash(&mut hasher),
+            _ => token.hash(&mut hasher),
+        }
+    }
+    hasher.finish()
+}
+
+impl Fingerprint {
+    pub fn of(files: &[File], starters: &Self) -> Self {
+        let mut print = Self::default();
+        for (file, (path, text)) in files.iter().enumerate() {
+            let mut tokens = tokens::split(text, Syntax::of(path).unwrap_or(Syntax::Slashes));
+            let start = print.own.len();
+            tokens.truncate(MOST_TOKENS - start);
+            print.own.extend(tokens.iter().map(|&(_, line)| Some((file, line))));
+            for (at, run) in tokens.windows(RUN).map(hash).enumerate() {
+                let given = starters.distinct.contains(&run);
+                if given {
+                    print.own[start + at..][..RUN].fill(None);
+                }
+                print.runs.push((!given).then_some(run));
+            }
+            print.runs.resize(print.own.len(), None);
+        }
+        print.distinct = print.runs.iter().flatten().copied().collect();
+        print
+    }
+
+    /// All that any of them has, to leave out of others.
+    pub fn union(prints: impl Iterator<Item = Self>) -> Self {
+        Self { distinct: prints.flat_map(|print| print.distinct).collect(), ..Self::default() }
+    }
+
+    /// The places of its own tokens that lie in a run which the other has too.
+    fn shared_with(&self, other: &Self) -> impl Iterator<Item = (usize, u32)> {
+        let mut left = 0;
+        self.runs.iter().zip(&self.own).filter_map(move |(run, place)| {
+            let starts = run.is_some_and(|run| other.distinct.contains(&run));
+            left = if starts { RUN } else { usize::saturating_sub(left, 1) };
+            place.filter(|_| left > 0)
+        })
+    }
+
+    pub fn shared_lines(&self, other: &Self) -> BTreeSet<(usize, u32)> {
+        self.shared_with(other).collect()
+    }
+
+    /// The share of the shorter one's own code that is in the other, if that is worth a look: most
+    /// of both, or nearly all of one that is not short.
+    pub fn resemblance(&self, other: &Self) -> Option<f64> {
+        let shared = self.shared_with(other).count().min(other.shared_with(self).count());
+        let [a, b] = [self, other].map(|print| print.own.iter().flatten().count() as f64);
+        let (of_both, of_shorter) = (2.0 * shared as f64 / (a + b), shared as f64 / a.min(b));
+        let alike = of_both >= 0.6 || of_shorter >= 0.7 && shared >= 4 * LEAST_SHARED;
+        (alike && shared >= LEAST_SHARED).then_some(of_shorter)
+    }
+}
+
+/// The pairs that resemble each other, with their share.
+pub(super) fn similar_pairs(prints: &[Fingerprint]) -> Vec<(usize, usize, f64)> {
+    let (mut holders, mut pairs) = (HashMap::<u64, Vec<usize>>::new(), Vec::new());
+    for (second, print) in prints.iter().enumerate() {
+        let mut common = vec![0; second];
+        for &run in &print.distinct {
+            let earlier = holders.entry(run).or_default();
+            earlier.iter().for_each(|&first| common[first] += 1);
+            earlier.push(second);
+        }
+        for (first, other) in prints[..second].iter().enumerate() {
+            // The exact count is for the few pairs that have more than idioms in common.
+            if 20 * common[first] > print.distinct.len().min(other.distinct.len()) {
+                pairs.extend(other.resemblance(print).map(|share| (first, second, share)));
+            }
+        }
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STARTER: &str = "def play(game):\n    for packet in game.packets:\n        \
+        if packet.value > 3 and game.me.near(packet):\n            return game.take(packet)\n";
+    const OWN: &str = "def plan(grid, start):\n    seen, todo = {start: 0}, [start]\n    \
+        while todo:\n        here = todo.pop(0)\n        for there in grid.around(here):\n            \
+        if there not in seen:\n                seen[there] = seen[here] + 1\n                \
+        todo.append(there)\n    return seen\n";
+    const OTHER: &str = "def plan(grid, start):\n    best = max(grid.cells, key=lambda c: c.value)\n    \
+        dx, dy = best.x - start.x, best.y - start.y\n    if abs(dx) > abs(dy):\n        \
+        return (dx // abs(dx), 0)\n    return (0, dy // abs(dy))\n";
+
+    fn prints(additions: &[&str]) -> Vec<Fingerprint> {
+        let file = |text: String| [("bot.py".to_owned(), text)];
+        let starter = Fingerprint::of(&file(STARTER.into()), &Fingerprint::default());
+        additions
+            .iter()
+            .map(|own| Fingerprint::of(&file(format!("{STARTER}{own}")), &starter))
+            .collect()
+    }
+
+    #[test]
+    fn a_disguised_copy_is_found_and_honest_work_and_the_starter_are_not() {
+        let copy =
+            OWN.replace("seen", "vu").replace("todo", "file_d_attente").replace(" + 1", "+2 # pas");
+        let prints = prints(&[OWN, OTHER, "", "", &copy.replace('\n', "\n\n")]);
+        assert_eq!(similar_pairs(&prints), [(0, 4, 1.0)]);
+        let lines = prints[0].shared_lines(&prints[4]).into_iter().map(|(_, line)| line);
+        assert_eq!(Vec::from_iter(lines), Vec::from_iter(5..=13));
+    }
+
+    #[test]
+    fn any_text_splits_and_layout_never_counts() {
+        let pieces =
+            ["'", "\"", "\"\"\"", "\\", "é", "/*", "*/", "//", "#", "\n", "a", "1", "`", " "];
+        let mut lot = stallmanite_referee::Stream::new(1, "tokens");
+        for syntax in [Syntax::Slashes, Syntax::Rust, Syntax::Python].repeat(1000) {
+            let text: String = (0..10).map(|_| pieces[lot.below(14) as usize]).collect();
+            let lines = text.matches('\n').count() as u32 + 1;
+            assert!(tokens::split(&text, syntax).iter().all(|&(_, line)| line <= lines), "{text}");
+        }
+        let bare =
+            |text| Vec::from_iter(tokens::split(text, Syntax::Slashes).into_iter().map(|it| it.0));
+        assert_eq!(bare("if(a)b(\"//\");"), bare("if (a) { /* so */\n  b('\\''); // done\n}"));
+    }
+}

@@ -1,0 +1,184 @@
+//! Marking, and each student's marks.
+
+use std::collections::HashMap;
+
+use chrono::Utc;
+use sqlx::PgConnection;
+use stallmanite_cause::cause;
+
+use super::results::{Results, entries, player};
+use super::{MilestoneRow, schedule};
+use crate::access::Access;
+use crate::bots::{Entrant, entrants_changed};
+use crate::changes::announce;
+use crate::contests::ContestRow;
+use crate::course::rule;
+use crate::{
+    Arena, Caller, Error, Mark, MarkStatus, Marking, MarkingStatus, Result, csv_table, queue,
+};
+
+const BEFORE_MILESTONES: [&str; 8] =
+    ["login", "real_name", "email", "student_id", "team", "bot", "version", "status"];
+const TOTAL: &str = "total";
+
+pub(super) fn is_own_column(name: &str) -> bool {
+    name == TOTAL || BEFORE_MILESTONES.contains(&name)
+}
+
+#[derive(sqlx::FromRow)]
+struct Student {
+    login: String,
+    real_name: Option<String>,
+    email: Option<String>,
+    student_id: Option<String>,
+    team: Option<String>,
+    mates: Vec<i64>,
+    /// Their team has a hand-in without a verdict that may yet count.
+    awaited: bool,
+}
+
+/// Whoever deleted their account is among them only if their entry stands.
+async fn students(db: &mut PgConnection, contest: &ContestRow) -> Result<Vec<Student>> {
+    let query = sqlx::query_as(
+        "SELECT login, real_name, email, student_id, t.name AS team, own.mates,
+                EXISTS (SELECT FROM hand_ins h
+                        WHERE h.contest_id = $1 AND owner_id = ANY(own.mates)
+                          AND status IN ('checking', 'failed')
+                          AND (status = 'checking' OR NOT EXISTS (SELECT FROM versions
+                               WHERE bot_id = h.bot_id AND uploaded_at > h.received_at))) AS awaited
+         FROM members m JOIN users u ON u.id = user_id LEFT JOIN teams t ON t.id = team_id,
+              mates($1, user_id) own (mates)
+         WHERE m.contest_id = $1 AND NOT staff AND NOT admin
+           AND (deleted_at IS NULL OR EXISTS (SELECT FROM bots WHERE contest_id = $1
+                                              AND owner_id = ANY(own.mates) AND NOT withdrawn))
+         ORDER BY login",
+    );
+    Ok(query.bind(contest.id).fetch_all(db).await?)
+}
+
+fn total(marks: &[Option<f64>]) -> Option<f64> {
+    let sum = marks.iter().try_fold(0.0, |sum, mark| Some(sum + (*mark)?))?;
+    // 0.1 and 0.2 make 0.3.
+    Some((sum * 1e6).round() / 1e6)
+}
+
+/// `own` has each of the team's entries with its marks.
+fn mark(student: Student, own: Vec<(&Entrant, &Vec<Option<f64>>)>, milestones: usize) -> Mark {
+    let fair = own.iter().filter(|(entry, _)| !entry.disqualified);
+    let pending = student.awaited || fair.clone().any(|(_, marks)| marks.contains(&None));
+    let worth = |marks| total(marks).unwrap_or_default();
+    let best = fair.rev().max_by(|a, b| worth(a.1).total_cmp(&worth(b.1)));
+    let (status, marks) = match best {
+        _ if pending => (MarkStatus::Pending, vec![None; milestones]),
+        Some((_, marks)) => (MarkStatus::Marked, marks.to_vec()),
+        None if own.is_empty() => (MarkStatus::NoEntry, vec![Some(0.0); milestones]),
+        None => (MarkStatus::Disqualified, vec![Some(0.0); milestones]),
+    };
+    let entry = best.or(own.first()).map(|(entry, _)| entry);
+    Mark {
+        login: student.login,
+        real_name: student.real_name,
+        email: student.email,
+        student_id: student.student_id,
+        team: student.team,
+        bot: entry.map(|entry| entry.bot.clone()),
+        version: entry.map(|entry| entry.version),
+        status,
+        total: total(&marks).filter(|_| !pending),
+        marks,
+    }
+}
+
+impl Arena {
+    /// Has the versions that count play the secret seeds, now and whenever another comes to count.
+    /// Asked again, it retries the matches that failed. For staff.
+    pub async fn start_marking(&self, caller: &Caller, slug: &str) -> Result<Marking> {
+        let mut tx = self.begin().await?;
+        let contest = Access::for_ruling(&mut tx, caller, slug).await?;
+        if MilestoneRow::all(&mut tx, &contest).await?.is_empty() {
+            let none = cause!("no-milestones", "there is nothing to mark: add a milestone first");
+            return Err(Error::Conflict(none));
+        }
+        let first =
+            "UPDATE contests SET marking_since = now() WHERE id = $1 AND marking_since IS NULL";
+        if sqlx::query(first).bind(contest.id).execute(&mut *tx).await?.rows_affected() == 1 {
+            rule(&mut tx, &contest, "marking", "", "").await?;
+        }
+        queue::revive(&mut tx, &schedule::marking_lane(&contest)?, None).await?;
+        announce(&mut tx, contest.changed()).await?;
+        entrants_changed(&mut tx, contest.id, slug).await?;
+        tx.commit().await?;
+        self.marking(caller, slug).await
+    }
+
+    /// How far marking has come. For staff.
+    pub async fn marking(&self, caller: &Caller, slug: &str) -> Result<Marking> {
+        let mut db = self.connection().await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
+        // Before the entries, which then lack none that were accepted in between.
+        let unchecked = self.unchecked(&mut db, &contest, Utc::now()).await?;
+        let entries = entries(&mut db, &contest).await?;
+        let fair = entries.iter().filter(|entry| !entry.disqualified);
+        let mut players: Vec<_> = fair.map(|entry| player(entry, true)).collect();
+        players.sort();
+        players.dedup();
+        let (seeds, matches_done, failed): (i64, i64, i64) = sqlx::query_as(
+            "SELECT (SELECT coalesce(sum(cardinality(secret_seeds)), 0) FROM milestones
+                     WHERE contest_id = $1), count(m.result), count(*) FILTER (WHERE q.failed)
+             FROM milestones s JOIN milestone_matches p ON milestone_id = s.id
+             JOIN matches m ON m.id = p.match_id LEFT JOIN queue q ON q.match_id = m.id
+             WHERE s.contest_id = $1 AND p.ruleset_id = $2 AND secret AND player = ANY($3)",
+        )
+        .bind(contest.id)
+        .bind(contest.ruleset.id)
+        .bind(&players)
+        .fetch_one(&mut *db)
+        .await?;
+        let matches_total = seeds * players.len() as i64;
+        let status = match &unchecked {
+            _ if contest.marking_since.is_none() => MarkingStatus::NotStarted,
+            _ if failed > 0 => MarkingStatus::Failed,
+            Some(left) if left.failed > 0 => MarkingStatus::Failed,
+            None if matches_done == matches_total => MarkingStatus::Finished,
+            _ => MarkingStatus::Running,
+        };
+        let waiting_for_hand_ins = unchecked.map(|left| left.count);
+        Ok(Marking { status, matches_done, matches_total, waiting_for_hand_ins })
+    }
+
+    /// A row for each student, by login, and the milestones' names. For staff.
+    pub async fn marks(&self, caller: &Caller, slug: &str) -> Result<(Vec<Mark>, Vec<String>)> {
+        let mut db = self.snapshot().await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
+        let milestones = MilestoneRow::all(&mut db, &contest).await?;
+        let entries = entries(&mut db, &contest).await?;
+        let results = Results::read(&mut db, &contest, &entries, true).await?;
+        let earned = |entry: &Entrant| {
+            let marks = results.of(entry, &milestones).into_iter().map(|result| result.marks);
+            (entry.bot_id, marks.collect())
+        };
+        let earned: HashMap<i64, Vec<Option<f64>>> = entries.iter().map(earned).collect();
+        let row = |student: Student| {
+            let own = entries.iter().filter(|entry| student.mates.contains(&entry.owner_id));
+            let own = own.map(|entry| (entry, &earned[&entry.bot_id])).collect();
+            mark(student, own, milestones.len())
+        };
+        let rows = students(&mut db, &contest).await?.into_iter().map(row).collect();
+        Ok((rows, milestones.into_iter().map(|row| row.shown.name).collect()))
+    }
+
+    /// [`Self::marks`] as a gradebook imports it.
+    pub async fn marks_csv(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
+        let (marks, milestones) = self.marks(caller, slug).await?;
+        let row = |mark: Mark| {
+            let Mark { login, real_name, email, student_id, team, bot, version, status, .. } = mark;
+            let (version, status) = (version.map(|it| it.to_string()), Some(status.name().into()));
+            let numbers = mark.marks.into_iter().chain([mark.total]);
+            let texts = [Some(login), real_name, email, student_id, team, bot, version, status];
+            let cells = texts.into_iter().chain(numbers.map(|it| it.map(|it| it.to_string())));
+            cells.map(Option::unwrap_or_default).collect()
+        };
+        let header = BEFORE_MILESTONES.into_iter().chain(milestones.iter().map(String::as_str));
+        csv_table(header.chain([TOTAL]), &marks.into_iter().map(row).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,93 @@
+//! A version's source as plain files, whether it came as one or as a zip.
+
+use std::collections::HashSet;
+use std::io::{Cursor, Read};
+
+use crate::{NamedFile, text};
+
+/// What one source may unpack to.
+const MOST_BYTES: u64 = 16 << 20;
+const MOST_FILES: usize = 2000;
+const DEEPEST_ZIP: usize = 3;
+
+/// Each file has a relative path that is safe on any system. A zip that is damaged or past the
+/// limits stays one file, so that nothing is lost.
+pub(crate) fn unpack(source: NamedFile) -> Vec<NamedFile> {
+    let (mut files, mut room) = (Vec::new(), MOST_BYTES);
+    if unzip(&source.bytes, "", DEEPEST_ZIP, &mut room, &mut files).is_none() || files.is_empty() {
+        return vec![source];
+    }
+    let mut taken = HashSet::new();
+    for (number, file) in files.iter_mut().enumerate() {
+        while !taken.insert(file.name.to_lowercase()) {
+            file.name = format!("{number}/{}", file.name);
+        }
+    }
+    files
+}
+
+fn unzip(
+    zip: &[u8],
+    folder: &str,
+    depth: usize,
+    room: &mut u64,
+    files: &mut Vec<NamedFile>,
+) -> Option<()> {
+    zip.starts_with(b"PK").then_some(())?;
+    let mut archive = zip::ZipArchive::new(Cursor::new(zip)).ok()?;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).ok()?;
+        let path = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
+        let clutter = |part: &str| matches!(part, "__MACOSX" | ".DS_Store" | ".git");
+        if entry.is_dir() || entry.is_symlink() || parts.clone().any(clutter) {
+            continue;
+        }
+        let parts: Vec<_> = parts.take(20).map(text::file_name).collect();
+        let mut bytes = Vec::new();
+        entry.take(*room + 1).read_to_end(&mut bytes).ok()?;
+        *room = room.checked_sub(bytes.len() as u64)?;
+        let name =
+            format!("{folder}{}", if parts.is_empty() { "source".into() } else { parts.join("/") });
+        match name.strip_suffix(".zip").filter(|_| depth > 1) {
+            Some(stem) => unzip(&bytes, &format!("{stem}/"), depth - 1, room, files)?,
+            None => files.push(NamedFile { name, bytes }),
+        }
+        (files.len() <= MOST_FILES).then_some(())?;
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, bytes) in files {
+            zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn paths(bytes: Vec<u8>) -> Vec<String> {
+        unpack(NamedFile { name: "all.zip".into(), bytes }).into_iter().map(|it| it.name).collect()
+    }
+
+    #[test]
+    fn paths_stay_inside_and_apart_and_zips_within_are_opened() {
+        let inner = zip(&[("b.rs", b"")]);
+        let all =
+            [("../a.c", &b""[..]), ("A.c", b""), ("__MACOSX/._a.c", b""), ("x\\old.zip", &inner)];
+        assert_eq!(paths(zip(&all)), ["a.c", "1/A.c", "x/old/b.rs"]);
+    }
+
+    #[test]
+    fn a_zip_that_is_damaged_or_too_large_stays_whole() {
+        assert_eq!(paths(b"PK\x03\x04 and no more".into()), ["all.zip"]);
+        assert_eq!(paths(zip(&[("zeros", &vec![0; MOST_BYTES as usize + 1])])), ["all.zip"]);
+    }
+}

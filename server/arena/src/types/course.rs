@@ -1,0 +1,174 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Who can see a contest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Visibility {
+    Public,
+    /// To anyone else it does not exist.
+    Members,
+}
+
+/// A request for a team.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewTeam {
+    /// Up to 60 characters.
+    pub name: String,
+}
+
+/// Contestants who share their bots, sources, logs and quotas.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct Team {
+    pub name: String,
+    /// What a mate gives to join it.
+    pub code: String,
+    pub members: Vec<String>,
+}
+
+/// Whose a bot is, beyond its owner.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Authors {
+    /// `null` if its owner is in none.
+    pub team: Option<String>,
+    /// The logins of the team, or of the owner alone. Empty where the contest hides them.
+    pub members: Vec<String>,
+    /// Whether it is the caller's, or their team's.
+    pub mine: bool,
+}
+
+/// Someone in a contest, as its staff see them.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct Member {
+    pub login: String,
+    pub real_name: Option<String>,
+    pub email: Option<String>,
+    pub student_id: Option<String>,
+    pub staff: bool,
+    pub team: Option<String>,
+    /// The extension that was given in their name.
+    pub extension: Option<DateTime<Utc>>,
+    /// The deadline that they have, through their team too.
+    pub deadline: Option<DateTime<Utc>>,
+    /// Their team's bots.
+    pub bots: Vec<String>,
+}
+
+/// Staff's changes to a member. What is left out stays.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MemberChanges {
+    /// The team of this name, made if need be; `null` for none.
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub team: Option<Option<String>>,
+}
+
+/// A later deadline for one team.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Extension {
+    pub deadline: DateTime<Utc>,
+}
+
+/// Something that staff decided.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct Ruling {
+    pub id: i64,
+    /// `extension`, `activation`, `upload`, `disqualification`, `requalification`, `withdrawal`,
+    /// `reinstatement`, `reveal`, `settings`, `publication`, `staff`, `enrolment`, `removal`,
+    /// `team`, `milestone`, `milestone_removal`, `marking`, `archive` or `unarchive`.
+    pub kind: String,
+    /// The login of who decided.
+    pub by: String,
+    pub at: DateTime<Utc>,
+    /// The login, bot, tournament or milestone that it is about, if any.
+    pub subject: String,
+    /// The new value, such as a time, a version or the settings that changed.
+    pub detail: String,
+    pub reason: Option<String>,
+}
+
+/// A request for an announcement.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewAnnouncement {
+    /// Markdown.
+    pub text: String,
+}
+
+/// Staff's word to everyone in a contest.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct Announcement {
+    pub id: i64,
+    /// Markdown.
+    pub text: String,
+    pub created_at: DateTime<Utc>,
+}
+
+/// A request for a contest with another's settings.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ContestCopy {
+    pub slug: String,
+    /// Default: the original's.
+    pub name: Option<String>,
+}
+
+/// How entries resemble each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Likeness {
+    SameModule,
+    SameSource,
+    /// Alike but for names, layout, comments and constants.
+    SimilarSource,
+}
+
+/// Entries of different teams that someone should look at. It proves nothing by itself.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Resemblance {
+    pub kind: Likeness,
+    /// All that are the same, or two that are similar.
+    pub bots: Vec<String>,
+    /// In the order of `bots`.
+    pub owners: Vec<String>,
+    /// From 0 to 1: how much of the shorter one's own code is in the other.
+    pub share: f64,
+}
+
+/// One of two sources that are read side by side.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct ComparedSource {
+    pub bot: String,
+    pub owner: String,
+    pub version: i32,
+    pub uploaded_at: DateTime<Utc>,
+    pub files: Vec<ComparedFile>,
+}
+
+/// A file of code, with its lines that matter.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct ComparedFile {
+    pub path: String,
+    pub text: String,
+    /// The lines, from 1, whose code is in the other source too and not in a starter.
+    pub shared_lines: Vec<u32>,
+}

@@ -1,0 +1,79 @@
+//! A contest's announcements, and what becomes of it afterwards.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::response::Response;
+use stallmanite_arena::{Announcement, ContestCopy, ContestDetails, Error, NewAnnouncement, Page};
+
+use crate::failure::Answer;
+use crate::form::{Posted, unknown_action};
+use crate::visit::Visit;
+
+#[derive(Template)]
+#[template(path = "admin/announcements.html")]
+struct Announcements<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    announcements: Page<Announcement>,
+}
+
+pub async fn announcements(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let announcements = v.arena.announcements(&v.caller, &slug, &v.paging(50)).await?;
+    v.render(Announcements { v: &v, contest, announcements })
+}
+
+pub async fn announce(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    let mut new = NewAnnouncement::default();
+    new.text = v.form.value("text").into();
+    let done = match v.form.action() {
+        "announce" => v.arena.add_announcement(&v.caller, &slug, new).await.map(drop),
+        "remove" => v.arena.remove_announcement(&v.caller, &slug, v.form.id("id")?).await,
+        _ => Err(unknown_action()),
+    };
+    match done {
+        Ok(()) => return Ok(v.done("saved", &v.address)),
+        Err(error) => v.refuse(error)?,
+    }
+    announcements(Path(slug), v).await
+}
+
+#[derive(Template)]
+#[template(path = "admin/afterwards.html")]
+struct Afterwards<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+}
+
+pub async fn afterwards(Path(slug): Path<String>, v: Visit) -> Answer {
+    v.render(Afterwards { v: &v, contest: v.arena.contest_details(&v.caller, &slug).await? })
+}
+
+async fn perform(v: &Visit, slug: &str) -> Result<Response, Error> {
+    let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
+    match form.action() {
+        action @ ("archive" | "unarchive") => {
+            arena.archive(caller, slug, action == "archive").await?;
+            Ok(v.done("saved", &v.address))
+        }
+        "copy" => {
+            let mut copy = ContestCopy::default();
+            (copy.slug, copy.name) = (form.text("slug").unwrap_or_default(), form.text("name"));
+            let new = arena.copy_contest(caller, slug, copy).await?;
+            Ok(v.done("copied", &format!("/admin/contests/{}", new.slug)))
+        }
+        "delete" => {
+            arena.delete_contest(caller, slug, form.value("confirm")).await?;
+            Ok(v.done("contest-deleted", "/admin"))
+        }
+        _ => Err(unknown_action()),
+    }
+}
+
+pub async fn wind_up(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match perform(&v, &slug).await {
+        Ok(response) => return Ok(response),
+        Err(error) => v.refuse(error)?,
+    }
+    afterwards(Path(slug), v).await
+}

@@ -1,0 +1,123 @@
+//! A contest's members: their teams, extensions and uploads, its staff, and the rulings so far.
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{
+    ContestDetails, Error, Extension, Member, MemberChanges, NamedFile, NewHandIn, Page, Ruling,
+};
+use stallmanite_cause::cause;
+
+use crate::failure::Answer;
+use crate::form::{Posted, unknown_action};
+use crate::parts::escape;
+use crate::visit::Visit;
+
+#[derive(Template)]
+#[template(path = "admin/people.html")]
+struct People<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    members: Page<Member>,
+}
+
+pub async fn list(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let members = v.arena.members(&v.caller, &slug, &v.paging(500)).await?;
+    v.render(People { v: &v, contest, members })
+}
+
+pub async fn add(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    let login = v.form.value("login");
+    let added = match v.form.action() {
+        "enrol" => v.arena.set_member(&v.caller, &slug, login, MemberChanges::default()).await,
+        "appoint" => v.arena.appoint(&v.caller, &slug, login).await,
+        _ => Err(unknown_action()),
+    };
+    match added {
+        Ok(_) => return Ok(v.done("saved", &v.address)),
+        Err(Error::NotFound("user")) => {
+            v.refuse(Error::invalid("login", cause!("no-such-account", "is not an account")))?;
+        }
+        Err(error) => v.refuse(error)?,
+    }
+    list(Path(slug), v).await
+}
+
+#[derive(Template)]
+#[template(path = "admin/person.html")]
+struct Person<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    member: Member,
+}
+
+pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let member = v.arena.member(&v.caller, &slug, &login).await?;
+    v.form.suggest("team", member.team.as_deref().unwrap_or_default());
+    v.form.suggest("deadline", member.deadline.map(|it| it.to_rfc3339()).unwrap_or_default());
+    v.form.suggest("name", member.bots.first().unwrap_or(&member.login));
+    v.render(Person { v: &v, contest, member })
+}
+
+async fn perform(
+    v: &Visit,
+    slug: &str,
+    login: &str,
+    files: [Option<NamedFile>; 2],
+) -> Result<(), Error> {
+    let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
+    let missing = |field| Error::invalid(field, cause!("missing", "is missing"));
+    match form.action() {
+        "team" => {
+            let mut changes = MemberChanges::default();
+            changes.team = Some(form.text("team"));
+            arena.set_member(caller, slug, login, changes).await.map(drop)
+        }
+        "extend" => {
+            let mut extension = Extension::default();
+            extension.deadline = form.time("deadline")?.ok_or_else(|| missing("deadline"))?;
+            arena.extend(caller, slug, login, extension).await.map(drop)
+        }
+        "revoke" => arena.revoke_extension(caller, slug, login).await,
+        "upload" => {
+            let [file, source] = files;
+            let file = file.ok_or_else(|| missing("file"))?;
+            let mut new = NewHandIn::new(form.value("name").into(), file, source);
+            new.owner = Some(login.into());
+            arena.accepted(caller, arena.hand_in(caller, slug, new).await?.id).await.map(drop)
+        }
+        "remove" => arena.remove_member(caller, slug, login).await,
+        _ => Err(unknown_action()),
+    }
+}
+
+pub async fn act(
+    path: Path<(String, String)>,
+    Posted { visit: mut v, mut files }: Posted,
+) -> Answer {
+    let (slug, login) = &path.0;
+    match perform(&v, slug, login, ["file", "source"].map(|field| files.remove(field))).await {
+        Ok(()) => return Ok(v.done("saved", &format!("/admin/contests/{}/people", escape(slug)))),
+        Err(error) => v.refuse(error)?,
+    }
+    show(path, v).await
+}
+
+#[derive(Template)]
+#[template(path = "admin/rulings.html")]
+struct Rulings<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    rulings: Page<Ruling>,
+}
+
+fn as_time(detail: &str) -> Option<chrono::DateTime<chrono::Utc>> {
+    detail.parse().ok()
+}
+
+pub async fn rulings(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let rulings = v.arena.rulings(&v.caller, &slug, &v.paging(100)).await?;
+    v.render(Rulings { v: &v, contest, rulings })
+}

@@ -1,0 +1,49 @@
+//! A contest's milestones, with how far the visitor's bots have come, or one that staff ask for.
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{ContestDetails, Milestone, MilestoneResult, Paging, Progress};
+
+use crate::failure::Answer;
+use crate::visit::Visit;
+
+/// The games of a result that are linked, unless all are asked for.
+const GAMES_SHOWN: usize = 12;
+
+#[derive(Template)]
+#[template(path = "contest/milestones.html")]
+struct Milestones<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    milestones: Vec<Milestone>,
+    progress: Vec<Progress>,
+    games_shown: usize,
+}
+
+/// A bot's tables, each with the key of its heading.
+fn tables(progress: &Progress) -> Vec<(&'static str, &[MilestoneResult])> {
+    let marked = progress.marked.as_deref().map(|results| ("milestones-marked", results));
+    marked.into_iter().chain([("milestones-practice", &*progress.practice)]).collect()
+}
+
+pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let mut names = Vec::from_iter(v.query.text("bot"));
+    if names.is_empty()
+        && let Some(login) = v.caller.login()
+    {
+        let own = v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(5)).await?;
+        names.extend(own.items.into_iter().map(|bot| bot.base.name));
+    }
+    let mut progress = Vec::new();
+    for name in names {
+        progress.push(v.arena.progress(&v.caller, &slug, &name).await?);
+    }
+    v.render(Milestones {
+        v: &v,
+        contest,
+        milestones: v.arena.milestones(&v.caller, &slug).await?,
+        progress,
+        games_shown: if v.query.checked("all") { usize::MAX } else { GAMES_SHOWN },
+    })
+}

@@ -1,0 +1,76 @@
+//! A contestant's team, and the invitation that lets someone into a contest.
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{ContestDetails, Error, Join, NewTeam, Team};
+
+use crate::failure::Answer;
+use crate::form::{Posted, unknown_action};
+use crate::parts::escape;
+use crate::visit::Visit;
+
+#[derive(Template)]
+#[template(path = "contest/team.html")]
+struct TeamPage<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    team: Option<Team>,
+    /// Whether the visitor may still change teams.
+    open: bool,
+    alone: bool,
+}
+
+pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let team = v.arena.team(&v.caller, &slug).await?;
+    let in_time = contest.deadline.is_none_or(|deadline| deadline > chrono::Utc::now());
+    let open = contest.archived_at.is_none() && (in_time || contest.staff);
+    let alone = team.as_ref().is_none_or(|team| team.members.len() == 1);
+    v.render(TeamPage { v: &v, contest, team, open, alone })
+}
+
+async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
+    match v.form.action() {
+        "create" => {
+            let mut new = NewTeam::default();
+            new.name = v.form.value("name").into();
+            v.arena.create_team(&v.caller, slug, new).await.map(drop)
+        }
+        "join" => {
+            v.arena.join_team(&v.caller, slug, Join { code: v.form.text("code") }).await.map(drop)
+        }
+        "leave" => v.arena.leave_team(&v.caller, slug).await,
+        _ => Err(unknown_action()),
+    }
+}
+
+pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match perform(&v, &slug).await {
+        Ok(()) => return Ok(v.done("saved", &v.address)),
+        Err(error) => v.refuse(error)?,
+    }
+    show(Path(slug), v).await
+}
+
+/// It says nothing of the contest, which may be private or not exist.
+#[derive(Template)]
+#[template(path = "contest/invitation.html")]
+struct Invitation<'a> {
+    v: &'a Visit,
+    slug: &'a str,
+}
+
+pub async fn show_invitation(Path(slug): Path<String>, mut v: Visit) -> Answer {
+    let code = v.query.value("code").to_owned();
+    v.form.suggest("code", code);
+    v.render(Invitation { v: &v, slug: &slug })
+}
+
+pub async fn accept(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+    match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
+        Ok(_) => return Ok(v.done("joined", &format!("/contests/{}", escape(&slug)))),
+        Err(Error::NotFound(_)) => v.refuse(Error::WrongJoinCode)?,
+        Err(error) => v.refuse(error)?,
+    }
+    show_invitation(Path(slug), v).await
+}

@@ -1,0 +1,170 @@
+//! A contest as files that any web host can serve: its results, and its games in the viewer.
+
+use std::io::{Cursor, Write};
+
+use askama::Template;
+use axum::extract::Path;
+use stallmanite_arena::{
+    Announcement, Arena, Caller, ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page,
+    Paging, TournamentDetails,
+};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::assets;
+use crate::downloads::{ZIP, attachment};
+use crate::failure::Answer;
+use crate::visit::Visit;
+
+/// Tournaments' games go in, the newest tournament first, until either limit is reached.
+const MOST_GAMES: usize = 2000;
+const MOST_GAME_BYTES: usize = 256 << 20;
+/// Then the latest of the other games.
+const OTHER_GAMES: u32 = 100;
+
+#[derive(Template)]
+#[template(path = "static_site/index.html")]
+struct Index<'a> {
+    v: &'a Visit,
+    contest: &'a ContestDetails,
+    announcements: Vec<Announcement>,
+    board: Vec<LeaderboardRowDetails>,
+    tournaments: Vec<TournamentDetails>,
+    games: Vec<Game>,
+}
+
+#[derive(Template)]
+#[template(path = "static_site/tournament.html")]
+struct TournamentPage<'a> {
+    v: &'a Visit,
+    contest: &'a ContestDetails,
+    tournament: &'a TournamentDetails,
+    games: Vec<Game>,
+}
+
+#[derive(Template)]
+#[template(path = "static_site/game.html")]
+struct GamePage<'a> {
+    v: &'a Visit,
+    contest: &'a ContestDetails,
+    game: &'a Game,
+}
+
+fn fault(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    Error::Internal(error.into())
+}
+
+struct Export<'a> {
+    v: &'a Visit,
+    contest: &'a ContestDetails,
+    /// Away on another thread while it compresses.
+    zip: Option<ZipWriter<Cursor<Vec<u8>>>>,
+    games: usize,
+    game_bytes: usize,
+}
+
+impl Export<'_> {
+    async fn add(&mut self, path: String, bytes: Vec<u8>) -> Result<(), Error> {
+        let mut zip = self.zip.take().ok_or_else(|| fault("the archive was lost"))?;
+        let write = move || {
+            zip.start_file(path, SimpleFileOptions::default())?;
+            zip.write_all(&bytes).map(|()| zip)
+        };
+        self.zip = Some(tokio::task::spawn_blocking(write).await.map_err(fault)?.map_err(fault)?);
+        Ok(())
+    }
+
+    /// Adds as many of these games as there is room for, and gives those.
+    async fn add_games(&mut self, mut games: Vec<Game>) -> Result<Vec<Game>, Error> {
+        let (v, contest, before) = (self.v, self.contest, self.games);
+        for game in &games {
+            if self.games == MOST_GAMES || self.game_bytes > MOST_GAME_BYTES {
+                break;
+            }
+            let replay = v.arena.replay(&v.caller, game.id).await?;
+            let draw = move || stallmanite_viewer::frames(&replay).map(|frames| (frames, replay));
+            let (frames, replay) =
+                tokio::task::spawn_blocking(draw).await.map_err(fault)?.map_err(fault)?;
+            self.games += 1;
+            self.game_bytes += frames.len() + replay.len();
+            self.add(format!("games/{}.frames", game.id), frames).await?;
+            self.add(format!("games/{}.replay", game.id), replay).await?;
+            self.add(format!("game-{}.html", game.id), html(GamePage { v, contest, game })?)
+                .await?;
+        }
+        games.truncate(self.games - before);
+        Ok(games)
+    }
+}
+
+fn html(page: impl Template) -> Result<Vec<u8>, Error> {
+    Ok(page.render().map_err(fault)?.into())
+}
+
+/// The pages of a list, until they hold `most` items.
+async fn gather<T, F>(most: usize, page: impl Fn(Paging) -> F) -> Result<Vec<T>, Error>
+where
+    F: Future<Output = Result<Page<T>, Error>>,
+{
+    let (mut all, mut after) = (Vec::new(), None);
+    loop {
+        let Page { items, next } = page(Paging { after, limit: Some(1000) }).await?;
+        all.extend(items);
+        if next.is_none() || all.len() >= most {
+            return Ok(all);
+        }
+        after = next;
+    }
+}
+
+async fn export(mut visit: Visit, slug: &str) -> Result<Vec<u8>, Error> {
+    visit.arena.require_staff(&visit.caller, slug).await?;
+    // Whoever is given the files is not staff.
+    visit.caller = visit.caller.audience();
+    let (v, arena, caller) = (&visit, &visit.arena, &visit.caller);
+    let contest = &arena.contest_details(caller, slug).await?;
+    let zip = Some(ZipWriter::new(Cursor::default()));
+    let mut export = Export { v, contest, zip, games: 0, game_bytes: 0 };
+    for (path, bytes) in assets::looks().into_iter().chain(stallmanite_viewer::files()) {
+        export.add(path, bytes).await?;
+    }
+
+    let mut tournaments = Vec::new();
+    let listed = |paging| async move { arena.tournaments(caller, Some(slug), &paging).await };
+    for id in gather(usize::MAX, listed).await?.into_iter().map(|summary| summary.id) {
+        let played =
+            |paging| async move { arena.games(caller, GamesOf::Tournament(id), &paging).await };
+        let games = export.add_games(gather(MOST_GAMES, played).await?).await?;
+        let tournament = arena.tournament_details(caller, id).await?;
+        let page = html(TournamentPage { v, contest, tournament: &tournament, games })?;
+        export.add(format!("tournament-{id}.html"), page).await?;
+        tournaments.push(tournament);
+    }
+    let mut others =
+        arena.games(caller, GamesOf::Contest(slug), &Paging::first(OTHER_GAMES)).await?;
+    others.items.retain(|game| game.tournament_id.is_none());
+    let games = export.add_games(others.items).await?;
+    let rows = |paging| async move { arena.leaderboard_details(caller, slug, &paging).await };
+    let board = gather(usize::MAX, rows).await?;
+    let announcements = arena.announcements(caller, slug, &Paging::first(1000)).await?.items;
+    let index = html(Index { v, contest, announcements, board, tournaments, games })?;
+    export.add("index.html".into(), index).await?;
+    let zip = export.zip.ok_or_else(|| fault("the archive was lost"))?;
+    Ok(zip.finish().map_err(fault)?.into_inner())
+}
+
+/// A contest as a zip of static pages, in the language that `request` accepts. For its staff.
+pub async fn static_site(
+    arena: &Arena,
+    caller: &Caller,
+    slug: &str,
+    request: &axum::http::request::Parts,
+) -> Result<Vec<u8>, Error> {
+    let mut visit = Visit::new(arena.clone(), request);
+    visit.caller = caller.clone();
+    export(visit, slug).await
+}
+
+pub(crate) async fn download(Path(slug): Path<String>, v: Visit) -> Answer {
+    attachment(&format!("{slug}-site.zip"), ZIP, export(v, &slug).await?)
+}
