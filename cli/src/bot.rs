@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{Source, folders, house};
-use stallmanite_referee::{Compiler, Entrant, Game, Limits, Referee, Script, Settings};
+use stallmanite_referee::{
+    Compiler, Entrant, Game, Limits, Referee, Script, ScriptLanguage, Settings,
+};
 
 use crate::{compile, runtimes, terminal};
 
@@ -129,10 +131,25 @@ impl BotArg {
             let refusal = if is_named { refusal } else { format!("{self}: {refusal}") };
             match game_of(module).filter(|&game| game != settings.game()) {
                 Some(game) => anyhow!("{refusal}\nhint: add --game {game}"),
-                None => anyhow!("{refusal}"),
+                None => anyhow!("{refusal}{}", self.neighbour_hint(&refusal).unwrap_or_default()),
             }
         })?;
         Ok(Entrant { name: self.name(), bot })
+    }
+
+    /// For a lone script whose refusal names a file that lies beside it.
+    fn neighbour_hint(&self, refusal: &str) -> Option<String> {
+        let extension = ScriptLanguage::of_file(&self.to_string())?.extension();
+        let name = refusal.split(['\'', '"']).nth(1)?.trim_start_matches("./");
+        let file = Path::new(name).with_extension(extension);
+        let is_beside = self.0.parent()?.join(&file).is_file() && !self.0.ends_with(&file);
+        (is_beside && self.0.file_stem()? != "bot").then(|| {
+            format!(
+                "\nhint: a bot of several files needs a folder: put {} in one, with this file as \
+                 bot.{extension}",
+                file.display()
+            )
+        })
     }
 
     fn origin(&self) -> anyhow::Result<Option<Origin<'_>>> {

@@ -13,6 +13,7 @@ enum { MOST_PARAMETERS = 4, MOST_TYPES = 32, MOST_FIELDS = 8 };
 Value bridge_describe(void);
 enum Ending bridge_call(const void *call, const Value *arguments, Value *result);
 void bridge_drop(void *object);
+void bridge_settings(const char *view, size_t length);
 
 // The language defines the rest. These return a new reference, and take over those they are given.
 Value make_nothing(void);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bridge.h"
+
 uint32_t script_salt;
 
 static char report_bytes[48 << 10];
@@ -15,6 +17,10 @@ EXPORT(script_allocate) void *script_allocate(size_t size) {
   void *block = malloc(size);
   if (!block) script_out_of_memory();
   return block;
+}
+
+EXPORT(script_settings) void script_settings(const char *view, size_t length) {
+  bridge_settings(view, length);
 }
 
 EXPORT(script_seed) void script_seed(uint32_t salt) { script_salt = salt; }

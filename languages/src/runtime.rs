@@ -39,6 +39,19 @@ mod tests {
 
     use super::*;
 
+    /// Modules that name these are stored on servers. Add to the list at each release.
+    const RELEASED: [(&str, &str); 2] = [
+        ("python", "37e92cad3d66821a3db9ecbe36af2594c765a6ef0a49f0156802a3908d1ffc48"),
+        ("javascript", "c4aa25c339184db9ca3c635ccb6c192a0a8b6b0725143cf2efe81177e10b821b"),
+    ];
+
+    #[test]
+    fn every_released_runtime_is_still_here() {
+        for (language, sha256) in RELEASED {
+            assert!(Runtime::named(language, sha256).is_some(), "{language} has lost {sha256}");
+        }
+    }
+
     #[test]
     fn each_runtime_is_the_module_that_its_name_says() {
         for runtime in LANGUAGES.iter().flat_map(|language| language.runtimes) {

@@ -101,12 +101,16 @@ fn what_is_not_a_script_is_called_what_it_is() {
     for (name, content, called) in [
         ("a.ipynb", &br#"{"cells": [], "nbformat": 4}"#[..], "a Jupyter notebook"),
         ("renamed.py", br#"{"cells": [], "nbformat": 4}"#, "a Jupyter notebook"),
+        ("notebook.wasm", br#"{"cells": [], "nbformat": 4}"#, "a Jupyter notebook"),
+        ("source.wasm", b"def play(): pass", "Python source code"),
         ("a.pyc", b"\xf3\r\r\n\0\0\0\0", "compiled Python"),
         ("a.ts", b"export function play(): void {}", "TypeScript"),
         ("a.py.txt", b"def play(): pass", "rename it to a.py"),
     ] {
         folder.write(name, content).run(&format!("check {name}")).fails(1, called);
     }
+    folder.write("lone.py", "import near").write("near.py", "");
+    folder.run("check lone.py").fails(1, "put near.py in one, with this file as bot.py");
     folder.write("two/a.py", "def play(): 1").write("two/b.py", "def play(): 2");
     folder.run("check two").fails(1, "call the one with play bot.py");
 }
@@ -150,6 +154,18 @@ fn a_folder_of_hand_ins_takes_scripts_and_none_can_import_a_rivals() {
     assert_has(&ran.stderr, &["rename it to max.py", "Jupyter notebook"]);
     assert_eq!(ran.stderr.matches("is left out").count(), 4, "{}", ran.stderr);
     assert_has(&ran.succeeds(), &["ada", "bob", "Zoé_12_file", "eve"]);
+}
+
+#[test]
+fn ask_takes_scripts() {
+    let folder = Folder::new();
+    folder
+        .write("a.py", "from stallmanite import diplomacy\ndef play(): diplomacy.order('Par-Bur')");
+    folder.write(
+        "in.jsonl",
+        r#"{"phase": "S1901M", "power": "FRANCE", "units": {"FRANCE": ["A PAR"]}}"#,
+    );
+    assert_eq!(folder.run("ask a.py in.jsonl").json()["orders"], json!(["A PAR - BUR"]));
 }
 
 #[test]

@@ -4,14 +4,14 @@
 use wasmtime::OperatorCost;
 
 use crate::Refusal;
-use crate::module::rewrite::rewrite;
+use crate::module::rewrite::{Author, rewrite};
 
 /// A new one is due whenever the same module could be billed other fuel. That includes a wasmtime
 /// that meters differently, which `engine/referee/tests/referee/fuel.rs` would show.
 pub struct Metering {
     pub version: u32,
     pub operator_costs: fn() -> OperatorCost,
-    pub rewrite: fn(&[u8]) -> Result<Vec<u8>, Refusal>,
+    pub rewrite: fn(&[u8], Author) -> Result<Vec<u8>, Refusal>,
     /// Fuel for any host call.
     pub call_price: u64,
     /// The host copies or hashes 2 to this power of bytes for one more unit of fuel.

@@ -7,6 +7,7 @@ use wasmtime::InstancePre;
 use crate::metering::Metering;
 use crate::module::cache::{DiskCache, MemoryCache};
 use crate::module::compiler::Allowance;
+use crate::module::rewrite::Author;
 use crate::module::runtimes::{Runtimes, script_in};
 use crate::module::{file_kind, interface};
 use crate::sandbox::{self, Cpu, Hall, Host, Pace, Runtime};
@@ -188,7 +189,8 @@ impl Referee {
             if let Some(bot) = self.read_cached(&digest) {
                 return Ok(bot);
             }
-            let compiled = self.compiler.compile(bytes, self.runtime.target, allowance)?;
+            let compiled =
+                self.compiler.compile(bytes, Author::Stranger, self.runtime.target, allowance)?;
             let bot = self.link(digest, &compiled)?;
             if let Some(disk) = &self.disk {
                 disk.write(&digest, &compiled);

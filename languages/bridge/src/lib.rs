@@ -12,5 +12,6 @@ mod diplomacy;
 mod exports;
 #[cfg(target_arch = "wasm32")]
 mod heap;
+mod settings;
 mod types;
 mod value;

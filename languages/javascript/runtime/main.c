@@ -143,6 +143,15 @@ static JSValue native_source(JSContext *ctx, JSValueConst self, int count, JSVal
   return file ? JS_NewStringLen(ctx, file->source.bytes, file->source.length) : JS_NewString(ctx, "");
 }
 
+static JSValue native_clone(JSContext *ctx, JSValueConst self, int count, JSValueConst *given) {
+  size_t size;
+  uint8_t *bytes = JS_WriteObject(ctx, &size, given[0], JS_WRITE_OBJ_REFERENCE);
+  if (!bytes) return JS_EXCEPTION;
+  JSValue copy = JS_ReadObject(ctx, bytes, size, JS_READ_OBJ_REFERENCE);
+  js_free(ctx, bytes);
+  return copy;
+}
+
 // SplitMix64. It takes its seed when it is first used, since the snapshot would freeze it.
 static JSValue native_random(JSContext *ctx, JSValueConst self, int count, JSValueConst *given) {
   static uint64_t state;
@@ -165,6 +174,7 @@ EXPORT(script_boot) void script_boot(char *bytes, size_t length) {
       JS_CFUNC_DEF("paths", 0, native_paths),
       JS_CFUNC_DEF("random", 0, native_random),
       JS_CFUNC_DEF("source", 1, native_source),
+      JS_CFUNC_DEF("structuredClone", 1, native_clone),
   };
   JSRuntime *runtime =
       JS_NewRuntime3(&(JSRuntimeOptions){.version = JS_RUNTIME_OPTIONS_VERSION, .random_bytes = no_chance});
@@ -239,21 +249,23 @@ EXPORT(script_start) void script_start(char *program, size_t length) {
 
 EXPORT(IaMain) void IaMain(void) { settle(checked(JS_Call(ctx, play, JS_UNDEFINED, 0, NULL))); }
 
+static int frames_reported;
+
 static bool report_frame(const char *function, const char *path, int line, int column) {
-  static int count;
   if (!file_at(path)) return true;
   if (!*function || strcmp(function, "<eval>") == 0) function = "<anonymous>";
   report_field(function, strlen(function));
   report_field(path, strlen(path));
   report_number(line);
   report_number(column);
-  return ++count < MOST_FRAMES;
+  return ++frames_reported < MOST_FRAMES;
 }
 
 EXPORT(script_explain) const Bytes *script_explain(void) {
   if (JS_IsUninitialized(uncaught)) {
     report_field("", 0);
     report_field("", 0);
+    frames_reported = 0;
     js_each_frame(ctx, report_frame);
     return report();
   }

@@ -493,3 +493,6 @@ interface Console {
   error(...values: any[]): void;
 }
 declare var console: Console;
+
+/** A deep copy of plain data: objects, arrays, maps and sets. */
+declare function structuredClone<T>(value: T): T;

@@ -6,3 +6,4 @@ cause-script-notebook = c’est un carnet Jupyter, pas un script ; enregistrez 
 cause-script-pyc = c’est du Python compilé (.pyc) ; utilisez le fichier .py dont il provient
 cause-script-typescript = c’est du TypeScript ; compilez-le avec tsc, en module ES, et utilisez le fichier .js
 cause-script-txt = c’est un fichier texte, car son nom finit par .txt, ce que Windows peut masquer ; renommez-le { $name }
+cause-kind-script = du code source { $language }

@@ -9,6 +9,7 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use stallmanite_cause::{Cause, cause};
 
 use super::file_kind::size;
+use super::rewrite::Author;
 use crate::error::quoted;
 use crate::metering::Metering;
 use crate::sandbox::{Cpu, Target};
@@ -61,19 +62,20 @@ impl Compiler {
     pub(crate) fn compile(
         &self,
         bytes: &[u8],
+        author: Author,
         target: Target,
         allowance: Allowance,
     ) -> Result<Vec<u8>, CheckError> {
         match self {
-            Compiler::InProcess => compile(bytes, target),
-            Compiler::Child(program) => compile_in_child(program, bytes, target, allowance),
+            Compiler::InProcess => compile(bytes, author, target),
+            Compiler::Child(program) => compile_in_child(program, bytes, author, target, allowance),
         }
     }
 }
 
-fn compile(bytes: &[u8], target: Target) -> Result<Vec<u8>, CheckError> {
+fn compile(bytes: &[u8], author: Author, target: Target) -> Result<Vec<u8>, CheckError> {
     let engine = target.compiling_engine()?;
-    let compiled = engine.precompile_module(&(target.metering.rewrite)(bytes)?);
+    let compiled = engine.precompile_module(&(target.metering.rewrite)(bytes, author)?);
     Ok(compiled.map_err(|error| {
         let error = quoted(&format!("{error:#}"), 300);
         Refusal(Cause::verbatim(format!("the module cannot be compiled: {error}")))
@@ -83,6 +85,7 @@ fn compile(bytes: &[u8], target: Target) -> Result<Vec<u8>, CheckError> {
 fn compile_in_child(
     program: &Path,
     bytes: &[u8],
+    author: Author,
     target: Target,
     Allowance { seconds, memory }: Allowance,
 ) -> Result<Vec<u8>, CheckError> {
@@ -95,6 +98,7 @@ fn compile_in_child(
             &(target.cpu == Cpu::Baseline).to_string(),
             &target.rationed.to_string(),
             &target.metering.version.to_string(),
+            &(author == Author::Stallmanite).to_string(),
         ])
         .env_clear()
         // Out of the terminal's group, Ctrl-C cannot look like a module's fault.
@@ -140,20 +144,27 @@ fn compile_in_child(
 pub fn run_compiler_if_asked() {
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let [flag, seconds, memory, baseline, rationed, metering] = &args[..] else { return };
+    let [flag, seconds, memory, baseline, rationed, metering, ours] = &args[..] else { return };
     let (FLAG, Ok(seconds), Ok(memory)) = (flag.as_str(), seconds.parse(), memory.parse()) else {
         return;
     };
     let cpu = if baseline == "true" { Cpu::Baseline } else { Cpu::Native };
     let Some(metering) = metering.parse().ok().and_then(Metering::of) else { return };
     let target = Target { cpu, rationed: rationed == "true", metering };
-    std::process::exit(serve(target, Allowance { seconds, memory }).unwrap_or_else(|error| {
-        eprintln!("{error}");
-        1
-    }));
+    let author = if ours == "true" { Author::Stallmanite } else { Author::Stranger };
+    std::process::exit(serve(author, target, Allowance { seconds, memory }).unwrap_or_else(
+        |error| {
+            eprintln!("{error}");
+            1
+        },
+    ));
 }
 
-fn serve(target: Target, allowance: Allowance) -> Result<i32, Box<dyn std::error::Error>> {
+fn serve(
+    author: Author,
+    target: Target,
+    allowance: Allowance,
+) -> Result<i32, Box<dyn std::error::Error>> {
     lower(Resource::Core, 0)?;
     lower(Resource::Cpu, allowance.seconds)?;
     // macOS refuses to limit the address space.
@@ -162,7 +173,7 @@ fn serve(target: Target, allowance: Allowance) -> Result<i32, Box<dyn std::error
     }
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes)?;
-    let (status, output) = match compile(&bytes, target) {
+    let (status, output) = match compile(&bytes, author, target) {
         Ok(compiled) => (0, compiled),
         Err(CheckError::Refused(refusal)) => (REFUSED, refusal.to_string().into_bytes()),
         Err(fault) => return Err(fault.into()),

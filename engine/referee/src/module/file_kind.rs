@@ -1,6 +1,7 @@
 //! Calls a file what it is, when it is not the module it should be.
 
 use stallmanite_cause::{Cause, cause};
+use stallmanite_languages::{ScriptLanguage, mistaken_file};
 
 use crate::{Limits, Refusal};
 
@@ -37,6 +38,11 @@ pub fn cut_off() -> Refusal {
 }
 
 fn other_kind(bytes: &[u8]) -> Option<Cause> {
+    if !bytes.starts_with(b"\0asm")
+        && let Some(cause) = mistaken_file("", bytes)
+    {
+        return Some(cause);
+    }
     let build = || cause!("build", "`stallmanite build` makes the .wasm file to use");
     let archive = |kind: Cause| {
         cause!(
@@ -101,6 +107,10 @@ fn text_kind(bytes: &[u8]) -> Option<Cause> {
         return None;
     }
     let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let script = ScriptLanguage::all().find(|language| language.seems_to_define_play(bytes));
+    if let Some(language) = script {
+        return Some(cause!("kind-script", "{language} source code", language = language.title()));
+    }
     Some(match () {
         () if has(&["(module"]) => {
             cause!("kind-wat", "WebAssembly text (assemble it with wat2wasm)")

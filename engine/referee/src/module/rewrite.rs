@@ -42,6 +42,15 @@ const OPERATORS_PER_SLOT: u32 = 16;
 /// A function that calls no other and is no larger than this goes uncounted.
 const FREE_LEAF_SLOTS: u32 = 1024;
 
+/// Whose code a module is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Stranger,
+    /// A script's runtime, whose functions do little between a call and their return. It goes
+    /// without the checks after calls, which slow an interpreter most. Its fuel counts the same.
+    Stallmanite,
+}
+
 /// What the pass reads from a module before it writes one.
 #[derive(Default)]
 struct Survey<'a> {
@@ -59,7 +68,7 @@ struct Survey<'a> {
 }
 
 /// Validates the whole module, and returns the one to compile in its place.
-pub fn rewrite(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
     let mut survey = Survey::of(bytes)?;
     let main = survey.main.ok_or_else(|| no_main(&[]))?;
     let (stack, imported) = (survey.globals, survey.functions - survey.bodies.len() as u32);
@@ -67,7 +76,7 @@ pub fn rewrite(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
     let mut code = CodeSection::new();
     let mut allocations = FuncValidatorAllocations::default();
     for (function, body) in std::mem::take(&mut survey.bodies) {
-        code.raw(&meter(function, &body, imported, stack, &mut allocations)?);
+        code.raw(&meter(function, &body, author, imported, stack, &mut allocations)?);
     }
     code.function(&entry(stack, [survey.start, survey.initialize]));
     code.function(&entry(stack, [Some(main), None]));
@@ -196,6 +205,7 @@ fn entry(stack: u32, callees: [Option<u32>; 2]) -> Function {
 fn meter(
     function: FuncToValidate<ValidatorResources>,
     body: &FunctionBody,
+    author: Author,
     imported: u32,
     stack: u32,
     allocations: &mut FuncValidatorAllocations,
@@ -227,7 +237,9 @@ fn meter(
             is_leaf = false;
             InstructionSink::new(&mut metered).local_get(slots_left).global_set(stack);
             metered.extend_from_slice(encoded);
-            InstructionSink::new(&mut metered).loop_(BlockType::Empty).end();
+            if author == Author::Stranger {
+                InstructionSink::new(&mut metered).loop_(BlockType::Empty).end();
+            }
         } else {
             metered.extend_from_slice(encoded);
         }

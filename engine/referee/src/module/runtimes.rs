@@ -9,6 +9,7 @@ use wasmtime::InstancePre;
 use super::cache::DiskCache;
 use super::compiler::Allowance;
 use super::file_kind::cut_off;
+use super::rewrite::Author;
 use crate::error::quoted;
 use crate::sandbox::{self, Host};
 use crate::{Compiler, Digest, HostFault, Refusal};
@@ -59,7 +60,12 @@ impl Runtimes<'_> {
     ) -> Result<Arc<InstancePre<Host>>, HostFault> {
         let fault = |error: &dyn std::fmt::Display| HostFault::during("compiling a runtime", error);
         let module = runtime.module().map_err(|error| fault(&error))?;
-        let compiled = self.compiler.compile(&module, self.sandbox.target, Allowance::RUNTIME);
+        let compiled = self.compiler.compile(
+            &module,
+            Author::Stallmanite,
+            self.sandbox.target,
+            Allowance::RUNTIME,
+        );
         let compiled = compiled.map_err(|error| fault(&error))?;
         if let Some(disk) = self.disk {
             disk.write(digest, &compiled);

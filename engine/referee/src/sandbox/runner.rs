@@ -9,7 +9,7 @@ use super::fault::{Fault, backtrace};
 use super::script::{Frame, SharedStart};
 use crate::module::interface::check_memory;
 use crate::module::rewrite::export;
-use crate::{Bot, Game, HostFault, Limits, Reason, Refusal};
+use crate::{Bot, HostFault, Limits, Reason, Refusal, Settings};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
 /// about to. Leaf functions use the stack without moving its pointer.
@@ -17,7 +17,7 @@ const EXHAUSTED_STACK_POINTER: i32 = 1024;
 
 pub struct Runner<'a> {
     pub(super) bot: &'a Bot,
-    pub(super) game: Game,
+    pub(super) settings: &'a Settings,
     /// The bot's own: a script's are higher than the contest's.
     pub(super) limits: Limits,
     pub(super) store: Store<Host>,
@@ -75,12 +75,13 @@ impl Stop {
 }
 
 impl<'a> Runner<'a> {
-    /// `limits` are [the bot's own](Bot::limits), and the host's too.
-    pub fn new(bot: &'a Bot, game: Game, limits: Limits, host: Host) -> Runner<'a> {
+    /// The host must have [the bot's own limits](Bot::limits).
+    pub fn new(bot: &'a Bot, settings: &'a Settings, host: Host) -> Runner<'a> {
+        let limits = bot.limits(settings.limits());
         let mut store =
             Store::new(bot.module.module().engine(), Host { metering: bot.metering, ..host });
         store.limiter(|host| &mut host.limiter);
-        Runner { bot, game, limits, store, start: None, live: None }
+        Runner { bot, settings, limits, store, start: None, live: None }
     }
 
     #[inline]
@@ -92,7 +93,7 @@ impl<'a> Runner<'a> {
     pub fn restart(self) -> Runner<'a> {
         let mut host = self.store.into_data();
         (host.watched, host.memory) = (None, None);
-        Runner { start: self.start, ..Runner::new(self.bot, self.game, self.limits, host) }
+        Runner { start: self.start, ..Runner::new(self.bot, self.settings, host) }
     }
 
     /// Makes an instance, and runs its start-up on fuel of its own.

@@ -86,7 +86,7 @@ impl<'a> Hall<'a> {
                 }
             };
             Some(Chair {
-                runner: Runner::new(&entrant.bot, settings.game(), limits, host),
+                runner: Runner::new(&entrant.bot, settings, host),
                 fuel: 0,
                 journal: keep_journals
                     .then(|| Journal { budget: limits.fuel, ..Journal::default() }),
@@ -209,7 +209,7 @@ pub fn try_start_up(bot: &Bot, settings: &Settings) -> Result<StartUp, HostFault
     let limits = bot.limits(settings.limits());
     let host = Host::new(0, &limits, |name| Stream::new(0, name), view, true);
     on_bot_stack(|| {
-        let mut runner = Runner::new(bot, settings.game(), limits, host);
+        let mut runner = Runner::new(bot, settings, host);
         let failure = match runner.start_up() {
             Ok(()) => None,
             Err(Stop::Host(fault)) => return Err(fault),

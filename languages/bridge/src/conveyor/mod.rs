@@ -3,10 +3,12 @@
 mod model;
 mod values;
 
+use stallmanite_rules::conveyor::view::View;
 use stallmanite_sdk::conveyor::{self as sdk, Action, Direction, Pos, Rgb, Seat, global};
 
 use self::model::{Actions, Model};
 use crate::call::Part;
+use crate::settings::opening;
 use crate::value::{Give, Value};
 
 pub const PART: Part = Part {
@@ -18,11 +20,11 @@ pub const PART: Part = Part {
             pass() => sdk::pass();
             turn() => sdk::turn();
             round() => sdk::round();
-            rounds() => sdk::rounds();
-            duration() => sdk::duration();
+            rounds() => opening().map(View).map_or_else(sdk::rounds, View::rounds);
+            duration() => opening().map(View).map_or_else(sdk::duration, View::duration);
             time_left() => sdk::time_left();
             next_throw() => sdk::next_throw();
-            local_size() => sdk::local_size();
+            local_size() => opening().map(View).map_or_else(sdk::local_size, View::local_size);
             beam() => sdk::beam();
             entrance() => sdk::entrance();
             belt(pos: Pos) => sdk::belt(pos);
@@ -36,7 +38,7 @@ pub const PART: Part = Part {
             label(pos: Pos, colour: Rgb, text: &str) => sdk::label(pos, colour, text);
         }
         "conveyor.board" {
-            terrain_size() => global::terrain_size();
+            terrain_size() => opening().map(View).map_or_else(global::terrain_size, View::terrain_size);
             beam() => global::beam();
             beam_of(seat: Seat) => global::beam_of(seat);
             belt(pos: Pos) => global::belt(pos);

@@ -3,6 +3,7 @@
 mod orders;
 mod values;
 
+use stallmanite_rules::diplomacy::view::View;
 use stallmanite_sdk::diplomacy::{
     self as sdk, Location, Order, Phase, Position, Power, Province, Provinces, Terrain, Unit,
     UnitKind,
@@ -11,6 +12,7 @@ use stallmanite_sdk::diplomacy::{
 use self::orders::{legal_orders, parse, read_all};
 use self::values::{Board, Parsed};
 use crate::call::Part;
+use crate::settings::opening;
 use crate::value::{Error, Give, Value};
 
 pub const PART: Part = Part {
@@ -19,7 +21,7 @@ pub const PART: Part = Part {
             power() => sdk::power();
             phase() => sdk::phase();
             turn() => sdk::turn();
-            last_year() => sdk::last_year();
+            last_year() => opening().map(View).map_or_else(sdk::last_year, View::last_year);
             position() => sdk::position();
             order(text: &str) => {
                 let order = parse(text, sdk::power(), &sdk::position())?;

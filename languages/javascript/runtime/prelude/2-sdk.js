@@ -53,6 +53,7 @@ function buildSdk() {
     (value) => inspect(value),
   );
   addQuietly(Math, "random", native.random);
+  addQuietly(globalThis, "structuredClone", native.structuredClone);
 }
 
 buildSdk();

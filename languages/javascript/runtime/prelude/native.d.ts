@@ -12,4 +12,5 @@ declare const native: {
   paths(): string[];
   source(path: string): string;
   random(): number;
+  structuredClone(value: unknown): unknown;
 };

@@ -51,7 +51,7 @@ def explain(error: BaseException) -> list[bytes]:
 def describe(error: BaseException) -> tuple[str, str, list[Frame]]:
     if isinstance(error, ModuleNotFoundError):
         error.add_note(f"A bot can import its own files, stallmanite, and these modules: {MODULES}")
-    if isinstance(error, OSError) and error.errno in (errno.ENOTCAPABLE, errno.ENOSYS):  # type: ignore[attr-defined]
+    if isinstance(error, OSError) and error.errno in (errno.ENOTCAPABLE, errno.ENOTSUP):  # type: ignore[attr-defined]
         error.add_note("A bot has no files and cannot wait. Put its data in a .py file beside it")
     last = collections.deque([error.__traceback__], DEEPEST)
     while last[-1] and last[-1].tb_next:

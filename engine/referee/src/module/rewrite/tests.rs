@@ -188,8 +188,8 @@ fn a_rewritten_module_computes_what_the_original_does() {
     let (mut returned, mut trapped) = (0, 0);
     for seed in 0..cases {
         let original = into_bot(&made_up(seed));
-        let rewritten =
-            rewrite(&original).unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}"));
+        let rewritten = rewrite(&original, Author::Stranger)
+            .unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}"));
         let runs =
             on_bot_stack(|| [run(&engine, &original, false), run(&engine, &rewritten, true)]);
         let [expected, actual] = runs.unwrap();

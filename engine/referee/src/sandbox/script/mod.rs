@@ -1,7 +1,7 @@
 //! Bots that are a program for a runtime. The sandbox knows no language, only the exports that
 //! every runtime has (docs/scripts-abi.md).
 //!
-//! A script is compiled and started once, with no game in sight. If its start-up asks nothing of
+//! A script is compiled and started once, knowing only the settings. If its start-up asks nothing of
 //! the host, each game and each restart begins from a copy of the memory it left. If not, it is
 //! started each time from its bytecode. Both depend only on the script and the settings, so what
 //! is kept here changes no game.
@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub use self::report::Frame;
 use self::start::Start;
-use crate::{Game, HostFault, Limits};
+use crate::{HostFault, Settings};
 
 /// The largest start that is kept while no game uses it, in bytes.
 const MOST_KEPT: usize = 4 << 20;
@@ -25,7 +25,7 @@ pub struct Script {
 }
 
 struct Prepared {
-    made_for: (Game, Limits),
+    made_for: Settings,
     start: Weak<Start>,
     _kept: Option<Arc<Start>>,
 }
@@ -40,17 +40,18 @@ impl Script {
 
     fn start(
         &self,
-        made_for: (Game, Limits),
+        settings: &Settings,
         make: impl FnOnce() -> Result<Start, HostFault>,
     ) -> Result<SharedStart, HostFault> {
         let mut prepared = self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
-        let fitting = prepared.as_ref().filter(|prepared| prepared.made_for == made_for);
+        let fitting = prepared.as_ref().filter(|prepared| prepared.made_for == *settings);
         if let Some(start) = fitting.and_then(|prepared| prepared.start.upgrade()) {
             return Ok(start);
         }
         let start = Arc::new(make()?);
         let _kept = (start.size() <= MOST_KEPT).then(|| start.clone());
-        *prepared = Some(Prepared { made_for, start: Arc::downgrade(&start), _kept });
+        *prepared =
+            Some(Prepared { made_for: settings.clone(), start: Arc::downgrade(&start), _kept });
         Ok(start)
     }
 }

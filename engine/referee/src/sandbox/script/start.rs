@@ -38,7 +38,7 @@ impl<'a> Runner<'a> {
     pub(in crate::sandbox) fn start_script(&mut self, script: &Script) -> Result<(), Stop> {
         let start = match &self.start {
             Some(start) => start.clone(),
-            None => script.start((self.game, self.limits), || self.prepare(script))?,
+            None => script.start(self.settings, || self.prepare(script))?,
         };
         self.start = Some(start.clone());
         match &*start {
@@ -79,18 +79,23 @@ impl<'a> Runner<'a> {
         host.sealed = true;
         // With one byte more, what is printed again in a game is cut there as it would have been.
         host.log = Log::new(&Limits { log_per_turn: limits.log_per_turn + 1, ..*limits }, true);
-        Runner::new(self.bot, self.game, self.limits, host)
+        Runner::new(self.bot, self.settings, host)
     }
 
     fn compile(&mut self, script: &Script) -> Result<Vec<u8>, Stop> {
-        let input = [&fields::join([self.game.name().as_bytes()])[..], &script.sources].concat();
-        let input = self.begin_with(&input)?;
+        let game = self.settings.game();
+        let input = [&fields::join([game.name().as_bytes()])[..], &script.sources].concat();
+        self.begin()?;
+        let input = self.hand_over(&input)?;
         let reply = self.call("script_compile", input)?;
         Ok(self.reply(reply)?.to_vec())
     }
 
     fn run_program(&mut self, program: &[u8]) -> Result<(), Stop> {
-        let program = self.begin_with(program)?;
+        self.begin()?;
+        let view = self.hand_over(&(self.settings.definition().opening_view)(self.settings))?;
+        self.call::<_, ()>("script_settings", view)?;
+        let program = self.hand_over(program)?;
         self.call("script_start", program)
     }
 
@@ -105,10 +110,15 @@ impl<'a> Runner<'a> {
         Ok(Start::Restore { image, printed: self.host().log.take_text() })
     }
 
-    /// Makes an instance with a start-up's fuel, and returns where it holds a copy of `bytes`.
-    fn begin_with(&mut self, bytes: &[u8]) -> Result<(u32, u32), Stop> {
-        let memory = self.instantiate()?;
-        self.store.set_fuel(self.limits.script_start_up_fuel()).map_err(Stop::host)?;
+    /// Makes an instance, with a start-up's fuel.
+    fn begin(&mut self) -> Result<(), Stop> {
+        self.instantiate()?;
+        self.store.set_fuel(self.limits.script_start_up_fuel()).map_err(Stop::host)
+    }
+
+    /// Copies `bytes` into the instance, and returns their address and length.
+    fn hand_over(&mut self, bytes: &[u8]) -> Result<(u32, u32), Stop> {
+        let memory = self.live()?.memory;
         let length = bytes.len() as u32;
         let at: u32 = self.call("script_allocate", length)?;
         memory

@@ -53,6 +53,7 @@ fn each_way_to_lose_a_turn_names_the_users_function_and_line() {
         (python("stallmanite.save_int('n', 2**31)"), Trap, "value must be a whole number"),
         (python("exit()"), Exit, "return from play"),
         (python("bytes(1 << 30)"), Trap, "MemoryError"),
+        (python("import time; time.sleep(1)"), Trap, "cannot wait"),
         (python("open('/etc/passwd')"), Trap, "A bot has no files"),
         (script("while (true) {}"), OutOfFuel, "endless loop"),
         (script("for (let i = 0; ; i++);"), OutOfFuel, "endless loop"),

@@ -37,6 +37,22 @@ export function play() {
 }
 
 #[test]
+fn start_up_sees_its_own_games_settings_and_seat() {
+    for (asks, second_seat) in [("0", 0), ("int(c.seat())", 1)] {
+        let code = format!(
+            "from stallmanite import conveyor as c
+print(c.local_size(), c.board.terrain_size(), c.duration(), c.rounds(), {asks})
+def play(): pass"
+        );
+        for (size, board) in [(5, 14), (7, 18)] {
+            let settings = settings(json!({"duration": 1, "local_size": size}));
+            let journals = journals(&py(&code), &settings, 1, 2);
+            assert_eq!(logs(&journals[1]), [format!("{size} {board} 1 3 {second_seat}")]);
+        }
+    }
+}
+
+#[test]
 fn chance_follows_the_seed_and_seat() {
     for module in [
         py("import random\ndef play(): print(random.random())"),
@@ -188,6 +204,6 @@ def play():
 fn printing_goes_to_the_log_as_plain_text() {
     let code = "import sys\ndef play(): print('é', 1, sep='-'); print([None], file=sys.stderr)";
     assert_eq!(printed(&py(code)), "é-1\n[None]");
-    let code = "export async function play() { await 0; console.error('é', 1, { a: [null, 's'] }, new Set([2])); }";
+    let code = "export async function play() { await 0; console.error('é', 1, { a: [null, 's'] }, structuredClone(new Set([2]))); }";
     assert_eq!(printed(&js(code)), "é 1 { a: [ null, 's' ] } Set(1) { 2 }");
 }
