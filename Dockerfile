@@ -7,6 +7,11 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     find . -path ./target -prune -o -type f -exec touch {} + \
     && cargo build --locked --release -p stallmanite \
     && install -D -t /out target/release/stallmanite target/release/cstlm
+# Of the toolchain, bots need rustc, its linker and the library for WebAssembly.
+RUN rustup target add wasm32-unknown-unknown \
+    && cp -a "$(rustc --print sysroot)" /opt/rust \
+    && rm -rf /opt/rust/share \
+    && find /opt/rust/lib/rustlib/*-linux-gnu/lib -type f -delete
 
 FROM debian:trixie-slim
 # PostgreSQL 17 is for `backup` and `restore`, and for running without DATABASE_URL.
@@ -14,11 +19,14 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl postgresql-common tini \
     && echo 'create_main_cluster = false' >>/etc/postgresql-common/createcluster.conf \
     && apt-get install -y --no-install-recommends postgresql-17 \
+        clang lld wasi-libc libc++-dev-wasm32 libclang-rt-dev-wasm32 \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 stallmanite \
     && useradd --uid 10001 --gid 10001 --home-dir /data stallmanite \
     && install -d -o stallmanite -g stallmanite /data
 COPY --from=build /out/ /usr/local/bin/
+COPY --from=build /opt/rust /opt/rust
+ENV PATH=$PATH:/opt/rust/bin
 
 USER 10001:10001
 WORKDIR /data

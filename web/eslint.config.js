@@ -4,6 +4,7 @@ import globals from "globals";
 const markup = "Names and logs must stay text: use textContent or createElement.";
 
 export default [
+  { ignores: ["vendor/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -72,6 +72,10 @@ impl Process {
         workers: usize,
         beside: impl Future<Output = ()>,
     ) -> anyhow::Result<()> {
+        if workers > 0 && std::env::var_os("STALLMANITE_LAZY_RUNTIMES").is_none() {
+            let arena = arena.clone();
+            self.runtime.spawn_blocking(move || arena.prepare_languages());
+        }
         let stop = self.stop.clone();
         let games = tokio::spawn(async move {
             // A process that has stopped playing must not go on looking healthy.
@@ -102,7 +106,10 @@ pub async fn open_arena(
     loop {
         let options = Options { admin_token: admin_token.clone(), ..Options::new(referee.clone()) };
         let error = match Arena::open(database_url, options).await {
-            Ok(arena) => return Ok(arena),
+            Ok(arena) => {
+                cache_dir.inspect(|folder| arena.keep_builds_in(&folder.join("builds")));
+                return Ok(arena);
+            }
             Err(error) => error,
         };
         if error.kind() != ErrorKind::Unavailable || started.elapsed() > DATABASE_PATIENCE {

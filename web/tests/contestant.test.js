@@ -125,7 +125,7 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
   await page.getByText("Ce n’est pas le code d’accès").waitFor();
   await page.getByLabel("Code d’accès").fill("sésame");
   await press("Rejoindre le concours");
-  await page.setInputFiles("[name=file]", file("sobre.cpp", Buffer.from('#include "ia_user.h"')));
+  await page.setInputFiles("[name=file]", file("sobre.wasm", Buffer.from('#include "ia_user.h"')));
   await press("Envoyer");
   const lookAgain = () =>
     until("the verdict", async () => {

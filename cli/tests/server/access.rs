@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use crate::server::{Answer, Caller, PASSWORD, Server};
 use crate::{idle_bot, open_cup};
 
+const DRAFT: &str = r#"{"revision": 0, "files": [{"path": "bot.cpp", "text": ""}]}"#;
+
 /// A request, its body, and the status that a stranger, another contestant, the owner and an admin
 /// get, in that order. Within the contest, staff of another get the second, the owner's team mate
 /// the third, and its own staff the fourth.
@@ -48,6 +50,14 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /tournaments/{id=TOURNAMENT}/games", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}/standings.csv", "", [200, 200, 200, 200]),
     ("GET /starters/{game=conveyor}/{language=cpp}", "", [200, 200, 200, 200]),
+    ("GET /runs/{id=RUN}", "", [401, 404, 200, 200]),
+    ("GET /runs/{id=RUN}/replay", "", [401, 404, 200, 200]),
+    ("GET /runs/{id=RUN}/logs/{seat=red}", "", [401, 404, 200, 200]),
+    ("POST /contests/{slug}/runs", "a draft", [401, 202, 202, 202]),
+    ("GET /contests/{slug}/drafts", "", [401, 200, 200, 200]),
+    ("GET /contests/{slug}/drafts/{language=cpp}", "", [401, 404, 200, 404]),
+    ("PUT /contests/{slug}/drafts/{language=cpp}", DRAFT, [401, 200, 409, 200]),
+    ("GET /contests/{slug}/bots/{name}/versions/{version}/files", "", [401, 403, 200, 200]),
     ("GET /settings", "", [200, 200, 200, 200]),
     ("GET /sign-on", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/hand-ins", "", [401, 200, 200, 200]),
@@ -148,7 +158,9 @@ const ADMINS_ALONE: [&str; 5] = [
 ];
 
 fn is_in_contest(request: &str) -> bool {
-    ["{slug}", "TOURNAMENT", "MATCH", "GAME", "HAND_IN"].iter().any(|gap| request.contains(gap))
+    ["{slug}", "TOURNAMENT", "MATCH", "GAME", "HAND_IN", "RUN"]
+        .iter()
+        .any(|gap| request.contains(gap))
 }
 
 /// A row's method, its path as the OpenAPI document has it, and its path with the gaps filled.
@@ -178,6 +190,7 @@ fn send(caller: &Caller, method: &Method, path: &str, body: &str) -> Answer {
                 .part("file", Part::bytes(idle_bot("mine")))
                 .part("source", Part::text("// nothing").file_name("mine.cpp")),
         ),
+        "a draft" => request.multipart(Form::new().part("file", Part::bytes(idle_bot("draft")))),
         _ => request.body(body.replace("PASSWORD", PASSWORD)),
     };
     request.into()
@@ -198,7 +211,13 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
     let game = &admin.list(&format!("/tournaments/{id}/games"))[0];
     let seat = game["seats"].as_array().unwrap().iter().find(|seat| seat["bot"] == "mine").unwrap();
     owner.post("/me/tokens", json!({"label": "spare"})).is(201);
+    send(owner, &Method::PUT, "/contests/cup/drafts/cpp", DRAFT).is(200);
+    let run = send(owner, &Method::POST, "/contests/cup/runs", "a draft").is(202)["id"].take();
+    crate::server::eventually("the run", || {
+        owner.get(&format!("/runs/{run}")).is(200)["game"].get("id").cloned()
+    });
     json!({
+        "RUN": run,
         "slug": "cup", "login": "owner", "name": "mine", "version": 1, "sha256": mine["sha256"],
         "TOURNAMENT": id, "MATCH": game["match_id"], "GAME": game["id"], "seat": seat["seat"],
         "OPEN_GAME": admin.list(&format!("/tournaments/{open}/games"))[0]["id"],
@@ -282,7 +301,7 @@ fn to_others_a_private_contest_is_like_one_that_does_not_exist() {
     scene.make_private();
     let mut nothing = scene.things.clone();
     nothing["slug"] = "none".into();
-    for id in ["TOURNAMENT", "MATCH", "GAME", "HAND_IN"] {
+    for id in ["TOURNAMENT", "MATCH", "GAME", "HAND_IN", "RUN"] {
         nothing[id] = 999_999_999.into();
     }
     for (request, body, _) in TABLE.iter().filter(|row| is_in_contest(row.0)) {

@@ -10,7 +10,7 @@ use crate::access::{Scene, parse};
 use crate::server::{Answer, Caller, Server};
 
 /// As the API's table: a stranger; another contestant, and staff of another contest; the owner, and
-/// a team mate; an admin, and staff of this contest. 401 stands for being sent to sign in.
+/// a team mate; an admin, and staff of this contest. 401 stands for being sent to sign in or up.
 #[rustfmt::skip]
 const PAGES: &[(&str, [u16; 4])] = &[
     ("/contests/{slug}", [200, 200, 200, 200]),
@@ -20,6 +20,9 @@ const PAGES: &[(&str, [u16; 4])] = &[
     ("/contests/{slug}/milestones", [200, 200, 200, 200]),
     ("/contests/{slug}/milestones?bot=mine", [401, 403, 200, 200]),
     ("/contests/{slug}/team", [401, 200, 200, 200]),
+    ("/contests/{slug}/editor", [401, 200, 200, 200]),
+    ("/runs/{id=RUN}/frames", [404, 404, 200, 200]),
+    ("/runs/{id=RUN}/journals", [404, 404, 200, 200]),
     ("/contests/{slug}/bots/{name}", [200, 200, 200, 200]),
     ("/contests/{slug}/bots/{name}/versions/1/module", [403, 403, 200, 200]),
     ("/contests/{slug}/bots/{name}/versions/1/source", [401, 403, 200, 200]),
@@ -58,7 +61,7 @@ fn browse(caller: &Caller, path: &str) -> RequestBuilder {
 
 fn status(caller: &Caller, path: &str) -> u16 {
     let response = browse(caller, path).send().unwrap();
-    let status = if response.url().path() == "/sign-in" { 401 } else { response.status().as_u16() };
+    let status = if response.url().path().starts_with("/sign-") { 401 } else { response.status().as_u16() };
     assert!(!response.text().unwrap().contains('⟦'), "{path} lacks a message");
     status
 }

@@ -17,6 +17,7 @@ mod guide;
 mod main_job;
 mod observing;
 mod starters;
+mod workshop;
 
 use serde_json::json;
 

@@ -16,6 +16,7 @@ use crate::changes::{self, Notice};
 use crate::connections::{self, PATIENCE, pool_options};
 use crate::hand_ins::Arrivals;
 use crate::ratings::Boards;
+use crate::workshop::Compilers;
 use crate::{Error, Limits, Result, accounts, queue};
 
 /// How long a call waits its turn at a database that is only busy.
@@ -57,6 +58,7 @@ pub(crate) struct Shared {
     pub arrivals: Arrivals,
     /// Held while this process checks a hand-in for want of workers.
     pub checking: Mutex<()>,
+    pub compilers: Compilers,
     pub boards: Boards,
     pub notices: broadcast::Sender<Notice>,
     pub closing: CancellationToken,
@@ -90,6 +92,7 @@ impl Arena {
             guessing: Semaphore::new(4),
             arrivals: Arrivals::default(),
             checking: Mutex::default(),
+            compilers: Compilers::default(),
             boards: Boards::default(),
             notices,
             closing: CancellationToken::new(),

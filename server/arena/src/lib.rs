@@ -31,6 +31,7 @@ mod text;
 mod tournaments;
 mod types;
 mod upkeep;
+mod workshop;
 
 pub use accounts::SESSION_DAYS;
 pub use arena::{Arena, Options};

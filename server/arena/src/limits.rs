@@ -9,6 +9,9 @@ use stallmanite_cause::{Cause, cause};
 
 use crate::{Arena, Error, Result};
 
+/// One contestant's runs in a minute.
+const RUNS_PER_MINUTE: u32 = 60;
+
 /// Rate limits. Past one, a call is refused with [`Error::TooMany`]. Admins have none once signed
 /// in. The defaults leave room for a classroom of 100 behind one address.
 #[derive(Debug, Clone)]
@@ -89,6 +92,11 @@ impl Limits {
         let limit = self.uploads_per_minute;
         let what = cause!("many-uploads", "too many uploads");
         Allowance { key: format!("uploads by {user_id}"), what, limit, seconds: 60. }
+    }
+
+    pub(crate) fn runs(&self, user_id: i64) -> Allowance {
+        let what = cause!("many-runs", "too many runs");
+        Allowance { key: format!("runs by {user_id}"), what, limit: RUNS_PER_MINUTE, seconds: 60. }
     }
 
     pub(crate) fn tokens(&self, user_id: i64) -> Allowance {

@@ -19,6 +19,7 @@ pub(crate) enum Lock {
     Journals,
     BotName,
     Ids,
+    Draft = 0x5374_6d20,
     SignOn = 0x5374_6d40,
     Teams,
 }
@@ -141,6 +142,7 @@ impl Arena {
     async fn clear_expired(&self) -> Result<()> {
         for statement in [
             "DELETE FROM tokens WHERE expires_at < now()",
+            "DELETE FROM runs WHERE created_at < now() - interval '24 hours'",
             "DELETE FROM attempts WHERE resets_at < now()",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
             "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",

@@ -25,12 +25,22 @@ struct Fonts;
 #[folder = "../../web/images"]
 struct Images;
 
+#[derive(Embed)]
+#[folder = "../../web/editor"]
+struct Editor;
+
+#[derive(Embed)]
+#[folder = "../../web/vendor"]
+struct Vendor;
+
 static ROOT: LazyLock<String> = LazyLock::new(|| {
     fn digests<Folder: Embed>() -> impl Iterator<Item = [u8; 32]> {
         Folder::iter().filter_map(|name| Some(Folder::get(&name)?.metadata.sha256_hash()))
     }
     let all = digests::<Styles>()
         .chain(digests::<Scripts>())
+        .chain(digests::<Editor>())
+        .chain(digests::<Vendor>())
         .chain(digests::<Fonts>())
         .chain(digests::<Images>());
     let digest = all.fold(Sha256::new(), Sha256::chain_update).finalize();
@@ -59,6 +69,8 @@ pub async fn get_asset(Path((build, folder, name)): Path<(String, String, String
     let file = match folder.as_str() {
         "styles" => Styles::get(&name),
         "scripts" => Scripts::get(&name),
+        "editor" => Editor::get(&name),
+        "vendor" => Vendor::get(&name),
         "fonts" => Fonts::get(&name),
         "images" => Images::get(&name),
         _ => None,

@@ -1,4 +1,4 @@
-//! Files that pages link to or load. They repeat the API's, which cannot see a browser's session.
+//! Files that pages link to or load. Unlike the API's, they refuse with a page.
 
 use axum::extract::Path;
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
@@ -7,6 +7,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use stallmanite_arena::Error;
 use stallmanite_kit::Starter;
+use stallmanite_referee::Journal;
 
 use crate::failure::{Answer, Problem};
 use crate::parts::escape;
@@ -27,6 +28,8 @@ pub fn router() -> Router {
         .route("/games/{id}/replay", get(replay))
         .route("/games/{id}/frames", get(frames))
         .route("/games/{id}/journals", get(journals))
+        .route("/runs/{id}/frames", get(run_frames))
+        .route("/runs/{id}/journals", get(run_journals))
 }
 
 pub fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
@@ -77,9 +80,17 @@ fn tell_viewer(v: &Visit, error: &Error) -> Response {
 }
 
 async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
-    let replay = match v.arena.replay(&v.caller, id).await {
+    send_frames(&v, v.arena.replay(&v.caller, id).await).await
+}
+
+async fn run_frames(Path(id): Path<i64>, v: Visit) -> Answer {
+    send_frames(&v, v.arena.run_replay(&v.caller, id).await).await
+}
+
+async fn send_frames(v: &Visit, replay: Result<Vec<u8>, Error>) -> Answer {
+    let replay = match replay {
         Ok(replay) => replay,
-        Err(error) => return Ok(tell_viewer(&v, &error)),
+        Err(error) => return Ok(tell_viewer(v, &error)),
     };
     let frames = tokio::task::spawn_blocking(move || stallmanite_viewer::frames(&replay));
     Ok(match frames.await.map_err(|panic| Error::Internal(panic.into()))? {
@@ -94,11 +105,19 @@ async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
 }
 
 async fn journals(Path(id): Path<i64>, v: Visit) -> Response {
-    match v.arena.journals(&v.caller, id).await {
+    send_journals(&v, v.arena.journals(&v.caller, id).await)
+}
+
+async fn run_journals(Path(id): Path<i64>, v: Visit) -> Response {
+    send_journals(&v, v.arena.run_journals(&v.caller, id).await)
+}
+
+fn send_journals(v: &Visit, journals: Result<Vec<(String, Journal)>, Error>) -> Response {
+    match journals {
         Ok(journals) => {
             let seats = journals.iter().map(|(seat, journal)| (seat.as_str(), journal));
             Json(stallmanite_viewer::journals(seats)).into_response()
         }
-        Err(error) => tell_viewer(&v, &error),
+        Err(error) => tell_viewer(v, &error),
     }
 }

@@ -8,11 +8,11 @@ use axum::extract::{FromRequest, FromRequestParts, Multipart, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use chrono::{DateTime, NaiveDateTime, Utc};
-use sha2::{Digest, Sha256};
 use stallmanite_arena::{Error, NamedFile};
 use stallmanite_cause::cause;
 
 use crate::failure::Failure;
+use crate::session;
 use crate::visit::Visit;
 
 /// The fields of a form or a query, by name.
@@ -109,9 +109,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let (mut parts, body) = request.into_parts();
         let mut visit = Visit::from_request_parts(&mut parts, state).await?;
-        // A neighbouring host can plant a cookie, but cannot make the browser lie about this.
-        let site = parts.headers.get("sec-fetch-site");
-        if site.is_some_and(|site| site != "same-origin" && site != "none") {
+        if session::from_another_site(&parts.headers) {
             return Err(Failure::Forged);
         }
         let kind = parts.headers.get(CONTENT_TYPE);
@@ -126,8 +124,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
             let body = Bytes::from_request(request, state).await;
             Form::parse(&body.map_err(|it| unread(it.status()))?)
         };
-        // Comparing digests takes the same time however much of the token is right.
-        if Sha256::digest(visit.form.value("csrf")) != Sha256::digest(visit.form_token()) {
+        if !session::same_token(visit.form.value("csrf").as_bytes(), &visit.form_token()) {
             return Err(Failure::Forged);
         }
         visit.caller = visit.caller.because(visit.form.text("reason"));

@@ -4,9 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
+use axum::http::HeaderMap;
+use axum::http::header::ACCEPT_LANGUAGE;
 use fluent_templates::fluent_bundle::FluentValue;
 use fluent_templates::{Loader, langid, static_loader};
 use stallmanite_cause::Cause;
+
+use crate::cookies::Cookie;
 
 static_loader! {
     static MESSAGES = {
@@ -34,6 +38,13 @@ impl Language {
     pub fn from_tag(tag: &str) -> Option<Self> {
         let primary = tag.trim().split('-').next()?;
         [Self::English, Self::French].into_iter().find(|it| primary.eq_ignore_ascii_case(it.tag()))
+    }
+
+    /// The visitor's choice, or else the browser's.
+    pub fn of(headers: &HeaderMap) -> Self {
+        let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+        let chosen = Cookie::Language.read(headers).and_then(Self::from_tag);
+        chosen.unwrap_or_else(|| Self::negotiate(accepted.unwrap_or_default()))
     }
 
     /// The language that an `Accept-Language` header likes best.

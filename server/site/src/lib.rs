@@ -13,12 +13,14 @@ mod failure;
 mod form;
 mod hand_ins;
 mod language;
+mod markdown;
 mod once;
 mod pages;
 mod parts;
 mod prose;
 mod provider;
 mod reception;
+mod session;
 mod spreadsheet;
 mod static_site;
 mod visit;
@@ -29,9 +31,13 @@ use axum::middleware::{from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use stallmanite_arena::{Arena, Error};
 
-use pages::{account, admin, bot, contest, game, home, lists, sign_in, stage, tournament, upload};
+use pages::{
+    account, admin, bot, contest, editor, game, home, lists, manual, program, sign_in, stage,
+    tournament, upload,
+};
 
 pub use provider::Provider;
+pub use session::{Forged, Wording, session_token};
 pub use static_site::static_site;
 
 /// Every page, with the files that they load and an HTML answer for unknown addresses.
@@ -42,6 +48,12 @@ pub fn router(arena: Arena) -> Router {
     let pages = Router::new()
         .route("/", get(home::show))
         .route("/rules/{game}", get(home::rules))
+        .route("/docs", get(manual::start))
+        .route("/docs/{name}", get(manual::show))
+        .route("/download/stallmanite", get(program::download))
+        .route("/editor", get(editor::start))
+        .route("/editor/names/{game}/{language}", get(editor::names))
+        .route("/contests/{slug}/editor", get(editor::show))
         .route("/preferences", post(account::set_preferences))
         .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
         .route("/sign-up", get(sign_in::show_sign_up).post(sign_in::sign_up))
@@ -69,6 +81,7 @@ pub fn router(arena: Arena) -> Router {
         .fallback(async || failure::Failure::from(Error::NotFound("page")))
         .layer(from_fn_with_state(arena, reception::receive));
     pages
+        .route("/docs/images/{name}", get(manual::image))
         .route("/static/{build}/{folder}/{name}", get(assets::get_asset))
         .merge(stallmanite_viewer::router())
         .layer(map_response(reception::harden))

@@ -5,11 +5,10 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use askama::Template;
 use axum::extract::{ConnectInfo, FromRequestParts};
-use axum::http::header::{ACCEPT_LANGUAGE, RETRY_AFTER, SET_COOKIE};
+use axum::http::header::{RETRY_AFTER, SET_COOKIE};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use sha2::{Digest, Sha256};
 use stallmanite_arena::{Arena, Caller, Error, Paging};
 
 use crate::cookies::{self, Cookie};
@@ -50,9 +49,7 @@ pub fn random_key() -> String {
 impl Visit {
     pub fn new(arena: Arena, request: &Parts) -> Self {
         let headers = &request.headers;
-        let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
-        let language = (Cookie::Language.read(headers).and_then(Language::from_tag))
-            .unwrap_or_else(|| Language::negotiate(accepted.unwrap_or_default()));
+        let language = Language::of(headers);
         let secret = Cookie::Session.read(headers).or(Cookie::Guest.read(headers));
         let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
         let notice = |key| language.message(format!("notice-{key}")).text();
@@ -90,7 +87,7 @@ impl Visit {
     }
 
     pub fn form_token(&self) -> String {
-        hex::encode(Sha256::new_with_prefix("form token/").chain_update(&self.secret).finalize())
+        crate::session::form_token(&self.secret)
     }
 
     pub fn cookie(&self, cookie: Cookie, value: &str) -> HeaderValue {

@@ -4,13 +4,15 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::extract::{ConnectInfo, FromRequestParts, RawPathParams};
+use axum::http::StatusCode;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use stallmanite_arena::{Arena, Caller, Error};
 
 use super::error::{ApiError, Result};
 
-/// A stranger, or the bearer of a good token. A bad token is refused even where none is needed.
+/// A stranger, a browser's session or the bearer of a good token.
+/// A bad token is refused even where none is needed.
 pub(super) struct Anyone(pub Caller);
 
 /// Someone who is signed in.
@@ -29,7 +31,7 @@ impl FromRequestParts<Arena> for Anyone {
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
         let Some(header) = parts.headers.get(AUTHORIZATION) else {
-            return Ok(Self(Caller::stranger()));
+            return in_session(parts, arena).await.map(Self);
         };
         let header = header.to_str().map_err(|_| Error::WrongToken)?;
         match header.split_once(' ') {
@@ -38,6 +40,22 @@ impl FromRequestParts<Arena> for Anyone {
             }
             _ => Err(Error::SignInRequired.into()),
         }
+    }
+}
+
+/// A browser's visitor. A session that has ended leaves a stranger, as on the pages.
+async fn in_session(parts: &Parts, arena: &Arena) -> Result<Caller> {
+    let token = stallmanite_site::session_token(&parts.method, &parts.headers).map_err(|_| {
+        ApiError::new(
+            StatusCode::FORBIDDEN,
+            "forged",
+            "X-CSRF-Token is not this session's: reload the page",
+        )
+    })?;
+    let Some(token) = token else { return Ok(Caller::stranger()) };
+    match arena.authenticate(token).await {
+        Err(Error::WrongToken) => Ok(Caller::stranger()),
+        caller => Ok(caller?),
     }
 }
 

@@ -1,13 +1,17 @@
 //! The one shape that every failure of the API has.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
+use axum::extract::Request;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use stallmanite_arena::{Error, ErrorKind};
+use stallmanite_arena::{Diagnostic, Error, ErrorKind, Findings};
+use stallmanite_site::Wording;
 use utoipa::ToSchema;
 
 pub(crate) type Result<T, E = ApiError> = std::result::Result<T, E>;
@@ -15,8 +19,10 @@ pub(crate) type Result<T, E = ApiError> = std::result::Result<T, E>;
 #[derive(Debug)]
 pub(crate) struct ApiError {
     status: StatusCode,
-    cause: Cause,
+    cause: Box<Cause>,
     retry_after: Option<Duration>,
+    /// What it was made from, which a page's script is told in its own language.
+    source: Option<Arc<Error>>,
 }
 
 /// A failure.
@@ -27,7 +33,7 @@ pub(crate) struct Envelope {
     error: Cause,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 struct Cause {
     /// A stable name for the cause, such as `name_taken`.
     code: &'static str,
@@ -37,12 +43,26 @@ struct Cause {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     field: Option<String>,
+    /// With `bot_refused`: the first 20 errors in the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    diagnostics: Option<Vec<Diagnostic>>,
+    /// With `bot_refused`: what the compiler or the bot's start-up printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    output: Option<String>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
-        let cause = Cause { code, message: message.into(), field: None };
-        Self { status, cause, retry_after: None }
+        let cause = Cause { code, message: message.into(), ..Cause::default() };
+        Self { status, cause: cause.into(), retry_after: None, source: None }
+    }
+
+    pub fn with_findings(mut self, findings: Findings) -> Self {
+        (self.cause.diagnostics, self.cause.output) =
+            (Some(findings.diagnostics), Some(findings.output));
+        self
     }
 
     /// A request that cannot be read at all, so that no one field is at fault.
@@ -80,15 +100,27 @@ impl From<Error> for ApiError {
         let field = error.field().map(str::to_owned);
         Self {
             status: StatusCode::from_u16(error.kind().status()).expect("a kind is a status"),
-            cause: Cause { code: error.code(), message: error.to_string(), field },
+            cause: Cause {
+                code: error.code(),
+                message: error.to_string(),
+                field,
+                ..Cause::default()
+            }
+            .into(),
             retry_after: error.retry_after(),
+            source: Some(error.into()),
         }
     }
 }
 
 impl IntoResponse for ApiError {
-    fn into_response(self) -> Response {
-        let mut response = (self.status, Json(Envelope { error: self.cause })).into_response();
+    fn into_response(mut self) -> Response {
+        if let Some((Ok(Some(wording)), source)) =
+            self.source.map(|source| (WORDING.try_with(|it| *it), source))
+        {
+            self.cause.message = wording.error(&source);
+        }
+        let mut response = (self.status, Json(Envelope { error: *self.cause })).into_response();
         let headers = response.headers_mut();
         if self.status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
@@ -98,6 +130,15 @@ impl IntoResponse for ApiError {
         }
         response
     }
+}
+
+tokio::task_local! {
+    static WORDING: Option<Wording>;
+}
+
+/// Has refusals worded as the pages do, if a page's script made the request.
+pub(super) async fn word_for_pages(request: Request, next: Next) -> Response {
+    WORDING.scope(Wording::of(request.headers()), next.run(request)).await
 }
 
 pub(super) async fn unknown_route(uri: Uri) -> ApiError {

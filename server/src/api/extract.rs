@@ -91,7 +91,7 @@ pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     // PowerShell and Notepad write a byte order mark, and may write UTF-16 after it.
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     if damaged {

@@ -26,6 +26,7 @@ pub(crate) fn router(arena: Arena) -> Router {
     let uncached = HeaderValue::from_static("no-store");
     routes
         .with_state(arena)
+        .layer(axum::middleware::from_fn(error::word_for_pages))
         .layer(SetResponseHeaderLayer::if_not_present(header::CACHE_CONTROL, uncached))
         .merge(docs::router(&document::complete(described)))
         .method_not_allowed_fallback(wrong_method)

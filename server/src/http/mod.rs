@@ -29,6 +29,7 @@ const BODY_SILENCE: Duration = Duration::from_secs(60);
 pub(crate) fn wrap(routes: Router, trusted_proxies: usize) -> Router {
     let compressible = DefaultPredicate::new()
         .and(NotForContentType::const_new("application/zip"))
+        .and(NotForContentType::const_new("application/x-executable"))
         .and(NotForContentType::const_new("font/"));
     let no_sniffing = HeaderValue::from_static("nosniff");
     routes

@@ -40,6 +40,7 @@ export async function setScene(server, slug, size, player) {
     stranger: {
       home: "/",
       rules: "/rules/diplomacy",
+      manual: "/docs/api",
       "sign-in": "/sign-in",
       "sign-up": "/sign-up",
       contests: "/contests",

@@ -25,12 +25,19 @@ export class Server {
   url = "";
   #folder = mkdtempSync(path.join(tmpdir(), "stallmanite-site-"));
   #process;
+  /** For the server, and any command that a test runs. Runtimes are compiled on first use, once for all tests. */
+  environment = {
+    ...process.env,
+    STALLMANITE_CACHE_DIR: path.join(this.#folder, "cache"),
+    STALLMANITE_LAZY_RUNTIMES: "1",
+    STALLMANITE_RUNTIME_DIR: process.env.STALLMANITE_RUNTIME_DIR ?? path.join(binary, "../../tmp/runtimes"),
+  };
 
   /** Starts it, or starts it again on the same port and data. */
   async start() {
     // Under root, the database runs as another user, who must be able to reach its folder.
     chmodSync(this.#folder, 0o755);
-    const env = { ...process.env, STALLMANITE_ADMIN_TOKEN: ADMIN_TOKEN, RUST_LOG: "error" };
+    const env = { ...this.environment, STALLMANITE_ADMIN_TOKEN: ADMIN_TOKEN, RUST_LOG: "error" };
     delete env.DATABASE_URL;
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const options = ["--listen", listen, "--data-dir", path.join(this.#folder, "data"), "--workers", "2", "--no-demo"];

@@ -7,15 +7,26 @@ use stallmanite_referee::Game;
 use crate::bot::{BotArg, game_of};
 use crate::remote::Client;
 
-#[derive(Deserialize)]
-struct Contest {
-    slug: String,
+#[derive(Clone, Deserialize)]
+pub struct Contest {
+    pub slug: String,
     game: String,
     open: bool,
+    #[serde(default)]
+    source_only: bool,
+    languages: Option<Vec<String>>,
 }
 
-/// The contest's slug, and the module to upload there.
-pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(String, Vec<u8>)> {
+impl Contest {
+    /// Whether it refuses ready modules, so that the server must build the bot.
+    pub fn wants_source(&self) -> bool {
+        let lacks_wasm = |names: &Vec<String>| !names.iter().any(|name| name == "wasm");
+        self.source_only || self.languages.as_ref().is_some_and(lacks_wasm)
+    }
+}
+
+/// The contest, and the module to upload there.
+pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Contest, Vec<u8>)> {
     let contests: Vec<Contest> = client.list(&["contests"])?;
     if contests.is_empty() {
         bail!("{} has no contest yet", client.address);
@@ -24,7 +35,7 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Str
         let Some(contest) = contests.iter().find(|c| c.slug.eq_ignore_ascii_case(slug)) else {
             bail!("there is no contest {slug}; the contests are {}", slugs(contests.iter()));
         };
-        return Ok((contest.slug.clone(), bot.module(contest.game.parse()?)?));
+        return Ok((contest.clone(), bot.module(contest.game.parse()?)?));
     }
     let module = bot.module(Game::Conveyor)?;
     let game = game_of(&module).unwrap_or(Game::Conveyor);
@@ -33,7 +44,7 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Str
     narrow(&mut fitting, |contest| contest.game == game.name());
     narrow(&mut fitting, |contest| contest.open);
     match fitting[..] {
-        [contest] => Ok((contest.slug.clone(), module)),
+        [contest] => Ok((contest.clone(), module)),
         _ => bail!("choose a contest with --contest: {}", slugs(fitting.into_iter())),
     }
 }

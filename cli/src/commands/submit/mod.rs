@@ -101,17 +101,21 @@ fn connect(server: Option<Address>) -> Result<Client> {
 
 fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
     let named = args.contest.as_ref().or(client.address.contest.as_ref());
-    let (slug, module) = contest::choose(client, named.map(String::as_str), &args.bot)?;
+    let (contest, module) = contest::choose(client, named.map(String::as_str), &args.bot)?;
+    let (wants_source, slug) = (contest.wants_source(), contest.slug);
     if let Some(code) = &args.join {
         let join = ["contests", &slug, "join"];
         client.post::<IgnoredAny>(&join, |request| request.json(&json!({"code": code})))?;
     }
-    let mut form = Form::new().text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
-    form = form.part("file", Part::bytes(module).file_name("bot.wasm"));
-    if let Some(source) = args.bot.source().filter(|_| !args.no_source) {
-        let hand_in = source.hand_in()?;
-        form = form.part("source", Part::bytes(hand_in.bytes).file_name(hand_in.file_name));
-    }
+    let form = Form::new().text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
+    let source = args.bot.source().filter(|_| !args.no_source).map(|source| source.hand_in());
+    let source = source.transpose()?.map(|it| Part::bytes(it.bytes).file_name(it.file_name));
+    let module = Part::bytes(module).file_name("bot.wasm");
+    let form = match source {
+        Some(source) if wants_source => form.part("file", source),
+        Some(source) => form.part("file", module).part("source", source),
+        None => form.part("file", module),
+    };
     let answer = client.post(&["contests", &slug, "bots"], |request| {
         request.query(&[("wait", false)]).multipart(form)
     })?;

@@ -30,7 +30,7 @@ pub(crate) async fn add_bot(
 pub(crate) async fn add_version(
     db: &mut PgConnection,
     bot_id: i64,
-    module: &[u8],
+    (module, language): (&[u8], &str),
     source: Option<NamedFile>,
     at: DateTime<Utc>,
 ) -> Result<i64> {
@@ -38,9 +38,10 @@ pub(crate) async fn add_version(
     let id = sqlx::query_scalar(
         "WITH module AS (INSERT INTO modules VALUES ($2, $3) ON CONFLICT DO NOTHING)
          INSERT INTO versions
-             (bot_id, number, sha256, size, repeat_of, source_name, source, uploaded_at)
+             (bot_id, number, sha256, size, repeat_of, source_name, source, uploaded_at,
+              language)
          SELECT $1, coalesce(max(number), 0) + 1, $2, length($3),
-                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6
+                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6, $7
          FROM versions WHERE bot_id = $1
          RETURNING id",
     )
@@ -50,6 +51,7 @@ pub(crate) async fn add_version(
     .bind(source_name)
     .bind(source)
     .bind(at)
+    .bind(language)
     .fetch_one(&mut *db)
     .await?;
     super::activate(db, bot_id, id, at, false).await?;
@@ -98,7 +100,7 @@ pub(crate) async fn set_house_bots(
     for name in house::names(game) {
         let Some(module) = house::module(game, &name) else { continue };
         if let Some(bot_id) = add_bot(db, contest, HOUSE_ID, &BotName::parse(&name)?).await? {
-            add_version(db, bot_id, &module, None, Utc::now()).await?;
+            add_version(db, bot_id, (&module, "rust"), None, Utc::now()).await?;
         }
     }
     Ok(())

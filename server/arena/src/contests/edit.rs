@@ -102,16 +102,23 @@ async fn apply_options(
         let room = require_room(db, contest.id, size).await?;
         room.map_err(|(_, full)| Error::invalid("team_size", full))?;
     }
+    let source_only = options.source_only.unwrap_or(contest.source_only);
+    let languages = options.languages.unwrap_or_else(|| contest.languages.clone());
+    let languages =
+        languages.map(|asked| crate::workshop::known_languages(&asked, source_only)).transpose()?;
     sqlx::query(
         "WITH lone AS (DELETE FROM teams WHERE contest_id = $1 AND $4 = 1)
          UPDATE contests SET visibility = coalesce($2, visibility),
-             show_owners = coalesce($3, show_owners), team_size = coalesce($4, team_size)
+             show_owners = coalesce($3, show_owners), team_size = coalesce($4, team_size),
+             languages = $5, source_only = $6
          WHERE id = $1",
     )
     .bind(contest.id)
     .bind(options.visibility)
     .bind(options.show_owners)
     .bind(team_size)
+    .bind(languages)
+    .bind(source_only)
     .execute(db)
     .await?;
     Ok(())

@@ -38,7 +38,7 @@ impl JournalPacker {
     }
 }
 
-fn unpack(packed: &[u8]) -> io::Result<Vec<Journal>> {
+pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<Journal>> {
     let damaged = || io::Error::other("a stored journal is damaged or from a newer release");
     let plain = zstd::decode_all(packed.strip_prefix(&[FORMAT]).ok_or_else(damaged)?)?;
     let (json, fuel) = plain.split_at(plain.iter().position(|&b| b == b'\n').ok_or_else(damaged)?);

@@ -15,7 +15,7 @@ use crate::access::Access;
 use crate::bots::Entrant;
 use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
-pub(crate) use journals::JournalPacker;
+pub(crate) use journals::{JournalPacker, unpack as unpack_journals};
 pub(crate) use result::MatchResult;
 
 #[derive(sqlx::FromRow)]
@@ -76,14 +76,14 @@ impl MatchRow {
     }
 }
 
-#[derive(serde::Deserialize)]
-struct Outcome {
-    game: String,
-    seed: u64,
-    winner: Option<String>,
-    seats: Vec<crate::Seat>,
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Outcome {
+    pub game: String,
+    pub seed: u64,
+    pub winner: Option<String>,
+    pub seats: Vec<crate::Seat>,
     #[serde(flatten)]
-    details: std::collections::BTreeMap<String, serde_json::Value>,
+    pub details: std::collections::BTreeMap<String, serde_json::Value>,
 }
 
 /// Reads games, each given with its match, in the order given.

@@ -1,7 +1,7 @@
 //! Recording a hand-in's verdict: a new version, or a refusal.
 
 use sqlx::PgConnection;
-use stallmanite_cause::{Cause, cause};
+use stallmanite_cause::cause;
 
 use super::check::{Checked, Started};
 use super::read::HandInRow;
@@ -9,13 +9,14 @@ use crate::bots::{self, add_bot, add_version, queue_trial};
 use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::upkeep::Lock;
+use crate::workshop::Refusal;
 use crate::{Arena, Result, stored_cause};
 
 /// Does nothing if the hand-in has its verdict already.
 pub(super) async fn record(
     arena: &Arena,
     hand_in: &Started,
-    verdict: Result<Checked, Cause>,
+    verdict: Result<Checked, Refusal>,
 ) -> Result<()> {
     let mut tx = arena.begin().await?;
     let name = BotName::parse(&hand_in.name)?;
@@ -38,8 +39,8 @@ pub(super) async fn record(
             accept(&mut tx, &contest, hand_in, bot_id, checked).await?;
             "accepted"
         }
-        Err(cause) => {
-            refuse(&mut tx, hand_in.id, &cause).await?;
+        Err(refusal) => {
+            refuse(&mut tx, hand_in.id, &refusal).await?;
             "refused"
         }
     };
@@ -86,11 +87,12 @@ async fn accept(
     contest: &ContestRow,
     hand_in: &Started,
     bot_id: i64,
-    Checked { module, source }: Checked,
+    Checked { module, language, source }: Checked,
 ) -> Result<()> {
     let query = sqlx::query_scalar("SELECT withdrawn FROM bots WHERE id = $1 FOR NO KEY UPDATE");
     let withdrawn: bool = query.bind(bot_id).fetch_one(&mut *db).await?;
-    let version_id = add_version(db, bot_id, &module, source, hand_in.received_at).await?;
+    let version_id =
+        add_version(db, bot_id, (&module, language), source, hand_in.received_at).await?;
     let query = sqlx::query(
         "UPDATE hand_ins SET status = 'accepted', version_id = $2, file = NULL, source = NULL,
                              error = NULL WHERE id = $1",
@@ -110,14 +112,19 @@ async fn accept(
 }
 
 /// The files stay for staff to read, in place of those of the owner's previous refusal.
-pub(super) async fn refuse(db: &mut PgConnection, id: i64, cause: &Cause) -> Result<()> {
+pub(super) async fn refuse(db: &mut PgConnection, id: i64, refusal: &Refusal) -> Result<()> {
     let query = sqlx::query(
-        "WITH this AS (UPDATE hand_ins SET status = 'refused', refusal = $2, error = NULL
+        "WITH this AS (UPDATE hand_ins SET status = 'refused', refusal = $2, findings = $3, error = NULL
                        WHERE id = $1 RETURNING owner_id, contest_id)
          UPDATE hand_ins h SET file = NULL, source = NULL FROM this
          WHERE (h.owner_id, h.contest_id) = (this.owner_id, this.contest_id) AND h.id < $1
            AND h.status = 'refused' AND h.file IS NOT NULL",
     );
-    query.bind(id).bind(stored_cause::write(cause)).execute(db).await?;
+    query
+        .bind(id)
+        .bind(stored_cause::write(&refusal.cause))
+        .bind(refusal.findings.write())
+        .execute(db)
+        .await?;
     Ok(())
 }

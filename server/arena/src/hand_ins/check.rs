@@ -9,12 +9,10 @@ use chrono::{DateTime, Utc};
 use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext};
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
-use stallmanite_referee::CheckError;
 use tokio::time::sleep;
 
 use super::accept;
 use super::read::HandInRow;
-use crate::arena::blocking;
 use crate::contests::ContestRow;
 use crate::queue::{self, Crew};
 use crate::{Arena, Error, NamedFile, Result};
@@ -37,6 +35,7 @@ pub(super) struct Started {
     pub owner_id: i64,
     pub name: String,
     pub received_at: DateTime<Utc>,
+    file_name: String,
     file: Vec<u8>,
     source_name: Option<String>,
     source: Option<Vec<u8>>,
@@ -46,6 +45,7 @@ pub(super) struct Started {
 /// What becomes a version.
 pub(super) struct Checked {
     pub module: Vec<u8>,
+    pub language: &'static str,
     pub source: Option<NamedFile>,
 }
 
@@ -138,25 +138,19 @@ impl Arena {
     /// A fault of the host is [`Error::Internal`].
     async fn judge(&self, started: &mut Started) -> Result<()> {
         let contest = ContestRow::unguarded(&mut *self.connection().await?, &started.slug).await?;
-        let verdict = match self.module_of(&contest, started).await {
-            Ok(checked) => Ok(checked),
-            Err(Error::BotRefused(cause)) => Err(cause),
-            Err(error) => return Err(error),
-        };
+        let file =
+            NamedFile { name: started.file_name.clone(), bytes: std::mem::take(&mut started.file) };
+        let attached = started.source_name.take().zip(started.source.take());
+        let verdict = self.playable(&contest, file).await?.map(|playable| Checked {
+            module: playable.module,
+            language: playable.language,
+            // What is marked must be what played.
+            source: playable
+                .source
+                .map(|(file, _)| file)
+                .or(attached.map(|(name, bytes)| NamedFile { name, bytes })),
+        });
         accept::record(self, started, verdict).await
-    }
-
-    /// Turns the files into a bot that the contest can play, or refuses with [`Error::BotRefused`].
-    async fn module_of(&self, contest: &ContestRow, started: &mut Started) -> Result<Checked> {
-        let (referee, settings) = (self.0.referee.clone(), contest.ruleset.settings()?);
-        let module = std::mem::take(&mut started.file);
-        let checked = blocking(move || referee.check(&module, &settings).map(|_| module)).await?;
-        let module = checked.map_err(|error| match error {
-            CheckError::Refused(refusal) => Error::BotRefused(refusal.0),
-            CheckError::Host(fault) => Error::internal(fault),
-        })?;
-        let source = started.source_name.take().zip(started.source.take());
-        Ok(Checked { module, source: source.map(|(name, bytes)| NamedFile { name, bytes }) })
     }
 
     async fn give_up_on(&self, id: i64) -> Result<()> {

@@ -8,7 +8,7 @@ use super::{CheckJob, accept};
 use crate::access::Access;
 use crate::changes::announce;
 use crate::{
-    Arena, Caller, Change, Error, HandIn, HandInStatus, NamedFile, Page, Paging, Result,
+    Arena, Caller, Change, Error, Findings, HandIn, HandInStatus, NamedFile, Page, Paging, Result,
     stored_cause,
 };
 
@@ -27,7 +27,9 @@ pub(super) struct HandInRow {
     status: HandInStatus,
     version: Option<i32>,
     sha256: Option<[u8; 32]>,
+    language: Option<String>,
     refusal: Option<String>,
+    findings: Option<String>,
     error: Option<String>,
     has_file: bool,
 }
@@ -37,7 +39,7 @@ macro_rules! select_hand_ins {
         concat!(
             "SELECT h.id, c.slug, h.owner_id, u.login AS owner, coalesce(b.name, h.name) AS name,
                     h.file_name, h.received_at, h.status, v.number AS version, v.sha256,
-                    h.refusal, h.error, h.file IS NOT NULL AS has_file,
+                    v.language, h.refusal, h.findings, h.error, h.file IS NOT NULL AS has_file,
                     (SELECT login FROM users WHERE id = coalesce(h.sender_id, u.id)) AS uploaded_by,
                     (SELECT t.name FROM members m JOIN teams t ON t.id = team_id
                      WHERE m.contest_id = c.id AND user_id = u.id) AS team,
@@ -84,6 +86,8 @@ impl HandInRow {
             version: self.version,
             sha256: self.sha256.map(hex::encode),
             refusal: self.refusal.as_deref().map(stored_cause::read),
+            language: self.language,
+            findings: Findings::read(self.findings.as_deref()),
             error: self.error.filter(|_| self.status == HandInStatus::Failed && caller.is_admin()),
             has_file: self.has_file,
         }
@@ -168,7 +172,7 @@ impl Arena {
         } else {
             let cause =
                 cause!("set-aside", "the server could not check it, and an organiser set it aside");
-            accept::refuse(&mut tx, id, &cause).await?;
+            accept::refuse(&mut tx, id, &cause.into()).await?;
         }
         row.announce(&mut tx).await?;
         tx.commit().await?;

@@ -94,7 +94,14 @@ async fn sparring_partner(
     );
     let bot = bot.bind(contest.id).bind(owner_id).bind(name).bind(text::fold(name));
     let bot_id = bot.fetch_one(&mut *db).await?;
-    bots::add_version(db, bot_id, module, None, Utc::now()).await
+    bots::add_version(
+        db,
+        bot_id,
+        (module, crate::workshop::module_language(module)),
+        None,
+        Utc::now(),
+    )
+    .await
 }
 
 async fn opponent(db: &mut PgConnection, contest: &ContestRow, typed: &str) -> Result<i64> {

@@ -20,6 +20,7 @@ use super::record::record;
 use crate::connections::pool_options;
 use crate::contests::engine;
 use crate::hand_ins::CheckJob;
+use crate::workshop::RunJob;
 use crate::{Arena, Error, Result};
 
 const LARGEST_CLAIM: usize = 256;
@@ -77,7 +78,7 @@ impl Crew {
     }
 
     /// Plays on `threads` threads until told to stop. One more is kept for trials and challenges,
-    /// which therefore never wait for a tournament's match to end. Hand-ins have threads of their
+    /// which therefore never wait for a tournament's match to end. Hand-ins and runs each have threads of their
     /// own, few enough to bound the memory that compiling takes.
     pub async fn run(&self, threads: usize) {
         let address = self.arena.pool().connect_options().as_ref().clone();
@@ -91,10 +92,14 @@ impl Crew {
             let options = WorkerOptions::default().concurrency(threads.min(MOST_CHECKS));
             options.define_job::<CheckJob>().sweep_interval(RENEWAL)
         };
+        let runs = || {
+            WorkerOptions::default().concurrency(threads.min(MOST_CHECKS)).define_job::<RunJob>()
+        };
         tokio::join!(
             self.take_jobs(&pool, || tickets(threads)),
             self.take_jobs(&pool, || tickets(1).add_accepted_flag(URGENT)),
             self.take_jobs(&pool, checks),
+            self.take_jobs(&pool, runs),
         );
     }
 

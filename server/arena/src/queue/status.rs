@@ -20,7 +20,8 @@ impl Arena {
         caller.require_admin()?;
         // First, so that one that is accepted meanwhile shows as its trial.
         let hand_ins = self.open_hand_ins(caller).await?;
-        Ok(QueueDetails { base: self.queue(caller).await?, hand_ins })
+        let missing_compilers = self.missing_compilers().await?;
+        Ok(QueueDetails { base: self.queue(caller).await?, hand_ins, missing_compilers })
     }
 
     /// What waits, who plays, and what failed. For admins.
@@ -123,14 +124,15 @@ impl Arena {
         let host = rustix::system::uname();
         let mut db = self.connection().await?;
         let new = sqlx::query_scalar(
-            "INSERT INTO workers (id, name, threads, games) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (id) DO UPDATE SET games = $4, seen_at = now()
+            "INSERT INTO workers (id, name, threads, games, lacks) VALUES ($1, $2, $3, $4, $5)
+             ON CONFLICT (id) DO UPDATE SET games = $4, lacks = $5, seen_at = now()
              RETURNING started_at = seen_at",
         )
         .bind(roll.id)
         .bind(format!("{}:{}", host.nodename().to_string_lossy(), std::process::id()))
         .bind(roll.threads as i32)
-        .bind(games as i64);
+        .bind(games as i64)
+        .bind(sqlx::types::Json(self.0.compilers.lacks()));
         if new.fetch_one(&mut *db).await? {
             announce(&mut db, Change::Queue).await?;
         }

@@ -17,13 +17,14 @@ pub(crate) struct Line {
     #[sqlx(flatten)]
     pub row: LeaderboardRow,
     owner_id: i64,
+    language: String,
 }
 
 impl Line {
     pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRowDetails {
         let mut base = self.row.clone();
         let authors = roster.authors(contest, self.owner_id, &mut base.owner);
-        LeaderboardRowDetails { base, authors }
+        LeaderboardRowDetails { base, authors, language: self.language.clone() }
     }
 }
 
@@ -53,6 +54,7 @@ async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
         "SELECT rank() OVER (ORDER BY rating DESC, mean_score DESC)::int AS rank, * FROM (
              SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
+                    v.language,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,
                     coalesce(r.high, 3459.964) AS high, coalesce(r.games, 0) AS games,
                     coalesce(r.mean_score, 0) AS mean_score,

@@ -77,6 +77,13 @@ pub struct ContestOptions {
     pub show_owners: Option<bool>,
     /// The most people in a team, from 1 to 100. Default: 1.
     pub team_size: Option<u32>,
+    /// The only languages to take, among `python`, `javascript`, `cpp`, `c`, `rust`, and `wasm` for
+    /// ready modules. Default: `null`, which takes all.
+    #[serde(default, deserialize_with = "super::nullable")]
+    #[schema(value_type = Option<Vec<String>>)]
+    pub languages: Option<Option<Vec<String>>>,
+    /// Whether to refuse ready modules. Default: false.
+    pub source_only: Option<bool>,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard.

@@ -10,8 +10,8 @@ use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
 use super::{
-    Authors, Bot, BotSummary, Contest, HandIn, LeaderboardRow, Match, Queue, Started, Tournament,
-    TournamentSummary, Visibility,
+    Authors, Bot, BotSummary, Contest, HandIn, LeaderboardRow, Match, MissingCompiler, Queue,
+    Started, Tournament, TournamentSummary, Visibility,
 };
 
 /// Lets a type stand for the one that it adds to.
@@ -88,6 +88,8 @@ pub struct LeaderboardRowDetails {
     pub base: LeaderboardRow,
     #[serde(flatten)]
     pub authors: Authors,
+    /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
+    pub language: String,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard, and the caller's place in it.
@@ -99,6 +101,10 @@ pub struct ContestDetails {
     pub visibility: Visibility,
     pub show_owners: bool,
     pub team_size: i32,
+    /// The only languages that it takes, or `null` for all.
+    pub languages: Option<Vec<String>>,
+    /// Whether it refuses ready modules.
+    pub source_only: bool,
     /// Since then it is read-only.
     pub archived_at: Option<DateTime<Utc>>,
     /// How many it has.
@@ -117,6 +123,8 @@ pub struct QueueDetails {
     pub base: Queue,
     /// The first 1,000 that have no verdict: the failed ones, then the others as they arrived.
     pub hand_ins: Vec<HandIn>,
+    /// The languages that a worker has found it cannot build.
+    pub missing_compilers: Vec<MissingCompiler>,
 }
 
 /// The answer to a request for a tournament.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use super::{NamedFile, Upload};
+use super::{Findings, NamedFile, Upload};
 
 /// A new version of a bot, or its first, as it arrives.
 #[derive(Debug, Clone)]
@@ -50,13 +50,17 @@ pub struct HandIn {
     /// When its last byte arrived. This is the time that counts, however long the check takes.
     pub received_at: DateTime<Utc>,
     pub status: HandInStatus,
-    /// `null`, like `sha256`, until it is accepted.
+    /// `null`, like `sha256` and `language`, until it is accepted.
     pub version: Option<i32>,
     pub sha256: Option<String>,
+    /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
+    pub language: Option<String>,
     /// Why it was refused.
     #[serde(serialize_with = "super::in_english")]
     #[schema(value_type = Option<String>)]
     pub refusal: Option<Cause>,
+    #[serde(flatten)]
+    pub findings: Findings,
     /// For admins: why its check failed.
     pub error: Option<String>,
     /// Whether its file can be downloaded: until it is accepted, or its owner's next is refused.

@@ -14,6 +14,7 @@ mod page;
 mod queue;
 mod removed;
 mod tournament;
+mod workshop;
 
 pub use account::*;
 pub use account_details::*;
@@ -29,6 +30,7 @@ pub use page::*;
 pub use queue::*;
 pub use removed::*;
 pub use tournament::*;
+pub use workshop::*;
 
 /// Tells a field that is `null` (`Some(None)`) from one that is left out (`None`).
 fn nullable<'de, T, D>(deserializer: D) -> Result<Option<Option<T>>, D::Error>

@@ -23,9 +23,14 @@ impl Primer {
         let game: Rules = game.parse().map_err(|_| Error::NotFound("game"))?;
         Ok(Self {
             game: game.name(),
-            languages: Starter::languages(game.name()).into_iter().map(|it| it.name()).collect(),
+            languages: Starter::language_names(game.name()),
             flag: if game == Rules::Conveyor { String::new() } else { format!(" --game {game}") },
         })
+    }
+
+    /// The picture of the board, among those of `docs/images`.
+    pub fn picture(&self) -> &'static str {
+        if self.game == Rules::Conveyor.name() { "conveyor-board.svg" } else { "diplomacy.png" }
     }
 
     /// The rules as headings and paragraphs.

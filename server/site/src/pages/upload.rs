@@ -42,7 +42,7 @@ async fn upload(
     v.caller.require_signed_in()?;
     let file = files
         .remove("file")
-        .ok_or_else(|| Error::invalid("file", cause!("choose-module", "choose a .wasm file")))?;
+        .ok_or_else(|| Error::invalid("file", cause!("choose-module", "choose your bot's file")))?;
     let stem =
         || FilePath::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into();
     let name = v.form.text("name").unwrap_or_else(stem);

@@ -29,11 +29,10 @@ pub(super) fn routes() -> Routes {
 
 /// Parts a request's fields into those of a released type and the options added since.
 fn split<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<(T, ContestOptions)> {
-    let mut options = json!(ContestOptions::default());
-    for (name, value) in options.as_object_mut().into_iter().flatten() {
-        *value = fields.remove(name).unwrap_or_default();
-    }
-    Ok((from_fields(fields.into())?, from_fields(options)?))
+    let known = json!(ContestOptions::default());
+    let names = known.as_object().into_iter().flat_map(Map::keys);
+    let options: Map<_, _> = names.filter_map(|name| fields.remove_entry(name)).collect();
+    Ok((from_fields(fields.into())?, from_fields(options.into())?))
 }
 
 /// List the contests

@@ -1,5 +1,7 @@
 use axum::extract::State;
+use axum::http::HeaderMap;
 use stallmanite_arena::{Arena, HandIn, Paging};
+use stallmanite_site::Wording;
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -45,8 +47,13 @@ async fn show_hand_in(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path(id): Path<i64>,
+    headers: HeaderMap,
 ) -> Result<Json<HandIn>> {
-    Ok(Json(arena.hand_in_by_id(&caller, id).await?))
+    let mut hand_in = arena.hand_in_by_id(&caller, id).await?;
+    if let Some(wording) = Wording::of(&headers) {
+        hand_in.refusal = hand_in.refusal.map(|cause| wording.cause(cause));
+    }
+    Ok(Json(hand_in))
 }
 
 /// Download a hand-in that has not become a version

@@ -31,7 +31,7 @@ async fn show_logs(
 
 /// One seat's private record of a game. Turns count from 0.
 #[derive(Serialize, ToSchema)]
-struct Journal {
+pub(super) struct Journal {
     /// The fuel that a turn allows.
     budget: u64,
     /// The fuel billed for each turn.

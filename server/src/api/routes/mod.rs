@@ -19,6 +19,7 @@ mod teams;
 mod tournaments;
 mod uploads;
 mod users;
+mod workshop;
 
 use stallmanite_arena::Arena;
 use utoipa_axum::router::OpenApiRouter;
@@ -39,6 +40,7 @@ pub(super) fn all() -> Routes {
         announcements::routes(),
         marks::routes(),
         afterwards::routes(),
+        workshop::routes(),
         tournaments::routes(),
         matches::routes(),
         games::routes(),

@@ -2,7 +2,7 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use stallmanite_arena::{Arena, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
+use stallmanite_arena::{Arena, Error, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
 use stallmanite_referee::Limits;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::api::callers::{Anyone, Member};
 use crate::api::download::{BYTES, Download, File};
-use crate::api::error::{Result, invalid};
+use crate::api::error::{ApiError, Result, invalid};
 use crate::api::extract::{Json, Path, Query};
 use crate::api::form;
 
@@ -29,10 +29,10 @@ pub(super) fn routes() -> Routes {
 struct UploadForm {
     /// Up to 40 letters, marks, digits, spaces and `-_.`, starting with a letter or digit.
     name: String,
-    /// The wasm module.
+    /// A `.py`, `.js`, `.cpp`, `.cc`, `.c` or `.rs` file, a zip of a bot's folder, or a wasm module.
     #[schema(value_type = String, format = Binary)]
     file: File,
-    /// The source, or an archive of it. It is kept for the organiser and never run.
+    /// A module's source, or an archive of it. It is kept for the organiser and never run.
     #[schema(value_type = Option<String>, format = Binary, nullable = false)]
     source: Option<File>,
     /// For staff: the login of the student to upload for. It counts even after their deadline.
@@ -83,7 +83,7 @@ async fn read_upload(request: Request) -> Result<(NewHandIn, Option<String>)> {
         (status = 202, description = "With `wait=false`: stored, and `/hand-ins/{id}` will have the verdict", body = HandIn),
         (status = 403, description = "The contest is closed or not joined, or the bot is disqualified"),
         (status = 409, description = "The name is someone else's, or you have all the bots you may"),
-        (status = 422, description = "The name or the module is refused, with the cause"),
+        (status = 422, description = "The name or the file is refused, with the cause and any `diagnostics`"),
         (status = 429, description = "Too many uploads"),
     ))]
 async fn upload_bot(
@@ -99,7 +99,13 @@ async fn upload_bot(
     if patience.wait == Some(false) {
         return Ok((StatusCode::ACCEPTED, Json(received)).into_response());
     }
-    Ok((StatusCode::CREATED, Json(arena.accepted(&caller, received.id).await?)).into_response())
+    match arena.accepted(&caller, received.id).await {
+        Err(refusal @ Error::BotRefused(_)) => {
+            let findings = arena.hand_in_by_id(&caller, received.id).await?.findings;
+            Err(ApiError::from(refusal).with_findings(findings))
+        }
+        accepted => Ok((StatusCode::CREATED, Json(accepted?)).into_response()),
+    }
 }
 
 /// Download a version's module

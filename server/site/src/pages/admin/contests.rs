@@ -119,6 +119,13 @@ fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
     })
 }
 
+const LANGUAGES: [&str; 6] = ["python", "javascript", "cpp", "c", "rust", "wasm"];
+
+/// The name of a language's box.
+fn takes(language: &str) -> String {
+    format!("takes-{language}")
+}
+
 fn read_options(form: &Form) -> Result<ContestOptions, Error> {
     let mut options = ContestOptions::default();
     let private = form.value("visibility") == "members";
@@ -126,6 +133,10 @@ fn read_options(form: &Form) -> Result<ContestOptions, Error> {
     options.visibility = form.changed("visibility").then_some(visibility);
     options.show_owners = form.changed("show_owners").then(|| form.checked("show_owners"));
     options.team_size = form.number("team_size")?.filter(|_| form.changed("team_size"));
+    options.source_only = form.changed("source_only").then(|| form.checked("source_only"));
+    let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
+    let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());
+    options.languages = LANGUAGES.iter().any(|name| form.changed(&takes(name))).then_some(ticked);
     Ok(options)
 }
 
@@ -182,6 +193,10 @@ fn stored_fields(contest: &ContestDetails) -> Form {
     form.suggest("visibility", if private { "members" } else { "public" });
     form.suggest("show_owners", contest.show_owners);
     form.suggest("team_size", contest.team_size);
+    form.suggest("source_only", contest.source_only);
+    for name in LANGUAGES {
+        form.suggest(&takes(name), contest.languages.iter().flatten().any(|it| it == name));
+    }
     form.suggest("bots_per_user", contest.bots_per_user);
     form.suggest("uploads_per_day", contest.uploads_per_day);
     form.suggest("log_cap_mib", contest.log_cap_mib);

@@ -1,0 +1,152 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use stallmanite_cause::Cause;
+use utoipa::ToSchema;
+
+use super::{Game, NamedFile};
+
+/// An error at a place in a bot's source.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The path from the bot's folder.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1. It is also 1 where the language gives none.
+    pub column: u32,
+    /// The compiler's or interpreter's own words.
+    pub message: String,
+}
+
+/// What is known of a refused file, besides the cause.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The first 20 errors in the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the compiler or the bot's start-up printed: escape it before showing it.
+    pub output: String,
+}
+
+/// One text file of a bot.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SourceFile {
+    /// From the bot's folder, with `/` between its parts.
+    pub path: String,
+    pub text: String,
+}
+
+impl SourceFile {
+    /// The file at this path.
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), text: text.into() }
+    }
+}
+
+/// A bot's source, as the editor opens it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct SourceFiles {
+    pub language: String,
+    /// The bot starts in the first.
+    pub files: Vec<SourceFile>,
+}
+
+/// Work in progress in one language. Team mates share it, and no one else can read it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Draft {
+    pub language: String,
+    /// It grows with each save.
+    pub revision: i64,
+    /// The bot starts in the first.
+    pub files: Vec<SourceFile>,
+    pub saved_by: String,
+    pub saved_at: DateTime<Utc>,
+}
+
+/// A draft to save.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DraftChanges {
+    /// The revision that these files build on, or 0 for none.
+    pub revision: i64,
+    pub files: Vec<SourceFile>,
+}
+
+/// A request to play a draft once.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct NewRun {
+    /// Source or a module, as in a hand-in.
+    pub file: NamedFile,
+    /// The names of active bots. With none, the house bots play.
+    pub opponents: Vec<String>,
+    /// With none, the server picks one.
+    pub seed: Option<u64>,
+}
+
+impl NewRun {
+    /// Against the house bots, on a new seed.
+    pub fn new(file: NamedFile) -> Self {
+        Self { file, opponents: Vec::new(), seed: None }
+    }
+}
+
+/// One unranked game of a draft.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Run {
+    pub id: i64,
+    pub status: RunStatus,
+    /// Why it was refused.
+    #[serde(serialize_with = "super::in_english")]
+    #[schema(value_type = Option<String>)]
+    pub refusal: Option<Cause>,
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// `null` until it is finished. The draft has the first seat, under its main file's name. The
+    /// game is in no match and no list: its `id` and `match_id` are 0.
+    pub game: Option<Game>,
+    /// The draft's lost turns, one entry for each reason.
+    pub losses: Vec<LostTurns>,
+}
+
+/// How far a run has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RunStatus {
+    Queued,
+    Running,
+    Finished,
+    Refused,
+}
+
+/// The turns that a draft lost for one reason, told by the first of them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct LostTurns {
+    pub reason: String,
+    pub turns: u64,
+    pub first_turn: u32,
+    /// The error, with its traceback.
+    pub message: String,
+    /// The innermost of the draft's own lines, where the language names it.
+    pub place: Option<Diagnostic>,
+}
+
+/// A language that a live worker cannot build.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct MissingCompiler {
+    pub worker: String,
+    pub language: String,
+    /// What to install on that worker.
+    pub advice: String,
+}

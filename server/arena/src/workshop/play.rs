@@ -1,0 +1,245 @@
+//! The job that builds a run's draft and plays its game.
+
+use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext};
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+use stallmanite_cause::cause;
+use stallmanite_kit::Project;
+use stallmanite_referee::{self as referee, Digest, Fixture, Journal, Loss, Played, SeatOutcome};
+
+use super::Refusal;
+use crate::arena::blocking;
+use crate::bots::Entrant;
+use crate::contests::ContestRow;
+use crate::games::{JournalPacker, Outcome};
+use crate::queue::{self, Crew};
+use crate::{Arena, Diagnostic, Error, LostTurns, NamedFile, Result, stored_cause};
+
+/// A run whose worker has died this often is not started again.
+const MOST_STARTS: i32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RunJob {
+    id: i64,
+}
+
+/// What is kept of a finished run, besides its replay and journals.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Report {
+    pub outcome: Outcome,
+    /// For each of its seats, the owner of the opponent there.
+    pub opponents: Vec<Option<i64>>,
+    pub flagged: bool,
+    pub losses: Vec<LostTurns>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Started {
+    slug: String,
+    owner: String,
+    starts: i32,
+    file_name: String,
+    file: Vec<u8>,
+    opponents: Vec<i64>,
+    seed: i64,
+}
+
+struct Finished {
+    report: String,
+    replay: Vec<u8>,
+    journals: Vec<u8>,
+}
+
+impl RunJob {
+    /// One owner's runs are played one at a time, and everyone's first before anyone's second.
+    pub(super) async fn queue(db: &mut PgConnection, id: i64, owner_id: i64) -> Result<()> {
+        let waiting = sqlx::query_scalar(
+            "SELECT least(count(*), 1000)::int2 FROM runs WHERE owner_id = $1 AND ended_at IS NULL",
+        );
+        let spec = JobSpec {
+            queue_name: Some(format!("runs:{owner_id}")),
+            priority: Some(waiting.bind(owner_id).fetch_one(&mut *db).await?),
+            ..JobSpec::default()
+        };
+        queue::add_job(db, &Self { id }, spec).await
+    }
+}
+
+impl TaskHandler for RunJob {
+    const IDENTIFIER: &'static str = "play_run_v1";
+
+    /// If it fails, graphile_worker runs it again.
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let crew = context.get_ext::<Crew>().ok_or("the job has no workers")?;
+        let played = crew.insist(|| crew.arena().take_run(self.id)).await;
+        played.and(crew.draw_next().await).map_err(|error| error.detail())
+    }
+}
+
+impl Arena {
+    async fn take_run(&self, id: i64) -> Result<()> {
+        let started: Option<Started> = sqlx::query_as(
+            "UPDATE runs r SET status = 'running', starts = starts + 1 FROM contests c, users u
+             WHERE r.id = $1 AND ended_at IS NULL AND c.id = contest_id AND u.id = owner_id
+             RETURNING c.slug, u.login AS owner, starts, file_name, file, opponents, seed",
+        )
+        .bind(id)
+        .fetch_optional(&mut *self.connection().await?)
+        .await?;
+        let Some(started) = started else { return Ok(()) };
+        let ended = match started.starts > MOST_STARTS {
+            true => Some(Err(Error::internal("the worker stopped each time"))),
+            false => self.0.closing.run_until_cancelled(self.play_run(started)).await,
+        };
+        let ended = match ended.unwrap_or(Err(Error::Unavailable("stopping".into()))) {
+            Err(Error::Internal(fault)) => {
+                tracing::warn!(run = id, %fault, "the host failed at a run");
+                metrics::counter!("stallmanite_host_faults_total").increment(1);
+                Err(cause!("run-fault", "the server met a fault of its own: run it again").into())
+            }
+            other => other?,
+        };
+        let (finished, refusal) = (ended.as_ref().ok(), ended.as_ref().err());
+        let status = if ended.is_ok() { "finished" } else { "refused" };
+        sqlx::query(
+            "UPDATE runs SET status = $2, report = $3, replay = $4, journals = $5, refusal = $6,
+                             findings = $7, file = NULL, ended_at = now()
+             WHERE id = $1 AND ended_at IS NULL",
+        )
+        .bind(id)
+        .bind(status)
+        .bind(finished.map(|it| &it.report))
+        .bind(finished.map(|it| &it.replay))
+        .bind(finished.map(|it| &it.journals))
+        .bind(refusal.map(|it| stored_cause::write(&it.cause)))
+        .bind(refusal.map(|it| it.findings.write()))
+        .execute(&mut *self.connection().await?)
+        .await?;
+        metrics::counter!("stallmanite_runs_total", "outcome" => status).increment(1);
+        Ok(())
+    }
+
+    async fn play_run(&self, run: Started) -> Result<Result<Finished, Refusal>> {
+        let contest = ContestRow::unguarded(&mut *self.connection().await?, &run.slug).await?;
+        let file = NamedFile { name: run.file_name.clone(), bytes: run.file };
+        let draft = match self.playable(&contest, file).await? {
+            Ok(draft) => draft,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let project = draft.source.map(|(_, project)| project);
+        let name = project.as_ref().map_or(&*run.file_name, Project::main).to_owned();
+        let mut bots = vec![referee::Entrant { name, bot: draft.bot }];
+        let opponents = Entrant::in_order(&mut *self.connection().await?, &run.opponents).await?;
+        for opponent in &opponents {
+            bots.push(referee::Entrant {
+                name: opponent.bot.clone(),
+                bot: self.load(opponent).await?,
+            });
+        }
+
+        let (referee, settings) = (self.0.referee.clone(), contest.ruleset.settings()?);
+        let lineup = settings.game().deal(bots.len());
+        let seats = lineup.iter().map(|bot| bot.map(|bot| bots[bot].clone())).collect();
+        let fixture =
+            Fixture { settings, seed: run.seed.cast_unsigned(), seats, keep_journals: true };
+        let play = move || {
+            let Played { replay, journals, .. } =
+                referee.play(&fixture).map_err(Error::internal)?;
+            let result = replay.outcome();
+            let mut outcome: Outcome = serde_json::to_value(result)
+                .and_then(serde_json::from_value)
+                .map_err(Error::internal)?;
+            for (seat, &bot) in outcome.seats.iter_mut().zip(lineup.iter().flatten()) {
+                let opponent = bot.checked_sub(1).map(|index| &opponents[index]);
+                seat.owner = opponent.map_or(&run.owner, |it| &it.owner).clone();
+                seat.version = opponent.map_or(0, |it| it.version);
+                seat.logs_readable = opponent.is_none();
+            }
+            let own = journals.into_iter().enumerate().filter(|&(seat, _)| lineup[seat] == Some(0));
+            let own: Vec<_> =
+                own.filter_map(|(seat, journal)| result.seat(seat).zip(journal)).collect();
+            let losses = lost_turns(&own, project.as_ref());
+            let owner = |bot: &usize| Some(opponents[bot.checked_sub(1)?].owner_id);
+            let opponents = lineup.iter().flatten().map(owner).collect();
+            let report = Report { outcome, opponents, flagged: result.has_too_slow(), losses };
+            let journals = own.into_iter().map(|(_, journal)| journal).collect();
+            Ok(Ok(Finished {
+                report: serde_json::to_string(&report).map_err(Error::internal)?,
+                journals: JournalPacker::new()
+                    .and_then(|mut it| it.pack(journals))
+                    .map_err(Error::internal)?,
+                replay: replay.to_bytes(),
+            }))
+        };
+        blocking(play).await?
+    }
+
+    async fn load(&self, entrant: &Entrant) -> Result<referee::Bot> {
+        let (referee, digest) = (self.0.referee.clone(), Digest(entrant.sha256));
+        if let Some(bot) = blocking(move || referee.loaded(&digest)).await? {
+            return Ok(bot);
+        }
+        let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
+        let module: Vec<u8> =
+            query.bind(entrant.sha256).fetch_one(&mut *self.connection().await?).await?;
+        let referee = self.0.referee.clone();
+        blocking(move || referee.load(&module)).await?.map_err(Error::internal)
+    }
+}
+
+/// The draft's losses over all its seats, by reason.
+fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&Project>) -> Vec<LostTurns> {
+    let mut losses: Vec<&Loss> = seats.iter().flat_map(|(_, journal)| &journal.losses).collect();
+    losses.sort_by_key(|loss| (loss.reason, loss.turn));
+    losses.dedup_by_key(|loss| loss.reason);
+    losses.sort_by_key(|loss| loss.turn);
+    let told = |loss: &Loss| {
+        let counts = seats.iter().filter_map(|(seat, _)| seat.lost_reasons.get(&loss.reason));
+        let paths = project.iter().flat_map(|it| it.files()).map(|(path, _)| path.as_str());
+        let paths: Vec<_> = paths.collect();
+        // A script's message is its own traceback; a compiled bot's has no calls.
+        let is_script =
+            project.is_some_and(|it| referee::ScriptLanguage::named(it.language()).is_some());
+        let is_told = is_script && paths.iter().any(|path| loss.message.contains(path));
+        let calls = loss.backtrace.iter().filter(|_| !is_told).map(|call| format!("\n  ← {call}"));
+        let message = loss.message.trim_end().to_owned() + &calls.collect::<String>();
+        let mut texts = loss.backtrace.iter().chain([&loss.message]);
+        let place = texts.find_map(|text| paths.iter().find_map(|path| place_in(text, path)));
+        LostTurns {
+            reason: loss.reason.name().to_owned(),
+            turns: counts.map(|&turns| u64::from(turns)).sum(),
+            first_turn: loss.turn,
+            place: place.map(|(file, line, column)| {
+                Diagnostic::new(file.to_owned(), line, column, message.clone())
+            }),
+            message,
+        }
+    };
+    losses.into_iter().map(told).collect()
+}
+
+/// The first `PATH:LINE` or `PATH:LINE:COLUMN` in a text.
+fn place_in<'a>(text: &str, path: &'a str) -> Option<(&'a str, u32, u32)> {
+    text.match_indices(&format!("{path}:")).find_map(|(at, found)| {
+        let is_whole = !text[..at].ends_with(|c: char| c.is_alphanumeric() || "/_-".contains(c));
+        let rest = &text[at + found.len()..];
+        let mut numbers = rest.split(|c: char| !c.is_ascii_digit() && c != ':').next()?.split(':');
+        let line = numbers.next()?.parse().ok().filter(|_| is_whole)?;
+        Some((path, line, numbers.next().and_then(|column| column.parse().ok()).unwrap_or(1)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::place_in;
+
+    #[test]
+    fn a_place_is_read_only_after_the_whole_path() {
+        assert_eq!(place_in("play (bot.py:7)", "bot.py"), Some(("bot.py", 7, 1)));
+        assert_eq!(
+            place_in("sdk/src/lib.rs:1:2, src/lib.rs:30:9: no", "src/lib.rs"),
+            Some(("src/lib.rs", 30, 9))
+        );
+        assert_eq!(place_in("play (robot.py:7) bot.py:", "bot.py"), None);
+    }
+}

@@ -1,0 +1,122 @@
+//! The editor's page, the way to it, and what it loads besides the API.
+
+use askama::Template;
+use axum::Json;
+use axum::extract::Path;
+use axum::http::header::CACHE_CONTROL;
+use axum::response::{IntoResponse, Redirect};
+use serde_json::{Map, Value, json};
+use stallmanite_arena::{ContestDetails, Error, LeaderboardRow, Paging};
+use stallmanite_referee::Game;
+
+use super::home::Primer;
+use super::manual;
+use crate::failure::Answer;
+use crate::visit::Visit;
+
+/// The messages that the editor's scripts fill in, and the gaps that those have.
+const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
+const GAPS: [&str; 5] = ["count", "line", "name", "rank", "time"];
+const REASONS: [&str; 6] = ["trap", "out_of_fuel", "stack", "bad_call", "exit", "too_slow"];
+
+#[derive(Template)]
+#[template(path = "editor.html")]
+struct Editor<'a> {
+    v: &'a Visit,
+    contest: ContestDetails,
+    primer: Primer,
+    languages: Vec<String>,
+    seats: usize,
+    /// Each with whether it plays unless the visitor chooses.
+    opponents: Vec<(LeaderboardRow, bool)>,
+    api: String,
+    setup: Value,
+}
+
+/// "Write a bot": the editor of the newest open contest, of one game if the query names it.
+pub async fn start(v: Visit) -> Answer {
+    let contests = v.arena.contests(&v.caller, &Paging::first(100)).await?.items;
+    let game = v.query.text("game");
+    let chosen = contests
+        .iter()
+        .find(|contest| contest.open && game.as_ref().is_none_or(|game| *game == contest.game));
+    let address = chosen.map(|contest| format!("/contests/{}/editor", contest.slug));
+    Ok(Redirect::to(address.as_deref().unwrap_or("/contests")).into_response())
+}
+
+pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let Some(login) = v.caller.login() else {
+        let form = if v.arena.server_settings().await?.sign_up_open { "up" } else { "in" };
+        return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
+    };
+    let starters = v.arena.starters(&v.caller, &slug).await?;
+    if !contest.joined || contest.archived_at.is_some() || starters.is_empty() {
+        return Ok(Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response());
+    }
+    let game: Game = contest.game.parse().map_err(|_| Error::NotFound("game"))?;
+    let seats = game.seats().len();
+    let board = v.arena.leaderboard_details(&v.caller, &slug, &Paging::first(1000)).await?.items;
+    let board: Vec<_> = board.into_iter().map(|row| row.base).collect();
+    let mut house: Vec<_> =
+        board.iter().filter(|row| row.owner == "house").map(|row| row.bot.clone()).collect();
+    house.sort();
+    house.truncate(seats - 1);
+    let own = v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
+    let setup = json!({
+        "contest": contest.slug,
+        "game": contest.game,
+        "login": login,
+        "csrf": v.form_token(),
+        "seats": seats,
+        "own": own.iter().map(|bot| &bot.base.name).collect::<Vec<_>>(),
+        "starters": starters.iter().map(|it| (it.language.clone(), json!(it.files))).collect::<Map<_, _>>(),
+        "drafts": v.arena.drafts(&v.caller, &slug).await?,
+        "words": words(&v),
+    });
+    let is_chosen = |row: LeaderboardRow| (house.contains(&row.bot), row);
+    v.render(Editor {
+        v: &v,
+        primer: Primer::of(&contest.game)?,
+        languages: starters.into_iter().map(|starter| starter.language).collect(),
+        seats,
+        opponents: board.into_iter().map(is_chosen).map(|(chosen, row)| (row, chosen)).collect(),
+        api: api(game),
+        setup,
+        contest,
+    })
+}
+
+/// The manual's API page, cut to one game. Its links open beside the editor, not in its place.
+fn api(game: Game) -> String {
+    let html = manual::page("api").map(|page| page.html).unwrap_or_default();
+    let (conveyor, diplomacy) =
+        html.split_at(html.find("<h2 id=\"diplomacy\"").unwrap_or(html.len()));
+    let saves = conveyor.split("<h2").find(|part| part.starts_with(" id=\"saved-values\""));
+    let own = match game {
+        Game::Conveyor => conveyor.to_owned(),
+        Game::Diplomacy => format!("{diplomacy}<h2{}", saves.unwrap_or("></h2>")),
+    };
+    own.replace("href=\"#", "href=\"/docs/api#")
+        .replace("<a ", "<a target=\"_blank\" ")
+        .replace(" id=\"", " id=\"api-")
+}
+
+fn words(v: &Visit) -> Map<String, Value> {
+    let own = MESSAGES.lines().filter_map(|line| line.strip_prefix("editor-")?.split(' ').next());
+    let own = own.map(|key| (key.to_owned(), format!("editor-{key}")));
+    let reasons = REASONS.map(|reason| format!("reason-{reason}")).map(|key| (key.clone(), key));
+    let text = |key: String| {
+        let open =
+            GAPS.iter().fold(v.language.message(key), |it, gap| it.with(gap, format!("{{{gap}}}")));
+        Value::from(open.to_string())
+    };
+    own.chain(reasons).map(|(name, key)| (name, text(key))).collect()
+}
+
+pub async fn names(Path((game, language)): Path<(String, String)>) -> Answer {
+    let names = stallmanite_kit::sdk_names(&game, &language).ok_or(Error::NotFound("starter"))?;
+    let entry = |it: stallmanite_kit::SdkName| json!({"owner": it.owner, "name": it.name, "signature": it.signature, "help": it.help});
+    let names: Value = names.into_iter().map(entry).collect();
+    Ok(([(CACHE_CONTROL, "public, max-age=600")], Json(names)).into_response())
+}

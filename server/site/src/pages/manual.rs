@@ -1,0 +1,89 @@
+//! The pages of `docs/`, served by the site.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Redirect, Response};
+use rust_embed::Embed;
+use stallmanite_arena::Error;
+
+use crate::failure::Answer;
+use crate::markdown::{self, Rendered};
+use crate::visit::Visit;
+
+#[derive(Embed)]
+#[folder = "../../docs"]
+struct Docs;
+
+/// The pages for contestants, in reading order. The others are listed by name.
+const FOR_CONTESTANTS: [&str; 8] =
+    ["tutorial", "editor", "conveyor", "diplomacy", "api", "scripts", "viewer", "command-line"];
+
+fn source(name: &str) -> Option<String> {
+    String::from_utf8(Docs::get(&format!("{name}.md"))?.data.into_owned()).ok()
+}
+
+pub fn page(name: &str) -> Option<Rendered> {
+    source(name).map(|text| markdown::render(&text))
+}
+
+#[derive(Template)]
+#[template(path = "manual.html")]
+struct Manual<'a> {
+    v: &'a Visit,
+    name: &'a str,
+    page: Rendered,
+    /// Each group's key, and its pages' names and titles.
+    groups: [(&'static str, Vec<(String, String)>); 2],
+}
+
+pub async fn start() -> Redirect {
+    Redirect::to("/docs/tutorial")
+}
+
+pub async fn show(Path(name): Path<String>, v: Visit) -> Answer {
+    let page = page(&name).ok_or(Error::NotFound("page"))?;
+    let titled = |name: &str| {
+        let title = source(name)?.lines().next()?.trim_start_matches("# ").replace('`', "");
+        Some((name.to_owned(), title))
+    };
+    let other =
+        |file: &str| titled(file.strip_suffix(".md").filter(|it| !FOR_CONTESTANTS.contains(it))?);
+    let groups = [
+        ("contestants", FOR_CONTESTANTS.into_iter().filter_map(titled).collect()),
+        ("others", Docs::iter().filter_map(|file| other(&file)).collect()),
+    ];
+    v.render(Manual { v: &v, name: &name, page, groups })
+}
+
+pub async fn image(Path(name): Path<String>) -> Result<Response, StatusCode> {
+    let file = Docs::get(&format!("images/{name}")).ok_or(StatusCode::NOT_FOUND)?;
+    let headers =
+        [(CONTENT_TYPE, file.metadata.mimetype()), (CACHE_CONTROL, "public, max-age=3600")];
+    Ok((headers, file.data).into_response())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_of_the_manual_leads_to_a_page_and_its_heading() {
+        let mut links = 0;
+        for name in Docs::iter().filter_map(|file| Some(file.strip_suffix(".md")?.to_owned())) {
+            let html = page(&name).unwrap().html;
+            for address in html.split("=\"/docs/").skip(1).filter_map(|rest| rest.split('"').next())
+            {
+                let (target, heading) = address.split_once('#').unwrap_or((address, ""));
+                let has_heading = |it: Rendered| {
+                    heading.is_empty() || it.html.contains(&format!("id=\"{heading}\""))
+                };
+                let exists = page(target).map_or(Docs::get(target).is_some(), has_heading);
+                assert!(exists, "{name}.md links to {address}");
+                links += 1;
+            }
+        }
+        assert!(links > 20);
+    }
+}

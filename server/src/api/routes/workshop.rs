@@ -1,0 +1,219 @@
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode};
+use serde::{Deserialize, Serialize};
+use stallmanite_arena::{
+    Arena, Draft, DraftChanges, Error, NamedFile, NewRun, Page, Run, SourceFiles,
+};
+use stallmanite_kit::Project;
+use stallmanite_referee::{Limits, MAX_SEED};
+use stallmanite_site::Wording;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::logs::Journal;
+use crate::api::callers::Member;
+use crate::api::download::{BYTES, Download, File};
+use crate::api::error::{Result, invalid};
+use crate::api::extract::{self, Json, Path, Query};
+use crate::api::form;
+use crate::api::list::{Here, List};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(start_run))
+        .routes(routes!(show_run))
+        .routes(routes!(download_run_replay))
+        .routes(routes!(show_run_logs))
+        .routes(routes!(list_drafts))
+        .routes(routes!(show_draft, save_draft))
+        .routes(routes!(show_source_files))
+}
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "describes the form that `read_run` takes")]
+struct RunForm {
+    /// Source, a zip of it or a module, as in an upload.
+    #[schema(value_type = String, format = Binary)]
+    file: File,
+    /// The names of active bots, with commas between. Default: the house bots.
+    #[schema(nullable = false)]
+    opponents: Option<String>,
+    /// Left out, the server picks one.
+    #[schema(nullable = false)]
+    seed: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct QueuedRun {
+    id: i64,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+struct Patience {
+    /// How long to wait for the run's end before answering, in seconds, up to 30. Default: 0.
+    wait: Option<u32>,
+}
+
+async fn read_run(request: Request) -> Result<NewRun> {
+    let fields = [("file", Limits::MAX_MODULE), ("opponents", 4 << 10), ("seed", 4 << 10)];
+    let [file, opponents, seed] = form::read(request, fields).await?;
+    let text = |field, part: Option<NamedFile>| {
+        String::from_utf8(part.map(|it| it.bytes).unwrap_or_default())
+            .map_err(|_| invalid(field, "is not UTF-8 text"))
+    };
+    let (opponents, seed) = (text("opponents", opponents)?, text("seed", seed)?);
+    let mut run = NewRun::new(form::required("file", file)?);
+    run.opponents =
+        opponents.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
+    let not_a_seed = |_| {
+        let cause = stallmanite_cause::cause!(
+            "outside",
+            "must be from {least} to {most}",
+            least = 0,
+            most = MAX_SEED
+        );
+        Error::invalid("seed", cause)
+    };
+    run.seed = Some(seed.trim())
+        .filter(|it| !it.is_empty())
+        .map(str::parse)
+        .transpose()
+        .map_err(not_a_seed)?;
+    Ok(run)
+}
+
+/// Play a draft
+///
+/// Builds the file and plays one unranked game, which changes no version, rating or quota of
+/// uploads. A run is kept for 24 hours, or until its owner has made 100 more.
+#[utoipa::path(post, path = "/contests/{slug}/runs", tag = "editor", security(("token" = [])),
+    request_body(content = RunForm, content_type = "multipart/form-data"),
+    responses(
+        (status = 202, description = "Queued", body = QueuedRun),
+        (status = 403, description = "The contest is not joined"),
+        (status = 429, description = "Too many runs"),
+    ))]
+async fn start_run(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(slug): Path<String>,
+    request: Request,
+) -> Result<(StatusCode, Json<QueuedRun>)> {
+    let id = arena.start_run(&caller, &slug, read_run(request).await?).await?;
+    Ok((StatusCode::ACCEPTED, Json(QueuedRun { id })))
+}
+
+/// Show a run
+///
+/// To all but its owner's team and the contest's staff there is no such run.
+#[utoipa::path(get, path = "/runs/{id}", tag = "editor", security(("token" = [])), params(Patience),
+    responses((status = 200, description = "The run", body = Run)))]
+async fn show_run(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(id): Path<i64>,
+    Query(Patience { wait }): Query<Patience>,
+    headers: HeaderMap,
+) -> Result<Json<Run>> {
+    let mut run =
+        arena.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
+    if let Some(wording) = Wording::of(&headers) {
+        run.refusal = run.refusal.map(|cause| wording.cause(cause));
+    }
+    Ok(Json(run))
+}
+
+/// Download a run's replay
+#[utoipa::path(get, path = "/runs/{id}/replay", tag = "editor", security(("token" = [])), responses(
+    (status = 200, description = "The file that `view` reads", body = File, content_type = "application/octet-stream"),
+))]
+async fn download_run_replay(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(id): Path<i64>,
+) -> Result<Download> {
+    Ok(Download::new(format!("run-{id}.replay"), BYTES, arena.run_replay(&caller, id).await?))
+}
+
+/// Read the draft's logs in a run
+#[utoipa::path(get, path = "/runs/{id}/logs/{seat}", tag = "editor", security(("token" = [])), responses(
+    (status = 200, description = "The bot's own text: escape it before showing it", body = Journal),
+))]
+async fn show_run_logs(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((id, seat)): Path<(i64, String)>,
+) -> Result<Json<Journal>> {
+    let mut journals = arena.run_journals(&caller, id).await?.into_iter();
+    let (_, journal) =
+        journals.find(|(own, _)| own.eq_ignore_ascii_case(&seat)).ok_or(Error::NotFound("seat"))?;
+    Ok(Json(journal.into()))
+}
+
+/// List your drafts
+#[utoipa::path(get, path = "/contests/{slug}/drafts", tag = "editor", security(("token" = [])),
+    responses(
+        (status = 200, description = "One for each language, the last saved first", body = List<Draft>),
+        (status = 403, description = "The contest is not joined"),
+    ))]
+async fn list_drafts(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(slug): Path<String>,
+    here: Here,
+) -> Result<Json<List<Draft>>> {
+    Ok(here.list(Page { items: arena.drafts(&caller, &slug).await?, next: None }))
+}
+
+/// Show your draft
+#[utoipa::path(get, path = "/contests/{slug}/drafts/{language}", tag = "editor", security(("token" = [])),
+    responses(
+        (status = 200, description = "What the editor last saved", body = Draft),
+        (status = 403, description = "The contest is not joined"),
+    ))]
+async fn show_draft(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, language)): Path<(String, String)>,
+) -> Result<Json<Draft>> {
+    Ok(Json(arena.draft(&caller, &slug, &language).await?))
+}
+
+/// Save your draft
+#[utoipa::path(put, path = "/contests/{slug}/drafts/{language}", tag = "editor", security(("token" = [])),
+    request_body = DraftChanges,
+    responses(
+        (status = 200, description = "Saved", body = Draft),
+        (status = 403, description = "The contest is not joined"),
+        (status = 409, description = "It has been saved elsewhere since `revision`"),
+    ))]
+async fn save_draft(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, language)): Path<(String, String)>,
+    request: Request,
+) -> Result<Json<Draft>> {
+    // Room for JSON's escapes.
+    let body = extract::read(request.into_body(), 2 * Project::MAX_BYTES).await?;
+    Ok(Json(arena.save_draft(&caller, &slug, &language, extract::parse_json(&body)?).await?))
+}
+
+/// Read a version's source as text
+#[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/files", tag = "editor",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "Its files, without the starter's own", body = SourceFiles),
+        (status = 403, description = "Only its owner or an admin may"),
+    ))]
+async fn show_source_files(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name, version)): Path<(String, String, i32)>,
+) -> Result<Json<SourceFiles>> {
+    Ok(Json(arena.source_files(&caller, &slug, &name, version).await?))
+}

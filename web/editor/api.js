@@ -1,0 +1,110 @@
+// Calls to the REST interface, made with the browser's session.
+
+import { zipSync } from "../vendor/codemirror.js";
+import { contestPath, readSetup, say, setup } from "./page.js";
+
+/** A request that has had no answer for this many milliseconds is taken for lost. */
+const PATIENCE = 40_000;
+
+/** A refusal in the page's language. Its status is 0 when the server did not answer. */
+export class Failure extends Error {
+  /**
+   * @param {number} status
+   * @param {{code?: string, message?: string, field?: string}} [cause]
+   */
+  constructor(status, { code = "", message = say("unreachable"), field = "" } = {}) {
+    super(status === 401 ? say("signed-out") : message);
+    this.status = status;
+    this.code = code;
+    this.field = field;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing() {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} route
+ * @param {FormData | object} [content]
+ * @returns {Promise<any>} the answer's JSON. It throws only a Failure.
+ */
+export async function call(method, route, content) {
+  try {
+    return await send(method, route, content);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw new Failure(0);
+    if (error.code !== "forged") throw error;
+    if (await renewToken()) return call(method, route, content);
+    throw new Failure(401);
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} route
+ * @param {FormData | object} [content]
+ */
+async function send(method, route, content) {
+  const body = content instanceof FormData ? content : JSON.stringify(content);
+  const options = { method, body, headers: { "X-CSRF-Token": setup.csrf }, signal: AbortSignal.timeout(PATIENCE) };
+  const response = await fetch(`/api/v1${route}`, options);
+  const answer = await response.json();
+  if (!response.ok) throw new Failure(response.status, answer.error);
+  return answer;
+}
+
+/** Signing in again in another tab changes the token. Another account's is never taken up. */
+async function renewToken() {
+  const page = await fetch(`${contestPath}/editor`).then(
+    (response) => response.text(),
+    () => "",
+  );
+  const fresh = readSetup(new DOMParser().parseFromString(page, "text/html"));
+  if (fresh?.login !== setup.login || fresh.csrf === setup.csrf) return false;
+  setup.csrf = fresh.csrf;
+  return true;
+}
+
+/**
+ * Asks until the answer is final, and waits out a network that is away.
+ * @param {string} route
+ * @param {(answer: any) => boolean} isFinal
+ * @param {number} pause in milliseconds
+ */
+export async function follow(route, isFinal, pause) {
+  for (;;) {
+    let wait = pause;
+    try {
+      const answer = await call("GET", route);
+      if (isFinal(answer)) return answer;
+    } catch (error) {
+      if (!(/** @type {Failure} */ (error).passing)) throw error;
+      wait = 2000;
+    }
+    await new Promise((wake) => setTimeout(wake, wait));
+  }
+}
+
+/**
+ * A form whose `file` is the source: the one file, or a zip named after the first.
+ * @param {import("./page.js").SourceFile[]} files
+ */
+export function sourceForm(files) {
+  const [{ path, text }] = files;
+  const form = new FormData();
+  if (files.length === 1 && !path.includes("/")) {
+    form.set("file", new Blob([text]), path);
+  } else {
+    const entries = files.map((file) => [file.path, new TextEncoder().encode(file.text)]);
+    form.set("file", zipped(Object.fromEntries(entries)), path.replace(/^.*\//, "").replace(/\.\w+$/, ".zip"));
+  }
+  return form;
+}
+
+/** @param {Record<string, Uint8Array>} entries */
+export function zipped(entries) {
+  return new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (zipSync(entries))], { type: "application/zip" });
+}

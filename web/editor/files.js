@@ -1,0 +1,78 @@
+// The draft's files: their tabs, adding, renaming and removing one, and downloading them all.
+
+import { unzipSync } from "../vendor/codemirror.js";
+import { zipped } from "./api.js";
+import { ask } from "./ask.js";
+import { button, element, notify, part, say, setup } from "./page.js";
+
+/** @type {Record<string, string[]>} the extensions that a new file may have; the first is the default */
+const EXTENSIONS = { python: ["py"], javascript: ["js", "json"], cpp: ["h", "hpp", "cpp", "cc"], rust: ["rs"] };
+
+/** @param {import("./workspace.js").Workspace} workspace */
+export function showFiles(workspace) {
+  const { code } = workspace;
+
+  function showTabs() {
+    const own = code.files.map(({ path }) => path);
+    const paths = new Set([...own, ...(code.others ?? []).map(({ path }) => path)]);
+    const tabs = [...paths].map((path) => {
+      const tab = button(path, () => (code.show(path), code.focus()), { "aria-pressed": `${path === code.path}` });
+      const errors = code.diagnostics.filter(({ file }) => file === path).length;
+      if (errors) tab.append(element("span", { class: "count", title: say("problems") }, `${errors}`));
+      if (code.differs(path)) tab.append(element("span", { title: say("differs") }, "≠"));
+      return tab;
+    });
+    part("files").replaceChildren(...tabs);
+    // The bot starts in the first file, so that one stays.
+    for (const id of ["rename-file", "remove-file"]) part(id).hidden = own.indexOf(code.path) < 1;
+  }
+
+  /**
+   * Asks for a file's name, and puts it beside the first.
+   * @param {string} title
+   * @param {string} [old] the path of the file that is being renamed
+   */
+  async function name(title, old) {
+    const allowed = EXTENSIONS[workspace.draft.language];
+    const folder = code.files[0].path.replace(/[^/]*$/, "");
+    const value = old?.slice(old.startsWith(folder) ? folder.length : 0) ?? "";
+    await ask({ title, label: say("file-name"), value, confirm: title }, (typed) => {
+      const path = folder + (typed.includes(".") ? typed : `${typed}.${allowed[0]}`);
+      const extension = path.match(/^(?:[\p{L}\p{N}_-]{1,40}\/){0,3}[\p{L}\p{N}_-]{1,40}\.(\w+)$/u)?.[1] ?? "";
+      if (!allowed.includes(extension)) return say("file-name-rule", { name: `.${allowed.join(", .")}` });
+      const files = code.files;
+      const taken = files.some((file) => file.path !== old && file.path.toLowerCase() === path.toLowerCase());
+      if (taken) return say("file-name-taken", { name: path });
+      const renamed = files.map((file) => (file.path === old ? { ...file, path } : file));
+      code.rearrange(old ? renamed : [...files, { path, text: "" }]);
+      code.show(path);
+    });
+    code.focus();
+  }
+
+  /** The starter's folder, whose other files the command line needs, with the draft's in it. */
+  async function download() {
+    const { language, files } = workspace.draft;
+    try {
+      const starter = await fetch(`/api/v1/starters/${setup.game}/${language}`);
+      const entries = unzipSync(new Uint8Array(await starter.arrayBuffer()));
+      delete entries[`my-bot/${setup.starters[language][0].path}`];
+      for (const { path, text } of files) entries[`my-bot/${path}`] = new TextEncoder().encode(text);
+      const href = URL.createObjectURL(zipped(entries));
+      element("a", { href, download: "my-bot.zip" }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch {
+      notify("download", say("unreachable"), { tone: "bad" });
+    }
+  }
+
+  part("add-file").addEventListener("click", () => name(say("add-file")));
+  part("rename-file").addEventListener("click", () => name(say("rename-file"), code.path));
+  part("remove-file").addEventListener("click", () => {
+    const others = code.files.filter(({ path }) => path !== code.path);
+    workspace.replace(others, say("removed", { name: code.path }));
+  });
+  part("download").addEventListener("click", download);
+  code.addEventListener("files", showTabs);
+  showTabs();
+}

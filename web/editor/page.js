@@ -1,0 +1,141 @@
+// What the server put in the page, and the small tools that every part of the editor uses.
+
+/** @typedef {{path: string, text: string}} SourceFile */
+
+/**
+ * A draft as the server holds it. Its first file is the one that the bot starts in.
+ * @typedef {{language: string, revision: number, files: SourceFile[], saved_by: string, saved_at: string}} Stored
+ */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} contest
+ * @property {string} game
+ * @property {string} login
+ * @property {string} csrf
+ * @property {number} seats
+ * @property {string[]} own the names of the visitor's bots
+ * @property {Record<string, SourceFile[]>} starters by language
+ * @property {Stored[]} drafts the latest first
+ * @property {Record<string, string>} words
+ */
+
+/**
+ * @param {Document} page
+ * @returns {Setup}
+ */
+export function readSetup(page) {
+  return JSON.parse(page.getElementById("workshop")?.dataset.setup ?? "null");
+}
+
+export const setup = readSetup(document);
+export const contestPath = `/contests/${setup.contest}`;
+const locale = document.documentElement.lang;
+
+/**
+ * The message `editor-KEY` of web/locales.
+ * @param {string} key
+ * @param {Record<string, string | number>} [parts]
+ */
+export function say(key, parts = {}) {
+  const fill = (/** @type {string} */ _, /** @type {string} */ name) => parts[name].toLocaleString(locale);
+  return setup.words[key]?.replace(/\{(\w+)\}/g, fill) ?? `⟦${key}⟧`;
+}
+
+/** @param {string} time shown without its date if it is today's */
+export function clock(time) {
+  const moment = new Date(time);
+  const today = moment.toDateString() === new Date().toDateString();
+  return moment.toLocaleString(locale, today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [kind]
+ * @returns {T}
+ */
+export function part(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`The page has no #${id}.`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, string>} [attributes]
+ */
+export function button(label, action, attributes = { class: "small" }) {
+  const made = element("button", { type: "button", ...attributes }, label);
+  made.addEventListener("click", action);
+  return made;
+}
+
+/**
+ * Shows a notice above the code, in place of the last on that subject. With no text, removes it.
+ * @param {string} subject
+ * @param {string} [text]
+ * @param {{tone?: "good" | "bad" | "", actions?: HTMLElement[], stays?: boolean}} [options]
+ */
+export function notify(subject, text, { tone = "", actions = [], stays = false } = {}) {
+  const last = document.getElementById(`notice-${subject}`);
+  if (text && last?.firstChild?.textContent === text) return;
+  last?.remove();
+  if (!text) return;
+  const notice = element("div", { id: `notice-${subject}`, class: `notice ${tone}` }, element("p", {}, text), ...actions);
+  if (!stays) notice.append(button("×", () => notice.remove(), { class: "plain", "aria-label": say("close") }));
+  part("notices").append(notice);
+}
+
+/** What this browser keeps for this account and contest. A browser may refuse to keep anything. */
+export const kept = {
+  prefix: `stallmanite/${setup.login}/${setup.contest}/`,
+
+  /** @param {string} key */
+  get(key) {
+    try {
+      return JSON.parse(localStorage.getItem(this.prefix + key) ?? "null");
+    } catch {
+      return null;
+    }
+  },
+
+  /**
+   * @param {string} key
+   * @param {unknown} value null to forget it
+   * @returns {boolean} whether it was kept
+   */
+  set(key, value) {
+    try {
+      if (value === null) localStorage.removeItem(this.prefix + key);
+      else localStorage.setItem(this.prefix + key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+
+  /** @param {string} start */
+  keys(start) {
+    try {
+      const own = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix + start));
+      return own.map((key) => key.slice(this.prefix.length));
+    } catch {
+      return [];
+    }
+  },
+};
