@@ -196,7 +196,10 @@ impl Crew {
 
     /// Does not wait for a game that is abandoned: its thread ends by itself.
     async fn play(&self, claim: &Claim, abandon: CancellationToken) -> Result<Haul> {
-        let mut reports = play::start(&self.arena, claim, abandon.clone()).await?;
+        let start = play::start(&self.arena, claim, abandon.clone());
+        let Some(mut reports) = abandon.run_until_cancelled(start).await.transpose()? else {
+            return Ok(Haul::default());
+        };
         let (started, mut haul) = (Instant::now(), Haul::default());
         while let Some(Some(report)) = abandon.run_until_cancelled(reports.recv()).await {
             match report {
