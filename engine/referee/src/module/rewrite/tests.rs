@@ -10,7 +10,7 @@ use wasmparser::types::Types;
 use wasmtime::{Engine, Instance, Store, Trap};
 
 use super::*;
-use crate::sandbox::{Cpu, on_bot_stack};
+use crate::sandbox::{Cpu, Target, on_bot_stack};
 use crate::{Limits, Stream};
 
 fn made_up(seed: u64) -> Vec<u8> {
@@ -183,7 +183,8 @@ fn run(engine: &Engine, bytes: &[u8], rewritten: bool) -> Option<(Option<Trap>, 
 
 #[test]
 fn a_rewritten_module_computes_what_the_original_does() {
-    let engine = Cpu::Native.compiling_engine().unwrap();
+    let metering = crate::metering::Metering::CURRENT;
+    let engine = Target { metering, cpu: Cpu::Native, rationed: false }.compiling_engine().unwrap();
     let cases = 80 * std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     let (mut returned, mut trapped) = (0, 0);
     for seed in 0..cases {
