@@ -46,7 +46,22 @@ function tab(view) {
   return true;
 }
 
+/**
+ * Left to replace a selection itself, Chromium tries an inline style, against the content security policy.
+ * @param {InputEvent} event
+ * @param {cm.EditorView} view
+ */
+function typeOver({ inputType, data: text, isComposing }, view) {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== "insertText" || !text || isComposing || from === to || state.readOnly) return false;
+  const typed = () => state.update(state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true });
+  if (!state.facet(cm.EditorView.inputHandler).some((handle) => handle(view, from, to, text, typed))) view.dispatch(typed());
+  return true;
+}
+
 const common = [
+  cm.EditorView.domEventHandlers({ beforeinput: typeOver }),
   cm.lintGutter(),
   cm.lineNumbers(),
   cm.highlightActiveLine(),
