@@ -61,7 +61,8 @@ fn browse(caller: &Caller, path: &str) -> RequestBuilder {
 
 fn status(caller: &Caller, path: &str) -> u16 {
     let response = browse(caller, path).send().unwrap();
-    let status = if response.url().path().starts_with("/sign-") { 401 } else { response.status().as_u16() };
+    let status =
+        if response.url().path().starts_with("/sign-") { 401 } else { response.status().as_u16() };
     assert!(!response.text().unwrap().contains('⟦'), "{path} lacks a message");
     status
 }

@@ -240,7 +240,7 @@ fn the_api_takes_a_session_but_changes_nothing_without_its_token() {
     send(Method::POST, "/me/tokens", &[("X-CSRF-Token", "guess")]).fails(403, "X-CSRF-Token");
     send(Method::POST, "/me/tokens", &[own, foreign]).is(403);
     send(Method::POST, "/me/tokens", &[own]).is(201);
-    send(Method::GET, "/users", &[own, ("Accept-Language", "fr")]).fails(403, "réservée");
+    send(Method::GET, "/users", &[own, ("Accept-Language", "fr")]).fails(403, "administrateur");
 }
 
 #[test]
