@@ -54,7 +54,8 @@ impl Place {
     pub fn read(&self) -> Result<Script, BuildError> {
         let (Place::Alone(path) | Place::InFolder(path) | Place::Zip(path)) = self;
         let (name, bytes) = (name_of(path), fs::read(path).map_err(BuildError::at(path))?);
-        let refuse = |cause| BuildError::no_source(path, format!("is no bot: {cause}"));
+        let advice = if let Place::Zip(_) = self { ". To look inside, unpack it" } else { "" };
+        let refuse = |cause| BuildError::no_source(path, format!("is no bot: {cause}{advice}"));
         if let Some(cause) = mistaken_file(&name, &bytes) {
             return Err(refuse(cause));
         }

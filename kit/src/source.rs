@@ -74,7 +74,7 @@ impl Source {
         } else {
             Err(BuildError::no_source(
                 path,
-                "is neither a .py, .js, .cpp or .cc file nor a Cargo project",
+                "is no .py or .js script, and neither a .cpp or .cc file nor a Cargo project",
             ))
         }
     }
