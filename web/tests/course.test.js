@@ -88,8 +88,9 @@ test("the lecturer opens a private contest for pairs, enrols the class and names
   assert.match(await lecturer.locator("#preview").innerText(), /pupil3\s+has an account[^]*Pair B/i);
   await inspect(lecturer, "class-list");
   await press(lecturer, "Import 3 people");
-  await lecturer.locator("#passwords").waitFor();
-  assert.equal(await lecturer.locator(".secret").count(), 1);
+  const password = await lecturer.locator(".secret").textContent();
+  await lecturer.reload();
+  assert.equal(await lecturer.locator(".secret").textContent(), password, "sent twice, it keeps the one new password");
 
   await go(lecturer, `${manage}/people`);
   await lecturer.getByLabel("Login").fill("assistant");
@@ -152,7 +153,9 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   await assistant.locator("#marked").waitFor();
   await inspect(assistant, "marks");
   const french = await visitor("assistant", { locale: "fr" });
-  const table = await (await french.request.get(`${server.url}/contests/ai/marks.csv`)).text();
+  await go(french, `${manage}/marks`);
+  const [download] = await Promise.all([french.waitForEvent("download"), french.click("#marks a[href$='.csv']")]);
+  const table = readFileSync(await download.path(), "utf8");
   assert.match(table, /^pupil1;;;;Pair A;alpha;1;marked;7,5;/m);
   assert.match(table, /^pupil5;Student 5;pupil5@example.edu;;;;;no_entry;0;0;0$/m);
   await go(french, `${manage}/copies`);
@@ -162,7 +165,8 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   await go(assistant, `${manage}/copies`);
   await assistant.getByRole("link", { name: "Side by side" }).click();
   await assistant.locator(".listing").nth(1).waitFor();
-  assert.equal(await assistant.locator(".listing mark").count(), 12);
+  // Five lines each: the starter has the same `for` line.
+  assert.equal(await assistant.locator(".listing mark").count(), 10);
   await inspect(assistant, "copying");
 });
 
