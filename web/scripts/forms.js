@@ -4,6 +4,23 @@ import { follow } from "./live.js";
 import { parse, update } from "./regions.js";
 
 /**
+ * A browser cannot read a chosen file that has changed since. This empties the first such field, and names its file.
+ * @param {HTMLFormElement} form
+ */
+async function findChanged(form) {
+  for (const input of form.querySelectorAll("input")) {
+    const file = input.files?.[0];
+    try {
+      await file?.slice(0, 1).arrayBuffer();
+    } catch {
+      input.value = "";
+      return file?.name;
+    }
+  }
+  return undefined;
+}
+
+/**
  * Sends a `data-in-place` form without leaving the page, and shows the answer in the element that it names.
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} submitter
@@ -17,8 +34,11 @@ async function sendInPlace(form, submitter) {
   /** @param {string | null | undefined} text */
   const complain = (text) => {
     answer?.replaceChildren(Object.assign(document.createElement("p"), { className: "notice bad", textContent: text }));
+    answer?.scrollIntoView({ block: "nearest" });
   };
   try {
+    const changed = await findChanged(form);
+    if (changed) return complain(`${form.dataset.changed} ${changed}`);
     const pairs = [...fields].map(([name, value]) => [name, String(value)]);
     const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(pairs);
     const response = await fetch(form.action, { method: "POST", body });
@@ -26,8 +46,7 @@ async function sendInPlace(form, submitter) {
     if (answer && page.getElementById(answer.id)) {
       follow(page);
       update(page, `[data-live], #${answer.id}`);
-      // A browser refuses to send a chosen file that has changed since, as it will have by the next upload.
-      for (const input of form.querySelectorAll("input")) if (input.type === "file") input.value = "";
+      form.dispatchEvent(new Event("sent", { bubbles: true }));
     } else if (response.redirected) {
       location.assign(response.url);
     } else {
@@ -38,42 +57,6 @@ async function sendInPlace(form, submitter) {
   } finally {
     form.ariaBusy = "false";
   }
-}
-
-/**
- * Lets a file be dropped anywhere on the page: a near miss would otherwise make the browser leave for the file.
- * @param {HTMLInputElement} input
- */
-function acceptDrops(input) {
-  const form = input.form;
-  if (!form) return;
-  const name = form.elements.namedItem("name");
-  const suggestName = () => {
-    const file = input.files?.[0];
-    if (file && name instanceof HTMLInputElement && !name.value) name.value = file.name.replace(/\.[^.]*$/, "");
-  };
-  input.addEventListener("change", suggestName);
-
-  /** @param {DragEvent} event */
-  const wanted = ({ dataTransfer, target }) =>
-    dataTransfer?.types.includes("Files") && (target === input || !(target instanceof HTMLInputElement && target.files));
-  addEventListener("dragover", (event) => {
-    if (!wanted(event)) return;
-    event.preventDefault();
-    form.classList.add("dragging");
-  });
-  addEventListener("dragleave", () => form.classList.remove("dragging"));
-  addEventListener("drop", (event) => {
-    form.classList.remove("dragging");
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (!wanted(event) || files.length === 0) return;
-    event.preventDefault();
-    const chosen = new DataTransfer();
-    chosen.items.add(files.find((file) => file.name.endsWith(".wasm")) ?? files[0]);
-    input.files = chosen.files;
-    suggestName();
-    form.scrollIntoView({ block: "nearest" });
-  });
 }
 
 export function enhanceForms() {
@@ -96,6 +79,4 @@ export function enhanceForms() {
     for (const box of document.querySelectorAll("input")) if (box.getAttribute("form") === target.dataset.tickAll) box.checked = target.checked;
   });
   for (const box of document.querySelectorAll("input")) if (box.dataset.tickAll) box.hidden = false;
-  const drop = document.querySelector(".drop input");
-  if (drop instanceof HTMLInputElement) acceptDrops(drop);
 }

@@ -9,6 +9,8 @@ const PAUSE = 1500;
 const LONGEST_RETRY = 15_000;
 /** A stream that is silent this long is dead: the server sends a beat every 20 seconds. */
 const SILENCE = 50_000;
+/** A timer cannot be set much more than three weeks ahead. */
+const DAY = 86_400_000;
 
 const { about } = document.body.dataset;
 const offline = document.getElementById("offline");
@@ -16,6 +18,7 @@ const offline = document.getElementById("offline");
 /** @type {EventSource | undefined} */
 let stream;
 let timer = 0;
+let alarm = 0;
 let failures = 0;
 let stale = false;
 let fetching = false;
@@ -92,7 +95,16 @@ function connect() {
   });
 }
 
+/** No event tells that a contest has opened or closed, so the page says how long it is until then. */
+function setAlarm() {
+  clearTimeout(alarm);
+  const waits = [...document.querySelectorAll("[data-changes-in]")].map((it) => it.getAttribute("data-changes-in"));
+  if (waits.length > 0) alarm = setTimeout(refresh, Math.min(DAY, ...waits.map(Number)));
+}
+
 export function goLive() {
+  document.addEventListener("updated", setAlarm);
+  setAlarm();
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
   addEventListener("pagehide", disconnect);

@@ -29,8 +29,8 @@ export function morph(old, fresh) {
     old.nodeValue = fresh.nodeValue;
     return;
   }
-  // A replay that is playing is left alone; one with another id replaces it.
-  if (old.localName === "stallmanite-viewer") return;
+  // A replay that is playing, or a form being filled in, is left alone; one with another id replaces it.
+  if (old.matches("stallmanite-viewer, [data-keep]")) return;
   copyAttributes(old, fresh);
 
   const children = [...old.childNodes];

@@ -194,3 +194,30 @@ test("a long bracket opens with its final in view, and tells long names apart", 
   assert.equal(new Set(await page.locator(".bracket svg text").allTextContents()).size, 11);
   await page.setViewportSize(SCREENS[0]);
 });
+
+test("a disqualified winner is marked on every view, goes last and takes no title, until that is lifted", async () => {
+  const { id, standings, matches } = await play("groups", 8, { table_size: 2 });
+  const [cheat, second] = standings.map(({ bot }) => bot);
+  const rule = (disqualified) => server.api("POST", `/contests/cup/bots/${encodeURIComponent(cheat)}/disqualify`, { disqualified });
+  await stage(id);
+  await rule(true);
+  await page.locator("#champions").getByText(second, { exact: true }).waitFor();
+  assert.ok(!(await shownNames()).includes(cheat));
+
+  const final = matches.at(-1);
+  const views = [`/matches/${final.match_ids[0]}`, ...["entrants", "groups", `results-${final.round}`, "standings"].map((slide) => `/tournaments/${id}/stage?slide=${slide}`), `/tournaments/${id}`];
+  for (const address of views) {
+    await visit(page, server.url + address);
+    const named = page.locator(".bot:not(.finishers *)", { has: page.getByText(cheat, { exact: true }) });
+    assert.deepEqual(new Set(await named.evaluateAll((bots) => bots.map((bot) => bot.querySelector(".tag")?.textContent))), new Set(["disqualified"]), address);
+    assert.equal(await page.locator(":is([data-fate], .first, :has(> [data-rank])):has(.tag.bad):not(.finishers *)").count(), 0, address);
+    if (/results|standings/.test(address)) assert.equal((await shownNames()).at(-1), cheat);
+    if (/results/.test(address)) await assertReadable("a disqualified bot");
+  }
+  assert.equal((await shownNames("#standings")).at(-1), cheat);
+  assert.deepEqual(await shownNames("#champions"), [second]);
+  assert.equal(await page.locator(".bracket .disqualified").count(), matches.filter(({ stage, bots }) => stage !== "group" && bots.includes(cheat)).length);
+
+  await rule(false);
+  await page.locator("#champions").getByText(cheat, { exact: true }).waitFor();
+});

@@ -2,6 +2,8 @@
 //!
 //! Beside each field `NAME`, such a form carries `was.NAME`, the value that it was opened with.
 
+use std::str::FromStr;
+
 use stallmanite_arena::Error;
 use stallmanite_cause::cause;
 
@@ -32,6 +34,19 @@ impl Form {
     pub fn changed(&self, name: &str) -> bool {
         let was = format!("was.{name}");
         !self.has(&was) || !same((self, name), (self, &was))
+    }
+
+    /// A number, if the visitor changed it. One that has a stored value cannot be emptied.
+    pub fn changed_number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
+        if !self.changed(name) {
+            return Ok(None);
+        }
+        match self.number(name)? {
+            None if self.has(&format!("was.{name}")) => {
+                Err(Error::invalid(name, cause!("emptied", "needs a number, and cannot be empty")))
+            }
+            number => Ok(number),
+        }
     }
 
     /// Gives the fields that the visitor left alone their present values. It refuses if someone

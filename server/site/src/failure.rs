@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::Error;
 
-use crate::language::Language;
+use crate::language::{Language, Message};
 use crate::visit::Visit;
 
 pub type Answer = Result<Response, Failure>;
@@ -52,6 +52,10 @@ impl Failure {
             Self::Arena(error) if matches!(*error, Error::SignInRequired) => {
                 let sign_in = format!("/sign-in{}", visit.come_back());
                 return Redirect::to(&sign_in).into_response();
+            }
+            // A form's own page tells of its fields, so this is in an address or a hidden field.
+            Self::Arena(error) if matches!(*error, Error::Invalid { .. }) => {
+                Problem::new(422, language.message("error-address"))
             }
             Self::Arena(error) => Problem::of(&error, language),
             Self::Forged => Problem::new(403, language.message("error-forged")),
@@ -97,11 +101,11 @@ impl Problem {
             }
             Error::TooLarge { limit, .. } => (message.count(limit >> 20), None),
             Error::TooMany { what, retry_after } => {
-                (message.count(retry_after.as_secs().div_ceil(60)), Some(what))
+                let minutes = retry_after.as_secs().div_ceil(60);
+                let hours = language.message("error-wait-hours").count(minutes.div_ceil(60));
+                (if minutes > 90 { hours } else { message.count(minutes) }, Some(what))
             }
-            Error::Invalid { field, message: cause } => {
-                (message.with("field", label(field, language)), Some(cause))
-            }
+            Error::Invalid { field, message: cause } => (check_field(field, language), Some(cause)),
             Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause)),
             _ => (message, None),
         };
@@ -124,9 +128,21 @@ pub fn code_spans(cause: &str) -> Vec<&str> {
     if pieces.len() % 2 == 1 { pieces } else { vec![cause] }
 }
 
-/// What a form calls the field of this name.
-pub fn label(field: &str, language: Language) -> String {
+fn known_label(field: &str, language: Language) -> Option<String> {
     let name = field.trim_start_matches("settings.");
     let named = |family| language.message(format!("{family}-{name}")).text();
-    named("field").or_else(|| named("setting")).unwrap_or_else(|| name.to_owned())
+    named("field").or_else(|| named("setting"))
+}
+
+/// What a form calls the field of this name.
+pub fn label(field: &str, language: Language) -> String {
+    known_label(field, language).unwrap_or_else(|| field.trim_start_matches("settings.").to_owned())
+}
+
+/// Points to a field, unless no form shows one by that name.
+pub fn check_field(field: &str, language: Language) -> Message {
+    match known_label(field, language) {
+        Some(label) => language.message("error-invalid").with("field", label),
+        None => language.message("error-not-accepted"),
+    }
 }

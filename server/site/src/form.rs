@@ -65,8 +65,7 @@ impl Form {
 
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
         let parse = |text: String| {
-            let digits = text.replace(char::is_whitespace, "");
-            digits.parse().map_err(|_| {
+            without_separators(&text).parse().map_err(|_| {
                 Error::invalid(name, cause!("number", "must be a whole number, not too large"))
             })
         };
@@ -89,6 +88,14 @@ impl Form {
         };
         self.text(name).map(parse).transpose()
     }
+}
+
+/// `1,000` or `1 000` as `1000`. Anything else, such as `1,5`, is left to be refused.
+pub fn without_separators(typed: &str) -> String {
+    let separates = |c: char| c.is_whitespace() || c == ',';
+    let groups: Vec<_> = typed.split(separates).filter(|it| !it.is_empty()).collect();
+    let thousands = groups.iter().skip(1).all(|group| group.len() == 3);
+    if thousands { groups.concat() } else { typed.to_owned() }
 }
 
 /// The refusal of a form whose button the page does not have.
@@ -173,8 +180,10 @@ mod tests {
     }
 
     #[test]
-    fn numbers_may_have_spaces_but_no_sign() {
-        let form = Form::parse(b"a=+1%C2%A0000+&b=-1");
+    fn numbers_may_have_separators_but_no_sign() {
+        let form = Form::parse(b"a=+1%C2%A0000+&b=-1&c=1,000&d=1,5");
+        assert_eq!(form.number::<u32>("c").unwrap(), Some(1000));
+        assert_eq!(form.number::<u32>("d").unwrap_err().field(), Some("d"));
         assert_eq!(form.number::<u32>("a").unwrap(), Some(1000));
         assert_eq!(form.number::<u32>("b").unwrap_err().field(), Some("b"));
     }

@@ -163,6 +163,11 @@ impl Visit {
         Time(*time)
     }
 
+    /// Whether the form was refused for this field, which must then not be folded away.
+    pub fn faults(&self, field: &str) -> bool {
+        self.problem.as_ref().is_some_and(|problem| problem.field.as_deref() == Some(field))
+    }
+
     pub fn csrf(&self) -> FormToken {
         FormToken(self.form_token())
     }

@@ -12,7 +12,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use stallmanite_arena::{Arena, Caller, Error, Paging};
 
 use crate::cookies::{self, Cookie};
-use crate::failure::{Answer, Failure, Problem};
+use crate::failure::{Answer, Failure, Problem, check_field};
 use crate::form::Form;
 use crate::language::{Figure, Language, Message};
 
@@ -123,6 +123,17 @@ impl Visit {
             return Err(error.into());
         }
         self.problem = Some(Problem::of(&error, self.language));
+        Ok(())
+    }
+
+    /// The same, where the form calls some of the request's fields by another `field-` message.
+    pub fn refuse_as(&mut self, error: Error, names: &[(&str, &str)]) -> Result<(), Failure> {
+        let invalid = error.field().filter(|_| matches!(error, Error::Invalid { .. }));
+        let called = names.iter().find(|(field, _)| Some(*field) == invalid);
+        self.refuse(error)?;
+        if let Some((problem, (_, name))) = self.problem.as_mut().zip(called) {
+            problem.text = check_field(name, self.language).to_string();
+        }
         Ok(())
     }
 

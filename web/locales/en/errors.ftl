@@ -18,7 +18,6 @@ error-not_found = There is nothing at this address. It may be mistyped, withdraw
 error-logs_dropped = This game’s logs were dropped to make room. Play a challenge to get fresh ones.
 error-login_taken = The login “{ $name }” is taken. Choose another.
 error-slug_taken = Another contest has the short name “{ $name }”. Choose another.
-error-name_taken = Someone else’s bot is called “{ $name }”. Choose another name.
 error-too_many_bots =
     { $count ->
         [one] This contest allows one bot each. Upload a new version under the name “{ $name }”, or withdraw that bot.

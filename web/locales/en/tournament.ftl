@@ -10,7 +10,6 @@ status-failed = Failed
 status-hidden = Hidden
 
 tournaments-empty = No tournament has been held yet. When the organiser starts one, it will appear here.
-tournament-number = Tournament { $id }
 tournament-tables = tables of { $n }
 tournament-progress = Games played
 tournament-played =
@@ -83,3 +82,8 @@ fate-through = goes through
 fate-drops = goes to the lower bracket
 fate-again = plays the final again
 fate-out = is out
+tournament-waiting =
+    { $count ->
+        [one] It starts once a hand-in has been checked.
+       *[other] It starts once { $n } hand-ins have been checked.
+    }

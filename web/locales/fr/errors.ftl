@@ -18,7 +18,6 @@ error-not_found = Il n’y a rien à cette adresse. Elle est peut-être mal sais
 error-logs_dropped = Les journaux de cette partie ont été effacés pour faire de la place. Lancez un défi pour en obtenir de nouveaux.
 error-login_taken = L’identifiant « { $name } » est déjà pris. Choisissez-en un autre.
 error-slug_taken = Un autre concours porte le nom court « { $name } ». Choisissez-en un autre.
-error-name_taken = Le bot de quelqu’un d’autre s’appelle « { $name } ». Choisissez un autre nom.
 error-too_many_bots =
     { $count ->
         [one] Ce concours autorise un bot par personne. Envoyez une nouvelle version sous le nom « { $name } », ou retirez ce bot.

@@ -10,7 +10,6 @@ status-failed = En échec
 status-hidden = Masqué
 
 tournaments-empty = Aucun tournoi n’a encore eu lieu. Dès que l’organisateur en lancera un, il s’affichera ici.
-tournament-number = Tournoi { $id }
 tournament-tables = tables de { $n }
 tournament-progress = Parties jouées
 tournament-played =
@@ -84,3 +83,8 @@ fate-drops = passe au repêchage
 fate-again = rejoue la finale
 fate-out = est éliminé
 cause-unplayed = la ronde { $round } n’a pas encore été jouée
+tournament-waiting =
+    { $count ->
+        [one] Il commencera après la vérification d’un rendu.
+       *[other] Il commencera après la vérification de { $n } rendus.
+    }

@@ -5,6 +5,7 @@ mod files;
 mod manage;
 mod profile;
 mod removed;
+mod rename;
 mod versions;
 
 use chrono::{DateTime, Utc};
@@ -15,6 +16,7 @@ use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::{Change, Error, Result};
 pub(crate) use entrants::{Entrant, Field};
+pub use rename::Renaming;
 pub(crate) use versions::{add_bot, add_version, queue_trial, set_house_bots};
 
 /// A bot that has not been withdrawn.

@@ -163,12 +163,21 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
     let trials = MatchRow::by_id(db, &trial_ids).await?;
 
     let game = contest.ruleset.game()?;
-    let mut last_sound = None;
+    let activations = sqlx::query_scalar(
+        "SELECT version_id FROM activations WHERE bot_id = $1 ORDER BY at DESC, id DESC",
+    );
+    let activations: Vec<i64> = activations.bind(bot.id).fetch_all(&mut *db).await?;
+    let is_sound = |row: &&VersionRow| {
+        row.trial_match_id.is_none_or(|id| trial(game, &trials[&id], None).warning.is_none())
+    };
+    let sound: HashMap<_, _> = rows.iter().filter(is_sound).map(|it| (it.id, it.number)).collect();
+    // The sound version that was last playing before this one took over.
+    let last_sound = |id: i64| {
+        let mut earlier = activations.iter().skip_while(|&&other| other != id);
+        earlier.find_map(|other| sound.get(other)).copied()
+    };
     let version = |row: VersionRow| {
-        let trial = row.trial_match_id.map(|id| trial(game, &trials[&id], last_sound));
-        if trial.as_ref().is_none_or(|trial| trial.warning.is_none()) {
-            last_sound = Some(row.number);
-        }
+        let trial = row.trial_match_id.map(|id| trial(game, &trials[&id], last_sound(row.id)));
         let rated = ratings.get(&row.original_id);
         Version {
             version: row.number,

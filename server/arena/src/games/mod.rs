@@ -3,6 +3,7 @@
 mod challenge;
 mod journals;
 mod list;
+mod lost_turns;
 mod result;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use sqlx::types::Json;
+use stallmanite_referee::{Game as Rules, Lineup};
 
 use crate::access::Access;
 use crate::bots::Entrant;
@@ -34,7 +36,20 @@ pub(crate) struct MatchRow {
     pub finished_at: Option<DateTime<Utc>>,
 }
 
+/// How the bots of a match are seated in each of its games.
+pub(crate) fn lineups(game: Rules, kind: MatchKind, bots: usize) -> Vec<Lineup> {
+    match kind {
+        MatchKind::Trial => vec![game.deal(bots)],
+        _ => game.lineups(bots),
+    }
+}
+
 impl MatchRow {
+    fn lineup(&self, game: Rules, game_id: i64) -> Lineup {
+        let mut all = self.game_ids.iter().zip(lineups(game, self.kind, self.version_ids.len()));
+        all.find(|&(&id, _)| id == game_id).map(|(_, it)| it).unwrap_or_default()
+    }
+
     pub async fn by_id(db: &mut PgConnection, ids: &[i64]) -> Result<HashMap<i64, Self>> {
         let query = sqlx::query_as(
             "SELECT m.*, c.slug, CASE
@@ -104,15 +119,16 @@ async fn read(
     .await?;
     let game = |(&(row, id), (flagged, outcome)): (&(&MatchRow, i64), (bool, String))| {
         let mut outcome: Outcome = serde_json::from_str(&outcome).map_err(Error::internal)?;
-        for entrant in row.version_ids.iter().map(|id| &entrants[id]) {
-            // No two bots at a table have had the same name.
-            for seat in outcome.seats.iter_mut().filter(|seat| seat.bot == entrant.bot) {
-                seat.owner.clone_from(&entrant.owner);
-                seat.version = entrant.version;
-                seat.withdrawn = entrant.withdrawn;
-                contest.veil(entrant.owner_id, &mut seat.owner);
-                seat.logs_readable = contest.acts_for(entrant.owner_id);
-            }
+        // By place, not by name: the outcome has the names that the bots had then.
+        let seated = row.lineup(outcome.game.parse().map_err(Error::internal)?, id);
+        for (seat, bot) in outcome.seats.iter_mut().zip(seated.into_iter().flatten()) {
+            let entrant = &entrants[&row.version_ids[bot]];
+            seat.bot.clone_from(&entrant.bot);
+            seat.owner.clone_from(&entrant.owner);
+            seat.version = entrant.version;
+            seat.withdrawn = entrant.withdrawn;
+            contest.veil(entrant.owner_id, &mut seat.owner);
+            seat.logs_readable = contest.acts_for(entrant.owner_id);
         }
         Ok(Game {
             id,

@@ -112,10 +112,7 @@ impl Table {
         let settings = claimed.ruleset.settings().map_err(|error| error.detail())?;
         let seated = claimed.version_ids.iter().map(|&id| self.seat(id));
         let seated = seated.collect::<Result<Vec<_>, _>>()?;
-        let lineups = match self.kind {
-            MatchKind::Trial => vec![settings.game().deal(seated.len())],
-            _ => settings.game().lineups(seated.len()),
-        };
+        let lineups = crate::games::lineups(settings.game(), self.kind, seated.len());
         let mut result = MatchResult::new(seated.len());
         let mut games = Vec::new();
         for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {

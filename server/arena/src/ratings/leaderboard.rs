@@ -48,11 +48,12 @@ impl Boards {
     }
 }
 
-/// A version that is newer than the last fit stands at the prior. Names only order the lines of
-/// one rank.
+/// A version with no game in the last fit has the prior, and comes after those that have a rating.
+/// Names only order the lines of one rank.
 async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
-        "SELECT rank() OVER (ORDER BY rating DESC, mean_score DESC)::int AS rank, * FROM (
+        "SELECT rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS rank, *
+         FROM (
              SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
                     v.language,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,

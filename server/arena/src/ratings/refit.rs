@@ -174,7 +174,8 @@ impl Records {
     }
 
     fn rows(mut self) -> Vec<Row> {
-        let ratings = self.fit.rate(&self.active.keys().copied().collect::<Vec<_>>());
+        // Only the active versions that have played: the others are not anyone's neighbour.
+        let ratings = self.fit.rate(&self.duels.keys().copied().collect::<Vec<_>>());
         let places: HashMap<i64, usize> =
             ratings.board.iter().enumerate().map(|(place, line)| (line.version, place)).collect();
         let row = |line: &Rating<i64>| {

@@ -1,16 +1,12 @@
-//! A visitor's own password, tokens, language and theme.
+//! A visitor's own password and tokens.
 
 use askama::Template;
-use axum::http::header::SET_COOKIE;
-use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{Error, NewToken, Page, PasswordChange, Token, User};
 
 use super::sign_in::with_session;
-use crate::cookies::Cookie;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
-use crate::language::Language;
-use crate::visit::{THEMES, Visit, local};
+use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "account.html")]
@@ -64,13 +60,4 @@ async fn perform(mut v: Visit) -> Answer {
         Err(error) => v.refuse(error)?,
     }
     show(v).await
-}
-
-pub async fn set_preferences(Posted { visit: v, .. }: Posted) -> Answer {
-    let cookie = match (Language::from_tag(v.form.value("language")), v.form.value("theme")) {
-        (Some(language), _) => v.cookie(Cookie::Language, language.tag()),
-        (None, theme) if THEMES.contains(&theme) => v.cookie(Cookie::Theme, theme),
-        _ => return Err(unknown_action().into()),
-    };
-    Ok(([(SET_COOKIE, cookie)], Redirect::to(local(v.form.value("next")))).into_response())
 }

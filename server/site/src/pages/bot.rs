@@ -5,7 +5,7 @@ use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{
     Activation, BotDetails, ContestDetails, Disqualification, Error, Game, GamesOf, HeadToHead,
-    MatchStatus, NewChallenge, Paging, Version,
+    MatchStatus, NewChallenge, Paging, Renaming, Version,
 };
 use stallmanite_referee::Game as Rules;
 
@@ -33,6 +33,8 @@ struct BotPage<'a> {
     opponents: Vec<(String, String)>,
     other_seats: usize,
     manages: bool,
+    /// Whether the visitor may choose its version or rename it now.
+    changes: bool,
 }
 
 /// The share of their games that a bot won against one opponent, as an SVG length.
@@ -68,6 +70,7 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> A
     let nobody = (String::new(), v.t("challenge-nobody").to_string());
     let others = others.into_iter().map(|row| (row.bot.clone(), row.base.bot));
 
+    v.form.suggest("name", &bot.name);
     let all = v.query.checked("all");
     let newest = bot.versions.iter().rev().enumerate();
     let versions: Vec<_> = newest
@@ -82,16 +85,27 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> A
         games,
         opponents: [nobody].into_iter().chain(others).collect(),
         other_seats: contest.game.parse().map_or(1, |game: Rules| game.seats().len() - 1),
+        changes: contest.archived_at.is_none()
+            && (contest.staff || bot.authors.mine && contest.open),
         manages: bot.authors.mine || contest.staff,
         contest,
         bot: &bot,
     })
 }
 
+/// Leads to a game in which the bot lost turns for this reason.
+pub async fn find_lost_turns(
+    Path((slug, name, reason)): Path<(String, String, String)>,
+    v: Visit,
+) -> Answer {
+    let game = v.arena.game_with_lost_turns(&v.caller, &slug, &name, &reason).await?;
+    Ok(Redirect::to(&format!("/games/{}", game.id)).into_response())
+}
+
 pub async fn act(path: Path<(String, String)>, Posted { visit: mut v, .. }: Posted) -> Answer {
     match perform(&v, &path.0.0, &path.0.1).await {
         Ok(response) => return Ok(response),
-        Err(error) => v.refuse(error)?,
+        Err(error) => v.refuse_as(error, &[("name", "new_bot_name"), ("bots", "opponent")])?,
     }
     show(path, v).await
 }
@@ -118,6 +132,11 @@ async fn perform(v: &Visit, slug: &str, name: &str) -> Result<Response, Error> {
             let ruling = Disqualification { disqualified, reason: form.text("reason") };
             arena.disqualify(caller, slug, name, ruling).await?;
             Ok(v.done("saved", &here))
+        }
+        "rename" => {
+            let renamed =
+                arena.rename(caller, slug, name, Renaming::to(form.value("name"))).await?;
+            Ok(v.done("renamed", &bot_address(slug, &renamed.name)))
         }
         "withdraw" => {
             arena.withdraw(caller, slug, name).await?;

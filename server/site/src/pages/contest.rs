@@ -5,7 +5,7 @@ use axum::extract::Path;
 use serde_json::Value;
 use stallmanite_arena::{
     Announcement, BotDetails, ContestDetails, HandIn, Join, LeaderboardRowDetails, MatchStatus,
-    Page, Paging, TournamentSummary,
+    Page, Paging, TournamentSummaryDetails,
 };
 
 use super::home::Primer;
@@ -28,35 +28,43 @@ struct Leaderboard<'a> {
     announcements: Vec<Announcement>,
     announcements_shown: usize,
     mine: Vec<BotDetails>,
+    /// Of all the visitor's bots, those being checked included.
+    own_names: Vec<String>,
     hand_ins: Vec<HandIn>,
-    tournaments: Vec<TournamentSummary>,
+    tournaments: Vec<TournamentSummaryDetails>,
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let board = v.arena.leaderboard_details(&v.caller, &slug, &v.paging(250)).await?;
-    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
+    let tournaments =
+        v.arena.tournaments_details(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
     // Before the bots, so that one accepted in between shows twice rather than not at all.
     let hand_ins = v.unsettled_hand_ins(&slug).await?;
-    let mut mine = Vec::new();
+    let (mut mine, mut own_names) = (Vec::new(), Vec::new());
     if let Some(login) = v.caller.login() {
         let mut owned =
             v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
         owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
+        own_names.extend(owned.iter().map(|bot| bot.name.clone()));
         for bot in owned.iter().take(OWN_BOTS) {
             mine.push(v.arena.bot_details(&v.caller, &slug, &bot.name).await?);
         }
     }
-    let checking = hand_ins.iter().filter(|it| it.refusal.is_none()).map(|it| &it.name);
-    let mut names = mine.iter().map(|bot| &bot.name).chain(checking);
-    v.form.suggest("name", names.next().map_or("", String::as_str));
+    let checking = hand_ins.iter().filter(|it| it.refusal.is_none());
+    own_names.extend(checking.map(|it| it.name.clone()));
+    // Among several bots, a file is not taken for a version of one unless the link said so.
+    let meant = |name: &&String| !several_bots(&contest) || *name == v.query.value("bot");
+    let name = own_names.iter().find(meant).cloned();
+    v.form.suggest("name", name.unwrap_or_default());
 
     let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
     let announcements = v.arena.announcements(&v.caller, &slug, &Paging::first(200)).await?.items;
     let announcements_shown = if v.query.checked("announcements") { usize::MAX } else { 2 };
     v.render(Leaderboard {
         v: &v,
+        own_names,
         announcements,
         announcements_shown,
         contest,
@@ -87,6 +95,18 @@ struct Rules<'a> {
 pub async fn rules(Path(slug): Path<String>, v: Visit) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     v.render(Rules { v: &v, primer: Primer::of(&contest.game)?, contest })
+}
+
+fn several_bots(contest: &ContestDetails) -> bool {
+    contest.bots_per_user > 1 || contest.staff
+}
+
+/// The milliseconds until the contest opens or closes for the visitor, by the server's clock.
+pub fn changes_in(contest: &ContestDetails) -> Option<i64> {
+    let times = [contest.opens_at, contest.deadline, contest.extension].into_iter().flatten();
+    let waits = times.map(|time| (time - chrono::Utc::now()).num_milliseconds());
+    // It may have passed since the contest was read.
+    waits.filter(|&wait| wait > -1000).min()
 }
 
 pub fn opens_later(contest: &ContestDetails) -> bool {

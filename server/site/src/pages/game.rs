@@ -59,6 +59,7 @@ struct MatchPage<'a> {
     contest: ContestDetails,
     played: &'a Match,
     standings: &'a [Standing],
+    disqualified: &'a [String],
     /// In a tournament: the whole table, of which this match may be one seed.
     table: Option<&'a TournamentMatch>,
     /// The title of its tournament.
@@ -66,7 +67,7 @@ struct MatchPage<'a> {
 }
 
 pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
-    let played = v.arena.match_(&v.caller, id).await?;
+    let played = v.arena.match_details(&v.caller, id).await?;
     let (mut table, mut event) = (None, String::new());
     if let Some(tournament) = played.tournament_id {
         let tournament = v.arena.tournament(&v.caller, tournament).await?;
@@ -77,5 +78,13 @@ pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &played.contest).await?;
     let table = table.as_ref();
     let standings = table.map_or(&played.results, |table| &table.results);
-    v.render(MatchPage { v: &v, contest, played: &played, standings, table, event })
+    v.render(MatchPage {
+        v: &v,
+        contest,
+        played: &played,
+        standings,
+        disqualified: &played.disqualified,
+        table,
+        event,
+    })
 }

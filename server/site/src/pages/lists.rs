@@ -3,7 +3,8 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page, Paging, TournamentSummary,
+    ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page, Paging,
+    TournamentSummaryDetails,
 };
 
 use crate::failure::Answer;
@@ -46,12 +47,12 @@ pub async fn contests(v: Visit) -> Answer {
 struct Tournaments<'a> {
     v: &'a Visit,
     contest: ContestDetails,
-    tournaments: Page<TournamentSummary>,
+    tournaments: Page<TournamentSummaryDetails>,
 }
 
 pub async fn tournaments(Path(slug): Path<String>, v: Visit) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &v.paging(24)).await?;
+    let tournaments = v.arena.tournaments_details(&v.caller, Some(&slug), &v.paging(24)).await?;
     v.render(Tournaments { v: &v, contest, tournaments })
 }
 

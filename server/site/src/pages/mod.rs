@@ -10,6 +10,7 @@ pub mod home;
 pub mod lists;
 pub mod manual;
 pub mod milestones;
+pub mod preferences;
 pub mod program;
 pub mod sign_in;
 pub mod sign_on;

@@ -4,13 +4,13 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    Bye, ContestDetails, Error, Format, Reveal, Stage, Standing, Tournament, TournamentMatch,
-    TournamentStatus, TournamentSummary,
+    Bye, ContestDetails, Error, Format, Reveal, Stage, Standing, Tournament, TournamentDetails,
+    TournamentMatch, TournamentStatus, TournamentSummary,
 };
 use stallmanite_cause::cause;
 
 use crate::drawing::{Bracket, CrossTable};
-use crate::failure::Answer;
+use crate::failure::{Answer, Problem};
 use crate::form::{Posted, unknown_action};
 use crate::visit::Visit;
 
@@ -101,7 +101,7 @@ impl<'a> League<'a> {
 struct TournamentPage<'a> {
     v: &'a Visit,
     contest: ContestDetails,
-    tournament: &'a Tournament,
+    tournament: &'a TournamentDetails,
     summary: &'a TournamentSummary,
     disqualified: &'a [String],
     champions: Vec<&'a Standing>,
@@ -112,7 +112,7 @@ struct TournamentPage<'a> {
 }
 
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
-    let tournament = &v.arena.tournament(&v.caller, id).await?;
+    let tournament = &v.arena.tournament_details(&v.caller, id).await?;
     let summary = &tournament.summary;
     let contest = v.arena.contest_details(&v.caller, &summary.contest).await?;
     let (rows, columns) = (v.query.number("rows")?, v.query.number("columns")?);
@@ -121,7 +121,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
             let (rows, columns) = (rows.unwrap_or(0), columns.unwrap_or(0));
             CrossTable::new(&tournament.standings, &tournament.matches, rows, columns)
         });
-    let disqualified = &[];
+    let disqualified = &tournament.disqualified;
     let champions = champions(tournament, disqualified);
     let champion = champions.first().map(|champion| &champion.bot);
     v.render(TournamentPage {
@@ -136,6 +136,11 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
         cross,
         league: League::asked_for(&v, tournament)?,
     })
+}
+
+/// Why a tournament could not start, once the hand-ins that it waited for were checked.
+fn cancellation(v: &Visit, tournament: &TournamentDetails) -> Option<Problem> {
+    Some(Problem::of(&Error::Conflict(tournament.cancelled_for.clone()?), v.language))
 }
 
 /// The forms of both the tournament's page and its stage.

@@ -29,7 +29,7 @@ pub async fn send(Path(slug): Path<String>, Posted { visit: mut v, files }: Post
             let address = format!("{}?bot={}#upload", v.address, escape(&name));
             return Ok(Redirect::to(&address).into_response());
         }
-        Err(error) => v.refuse(error)?,
+        Err(error) => v.refuse_as(error, &[("name", "bot_name")])?,
     }
     contest::show(Path(slug), v).await
 }
@@ -43,8 +43,18 @@ async fn upload(
     let file = files
         .remove("file")
         .ok_or_else(|| Error::invalid("file", cause!("choose-module", "choose your bot's file")))?;
-    let stem =
-        || FilePath::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into();
-    let name = v.form.text("name").unwrap_or_else(stem);
+    let name = v.form.text("name").unwrap_or_else(|| name_for(&file.name));
     v.arena.hand_in(&v.caller, slug, NewHandIn::new(name, file, files.remove("source"))).await
+}
+
+/// A bot's name from its file's, as web/scripts/upload.js suggests it: without the extension, the
+/// number that a browser gives a second download, or what a name cannot hold.
+fn name_for(file: &str) -> String {
+    let stem = FilePath::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let copy = numbered.filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = copy.map_or(&*stem, |(original, _)| original);
+    let words = stem.split(|c: char| c.is_ascii_punctuation() && !"-_.".contains(c) || c == ' ');
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    name.trim_start_matches(|c: char| !c.is_alphanumeric()).chars().take(40).collect()
 }

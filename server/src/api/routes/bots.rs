@@ -2,7 +2,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use stallmanite_arena::{
-    Activation, Arena, BotDetails, BotSummaryDetails, Disqualification, Paging,
+    Activation, Arena, BotDetails, BotSummaryDetails, Disqualification, Paging, Renaming,
 };
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -19,6 +19,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(list_bots))
         .routes(routes!(show_bot, withdraw_bot))
         .routes(routes!(activate_version))
+        .routes(routes!(rename_bot))
         .routes(routes!(disqualify_bot))
 }
 
@@ -97,6 +98,25 @@ async fn activate_version(
 ) -> Result<Json<BotDetails>> {
     arena.activate(&caller.clone().because(reason), &slug, &name, activation).await?;
     Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
+}
+
+/// Rename a bot
+///
+/// It keeps its versions, rating and games. Its replays keep the name that it played under.
+#[utoipa::path(post, path = "/contests/{slug}/bots/{name}/rename", tag = "bots",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "The bot", body = BotDetails),
+        (status = 403, description = "Only its team or staff may, and its team only while the contest is open"),
+        (status = 409, description = "The name is taken, or this bot cannot be renamed now"),
+    ))]
+async fn rename_bot(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name)): Path<(String, String)>,
+    Json(renaming): Json<Renaming>,
+) -> Result<Json<BotDetails>> {
+    Ok(Json(arena.rename(&caller, &slug, &name, renaming).await?))
 }
 
 /// Disqualify a bot, or let it back in (staff)

@@ -9,7 +9,7 @@ use stallmanite_arena::{
 use stallmanite_referee::{Game, Settings};
 
 use crate::failure::Answer;
-use crate::form::{Form, Posted, unknown_action};
+use crate::form::{Form, Posted, unknown_action, without_separators};
 use crate::pages::contest::setting;
 use crate::visit::Visit;
 
@@ -57,16 +57,13 @@ fn suggest_settings(form: &mut Form, settings: &Map<String, Value>) -> Vec<Strin
 
 /// A setting as people type it, put as the command line takes it: `250 000`, or a list as `12 8 4`.
 fn plain_setting(key: &str, typed: &str) -> String {
-    let parts = typed.split(|c: char| c.is_whitespace() || c == ',').filter(|it| !it.is_empty());
-    let parts: Vec<_> = parts.collect();
     let listed =
         |&game| Settings::default_for(game).to_json().get(key).is_some_and(Value::is_array);
     if Game::ALL.iter().any(listed) {
-        parts.join(",")
-    } else if parts.iter().skip(1).all(|thousands| thousands.len() == 3) {
-        parts.concat()
+        let items = typed.split(|c: char| c.is_whitespace() || c == ',');
+        items.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(",")
     } else {
-        typed.to_owned()
+        without_separators(typed)
     }
 }
 
@@ -99,7 +96,7 @@ fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
     let text = |name| form.changed(name).then(|| form.text(name));
     let checked = |name| form.changed(name).then(|| form.checked(name));
     let time = |name| form.changed(name).then(|| form.time(name)).transpose();
-    let number = |name| if form.changed(name) { form.number(name) } else { Ok(None) };
+    let number = |name| form.changed_number(name);
     let mut settings = read_settings(form)?;
     settings.retain(|key, _| form.changed(&format!("settings.{key}")));
     Ok(ContestChanges {
@@ -132,7 +129,7 @@ fn read_options(form: &Form) -> Result<ContestOptions, Error> {
     let visibility = if private { Visibility::Members } else { Visibility::Public };
     options.visibility = form.changed("visibility").then_some(visibility);
     options.show_owners = form.changed("show_owners").then(|| form.checked("show_owners"));
-    options.team_size = form.number("team_size")?.filter(|_| form.changed("team_size"));
+    options.team_size = form.changed_number("team_size")?;
     options.source_only = form.changed("source_only").then(|| form.checked("source_only"));
     let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
     let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    ContestDetails, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
+    ContestDetails, Error, Format, NewTournament, Page, Paging, Started, TournamentSummaryDetails,
 };
 
 use crate::failure::Answer;
@@ -15,14 +15,14 @@ use crate::visit::{Visit, random_key};
 #[template(path = "admin/tournaments.html")]
 struct Tournaments<'a> {
     v: &'a Visit,
-    tournaments: Page<TournamentSummary>,
+    tournaments: Page<TournamentSummaryDetails>,
     contests: Vec<ContestDetails>,
 }
 
 pub async fn list(v: Visit) -> Answer {
     v.render(Tournaments {
         v: &v,
-        tournaments: v.arena.tournaments(&v.caller, None, &v.paging(24)).await?,
+        tournaments: v.arena.tournaments_details(&v.caller, None, &v.paging(24)).await?,
         contests: v.arena.contests_details(&v.caller, Some(false), &Paging::first(8)).await?.items,
     })
 }
@@ -86,7 +86,7 @@ pub async fn start(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted
         }
         Ok(dry_run) => form(v, &slug, Some(dry_run.games_total)).await,
         Err(error) => {
-            v.refuse(error)?;
+            v.refuse_as(error, &[("name", "title")])?;
             form(v, &slug, None).await
         }
     }

@@ -6,7 +6,7 @@ mod slides;
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ContestDetails, Stage, Standing, Tournament, TournamentStatus, TournamentSummary,
+    ContestDetails, Stage, Standing, TournamentDetails, TournamentStatus, TournamentSummary,
 };
 
 use super::tournament::{NextReveal, champions, round_title, title};
@@ -21,7 +21,7 @@ struct StagePage<'a> {
     v: &'a Visit,
     contest: ContestDetails,
     /// What the room may know.
-    tournament: &'a Tournament,
+    tournament: &'a TournamentDetails,
     disqualified: &'a [String],
     /// As the visitor may know it, so that an admin sees how far a hidden tournament has come.
     summary: &'a TournamentSummary,
@@ -61,9 +61,9 @@ impl StagePage<'_> {
 
 pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
-    let public = &v.arena.tournament(&v.caller.audience(), id).await?;
+    let public = &v.arena.tournament_details(&v.caller.audience(), id).await?;
     let contest = v.arena.contest_details(&v.caller, &public.summary.contest).await?;
-    let disqualified = &[];
+    let disqualified = &public.disqualified;
     let mut whole = None;
     if public.summary.hidden && contest.staff {
         whole = Some(v.arena.tournament(&v.caller, id).await?);
@@ -77,7 +77,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
     let slides = Slides::new(public, !champions(public, disqualified).is_empty(), to_reveal);
     let slide = slides.named(v.query.value("slide"));
     let previewed = to_reveal.is_some_and(|round| slide == Slide::Tables(round));
-    let source = whole.as_ref().filter(|_| previewed).unwrap_or(public);
+    let source = whole.as_ref().filter(|_| previewed).unwrap_or(&public.base);
 
     let position = v.query.text("game").and_then(|position| position.parse().ok());
     let asked = slide.round().zip(position);
@@ -94,7 +94,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
         contest,
         tournament: public,
         disqualified,
-        summary: &whole.as_ref().unwrap_or(public).summary,
+        summary: &whole.as_ref().unwrap_or(&public.base).summary,
         reveal,
         slides,
         slide,

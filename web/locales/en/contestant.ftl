@@ -1,0 +1,14 @@
+upload-unchanged = Version { $version } stays as it was.
+upload-file-changed = This file has changed since you chose it, so the browser will not send it. Choose it again:
+upload-makes-version = This will be a new version of that bot.
+upload-makes-bot = This will be a new bot.
+bot-rename = Rename it
+bot-watch-lost = Watch such a game
+field-new_bot_name = New name
+hint-new_bot_name = It keeps its versions, rating and games. Old replays keep the old name.
+notice-renamed = The bot is renamed.
+ruling-renaming = Bot renamed
+error-name_taken = Another bot is called “{ $name }”. Choose another name.
+error-wait-hours = You have reached a limit. Try again in { $n } hours.
+error-address = This address is mistyped or out of date.
+error-not-accepted = This was not accepted.

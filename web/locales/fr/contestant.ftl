@@ -1,0 +1,17 @@
+upload-unchanged = La version { $version } reste telle quelle.
+upload-file-changed = Ce fichier a changé depuis que vous l’avez choisi, et le navigateur refuse de l’envoyer. Choisissez-le de nouveau :
+upload-makes-version = Ce sera une nouvelle version de ce bot.
+upload-makes-bot = Ce sera un nouveau bot.
+bot-rename = Le renommer
+bot-watch-lost = Voir une telle partie
+field-new_bot_name = Nouveau nom
+hint-new_bot_name = Il garde ses versions, sa cote et ses parties. Les anciens enregistrements gardent l’ancien nom.
+notice-renamed = Le bot est renommé.
+ruling-renaming = Bot renommé
+error-name_taken = Un autre bot s’appelle « { $name } ». Choisissez un autre nom.
+error-wait-hours = Vous avez atteint une limite. Réessayez dans { $n } heures.
+error-address = Cette adresse est mal saisie ou périmée.
+error-not-accepted = Cela n’a pas été accepté.
+cause-rename-house = un bot maison garde son nom
+cause-rename-checking = un envoi sous l’un de ces noms est en cours de vérification ; renommez le bot ensuite
+cause-emptied = demande un nombre, et ne peut pas rester vide
