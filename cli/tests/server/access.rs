@@ -95,6 +95,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /contests/{slug}/tournaments", r#"{"format": "swiss"}"#, [401, 403, 403, 202]),
     ("POST /contests/{slug}/bots", "a form", [401, 409, 201, 409]),
     ("POST /contests/{slug}/bots/{name}/activate", r#"{"version": 1}"#, [401, 403, 200, 200]),
+    ("POST /contests/{slug}/bots/{name}/rename", r#"{"name": "mine"}"#, [401, 403, 200, 200]),
     ("PATCH /contests/{slug}", r#"{"join_code": "sesame"}"#, [401, 403, 403, 200]),
     ("POST /contests/{slug}/join", r#"{"code": "sesame"}"#, [401, 200, 200, 200]),
     ("POST /contests/{slug}/challenges", r#"{"bots": ["mine", "theirs"]}"#, [401, 202, 202, 202]),

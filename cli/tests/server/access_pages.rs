@@ -24,6 +24,7 @@ const PAGES: &[(&str, [u16; 4])] = &[
     ("/runs/{id=RUN}/frames", [404, 404, 200, 200]),
     ("/runs/{id=RUN}/journals", [404, 404, 200, 200]),
     ("/contests/{slug}/bots/{name}", [200, 200, 200, 200]),
+    ("/contests/{slug}/bots/{name}/lost/trap", [404, 404, 404, 404]),
     ("/contests/{slug}/bots/{name}/versions/1/module", [403, 403, 200, 200]),
     ("/contests/{slug}/bots/{name}/versions/1/source", [401, 403, 200, 200]),
     ("/contests/{slug}/leaderboard.csv", [200, 200, 200, 200]),
