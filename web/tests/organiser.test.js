@@ -148,7 +148,7 @@ test("the queue shows a long tournament until it is cancelled, and a bot can be 
   await page.getByRole("rowheader", { name: "Tournament" }).waitFor();
   await page.goto(`${server.url}/tournaments/${id}`);
   await press("Cancel");
-  await page.getByText("Cancelled").waitFor();
+  await page.getByText("Cancelled", { exact: true }).waitFor();
 
   const board = async () => (await server.api("GET", "/contests/long/leaderboard")).items.map(({ bot }) => bot).sort();
   const manage = async (button, outcome) => {
