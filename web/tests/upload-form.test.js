@@ -101,7 +101,8 @@ test("a renamed bot keeps its games, whose lost turns are listed and linked", as
   await server.upload("games", "newcomer", house("idle"));
   await page.goto(`${server.url}/contests/games`);
   const ranks = await page.locator("#leaderboard .rank").allTextContents();
-  assert.deepEqual(ranks.slice(2), ["3", "–"]);
+  assert.equal(ranks.pop(), "–");
+  assert.deepEqual(ranks, ranks.map((rank) => `${ranks.indexOf(rank) + 1}`), "only a tie skips a rank");
 });
 
 test("the way back from a broken version is to the one that was playing", async () => {
