@@ -60,7 +60,20 @@ function typeOver({ inputType, data: text, isComposing }, view) {
   return true;
 }
 
+/**
+ * After a name that is typed in full, Enter starts a new line instead of completing it to itself.
+ * @param {cm.EditorView} view
+ */
+function dropIdleCompletion(view) {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const typed = state.sliceDoc(state.doc.lineAt(head).from, head).match(/\w*$/)?.[0];
+  if (cm.selectedCompletion(state)?.label === typed) cm.closeCompletion(view);
+  return false;
+}
+
 const common = [
+  cm.Prec.highest(cm.keymap.of([{ key: "Enter", run: dropIdleCompletion }])),
   cm.EditorView.domEventHandlers({ beforeinput: typeOver }),
   cm.lintGutter(),
   cm.lineNumbers(),

@@ -188,6 +188,9 @@ test("the SDK's names are completed, with their help, in each language", async (
     await page.keyboard.type(typed);
     assert.equal(await page.textContent("[role=option][aria-selected] .cm-completionLabel"), name);
     assert.match(await page.textContent(".cm-completionInfo"), /beam one cell/);
+    await page.keyboard.type(name.slice(typed.match(/\w*$/)[0].length), { delay: 100 });
+    await page.keyboard.press("Enter");
+    assert.equal(await cursorLine(page), 3);
   }
   await page.context().close();
 });
