@@ -79,4 +79,6 @@ export function enhanceForms() {
     for (const box of document.querySelectorAll("input")) if (box.getAttribute("form") === target.dataset.tickAll) box.checked = target.checked;
   });
   for (const box of document.querySelectorAll("input")) if (box.dataset.tickAll) box.hidden = false;
+  const invitation = document.getElementById("invitation");
+  if (invitation instanceof HTMLAnchorElement) invitation.textContent = invitation.href;
 }

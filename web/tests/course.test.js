@@ -100,7 +100,7 @@ test("the lecturer opens a private contest for pairs, enrols the class and names
 
 test("a student comes in by the invitation link, makes a team and sees an announcement arrive", async () => {
   assert.equal((await go(student, "/contests/ai")).status(), 404);
-  await go(student, await lecturer.getAttribute("#invitation", "href"));
+  await student.goto(await lecturer.getByRole("link", { name: server.url }).textContent());
   await press(student, "Join the contest");
   await student.getByRole("link", { name: "Team", exact: true }).click();
   await student.getByLabel("Name", { exact: true }).fill("Pair A");
@@ -157,6 +157,7 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   const [download] = await Promise.all([french.waitForEvent("download"), french.click("#marks a[href$='.csv']")]);
   const table = readFileSync(await download.path(), "utf8");
   assert.match(table, /^pupil1;;;;Pair A;alpha;1;marked;7,5;/m);
+  assert.match(table, /^pupil3;Student 3;pupil3@example.edu;;Pair B;beta;/m);
   assert.match(table, /^pupil5;Student 5;pupil5@example.edu;;;;;no_entry;0;0;0$/m);
   await go(french, `${manage}/copies`);
   await inspect(french, "copies-fr");

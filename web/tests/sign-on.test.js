@@ -41,6 +41,7 @@ after(async () => {
 
 /** Goes from the account's page through the provider, in a new browser profile. */
 async function signOn(subject, atProvider = async () => {}) {
+  await Promise.all(browser.contexts().map((context) => context.close()));
   const { page } = await openPage(browser);
   await page.goto(`${server.url}/account`);
   await page.getByRole("link", { name: "Sign in with Campus" }).click();
@@ -56,13 +57,13 @@ async function assertRefused(page, words) {
   assert.match(await page.textContent("#problem"), words);
   await page.goto(`${server.url}/account`);
   assert.match(page.url(), /sign-in/);
-  await page.context().close();
 }
 
 test("a verified address leads to the imported account, and the subject does from then on", async () => {
   const page = await signOn("1");
   assert.equal(page.url(), `${server.url}/account`);
   assert.equal(await page.textContent("h1"), "one");
+  assert.equal(await page.locator("[type=password]").count(), 0);
   assert.equal(provider.asked.code_challenge_method, "S256");
   provider.people.set("1", { email: "two@example.edu", email_verified: true });
   assert.equal(await (await signOn("1")).textContent("h1"), "one");

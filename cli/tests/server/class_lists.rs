@@ -60,6 +60,7 @@ fn a_list_is_previewed_imported_corrected_and_removed() {
     let preview = import(&admin, "dry_run=true&name=Wer", list).is(200);
     assert_eq!(lines(&preview), expected);
     assert_eq!(preview["columns"][1]["role"], "email");
+    import(&admin, "", b"aa;Zo\xc3\xa9\nbb;Zo\xe9\n").fails(422, "mixes UTF-8");
     import(&admin, "name=Who", list).fails(422, "no column \"Who\"");
     assert_eq!(admin.list("/users").len(), 1);
 

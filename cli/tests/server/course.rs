@@ -249,6 +249,11 @@ e1,'=Student É1,e1@example.edu,8,,,,no_entry,0,0,0
     let id = &post(&staff, "/tournaments", json!({"format": "round_robin", "games_per_match": 1}))
         .is(202)["id"];
     let standings = a1.finished(id)["standings"].take();
+    let teams = standings.as_array().unwrap().iter().map(|it| json!([it["team"], it["members"]]));
+    let teams = Vec::from_iter(teams);
+    assert!(
+        teams.contains(&json!(["Pair A", ["a1", "a2"]])) && teams.contains(&json!(["Pair C", []]))
+    );
     let mut played: Vec<_> = standings
         .as_array()
         .unwrap()

@@ -89,6 +89,11 @@ fn add_late_fields(schemas: &mut Value) {
         schemas["NewContest"]["properties"][name] = field.clone();
         schemas["ContestChanges"]["properties"][name] = field.clone();
     }
+    for name in ["team", "members"] {
+        let mut field = schemas["Authors"]["properties"][name].clone();
+        field["description"] = "In a tournament's own standings, as on the leaderboard.".into();
+        schemas["Standing"]["properties"][name] = field;
+    }
     let about = "Who sent it: one of its team, or staff. Blank where the contest hides owners.";
     schemas["Version"]["properties"]["uploaded_by"] =
         json!({"type": "string", "description": about});

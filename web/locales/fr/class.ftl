@@ -62,3 +62,4 @@ cause-some-accounts = doit désigner de 1 à { $most } comptes
 cause-is-admin = est administrateur
 cause-no-such-account = n’est pas un compte
 cause-none-deleted = { $name } { $problem } ; aucun compte n’a été supprimé
+cause-list-mixed = mélange UTF-8 et un autre encodage : enregistrez-le de nouveau en CSV UTF-8

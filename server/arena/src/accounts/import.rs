@@ -66,7 +66,8 @@ impl Arena {
     ) -> Result<Vec<ImportedUserDetails>> {
         // A rehearsal finds every refusal before a thousand passwords are hashed.
         let mut tx = self.begin().await?;
-        let mut accounts = plan(&mut tx, pupils, contest.is_some()).await?;
+        let sign_on = self.sign_on_policy().provider.is_some();
+        let mut accounts = plan(&mut tx, pupils, contest.is_some(), sign_on).await?;
         store(&mut tx, pupils, &accounts, &[], contest).await?;
         tx.rollback().await?;
         if options.dry_run == Some(true) {
@@ -100,6 +101,7 @@ async fn plan(
     db: &mut PgConnection,
     pupils: &[Pupil],
     may_exist: bool,
+    sign_on: bool,
 ) -> Result<Vec<ImportedUserDetails>> {
     let known =
         sqlx::query_as("SELECT login, email FROM users WHERE deleted_at IS NULL AND id <> $1");
@@ -137,12 +139,18 @@ async fn plan(
             return Err(bad_row(pupil.row, repeated(&login, first)));
         }
         taken.insert(login.clone());
+        let email = match email_of.get(&login) {
+            // Someone may have signed up under a classmate's login, and sign-on would then lead
+            // the classmate into an account whose password that someone knows.
+            Some(own) if own.is_some() || sign_on => Option::clone(own),
+            _ => pupil.email.clone(),
+        };
         Ok(ImportedUserDetails {
             existing: email_of.contains_key(&login),
             login,
             real_name: pupil.real_name.clone(),
             password: None,
-            email: pupil.email.clone(),
+            email,
             student_id: pupil.student_id.clone(),
             team: pupil.team.clone(),
         })
@@ -150,8 +158,7 @@ async fn plan(
     pupils.iter().map(account).collect()
 }
 
-/// An account that exists keeps what it has, and gains the name and number that it lacks. It gains
-/// no address: that would hand it to whoever signs on with the address.
+/// An account that exists keeps what it has, and gains what it lacks.
 async fn store(
     db: &mut PgConnection,
     pupils: &[Pupil],
@@ -166,7 +173,7 @@ async fn store(
         let query = match account.existing {
             true => sqlx::query_scalar(
                 "UPDATE users SET real_name = coalesce(real_name, $2),
-                                  student_id = coalesce(student_id, $3)
+                                  student_id = coalesce(student_id, $3), email = coalesce(email, $4)
                  WHERE login = $1 AND deleted_at IS NULL RETURNING id",
             ),
             false => sqlx::query_scalar(
@@ -174,10 +181,13 @@ async fn store(
                  VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING id",
             ),
         };
-        let mut query =
-            query.bind(&account.login).bind(&account.real_name).bind(&account.student_id);
+        let mut query = query
+            .bind(&account.login)
+            .bind(&account.real_name)
+            .bind(&account.student_id)
+            .bind(&account.email);
         if !account.existing {
-            query = query.bind(&account.email).bind(hashes.get(at).and_then(Option::as_deref));
+            query = query.bind(hashes.get(at).and_then(Option::as_deref));
         }
         let id: i64 = query.fetch_optional(&mut *db).await?.ok_or_else(|| {
             Error::Conflict(cause!(

@@ -23,13 +23,17 @@ pub(crate) async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<
     }
     let mut entries = entries(db, contest).await?;
     entries.retain(|entry| !entry.disqualified);
-    drop_stale(db, contest, &entries).await?;
+    let players =
+        entries.iter().flat_map(|entry| [true, false].map(|secret| player(entry, secret)));
+    let players: Vec<String> = players.collect();
+    drop_stale(db, contest, &players).await?;
     let query = sqlx::query_as(
         "SELECT milestone_id, secret, player FROM milestone_matches JOIN milestones m ON m.id = milestone_id
-         WHERE contest_id = $1 AND ruleset_id = $2
+         WHERE contest_id = $1 AND ruleset_id = $2 AND player = ANY($3)
          GROUP BY 1, 2, 3, m.id HAVING count(*) = cardinality(m.secret_seeds)",
     );
-    let whole = query.bind(contest.id).bind(contest.ruleset.id).fetch_all(&mut *db).await?;
+    let whole =
+        query.bind(contest.id).bind(contest.ruleset.id).bind(&players).fetch_all(&mut *db).await?;
     let mut whole: HashSet<(i64, bool, String)> = whole.into_iter().collect();
     let kinds: &[bool] = if contest.marking_since.is_some() { &[true, false] } else { &[false] };
     for &secret in kinds {
@@ -88,13 +92,7 @@ async fn schedule(
 }
 
 /// Takes out of the queue the matches of old versions, settings or releases that no one is playing.
-async fn drop_stale(
-    db: &mut PgConnection,
-    contest: &ContestRow,
-    entries: &[Entrant],
-) -> Result<()> {
-    let players =
-        entries.iter().flat_map(|entry| [true, false].map(|secret| player(entry, secret)));
+async fn drop_stale(db: &mut PgConnection, contest: &ContestRow, players: &[String]) -> Result<()> {
     sqlx::query(
         "WITH dropped AS (
              DELETE FROM queue q USING milestone_matches p, milestones m
@@ -107,7 +105,7 @@ async fn drop_stale(
     )
     .bind(contest.id)
     .bind(contest.ruleset.id)
-    .bind(players.collect::<Vec<_>>())
+    .bind(players)
     .bind(engine(contest.ruleset.game()?))
     .execute(db)
     .await?;

@@ -7,6 +7,7 @@ use super::{History, TournamentRow, select_tournaments};
 use crate::access::Access;
 use crate::arena::blocking;
 use crate::bots::Entrant;
+use crate::course::Roster;
 use crate::{
     Arena, Bye, Caller, Group, Page, Paging, Result, Standing, Tournament, TournamentDetails,
     TournamentMatch, TournamentSummary, TournamentSummaryDetails, stored_cause,
@@ -29,9 +30,12 @@ impl Arena {
         let (format, disqualified) = (row.format(), Entrant::disqualified(&entrants));
         let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
             row.summary(&mut db, &contest).await?;
+        let roster = Roster::of(&mut db, &contest).await?;
+        let authors = |it: &Entrant| roster.authors(&contest, it.owner_id, &mut it.owner.clone());
+        let authors = entrants.iter().map(|it| (it.bot.clone(), authors(it))).collect();
         drop(db);
         let base = blocking(move || show(summary, &format, &entrants, history)).await?;
-        Ok(TournamentDetails { base, disqualified, waiting_for_hand_ins, cancelled_for })
+        Ok(TournamentDetails { base, authors, disqualified, waiting_for_hand_ins, cancelled_for })
     }
 
     /// A tournament's progress, at a cost that does not grow with it.

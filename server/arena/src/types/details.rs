@@ -1,6 +1,6 @@
 //! Answers with the fields that were added after 0.1.0, whose own types cannot grow.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use serde::ser::Error;
@@ -159,6 +159,9 @@ pub struct TournamentSummaryDetails {
 pub struct TournamentDetails {
     #[serde(flatten)]
     pub base: Tournament,
+    /// Each entrant's, by its name. In JSON each line of the standings has its own.
+    #[serde(skip)]
+    pub authors: HashMap<String, Authors>,
     /// The entrants that have been disqualified. Their matches stand as they were played, but in
     /// the standings they come last and the others move up.
     pub disqualified: Vec<String>,
@@ -183,7 +186,12 @@ pub struct MatchDetails {
 
 impl Serialize for TournamentDetails {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let plain = Self::serialize(self, serde_json::value::Serializer);
+        let mut plain = Self::serialize(self, serde_json::value::Serializer);
+        let standings = plain.as_mut().ok().and_then(|it| it["standings"].as_array_mut());
+        for (line, standing) in standings.into_iter().flatten().zip(&self.standings) {
+            let authors = self.authors.get(&standing.bot).cloned().unwrap_or_default();
+            (line["team"], line["members"]) = (authors.team.into(), authors.members.into());
+        }
         marked(plain, &self.disqualified, serializer)
     }
 }

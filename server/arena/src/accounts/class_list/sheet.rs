@@ -48,6 +48,17 @@ pub(super) fn readings(file: &[u8]) -> Result<Vec<Vec<Row>>> {
     let text = stallmanite_text::decode(file).ok_or_else(|| {
         refuse(cause!("list-binary", "is neither CSV text nor .xlsx: save it as one of them"))
     })?;
+    // Lists that were pasted together can be read only one way, which garbles half of the names.
+    let accented_utf8 = |line: &[u8]| !line.is_ascii() && str::from_utf8(line).is_ok();
+    if !stallmanite_text::is_utf16(file)
+        && str::from_utf8(file).is_err()
+        && file.split(|&byte| byte == b'\n').any(accented_utf8)
+    {
+        return Err(refuse(cause!(
+            "list-mixed",
+            "mixes UTF-8 with another encoding: save it again as CSV UTF-8"
+        )));
+    }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok(Vec::from(b"|,;\t".map(|separator| csv_rows(&text, separator))))
 }
