@@ -99,8 +99,8 @@ pub(super) fn similar_pairs(prints: &[Fingerprint]) -> Vec<(usize, usize, f64)> 
             earlier.push(second);
         }
         for (first, other) in prints[..second].iter().enumerate() {
-            // The exact count is for the few pairs that have more than idioms in common.
-            if 20 * common[first] > print.distinct.len().min(other.distinct.len()) {
+            // Counted once each, or one idiom repeated on both sides would pass for a copy.
+            if 2 * common[first] > print.distinct.len().min(other.distinct.len()) {
                 pairs.extend(other.resemblance(print).map(|share| (first, second, share)));
             }
         }
