@@ -44,8 +44,8 @@ spec:
             tcpSocket: { port: http }
           resources:
             requests: { cpu: "2", memory: 1Gi }
-            # Each of `--workers` may check an upload and compile a bot to play, in `compile_mib` each.
-            limits: { memory: 9Gi }
+            # Each of `--workers` may compile for a check, a run and a game at once, in `compile_mib` each.
+            limits: { memory: 13Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
