@@ -39,8 +39,8 @@ fn the_docs_search_finds_each_name() {
 #[test]
 fn the_manual_lists_each_name() {
     let manual = read("docs/api.md");
-    let first_cells = manual.lines().filter_map(|row| row.strip_prefix('|')?.split('|').next());
-    let words = first_cells.flat_map(|cell| cell.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let cpp_cells = manual.lines().filter_map(|row| row.strip_prefix('|')?.split('|').nth(3));
+    let words = cpp_cells.flat_map(|cell| cell.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let listed: Vec<_> = words.collect();
     for name in NAMES.split_whitespace() {
         assert!(listed.contains(&name), "docs/api.md lacks {name}");
