@@ -33,7 +33,7 @@ fn contents(url: &str) -> Vec<String> {
                    WHERE schemaname = 'public'",
     );
     let tables = "SELECT tablename::text FROM pg_tables
-                  WHERE schemaname = 'public' AND tablename NOT IN ('attempts', 'workers')";
+                  WHERE schemaname = 'public' AND tablename NOT IN ('attempts', 'receivers', 'workers')";
     for table in sql.texts(tables) {
         lines.extend(sql.texts(&format!("SELECT '{table} ' || md5(t::text) FROM {table} t")));
     }

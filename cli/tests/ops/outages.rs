@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use reqwest::Method;
+use reqwest::blocking::multipart::{Form, Part};
 use serde_json::{Value, json};
 use stallmanite_postgres::Postgres;
 
@@ -101,11 +103,14 @@ fn bulky_bot() -> Vec<u8> {
 fn upload_until_full(contestant: &Caller, stored: &mut Vec<(Value, Vec<u8>)>) {
     for _ in 0..40 {
         let module = bulky_bot();
-        let answer = contestant.upload_bytes("cup", "jdoe", module.clone());
-        if answer.status != 201 {
+        // One that is stored may have to wait for room to be checked.
+        let form = Form::new().text("name", "jdoe").part("file", Part::bytes(module.clone()));
+        let request = contestant.request(Method::POST, "/contests/cup/bots?wait=false");
+        let answer = Answer::from(request.multipart(form));
+        if answer.status != 202 {
             return assert_unavailable(&answer);
         }
-        stored.push((answer.is(201)["version"].take(), module));
+        stored.push((answer.is(202)["id"].take(), module));
     }
     panic!("the disk never filled");
 }
@@ -145,10 +150,11 @@ fn with_the_disk_full_no_upload_is_lost_and_then_all_resumes() {
     cup::assert_recovers(&admin, &id);
     let module = bulky_bot();
     let uploaded = contestant.upload_bytes("cup", "jdoe", module.clone());
-    stored.push((uploaded.is(201)["version"].take(), module));
+    stored.push((uploaded.is(201)["id"].take(), module));
     let versions = admin.get("/contests/cup/bots/jdoe").is(200)["versions"].take();
     assert_eq!(versions.as_array().unwrap().len(), stored.len());
-    for (version, module) in stored {
+    for (id, module) in stored {
+        let version = admin.get(&format!("/hand-ins/{id}")).is(200)["version"].take();
         let kept = admin.get(&format!("/contests/cup/bots/jdoe/versions/{version}/module"));
         assert!(kept.body == module, "version {version} differs");
     }

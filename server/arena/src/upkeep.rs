@@ -87,6 +87,7 @@ impl Arena {
                 self.chore("ladders", Prompt, || self.feed_ladders()),
                 self.chore("ratings", Prompt, || self.refit_due()),
                 self.chore("tickets", Every(1), || self.reissue_tickets()),
+                self.chore("checks", Every(1), || self.requeue_hand_ins()),
                 self.chore("arrivals", Every(1), || self.report_arrivals()),
                 self.chore("hand-ins", Prompt, || async {
                     while workers == 0 && self.check_unattended().await? {}

@@ -144,7 +144,7 @@ async fn export(mut visit: Visit, slug: &str) -> Result<Vec<u8>, Error> {
         arena.games(caller, GamesOf::Contest(slug), &Paging::first(OTHER_GAMES)).await?;
     others.items.retain(|game| game.tournament_id.is_none());
     let games = export.add_games(others.items).await?;
-    let rows = |paging| async move { arena.leaderboard_details(caller, slug, &paging).await };
+    let rows = |paging| async move { arena.rated_first(caller, slug, &paging).await };
     let board = gather(usize::MAX, rows).await?;
     let announcements = arena.announcements(caller, slug, &Paging::first(1000)).await?.items;
     let index = html(Index { v, contest, announcements, board, tournaments, games })?;

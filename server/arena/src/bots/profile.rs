@@ -72,12 +72,10 @@ impl Arena {
         uploaded_by.iter_mut().for_each(|login| contest.veil(bot.owner_id, login));
         let roster = Roster::of(&mut db, &contest).await?;
         let authors = roster.authors(&contest, bot.owner_id, &mut bot.owner);
+        let line = board.iter().find(|line| line.row.bot == bot.name);
+        let rated_rank = line.filter(|line| line.row.rating.games > 0).map(|line| line.place);
         let base = Bot {
-            rank: board
-                .iter()
-                .map(|line| &line.row)
-                .find(|row| row.bot == bot.name)
-                .map(|row| row.rank),
+            rank: line.map(|line| line.row.rank),
             name: bot.name,
             owner: bot.owner,
             contest: contest.slug.clone(),
@@ -87,7 +85,14 @@ impl Arena {
             versions,
             head_to_head: head_to_head.unwrap_or_default().0,
         };
-        Ok(BotDetails { base, authors, uploaded_by, counted_version, counted_by_ruling })
+        Ok(BotDetails {
+            base,
+            authors,
+            uploaded_by,
+            counted_version,
+            rated_rank,
+            counted_by_ruling,
+        })
     }
 
     /// [`Self::bots_details`] in short, as a stranger sees them.

@@ -96,6 +96,22 @@ impl Arena {
         tokio::spawn(check).await.map_err(Error::internal)?
     }
 
+    /// Gives a job to each owner who has a hand-in to check and none, as after a restore: a backup
+    /// holds no jobs.
+    pub(crate) async fn requeue_hand_ins(&self) -> Result<()> {
+        let mut db = self.connection().await?;
+        let forgotten = sqlx::query_scalar(
+            "SELECT DISTINCT owner_id FROM hand_ins
+             WHERE status = 'checking' AND 'hand-ins:' || owner_id NOT IN (
+                 SELECT queue_name FROM graphile_worker.jobs WHERE queue_name IS NOT NULL
+                 AND (attempts < max_attempts OR locked_at IS NOT NULL))",
+        );
+        for owner_id in forgotten.fetch_all(&mut *db).await? {
+            CheckJob::queue(&mut db, owner_id).await?;
+        }
+        Ok(())
+    }
+
     /// Takes the oldest hand-in, of one owner or of all, to a verdict or to failure.
     async fn check_oldest(&self, owner_id: Option<i64>) -> Result<()> {
         while let Some(mut started) = self.start_oldest(owner_id).await? {
@@ -108,8 +124,9 @@ impl Arena {
                 Some(Err(Error::Internal(fault))) => fault.to_string(),
                 // Neither a database that is away nor a worker that is told to stop costs a start.
                 excused => {
-                    let query = "UPDATE hand_ins SET starts = starts - 1 WHERE id = $1";
-                    sqlx::query(query).bind(id).execute(&mut *self.connection().await?).await?;
+                    while self.give_start_back(id).await.is_err() && !stopping.is_cancelled() {
+                        sleep(PAUSE_AFTER_FAULT).await;
+                    }
                     return excused.unwrap_or(Err(Error::Unavailable("stopping".into())));
                 }
             };
@@ -119,6 +136,12 @@ impl Arena {
             query.bind(fault.replace('\0', " ")).execute(&mut *self.connection().await?).await?;
             sleep(PAUSE_AFTER_FAULT).await;
         }
+        Ok(())
+    }
+
+    async fn give_start_back(&self, id: i64) -> Result<()> {
+        let query = sqlx::query("UPDATE hand_ins SET starts = starts - 1 WHERE id = $1");
+        query.bind(id).execute(&mut *self.connection().await?).await?;
         Ok(())
     }
 

@@ -78,8 +78,8 @@ impl Crew {
     }
 
     /// Plays on `threads` threads until told to stop. One more is kept for trials and challenges,
-    /// which therefore never wait for a tournament's match to end. Hand-ins and runs each have threads of their
-    /// own, few enough to bound the memory that compiling takes.
+    /// which therefore never wait for a tournament's match to end. Hand-ins and runs each have
+    /// threads of their own, few enough to bound the memory that compiling takes.
     pub async fn run(&self, threads: usize) {
         let address = self.arena.pool().connect_options().as_ref().clone();
         let pool = pool_options(7).connect_lazy_with(address);

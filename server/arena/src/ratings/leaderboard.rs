@@ -16,6 +16,8 @@ type Board = Arc<[Line]>;
 pub(crate) struct Line {
     #[sqlx(flatten)]
     pub row: LeaderboardRow,
+    /// Its rank when those with no rating come last.
+    pub place: i32,
     owner_id: i64,
     language: String,
 }
@@ -48,11 +50,12 @@ impl Boards {
     }
 }
 
-/// A version with no game in the last fit has the prior, and comes after those that have a rating.
-/// Names only order the lines of one rank.
+/// A version with no game in the last fit stands at the prior. Names only order the lines of one
+/// rank.
 async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
-        "SELECT rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS rank, *
+        "SELECT rank() OVER (ORDER BY rating DESC, mean_score DESC)::int AS rank,
+                rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS place, *
          FROM (
              SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
                     v.language,
@@ -86,13 +89,39 @@ impl Arena {
         slug: &str,
         paging: &Paging,
     ) -> Result<Page<LeaderboardRowDetails>> {
+        self.board_by(caller, slug, paging, |line| line.row.rank).await
+    }
+
+    /// The leaderboard as pages show it: a bot with no rating comes last, and takes no one's rank.
+    pub async fn rated_first(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        paging: &Paging,
+    ) -> Result<Page<LeaderboardRowDetails>> {
+        self.board_by(caller, slug, paging, |line| line.place).await
+    }
+
+    async fn board_by(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        paging: &Paging,
+        rank: fn(&Line) -> i32,
+    ) -> Result<Page<LeaderboardRowDetails>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let (skipped, size) = (paging.cursor()?.unwrap_or(0usize), paging.size()?);
         let roster = Roster::of(&mut db, &contest).await?;
-        let lines = board.iter().skip(skipped).take(size + 1);
-        let rows = lines.map(|line| line.show(&contest, &roster)).collect();
+        let mut lines: Vec<&Line> = board.iter().collect();
+        lines.sort_by_key(|line| rank(line));
+        let show = |line: &Line| {
+            let mut row = line.show(&contest, &roster);
+            row.base.rank = rank(line);
+            row
+        };
+        let rows = lines.into_iter().skip(skipped).take(size + 1).map(show).collect();
         paging.page(rows, |_| skipped + size)
     }
 }

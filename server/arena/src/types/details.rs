@@ -54,6 +54,8 @@ pub struct BotDetails {
     /// The version that tournaments and exports take: the active one, or after the deadline the
     /// one that was active then.
     pub counted_version: i32,
+    /// Its rank as pages show it, where a bot with no rating takes none.
+    pub rated_rank: Option<i32>,
     /// Staff chose `counted_version` after the deadline.
     pub counted_by_ruling: bool,
 }

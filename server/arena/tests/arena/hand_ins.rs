@@ -153,3 +153,14 @@ async fn a_check_that_keeps_failing_holds_the_final_until_an_admin_decides() {
     seeding.sort_unstable();
     assert_eq!(seeding, ["bot0", "bot1", "kept"]);
 }
+
+#[tokio::test]
+async fn hand_ins_restored_without_their_jobs_are_checked() {
+    let world = World::cup(json!({})).await;
+    for style in 0..2 {
+        store(&world, &world.admin, "mine", restless(style)).await.unwrap();
+    }
+    world.execute("DELETE FROM graphile_worker._private_jobs").await;
+    let _workers = world.work(1);
+    until(async || (world.count("SELECT count(*) FROM versions").await == 2).then_some(())).await;
+}

@@ -88,8 +88,11 @@ pub fn write(url: &str, to: impl Into<Stdio>) -> Result<(), Error> {
     let mut dump = client.connected("pg_dump", &address);
     // Replays and logs are most of it, and are compressed already.
     dump.args(["--format=custom", "--compress=1", "--encoding=UTF8"]);
-    dump.arg(format!("--table={schema}.*"));
-    dump.args(["attempts", "workers"].map(|name| format!("--exclude-table-data={schema}.{name}")));
+    dump.arg(format!("--schema={schema}"));
+    dump.args(
+        ["attempts", "receivers", "workers"]
+            .map(|name| format!("--exclude-table-data={schema}.{name}")),
+    );
     client::succeeded("pg_dump", dump.stdout(to).output()?).map(drop)
 }
 

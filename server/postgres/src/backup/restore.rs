@@ -19,6 +19,9 @@ SELECT format('DROP %s IF EXISTS %s CASCADE', CASE relkind WHEN 'S' THEN 'SEQUEN
               oid::regclass)
 FROM pg_class WHERE relnamespace::regnamespace::text = quote_ident(current_schema())
   AND relkind IN ('r', 'p', 'S') ORDER BY relkind = 'S' \\gexec
+SELECT format('DROP FUNCTION IF EXISTS %s CASCADE', oid::regprocedure)
+FROM pg_proc WHERE pronamespace::regnamespace::text = quote_ident(current_schema())
+  AND oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e') \\gexec
 ";
 
 /// What to do about a database that holds a server's data already.
@@ -67,6 +70,8 @@ impl Backup {
         // pg_restore alone could not clear the database and fill it in the same transaction.
         let mut unpack = self.pg_restore()?;
         unpack.args(["--no-owner", "--no-privileges", "--no-tablespaces", "--file=-"]);
+        // What is in the schema, without the schema itself, which every database has already.
+        unpack.arg("--schema").arg(self.client.query(&address, "SELECT current_schema()")?);
         let mut unpack = unpack.stdout(Stdio::piped()).spawn()?;
         let mut psql = self.client.psql(&address);
         let mut psql = psql.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;

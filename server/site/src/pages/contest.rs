@@ -36,7 +36,7 @@ struct Leaderboard<'a> {
 
 pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    let board = v.arena.leaderboard_details(&v.caller, &slug, &v.paging(250)).await?;
+    let board = v.arena.rated_first(&v.caller, &slug, &v.paging(250)).await?;
     let tournaments =
         v.arena.tournaments_details(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 

@@ -22,7 +22,7 @@ pub async fn contest_cards(
     let mut cards = Vec::new();
     for contest in contests {
         let mut leaders =
-            v.arena.leaderboard_details(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
+            v.arena.rated_first(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
         leaders.retain(|row| row.rating.games > 0);
         cards.push(ContestCard { contest, leaders });
     }
