@@ -17,7 +17,7 @@ let browser;
 
 before(async () => {
   await provider.listen();
-  Object.assign(process.env, {
+  Object.assign(server.environment, {
     STALLMANITE_OIDC_ISSUER: provider.url,
     STALLMANITE_OIDC_CLIENT_ID: CLIENT.id,
     STALLMANITE_OIDC_CLIENT_SECRET: CLIENT.secret,
