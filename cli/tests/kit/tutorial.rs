@@ -81,5 +81,5 @@ fn in_cpp() {
 
 #[test]
 fn in_rust() {
-    follow("rust", "my-bot/src/lib.rs", "my-bot.zip");
+    follow("rust", "my-bot/src/lib.rs", "my-bot-v1/my-bot/src/lib.rs");
 }
