@@ -2,6 +2,9 @@
 //!
 //! The command line is the interface. This library exists so that the two programs share their code.
 
+// The arena's futures nest deeply, and the compiler recurses to lay them out.
+#![recursion_limit = "256"]
+
 pub mod bot;
 mod commands;
 mod compile;

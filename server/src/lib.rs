@@ -1,5 +1,8 @@
 //! The REST interface, and the processes that run it: [`serve`] and [`work`].
 
+// The arena's futures nest deeply, and the compiler recurses to lay them out.
+#![recursion_limit = "256"]
+
 mod allocator;
 mod api;
 mod database;

@@ -4,6 +4,9 @@
 //! what that caller may do, and answer with the REST interface's types or an [`Error`].
 //! [`Arena::run`] plays the queued matches and keeps tournaments, ladders and ratings moving.
 
+// The arena's futures nest deeply, and the compiler recurses to lay them out.
+#![recursion_limit = "256"]
+
 mod access;
 mod accounts;
 mod arena;

@@ -3,6 +3,9 @@
 //! Every page and form works without JavaScript. With it, a page listens to `/events` and fetches
 //! itself again when something changes, so there is one rendering of everything.
 
+// The arena's futures nest deeply, and the compiler recurses to lay them out.
+#![recursion_limit = "256"]
+
 mod assets;
 mod cookies;
 mod downloads;
