@@ -7,7 +7,7 @@ use sqlx::PgConnection;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::queue::{Crew, Roll};
+use crate::queue::{WorkerPool, WorkerRecord};
 use crate::{Arena, Caller, Error, Result};
 
 /// Work that one process at a time does, most often for a contest. The lock ends with its transaction.
@@ -79,8 +79,8 @@ impl Arena {
     /// With no workers it does the rest all the same. It outlasts a database that is away.
     pub async fn run(&self, workers: usize, stop: CancellationToken) {
         use Pace::*;
-        let crew = Crew::new(self.clone(), stop.clone());
-        let roll = Roll { id: self.0.id, threads: workers };
+        let pool = WorkerPool::new(self.clone(), stop.clone());
+        let worker = WorkerRecord { id: self.0.id, threads: workers };
         let chores = async {
             tokio::join!(
                 self.chore("tournaments", Prompt, || self.advance_due()),
@@ -105,10 +105,10 @@ impl Arena {
         if workers == 0 {
             return upkeep.await;
         }
-        let heartbeat = self.chore("heartbeat", Every(2), || self.report_in(&roll, crew.games()));
-        tokio::join!(upkeep, Box::pin(crew.run(workers)), stop.run_until_cancelled(heartbeat));
+        let heartbeat = self.chore("heartbeat", Every(2), || self.report_in(&worker, pool.games()));
+        tokio::join!(upkeep, Box::pin(pool.run(workers)), stop.run_until_cancelled(heartbeat));
         // If this fails, the row only goes stale.
-        timeout(Duration::from_secs(1), self.report_out(&roll)).await.ok();
+        timeout(Duration::from_secs(1), self.report_out(&worker)).await.ok();
     }
 
     async fn chore<F>(&self, chore: &str, pace: Pace, work: impl Fn() -> F)

@@ -17,7 +17,7 @@ use crate::form::Form;
 use crate::language::{Figure, Language, Message};
 
 #[derive(Clone)]
-pub struct Visit {
+pub struct Context {
     pub arena: Arena,
     pub caller: Caller,
     pub peer: IpAddr,
@@ -46,7 +46,7 @@ pub fn random_key() -> String {
     hex::encode(bytes)
 }
 
-impl Visit {
+impl Context {
     pub fn new(arena: Arena, request: &Parts) -> Self {
         let headers = &request.headers;
         let language = Language::of(headers);
@@ -190,11 +190,11 @@ pub fn local(address: &str) -> &str {
     if plain && address.starts_with('/') && !address.starts_with("//") { address } else { "/" }
 }
 
-impl<S: Sync> FromRequestParts<S> for Visit {
+impl<S: Sync> FromRequestParts<S> for Context {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
-        let missing = || Error::Internal("a page was routed around the reception".into()).into();
+        let missing = || Error::Internal("a page was routed around the middleware".into()).into();
         parts.extensions.remove().ok_or_else(missing)
     }
 }

@@ -9,9 +9,9 @@ use stallmanite_arena::Error;
 use stallmanite_kit::Starter;
 use stallmanite_referee::Journal;
 
+use crate::context::Context;
 use crate::failure::{Answer, Problem};
 use crate::parts::escape;
-use crate::visit::Visit;
 
 const BYTES: &str = "application/octet-stream";
 const CSV: &str = "text/csv; charset=utf-8";
@@ -37,7 +37,7 @@ pub fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
     Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
 }
 
-pub fn spreadsheet(v: &Visit, name: &str, table: &[u8]) -> Answer {
+pub fn spreadsheet(v: &Context, name: &str, table: &[u8]) -> Answer {
     attachment(name, CSV, crate::spreadsheet::localise(table, v.language)?)
 }
 
@@ -46,48 +46,48 @@ async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
     attachment(&name, ZIP, zip)
 }
 
-async fn leaderboard(Path(slug): Path<String>, v: Visit) -> Answer {
+async fn leaderboard(Path(slug): Path<String>, v: Context) -> Answer {
     let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
     spreadsheet(&v, &format!("{slug}-leaderboard.csv"), &table)
 }
 
-async fn sources(Path(slug): Path<String>, v: Visit) -> Answer {
+async fn sources(Path(slug): Path<String>, v: Context) -> Answer {
     attachment(&format!("{slug}-sources.zip"), ZIP, v.arena.sources_zip(&v.caller, &slug).await?)
 }
 
-async fn module(Path((slug, name, version)): Path<(String, String, i32)>, v: Visit) -> Answer {
+async fn module(Path((slug, name, version)): Path<(String, String, i32)>, v: Context) -> Answer {
     let module = v.arena.module(&v.caller, &slug, &name, version).await?;
     attachment(&format!("{name}.wasm"), BYTES, module)
 }
 
-async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Visit) -> Answer {
+async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Context) -> Answer {
     let file = v.arena.source(&v.caller, &slug, &name, version).await?;
     attachment(&file.name, BYTES, file.bytes)
 }
 
-async fn standings(Path(id): Path<i64>, v: Visit) -> Answer {
+async fn standings(Path(id): Path<i64>, v: Context) -> Answer {
     spreadsheet(&v, &format!("tournament-{id}.csv"), &v.arena.standings_csv(&v.caller, id).await?)
 }
 
-async fn replay(Path(id): Path<i64>, v: Visit) -> Answer {
+async fn replay(Path(id): Path<i64>, v: Context) -> Answer {
     attachment(&format!("game-{id}.replay"), BYTES, v.arena.replay(&v.caller, id).await?)
 }
 
 /// The viewer shows a refusal's plain text.
-fn tell_viewer(v: &Visit, error: &Error) -> Response {
+fn tell_viewer(v: &Context, error: &Error) -> Response {
     let problem = Problem::of(error, v.language);
     (problem.status, problem.text).into_response()
 }
 
-async fn frames(Path(id): Path<i64>, v: Visit) -> Answer {
+async fn frames(Path(id): Path<i64>, v: Context) -> Answer {
     send_frames(&v, v.arena.replay(&v.caller, id).await).await
 }
 
-async fn run_frames(Path(id): Path<i64>, v: Visit) -> Answer {
+async fn run_frames(Path(id): Path<i64>, v: Context) -> Answer {
     send_frames(&v, v.arena.run_replay(&v.caller, id).await).await
 }
 
-async fn send_frames(v: &Visit, replay: Result<Vec<u8>, Error>) -> Answer {
+async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
     let replay = match replay {
         Ok(replay) => replay,
         Err(error) => return Ok(tell_viewer(v, &error)),
@@ -104,15 +104,15 @@ async fn send_frames(v: &Visit, replay: Result<Vec<u8>, Error>) -> Answer {
     })
 }
 
-async fn journals(Path(id): Path<i64>, v: Visit) -> Response {
+async fn journals(Path(id): Path<i64>, v: Context) -> Response {
     send_journals(&v, v.arena.journals(&v.caller, id).await)
 }
 
-async fn run_journals(Path(id): Path<i64>, v: Visit) -> Response {
+async fn run_journals(Path(id): Path<i64>, v: Context) -> Response {
     send_journals(&v, v.arena.run_journals(&v.caller, id).await)
 }
 
-fn send_journals(v: &Visit, journals: Result<Vec<(String, Journal)>, Error>) -> Response {
+fn send_journals(v: &Context, journals: Result<Vec<(String, Journal)>, Error>) -> Response {
     match journals {
         Ok(journals) => {
             let seats = journals.iter().map(|(seat, journal)| (seat.as_str(), journal));

@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{FutureExt, StreamExt, stream};
 use stallmanite_arena::{Change, Subscription};
 
-use crate::visit::Visit;
+use crate::context::Context;
 
 /// Open streams from one address: ten visible windows each for a classroom of 100. Past this
 /// limit or the next, a stream is refused and its page fetches itself every 15 seconds instead.
@@ -81,13 +81,13 @@ async fn next_change(changes: &mut Subscription, topic: &str) -> Option<()> {
     Some(())
 }
 
-pub async fn stream(State(streams): State<Streams>, visit: Visit) -> Response {
-    let Some(place) = streams.admit(visit.peer) else {
+pub async fn stream(State(streams): State<Streams>, context: Context) -> Response {
+    let Some(place) = streams.admit(context.peer) else {
         let refusal = "too many live pages are open";
         return (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "15")], refusal).into_response();
     };
     let state =
-        (visit.arena.subscribe(&visit.caller), visit.query.value("about").to_owned(), place);
+        (context.arena.subscribe(&context.caller), context.query.value("about").to_owned(), place);
     let changes = stream::unfold(state, async |mut state| {
         next_change(&mut state.0, &state.1).await.map(|()| ((), state))
     });

@@ -8,12 +8,12 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::Error;
 
+use crate::context::Context;
 use crate::language::{Language, Message};
-use crate::visit::Visit;
 
 pub type Answer = Result<Response, Failure>;
 
-/// Why there is no page. The reception, which knows the visitor, turns it into the error page.
+/// Why there is no page. The middleware, which knows the visitor, turns it into the error page.
 #[derive(Clone)]
 pub enum Failure {
     Arena(Arc<Error>),
@@ -41,16 +41,16 @@ impl IntoResponse for Failure {
 #[derive(Template)]
 #[template(path = "error.html")]
 struct ErrorPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     status: u16,
 }
 
 impl Failure {
-    pub fn page(self, mut visit: Visit) -> Response {
-        let language = visit.language;
+    pub fn page(self, mut context: Context) -> Response {
+        let language = context.language;
         let problem = match self {
             Self::Arena(error) if matches!(*error, Error::SignInRequired) => {
-                let sign_in = format!("/sign-in{}", visit.come_back());
+                let sign_in = format!("/sign-in{}", context.come_back());
                 return Redirect::to(&sign_in).into_response();
             }
             // A form's own page tells of its fields, so this is in an address or a hidden field.
@@ -63,8 +63,8 @@ impl Failure {
             Self::TooLarge => Problem::new(413, language.message("error-oversized")),
         };
         let status = problem.status.as_u16();
-        visit.problem = Some(problem);
-        visit.render(ErrorPage { v: &visit, status }).into_response()
+        context.problem = Some(problem);
+        context.render(ErrorPage { v: &context, status }).into_response()
     }
 }
 

@@ -11,9 +11,9 @@ use chrono::{DateTime, NaiveDateTime, Utc};
 use stallmanite_arena::{Error, NamedFile};
 use stallmanite_cause::cause;
 
+use crate::context::Context;
 use crate::failure::Failure;
 use crate::session;
-use crate::visit::Visit;
 
 /// The fields of a form or a query, by name.
 #[derive(Clone, Default)]
@@ -103,9 +103,9 @@ pub fn unknown_action() -> Error {
     Error::NotFound("action")
 }
 
-/// A form that one of our pages sent. Its fields are in the visit.
+/// A form that one of our pages sent. Its fields are in the context.
 pub struct Posted {
-    pub visit: Visit,
+    pub context: Context,
     /// The files that were chosen, by field. Only signed-in visitors may send any.
     pub files: BTreeMap<String, NamedFile>,
 }
@@ -115,7 +115,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let (mut parts, body) = request.into_parts();
-        let mut visit = Visit::from_request_parts(&mut parts, state).await?;
+        let mut context = Context::from_request_parts(&mut parts, state).await?;
         if session::from_another_site(&parts.headers) {
             return Err(Failure::Forged);
         }
@@ -123,19 +123,19 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
         let has_files = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
         let request = Request::from_parts(parts, body);
         let mut files = BTreeMap::new();
-        visit.form = if has_files {
-            visit.caller.require_signed_in()?;
+        context.form = if has_files {
+            context.caller.require_signed_in()?;
             let multipart = Multipart::from_request(request, state).await;
             read_parts(multipart.map_err(|it| unread(it.status()))?, &mut files).await?
         } else {
             let body = Bytes::from_request(request, state).await;
             Form::parse(&body.map_err(|it| unread(it.status()))?)
         };
-        if !session::same_token(visit.form.value("csrf").as_bytes(), &visit.form_token()) {
+        if !session::same_token(context.form.value("csrf").as_bytes(), &context.form_token()) {
             return Err(Failure::Forged);
         }
-        visit.caller = visit.caller.because(visit.form.text("reason"));
-        Ok(Self { visit, files })
+        context.caller = context.caller.because(context.form.text("reason"));
+        Ok(Self { context, files })
     }
 }
 

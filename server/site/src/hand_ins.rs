@@ -5,8 +5,8 @@ use askama::filters::HtmlSafe;
 use chrono::{DateTime, Utc};
 use stallmanite_arena::{Error, HandIn, HandInStatus, Paging};
 
+use crate::context::Context;
 use crate::failure::Problem;
-use crate::visit::Visit;
 
 /// A time to the second, which matters at a deadline.
 #[derive(Template)]
@@ -18,7 +18,7 @@ pub struct Received(DateTime<Utc>);
 
 impl HtmlSafe for Received {}
 
-impl Visit {
+impl Context {
     pub fn received(&self, hand_in: &HandIn) -> Received {
         Received(hand_in.received_at)
     }

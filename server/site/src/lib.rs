@@ -7,6 +7,7 @@
 #![recursion_limit = "256"]
 
 mod assets;
+mod context;
 mod cookies;
 mod downloads;
 mod drawing;
@@ -17,16 +18,15 @@ mod form;
 mod hand_ins;
 mod language;
 mod markdown;
+mod middleware;
 mod once;
 mod pages;
 mod parts;
 mod prose;
 mod provider;
-mod reception;
 mod session;
 mod spreadsheet;
 mod static_site;
-mod visit;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -83,10 +83,10 @@ pub fn router(arena: Arena) -> Router {
         .merge(admin::router())
         .merge(downloads::router())
         .fallback(async || failure::Failure::from(Error::NotFound("page")))
-        .layer(from_fn_with_state(arena, reception::receive));
+        .layer(from_fn_with_state(arena, middleware::receive));
     pages
         .route("/docs/images/{name}", get(manual::image))
         .route("/static/{build}/{folder}/{name}", get(assets::get_asset))
         .merge(stallmanite_viewer::router())
-        .layer(map_response(reception::harden))
+        .layer(map_response(middleware::harden))
 }

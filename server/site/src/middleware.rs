@@ -7,35 +7,35 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use stallmanite_arena::{Arena, Error};
 
+use crate::context::Context;
 use crate::cookies::Cookie;
 use crate::failure::Failure;
-use crate::visit::Visit;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub async fn receive(State(arena): State<Arena>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let mut visit = Visit::new(arena, &parts);
-    let mut response = match visit.identify(&parts.headers).await {
+    let mut context = Context::new(arena, &parts);
+    let mut response = match context.identify(&parts.headers).await {
         Ok(()) => {
-            parts.extensions.insert(visit.clone());
+            parts.extensions.insert(context.clone());
             next.run(Request::from_parts(parts, body)).await
         }
         Err(error) => Failure::from(error).into_response(),
     };
     if let Some(failure) = failure_of(&mut response) {
-        response = failure.page(visit.clone());
+        response = failure.page(context.clone());
     }
 
     let headers = response.headers_mut();
     headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("private, no-store"));
     if headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
-        if let Some(secret) = visit.new_guest_secret() {
-            headers.append(SET_COOKIE, visit.cookie(Cookie::Guest, secret));
+        if let Some(secret) = context.new_guest_secret() {
+            headers.append(SET_COOKIE, context.cookie(Cookie::Guest, secret));
         }
-        if visit.notice.is_some() {
-            headers.append(SET_COOKIE, visit.cookie(Cookie::Notice, ""));
+        if context.notice.is_some() {
+            headers.append(SET_COOKIE, context.cookie(Cookie::Notice, ""));
         }
     }
     response

@@ -1,6 +1,6 @@
 //! Forms that must act once, because they show a secret that doing it again would replace.
 //!
-//! Such a form carries a key from [`Visit::once`]. Sent again, by a double click or a reload, it
+//! Such a form carries a key from [`Context::once`]. Sent again, by a double click or a reload, it
 //! gets its first answer for a few minutes, and after that a refusal.
 
 use std::collections::BTreeMap;
@@ -16,8 +16,8 @@ use sha2::{Digest, Sha256};
 use stallmanite_arena::Error;
 use stallmanite_cause::cause;
 
+use crate::context::{Context, random_key};
 use crate::failure::Answer;
-use crate::visit::{Visit, random_key};
 
 const KEPT_FOR: Duration = Duration::from_secs(300);
 
@@ -36,14 +36,14 @@ pub struct OnceKey(String);
 
 impl HtmlSafe for OnceKey {}
 
-impl Visit {
+impl Context {
     pub fn once(&self) -> OnceKey {
         OnceKey(random_key())
     }
 }
 
 /// Answers a form with `act`, unless this visitor has sent the same one before.
-pub async fn run<F: Future<Output = Answer>>(v: Visit, act: impl FnOnce(Visit) -> F) -> Answer {
+pub async fn run<F: Future<Output = Answer>>(v: Context, act: impl FnOnce(Context) -> F) -> Answer {
     let Some(login) = v.caller.login().filter(|_| !v.form.value("once").is_empty()) else {
         return act(v).await;
     };
@@ -73,9 +73,9 @@ pub async fn run<F: Future<Output = Answer>>(v: Visit, act: impl FnOnce(Visit) -
 }
 
 async fn first_answer<F: Future<Output = Answer>>(
-    v: Visit,
+    v: Context,
     key: &Key,
-    act: impl FnOnce(Visit) -> F,
+    act: impl FnOnce(Context) -> F,
 ) -> Answer {
     let arena = v.arena.clone();
     if !arena.first_use(key).await? {

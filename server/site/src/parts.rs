@@ -1,14 +1,14 @@
-//! Small pieces of markup that templates ask the visit for.
+//! Small pieces of markup that templates ask the request's context for.
 
 use askama::Template;
 use askama::filters::HtmlSafe;
 use chrono::{DateTime, Utc};
 use stallmanite_arena::Authors;
 
+use crate::context::Context;
 use crate::drawing::Emblem;
 use crate::failure::{Problem, label};
 use crate::language::{Figure, Message};
-use crate::visit::Visit;
 
 /// Text as a segment of a path or a value in a query.
 pub fn escape(text: &str) -> String {
@@ -64,7 +64,7 @@ pub struct Field<'a> {
     fault: Option<&'a Problem>,
     attributes: Vec<(&'static str, &'static str)>,
     options: Vec<(String, String)>,
-    v: &'a Visit,
+    v: &'a Context,
 }
 
 impl Field<'_> {
@@ -96,7 +96,7 @@ impl HtmlSafe for Time {}
 impl HtmlSafe for FormToken {}
 impl HtmlSafe for Field<'_> {}
 
-impl Visit {
+impl Context {
     pub fn bot(&self, name: &str) -> BotName {
         BotName {
             name: name.to_owned(),

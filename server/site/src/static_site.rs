@@ -12,9 +12,9 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::assets;
+use crate::context::Context;
 use crate::downloads::{ZIP, attachment};
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 /// Tournaments' games go in, the newest tournament first, until either limit is reached.
 const MOST_GAMES: usize = 2000;
@@ -25,7 +25,7 @@ const OTHER_GAMES: u32 = 100;
 #[derive(Template)]
 #[template(path = "static_site/index.html")]
 struct Index<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: &'a ContestDetails,
     announcements: Vec<Announcement>,
     board: Vec<LeaderboardRowDetails>,
@@ -36,7 +36,7 @@ struct Index<'a> {
 #[derive(Template)]
 #[template(path = "static_site/tournament.html")]
 struct TournamentPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: &'a ContestDetails,
     tournament: &'a TournamentDetails,
     games: Vec<Game>,
@@ -45,7 +45,7 @@ struct TournamentPage<'a> {
 #[derive(Template)]
 #[template(path = "static_site/game.html")]
 struct GamePage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: &'a ContestDetails,
     game: &'a Game,
 }
@@ -55,7 +55,7 @@ fn fault(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
 }
 
 struct Export<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: &'a ContestDetails,
     /// Away on another thread while it compresses.
     zip: Option<ZipWriter<Cursor<Vec<u8>>>>,
@@ -117,11 +117,11 @@ where
     }
 }
 
-async fn export(mut visit: Visit, slug: &str) -> Result<Vec<u8>, Error> {
-    visit.arena.require_staff(&visit.caller, slug).await?;
+async fn export(mut context: Context, slug: &str) -> Result<Vec<u8>, Error> {
+    context.arena.require_staff(&context.caller, slug).await?;
     // Whoever is given the files is not staff.
-    visit.caller = visit.caller.audience();
-    let (v, arena, caller) = (&visit, &visit.arena, &visit.caller);
+    context.caller = context.caller.audience();
+    let (v, arena, caller) = (&context, &context.arena, &context.caller);
     let contest = &arena.contest_details(caller, slug).await?;
     let zip = Some(ZipWriter::new(Cursor::default()));
     let mut export = Export { v, contest, zip, games: 0, game_bytes: 0 };
@@ -160,11 +160,11 @@ pub async fn static_site(
     slug: &str,
     request: &axum::http::request::Parts,
 ) -> Result<Vec<u8>, Error> {
-    let mut visit = Visit::new(arena.clone(), request);
-    visit.caller = caller.clone();
-    export(visit, slug).await
+    let mut context = Context::new(arena.clone(), request);
+    context.caller = caller.clone();
+    export(context, slug).await
 }
 
-pub(crate) async fn download(Path(slug): Path<String>, v: Visit) -> Answer {
+pub(crate) async fn download(Path(slug): Path<String>, v: Context) -> Answer {
     attachment(&format!("{slug}-site.zip"), ZIP, export(v, &slug).await?)
 }

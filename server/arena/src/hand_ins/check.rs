@@ -14,7 +14,7 @@ use tokio::time::sleep;
 use super::accept;
 use super::read::HandInRow;
 use crate::contests::ContestRow;
-use crate::queue::{self, Crew};
+use crate::queue::{self, WorkerPool};
 use crate::{Arena, Error, NamedFile, Result};
 
 /// A hand-in fails when it has been started this often without a verdict.
@@ -70,9 +70,9 @@ impl TaskHandler for CheckJob {
 
     /// If it fails, graphile_worker runs it again.
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let crew = context.get_ext::<Crew>().ok_or("the job has no workers")?;
-        let checked = crew.insist(|| crew.arena().check_oldest(Some(self.owner_id))).await;
-        checked.and(crew.draw_next().await).map_err(|error| error.detail())
+        let workers = context.get_ext::<WorkerPool>().ok_or("the job has no workers")?;
+        let checked = workers.insist(|| workers.arena().check_oldest(Some(self.owner_id))).await;
+        checked.and(workers.draw_next().await).map_err(|error| error.detail())
     }
 }
 

@@ -10,17 +10,17 @@
 //! was played twice is recorded once.
 
 mod claim;
-mod crew;
 mod ids;
 mod lane;
 mod play;
+mod pool;
 mod record;
 mod schedule;
 mod status;
 
 pub(crate) use claim::revive;
-pub(crate) use crew::Crew;
 pub(crate) use ids::IdBlock;
 pub(crate) use lane::{Lane, add_job, migrate};
+pub(crate) use pool::WorkerPool;
 pub(crate) use schedule::{Batch, NewMatch, TournamentLeg, schedule};
-pub(crate) use status::Roll;
+pub(crate) use status::WorkerRecord;

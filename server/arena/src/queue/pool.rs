@@ -28,7 +28,7 @@ const MOST_CHECKS: usize = 8;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(crate) struct Crew {
+pub(crate) struct WorkerPool {
     arena: Arena,
     stop: CancellationToken,
     /// How many matches of each lane made a slice, last time.
@@ -38,9 +38,9 @@ pub(crate) struct Crew {
     floor: Arc<RwLock<()>>,
 }
 
-impl fmt::Debug for Crew {
+impl fmt::Debug for WorkerPool {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Crew")
+        f.write_str("WorkerPool")
     }
 }
 
@@ -49,8 +49,8 @@ impl TaskHandler for Ticket {
 
     /// It never fails: whatever goes wrong, the matches are still queued and get a new ticket.
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let Some(crew) = context.get_ext::<Crew>() else { return };
-        if let Err(error) = crew.work(&self.lane).await {
+        let Some(workers) = context.get_ext::<WorkerPool>() else { return };
+        if let Err(error) = workers.work(&self.lane).await {
             tracing::warn!(lane = ?self.lane, error = error.detail(), "a turn at the queue failed");
         }
     }
@@ -58,12 +58,12 @@ impl TaskHandler for Ticket {
 
 /// What came of a claim.
 #[derive(Default)]
-struct Haul {
+struct BatchResult {
     played: Vec<PlayedMatch>,
     fault: Option<(i64, String)>,
 }
 
-impl Crew {
+impl WorkerPool {
     pub fn new(arena: Arena, stop: CancellationToken) -> Self {
         Self { arena, stop, sizes: Arc::default(), games: Arc::default(), floor: Arc::default() }
     }
@@ -165,11 +165,11 @@ impl Crew {
     }
 
     async fn play_and_record(&self, claim: &Claim, abandon: CancellationToken) -> Result<()> {
-        let Haul { played, mut fault } = match self.play(claim, abandon).await {
-            Ok(haul) => haul,
-            Err(Error::Unavailable(_)) => Haul::default(),
+        let BatchResult { played, mut fault } = match self.play(claim, abandon).await {
+            Ok(batch) => batch,
+            Err(Error::Unavailable(_)) => BatchResult::default(),
             Err(error) => {
-                Haul { played: vec![], fault: Some((claim.matches[0].id, error.detail())) }
+                BatchResult { played: vec![], fault: Some((claim.matches[0].id, error.detail())) }
             }
         };
         if let Some(first) = played.first() {
@@ -195,20 +195,20 @@ impl Crew {
     }
 
     /// Does not wait for a game that is abandoned: its thread ends by itself.
-    async fn play(&self, claim: &Claim, abandon: CancellationToken) -> Result<Haul> {
+    async fn play(&self, claim: &Claim, abandon: CancellationToken) -> Result<BatchResult> {
         let start = play::start(&self.arena, claim, abandon.clone());
         let Some(mut reports) = abandon.run_until_cancelled(start).await.transpose()? else {
-            return Ok(Haul::default());
+            return Ok(BatchResult::default());
         };
-        let (started, mut haul) = (Instant::now(), Haul::default());
+        let (started, mut batch) = (Instant::now(), BatchResult::default());
         while let Some(Some(report)) = abandon.run_until_cancelled(reports.recv()).await {
             match report {
-                Ok(played) => haul.played.push(played),
-                Err(fault) => haul.fault = Some(fault),
+                Ok(played) => batch.played.push(played),
+                Err(fault) => batch.fault = Some(fault),
             }
         }
         if !claim.lane.is_urgent() {
-            let count = haul.played.len();
+            let count = batch.played.len();
             let fit = count as f64 * SLICE.div_duration_f64(started.elapsed());
             let mut sizes = self.sizes();
             if sizes.len() > 1000 {
@@ -216,7 +216,7 @@ impl Crew {
             }
             sizes.insert(claim.lane.clone(), (fit as usize).min(8 * count).clamp(1, LARGEST_CLAIM));
         }
-        Ok(haul)
+        Ok(batch)
     }
 
     /// Waits out a database that is away or full, so that an outage costs nothing a start.

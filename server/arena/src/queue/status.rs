@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A process that plays games.
-pub(crate) struct Roll {
+pub(crate) struct WorkerRecord {
     pub id: i64,
     pub threads: usize,
 }
@@ -120,7 +120,7 @@ impl Arena {
     }
 
     /// Tells admins that this process is alive, and how many games it has played.
-    pub(crate) async fn report_in(&self, roll: &Roll, games: usize) -> Result<()> {
+    pub(crate) async fn report_in(&self, worker: &WorkerRecord, games: usize) -> Result<()> {
         let host = rustix::system::uname();
         let mut db = self.connection().await?;
         let new = sqlx::query_scalar(
@@ -128,9 +128,9 @@ impl Arena {
              ON CONFLICT (id) DO UPDATE SET games = $4, lacks = $5, seen_at = now()
              RETURNING started_at = seen_at",
         )
-        .bind(roll.id)
+        .bind(worker.id)
         .bind(format!("{}:{}", host.nodename().to_string_lossy(), std::process::id()))
-        .bind(roll.threads as i32)
+        .bind(worker.threads as i32)
         .bind(games as i64)
         .bind(sqlx::types::Json(self.0.compilers.lacks()));
         if new.fetch_one(&mut *db).await? {
@@ -139,9 +139,9 @@ impl Arena {
         Ok(())
     }
 
-    pub(crate) async fn report_out(&self, roll: &Roll) -> Result<()> {
+    pub(crate) async fn report_out(&self, worker: &WorkerRecord) -> Result<()> {
         let mut db = self.connection().await?;
-        sqlx::query("DELETE FROM workers WHERE id = $1").bind(roll.id).execute(&mut *db).await?;
+        sqlx::query("DELETE FROM workers WHERE id = $1").bind(worker.id).execute(&mut *db).await?;
         announce(&mut db, Change::Queue).await
     }
 }

@@ -12,7 +12,7 @@ use crate::arena::blocking;
 use crate::bots::Entrant;
 use crate::contests::ContestRow;
 use crate::games::{JournalPacker, Outcome};
-use crate::queue::{self, Crew};
+use crate::queue::{self, WorkerPool};
 use crate::{Arena, Diagnostic, Error, LostTurns, NamedFile, Result, stored_cause};
 
 /// A run whose worker has died this often is not started again.
@@ -70,9 +70,9 @@ impl TaskHandler for RunJob {
 
     /// If it fails, graphile_worker runs it again.
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let crew = context.get_ext::<Crew>().ok_or("the job has no workers")?;
-        let played = crew.insist(|| crew.arena().take_run(self.id)).await;
-        played.and(crew.draw_next().await).map_err(|error| error.detail())
+        let workers = context.get_ext::<WorkerPool>().ok_or("the job has no workers")?;
+        let played = workers.insist(|| workers.arena().take_run(self.id)).await;
+        played.and(workers.draw_next().await).map_err(|error| error.detail())
     }
 }
 

@@ -4,38 +4,38 @@ use askama::Template;
 use stallmanite_arena::{Error, NewToken, Page, PasswordChange, Token, UserDetails};
 
 use super::sign_in::with_session;
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "account.html")]
 struct Account<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     user: UserDetails,
     tokens: Page<Token>,
     new_token: Option<String>,
 }
 
-fn login(v: &Visit) -> Result<&str, Error> {
+fn login(v: &Context) -> Result<&str, Error> {
     v.caller.login().ok_or(Error::SignInRequired)
 }
 
-async fn page(v: &Visit, new_token: Option<String>) -> Answer {
+async fn page(v: &Context, new_token: Option<String>) -> Answer {
     let user = v.arena.user_details(&v.caller, login(v)?).await?;
     let tokens = v.arena.tokens(&v.caller, &v.paging(50)).await?;
     v.render(Account { v, user, tokens, new_token })
 }
 
-pub async fn show(v: Visit) -> Answer {
+pub async fn show(v: Context) -> Answer {
     page(&v, None).await
 }
 
-pub async fn act(Posted { visit, .. }: Posted) -> Answer {
-    crate::once::run(visit, perform).await
+pub async fn act(Posted { context, .. }: Posted) -> Answer {
+    crate::once::run(context, perform).await
 }
 
-async fn perform(mut v: Visit) -> Answer {
+async fn perform(mut v: Context) -> Answer {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     let outcome = match form.action() {
         "password" => {

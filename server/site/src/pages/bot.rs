@@ -9,11 +9,11 @@ use stallmanite_arena::{
 };
 use stallmanite_referee::Game as Rules;
 
+use crate::context::Context;
 use crate::drawing::Scale;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
 use crate::parts::{bot_address, escape};
-use crate::visit::Visit;
 
 /// The versions shown unless all are asked for. A contestant may upload a hundred a day.
 const RECENT_VERSIONS: usize = 10;
@@ -21,7 +21,7 @@ const RECENT_VERSIONS: usize = 10;
 #[derive(Template)]
 #[template(path = "bot/page.html")]
 struct BotPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     bot: &'a BotDetails,
     active: &'a Version,
@@ -53,7 +53,7 @@ fn lost_turns(version: &Version) -> u64 {
     version.lost_reasons.values().sum()
 }
 
-pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> Answer {
+pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bot = v.arena.bot_details(&v.caller, &slug, &name).await?;
     let whose = GamesOf::Bot { contest: &slug, name: &name };
@@ -96,13 +96,13 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Visit) -> A
 /// Leads to a game in which the bot lost turns for this reason.
 pub async fn find_lost_turns(
     Path((slug, name, reason)): Path<(String, String, String)>,
-    v: Visit,
+    v: Context,
 ) -> Answer {
     let game = v.arena.game_with_lost_turns(&v.caller, &slug, &name, &reason).await?;
     Ok(Redirect::to(&format!("/games/{}", game.id)).into_response())
 }
 
-pub async fn act(path: Path<(String, String)>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(path: Path<(String, String)>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&v, &path.0.0, &path.0.1).await {
         Ok(response) => return Ok(response),
         Err(error) => v.refuse_as(error, &[("name", "new_bot_name"), ("bots", "opponent")])?,
@@ -110,7 +110,7 @@ pub async fn act(path: Path<(String, String)>, Posted { visit: mut v, .. }: Post
     show(path, v).await
 }
 
-async fn perform(v: &Visit, slug: &str, name: &str) -> Result<Response, Error> {
+async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     let here = bot_address(slug, name);
     match form.action() {

@@ -9,11 +9,11 @@ use stallmanite_arena::{
 };
 
 use super::home::Primer;
+use crate::context::Context;
 use crate::drawing::Scale;
 use crate::failure::Answer;
 use crate::form::Posted;
 use crate::language::Language;
-use crate::visit::Visit;
 
 /// How many of the visitor's bots are shown beside the board. An admin may own hundreds.
 const OWN_BOTS: usize = 3;
@@ -21,7 +21,7 @@ const OWN_BOTS: usize = 3;
 #[derive(Template)]
 #[template(path = "contest/leaderboard.html")]
 struct Leaderboard<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     board: Page<LeaderboardRowDetails>,
     scale: Scale,
@@ -34,7 +34,7 @@ struct Leaderboard<'a> {
     tournaments: Vec<TournamentSummaryDetails>,
 }
 
-pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let board = v.arena.rated_first(&v.caller, &slug, &v.paging(250)).await?;
     let tournaments =
@@ -76,7 +76,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     })
 }
 
-pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn join(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
         Ok(contest) => return Ok(v.done("joined", &format!("/contests/{}", contest.slug))),
         Err(error) => v.refuse(error)?,
@@ -87,12 +87,12 @@ pub async fn join(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted)
 #[derive(Template)]
 #[template(path = "contest/rules.html")]
 struct Rules<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     primer: Primer,
 }
 
-pub async fn rules(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn rules(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     v.render(Rules { v: &v, primer: Primer::of(&contest.game)?, contest })
 }

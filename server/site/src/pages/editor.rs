@@ -11,8 +11,8 @@ use stallmanite_referee::Game;
 
 use super::home::Primer;
 use super::manual;
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 /// The messages that the editor's scripts fill in, and the gaps that those have.
 const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
@@ -22,7 +22,7 @@ const REASONS: [&str; 6] = ["trap", "out_of_fuel", "stack", "bad_call", "exit", 
 #[derive(Template)]
 #[template(path = "editor.html")]
 struct Editor<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     primer: Primer,
     languages: Vec<String>,
@@ -34,7 +34,7 @@ struct Editor<'a> {
 }
 
 /// "Write a bot": the editor of the newest open contest, of one game if the query names it.
-pub async fn start(v: Visit) -> Answer {
+pub async fn start(v: Context) -> Answer {
     let contests = v.arena.contests(&v.caller, &Paging::first(100)).await?.items;
     let game = v.query.text("game");
     let chosen = contests
@@ -44,7 +44,7 @@ pub async fn start(v: Visit) -> Answer {
     Ok(Redirect::to(address.as_deref().unwrap_or("/contests")).into_response())
 }
 
-pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let Some(login) = v.caller.login() else {
         let form = if v.arena.server_settings().await?.sign_up_open { "up" } else { "in" };
@@ -102,7 +102,7 @@ fn api(game: Game) -> String {
         .replace(" id=\"", " id=\"api-")
 }
 
-fn words(v: &Visit) -> Map<String, Value> {
+fn words(v: &Context) -> Map<String, Value> {
     let own = MESSAGES.lines().filter_map(|line| line.strip_prefix("editor-")?.split(' ').next());
     let own = own.map(|key| (key.to_owned(), format!("editor-{key}")));
     let reasons = REASONS.map(|reason| format!("reason-{reason}")).map(|key| (key.clone(), key));

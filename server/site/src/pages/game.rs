@@ -7,8 +7,8 @@ use stallmanite_arena::{
 };
 
 use super::tournament::title;
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 /// A game's seats, best first.
 pub fn ranked(game: &Game) -> Vec<&Seat> {
@@ -25,7 +25,7 @@ pub fn sudden_death(game: &Game) -> bool {
 #[derive(Template)]
 #[template(path = "game.html")]
 struct GamePage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     game: Game,
     /// The games of its match, itself included.
@@ -35,7 +35,7 @@ struct GamePage<'a> {
     event: String,
 }
 
-pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
+pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let game = v.arena.game(&v.caller, id).await?;
     let siblings = v.arena.match_(&v.caller, game.match_id).await?.games;
     let mut event = String::new();
@@ -55,7 +55,7 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "match.html")]
 struct MatchPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     played: &'a Match,
     standings: &'a [Standing],
@@ -66,7 +66,7 @@ struct MatchPage<'a> {
     event: String,
 }
 
-pub async fn show_match(Path(id): Path<i64>, v: Visit) -> Answer {
+pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
     let played = v.arena.match_details(&v.caller, id).await?;
     let (mut table, mut event) = (None, String::new());
     if let Some(tournament) = played.tournament_id {

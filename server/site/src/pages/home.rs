@@ -7,8 +7,8 @@ use stallmanite_kit::Starter;
 use stallmanite_referee::Game as Rules;
 
 use super::lists::{ContestCard, contest_cards};
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 /// How to start on one game.
 pub struct Primer {
@@ -34,7 +34,7 @@ impl Primer {
     }
 
     /// The rules as headings and paragraphs.
-    pub fn rules(&self, v: &Visit) -> Vec<(String, String)> {
+    pub fn rules(&self, v: &Context) -> Vec<(String, String)> {
         let own = ["board", "turn", "collisions", "score", "end"];
         let keys = own.map(|part| format!("rules-{}-{part}", self.game));
         let keys = keys.into_iter().chain(["rules-fuel".into(), "rules-matches".into()]);
@@ -46,14 +46,14 @@ impl Primer {
 #[derive(Template)]
 #[template(path = "home.html")]
 struct Home<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     featured: Option<Game>,
     cards: Vec<ContestCard>,
     more: bool,
     primers: Vec<Primer>,
 }
 
-pub async fn show(v: Visit) -> Answer {
+pub async fn show(v: Context) -> Answer {
     let contests = v.arena.contests_details(&v.caller, Some(false), &Paging::first(3)).await?;
     v.render(Home {
         v: &v,
@@ -67,10 +67,10 @@ pub async fn show(v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "rules.html")]
 struct RulesPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     primer: Primer,
 }
 
-pub async fn rules(Path(game): Path<String>, v: Visit) -> Answer {
+pub async fn rules(Path(game): Path<String>, v: Context) -> Answer {
     v.render(RulesPage { v: &v, primer: Primer::of(&game)? })
 }

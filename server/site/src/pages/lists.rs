@@ -7,8 +7,8 @@ use stallmanite_arena::{
     TournamentSummaryDetails,
 };
 
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 pub struct ContestCard {
     pub contest: ContestDetails,
@@ -16,7 +16,7 @@ pub struct ContestCard {
 }
 
 pub async fn contest_cards(
-    v: &Visit,
+    v: &Context,
     contests: Vec<ContestDetails>,
 ) -> Result<Vec<ContestCard>, Error> {
     let mut cards = Vec::new();
@@ -32,12 +32,12 @@ pub async fn contest_cards(
 #[derive(Template)]
 #[template(path = "contests.html")]
 struct Contests<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     cards: Vec<ContestCard>,
     next: Option<String>,
 }
 
-pub async fn contests(v: Visit) -> Answer {
+pub async fn contests(v: Context) -> Answer {
     let Page { items, next } = v.arena.contests_details(&v.caller, None, &v.paging(12)).await?;
     v.render(Contests { v: &v, cards: contest_cards(&v, items).await?, next })
 }
@@ -45,12 +45,12 @@ pub async fn contests(v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "contest/tournaments.html")]
 struct Tournaments<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     tournaments: Page<TournamentSummaryDetails>,
 }
 
-pub async fn tournaments(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn tournaments(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let tournaments = v.arena.tournaments_details(&v.caller, Some(&slug), &v.paging(24)).await?;
     v.render(Tournaments { v: &v, contest, tournaments })
@@ -59,13 +59,13 @@ pub async fn tournaments(Path(slug): Path<String>, v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "contest/games.html")]
 struct Games<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     bot: Option<String>,
     games: Page<Game>,
 }
 
-pub async fn games(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn games(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bot = v.query.text("bot");
     let whose = match &bot {

@@ -8,9 +8,9 @@ use axum::response::{IntoResponse, Redirect, Response};
 use rust_embed::Embed;
 use stallmanite_arena::Error;
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::markdown::{self, Rendered};
-use crate::visit::Visit;
 
 #[derive(Embed)]
 #[folder = "../../docs"]
@@ -31,7 +31,7 @@ pub fn page(name: &str) -> Option<Rendered> {
 #[derive(Template)]
 #[template(path = "manual.html")]
 struct Manual<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     name: &'a str,
     page: Rendered,
     /// Each group's key, and its pages' names and titles.
@@ -42,7 +42,7 @@ pub async fn start() -> Redirect {
     Redirect::to("/docs/tutorial")
 }
 
-pub async fn show(Path(name): Path<String>, v: Visit) -> Answer {
+pub async fn show(Path(name): Path<String>, v: Context) -> Answer {
     let page = page(&name).ok_or(Error::NotFound("page"))?;
     let titled = |name: &str| {
         let title = source(name)?.lines().next()?.trim_start_matches("# ").replace('`', "");

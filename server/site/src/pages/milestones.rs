@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{ContestDetails, Milestone, MilestoneResult, Paging, Progress};
 
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 /// The games of a result that are linked, unless all are asked for.
 const GAMES_SHOWN: usize = 12;
@@ -13,7 +13,7 @@ const GAMES_SHOWN: usize = 12;
 #[derive(Template)]
 #[template(path = "contest/milestones.html")]
 struct Milestones<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     milestones: Vec<Milestone>,
     progress: Vec<Progress>,
@@ -26,7 +26,7 @@ fn tables(progress: &Progress) -> Vec<(&'static str, &[MilestoneResult])> {
     marked.into_iter().chain([("milestones-practice", &*progress.practice)]).collect()
 }
 
-pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let mut names = Vec::from_iter(v.query.text("bot"));
     if names.is_empty()

@@ -5,16 +5,16 @@ use axum::http::HeaderMap;
 use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Redirect};
 
+use crate::context::{Context, THEMES, local};
 use crate::cookies::Cookie;
 use crate::failure::{Answer, Failure};
 use crate::form::{Form, unknown_action};
 use crate::language::Language;
 use crate::session::from_another_site;
-use crate::visit::{THEMES, Visit, local};
 
 /// It asks for no token, which a tab from before signing in or out would have wrong, since a
 /// forgery could change only how the site looks.
-pub async fn set(v: Visit, headers: HeaderMap, body: Bytes) -> Answer {
+pub async fn set(v: Context, headers: HeaderMap, body: Bytes) -> Answer {
     if from_another_site(&headers) {
         return Err(Failure::Forged);
     }

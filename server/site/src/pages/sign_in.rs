@@ -5,47 +5,47 @@ use axum::http::header::SET_COOKIE;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{Credentials, Error, SignOnPolicy, TokenKind};
 
+use crate::context::Context;
 use crate::cookies::Cookie;
 use crate::failure::Answer;
 use crate::form::Posted;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "sign_in.html")]
 struct SignIn<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     heading: String,
     signing_up: bool,
     sign_up_open: bool,
     policy: SignOnPolicy,
 }
 
-async fn show(v: Visit, signing_up: bool) -> Answer {
+async fn show(v: Context, signing_up: bool) -> Answer {
     let sign_up_open = v.arena.server_settings().await?.sign_up_open;
     let heading = if signing_up { v.t("sign-up") } else { v.t("sign-in") }.to_string();
     v.render(SignIn { v: &v, heading, signing_up, sign_up_open, policy: v.arena.sign_on_policy() })
 }
 
-pub async fn show_sign_in(v: Visit) -> Answer {
+pub async fn show_sign_in(v: Context) -> Answer {
     show(v, false).await
 }
 
-pub async fn show_sign_up(v: Visit) -> Answer {
+pub async fn show_sign_up(v: Context) -> Answer {
     show(v, true).await
 }
 
-fn credentials(v: &Visit) -> Credentials {
+fn credentials(v: &Context) -> Credentials {
     let login = v.form.text("login").unwrap_or_default();
     Credentials { login, password: v.form.value("password").to_owned() }
 }
 
 /// Goes on with a new session, or with none if `token` is empty.
-pub fn with_session(v: &Visit, token: &str) -> Response {
+pub fn with_session(v: &Context, token: &str) -> Response {
     let address = if token.is_empty() { "/" } else { v.destination() };
     ([(SET_COOKIE, v.cookie(Cookie::Session, token))], Redirect::to(address)).into_response()
 }
 
-pub async fn sign_in(Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn sign_in(Posted { context: mut v, .. }: Posted) -> Answer {
     match v.arena.sign_in(credentials(&v), v.peer, TokenKind::Session).await {
         Ok(session) => return Ok(with_session(&v, &session.token)),
         Err(error) => v.refuse(error)?,
@@ -53,7 +53,7 @@ pub async fn sign_in(Posted { visit: mut v, .. }: Posted) -> Answer {
     show_sign_in(v).await
 }
 
-pub async fn sign_up(Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn sign_up(Posted { context: mut v, .. }: Posted) -> Answer {
     match v.arena.sign_up(&v.caller, credentials(&v), v.peer, TokenKind::Session).await {
         Ok(session) => return Ok(with_session(&v, &session.token)),
         Err(error) => v.refuse(error)?,
@@ -61,7 +61,7 @@ pub async fn sign_up(Posted { visit: mut v, .. }: Posted) -> Answer {
     show_sign_up(v).await
 }
 
-pub async fn sign_out(Posted { visit: v, .. }: Posted) -> Answer {
+pub async fn sign_out(Posted { context: v, .. }: Posted) -> Answer {
     match v.arena.sign_out(&v.caller).await {
         Ok(()) | Err(Error::SignInRequired) => Ok(with_session(&v, "")),
         Err(error) => Err(error.into()),

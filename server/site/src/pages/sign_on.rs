@@ -11,11 +11,11 @@ use openidconnect::RedirectUrl;
 use stallmanite_arena::Error;
 
 use super::sign_in::show_sign_in;
+use crate::context::{Context, local, random_key};
 use crate::cookies::{Cookie, behind_tls};
 use crate::failure::{Answer, Problem};
 use crate::parts::escape;
 use crate::provider::{Attempt, Provider, Setback};
-use crate::visit::{Visit, local, random_key};
 
 /// The provider takes only the addresses registered with it, so a forged host leads nowhere.
 fn attempt<'a>(secret: &'a str, headers: &HeaderMap) -> Result<Attempt<'a>, Error> {
@@ -26,7 +26,11 @@ fn attempt<'a>(secret: &'a str, headers: &HeaderMap) -> Result<Attempt<'a>, Erro
     Ok(Attempt { secret, redirect: redirect.map_err(|_| Error::NotFound("page"))? })
 }
 
-pub async fn leave(provider: Option<Extension<Provider>>, headers: HeaderMap, v: Visit) -> Answer {
+pub async fn leave(
+    provider: Option<Extension<Provider>>,
+    headers: HeaderMap,
+    v: Context,
+) -> Answer {
     let (provider, secret) =
         (provider.ok_or(Error::NotFound("page"))?, random_key() + &random_key());
     let next = v.destination().to_owned();
@@ -42,7 +46,7 @@ pub async fn leave(provider: Option<Extension<Provider>>, headers: HeaderMap, v:
 pub async fn come_back(
     provider: Option<Extension<Provider>>,
     headers: HeaderMap,
-    v: Visit,
+    v: Context,
 ) -> Answer {
     let provider = provider.ok_or(Error::NotFound("page"))?;
     let kept = Cookie::SignOn.read(&headers).and_then(|cookie| cookie.split_once('.'));
@@ -71,7 +75,7 @@ pub async fn come_back(
     }
 }
 
-fn problem(v: &Visit, setback: Setback) -> Problem {
+fn problem(v: &Context, setback: Setback) -> Problem {
     let (status, text, fault) = match setback {
         Setback::Down(fault) => (502, v.t("sign-on-down"), fault),
         Setback::Refused(fault) => (401, v.t("sign-on-refused"), fault),
@@ -82,7 +86,7 @@ fn problem(v: &Visit, setback: Setback) -> Problem {
     Problem::new(status, text)
 }
 
-async fn back_to_form(problem: Problem, next: &str, mut v: Visit) -> Answer {
+async fn back_to_form(problem: Problem, next: &str, mut v: Context) -> Answer {
     let query = format!("next={}", escape(next));
     v.query = crate::form::Form::parse(query.as_bytes());
     v.address = format!("/sign-in?{query}");

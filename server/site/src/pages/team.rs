@@ -4,15 +4,15 @@ use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{ContestDetails, Error, Join, NewTeam, Team};
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
 use crate::parts::escape;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "contest/team.html")]
 struct TeamPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     team: Option<Team>,
     /// Whether the visitor may still change teams.
@@ -20,7 +20,7 @@ struct TeamPage<'a> {
     alone: bool,
 }
 
-pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let team = v.arena.team(&v.caller, &slug).await?;
     let in_time = contest.deadline.is_none_or(|deadline| deadline > chrono::Utc::now());
@@ -29,7 +29,7 @@ pub async fn show(Path(slug): Path<String>, v: Visit) -> Answer {
     v.render(TeamPage { v: &v, contest, team, open, alone })
 }
 
-async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
+async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "create" => {
             let mut new = NewTeam::default();
@@ -44,7 +44,7 @@ async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
     }
 }
 
-pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&v, &slug).await {
         Ok(()) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,
@@ -56,17 +56,17 @@ pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) 
 #[derive(Template)]
 #[template(path = "contest/invitation.html")]
 struct Invitation<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     slug: &'a str,
 }
 
-pub async fn show_invitation(Path(slug): Path<String>, mut v: Visit) -> Answer {
+pub async fn show_invitation(Path(slug): Path<String>, mut v: Context) -> Answer {
     let code = v.query.value("code").to_owned();
     v.form.suggest("code", code);
     v.render(Invitation { v: &v, slug: &slug })
 }
 
-pub async fn accept(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn accept(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
         Ok(_) => return Ok(v.done("joined", &format!("/contests/{}", escape(&slug)))),
         Err(Error::NotFound(_)) => v.refuse(Error::WrongJoinCode)?,

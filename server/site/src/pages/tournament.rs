@@ -9,19 +9,19 @@ use stallmanite_arena::{
 };
 use stallmanite_cause::cause;
 
+use crate::context::Context;
 use crate::drawing::{Bracket, CrossTable};
 use crate::failure::{Answer, Problem};
 use crate::form::{Posted, unknown_action};
-use crate::visit::Visit;
 
 const TABLES_A_PAGE: usize = 30;
 
-pub fn title(v: &Visit, summary: &TournamentSummary) -> String {
+pub fn title(v: &Context, summary: &TournamentSummary) -> String {
     summary.name.clone().unwrap_or_else(|| v.name("format", summary.format))
 }
 
 /// A round's number, unless it is a final.
-pub fn round_title(v: &Visit, tournament: &Tournament, round: u32) -> String {
+pub fn round_title(v: &Context, tournament: &Tournament, round: u32) -> String {
     let tables = || tournament.matches.iter().chain(&tournament.upcoming);
     let is_final = |round| tables().any(|it| it.round == round && it.stage == Stage::Final);
     let message = match (is_final(round), is_final(round - 1)) {
@@ -73,7 +73,7 @@ struct League<'a> {
 }
 
 impl<'a> League<'a> {
-    fn asked_for(v: &Visit, tournament: &'a Tournament) -> Result<Option<Self>, Error> {
+    fn asked_for(v: &Context, tournament: &'a Tournament) -> Result<Option<Self>, Error> {
         let all = tournament.matches.iter().chain(&tournament.upcoming);
         let mut tables: Vec<_> =
             all.filter(|table| matches!(table.stage, Stage::League | Stage::Group)).collect();
@@ -99,7 +99,7 @@ impl<'a> League<'a> {
 #[derive(Template)]
 #[template(path = "tournament/page.html")]
 struct TournamentPage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     tournament: &'a TournamentDetails,
     summary: &'a TournamentSummary,
@@ -111,7 +111,7 @@ struct TournamentPage<'a> {
     league: Option<League<'a>>,
 }
 
-pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
+pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let tournament = &v.arena.tournament_details(&v.caller, id).await?;
     let summary = &tournament.summary;
     let contest = v.arena.contest_details(&v.caller, &summary.contest).await?;
@@ -139,12 +139,12 @@ pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
 }
 
 /// Why a tournament could not start, once the hand-ins that it waited for were checked.
-fn cancellation(v: &Visit, tournament: &TournamentDetails) -> Option<Problem> {
+fn cancellation(v: &Context, tournament: &TournamentDetails) -> Option<Problem> {
     Some(Problem::of(&Error::Conflict(tournament.cancelled_for.clone()?), v.language))
 }
 
 /// The forms of both the tournament's page and its stage.
-pub async fn act(Path(id): Path<i64>, Posted { visit: v, .. }: Posted) -> Answer {
+pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answer {
     let (arena, caller) = (&v.arena, &v.caller);
     arena.require_staff(caller, &arena.tournament_summary(caller, id).await?.contest).await?;
     match v.form.action() {

@@ -10,10 +10,10 @@ use stallmanite_cause::cause;
 use stallmanite_referee::Limits;
 
 use super::contest;
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::Posted;
 use crate::parts::escape;
-use crate::visit::Visit;
 
 /// The bytes in a form with the largest module and source that any contest takes.
 pub const LARGEST: usize = Limits::MAX_MODULE + MAX_SOURCE_BYTES + (64 << 10);
@@ -22,7 +22,7 @@ pub async fn show(Path(slug): Path<String>) -> Redirect {
     Redirect::to(&format!("/contests/{}#upload", escape(&slug)))
 }
 
-pub async fn send(Path(slug): Path<String>, Posted { visit: mut v, files }: Posted) -> Answer {
+pub async fn send(Path(slug): Path<String>, Posted { context: mut v, files }: Posted) -> Answer {
     v.address = format!("/contests/{}", escape(&slug));
     match upload(&v, &slug, files).await {
         Ok(HandIn { name, .. }) => {
@@ -35,7 +35,7 @@ pub async fn send(Path(slug): Path<String>, Posted { visit: mut v, files }: Post
 }
 
 async fn upload(
-    v: &Visit,
+    v: &Context,
     slug: &str,
     mut files: BTreeMap<String, NamedFile>,
 ) -> Result<HandIn, Error> {

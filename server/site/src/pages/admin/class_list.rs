@@ -6,14 +6,14 @@ use stallmanite_arena::{Column, Error, ImportOptions, ImportedUserDetails, Pagin
 use stallmanite_cause::cause;
 
 use super::users::{self, Passwords};
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Form, Posted};
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/class_list.html")]
 struct Preview<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     /// The file itself, which the form sends again: nothing is stored before the import.
     list: String,
     columns: Vec<Column>,
@@ -50,12 +50,12 @@ fn options(form: &Form) -> Result<ImportOptions, Error> {
     Ok(options)
 }
 
-pub async fn act(Posted { visit, mut files }: Posted) -> Answer {
+pub async fn act(Posted { context, mut files }: Posted) -> Answer {
     let file = files.remove("file").map(|file| file.bytes);
-    crate::once::run(visit, |v| answer(v, file)).await
+    crate::once::run(context, |v| answer(v, file)).await
 }
 
-async fn answer(mut v: Visit, file: Option<Vec<u8>>) -> Answer {
+async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
     let Some(file) = file.or_else(|| BASE64.decode(v.form.text("list")?).ok()) else {
         v.refuse(Error::invalid("file", cause!("choose-list", "choose a CSV or .xlsx file")))?;
         return users::list(v).await;
@@ -97,7 +97,7 @@ async fn answer(mut v: Visit, file: Option<Vec<u8>>) -> Answer {
 }
 
 /// The contests that a class can be enrolled in, after the choice of none.
-pub(super) async fn contest_choices(v: &Visit) -> Result<Vec<(String, String)>, Error> {
+pub(super) async fn contest_choices(v: &Context) -> Result<Vec<(String, String)>, Error> {
     let contests =
         v.arena.contests_details(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let none = (String::new(), v.t("import-no-contest").to_string());

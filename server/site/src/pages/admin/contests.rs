@@ -8,19 +8,19 @@ use stallmanite_arena::{
 };
 use stallmanite_referee::{Game, Settings};
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Form, Posted, unknown_action, without_separators};
 use crate::pages::contest::setting;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/contests.html")]
 struct Contests<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contests: Page<ContestDetails>,
 }
 
-pub async fn list(v: Visit) -> Answer {
+pub async fn list(v: Context) -> Answer {
     v.render(Contests {
         v: &v,
         contests: v.arena.contests_details(&v.caller, None, &v.paging(50)).await?,
@@ -30,7 +30,7 @@ pub async fn list(v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/contest.html")]
 struct ContestForm<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     setting_fields: Vec<String>,
     /// The hand-ins that the exports wait for.
@@ -40,7 +40,7 @@ struct ContestForm<'a> {
 #[derive(Template)]
 #[template(path = "admin/new_contest.html")]
 struct NewContestForm<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     game: Game,
     setting_fields: Vec<String>,
 }
@@ -79,7 +79,7 @@ fn read_settings(form: &Form) -> Result<Map<String, Value>, Error> {
     form.family("settings.").map(read).collect()
 }
 
-pub async fn show_new(Path(game): Path<String>, mut v: Visit) -> Answer {
+pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
     let game: Game = game.parse().map_err(|_| Error::NotFound("game"))?;
     if v.problem.is_none() {
         v.form.suggest("house_bots", true);
@@ -137,11 +137,11 @@ fn read_options(form: &Form) -> Result<ContestOptions, Error> {
     Ok(options)
 }
 
-fn visibilities(v: &Visit) -> Vec<(String, String)> {
+fn visibilities(v: &Context) -> Vec<(String, String)> {
     ["public", "members"].map(|name| (name.into(), v.name("visibility", name))).into()
 }
 
-async fn make(v: &Visit, game: &str) -> Result<ContestDetails, Error> {
+async fn make(v: &Context, game: &str) -> Result<ContestDetails, Error> {
     let given = read_changes(&v.form)?;
     let contest = NewContest {
         slug: v.form.text("slug").unwrap_or_default(),
@@ -163,7 +163,7 @@ async fn make(v: &Visit, game: &str) -> Result<ContestDetails, Error> {
     v.arena.create_contest_with(&v.caller, contest, read_options(&v.form)?).await
 }
 
-pub async fn create(Path(game): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn create(Path(game): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match make(&v, &game).await {
         Ok(contest) => return Ok(v.done("contest", &format!("/contests/{}", contest.slug))),
         Err(error) => v.refuse(error)?,
@@ -200,7 +200,7 @@ fn stored_fields(contest: &ContestDetails) -> Form {
     form
 }
 
-pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
@@ -211,7 +211,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
     v.render(ContestForm { v: &v, contest, setting_fields, unchecked })
 }
 
-async fn perform(v: &mut Visit, slug: &str) -> Result<(), Error> {
+async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "save" => {
             let stored = stored_fields(&v.arena.contest_details(&v.caller, slug).await?);
@@ -231,7 +231,7 @@ async fn perform(v: &mut Visit, slug: &str) -> Result<(), Error> {
     }
 }
 
-pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&mut v, &slug).await {
         Ok(_) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,

@@ -5,25 +5,25 @@ use axum::extract::Path;
 use axum::response::Response;
 use stallmanite_arena::{Announcement, ContestCopy, ContestDetails, Error, NewAnnouncement, Page};
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/announcements.html")]
 struct Announcements<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     announcements: Page<Announcement>,
 }
 
-pub async fn announcements(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn announcements(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let announcements = v.arena.announcements(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Announcements { v: &v, contest, announcements })
 }
 
-pub async fn announce(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn announce(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     let mut new = NewAnnouncement::default();
     new.text = v.form.value("text").into();
     let done = match v.form.action() {
@@ -41,15 +41,15 @@ pub async fn announce(Path(slug): Path<String>, Posted { visit: mut v, .. }: Pos
 #[derive(Template)]
 #[template(path = "admin/afterwards.html")]
 struct Afterwards<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
 }
 
-pub async fn afterwards(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn afterwards(Path(slug): Path<String>, v: Context) -> Answer {
     v.render(Afterwards { v: &v, contest: v.arena.contest_details(&v.caller, &slug).await? })
 }
 
-async fn perform(v: &Visit, slug: &str) -> Result<Response, Error> {
+async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         action @ ("archive" | "unarchive") => {
@@ -70,7 +70,7 @@ async fn perform(v: &Visit, slug: &str) -> Result<Response, Error> {
     }
 }
 
-pub async fn wind_up(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn wind_up(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&v, &slug).await {
         Ok(response) => return Ok(response),
         Err(error) => v.refuse(error)?,

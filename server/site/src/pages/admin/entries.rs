@@ -8,9 +8,9 @@ use stallmanite_arena::{
     ContestDetails, Disqualification, Error, HandIn, HandInStatus, Page, Reinstatement, RemovedBot,
 };
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
-use crate::visit::Visit;
 
 pub fn router() -> Router {
     Router::new()
@@ -21,12 +21,12 @@ pub fn router() -> Router {
 #[derive(Template)]
 #[template(path = "admin/hand_ins.html")]
 struct HandIns<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     hand_ins: Page<HandIn>,
 }
 
-async fn list_hand_ins(Path(slug): Path<String>, v: Visit) -> Answer {
+async fn list_hand_ins(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let hand_ins = v.arena.hand_ins(&v.caller, &slug, true, &v.paging(100)).await?;
     v.render(HandIns { v: &v, contest, hand_ins })
@@ -35,18 +35,18 @@ async fn list_hand_ins(Path(slug): Path<String>, v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/removed.html")]
 struct Removed<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     bots: Page<RemovedBot>,
 }
 
-async fn list_removed(Path(slug): Path<String>, v: Visit) -> Answer {
+async fn list_removed(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let bots = v.arena.removed_bots(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Removed { v: &v, contest, bots })
 }
 
-async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
+async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         "reinstate" => {
@@ -62,7 +62,7 @@ async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
     }
 }
 
-async fn bring_back(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+async fn bring_back(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&v, &slug).await {
         Ok(()) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,

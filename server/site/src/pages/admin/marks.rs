@@ -8,15 +8,15 @@ use stallmanite_arena::{
 };
 use stallmanite_cause::cause;
 
+use crate::context::Context;
 use crate::downloads::spreadsheet;
 use crate::failure::Answer;
 use crate::form::{Form, Posted, unknown_action};
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/marks.html")]
 struct Marks<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     milestones: Vec<Milestone>,
     house_bots: String,
@@ -24,7 +24,7 @@ struct Marks<'a> {
     marks: Vec<Mark>,
 }
 
-pub async fn show(Path(slug): Path<String>, mut v: Visit) -> Answer {
+pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     v.form.suggest("seeds", 10);
     v.render(Marks {
@@ -43,7 +43,7 @@ fn decimal(form: &Form, field: &str) -> Result<Option<f64>, Error> {
     parsed.map_err(|_| Error::invalid(field, cause!("decimal", "must be a number")))
 }
 
-async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
+async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         "add" => {
@@ -63,7 +63,7 @@ async fn perform(v: &Visit, slug: &str) -> Result<(), Error> {
     }
 }
 
-pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&v, &slug).await {
         Ok(()) => return Ok(v.done("saved", &v.address)),
         Err(error) => v.refuse(error)?,
@@ -71,19 +71,19 @@ pub async fn act(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) 
     show(Path(slug), v).await
 }
 
-pub async fn download(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn download(Path(slug): Path<String>, v: Context) -> Answer {
     spreadsheet(&v, &format!("{slug}-marks.csv"), &v.arena.marks_csv(&v.caller, &slug).await?)
 }
 
 #[derive(Template)]
 #[template(path = "admin/copies.html")]
 struct Copies<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     found: Vec<Resemblance>,
 }
 
-pub async fn copies(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn copies(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     v.render(Copies { v: &v, contest, found: v.arena.resemblances(&v.caller, &slug).await? })
 }
@@ -91,7 +91,7 @@ pub async fn copies(Path(slug): Path<String>, v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/compare.html")]
 struct Comparison<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     sides: Vec<ComparedSource>,
 }
@@ -104,7 +104,7 @@ fn lines(file: &stallmanite_arena::ComparedFile) -> Vec<(&str, bool)> {
 
 pub async fn compare(
     Path((slug, name, other)): Path<(String, String, String)>,
-    v: Visit,
+    v: Context,
 ) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let sides = v.arena.compare(&v.caller, &slug, [&name, &other]).await?;

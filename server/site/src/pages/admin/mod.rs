@@ -17,8 +17,8 @@ use axum::routing::get;
 use stallmanite_arena::Error;
 
 use super::upload::LARGEST;
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 
 pub fn router() -> Router {
     let person = get(people::show).post(people::act);
@@ -52,7 +52,7 @@ pub fn router() -> Router {
 
 /// A contest's pages are for its staff, and the others for admins.
 async fn organisers_only(path: RawPathParams, request: Request, next: Next) -> Answer {
-    let v = request.extensions().get::<Visit>().ok_or(Error::AdminOnly)?;
+    let v = request.extensions().get::<Context>().ok_or(Error::AdminOnly)?;
     match path.iter().find(|&(name, _)| name == "slug") {
         Some((_, slug)) => v.arena.require_staff(&v.caller, slug).await?,
         None => v.caller.require_admin()?,

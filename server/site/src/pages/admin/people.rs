@@ -7,26 +7,26 @@ use stallmanite_arena::{
 };
 use stallmanite_cause::cause;
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
 use crate::parts::escape;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/people.html")]
 struct People<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     members: Page<Member>,
 }
 
-pub async fn list(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn list(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let members = v.arena.members(&v.caller, &slug, &v.paging(500)).await?;
     v.render(People { v: &v, contest, members })
 }
 
-pub async fn add(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn add(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     let login = v.form.value("login");
     let added = match v.form.action() {
         "enrol" => v.arena.set_member(&v.caller, &slug, login, MemberChanges::default()).await,
@@ -46,12 +46,12 @@ pub async fn add(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) 
 #[derive(Template)]
 #[template(path = "admin/person.html")]
 struct Person<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     member: Member,
 }
 
-pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Visit) -> Answer {
+pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let member = v.arena.member(&v.caller, &slug, &login).await?;
     v.form.suggest("team", member.team.as_deref().unwrap_or_default());
@@ -61,7 +61,7 @@ pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Visit) -> 
 }
 
 async fn perform(
-    v: &Visit,
+    v: &Context,
     slug: &str,
     login: &str,
     files: [Option<NamedFile>; 2],
@@ -94,7 +94,7 @@ async fn perform(
 
 pub async fn act(
     path: Path<(String, String)>,
-    Posted { visit: mut v, mut files }: Posted,
+    Posted { context: mut v, mut files }: Posted,
 ) -> Answer {
     let (slug, login) = &path.0;
     match perform(&v, slug, login, ["file", "source"].map(|field| files.remove(field))).await {
@@ -107,7 +107,7 @@ pub async fn act(
 #[derive(Template)]
 #[template(path = "admin/rulings.html")]
 struct Rulings<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     rulings: Page<Ruling>,
 }
@@ -116,7 +116,7 @@ fn as_time(detail: &str) -> Option<chrono::DateTime<chrono::Utc>> {
     detail.parse().ok()
 }
 
-pub async fn rulings(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn rulings(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
     let rulings = v.arena.rulings(&v.caller, &slug, &v.paging(100)).await?;
     v.render(Rulings { v: &v, contest, rulings })

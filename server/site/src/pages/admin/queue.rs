@@ -3,22 +3,22 @@
 use askama::Template;
 use stallmanite_arena::{HandInStatus, QueueDetails};
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::Posted;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/queue.html")]
 struct QueuePage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     queue: QueueDetails,
 }
 
-pub async fn show(v: Visit) -> Answer {
+pub async fn show(v: Context) -> Answer {
     v.render(QueuePage { v: &v, queue: v.arena.queue_details(&v.caller).await? })
 }
 
-pub async fn retry(Posted { visit: v, .. }: Posted) -> Answer {
+pub async fn retry(Posted { context: v, .. }: Posted) -> Answer {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         "check" => arena.retry_hand_in(caller, form.id("hand_in")?).await?,

@@ -7,19 +7,19 @@ use stallmanite_arena::{
     ContestDetails, Error, Format, NewTournament, Page, Paging, Started, TournamentSummaryDetails,
 };
 
+use crate::context::{Context, random_key};
 use crate::failure::Answer;
 use crate::form::Posted;
-use crate::visit::{Visit, random_key};
 
 #[derive(Template)]
 #[template(path = "admin/tournaments.html")]
 struct Tournaments<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     tournaments: Page<TournamentSummaryDetails>,
     contests: Vec<ContestDetails>,
 }
 
-pub async fn list(v: Visit) -> Answer {
+pub async fn list(v: Context) -> Answer {
     v.render(Tournaments {
         v: &v,
         tournaments: v.arena.tournaments_details(&v.caller, None, &v.paging(24)).await?,
@@ -30,7 +30,7 @@ pub async fn list(v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/new_tournament.html")]
 struct TournamentForm<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     formats: Vec<(String, String)>,
     /// Makes a form that is sent twice start one tournament.
@@ -38,7 +38,7 @@ struct TournamentForm<'a> {
     counted: Option<i64>,
 }
 
-async fn form(mut v: Visit, slug: &str, counted: Option<i64>) -> Answer {
+async fn form(mut v: Context, slug: &str, counted: Option<i64>) -> Answer {
     let contest = v.arena.contest_details(&v.caller, slug).await?;
     if v.form.action().is_empty() {
         v.form.suggest("hidden", contest.hidden);
@@ -47,11 +47,11 @@ async fn form(mut v: Visit, slug: &str, counted: Option<i64>) -> Answer {
     v.render(TournamentForm { v: &v, contest, formats, key: random_key(), counted })
 }
 
-pub async fn show_new(Path(slug): Path<String>, v: Visit) -> Answer {
+pub async fn show_new(Path(slug): Path<String>, v: Context) -> Answer {
     form(v, &slug, None).await
 }
 
-async fn request(v: &Visit, slug: &str) -> Result<Started, Error> {
+async fn request(v: &Context, slug: &str) -> Result<Started, Error> {
     let form = &v.form;
     let format = form.value("format");
     // The fields of the other formats are out of sight, whatever they hold.
@@ -79,7 +79,7 @@ async fn request(v: &Visit, slug: &str) -> Result<Started, Error> {
     v.arena.start_tournament(&v.caller, slug, tournament, key.as_deref()).await
 }
 
-pub async fn start(Path(slug): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn start(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match request(&v, &slug).await {
         Ok(Started { id: Some(id), .. }) => {
             Ok(Redirect::to(&format!("/tournaments/{id}")).into_response())

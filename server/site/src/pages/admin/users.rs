@@ -8,21 +8,21 @@ use stallmanite_arena::{
     UserDetails, csv_table,
 };
 
+use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Posted, unknown_action};
 use crate::spreadsheet::localise;
-use crate::visit::Visit;
 
 #[derive(Template)]
 #[template(path = "admin/users.html")]
 struct Users<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     users: Page<UserDetails>,
     sign_up_open: bool,
     contests: Vec<(String, String)>,
 }
 
-pub async fn list(mut v: Visit) -> Answer {
+pub async fn list(mut v: Context) -> Answer {
     let (search, contest) = (v.query.text("search"), v.query.value("contest").to_owned());
     v.form.suggest("contest", contest);
     v.render(Users {
@@ -37,14 +37,14 @@ pub async fn list(mut v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/passwords.html")]
 pub(super) struct Passwords<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     accounts: Vec<ImportedUserDetails>,
     /// The same table as a file inside a link, since it cannot be asked for again.
     csv_address: Option<String>,
 }
 
 impl<'a> Passwords<'a> {
-    pub fn new(v: &'a Visit, accounts: Vec<ImportedUserDetails>) -> Result<Self, Error> {
+    pub fn new(v: &'a Context, accounts: Vec<ImportedUserDetails>) -> Result<Self, Error> {
         let mailed = accounts.iter().any(|account| account.email.is_some());
         let row = |account: &ImportedUserDetails| {
             let email = mailed.then(|| account.email.clone().unwrap_or_default());
@@ -62,7 +62,7 @@ impl<'a> Passwords<'a> {
 }
 
 /// Gives the account that has a new password, if the action makes one.
-async fn perform(v: &Visit) -> Result<Option<ImportedUserDetails>, Error> {
+async fn perform(v: &Context) -> Result<Option<ImportedUserDetails>, Error> {
     let (arena, caller, login) = (&v.arena, &v.caller, v.form.value("login"));
     match v.form.action() {
         "reset" => {
@@ -90,11 +90,11 @@ async fn perform(v: &Visit) -> Result<Option<ImportedUserDetails>, Error> {
     Ok(None)
 }
 
-pub async fn act(Posted { visit, .. }: Posted) -> Answer {
-    crate::once::run(visit, answer).await
+pub async fn act(Posted { context, .. }: Posted) -> Answer {
+    crate::once::run(context, answer).await
 }
 
-async fn answer(mut v: Visit) -> Answer {
+async fn answer(mut v: Context) -> Answer {
     match perform(&v).await {
         Ok(Some(account)) => return v.render(Passwords::new(&v, vec![account])?),
         Ok(None) => return Ok(v.done("saved", &v.address)),
@@ -106,11 +106,11 @@ async fn answer(mut v: Visit) -> Answer {
 #[derive(Template)]
 #[template(path = "admin/user.html")]
 struct Correction<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     login: &'a str,
 }
 
-pub async fn show(Path(login): Path<String>, mut v: Visit) -> Answer {
+pub async fn show(Path(login): Path<String>, mut v: Context) -> Answer {
     let user = v.arena.user_details(&v.caller, &login).await?;
     for (field, value) in
         [("real_name", &user.real_name), ("email", &user.email), ("student_id", &user.student_id)]
@@ -120,7 +120,7 @@ pub async fn show(Path(login): Path<String>, mut v: Visit) -> Answer {
     v.render(Correction { v: &v, login: &user.login })
 }
 
-pub async fn correct(Path(login): Path<String>, Posted { visit: mut v, .. }: Posted) -> Answer {
+pub async fn correct(Path(login): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     let mut changes = AccountChanges::default();
     changes.real_name = Some(v.form.text("real_name"));
     changes.email = Some(v.form.text("email"));

@@ -10,15 +10,15 @@ use stallmanite_arena::{
 };
 
 use super::tournament::{NextReveal, champions, round_title, title};
+use crate::context::Context;
 use crate::failure::Answer;
-use crate::visit::Visit;
 use round::{Round, deciding_game};
 use slides::{Slide, Slides};
 
 #[derive(Template)]
 #[template(path = "stage/page.html")]
 struct StagePage<'a> {
-    v: &'a Visit,
+    v: &'a Context,
     contest: ContestDetails,
     /// What the room may know.
     tournament: &'a TournamentDetails,
@@ -59,7 +59,7 @@ impl StagePage<'_> {
     }
 }
 
-pub async fn show(Path(id): Path<i64>, v: Visit) -> Answer {
+pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
     let public = &v.arena.tournament_details(&v.caller.audience(), id).await?;
     let contest = v.arena.contest_details(&v.caller, &public.summary.contest).await?;
