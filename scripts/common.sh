@@ -30,3 +30,11 @@ build_release() {
     (cd "$top" && "$cargo" build --locked --release -p stallmanite)
     release=$(target_dir)/release
 }
+
+# Installs the last commit as a user of Cargo would, unless that is done, and sets $installed to the
+# programs' folder. In the usual target folder, the dependencies are built already.
+install_last_commit() {
+    installed=$(target_dir)/installed/bin
+    (umask 022 && "$cargo" install --locked --git "file://$top" \
+        --root "${installed%/bin}" --target-dir "$(target_dir)" stallmanite)
+}
