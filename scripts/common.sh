@@ -35,6 +35,9 @@ build_release() {
 # programs' folder. In the usual target folder, the dependencies are built already.
 install_last_commit() {
     installed=$(target_dir)/installed/bin
+    ! grep -qs "$(git -C "$top" rev-parse HEAD)" "${installed%/bin}/.crates.toml" || return 0
+    # Cargo takes a git checkout for unchanging, and would install what an earlier commit built.
+    (cd "$top" && "$cargo" clean --quiet --locked --release --workspace)
     (umask 022 && "$cargo" install --locked --git "file://$top" \
         --root "${installed%/bin}" --target-dir "$(target_dir)" stallmanite)
 }
