@@ -57,6 +57,7 @@ export class Problems {
     const summary = `${say(`reason-${reason}`)} · ${say(turns === 1 ? "lost-once" : "lost", { count: turns })}`;
     const watch = button(say("watch-turn", { count: turn }), () => this.watch(turn), { class: "link" });
     const heading = element("p", { class: "row" }, place ? this.#link(place) : "", summary, watch);
-    return element("li", {}, heading, element("pre", {}, message));
+    const viewer = /** @type {HTMLElement & {phrase: (message: string) => string}} */ (part("viewer"));
+    return element("li", {}, heading, element("pre", {}, viewer.phrase(message)));
   }
 }

@@ -7,26 +7,29 @@ const ownNames = () => [...document.querySelectorAll("#own-bots option")].map((i
 
 /** Whether the visitor has typed the name, or come by a link that gives it, since the last upload. */
 let chosen = Boolean(field("name")?.value);
-/** @type {Map<string, string>} the bot that each file went to */
+/** The name that the chosen file's gives. */
+let suggested = "";
+/** @type {Map<string, string>} the bot that each such name's file went to */
 const sentAs = new Map();
 /** An upload has been sent, and its verdict has not come. */
 let awaited = false;
 
-/**
- * Without the extension, the number that a browser gives a second download, or what a name cannot hold.
- * @param {string} file
- */
-function nameFor(file) {
-  const stem = file.normalize().replace(/(\(\d+\))?(\.[^.]*)?$/, "");
-  const plain = stem.replace(/[^\p{L}\p{N}\p{M}_.-]+/gu, " ").replace(/^[^\p{L}\p{N}]+/u, "");
-  return [...plain].slice(0, 40).join("").trim();
-}
-
-function suggestName() {
+/** Fills in the name that the server would give the file. If it cannot be asked, it names the upload all the same. */
+async function suggestName() {
   const [name, file] = [field("name"), field("file")?.files?.[0]];
-  if (!name || !file || (chosen && name.value)) return;
+  if (!name || !file) return;
   const only = findForm()?.hasAttribute("data-several") ? undefined : ownNames()[0];
-  name.value = only ?? sentAs.get(nameFor(file.name)) ?? nameFor(file.name);
+  chosen &&= name.value !== "";
+  suggested = "";
+  if (!chosen) name.value = only ?? "";
+  if (only) return;
+  const answer = await fetch(`/bot-name?${new URLSearchParams({ file: file.name })}`)
+    .then((response) => (response.ok ? response.text() : ""))
+    .catch(() => "");
+  if (field("file")?.files?.[0] !== file) return;
+  suggested = answer;
+  if (!chosen) name.value = sentAs.get(answer) ?? answer;
+  sayWhatItMakes();
 }
 
 function sayWhatItMakes() {
@@ -51,7 +54,7 @@ function followVerdict() {
 function noteSent() {
   const [name, file] = [field("name"), field("file")];
   if (!name || !file) return;
-  sentAs.set(nameFor(file.files?.[0]?.name ?? ""), name.value);
+  if (suggested) sentAs.set(suggested, name.value);
   // Refused on the spot, it may only need another name. Otherwise it will be rebuilt, and must be chosen again.
   if (!document.querySelector("#upload-answer .notice")) [file.value, chosen] = ["", false];
   awaited = true;

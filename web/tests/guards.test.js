@@ -125,10 +125,10 @@ test("sessions are hidden from scripts, secure behind TLS, and dead after signin
   const client = new Client();
   const plain = await client.post("/sign-in?next=//elsewhere.test", credentials);
   assert.equal(plain.headers.get("location"), "/");
-  assert.match(plain.headers.get("set-cookie"), /^stallmanite_session=.*; HttpOnly; SameSite=Lax$/);
+  assert.match(plain.headers.get("set-cookie"), /^stallmanite_session=.*; HttpOnly; SameSite=Lax; Path=\/; Max-Age=\d+$/);
   assert.match(plain.headers.get("content-security-policy"), /^default-src 'none'; (?!.*unsafe)/);
   const proxied = await new Client().post("/sign-in", credentials, { "X-Forwarded-Proto": "https" });
-  assert.match(proxied.headers.get("set-cookie"), /; Secure$/);
+  assert.match(proxied.headers.get("set-cookie"), /; Secure;/);
 
   const kept = new Map(client.cookies);
   await client.post("/sign-out");

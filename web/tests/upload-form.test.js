@@ -57,7 +57,7 @@ test("the name follows the file until it is typed, and a second file is a second
     ["my-bot(2).wasm", "my-bot", "a new version", 2],
   ]) {
     await choose("file", file, house("idle"));
-    assert.equal(await nameField().inputValue(), name);
+    await until(`the name ${name}`, async () => (await nameField().inputValue()) === name);
     await page.getByText(`This will be ${says}`).waitFor();
     await press("Upload");
     await page.locator(".own", { hasText: name }).getByText(`Version ${version} passed`).waitFor();
@@ -85,7 +85,7 @@ test("a renamed bot keeps its games, whose lost turns are listed and linked", as
   await page.locator("#rename summary").click();
   await nameField().fill("RIVAL");
   await press("Rename it");
-  await page.getByText("Another bot is called").waitFor();
+  await page.getByText("belongs to someone else's bot").waitFor();
   await nameField().fill("Élan");
   await press("Rename it");
   await page.getByText("The bot is renamed").waitFor();

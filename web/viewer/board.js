@@ -12,24 +12,33 @@ const NOTICE = 2500;
  * @param {import("./words.js").Words} words
  */
 export function board(summary, show, playhead, words) {
-  const canvas = element("canvas", { role: "img", "aria-label": words.say(`board-${summary.game}`) });
+  const canvas = element("canvas", { role: "img", "aria-label": show.label });
   const banner = element("p", { class: "banner", role: "status" });
   const notice = element("p", { class: "notice", role: "status" });
-  const hint = element("p", { class: "hint", "aria-hidden": "true" });
+  const hint = element("p", { class: "hint", role: "status", "aria-live": "off" });
+  const ring = element("span", { class: "ring", hidden: "" });
   const verdict = verdictOf(summary, show, words);
   /** @type {import("./types.js").Scene | undefined} */
   let scene;
   /** @type {number[] | undefined} */
   let pointer;
+  /** @type {{frame: number, index: number, text: string} | undefined} the tip that the keyboard is on */
+  let chosen;
   let [timer, inView] = [0, true];
 
   const paint = () => {
     if (scene && inView) show.draw(contextOf(canvas), scene);
   };
-  const explain = () => setText(hint, pointer ? show.describe(pointer[0], pointer[1], playhead.frame) : "");
+  const explain = () => {
+    if (chosen?.frame !== playhead.frame) chosen = undefined;
+    ring.hidden = !chosen;
+    hint.setAttribute("aria-live", chosen ? "polite" : "off");
+    setText(hint, chosen?.text ?? (pointer ? show.describe(pointer[0], pointer[1], playhead.frame) : ""));
+  };
   /** @param {PointerEvent} event */
   const point = ({ type, offsetX, offsetY }) => {
     pointer = type === "pointerleave" ? undefined : [offsetX / canvas.clientWidth, offsetY / canvas.clientHeight];
+    chosen = undefined;
     explain();
   };
   keepSharp(canvas, paint);
@@ -42,13 +51,26 @@ export function board(summary, show, playhead, words) {
   canvas.addEventListener("pointerleave", point);
 
   return {
-    element: element("div", { class: "board" }, canvas, banner, notice, hint),
+    element: element("div", { class: "board" }, canvas, ring, banner, notice, hint),
     /** @param {import("./types.js").Scene} next */
     draw(next) {
       scene = next;
       paint();
       explain();
       setText(banner, playhead.frame === show.last ? verdict : (show.banner?.(playhead.frame) ?? ""));
+    },
+    /**
+     * Pauses, and rings the next or the previous thing that has a tip. Past the last, none is ringed.
+     * @param {1 | -1} step
+     */
+    nextTip(step) {
+      playhead.pause();
+      const tips = show.tips?.(playhead.frame) ?? [];
+      const index = (chosen?.index ?? (step > 0 ? -1 : tips.length)) + step;
+      const tip = tips[index];
+      chosen = tip && { frame: playhead.frame, index, text: tip.text };
+      if (tip) Object.assign(ring.style, { left: `${tip.x * 100}%`, top: `${tip.y * 100}%` });
+      explain();
     },
     /** @param {string} news */
     announce(news) {
@@ -65,9 +87,13 @@ export function board(summary, show, playhead, words) {
  * @param {import("./words.js").Words} words
  */
 function verdictOf({ seats, winner }, show, words) {
+  // Isolated, so that a right-to-left name leaves the sentence in order.
+  const isolated = (/** @type {string} */ name) => `\u2068${name}\u2069`;
+  if (seats.length === 1) {
+    return words.say("scores-alone", { bot: isolated(seats[0].bot), score: words.number(show.scores[0][show.last]) });
+  }
   const best = seats.find(({ seat }) => seat === winner);
   if (!best) return words.say("draw");
-  // Isolated, so that a right-to-left name leaves the sentence in order.
-  const names = { bot: `\u2068${best.bot}\u2069`, seat: words.seat(best.seat) };
+  const names = { bot: isolated(best.bot), seat: words.seat(best.seat) };
   return words.say(show.counted < show.last ? "wins-sudden-death" : "wins", names);
 }

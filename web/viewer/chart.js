@@ -1,11 +1,13 @@
 import { Layer, circle, contextOf, keepSharp, write } from "./canvas.js";
 import { element } from "./dom.js";
+import { inkOn } from "./theme.js";
 
 /** @import { Theme } from "./theme.js" */
 
 /**
  * @typedef {object} Plot
  * @property {{seat: string, values: ArrayLike<number>}[]} series values by frame
+ * @property {number} bottom the value at the lower edge
  * @property {number} top the value at the upper edge
  * @property {number[]} [alerts] frames to flag; with these, the series are bars and not lines
  */
@@ -19,8 +21,22 @@ const BADGE = 8;
  * @param {number} value
  */
 export function roundUp(value) {
+  if (value <= 8) return Math.max(2, 2 * Math.ceil(value / 2));
   const unit = 10 ** Math.floor(Math.log10(Math.max(10, value)));
   return unit * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((digit) => digit * unit >= value) ?? 10);
+}
+
+/**
+ * Each seat's score, on a scale that holds them all and zero.
+ * @param {import("./types.js").Seat[]} seats
+ * @param {ArrayLike<number>[]} scores
+ * @returns {Plot}
+ */
+export function scorePlot(seats, scores) {
+  const all = scores.flatMap((values) => Array.from(values));
+  const [least, most] = [Math.min, Math.max].map((pick) => all.reduce((kept, value) => pick(kept, value), 0));
+  const series = seats.map(({ seat }, index) => ({ seat, values: scores[index] }));
+  return { series, bottom: least < 0 ? -roundUp(-least) : 0, top: most > 0 || least === 0 ? roundUp(most) : 0 };
 }
 
 /** Values by frame, with a cursor that follows the playhead and can be dragged. */
@@ -62,7 +78,7 @@ export class Chart {
 
   /** @param {number} frame */
   #x(frame) {
-    return LEFT * this.#pixel + (frame / this.#show.last) * (this.#canvas.width - (LEFT + RIGHT) * this.#pixel);
+    return LEFT * this.#pixel + (frame / (this.#show.last || 1)) * (this.#canvas.width - (LEFT + RIGHT) * this.#pixel);
   }
 
   /** @param {number} share of the plot's height */
@@ -96,13 +112,13 @@ export class Chart {
   }
 
   /** @type {(context: CanvasRenderingContext2D, plot: Plot, theme: Theme) => void} */
-  #paintAxes(context, { top }, { token, font }) {
+  #paintAxes(context, { bottom, top }, { token, font }) {
     const pixel = this.#pixel;
     const lettering = { size: 11 * pixel, font, weight: 500, colour: token("muted") };
     for (const share of [0, 0.5, 1]) {
       context.fillStyle = token("line");
       context.fillRect(this.#x(0), Math.round(this.#y(share)), this.#x(this.#show.last) - this.#x(0), pixel);
-      write(context, this.#words.compact(top * share), this.#x(0) - 10 * pixel, this.#y(share), {
+      write(context, this.#words.compact(bottom + (top - bottom) * share), this.#x(0) - 10 * pixel, this.#y(share), {
         ...lettering,
         align: "right",
         room: 30 * pixel,
@@ -120,14 +136,14 @@ export class Chart {
   }
 
   /** @type {(context: CanvasRenderingContext2D, plot: Plot, theme: Theme) => void} */
-  #paintSeries(context, { series, top, alerts }, { token }) {
+  #paintSeries(context, { series, bottom, top, alerts }, { token, seatLine }) {
     const { last } = this.#show;
     const stride = Math.max(1, Math.floor(last / context.canvas.width));
     const pitch = this.#x(stride) - this.#x(0);
     const bar = pitch > 4 ? Math.floor(pitch * 0.8) : Math.ceil(pitch);
     Object.assign(context, { lineWidth: 2 * this.#pixel, lineJoin: "round" });
     for (const { seat, values } of series) {
-      context.strokeStyle = context.fillStyle = token(`seat-${seat}-ink`);
+      context.strokeStyle = context.fillStyle = seatLine(seat);
       context.beginPath();
       for (let frame = 0; frame < last + stride; frame += stride) {
         const from = Math.min(frame, last);
@@ -136,7 +152,7 @@ export class Chart {
           const y = this.#y(Math.max(...Array.from({ length: stride }, (_, next) => values[from + next] ?? 0)) / top);
           context.fillRect(Math.round(this.#x(from)), y, bar, this.#y(0) - y);
         } else {
-          context.lineTo(this.#x(from), this.#y(values[from] / top));
+          context.lineTo(this.#x(from), this.#y((values[from] - bottom) / (top - bottom)));
         }
       }
       context.stroke();
@@ -152,20 +168,21 @@ export class Chart {
    * Each line's initial, at the cursor. Those that would overlap queue up sideways.
    * @type {(context: CanvasRenderingContext2D, plot: Plot, frame: number, theme: Theme) => void}
    */
-  #drawBadges(context, { series, top }, frame, { token, font }) {
+  #drawBadges(context, { series, bottom, top }, frame, theme) {
     const radius = BADGE * this.#pixel;
     const way = frame > this.#show.last * 0.7 ? -1 : 1;
     /** @type {number[][]} */
     const placed = [];
     for (const { seat, values } of series) {
-      const y = this.#y(values[frame] / top);
+      const y = this.#y((values[frame] - bottom) / (top - bottom));
       let x = this.#x(frame);
       while (placed.some(([u, v]) => Math.hypot(u - x, v - y) < 1.7 * radius)) x += way * radius * 0.5;
       placed.push([x, y]);
       circle(context, x, y, radius);
-      context.fillStyle = token(`seat-${seat}`);
+      context.fillStyle = theme.seat(seat);
       context.fill();
-      write(context, this.#words.initial(seat), x, y, { size: radius * 1.3, font, colour: token("on-seat") });
+      const lettering = { size: radius * 1.3, font: theme.font, colour: inkOn(theme.seat(seat)) };
+      write(context, this.#words.initial(seat), x, y, lettering);
     }
   }
 }

@@ -42,7 +42,7 @@ export function controls(playhead, show, words, extras) {
     setText(caption, text);
     scrubber.valueAsNumber = playhead.frame;
     scrubber.setAttribute("aria-valuetext", text);
-    scrubber.style.setProperty("--played", `${playhead.frame / show.last}`);
+    scrubber.style.setProperty("--played", `${playhead.frame / (show.last || 1)}`);
   });
 
   const back = iconButton("back", words.say("back"), () => playhead.step(-1));

@@ -1,3 +1,5 @@
+import { inkOn } from "./theme.js";
+
 /**
  * An element. Strings become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -19,6 +21,17 @@ export function element(tag, attributes = {}, ...children) {
  */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
+}
+
+/**
+ * Control characters as their visible symbols, so that a bot or a game can neither hide nor reorder its text.
+ * @param {string} text
+ */
+export function visible(text) {
+  return text.replace(/\r?\n$/, "").replace(/\r\n|[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (control) => {
+    if (control === "\r\n") return "\n";
+    return control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd";
+  });
 }
 
 const ICONS = {
@@ -69,6 +82,6 @@ export function iconButton(icon, label, act) {
  */
 export function chip(seat, words) {
   const made = element("span", { class: "chip", "aria-hidden": "true" }, words.initial(seat));
-  made.style.background = `var(--seat-${seat})`;
+  Object.assign(made.style, { background: words.colour(seat), color: inkOn(words.colour(seat)) });
   return made;
 }

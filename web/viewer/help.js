@@ -2,11 +2,11 @@ import { element, iconButton } from "./dom.js";
 
 /**
  * What the game's symbols mean and what the keys do, and the button that shows it.
- * @param {string} game
+ * @param {string} drawing
  * @param {import("./keys.js").Binding[]} bindings
  * @param {import("./words.js").Words} words
  */
-export function help(game, bindings, words) {
+export function help(drawing, bindings, words) {
   /** @param {(Node | string)[][]} rows */
   const list = (rows) =>
     element("dl", {}, ...rows.flatMap(([term, means]) => [element("dt", {}, term), element("dd", {}, means)]));
@@ -18,7 +18,7 @@ export function help(game, bindings, words) {
     element(
       "div",
       { tabindex: "0", role: "group", "aria-label": words.say("help") },
-      list(words.legend(game)),
+      list(words.legend(drawing)),
       list(bindings.map(({ shown, does }) => [element("kbd", {}, shown), does])),
     ),
   );

@@ -44,7 +44,7 @@ export class Inspector {
     this.#fuelChart.element.firstElementChild?.append(this.#fuelUsed);
 
     const setbacks = [{ key: "l", label: words.say("next-lost"), frames: summary.seats.map(lostFrames) }];
-    if (show.drops) setbacks.push({ key: "d", label: words.say("next-drop"), frames: show.drops });
+    setbacks.push(...(show.setbacks ?? []));
     this.#jumps = setbacks.map(({ key, label, frames }) => {
       const jump = () => {
         const own = frames[this.#picker.selectedIndex];
@@ -126,5 +126,5 @@ export class Inspector {
 function fuelPlot({ seat, budget, fuel }, lost) {
   const peak = fuel.reduce((most, used) => (used < budget ? Math.max(most, used) : most), 0);
   const top = peak > 0 ? Math.min(budget, roundUp(peak)) : budget;
-  return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], top, alerts: lost };
+  return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], bottom: 0, top, alerts: lost };
 }

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element, visible } from "./dom.js";
 import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
 
 /**
@@ -12,17 +12,6 @@ import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
 
 /** Older entries wait behind a button once this many entries or characters are on show. */
 const [MOST_ENTRIES, MOST_CHARACTERS] = [40, 8000];
-
-/**
- * Control characters as their visible symbols, so that a log can neither hide nor reorder its text.
- * @param {string} text
- */
-function visible(text) {
-  return text.replace(/\r?\n$/, "").replace(/\r\n|[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (control) => {
-    if (control === "\r\n") return "\n";
-    return control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd";
-  });
-}
 
 /**
  * @param {string} label
@@ -62,7 +51,7 @@ export function logPanel(all, seat, show, playhead, words) {
       return [heading, button(label, () => playhead.stopAt(first))];
     }
     const [said, ...backtrace] = visible(failure).split("\n  ← ");
-    const message = element("pre", { class: "failure" }, said);
+    const message = element("pre", { class: "failure" }, words.translate(said));
     if (backtrace.length === 0) return [heading, message];
     // Folded, or it would push the message out of view.
     const calls = element("pre", {}, backtrace.map((call) => `← ${call}`).join("\n"));

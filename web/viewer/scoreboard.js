@@ -17,7 +17,7 @@ export function scoreboard({ seats }, show, words) {
     const name = element("span", { class: "name" }, element("bdi", { title: seat.bot }, seat.bot), flag);
     const detail = element("span", { class: "detail" }, words.seat(seat.seat), tallies);
     const row = element("li", { "data-seat": seat.seat }, chip(seat.seat, words), name, detail, score);
-    row.style.setProperty("--seat", `var(--seat-${seat.seat})`);
+    row.style.setProperty("--seat", words.colour(seat.seat));
     return { row, score, tallies, flag, lost: lostFrames(seat) };
   });
   const list = element("ul", { class: "scoreboard", "aria-label": words.say("scores") }, ...rows.map(({ row }) => row));
@@ -32,13 +32,13 @@ export function scoreboard({ seats }, show, words) {
       rows.forEach(({ row, score, tallies, flag, lost }, index) => {
         const lostSoFar = countBefore(lost, Math.min(frame, show.counted));
         const parts = [...show.tallies(index, frame), ...(lostSoFar ? [words.count("lost-turns", lostSoFar)] : [])];
-        setText(score, `${scores[index]}`);
+        setText(score, `${scores[index]}`.replace("-", "−"));
         setText(tallies, parts.map((part) => ` · ${part}`).join(""));
         const reason = lostReason(seats[index], frame);
         setText(flag, over ? words.ordinal(seats[index].rank) : reason ? words.reason(reason) : "");
         flag.classList.toggle("lost", reason !== undefined);
         row.style.setProperty("--slide", `${order.indexOf(index) - index}`);
-        row.style.setProperty("--share", `${scores[index] / Math.max(1, ...scores)}`);
+        row.style.setProperty("--share", `${Math.max(0, scores[index]) / Math.max(1, ...scores)}`);
       });
     },
   };

@@ -1,5 +1,5 @@
 import { board } from "./board.js";
-import { Chart, roundUp } from "./chart.js";
+import { Chart, scorePlot } from "./chart.js";
 import { controls, playButton } from "./controls.js";
 import { element, iconButton } from "./dom.js";
 import { help } from "./help.js";
@@ -26,11 +26,8 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   const scores = scoreboard(summary, show, words);
   const chart = new Chart(show.chartTitle, show, playhead, words);
   const inspector = new Inspector(summary, show, playhead, words, repaint);
-  const plot = {
-    series: summary.seats.map(({ seat }, index) => ({ seat, values: show.scores[index] })),
-    top: roundUp(Math.max(...show.scores.map((values) => Math.max(...Array.from(values))))),
-  };
-  let theme = readTheme(host);
+  const plot = scorePlot(summary.seats, show.scores);
+  let theme = readTheme(host, words.colour);
   let shown = -1;
 
   function paint() {
@@ -47,7 +44,7 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   }
 
   function repaint() {
-    theme = readTheme(host);
+    theme = readTheme(host, words.colour);
     shown = -1;
     paint();
   }
@@ -60,8 +57,11 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   const overview = element("div", { class: "overview" }, scores.element);
   const panels = element("div", { class: "panels" }, overview);
   const side = element("div", { class: "side" }, panels);
-  const screen = element("div", { class: `screen ${summary.game}`, tabindex: "-1" }, view.element, side);
+  const screen = element("div", { class: "screen", tabindex: "-1" }, view.element, side);
   screen.style.setProperty("--aspect", `${show.aspect}`);
+  screen.style.setProperty("--banner-at", `${show.bannerAt ?? 0.5}`);
+  screen.style.setProperty("--caption-width", `${show.captionWidth ?? 10.5}em`);
+  screen.classList.toggle("crowded", summary.seats.length > 4);
   const keys = playbackKeys(playhead, words);
   if (compact) {
     view.element.append(playButton(playhead, words));
@@ -71,6 +71,10 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   } else {
     const extras = linked ? [linkButton(playhead, words, view.announce)] : [];
     keys.push(...inspector.keys);
+    if (show.tips) {
+      const tour = { t: () => view.nextTip(1), "shift+t": () => view.nextTip(-1) };
+      keys.push({ shown: words.say("tip-keys"), does: words.say("next-tip"), keys: tour });
+    }
     if (document.fullscreenEnabled) {
       const toggle = () =>
         void (document.fullscreenElement === host ? document.exitFullscreen() : host.requestFullscreen());
@@ -78,7 +82,7 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
       keys.push({ shown: "F", does: words.say("full-screen"), keys: { f: toggle } });
     }
     keys.push({ shown: "?", does: words.say("help"), keys: { "?": () => guide.open() } });
-    const guide = help(summary.game, keys, words);
+    const guide = help(summary.drawing, keys, words);
     side.before(controls(playhead, show, words, [...extras, guide.button]));
     overview.append(chart.element);
     panels.append(element("div", { class: "details" }, show.panel?.element ?? "", embedded ? "" : inspector.element));

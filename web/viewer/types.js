@@ -7,7 +7,12 @@
 
 /**
  * What the server's frames say about any game.
- * @typedef {{game: string, seats: Seat[], winner: string | null}} Summary
+ * @typedef {object} Summary
+ * @property {string} drawing the folder whose `show.js` draws it
+ * @property {string[]} seatNames all of the game's, occupied or not
+ * @property {string[]} colours one for each of those
+ * @property {Seat[]} seats
+ * @property {string | null} winner
  */
 
 /** @typedef {{x: number, y: number, colour: string, text: string}} Mark */
@@ -28,16 +33,20 @@
  * @property {number} counted the frames before this one count towards the tallies; sudden death does not
  * @property {number} pace frames a second at normal speed
  * @property {number} aspect the board's width over its height
+ * @property {string} label what the board is, for those who cannot see it
+ * @property {number} [bannerAt] how far down the board news is shown; halfway by default
+ * @property {number} [captionWidth] in ems, if the captions are long
  * @property {string} chartTitle
  * @property {{frame: number, label: string}[]} chapters the chart's divisions
  * @property {ArrayLike<number>[]} scores for each occupied seat, by frame
- * @property {number[][]} [drops] for each occupied seat, the frames in which it drops a packet
+ * @property {{key: string, label: string, frames: number[][]}[]} [setbacks] frames to jump to, for each occupied seat
  * @property {(frame: number) => string} caption
  * @property {(frame: number) => string} shortCaption names the frame in a log's margin
  * @property {(seat: number, frame: number) => string[]} tallies
  * @property {(frame: number) => string} [banner] news to show over the board
  * @property {(context: CanvasRenderingContext2D, scene: Scene) => void} draw
  * @property {(x: number, y: number, frame: number) => string} describe what lies at a point; both run from 0 to 1
+ * @property {(frame: number) => {x: number, y: number, text: string}[]} [tips] the points that the keyboard visits
  * @property {{element: HTMLElement, show: (frame: number) => void}} [panel]
  */
 

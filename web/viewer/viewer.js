@@ -49,6 +49,18 @@ class Viewer extends HTMLElement {
     return this.#game?.show.shortCaption(frame) ?? `${frame}`;
   }
 
+  /**
+   * What the referee said of a lost turn, in the page's language if it has a translation.
+   * @param {string} message
+   */
+  phrase(message) {
+    return wordsFor(this.#language).translate(message);
+  }
+
+  get #language() {
+    return this.closest("[lang]")?.getAttribute("lang") ?? "en";
+  }
+
   /** Gives the viewer the keyboard. */
   focus() {
     /** @type {HTMLElement | null} */ (this.#content.querySelector(".screen"))?.focus({ preventScroll: true });
@@ -70,7 +82,7 @@ class Viewer extends HTMLElement {
   async #open() {
     this.#showing?.abort();
     const { signal } = (this.#showing = new AbortController());
-    const words = wordsFor(this.closest("[lang]")?.getAttribute("lang") ?? "en");
+    let words = wordsFor(this.#language);
     // The last game stays up until the next has come, so the page does not jump.
     if (this.dataset.state !== "ready") {
       this.#content.replaceChildren(element("div", { class: "message", role: "status" }, words.say("loading")));
@@ -79,7 +91,12 @@ class Viewer extends HTMLElement {
     try {
       const response = await download(this.getAttribute("frames") ?? "", signal);
       const { header, body } = unpack(await response.arrayBuffer());
-      const script = await import(`./${header.game}/show.js`);
+      // Until the server sends these.
+      header.drawing ??= header.game;
+      header.seatNames ??= header.layout?.seats ?? header.seats.map((/** @type {any} */ { seat }) => seat);
+      header.colours ??= header.seatNames.map((/** @type {string} */ seat) => getComputedStyle(this).getPropertyValue(`--seat-${seat}`).trim());
+      words = wordsFor(this.#language, header);
+      const script = await import(`./${header.drawing}/show.js`);
       const [show] = await Promise.all([script.open(header, body, words, signal), this.#styled]);
       signal.throwIfAborted();
       this.#present(header, show, words, signal);

@@ -1,7 +1,10 @@
 //! The site's cookies. Their values are tokens and keys of our own making, so none needs quoting.
 
+use std::time::Duration;
+
 use axum::http::header::{COOKIE, FORWARDED, ORIGIN};
 use axum::http::{HeaderMap, HeaderValue};
+use axum_extra::extract::cookie;
 
 #[derive(Clone, Copy)]
 pub enum Cookie {
@@ -39,7 +42,8 @@ impl Cookie {
     }
 
     pub fn read(self, headers: &HeaderMap) -> Option<&str> {
-        // Bytes, not text: another program on this host may have set a cookie that is not ASCII.
+        // Not axum-extra's `CookieJar`, which drops the whole header if another program on this host
+        // has set a cookie that is not ASCII.
         let pairs =
             headers.get_all(COOKIE).iter().flat_map(|it| it.as_bytes().split(|&b| b == b';'));
         pairs
@@ -52,11 +56,13 @@ impl Cookie {
     pub fn set(self, value: &str, secure: bool) -> HeaderValue {
         let value: String = value.chars().filter(|&c| c.is_ascii_graphic() && c != ';').collect();
         let lifetime = if value.is_empty() { 0 } else { self.lifetime_seconds() };
-        let secure = if secure { "; Secure" } else { "" };
-        let name = self.name();
-        format!("{name}={value}; Path=/; Max-Age={lifetime}; HttpOnly; SameSite=Lax{secure}")
-            .try_into()
-            .expect("printable ASCII is a valid header value")
+        let cookie = cookie::Cookie::build((self.name(), value))
+            .path("/")
+            .max_age(Duration::from_secs(lifetime.into()).try_into().expect("at most a year"))
+            .http_only(true)
+            .same_site(cookie::SameSite::Lax)
+            .secure(secure);
+        cookie.to_string().try_into().expect("printable ASCII is a valid header value")
     }
 }
 
@@ -69,4 +75,17 @@ pub fn behind_tls(headers: &HeaderMap) -> bool {
     text("x-forwarded-proto").starts_with("https")
         || text(FORWARDED.as_str()).contains("proto=https")
         || text(ORIGIN.as_str()).starts_with("https:")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_programs_cookie_does_not_hide_ours() {
+        let header = b"theirs=caf\xe9; stallmanite_theme=; stallmanite_theme=dark; a=\xc3\xa9";
+        let headers = HeaderMap::from_iter([(COOKIE, HeaderValue::from_bytes(header).unwrap())]);
+        assert_eq!(Cookie::Theme.read(&headers), Some("dark"));
+        assert_eq!(Cookie::Session.read(&headers), None);
+    }
 }

@@ -117,9 +117,18 @@ impl Problem {
             detail,
             field: error.field().map(str::to_owned),
             retry_after: error.retry_after(),
-            ..Self::new(status, message.text().unwrap_or_else(|| error.to_string()))
+            ..Self::new(status, message.text().unwrap_or_else(|| sentence(error)))
         }
     }
+}
+
+/// The error's own English, which `web/locales` replaces only where a page must say something else.
+fn sentence(error: &Error) -> String {
+    let mut text = format!("{error}.");
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 /// A cause cut at its backticks, so that every second piece is code. An odd backtick is a user's.

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::fmt;
 
 use axum::http::HeaderMap;
-use axum::http::header::ACCEPT_LANGUAGE;
 use fluent_templates::fluent_bundle::FluentValue;
 use fluent_templates::{Loader, langid, static_loader};
 use stallmanite_cause::Cause;
+use stallmanite_viewer::preferred_language;
 
 use crate::cookies::Cookie;
 
@@ -42,20 +42,8 @@ impl Language {
 
     /// The visitor's choice, or else the browser's.
     pub fn of(headers: &HeaderMap) -> Self {
-        let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
         let chosen = Cookie::Language.read(headers).and_then(Self::from_tag);
-        chosen.unwrap_or_else(|| Self::negotiate(accepted.unwrap_or_default()))
-    }
-
-    /// The language that an `Accept-Language` header likes best.
-    pub fn negotiate(header: &str) -> Self {
-        let offers = header.split(',').filter_map(|offer| {
-            let (tag, weight) = offer.split_once(';').unwrap_or((offer, "q=1"));
-            let weight: f32 = weight.trim().strip_prefix("q=")?.parse().ok()?;
-            (weight > 0.0).then_some((Self::from_tag(tag)?, weight))
-        });
-        let best = offers.reduce(|best, offer| if offer.1 > best.1 { offer } else { best });
-        best.map(|(language, _)| language).unwrap_or_default()
+        chosen.or_else(|| Self::from_tag(preferred_language(headers))).unwrap_or_default()
     }
 
     pub fn message(self, key: impl Into<Cow<'static, str>>) -> Message {
@@ -160,6 +148,8 @@ impl fmt::Display for Message {
 
 #[cfg(test)]
 mod tests {
+    use axum::http::HeaderMap;
+    use axum::http::header::ACCEPT_LANGUAGE;
     use stallmanite_cause::cause;
 
     use super::Language::{self, English, French};
@@ -174,7 +164,8 @@ mod tests {
             ("fr;q=nan,;;", English),
             ("", English),
         ] {
-            assert_eq!(Language::negotiate(header), language, "{header}");
+            let headers = HeaderMap::from_iter([(ACCEPT_LANGUAGE, header.parse().unwrap())]);
+            assert_eq!(Language::of(&headers), language, "{header}");
         }
     }
 

@@ -57,6 +57,7 @@ pub fn router(arena: Arena) -> Router {
         .route("/editor", get(editor::start))
         .route("/editor/names/{game}/{language}", get(editor::names))
         .route("/contests/{slug}/editor", get(editor::show))
+        .route("/bot-name", get(upload::suggest_name))
         .route("/preferences", post(pages::preferences::set))
         .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
         .route("/sign-up", get(sign_in::show_sign_up).post(sign_in::sign_up))

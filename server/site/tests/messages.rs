@@ -45,6 +45,14 @@ fn causes() -> BTreeMap<String, String> {
     causes
 }
 
+/// The key of each of the arena's errors that a page can meet.
+fn error_keys() -> Vec<String> {
+    let source = include_str!("../../arena/src/error.rs");
+    let arms = source.lines().filter(|line| line.contains(" => (") && line.ends_with("\"),"));
+    let codes = arms.filter_map(|arm| arm.split('"').nth(1)).filter(|&code| code != "wrong_token");
+    codes.map(|code| format!("error-{code}")).collect()
+}
+
 /// The words that come straight after each `marker`.
 fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
     let ends = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_';
@@ -54,8 +62,12 @@ fn words_after<'a>(text: &'a str, marker: &str) -> BTreeSet<&'a str> {
 #[test]
 fn both_languages_have_every_key_with_the_same_arguments() {
     let (mut english, mut french) = (messages("en"), messages("fr"));
-    // Their English is the rules', against which the viewer's tests check them.
-    french.retain(|key, _| !key.starts_with("diplomacy-"));
+    // These errors' English is the arena's own.
+    for key in error_keys().into_iter().filter(|key| !english.contains_key(key)) {
+        assert!(french.remove(&key).is_some(), "{key} has no French");
+    }
+    // Their English is the referee's, against which the viewer's tests check them.
+    french.retain(|key, _| !key.starts_with("phrase-"));
     english.extend(causes());
     assert_eq!(english.keys().collect::<Vec<_>>(), french.keys().collect::<Vec<_>>());
     for (key, text) in &english {

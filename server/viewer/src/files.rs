@@ -5,7 +5,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use rust_embed::RustEmbed;
 
-use crate::words::CATALOGUE;
+use crate::words::{CATALOGUE, preferred_language};
 
 #[derive(RustEmbed)]
 #[folder = "../../web/viewer"]
@@ -48,10 +48,7 @@ pub fn page<S: Clone + Send + Sync + 'static>() -> Router<S> {
 }
 
 async fn home(headers: HeaderMap) -> impl IntoResponse {
-    let wanted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
-    let wanted = wanted.unwrap_or_default().to_ascii_lowercase();
-    let mut languages = wanted.split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
-    let language = languages.find(|&language| matches!(language, "en" | "fr")).unwrap_or("en");
+    let language = preferred_language(&headers);
     ([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(PAGE.replace("{language}", language)))
 }
 

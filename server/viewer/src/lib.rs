@@ -15,4 +15,4 @@ mod words;
 pub use files::{files, page, router};
 pub use frames::{DamagedReplay, frames};
 pub use journal::journals;
-pub use words::refusal;
+pub use words::{preferred_language, refusal};

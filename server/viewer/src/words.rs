@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::header::ACCEPT_LANGUAGE;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use fluent_syntax::ast::{
     Entry, Expression, InlineExpression, Pattern, PatternElement, VariantKey,
@@ -17,8 +18,7 @@ use stallmanite_cause::Cause;
 struct Locales;
 
 /// The starts of the keys that the viewer is sent.
-const FAMILIES: [&str; 6] =
-    ["viewer-", "legend-", "seat-", "reason-", "diplomacy-", "cause-replay-"];
+const FAMILIES: [&str; 6] = ["viewer-", "legend-", "seat-", "reason-", "phrase-", "cause-replay-"];
 
 /// The script that web/viewer/catalogue.d.ts describes.
 pub static CATALOGUE: LazyLock<String> = LazyLock::new(|| {
@@ -38,6 +38,20 @@ pub static CATALOGUE: LazyLock<String> = LazyLock::new(|| {
     }
     format!("export default {languages};")
 });
+
+/// `en` or `fr`, whichever a request's `Accept-Language` likes better; `en` if it likes neither.
+pub fn preferred_language(headers: &HeaderMap) -> &'static str {
+    let header = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    // The library sorts by weight, and a sort may panic on NaN.
+    let header = header.unwrap_or_default().to_ascii_lowercase().replace("nan", "0");
+    let known = |tag: &str| ["en", "fr"].into_iter().find(|&it| tag.split('-').next() == Some(it));
+    let offers = accept_language::parse_with_quality(&header);
+    offers
+        .iter()
+        .filter(|(_, weight)| *weight > 0.0)
+        .find_map(|(tag, _)| known(tag))
+        .unwrap_or("en")
+}
 
 /// Text with `{name}` for each variable; or, for a message that is one choice, such text by variant.
 fn phrase(pattern: &Pattern<&str>) -> Value {

@@ -1,6 +1,8 @@
-//! The viewer translates the rules' English by its text, so a reworded reason must not slip by.
+//! The viewer translates the referee's English by its text, so a reworded reason must not slip by.
 
 const FRENCH: &str = include_str!("../../../web/locales/fr/diplomacy.ftl");
+const TRAPS: &str = include_str!("../../../web/locales/fr/traps.ftl");
+const FAULTS: &str = include_str!("../../../engine/referee/src/sandbox/fault.rs");
 const VERDICTS: &str = include_str!("../../../engine/rules/src/diplomacy/verdict.rs");
 
 #[test]
@@ -11,10 +13,23 @@ fn every_reason_for_a_failed_order_has_its_french() {
     let succeeded = stallmanite_rules::diplomacy::Verdict::Succeeded.reason();
     let reasons: Vec<_> = phrases.filter(|&reason| reason != succeeded).collect();
     assert!(reasons.len() > 20, "the reasons have moved: {reasons:?}");
-    let key = |reason: &str| {
-        let words = reason.split(|c: char| !c.is_ascii_lowercase()).filter(|it| !it.is_empty());
-        format!("diplomacy-{} =", words.collect::<Vec<_>>().join("-"))
+    assert_translated(&reasons, FRENCH);
+}
+
+#[test]
+fn every_trap_has_its_french() {
+    let texts = FAULTS.split('"').skip(1).step_by(2);
+    let traps: Vec<_> =
+        texts.filter(|text| text.starts_with("it ") || text.starts_with("an ")).collect();
+    assert!(traps.len() >= 8, "the messages have moved: {traps:?}");
+    assert_translated(&traps, TRAPS);
+}
+
+fn assert_translated(phrases: &[&str], french: &str) {
+    let key = |phrase: &str| {
+        let words = phrase.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+        format!("phrase-{} =", words.collect::<Vec<_>>().join("-").to_lowercase())
     };
-    let missing: Vec<_> = reasons.iter().filter(|reason| !FRENCH.contains(&key(reason))).collect();
+    let missing: Vec<_> = phrases.iter().filter(|phrase| !french.contains(&key(phrase))).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }

@@ -8,7 +8,6 @@ field-new_bot_name = New name
 hint-new_bot_name = It keeps its versions, rating and games. Old replays keep the old name.
 notice-renamed = The bot is renamed.
 ruling-renaming = Bot renamed
-error-name_taken = Another bot is called “{ $name }”. Choose another name.
 error-wait-hours = You have reached a limit. Try again in { $n } hours.
 error-address = This address is mistyped or out of date.
 error-not-accepted = This was not accepted.

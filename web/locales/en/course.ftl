@@ -1,5 +1,4 @@
 error-archived = This contest is archived, so nothing in it can change.
-error-wrong_team_code = No team of this contest has that code.
 error-perhaps-private = If it is a private contest’s, sign in first.
 contest-archived = Archived
 contest-private = Members only
@@ -159,8 +158,6 @@ afterwards-delete-about = Its bots, sources, games and marks are erased for good
 field-confirm = Its short name
 notice-copied = The contest is copied. Give it its dates.
 notice-contest-deleted = The contest is deleted.
-error-admin_only = Only an admin may do this, or within a contest its staff.
-error-owner_only = Only the owner, their team or the staff may do this.
 static-title = Keep it on any web host
 static-about = Plain files with the description, the results, and the games in the viewer. They hold no source, log, mark or hidden round. They show logins if the contest does, even if it is private.
 static-download = Download the site (zip)

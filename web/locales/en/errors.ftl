@@ -5,24 +5,12 @@ error-forged = This form is out of date, or came from another site. Go back, rel
 error-unreadable = The form did not arrive whole. Go back and send it again.
 error-oversized = That is more than this server takes. Check that you chose the right file.
 error-sign_in_required = Sign in first.
-error-wrong_credentials = Wrong login or password.
-error-wrong_password = The current password is wrong.
 error-sign_up_closed = Sign-up is closed. Ask the organiser for an account.
 error-join_required = Join the contest first, with the code from the organiser.
-error-wrong_join_code = That is not this contest’s join code.
 error-not_open_yet = This contest does not take uploads yet. You can already work on your bot.
 error-deadline_passed = The deadline has passed, so the bots can no longer change.
-error-disqualified = { $name } is disqualified. Speak to the organiser.
-error-not_published = This module has not been published.
 error-not_found = There is nothing at this address. It may be mistyped, withdrawn, or not revealed yet.
-error-logs_dropped = This game’s logs were dropped to make room. Play a challenge to get fresh ones.
-error-login_taken = The login “{ $name }” is taken. Choose another.
 error-slug_taken = Another contest has the short name “{ $name }”. Choose another.
-error-too_many_bots =
-    { $count ->
-        [one] This contest allows one bot each. Upload a new version under the name “{ $name }”, or withdraw that bot.
-       *[other] This contest allows { $n } bots each. Upload a new version under the name “{ $name }”, or withdraw a bot.
-    }
 error-conflict = This cannot be done now.
 error-too_large = The file is larger than { $n } MiB.
 error-invalid = Check the field “{ $field }”.
@@ -32,5 +20,3 @@ error-too_many_requests =
         [one] Too many tries. Wait a minute.
        *[other] Too many tries. Wait { $n } minutes.
     }
-error-unavailable = The server cannot reach its database. Try again in a moment.
-error-internal = The server met a fault of its own. Try again, and tell the organiser if it lasts.

@@ -42,7 +42,6 @@ viewer-lost-turns =
     }
 viewer-follow = Seat to follow
 viewer-next-lost = Next lost turn
-viewer-next-drop = Next dropped packet
 viewer-fuel = Fuel per turn
 viewer-fuel-used = { $used } of { $budget }
 viewer-log = Log
@@ -51,44 +50,17 @@ viewer-log-later = Nothing yet: the log starts at turn { $turn }.
 viewer-log-private = Only this bot’s owner and the admins can read its log.
 viewer-show-marks = Show its marks on the board
 viewer-score = Score
-viewer-round = Round { $round }
 viewer-turn-of = Turn { $turn } / { $turns }
 viewer-sudden-death = Sudden death
-viewer-sudden-death-turn = Sudden death, turn { $turn }
-viewer-sudden-death-rule = Sudden death: the first to deliver alone wins
-viewer-delivered =
-    { $count ->
-       *[other] { $n } delivered
-    }
-viewer-dropped =
-    { $count ->
-       *[other] { $n } dropped
-    }
-viewer-cell = Global ({ $x }, { $y }) · local to { $seat } ({ $localX }, { $localY })
-viewer-centres = Supply centres
-viewer-spring = Spring { $year }
-viewer-autumn = Autumn { $year }
-viewer-winter = Winter { $year }
-viewer-movement = Movement
-viewer-retreats = Retreats
-viewer-adjustments = Builds and removals
-viewer-final-position = Final position
-viewer-units =
-    { $count ->
-        [one] { $n } unit
-       *[other] { $n } units
-    }
-viewer-orders = Orders
-viewer-not-given = no order
-viewer-no-orders = No orders.
-viewer-board-conveyor = The conveyor board
-viewer-board-diplomacy = The map of Europe
+viewer-board = The board of { $title }
+viewer-actions = This turn’s actions
+viewer-game-over = The game is over.
+viewer-scores-alone = { $bot } scores { $score }
+viewer-tip-keys = T, Shift T
+viewer-next-tip = Describe the next or the previous thing on the board
 viewer-refused = The server answered with error { $status }. Try again in a moment.
 viewer-help = Symbols and shortcuts
 viewer-close = Close
-viewer-dislodged = dislodged
-viewer-destroyed = destroyed: it had no retreat
-viewer-disbanded = disbanded
 viewer-log-earlier =
     { $count ->
         [one] Show { $n } earlier turn

@@ -40,7 +40,6 @@ viewer-lost-turns =
     }
 viewer-follow = Place à suivre
 viewer-next-lost = Tour perdu suivant
-viewer-next-drop = Chute suivante
 viewer-fuel = Carburant par tour
 viewer-fuel-used = { $used } sur { $budget }
 viewer-log = Journal
@@ -49,46 +48,17 @@ viewer-log-later = Rien pour l’instant : le journal commence au tour { $turn 
 viewer-log-private = Seuls le propriétaire de ce bot et les administrateurs peuvent lire son journal.
 viewer-show-marks = Afficher ses marques sur le plateau
 viewer-score = Score
-viewer-round = Manche { $round }
 viewer-turn-of = Tour { $turn } / { $turns }
 viewer-sudden-death = Mort subite
-viewer-sudden-death-turn = Mort subite, tour { $turn }
-viewer-sudden-death-rule = Mort subite : le premier à livrer seul gagne
-viewer-delivered =
-    { $count ->
-        [one] { $n } livré
-       *[other] { $n } livrés
-    }
-viewer-dropped =
-    { $count ->
-        [one] { $n } tombé
-       *[other] { $n } tombés
-    }
-viewer-cell = Global ({ $x }, { $y }) · local pour { $seat } ({ $localX }, { $localY })
-viewer-centres = Centres de ravitaillement
-viewer-spring = Printemps { $year }
-viewer-autumn = Automne { $year }
-viewer-winter = Hiver { $year }
-viewer-movement = Mouvements
-viewer-retreats = Retraites
-viewer-adjustments = Ajustements
-viewer-final-position = Position finale
-viewer-units =
-    { $count ->
-        [one] { $n } unité
-       *[other] { $n } unités
-    }
-viewer-orders = Ordres
-viewer-not-given = sans ordre
-viewer-no-orders = Aucun ordre.
-viewer-board-conveyor = Le plateau de tapis roulants
-viewer-board-diplomacy = La carte de l’Europe
+viewer-board = Le plateau de { $title }
+viewer-actions = Actions de ce tour
+viewer-game-over = La partie est finie.
+viewer-scores-alone = { $bot } marque { $score }
+viewer-tip-keys = T, Maj T
+viewer-next-tip = Décrire l’élément suivant ou précédent du plateau
 viewer-refused = Le serveur a répondu par l’erreur { $status }. Réessayez dans un instant.
 viewer-help = Symboles et raccourcis
 viewer-close = Fermer
-viewer-dislodged = délogée
-viewer-destroyed = détruite : aucune retraite
-viewer-disbanded = dissoute
 viewer-log-earlier =
     { $count ->
         [one] Afficher { $n } tour précédent

@@ -28,7 +28,7 @@ export class Floor {
   draw(stage, frame, drift) {
     const { context, cell, layout, theme } = stage;
     const phase = Math.floor(drift * BELT_SPEED * 2 * PHASES) % PHASES;
-    const tints = [...NEUTRALS, ...layout.seats.map((seat) => theme.token(`seat-${seat}`))];
+    const tints = [...NEUTRALS, ...layout.seats.map((seat) => theme.seat(seat))];
     const sprites = this.#sprites.get(4 * cell, tints.length * cell, [phase, theme], (layer) =>
       tints.forEach((tint, row) => STEPS.forEach((_, way) => paintBelt(layer, cell, row, way, tint, phase))),
     );
@@ -139,7 +139,7 @@ export function drawBeam({ context, cell, layout, theme }, seat, beam, progress,
   const [first, last] = [layout.cells.indexOf(seat), layout.cells.lastIndexOf(seat)];
   const [left, top] = [(first % layout.size) * cell, Math.floor(first / layout.size) * cell];
   const span = ((last - first) % layout.size) * cell + cell;
-  const light = mix(theme.token(`seat-${seat}`), WHITE, 0.2);
+  const light = mix(theme.seat(seat), WHITE, 0.2);
   context.save();
   Object.assign(context, { fillStyle: light, globalCompositeOperation: "lighter", globalAlpha: lost ? 0.04 : 0.2 });
   context.fillRect(left, y, span, cell);

@@ -29,7 +29,7 @@ export function drawBorder({ context, cell, layout, theme, seats }, frame, round
       ...lettering,
       size: cell * 0.42,
       weight: 700,
-      colour: theme.token(`seat-${seat}`),
+      colour: theme.seat(seat),
       align,
       room,
     });

@@ -111,7 +111,7 @@ export function drawTraces(stage, frame, age) {
       strokeCased(context, "#ff5147", cell * 0.085, BLACK);
     }
     if (packet.fate === Fate.Scores) {
-      const colour = mix(theme.token(`seat-${layout.seats[packet.seat]}`), WHITE, 0.35);
+      const colour = mix(theme.seat(layout.seats[packet.seat]), WHITE, 0.35);
       ripple(stage, [x, y], since / 2, colour);
       context.globalAlpha = 1 - ease(age, TRACE_TURNS - 1.5, TRACE_TURNS);
       write(context, `+${packet.value}`, x, y - cell * (0.62 + 0.14 * since), {

@@ -40,12 +40,16 @@ export function open({ layout, seats, turns, turnsPerSecond, rounds }, body, wor
   const inSuddenDeath = (/** @type {number} */ frame) => last > turns && frame >= turns;
   const chapters = rounds.map((frame, index) => ({ frame, label: words.say("round", { round: index + 1 }) }));
 
+  const { scores, drops } = totals(frames, seats.length);
+
   return {
-    ...totals(frames, seats.length),
+    scores,
+    setbacks: [{ key: "d", label: words.say("next-drop"), frames: drops }],
     last,
     counted: turns,
     pace: turnsPerSecond,
     aspect: 1,
+    label: words.say("board-conveyor"),
     chartTitle: words.say("score"),
     chapters: last > turns ? [...chapters, { frame: turns, label: words.say("sudden-death") }] : chapters,
     caption: (frame) =>

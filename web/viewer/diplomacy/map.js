@@ -121,7 +121,7 @@ export class Atlas {
    */
   paint(context, { provinces, owners, holders }, theme, words) {
     const palette = paletteOf(theme);
-    const colourOf = (/** @type {string} */ seat) => theme.token(`seat-${seat}`);
+    const colourOf = (/** @type {string} */ seat) => theme.seat(seat);
     context.fillStyle = palette.water;
     context.fillRect(0, 0, this.width, this.height);
     context.lineJoin = "round";

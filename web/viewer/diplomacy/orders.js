@@ -42,7 +42,7 @@ export function orderList(phases, seats, nameOf, words) {
           ? [
               element(
                 "div",
-                { class: "power" },
+                { class: "by-seat" },
                 chip(seat, words),
                 element("ul", { "aria-label": words.seat(seat) }, ...items),
               ),

@@ -66,6 +66,9 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
     counted: last,
     pace: PACE,
     aspect: atlas.width / atlas.height,
+    label: words.say("board-diplomacy"),
+    bannerAt: 0.19,
+    captionWidth: 15,
     chartTitle: words.say("centres"),
     chapters: phases.flatMap(({ year }, frame) =>
       year === phases[frame - 1]?.year || frame === last ? [] : [{ frame, label: `${year}` }],

@@ -38,7 +38,7 @@ function drawUnit({ context, theme, words }, { seat, fleet }, [x, y], scale) {
   context.scale(zoom, zoom);
   Object.assign(context, { strokeStyle: "#ffffff", lineWidth: 11, lineJoin: "round" });
   context.stroke(shape);
-  Object.assign(context, { fillStyle: theme.token(`seat-${seat}`), strokeStyle: ink, lineWidth: 4.5 });
+  Object.assign(context, { fillStyle: theme.seat(seat), strokeStyle: ink, lineWidth: 4.5 });
   context.fill(shape);
   context.stroke(shape);
   write(context, words.initial(seat), fleet ? 1 : 0, fleet ? 6 : -1, {

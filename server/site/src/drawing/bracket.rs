@@ -6,7 +6,7 @@ use std::ops::Range;
 use stallmanite_arena::Tournament;
 
 use super::Emblem;
-use super::rounds::{self, Band, Columns, Table};
+use super::rounds::{self, Band, Columns, Pairing};
 use super::short_name::shorten;
 
 const WIDTH: usize = 190;
@@ -76,7 +76,7 @@ fn line(kind: &'static str, (x1, y1): (usize, usize), (x2, y2): (usize, usize)) 
 }
 
 impl Card {
-    fn new(table: &Table, x: usize, middle: usize, tournament: &Tournament) -> Self {
+    fn new(table: &Pairing, x: usize, middle: usize, tournament: &Tournament) -> Self {
         let table_size = tournament.summary.table_size as usize;
         let height = ROW * if table.bots.is_empty() { table_size } else { table.bots.len() };
         let results = table.played.map_or(&[][..], |played| &played.results);

@@ -13,14 +13,14 @@ pub enum Band {
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct Pairing<'a> {
     /// Empty while the table is still to be paired.
     pub bots: &'a [String],
     /// `None` for a bye, and for a table still to be paired.
     pub played: Option<&'a TournamentMatch>,
 }
 
-impl Table<'_> {
+impl Pairing<'_> {
     pub fn sends_on(&self, bot: &String) -> bool {
         self.played.map_or(self.bots, |played| &played.advanced).contains(bot)
     }
@@ -34,7 +34,7 @@ pub fn decided_on_score(table: &TournamentMatch) -> bool {
 }
 
 /// By round and band, top to bottom.
-pub type Columns<'a> = BTreeMap<(u32, Band), Vec<Table<'a>>>;
+pub type Columns<'a> = BTreeMap<(u32, Band), Vec<Pairing<'a>>>;
 
 fn band(stage: Stage) -> Option<Band> {
     match stage {
@@ -47,9 +47,9 @@ fn band(stage: Stage) -> Option<Band> {
 
 pub fn columns(tournament: &Tournament) -> Columns<'_> {
     let matches = (tournament.matches.iter().chain(&tournament.upcoming))
-        .map(|it| (it.round, it.stage, it.position, Table { bots: &it.bots, played: Some(it) }));
+        .map(|it| (it.round, it.stage, it.position, Pairing { bots: &it.bots, played: Some(it) }));
     let byes = (tournament.byes.iter())
-        .map(|it| (it.round, it.stage, it.position, Table { bots: &it.bots, played: None }));
+        .map(|it| (it.round, it.stage, it.position, Pairing { bots: &it.bots, played: None }));
     let mut tables: Vec<_> = matches.chain(byes).collect();
     tables.sort_by_key(|&(_, _, position, _)| position);
 
@@ -102,6 +102,6 @@ fn sketch_the_rest(columns: &mut Columns, table_size: usize) {
     while let Some((&(round, Band::Upper), tables)) = columns.last_key_value() {
         let count = (tables.len() * (table_size / 2)).div_ceil(table_size);
         let band = if count > 1 { Band::Upper } else { Band::Final };
-        columns.insert((round + 1, band), vec![Table { bots: &[], played: None }; count]);
+        columns.insert((round + 1, band), vec![Pairing { bots: &[], played: None }; count]);
     }
 }

@@ -8,6 +8,8 @@ use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{Error, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
 use stallmanite_cause::cause;
 use stallmanite_referee::Limits;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::contest;
 use crate::context::Context;
@@ -47,14 +49,36 @@ async fn upload(
     v.arena.hand_in(&v.caller, slug, NewHandIn::new(name, file, files.remove("source"))).await
 }
 
-/// A bot's name from its file's, as web/scripts/upload.js suggests it: without the extension, the
-/// number that a browser gives a second download, or what a name cannot hold.
+/// The name that a file would be given, which the form shows as soon as the file is chosen.
+pub async fn suggest_name(v: Context) -> String {
+    name_for(v.query.value("file"))
+}
+
+/// A bot's name from its file's: without the extension, the number that a browser gives a second
+/// download, or what a name cannot hold.
 fn name_for(file: &str) -> String {
     let stem = FilePath::new(file).file_stem().unwrap_or_default().to_string_lossy();
     let numbered = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let copy = numbered.filter(|(_, number)| number.parse::<u32>().is_ok());
     let stem = copy.map_or(&*stem, |(original, _)| original);
-    let words = stem.split(|c: char| c.is_ascii_punctuation() && !"-_.".contains(c) || c == ' ');
+    let words =
+        stem.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c) && !is_combining_mark(c));
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    name.trim_start_matches(|c: char| !c.is_alphanumeric()).chars().take(40).collect()
+    let name = name.trim_start_matches(|c: char| !c.is_alphanumeric());
+    name.nfc().take(40).collect::<String>().trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_gives_a_name_that_a_bot_may_have() {
+        for (file, name) in [
+            ("my-bot (1).wasm", "my-bot"),
+            ("[other](12).py", "other"),
+            ("_ete\u{301} 🤖 l’v1.2.zip", "eté l v1.2"),
+            ("", ""),
+        ] {
+            assert_eq!(super::name_for(file), name);
+        }
+    }
 }

@@ -1,0 +1,14 @@
+seat-red = Red
+seat-blue = Blue
+seat-green = Green
+seat-yellow = Yellow
+seat-black = Black
+seat-white = White
+seat-orange = Orange
+seat-purple = Purple
+seat-north = North
+seat-east = East
+seat-south = South
+seat-west = West
+seat-first = First
+seat-second = Second

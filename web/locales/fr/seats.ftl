@@ -1,0 +1,14 @@
+seat-red = Rouge
+seat-blue = Bleu
+seat-green = Vert
+seat-yellow = Jaune
+seat-black = Noir
+seat-white = Blanc
+seat-orange = Orange
+seat-purple = Violet
+seat-north = Nord
+seat-east = Est
+seat-south = Sud
+seat-west = Ouest
+seat-first = Premier
+seat-second = Second
