@@ -4,22 +4,28 @@
 use wasmtime::OperatorCost;
 
 use crate::Refusal;
-use crate::module::rewrite::{Author, rewrite};
+use crate::module::rewrite::{Author, first, second};
 
 /// A new one is due whenever the same module could be billed other fuel. That includes a wasmtime
 /// that meters differently, which `engine/referee/tests/referee/fuel.rs` would show.
 pub struct Metering {
     pub version: u32,
+    /// Whether the rewritten module counts its own fuel, and pays the flat price of its host
+    /// calls. If not, wasmtime counts.
+    pub counts_itself: bool,
     pub operator_costs: fn() -> OperatorCost,
     pub rewrite: fn(&[u8], Author) -> Result<Vec<u8>, Refusal>,
     /// Fuel for any host call.
     pub call_price: u64,
     /// The host copies or hashes 2 to this power of bytes for one more unit of fuel.
     pub bytes_per_unit_log2: u32,
+    /// Fuel for each page of memory that a bot throws away by losing turn after turn.
+    pub discarded_page_price: u64,
 }
 
 const FIRST: Metering = Metering {
     version: 1,
+    counts_itself: false,
     operator_costs: || {
         let mut costs = OperatorCost::new();
         // These leave compiled code for the host's, even with nothing to do.
@@ -31,14 +37,24 @@ const FIRST: Metering = Metering {
         (costs.F32Div, costs.F64Div, costs.F32Sqrt, costs.F64Sqrt) = (4, 4, 4, 4);
         costs
     },
-    rewrite,
+    rewrite: first::rewrite,
     call_price: 25,
     bytes_per_unit_log2: 2,
+    discarded_page_price: 0,
+};
+
+pub const SECOND: Metering = Metering {
+    version: 2,
+    counts_itself: true,
+    rewrite: second::rewrite,
+    discarded_page_price: 150_000,
+    ..FIRST
 };
 
 impl Metering {
     /// The newest first.
     pub const ALL: &[Metering] = &[
+        SECOND,
         FIRST,
         #[cfg(test)]
         Metering { version: 0, operator_costs: OperatorCost::new, call_price: 7, ..FIRST },

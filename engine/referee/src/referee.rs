@@ -158,6 +158,18 @@ impl Referee {
         }
     }
 
+    /// The versions of the metering that this release can play and prove, the newest first.
+    pub fn meterings() -> impl Iterator<Item = u32> {
+        Metering::ALL.iter().map(|metering| metering.version)
+    }
+
+    /// A referee with the same folders, whose [loaded](Referee::load) bots play under one of
+    /// [`Referee::meterings`], as the rest of a tournament that an earlier release began must.
+    pub fn for_metering(&self, version: u32) -> Result<Referee, HostFault> {
+        let metering = Metering::of(version);
+        self.under(metering.ok_or_else(|| HostFault(format!("there is no metering {version}")))?)
+    }
+
     /// A referee with the same folders, for the bots of an old game.
     fn under(&self, metering: &'static Metering) -> Result<Referee, HostFault> {
         let runtime = Runtime::shared(self.runtime.target.cpu, metering)?;

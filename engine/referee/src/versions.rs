@@ -25,7 +25,7 @@ impl Versions {
     }
 }
 
-/// Only one version of each has been released, so these tests add an earlier one, numbered 0.
+/// These tests add an earlier version of each, numbered 0.
 #[cfg(test)]
 mod tests {
     use serde_json::Map;

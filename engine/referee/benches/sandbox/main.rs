@@ -1,9 +1,11 @@
 //! The referee beside its baselines: the same bots linked natively, and a process for each bot.
 
+mod meterings;
 mod pipes;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use rustix::time::{ClockId, clock_gettime};
 use stallmanite_bots::conveyor::{perfectionist, save_all};
 use stallmanite_referee::{Compiler, Entrant, Fixture, Game, Referee, Settings};
 
@@ -26,6 +28,9 @@ fn main() {
     }
     if wanted("search") {
         against_native(&referee, "perfectionist", perfectionist::play, 9);
+    }
+    if wanted("meterings") {
+        meterings::compare(&referee);
     }
 }
 
@@ -56,10 +61,12 @@ fn against_native(referee: &Referee, name: &str, bot: impl Fn(), games: u64) -> 
     sandboxed
 }
 
+/// In this thread's CPU time.
 fn timed<T>(times: &mut Vec<Duration>, work: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
+    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
+    let start = now();
     let result = work();
-    times.push(start.elapsed());
+    times.push(now() - start);
     result
 }
 

@@ -1,7 +1,6 @@
-//! The one pass that makes a module's limits independent of the machine.
+//! The one pass that makes a module's limits independent of the machine, in each metering's version.
 //!
-//! - Wasmtime checks fuel at function entries and loop heads only, so an empty `loop` follows each
-//!   call. Without it, a deep stack of returning functions runs unmetered.
+//! - Fuel is checked often enough that no code runs long without it.
 //! - The native stack's depth differs by build and CPU, so a counter in a new global stands in for
 //!   it. A function subtracts its slots on entry and passes the rest to each callee, which leaves
 //!   nothing to undo on return.
@@ -9,30 +8,42 @@
 //!
 //! Functions keep their indices, and so their names in backtraces.
 
+pub mod first;
+mod outline;
+pub mod second;
+
 use wasm_encoder::{
-    BlockType, CodeSection, ConstExpr, Encode, ExportKind, ExportSection, Function, GlobalType,
-    InstructionSink, Module, RawSection, SectionId, ValType,
+    CodeSection, ConstExpr, Encode, ExportKind, ExportSection, GlobalType, Module, RawSection,
+    SectionId, ValType,
 };
 use wasmparser::{
-    BinaryReader, ExternalKind, FuncToValidate, FuncValidatorAllocations, FunctionBody, Operator,
-    Parser, Payload, ValidPayload, Validator, ValidatorResources,
+    BinaryReader, ExternalKind, FuncToValidate, FunctionBody, Parser, Payload, ValidPayload,
+    Validator, ValidatorResources,
 };
 
 use super::interface::{FEATURES, no_main};
 use crate::Refusal;
 
-/// The exports of a rewritten module. Both functions take the stack slots they may use.
+/// The exports of a rewritten module. Both functions take the stack slots they may use. From
+/// metering 2 they also take the fuel, and return what is left of it.
 pub mod export {
     pub const MEMORY: &str = "memory";
     pub const START_UP: &str = "start_up";
     pub const TURN: &str = "turn";
-    /// Negative once the slots have run out.
+    /// The slots left, or what caused an `unreachable` trap.
     pub const STACK: &str = "stack";
+    /// The fuel left, from metering 2.
+    pub const FUEL: &str = "fuel";
     /// Where C, C++ and Rust compilers keep the top of the stack they have in memory.
     pub const STACK_POINTER: &str = "stack_pointer";
     /// How the other exports of a script's runtime begin. They are kept as they are.
     pub const SCRIPT: &str = "script_";
 }
+
+/// What [`export::STACK`] holds once the slots have run out.
+pub const OUT_OF_STACK: i32 = -1;
+/// From metering 2, what it holds at an `unreachable` of the bot's own. Any other is for lack of fuel.
+pub const ABORTED: i32 = -2;
 
 /// The most native stack that one slot can stand for, in bytes. The compiler may keep any computed
 /// value alive, which is why a function's length counts towards its slots.
@@ -47,7 +58,7 @@ const FREE_LEAF_SLOTS: u32 = 1024;
 pub enum Author {
     Stranger,
     /// A script's runtime, whose functions do little between a call and their return. It goes
-    /// without the checks after calls, which slow an interpreter most. Its fuel counts the same.
+    /// without the checks on returning, which slow an interpreter most. Its fuel counts the same.
     Stallmanite,
 }
 
@@ -67,54 +78,18 @@ struct Survey<'a> {
     for_scripts: Vec<(&'a str, u32)>,
 }
 
-/// Validates the whole module, and returns the one to compile in its place.
-pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
-    let mut survey = Survey::of(bytes)?;
-    let main = survey.main.ok_or_else(|| no_main(&[]))?;
-    let (stack, imported) = (survey.globals, survey.functions - survey.bodies.len() as u32);
+/// What a metering's pass has made.
+struct Rewritten {
+    /// Every body, then those of the two entries.
+    code: CodeSection,
+    /// Encoded, to follow the module's own. The first is the entries'.
+    types: Vec<Vec<u8>>,
+    /// Each has its export's name.
+    globals: &'static [(&'static str, ValType)],
+}
 
-    let mut code = CodeSection::new();
-    let mut allocations = FuncValidatorAllocations::default();
-    for (function, body) in std::mem::take(&mut survey.bodies) {
-        code.raw(&meter(function, &body, author, imported, stack, &mut allocations)?);
-    }
-    code.function(&entry(stack, [survey.start, survey.initialize]));
-    code.function(&entry(stack, [Some(main), None]));
-
-    let mut exports = ExportSection::new();
-    exports.export(export::MEMORY, ExportKind::Memory, 0);
-    exports.export(export::START_UP, ExportKind::Func, survey.functions);
-    exports.export(export::TURN, ExportKind::Func, survey.functions + 1);
-    exports.export(export::STACK, ExportKind::Global, stack);
-    for &(name, function) in &survey.for_scripts {
-        exports.export(name, ExportKind::Func, function);
-    }
-    if survey.has_stack_pointer {
-        exports.export(export::STACK_POINTER, ExportKind::Global, 0);
-    }
-
-    let (mut entry_types, mut counter) = (Vec::new(), Vec::new());
-    survey.types.encode(&mut entry_types);
-    survey.types.encode(&mut entry_types);
-    GlobalType { val_type: ValType::I32, mutable: true, shared: false }.encode(&mut counter);
-    ConstExpr::i32_const(0).encode(&mut counter);
-    const TAKES_SLOTS: &[u8] = &[0x60, 1, 0x7f, 0];
-
-    let mut module = Module::new();
-    survey.copy(&mut module, SectionId::Type, 1, TAKES_SLOTS)?;
-    survey.copy(&mut module, SectionId::Import, 0, &[])?;
-    survey.copy(&mut module, SectionId::Function, 2, &entry_types)?;
-    survey.copy(&mut module, SectionId::Table, 0, &[])?;
-    survey.copy(&mut module, SectionId::Memory, 0, &[])?;
-    survey.copy(&mut module, SectionId::Global, 1, &counter)?;
-    module.section(&exports);
-    survey.copy(&mut module, SectionId::Element, 0, &[])?;
-    module.section(&code);
-    survey.copy(&mut module, SectionId::Data, 0, &[])?;
-    if let Some(data) = survey.names {
-        module.section(&RawSection { id: SectionId::Custom.into(), data });
-    }
-    Ok(module.finish())
+fn slots(locals: u32, operators: u32, height: u32) -> u32 {
+    (SLOTS_PER_CALL + locals + operators / OPERATORS_PER_SLOT).saturating_add(height)
 }
 
 impl<'a> Survey<'a> {
@@ -167,6 +142,51 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
+    fn main(&self) -> Result<u32, Refusal> {
+        self.main.ok_or_else(|| no_main(&[]))
+    }
+
+    fn assemble(&self, Rewritten { code, types, globals }: Rewritten) -> Result<Vec<u8>, Refusal> {
+        let mut exports = ExportSection::new();
+        exports.export(export::MEMORY, ExportKind::Memory, 0);
+        exports.export(export::START_UP, ExportKind::Func, self.functions);
+        exports.export(export::TURN, ExportKind::Func, self.functions + 1);
+        let mut counters = Vec::new();
+        for (index, &(name, val_type)) in (self.globals..).zip(globals) {
+            exports.export(name, ExportKind::Global, index);
+            GlobalType { val_type, mutable: true, shared: false }.encode(&mut counters);
+            match val_type {
+                ValType::I64 => ConstExpr::i64_const(0).encode(&mut counters),
+                _ => ConstExpr::i32_const(0).encode(&mut counters),
+            }
+        }
+        for &(name, function) in &self.for_scripts {
+            exports.export(name, ExportKind::Func, function);
+        }
+        if self.has_stack_pointer {
+            exports.export(export::STACK_POINTER, ExportKind::Global, 0);
+        }
+        let mut entry_types = Vec::new();
+        self.types.encode(&mut entry_types);
+        self.types.encode(&mut entry_types);
+
+        let mut module = Module::new();
+        self.copy(&mut module, SectionId::Type, types.len() as u32, &types.concat())?;
+        self.copy(&mut module, SectionId::Import, 0, &[])?;
+        self.copy(&mut module, SectionId::Function, 2, &entry_types)?;
+        self.copy(&mut module, SectionId::Table, 0, &[])?;
+        self.copy(&mut module, SectionId::Memory, 0, &[])?;
+        self.copy(&mut module, SectionId::Global, globals.len() as u32, &counters)?;
+        module.section(&exports);
+        self.copy(&mut module, SectionId::Element, 0, &[])?;
+        module.section(&code);
+        self.copy(&mut module, SectionId::Data, 0, &[])?;
+        if let Some(data) = self.names {
+            module.section(&RawSection { id: SectionId::Custom.into(), data });
+        }
+        Ok(module.finish())
+    }
+
     /// Copies a section, empty if the module has none, with `count` encoded `items` appended.
     fn copy(
         &self,
@@ -189,88 +209,6 @@ impl<'a> Survey<'a> {
         module.section(&RawSection { id, data: &data });
         Ok(())
     }
-}
-
-/// A function that gives each of `callees` the slots in its parameter.
-fn entry(stack: u32, callees: [Option<u32>; 2]) -> Function {
-    let mut function = Function::new([]);
-    for callee in callees.into_iter().flatten() {
-        function.instructions().local_get(0).global_set(stack).call(callee);
-    }
-    function.instructions().end();
-    function
-}
-
-/// Validates one function, and returns its body with the stack counter and the fuel checks.
-fn meter(
-    function: FuncToValidate<ValidatorResources>,
-    body: &FunctionBody,
-    author: Author,
-    imported: u32,
-    stack: u32,
-    allocations: &mut FuncValidatorAllocations,
-) -> Result<Vec<u8>, Refusal> {
-    let (bytes, origin) = (body.as_bytes(), body.range().start);
-    let mut validator = function.into_validator(std::mem::take(allocations));
-    let mut reader = body.get_binary_reader();
-    let local_groups = reader.clone().read_var_u32()?;
-    let first_group = body.get_locals_reader()?.original_position() - origin;
-    validator.read_locals(&mut reader)?;
-    let first_operator = reader.original_position() - origin;
-    let slots_left = validator.len_locals();
-
-    let mut metered = Vec::with_capacity(bytes.len());
-    let (mut operators, mut height, mut is_leaf) = (0, 0, true);
-    reader.set_features(FEATURES);
-    let mut reader = wasmparser::OperatorsReader::new(reader);
-    while !reader.eof() {
-        let (operator, offset) = reader.read_with_offset()?;
-        validator.op(offset, &operator)?;
-        operators += 1;
-        height = height.max(validator.operand_stack_height());
-        let encoded = &bytes[offset - origin..reader.original_position() - origin];
-        let enters_bot_code = match operator {
-            Operator::Call { function_index } => function_index >= imported,
-            operator => matches!(operator, Operator::CallIndirect { .. }),
-        };
-        if enters_bot_code {
-            is_leaf = false;
-            InstructionSink::new(&mut metered).local_get(slots_left).global_set(stack);
-            metered.extend_from_slice(encoded);
-            if author == Author::Stranger {
-                InstructionSink::new(&mut metered).loop_(BlockType::Empty).end();
-            }
-        } else {
-            metered.extend_from_slice(encoded);
-        }
-    }
-    reader.finish()?;
-    *allocations = validator.into_allocations();
-
-    let slots =
-        (SLOTS_PER_CALL + slots_left + operators / OPERATORS_PER_SLOT).saturating_add(height);
-    if is_leaf && slots <= FREE_LEAF_SLOTS {
-        return Ok(bytes.to_vec());
-    }
-    let mut out = Vec::with_capacity(metered.len() + first_operator + 32);
-    (local_groups + 1).encode(&mut out);
-    out.extend_from_slice(&bytes[first_group..first_operator]);
-    1u32.encode(&mut out);
-    ValType::I32.encode(&mut out);
-    InstructionSink::new(&mut out)
-        .global_get(stack)
-        .i32_const(slots.min(i32::MAX as u32) as i32)
-        .i32_sub()
-        .local_tee(slots_left)
-        .i32_const(0)
-        .i32_lt_s()
-        .if_(BlockType::Empty)
-        .i32_const(-1)
-        .global_set(stack)
-        .unreachable()
-        .end();
-    out.extend_from_slice(&metered);
-    Ok(out)
 }
 
 #[cfg(test)]

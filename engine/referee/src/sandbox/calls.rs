@@ -2,9 +2,9 @@
 
 use wasmtime::{Caller, Linker, Result};
 
-use super::Host;
 use super::fault::Fault;
 use super::log::decode;
+use super::{Host, fuel};
 use crate::Reason;
 
 const MODULE: &str = "stallmanite_v1";
@@ -63,9 +63,9 @@ impl Call<'_> {
         body: impl FnOnce(&mut Call) -> Result<T, Fault>,
     ) -> Result<T> {
         let metering = caller.data().metering;
-        let Some(fuel @ 1..) = caller.get_fuel()?.checked_sub(metering.call_price) else {
-            return Err(Fault::out_of_fuel().into());
-        };
+        if !metering.counts_itself {
+            bill(caller, metering.call_price)?;
+        }
         let Some(memory) = caller.data().memory else {
             wasmtime::bail!("a host call came before start-up")
         };
@@ -73,15 +73,21 @@ impl Call<'_> {
         let mut call = Call { host, memory: GuestMemory(memory), work: 0 };
         let result = body(&mut call)?;
         let work = call.work as u64 >> metering.bytes_per_unit_log2;
-        let Some(fuel @ 1..) = fuel.checked_sub(work) else {
-            return Err(Fault::out_of_fuel().into());
-        };
-        caller.set_fuel(fuel)?;
+        if work > 0 {
+            bill(caller, work)?;
+        }
         Ok(result)
     }
 
     fn message(&self, text: u32, length: u32) -> Result<String, Fault> {
         Ok(decode(self.memory.read(text, length.min(MOST_MESSAGE_BYTES))?))
+    }
+}
+
+fn bill(caller: &mut Caller<Host>, price: u64) -> Result<()> {
+    match fuel::left(&mut *caller)?.checked_sub(price) {
+        Some(left @ 1..) => fuel::set(caller, left),
+        _ => Err(Fault::out_of_fuel().into()),
     }
 }
 
@@ -190,7 +196,7 @@ fn log(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
 
 fn fuel_left(mut caller: Caller<Host>) -> Result<u64> {
     Call::run(&mut caller, |_| Ok(()))?;
-    caller.get_fuel()
+    fuel::left(caller)
 }
 
 fn give_up(reason: Reason) -> impl Fn(Caller<Host>, u32, u32) -> Result<()> {

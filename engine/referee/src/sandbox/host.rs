@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use wasmtime::{Memory, ResourceLimiter};
+use wasmtime::{Global, Memory, ResourceLimiter};
 
 use super::log::Log;
 use super::saves::Saves;
@@ -25,6 +25,8 @@ pub struct Host {
     /// Where the present instance wants the view.
     pub(super) watched: Option<usize>,
     pub(super) memory: Option<Memory>,
+    /// The present instance's fuel, if it counts its own.
+    pub(super) fuel: Option<Global>,
     pub(super) limiter: MemoryLimiter,
     /// Whether there is no game behind it, so that any call but `log` fails.
     pub(super) sealed: bool,
@@ -57,6 +59,7 @@ impl Host {
             view,
             watched: None,
             memory: None,
+            fuel: None,
             limiter: MemoryLimiter { memory_limit: limits.memory, growth_allowed: false },
             sealed: false,
             metering: Metering::CURRENT,

@@ -4,8 +4,10 @@
 mod backstop;
 mod calls;
 mod fault;
+mod fuel;
 mod host;
 mod log;
+mod penalty;
 mod runner;
 mod runtime;
 mod saves;

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 
-use super::Host;
 use super::fault::{Fault, backtrace};
+use super::penalty::Penalty;
 use super::script::{Frame, SharedStart};
+use super::{Host, fuel};
 use crate::module::interface::check_memory;
-use crate::module::rewrite::export;
+use crate::module::rewrite::{ABORTED, OUT_OF_STACK, export};
 use crate::{Bot, HostFault, Limits, Reason, Refusal, Settings};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
@@ -23,13 +24,20 @@ pub struct Runner<'a> {
     pub(super) store: Store<Host>,
     pub(super) start: Option<SharedStart>,
     live: Option<Live>,
+    penalty: Penalty,
 }
 
 pub(super) struct Live {
     pub instance: Instance,
     pub memory: Memory,
-    turn: TypedFunc<u32, ()>,
+    turn: Entry,
     pub first_stack_pointer: Option<i32>,
+}
+
+/// One of the rewrite's two functions, by who counts the fuel.
+enum Entry {
+    Wasmtime(TypedFunc<u32, ()>),
+    Module(TypedFunc<(u32, u64), i64>),
 }
 
 /// How a call into a bot went wrong.
@@ -81,7 +89,15 @@ impl<'a> Runner<'a> {
         let mut store =
             Store::new(bot.module.module().engine(), Host { metering: bot.metering, ..host });
         store.limiter(|host| &mut host.limiter);
-        Runner { bot, settings, limits, store, start: None, live: None }
+        Runner {
+            bot,
+            settings,
+            limits,
+            store,
+            start: None,
+            live: None,
+            penalty: Penalty::default(),
+        }
     }
 
     #[inline]
@@ -92,8 +108,9 @@ impl<'a> Runner<'a> {
     /// An instance is unsound after a trap, and a store never frees one: both are replaced.
     pub fn restart(self) -> Runner<'a> {
         let mut host = self.store.into_data();
-        (host.watched, host.memory) = (None, None);
-        Runner { start: self.start, ..Runner::new(self.bot, self.settings, host) }
+        (host.watched, host.memory, host.fuel) = (None, None, None);
+        let Runner { start, penalty, .. } = self;
+        Runner { start, penalty, ..Runner::new(self.bot, self.settings, host) }
     }
 
     /// Makes an instance, and runs its start-up on fuel of its own.
@@ -108,14 +125,16 @@ impl<'a> Runner<'a> {
         }
         self.instantiate()?;
         let instance = self.live()?.instance;
-        let start_up = instance.get_typed_func(&mut self.store, export::START_UP);
-        let result = metered(&mut self.store, &start_up.map_err(Stop::host)?, &self.limits);
+        let start_up = Entry::named(export::START_UP, &instance, &mut self.store)?;
+        let result = start_up.call(&mut self.store, &self.limits);
         self.settle(result).map(drop)
     }
 
     pub(super) fn instantiate(&mut self) -> Result<Memory, Stop> {
         // Whether data segments are billed depends on the system, so instantiating is free.
-        self.store.set_fuel(u64::MAX).map_err(Stop::host)?;
+        if !self.bot.metering.counts_itself {
+            self.refuel(u64::MAX)?;
+        }
         let store = &mut self.store;
         let instance = match self.bot.module.instantiate(&mut *store) {
             Ok(instance) => instance,
@@ -124,10 +143,15 @@ impl<'a> Runner<'a> {
         let memory = instance.get_memory(&mut *store, export::MEMORY);
         let memory = memory.ok_or_else(|| HostFault("a compiled bot has no memory".into()))?;
         store.data_mut().memory = Some(memory);
-        let turn = instance.get_typed_func(&mut *store, export::TURN).map_err(Stop::host)?;
+        store.data_mut().fuel = instance.get_global(&mut *store, export::FUEL);
+        let turn = Entry::named(export::TURN, &instance, store)?;
         let first_stack_pointer = global(&instance, store, export::STACK_POINTER);
         self.live = Some(Live { instance, memory, turn, first_stack_pointer });
         Ok(memory)
+    }
+
+    pub(super) fn refuel(&mut self, fuel: u64) -> Result<(), Stop> {
+        fuel::set(&mut self.store, fuel).map_err(Stop::host)
     }
 
     pub(super) fn live(&self) -> Result<&Live, HostFault> {
@@ -147,7 +171,10 @@ impl<'a> Runner<'a> {
     #[inline]
     pub fn play(&mut self, fresh: Range<usize>) -> Result<u64, Stop> {
         if self.live.is_none() {
-            self.start_up()?;
+            if let Some(fault) = self.penalty.sit_out(self.limits.fuel) {
+                return Err(fault.into());
+            }
+            self.start_up().inspect_err(|stop| self.note_loss(stop))?;
         }
         let Some(live) = &self.live else { unreachable!("start-up leaves an instance") };
         let (memory, host) = live.memory.data_and_store_mut(&mut self.store);
@@ -156,8 +183,19 @@ impl<'a> Runner<'a> {
             memory[at + fresh.start..at + fresh.end].copy_from_slice(&host.view.borrow()[fresh]);
         }
         host.answer.clear();
-        let result = metered(&mut self.store, &live.turn, &self.limits);
-        self.settle(result)
+        let result = live.turn.call(&mut self.store, &self.limits);
+        let used = self.settle(result).inspect_err(|stop| self.note_loss(stop))?;
+        self.penalty.note_success();
+        Ok(used)
+    }
+
+    #[cold]
+    fn note_loss(&mut self, stop: &Stop) {
+        let (Stop::Bot(crash), Some(live)) = (stop, &self.live) else { return };
+        // A runtime's own pages are shared, and mostly left as they are.
+        let shared = if self.bot.script.is_some() { self.bot.initial_pages() } else { 0 };
+        let pages = live.memory.size(&self.store) - shared;
+        self.penalty.note_loss(&crash.fault, pages, self.bot.metering.discarded_page_price);
     }
 
     #[inline]
@@ -172,39 +210,53 @@ impl<'a> Runner<'a> {
 
     #[cold]
     pub(super) fn explain(&mut self, error: wasmtime::Error) -> Stop {
-        let fault =
-            if self.overflowed(&error) { Ok(Fault::stack()) } else { Fault::behind(&error) };
+        let fault = self.limit_behind(&error).map_or_else(|| Fault::behind(&error), Ok);
         fault.map_or_else(Stop::Host, |fault| {
             Stop::Bot(Box::new(Crash { fault, error: Some(error) }))
         })
     }
 
-    /// Whether a trap came from the rewrite's counter, or from the end of the stack in memory.
-    fn overflowed(&mut self, error: &wasmtime::Error) -> bool {
-        let Some(live) = &self.live else { return false };
-        let mut below =
-            |name, bound| global(&live.instance, &mut self.store, name).is_some_and(|n| n < bound);
-        match error.downcast_ref::<Trap>() {
-            Some(Trap::UnreachableCodeReached) => below(export::STACK, 0),
-            Some(Trap::MemoryOutOfBounds) => {
-                live.first_stack_pointer.is_some_and(|first| first >= 16 * EXHAUSTED_STACK_POINTER)
-                    && below(export::STACK_POINTER, EXHAUSTED_STACK_POINTER)
-            }
-            _ => false,
+    /// The fault, if a trap came from the rewrite's checks, or from the end of the stack in memory.
+    fn limit_behind(&mut self, error: &wasmtime::Error) -> Option<Fault> {
+        let live = self.live.as_ref()?;
+        let mut read = |name| global(&live.instance, &mut self.store, name);
+        match error.downcast_ref::<Trap>()? {
+            Trap::UnreachableCodeReached => match read(export::STACK)? {
+                OUT_OF_STACK => Some(Fault::stack()),
+                ABORTED => None,
+                _ => self.bot.metering.counts_itself.then(Fault::out_of_fuel),
+            },
+            Trap::MemoryOutOfBounds => (live.first_stack_pointer? >= 16 * EXHAUSTED_STACK_POINTER
+                && read(export::STACK_POINTER)? < EXHAUSTED_STACK_POINTER)
+                .then(Fault::stack),
+            _ => None,
         }
     }
 }
 
-/// Calls an entry on one turn's fuel, and returns what is left of it.
-#[inline]
-fn metered(
-    store: &mut Store<Host>,
-    entry: &TypedFunc<u32, ()>,
-    limits: &Limits,
-) -> wasmtime::Result<u64> {
-    store.set_fuel(limits.fuel)?;
-    entry.call(&mut *store, limits.stack)?;
-    store.get_fuel()
+impl Entry {
+    fn named(name: &str, instance: &Instance, store: &mut Store<Host>) -> Result<Entry, Stop> {
+        let entry = match store.data().metering.counts_itself {
+            true => instance.get_typed_func(store, name).map(Entry::Module),
+            false => instance.get_typed_func(store, name).map(Entry::Wasmtime),
+        };
+        entry.map_err(Stop::host)
+    }
+
+    /// Calls it on one turn's fuel, and returns what is left of that.
+    #[inline]
+    fn call(&self, store: &mut Store<Host>, limits: &Limits) -> wasmtime::Result<u64> {
+        match self {
+            Entry::Module(entry) => {
+                Ok(entry.call(store, (limits.stack, limits.fuel))?.max(0) as u64)
+            }
+            Entry::Wasmtime(entry) => {
+                store.set_fuel(limits.fuel)?;
+                entry.call(&mut *store, limits.stack)?;
+                store.get_fuel()
+            }
+        }
+    }
 }
 
 fn global(instance: &Instance, store: &mut Store<Host>, name: &str) -> Option<i32> {

@@ -51,7 +51,7 @@ impl Target {
         config
             .wasm_features(WasmFeatures::all(), false)
             .wasm_features(FEATURES, true)
-            .consume_fuel(true)
+            .consume_fuel(!self.metering.counts_itself)
             .operator_cost((self.metering.operator_costs)())
             .cranelift_nan_canonicalization(true)
             .max_wasm_stack(stack::FOR_BOTS)

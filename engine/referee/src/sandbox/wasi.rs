@@ -153,9 +153,9 @@ fn clock_time_get(caller: Caller<Host>, _clock: u32, _precision: u64, out: u32) 
     })
 }
 
-fn random_get(caller: Caller<Host>, out: u32, length: u32) -> Result<i32> {
+fn random_get(mut caller: Caller<Host>, out: u32, length: u32) -> Result<i32> {
     // Memory is the only other bound on the length, so the fuel is checked before the work.
-    if u64::from(length) > caller.get_fuel()? {
+    if u64::from(length) > super::fuel::left(&mut caller)? {
         return Err(Fault::out_of_fuel().into());
     }
     syscall(caller, |call| {

@@ -6,8 +6,9 @@ use serde_json::json;
 use crate::*;
 
 #[test]
-fn each_kind_of_work_costs_exactly_this_under_metering_1() {
-    assert_eq!(Versions::current(Game::Conveyor).metering, 1);
+fn each_kind_of_work_costs_exactly_this_under_meterings_1_and_2() {
+    assert_eq!(Vec::from_iter(Referee::meterings()), [2, 1]);
+    let referees = [1, 2].map(|version| REFEREE.for_metering(version).unwrap());
     let helpers = "(func $leaf) (func $inner (call $leaf)) (table funcref (elem $leaf))";
     let n = "(i32.load (i32.const 0))";
     let wide = "(i64.load (i32.const 0))";
@@ -46,10 +47,13 @@ fn each_kind_of_work_costs_exactly_this_under_metering_1() {
     ];
     let mut wrong = Vec::new();
     for (body, fuel) in cases {
-        let bot = entrant("bot", &module(&format!(r#"{helpers} (func (export "IaMain") {body})"#)));
-        let billed = solo(json!({"duration": 1}), bot).1.fuel;
-        if billed != [fuel; 4] {
-            wrong.push(format!("{body}: {billed:?}, not {fuel}"));
+        let module = module(&format!(r#"{helpers} (func (export "IaMain") {body})"#));
+        for (version, referee) in (1..).zip(&referees) {
+            let bot = Entrant { name: "bot".into(), bot: referee.load(&module).unwrap() };
+            let billed = solo(json!({"duration": 1}), bot).1.fuel;
+            if billed != [fuel; 4] {
+                wrong.push(format!("{body} under metering {version}: {billed:?}, not {fuel}"));
+            }
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -80,4 +84,34 @@ fn fuel_left_is_what_the_turn_may_still_use() {
     let body = "(call $mark (i32.wrap_i64 (call $fuel_left)) (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0))";
     let (_, journal) = solo(json!({"duration": 1, "fuel": 1000}), bot(body));
     assert_eq!(journal.logs[0].marks[0].x, 1000 - 31);
+}
+
+#[test]
+fn a_host_call_through_the_table_costs_what_a_direct_one_does() {
+    let fields = r#"(table funcref (elem $act))
+        (func (export "IaMain") (call_indirect (param i32) (i32.const 1) (i32.const 0)))"#;
+    let (_, journal) = solo(json!({"duration": 1}), entrant("bot", &module(fields)));
+    // A frame, the index and an indirect call's 2.
+    assert_eq!(journal.fuel, [32 + 7 + 1 + 2; 4]);
+}
+
+/// The turns in which a bot was run that grows to `pages`, logs, and then does `rest`.
+fn turns_run(pages: u32, rest: &str) -> (Vec<u32>, SeatOutcome) {
+    let grow = format!("(drop (memory.grow (i32.sub (i32.const {pages}) (memory.size))))");
+    let body = format!("{grow} (call $log (i32.const 0) (i32.const 1)) {rest}");
+    let (seat, journal) = solo(json!({"duration": 15}), bot(&body));
+    (journal.logs.iter().map(|log| log.turn).collect(), seat)
+}
+
+#[test]
+fn a_bot_that_keeps_crashing_with_much_memory_sits_out_the_turns_that_pay_for_it() {
+    let (run, seat) = turns_run(512, "unreachable");
+    // 488 pages at 150,000 are 14.64 turns' fuel.
+    assert_eq!(run, Vec::from_iter((0..=16).chain([31, 47])));
+    assert_eq!(json!(seat.lost_reasons), json!({"trap": 60}));
+
+    assert_eq!(turns_run(24, "unreachable").0.len(), 60, "little memory is free");
+    let often = "(if (call $random (i32.const 2)) (then unreachable))";
+    let (run, seat) = turns_run(512, often);
+    assert!(run.len() == 60 && seat.lost_turns > 16, "so is a loss between good turns");
 }

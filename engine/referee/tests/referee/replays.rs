@@ -126,7 +126,7 @@ fn under_a_metering_that_this_release_lacks_only_the_rules_are_checked() {
     let older = edited(&replay, |header, _| header["versions"]["metering"] = json!(0)).unwrap();
     assert_eq!(
         REFEREE.verify(&older, &bots),
-        Ok(Proof::RulesAcrossMetering { recorded: 0, current: 1 })
+        Ok(Proof::RulesAcrossMetering { recorded: 0, current: 2 })
     );
 }
 

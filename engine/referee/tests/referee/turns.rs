@@ -162,14 +162,14 @@ fn limits_lowered_after_the_upload_cost_turns_at_most_and_the_game_is_provable()
 }
 
 /// Touching each page of a fresh 64 MiB takes the kernel far longer than its little fuel allows:
-/// the game would need 19 million page faults within one second.
+/// the game would need 9 million page faults within one second. Every other turn stands, so it
+/// never has to sit out.
 #[test]
 fn the_backstop_stops_a_bot_whose_fuel_is_slow_and_verify_takes_its_word() {
     let toucher = bot(
-        "(local $at i32) (drop (memory.grow (i32.const 1000)))
+        "(local $at i32) (if (i32.lt_s (memory.grow (i32.const 1000)) (i32.const 0)) (then unreachable))
          (loop (i32.store (local.get $at) (i32.const 1))
-           (br_if 0 (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4096))) (i32.const 65536000))))
-         unreachable",
+           (br_if 0 (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4096))) (i32.const 65536000))))",
     );
     let settings = settings(json!({"memory_mib": 64, "fuel": 200_000, "backstop_ns": 1}));
     let bots = [toucher, idle()];
@@ -179,7 +179,7 @@ fn the_backstop_stops_a_bot_whose_fuel_is_slow_and_verify_takes_its_word() {
     assert_eq!((stop.seat, stop.tiebreak, seats[1].lost_turns), (0, false, 0));
     assert_eq!(
         json!(seats[0].lost_reasons),
-        json!({"trap": stop.turn, "too_slow": 1200 - stop.turn})
+        json!({"trap": stop.turn / 2, "too_slow": 1200 - stop.turn})
     );
     assert!(replay.outcome().has_too_slow());
     assert_eq!(

@@ -235,13 +235,12 @@ pub fn spin() -> Vec<u8> {
     bot("", "(loop (br 0))")
 }
 
-/// Makes the kernel map fresh memory each turn, which takes far longer than its fuel allows.
+/// Makes the kernel map fresh memory every other turn, which takes far longer than its fuel allows.
 pub fn sluggish() -> Vec<u8> {
-    let body = "(local $at i32) (drop (memory.grow (i32.const 500)))
+    let body = "(local $at i32) (if (i32.lt_s (memory.grow (i32.const 500)) (i32.const 0)) (then unreachable))
         (loop (i32.store (local.get $at) (i32.const 1))
           (local.set $at (i32.add (local.get $at) (i32.const 4096)))
-          (br_if 0 (i32.lt_u (local.get $at) (i32.const 32000000))))
-        unreachable";
+          (br_if 0 (i32.lt_u (local.get $at) (i32.const 32000000))))";
     bot("", body)
 }
 

@@ -1,15 +1,17 @@
-//! A rewritten module computes what the original does, on modules that wasm-smith makes up.
+//! A rewritten module computes what the original does, for the same fuel under each metering,
+//! on modules that wasm-smith makes up.
 //! `FUZZ_FACTOR=100` runs that many times the cases.
 
 use std::convert::Infallible;
 
 use arbitrary::Unstructured;
 use wasm_encoder::reencode::{Error, Reencode, utils};
-use wasm_encoder::{FunctionSection, MemArg, TypeSection};
+use wasm_encoder::{Function, FunctionSection, InstructionSink, MemArg, TypeSection};
 use wasmparser::types::Types;
-use wasmtime::{Engine, Instance, Store, Trap};
+use wasmtime::{Engine, Instance, Store, Trap, Val};
 
 use super::*;
+use crate::metering::Metering;
 use crate::sandbox::{Cpu, Target, on_bot_stack};
 use crate::{Limits, Stream};
 
@@ -162,41 +164,61 @@ fn into_bot(bytes: &[u8]) -> Vec<u8> {
     bot.finish()
 }
 
-/// The trap, if any, and the memory after one turn; `None` if the module does not start.
-fn run(engine: &Engine, bytes: &[u8], rewritten: bool) -> Option<(Option<Trap>, Vec<u8>)> {
+/// The trap, if any, and the memory after one turn.
+type End = (Option<Trap>, Vec<u8>);
+
+/// How a turn ends, and the fuel that it used if it returned. `None` if the module does not start.
+fn run(engine: &Engine, bytes: &[u8], metering: Option<&Metering>) -> Option<(End, Option<i64>)> {
+    const FUEL: i64 = 1 << 60;
+    let rewritten = metering.map(|metering| (metering.rewrite)(bytes, Author::Stranger).unwrap());
+    let module = wasmtime::Module::new(engine, rewritten.as_deref().unwrap_or(bytes)).unwrap();
     let mut store = Store::new(engine, ());
-    store.set_fuel(u64::MAX).unwrap();
-    let instance =
-        Instance::new(&mut store, &wasmtime::Module::new(engine, bytes).unwrap(), &[]).ok()?;
-    let slots = [wasmtime::Val::I32(Limits::MAX_STACK as i32)];
-    let mut call =
-        |name, args| instance.get_func(&mut store, name).unwrap().call(&mut store, args, &mut []);
-    let result = if rewritten {
-        call(export::START_UP, &slots).ok()?;
-        call(export::TURN, &slots)
-    } else {
-        call("IaMain", &[])
+    let counts_itself = store.set_fuel(u64::MAX).is_err();
+    let instance = Instance::new(&mut store, &module, &[]).ok()?;
+    let limits = [Val::I32(Limits::MAX_STACK as i32), Val::I64(FUEL)];
+    let mut call = |name| -> wasmtime::Result<i64> {
+        let function = instance.get_func(&mut store, name).unwrap();
+        let limits = &limits[..function.ty(&store).params().len()];
+        if counts_itself {
+            let mut left = [Val::I64(0)];
+            function.call(&mut store, limits, &mut left)?;
+            return Ok(FUEL - left[0].unwrap_i64());
+        }
+        store.set_fuel(FUEL as u64)?;
+        function.call(&mut store, limits, &mut [])?;
+        Ok(FUEL - store.get_fuel()? as i64)
     };
+    let result = if metering.is_some() {
+        call(export::START_UP).ok()?;
+        call(export::TURN)
+    } else {
+        call("IaMain")
+    };
+    let used = result.as_ref().ok().copied();
     let trap = result.err().map(|error| error.downcast().unwrap());
-    Some((trap, instance.get_memory(&mut store, "memory").unwrap().data(&store).to_vec()))
+    let memory = instance.get_memory(&mut store, "memory").unwrap().data(&store).to_vec();
+    Some(((trap, memory), used))
 }
 
 #[test]
-fn a_rewritten_module_computes_what_the_original_does() {
-    let metering = crate::metering::Metering::CURRENT;
-    let engine = Target { metering, cpu: Cpu::Native, rationed: false }.compiling_engine().unwrap();
+fn a_rewritten_module_computes_what_the_original_does_for_the_same_fuel_in_each_metering() {
+    let [first, second] = [1, 2].map(|version| Metering::of(version).unwrap());
+    let [counting, plain] = [first, second].map(|metering| {
+        Target { metering, cpu: Cpu::Native, rationed: false }.compiling_engine().unwrap()
+    });
     let cases = 80 * std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     let (mut returned, mut trapped) = (0, 0);
     for seed in 0..cases {
         let original = into_bot(&made_up(seed));
-        let rewritten = rewrite(&original, Author::Stranger)
-            .unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}"));
-        let runs =
-            on_bot_stack(|| [run(&engine, &original, false), run(&engine, &rewritten, true)]);
-        let [expected, actual] = runs.unwrap();
-        assert!(expected == actual, "seed {seed}");
-        returned += u64::from(matches!(actual, Some((None, _))));
-        trapped += u64::from(matches!(actual, Some((Some(_), _))));
+        let ways = [(&counting, None), (&counting, Some(first)), (&plain, Some(second))];
+        let runs = on_bot_stack(|| ways.map(|(engine, way)| run(engine, &original, way)));
+        let [expected, old, new] = runs.unwrap();
+        let fuel = |run: &Option<(End, _)>| run.as_ref().map(|run| run.1);
+        assert_eq!(fuel(&old), fuel(&new), "seed {seed}");
+        let [expected, old, new] = [expected, old, new].map(|run| run.map(|run| run.0));
+        assert!(expected == old && expected == new, "seed {seed}");
+        returned += u64::from(matches!(new, Some((None, _))));
+        trapped += u64::from(matches!(new, Some((Some(_), _))));
     }
     assert!(returned > cases / 8 && trapped > cases / 20, "{returned} returned, {trapped} trapped");
 }

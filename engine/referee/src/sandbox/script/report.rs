@@ -44,7 +44,7 @@ impl Runner<'_> {
         let mut stand_in =
             Host::new(self.host().seat, &limits, |name| Stream::new(0, name), view, false);
         stand_in.metering = self.bot.metering;
-        stand_in.memory = self.host().memory;
+        (stand_in.memory, stand_in.fuel) = (self.host().memory, self.host().fuel);
         let host = std::mem::replace(self.host(), stand_in);
         let report = self.report().unwrap_or_default();
         *self.host() = host;
@@ -71,7 +71,7 @@ impl Runner<'_> {
     }
 
     fn report(&mut self) -> Result<Vec<String>, Stop> {
-        self.store.set_fuel(FUEL).map_err(Stop::host)?;
+        self.refuel(FUEL)?;
         let spare_stack = self.call("script_spare_stack", ())?;
         self.set_global(export::STACK_POINTER, spare_stack)?;
         let reply = self.call("script_explain", ())?;

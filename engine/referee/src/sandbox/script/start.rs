@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
             Start::Fail(fault) => return Err(fault.clone().into()),
         }
         let salt = self.host().wasi_random.draw() as u32 | 1 << 31;
-        self.store.set_fuel(Limits::SCRIPT_START_UP_FUEL).map_err(Stop::host)?;
+        self.refuel(Limits::SCRIPT_START_UP_FUEL)?;
         self.call("script_seed", salt)
     }
 
@@ -113,7 +113,7 @@ impl<'a> Runner<'a> {
     /// Makes an instance, with a start-up's fuel.
     fn begin(&mut self) -> Result<(), Stop> {
         self.instantiate()?;
-        self.store.set_fuel(self.limits.script_start_up_fuel()).map_err(Stop::host)
+        self.refuel(self.limits.script_start_up_fuel())
     }
 
     /// Copies `bytes` into the instance, and returns their address and length.
