@@ -81,6 +81,10 @@ impl ScriptLanguage {
         self.0.runtimes.last().expect("a language has a runtime")
     }
 
+    pub(crate) fn first_runtime(self) -> &'static Runtime {
+        &self.0.runtimes[0]
+    }
+
     /// The SDK's type stubs, with a line of help for each name.
     pub fn stubs(self) -> Vec<File> {
         self.files_in("stubs")

@@ -41,8 +41,8 @@ mod tests {
 
     /// Modules that name these are stored on servers. Add to the list at each release.
     const RELEASED: [(&str, &str); 2] = [
-        ("python", "37e92cad3d66821a3db9ecbe36af2594c765a6ef0a49f0156802a3908d1ffc48"),
-        ("javascript", "c4aa25c339184db9ca3c635ccb6c192a0a8b6b0725143cf2efe81177e10b821b"),
+        ("python", "75c78db3d1dc3483ce85def6aeb00160d5b517fc4aead0f7c00a83e89c30c871"),
+        ("javascript", "1fb76217df72b0353dbca31e2b97fd12c7828f5a302ce5b25d555e8eba94b19a"),
     ];
 
     #[test]

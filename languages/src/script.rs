@@ -55,6 +55,12 @@ impl Script {
         Script { language, runtime, main: main.to_owned(), files }
     }
 
+    /// The same files for its language's oldest runtime, which no release changes.
+    #[must_use]
+    pub fn on_first_runtime(self) -> Script {
+        Script { runtime: self.language.first_runtime(), ..self }
+    }
+
     /// The script in a module, if it holds one that this release can play.
     pub fn from_module(module: &[u8]) -> Option<Script> {
         Script::read(module).ok().flatten()

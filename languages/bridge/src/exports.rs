@@ -3,9 +3,9 @@
 use crate::call::{Call, Part};
 use crate::types::TYPES;
 use crate::value::{Error, Give, Object, Value};
-use crate::{common, conveyor, diplomacy};
+use crate::{common, conveyor, diplomacy, exchange};
 
-const PARTS: [Part; 3] = [common::PART, conveyor::PART, diplomacy::PART];
+const PARTS: [Part; 4] = [common::PART, conveyor::PART, diplomacy::PART, exchange::PART];
 
 /// How a call ended. Unless it raised, its result is a value or a message.
 #[repr(u32)]

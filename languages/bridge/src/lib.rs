@@ -9,6 +9,7 @@ mod call;
 mod common;
 mod conveyor;
 mod diplomacy;
+mod exchange;
 mod exports;
 #[cfg(target_arch = "wasm32")]
 mod heap;

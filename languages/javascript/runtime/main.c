@@ -244,7 +244,8 @@ EXPORT(script_start) void script_start(char *program, size_t length) {
   if (JS_ResolveModule(ctx, module)) fail_with(JS_GetException(ctx));
   settle(checked(JS_EvalFunction(ctx, module)));
   JSValue exports = checked(JS_GetModuleNamespace(ctx, JS_VALUE_GET_PTR(module)));
-  play = checked(ask_prelude("entryOf", 2, (JSValue[]){exports, JS_NewString(ctx, main->path)}));
+  JSValue arguments[] = {exports, JS_NewString(ctx, main->path), JS_NewString(ctx, game)};
+  play = checked(ask_prelude("entryOf", 3, arguments));
 }
 
 EXPORT(IaMain) void IaMain(void) { settle(checked(JS_Call(ctx, play, JS_UNDEFINED, 0, NULL))); }

@@ -58,5 +58,8 @@ function buildSdk() {
 
 buildSdk();
 
-/** What the module exports in a game. @param {string} game */
-const sdkOf = (game) => ({ ...common, [game]: moduleAt(game) });
+/** What the module exports in a game. @param {string} game Its ABI, a slash and its name. */
+function sdkOf(game) {
+  const [abi] = game.split("/");
+  return abi in games ? { ...common, [abi]: games[abi] } : common;
+}

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, module_from_spec
 from types import CodeType, FunctionType, ModuleType
 
-from . import sdk
+from . import exchange, sdk
 from .library import ON_DEMAND, PRELOADED
 
 # The bot's files by path: as saved, and as bytecode if they compile.
@@ -72,7 +72,7 @@ def keep_sources(files: dict[str, bytes]) -> None:
 
 
 def compile_bot(fields: list[bytes]) -> bytes:
-    """Makes the program that `start_bot` takes from the game, the main file and each file."""
+    """Makes the program that `start_bot` takes from ABI/GAME, the main file and each file."""
     game, main, *files = fields
     keep_sources({path.decode(): text for path, text in zip(files[::2], files[1::2], strict=True)})
     for file in sources:
@@ -85,13 +85,15 @@ def compile_bot(fields: list[bytes]) -> bytes:
 
 def start_bot(program: memoryview) -> Callable[[], object]:
     game, main, files, compiled = marshal.loads(program)
+    abi, game = game.split("/")
     keep_sources(files)
     bytecode.update(compiled)
     sys.argv = [main]
     for name, module in sdk.modules.items():
-        if name.split(".")[1:2] in ([], [game]):
+        if name.split(".")[1:2] in ([], [abi]):
             sys.modules[name] = module
-    setattr(sdk.modules[sdk.PACKAGE], game, sdk.module_at(game))
+    if abi not in ("json", "rules"):
+        setattr(sdk.modules[sdk.PACKAGE], abi, sdk.module_at(abi))
     finder = OwnFiles(game, main)
     sys.meta_path.insert(0, finder)
 
@@ -106,13 +108,28 @@ def start_bot(program: memoryview) -> Callable[[], object]:
         name = "__bot__"
     module = sys.modules[name] = module_from_spec(finder.spec(name, main))
     finder.exec_module(module)
-    return entry_of(module, main)
+    if abi == "rules":
+        return exchange.Rules(rules_of(module, main)).turn
+    if abi == "json":
+        return exchange.bot_turn(entry_of(module, main, takes_view=True))
+    return entry_of(module, main, takes_view=False)
 
 
-def entry_of(module: ModuleType, file: str) -> Callable[[], object]:
+def rules_of(module: ModuleType, file: str) -> type:
+    rules = vars(module).get("Game")
+    if not isinstance(rules, type):
+        raise BadEntry("there is no class called Game, which holds the rules", file)
+    for name in exchange.METHODS:
+        if not callable(getattr(rules, name, None)):
+            line = getattr(rules, "__firstlineno__", 0)
+            raise BadEntry(f"the class Game has no method called {name}", file, line)
+    return rules
+
+
+def entry_of(module: ModuleType, file: str, takes_view: bool) -> Callable[..., object]:
     play = vars(module).get("play")
     if play is None:
-        raise no_entry(module, file)
+        raise no_entry(module, file, "view" if takes_view else "")
     if not callable(play):
         raise BadEntry(f"play must be a function, not {type(play).__name__}", file)
     if isinstance(play, FunctionType):
@@ -123,7 +140,11 @@ def entry_of(module: ModuleType, file: str) -> Callable[[], object]:
         needed = code.co_varnames[: code.co_argcount - len(play.__defaults__ or ())]
         keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
         needed += tuple(name for name in keywords if name not in (play.__kwdefaults__ or {}))
-        if needed:
+        takes_any = code.co_argcount > 0 or code.co_flags & inspect.CO_VARARGS
+        if takes_view and (len(needed) > 1 or not takes_any):
+            advice = "Write `def play(view):`, and return your action"
+            raise BadEntry(f"play must take one argument, the view. {advice}", *place)
+        if needed and not takes_view:
             raise BadEntry(
                 f"play must take no arguments, but it takes {', '.join(needed)}. Write "
                 "`def play():`, and ask the stallmanite module about the game",
@@ -136,7 +157,7 @@ def entry_of(module: ModuleType, file: str) -> Callable[[], object]:
     return play  # type: ignore[no-any-return]
 
 
-def no_entry(module: ModuleType, file: str) -> BadEntry:
+def no_entry(module: ModuleType, file: str, parameters: str) -> BadEntry:
     import difflib
 
     problem = "there is no function called play, which the referee calls once a turn"
@@ -149,4 +170,4 @@ def no_entry(module: ModuleType, file: str) -> BadEntry:
         is_close = difflib.get_close_matches(name.lower(), ["play", "main", "iamain"], cutoff=0.6)
         if is_close or len(functions) == 1:
             return BadEntry(f"{problem}. Should {name} be called play?", file, line)
-    return BadEntry(f"{problem}. Write `def play():` at the left margin", file)
+    return BadEntry(f"{problem}. Write `def play({parameters}):` at the left margin", file)

@@ -19,7 +19,7 @@ function explain(thrown, backtrace, game) {
   // QuickJS gives no place for a name that a module does not export.
   const [, name, from] = /^SyntaxError: Could not find export '(.*)' in module '(.*)'$/.exec(headline) ?? [];
   if (name) {
-    if (from === "stallmanite" && name in games) headline = `this is a ${name} bot, and the game here is ${game}`;
+    if (from === "stallmanite" && name in games) headline = `this is a ${name} bot, and the game here is ${game.split("/")[1]}`;
     const pattern = new RegExp(name === "default" ? "^import\\s+\\w" : `\\b${name}\\b(?=[^;]*\\bfrom\\b)`, "m");
     const places = paths.filter((path) => path !== from).map((path) => placeOf(path, pattern));
     return [headline, "", "", ...(places.find(([, line]) => line) ?? [paths[0], 0]), 0];

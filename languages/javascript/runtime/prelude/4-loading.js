@@ -1,4 +1,5 @@
 // From a bot's files to its `play`.
+/* global botTurn, rulesTurn */
 /* exported BadSource, entryOf, placeOf, resolve */
 
 /** A mistake that no running code made, so it brings its own place. */
@@ -38,12 +39,31 @@ function resolve(importer, name) {
   );
 }
 
+/** What the referee calls once a turn. @param {Record<string, unknown>} exported @param {string} file @param {string} game */
+function entryOf(exported, file, game) {
+  if (game.startsWith("rules/")) return rulesTurn(rulesOf(exported, file));
+  return game.startsWith("json/") ? botTurn(playOf(exported, file, "view")) : playOf(exported, file, "");
+}
+
 /** @param {Record<string, unknown>} exported @param {string} file */
-function entryOf(exported, file) {
+function rulesOf({ Game }, file) {
+  const place = placeOf(file, /\bclass\s+Game\b/);
+  if (typeof Game !== "function") throw new BadSource("there are no rules here. Write `export class Game`", ...place);
+  const missing = ["toMove", "view", "step", "scores", "draw"].find((name) => !Game.prototype?.[name]);
+  if (missing) throw new BadSource(`the class Game has no method called ${missing}`, ...place);
+  return Game;
+}
+
+/** @param {Record<string, unknown>} exported @param {string} file @param {string} parameter */
+function playOf(exported, file, parameter) {
+  const written = `Write \`export function play(${parameter})\``;
   const { play } = exported;
   const place = () => placeOf(file, /\b(function\s*\*?|const|let|var)\s+play\b/);
-  if (typeof play === "function" && play.length > 0) {
-    const advice = 'Write `export function play()`, and ask the "stallmanite" module about the game';
+  if (typeof play === "function" && parameter && play.length > 1) {
+    throw new BadSource(`play must take one argument, the view. ${written}, and return your action`, ...place());
+  }
+  if (typeof play === "function" && !parameter && play.length > 0) {
+    const advice = `${written}, and ask the "stallmanite" module about the game`;
     throw new BadSource(`play must take no arguments. ${advice}`, ...place());
   }
   if (typeof play === "function" && play.constructor.name.includes("Generator")) {
@@ -51,10 +71,10 @@ function entryOf(exported, file) {
   }
   if (typeof play === "function") return play;
   if (play !== undefined) throw new BadSource(`play must be a function, not a ${typeof play}`, ...place());
-  if (place()[1]) throw new BadSource("play is not exported by name. Write `export function play()`", ...place());
+  if (place()[1]) throw new BadSource(`play is not exported by name. ${written}`, ...place());
   const problem = "there is no function called play, which the referee calls once a turn";
   const functions = Object.keys(exported).filter((name) => typeof exported[name] === "function");
   const meant = functions.find((name) => /pla[yi]|main/i.test(name)) ?? functions[0];
-  if (!meant || meant === "default") throw new BadSource(`${problem}. Write \`export function play()\``, file, 0);
+  if (!meant || meant === "default") throw new BadSource(`${problem}. ${written}`, file, 0);
   throw new BadSource(`${problem}. Should ${meant} be called play?`, ...placeOf(file, new RegExp(`export.*\\b${meant}\\b`)));
 }
