@@ -1,5 +1,6 @@
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
+use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 
 /// Why an upload is not a bot, in words for its author, with the next step.
@@ -29,6 +30,93 @@ pub enum CheckError {
     /// The host is.
     #[error(transparent)]
     Host(#[from] HostFault),
+}
+
+/// A problem at a place in the source of a bot or a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The path within its folder.
+    pub file: String,
+    /// From 1; 0 if the problem is the whole file's.
+    pub line: u32,
+    /// From 1; 0 if it is unknown.
+    pub column: u32,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Diagnostic {
+    /// A `line` of 0 stands for the whole file.
+    pub fn new(file: &str, line: u32, message: impl Display) -> Diagnostic {
+        Diagnostic { file: file.to_owned(), line, column: 0, message: message.to_string() }
+    }
+}
+
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Diagnostic { file, message, .. } if file.is_empty() => f.write_str(message),
+            Diagnostic { file, line: 0, message, .. } => write!(f, "{file}: {message}"),
+            Diagnostic { file, line, message, .. } => write!(f, "{file}:{line}: {message}"),
+        }
+    }
+}
+
+/// A package's rules crashed, ran out of fuel or answered nonsense. No bot is to blame, and the
+/// same game would fail again.
+///
+/// Its text is the package's and the bots' own: escape it before it reaches a page or a terminal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct GameFault {
+    /// What went wrong, and where.
+    #[serde(flatten)]
+    pub place: Diagnostic,
+    /// The calls that led there.
+    pub traceback: String,
+    /// How to get there again: the seed, seats and settings, and then the actions of each turn.
+    pub game: String,
+    /// The last of what the rules printed.
+    pub printed: String,
+}
+
+impl From<Diagnostic> for GameFault {
+    fn from(place: Diagnostic) -> GameFault {
+        GameFault { place, ..GameFault::default() }
+    }
+}
+
+impl Display for GameFault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.place.fmt(f)?;
+        let printed = "The rules printed:\n";
+        let parts = [("", &self.traceback), (printed, &self.printed), ("", &self.game)];
+        for (heading, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
+            write!(f, "\n{heading}{}", text.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for GameFault {}
+
+/// Why a game has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The host failed.
+    #[error(transparent)]
+    Host(#[from] HostFault),
+    /// The game's own rules did.
+    #[error("the game's rules failed, and no bot is to blame: {0}")]
+    Game(Box<GameFault>),
+}
+
+impl From<GameFault> for PlayError {
+    fn from(fault: GameFault) -> PlayError {
+        PlayError::Game(Box::new(fault))
+    }
 }
 
 /// Untrusted text, made short and safe to put in a message.

@@ -1,11 +1,10 @@
 //! What an upload's check found, for its author.
 
-use serde::{Deserialize, Serialize};
 use stallmanite_cause::{Cause, cause};
 
 use crate::error::quoted;
 use crate::sandbox::{Explanation, StartUp};
-use crate::{Bot, CheckError, Limits, Reason, Refusal};
+use crate::{Bot, CheckError, Diagnostic, Limits, Reason, Refusal};
 
 /// The result of [`Referee::examine`](crate::Referee::examine).
 ///
@@ -21,20 +20,6 @@ pub struct Examined {
     pub output: String,
     /// The language's own traceback, if an error ended a script's start-up.
     pub traceback: String,
-}
-
-/// A problem at a place in a bot's source.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Diagnostic {
-    /// The path within the bot's folder.
-    pub file: String,
-    /// From 1; 0 if the problem is the whole file's.
-    pub line: u32,
-    /// From 1; 0 if it is unknown.
-    pub column: u32,
-    /// What is wrong.
-    pub message: String,
 }
 
 impl Examined {

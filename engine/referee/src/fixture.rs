@@ -1,3 +1,4 @@
+use crate::sandbox::{Pace, Seating};
 use crate::{Bot, Journal, Replay, Settings};
 
 /// A bot at a seat.
@@ -16,7 +17,7 @@ pub struct Fixture {
     pub settings: Settings,
     /// At most [`MAX_SEED`](crate::MAX_SEED).
     pub seed: u64,
-    /// In the order of [`Game::seats`](crate::Game::seats). `None` and missing seats are empty.
+    /// In the order of [its seats](crate::Description::seats). `None` and missing seats are empty.
     pub seats: Vec<Option<Entrant>>,
     /// Whether to keep logs and fuel per turn. The game is the same either way.
     pub keep_journals: bool,
@@ -25,6 +26,17 @@ pub struct Fixture {
 impl Fixture {
     pub(crate) fn entrant(&self, seat: usize) -> Option<&Entrant> {
         self.seats.get(seat)?.as_ref()
+    }
+
+    pub(crate) fn seating<'a>(&'a self, pace: Pace<'a>) -> Seating<'a> {
+        let seats = 0..self.settings.description().seats().len();
+        Seating {
+            bots: seats.map(|seat| Some(&self.entrant(seat)?.bot)).collect(),
+            setup: self.settings.setup(),
+            seed: self.seed,
+            keep_journals: self.keep_journals,
+            pace,
+        }
     }
 }
 

@@ -3,13 +3,16 @@
 //! A [`Referee`] turns uploads into [`Bot`]s and plays a [`Fixture`] into a [`Replay`]. The same
 //! bots and seed give the same game, to the last unit of fuel, on any machine under any load.
 //!
-//! A bot's fault is a value ([`Reason`], [`Refusal`]); a fault of the host is an error
-//! ([`HostFault`]), and never counts against a bot.
+//! A game is a [`Description`]: one of the [`Registry`]'s, or an organiser's [`Package`].
+//!
+//! A bot's fault is a value ([`Reason`], [`Refusal`]). A fault of the host ([`HostFault`]) or of a
+//! package's rules ([`GameFault`]) is an error, and never counts against a bot.
 
 #![warn(missing_docs)]
 
 pub mod conveyor;
 pub mod diplomacy;
+pub mod package;
 
 mod digest;
 mod error;
@@ -17,11 +20,16 @@ mod examination;
 mod fixture;
 mod game;
 mod journal;
+mod limits;
 mod metering;
 mod module;
 mod outcome;
+mod reason;
 mod referee;
+mod registry;
+mod released;
 mod replay;
+mod replay_error;
 mod sandbox;
 mod settings;
 mod stream;
@@ -29,16 +37,23 @@ mod verify;
 mod versions;
 
 pub use digest::Digest;
-pub use error::{CheckError, HostFault, Refusal};
-pub use examination::{Diagnostic, Examined};
+pub use error::{CheckError, Diagnostic, GameFault, HostFault, PlayError, Refusal};
+pub use examination::Examined;
 pub use fixture::{Entrant, Fixture, Played};
-pub use game::{Game, Lineup, RuleSettings, UnknownGame};
+pub use game::{BotResult, Description, Frames, Lineup, RuleSettings, SeatOutcome, SettingError};
 pub use journal::{Journal, Loss, Mark, TurnLog};
+pub use limits::Limits;
 pub use module::compiler::{Compiler, run_compiler_if_asked};
-pub use outcome::{BotResult, Outcome, Reason, SeatOutcome};
-pub use referee::{Bot, Referee};
-pub use replay::{Replay, ReplayError, TooSlow};
-pub use settings::{Limits, SettingError, Settings};
+pub use outcome::GameResult;
+pub use package::Package;
+pub use reason::Reason;
+pub use referee::Referee;
+pub use registry::{Registry, UnknownGame};
+pub use released::{Game, Outcome};
+pub use replay::Replay;
+pub use replay_error::ReplayError;
+pub use sandbox::{Bot, TooSlow};
+pub use settings::Settings;
 pub use stallmanite_languages::{Script, ScriptLanguage};
 pub use stream::{MAX_SEED, Stream, random_seed};
 pub use verify::{Mismatch, Proof, VerifyError};

@@ -2,11 +2,15 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use stallmanite_cause::{Cause, cause};
 
 use crate::error::quoted;
-use crate::game::Track;
-use crate::{Digest, Game, MAX_SEED, Outcome, Settings, Versions};
+use crate::game::{Opening, Running, Seats, Track};
+use crate::released::LazyOutcome;
+use crate::replay_error::MOST_UNPACKED;
+use crate::{
+    Description, Digest, GameResult, MAX_SEED, PlayError, Registry, ReplayError, SeatOutcome,
+    Settings, TooSlow, Versions,
+};
 
 const MAGIC: &[u8] = b"STLMREPLAY";
 const FORMAT: u8 = 1;
@@ -22,20 +26,10 @@ pub struct Replay {
     /// For each of the game's seats.
     pub(crate) modules: Vec<Option<Digest>>,
     pub(crate) too_slow: Vec<TooSlow>,
-    pub(crate) outcome: Outcome,
+    pub(crate) result: GameResult,
+    pub(crate) outcome: LazyOutcome,
     pub(crate) tracks: Vec<Track>,
     pub(crate) seals: Seals,
-}
-
-/// The turn from which the CPU backstop stopped a bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TooSlow {
-    /// The seat's index.
-    pub seat: usize,
-    /// The first turn it lost.
-    pub turn: u32,
-    /// Whether that was in the tie-break.
-    pub tiebreak: bool,
 }
 
 /// Short hashes of a replay's parts. They prove nothing, since a forger can compute them too, but
@@ -50,85 +44,58 @@ pub(crate) struct Seals {
 #[derive(Serialize, Deserialize)]
 struct Header {
     versions: Versions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    package: Option<Digest>,
     settings: Map<String, Value>,
     modules: Vec<Option<Digest>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     too_slow: Vec<TooSlow>,
-    outcome: Outcome,
+    outcome: RecordedResult,
     tracks: Vec<usize>,
     seals: Seals,
 }
 
-/// Why bytes cannot be read as a replay.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[error("{}", self.cause())]
-pub enum ReplayError {
-    /// They are something else.
-    NotAReplay,
-    /// They need a later release.
-    Newer(String),
-    /// They stop early.
-    CutOff,
-    /// They unpack past [`Replay::MAX_UNPACKED`].
-    TooLarge,
-    /// They contradict the format or themselves.
-    Damaged(String),
-}
-
-impl ReplayError {
-    /// Its message, in parts that a page can translate.
-    pub fn cause(&self) -> Cause {
-        match self {
-            Self::NotAReplay => cause!(
-                "replay-not-one",
-                "this is not a Stallmanite replay; `stallmanite play --replay FILE` writes one"
-            ),
-            Self::Newer(release) => cause!(
-                "replay-newer",
-                "this replay is from a newer Stallmanite ({release}); upgrade to open it",
-                release = release.as_str()
-            ),
-            Self::CutOff => {
-                cause!("replay-cut-off", "this replay is cut off; download or copy it again")
-            }
-            Self::TooLarge => cause!(
-                "replay-too-large",
-                "this replay unpacks to more than {most} MiB, which no game does",
-                most = Replay::MAX_UNPACKED >> 20
-            ),
-            Self::Damaged(detail) => {
-                cause!(
-                    "replay-damaged",
-                    "this replay is damaged: {detail}",
-                    detail = detail.as_str()
-                )
-            }
-        }
-    }
-
-    pub(crate) fn damaged(cause: impl ToString) -> ReplayError {
-        ReplayError::Damaged(quoted(&cause.to_string(), 300))
-    }
+#[derive(Serialize, Deserialize)]
+struct RecordedResult {
+    game: String,
+    seed: u64,
+    winner: Option<String>,
+    tiebreak: bool,
+    seats: Vec<SeatOutcome>,
 }
 
 impl Replay {
     /// The most bytes that a replay may unpack to.
-    pub const MAX_UNPACKED: usize = 8 << 20;
+    pub const MAX_UNPACKED: usize = MOST_UNPACKED;
+
+    pub(crate) fn new(
+        settings: Settings,
+        versions: Versions,
+        modules: Vec<Option<Digest>>,
+        too_slow: Vec<TooSlow>,
+        result: GameResult,
+        tracks: Vec<Track>,
+    ) -> Replay {
+        let (outcome, seals) = Default::default();
+        let mut replay =
+            Replay { settings, versions, modules, too_slow, result, outcome, tracks, seals };
+        replay.seals = replay.compute_seals();
+        replay
+    }
 
     /// The result, as recorded. [`Replay::verify`] checks it.
-    pub fn outcome(&self) -> &Outcome {
-        &self.outcome
+    pub fn result(&self) -> &GameResult {
+        &self.result
     }
 
     /// The game.
-    pub fn game(&self) -> Game {
-        self.settings.game()
+    pub fn description(&self) -> &Description {
+        self.settings.description()
     }
 
     /// The seed.
     pub fn seed(&self) -> u64 {
-        self.outcome.seed
+        self.result.seed
     }
 
     /// The settings it was played with.
@@ -151,6 +118,20 @@ impl Replay {
         &self.too_slow
     }
 
+    pub(crate) fn opening(&self) -> Opening<'_> {
+        Opening {
+            settings: self.settings.rules(),
+            seed: self.seed(),
+            occupied: Seats::of(|seat| self.modules.get(seat).is_some_and(Option::is_some)),
+            metering: self.versions.metering,
+        }
+    }
+
+    /// Its game, before the first turn.
+    pub(crate) fn start(&self) -> Result<Box<dyn Running + '_>, PlayError> {
+        self.description().rules().start(&self.opening())
+    }
+
     pub(crate) fn compute_seals(&self) -> Seals {
         let seal = |bytes: &[u8]| {
             let Digest([a, b, c, d, ..]) = Digest::of(bytes);
@@ -167,12 +148,14 @@ impl Replay {
 
     /// The replay's file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        let GameResult { game, seed, winner, tiebreak, seats } = self.result.clone();
         let header = Header {
             versions: self.versions,
+            package: game.sha256(),
             settings: self.settings.to_json(),
             modules: self.modules.clone(),
             too_slow: self.too_slow.clone(),
-            outcome: self.outcome.clone(),
+            outcome: RecordedResult { game: game.name().to_owned(), seed, winner, tiebreak, seats },
             tracks: self.tracks.iter().map(Vec::len).collect(),
             seals: self.seals,
         };
@@ -182,15 +165,16 @@ impl Replay {
         [MAGIC, &[FORMAT], &frame].concat()
     }
 
-    /// Reads a replay's file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Replay, ReplayError> {
+    /// Reads a replay's file. Its game must be among `games`, in the version that was played.
+    pub fn read(bytes: &[u8], games: &Registry) -> Result<Replay, ReplayError> {
         let unpacked = unpack(bytes)?;
         let line = unpacked.iter().position(|&byte| byte == b'\n');
         let (header, mut rest) = unpacked.split_at(line.map_or(0, |end| end + 1));
-        let header = read_header(header)?;
-        let game = header.outcome.game;
+        let header: Value = serde_json::from_slice(header).map_err(ReplayError::damaged)?;
+        let game = game_of(&header, games)?;
+        let header: Header = serde_json::from_value(header).map_err(ReplayError::damaged)?;
         let rules = header.versions.rules;
-        if rules > Versions::current(game).rules {
+        if rules > Versions::of(game).rules {
             return Err(ReplayError::Newer(format!("version {rules} of the {game} rules")));
         }
         let mut tracks = Vec::new();
@@ -202,38 +186,44 @@ impl Replay {
             game.seats().iter().zip(&header.modules).filter(|(_, module)| module.is_some());
         let seats_agree = header.modules.len() == game.seats().len()
             && !header.outcome.seats.is_empty()
-            && seated.map(|(seat, _)| *seat).eq(header.outcome.seats.iter().map(|seat| &seat.seat));
+            && seated.map(|(seat, _)| seat).eq(header.outcome.seats.iter().map(|seat| &seat.seat));
         for (sound, problem) in [
             (rest.is_empty(), "bytes follow its actions"),
             (seats_agree, "its modules and its result are for different seats"),
-            (game.definition_at(rules).is_some(), "its version of the rules never existed"),
+            (game.at(rules).is_some(), "its version of the rules never existed"),
             (header.outcome.seed <= MAX_SEED, "its seed is out of range"),
         ] {
             if !sound {
                 return Err(ReplayError::damaged(problem));
             }
         }
+        let settings = Settings::recorded(game, header.versions, &header.settings);
+        let settings = settings.map_err(ReplayError::damaged)?;
+        let RecordedResult { seed, winner, tiebreak, seats, .. } = header.outcome;
+        let game = settings.description().clone();
         Ok(Replay {
-            settings: Settings::recorded(game, header.versions, &header.settings)
-                .map_err(ReplayError::damaged)?,
+            settings,
             versions: header.versions,
             modules: header.modules,
             too_slow: header.too_slow,
-            outcome: header.outcome,
+            result: GameResult { game, seed, winner, tiebreak, seats },
+            outcome: LazyOutcome::default(),
             tracks,
             seals: header.seals,
         })
     }
 }
 
-fn read_header(json: &[u8]) -> Result<Header, ReplayError> {
-    let header: Value = serde_json::from_slice(json).map_err(ReplayError::damaged)?;
-    if let Some(game) = header["outcome"]["game"].as_str()
-        && game.parse::<Game>().is_err()
-    {
-        return Err(ReplayError::Newer(format!("a game of {}", quoted(game, 40))));
-    }
-    serde_json::from_value(header).map_err(ReplayError::damaged)
+/// It comes first, since a later release's game may have another header.
+fn game_of<'a>(header: &Value, games: &'a Registry) -> Result<&'a Description, ReplayError> {
+    let name = header["outcome"]["game"].as_str();
+    let name = name.ok_or_else(|| ReplayError::damaged("it names no game"))?;
+    let package =
+        Option::<Digest>::deserialize(&header["package"]).map_err(ReplayError::damaged)?;
+    games.find(name, package).ok_or_else(|| match package {
+        Some(sha256) => ReplayError::NeedsPackage { name: name.to_owned(), sha256 },
+        None => ReplayError::Newer(format!("a game of {}", quoted(name, 40))),
+    })
 }
 
 fn pack(header: &[u8], actions: &[u8]) -> std::io::Result<Vec<u8>> {

@@ -1,8 +1,12 @@
 use serde_json::Value;
 
 use crate::error::quoted;
-use crate::sandbox::Pace;
-use crate::{Bot, Entrant, Fixture, HostFault, Outcome, Referee, Replay, ReplayError, Versions};
+use crate::game::{Ending, Frames, PlaybackError};
+use crate::sandbox::{Pace, on_bot_stack};
+use crate::{
+    Bot, Entrant, Fixture, GameResult, HostFault, Journal, PlayError, Referee, Replay, ReplayError,
+    Versions,
+};
 
 /// How much of a replay was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,19 +44,62 @@ pub enum VerifyError {
     Host(#[from] HostFault),
 }
 
+impl From<PlayError> for VerifyError {
+    fn from(error: PlayError) -> VerifyError {
+        match error {
+            PlayError::Host(fault) => fault.into(),
+            PlayError::Game(fault) => {
+                Mismatch(format!("the game's rules fail on it: {}", fault.place)).into()
+            }
+        }
+    }
+}
+
+impl From<PlaybackError> for VerifyError {
+    fn from(error: PlaybackError) -> VerifyError {
+        match error {
+            PlaybackError::Replay(error) => error.into(),
+            PlaybackError::Play(error) => error.into(),
+        }
+    }
+}
+
 impl Replay {
     /// Plays the recorded actions through the rules, and compares the result.
     pub fn verify(&self) -> Result<Proof, VerifyError> {
+        self.play_back(None).map(|()| Proof::Rules)
+    }
+
+    /// Like [`Replay::verify`], and draws every position on the way.
+    pub fn frames(&self) -> Result<Frames, VerifyError> {
+        let mut frames = Frames::new(self.modules.len());
+        self.play_back(Some(&mut frames)).map(|()| frames)
+    }
+
+    fn play_back(&self, frames: Option<&mut Frames>) -> Result<(), VerifyError> {
         self.check_origin()?;
         if self.compute_seals().actions != self.seals.actions {
             return Err(Mismatch("an action was changed after the game".into()).into());
         }
-        let verdict = (self.settings.definition().judge)(self)?;
-        let by_rules = verdict.into_outcome(self.game(), self.seed(), |seat| {
-            self.outcome.seat(seat).map(|seat| (seat.bot.clone(), seat.fuel)).unwrap_or_default()
+        let ending = self.start()?.play_back(self.description().seats(), &self.tracks, frames)?;
+        Ok(self.check_ending(ending)?)
+    }
+
+    fn check_ending(&self, ending: Ending) -> Result<(), Mismatch> {
+        let by_rules = GameResult::new(self.description(), self.seed(), ending, |seat| {
+            self.result.seat(seat).map(|seat| (seat.bot.clone(), seat.fuel)).unwrap_or_default()
         });
-        compare(&self.outcome, &by_rules, "the rules give")?;
-        Ok(Proof::Rules)
+        compare(&self.result, &by_rules, "the rules give")
+    }
+
+    /// Names the first action in which `tracks`, of the same game played again, differ.
+    fn check_actions(&self, tracks: &[Vec<u8>]) -> Result<(), VerifyError> {
+        if self.tracks == tracks {
+            return Ok(());
+        }
+        let seats = self.description().seats();
+        let difference = self.start()?.first_difference(seats, &self.tracks, tracks)?;
+        Err(Mismatch(difference.unwrap_or_else(|| "the bots play another game".into())).into())
     }
 
     fn check_origin(&self) -> Result<(), Mismatch> {
@@ -76,26 +123,45 @@ impl Referee {
     /// `bots` may come in any order: each seat takes the one with its SHA-256.
     pub fn verify(&self, replay: &Replay, bots: &[Entrant]) -> Result<Proof, VerifyError> {
         replay.check_origin()?;
-        let seats = seat_bots(replay, bots)?;
+        let seats = seat_bots(replay, bots, true)?;
         let (recorded, current) =
-            (replay.versions.metering, Versions::current(replay.game()).metering);
+            (replay.versions.metering, Versions::of(replay.description()).metering);
         if bots.iter().any(|entrant| entrant.bot.metering.version != recorded) {
             replay.verify()?;
             return Ok(Proof::RulesAcrossMetering { recorded, current });
         }
         let (settings, seed) = (replay.settings.clone(), replay.seed());
         let fixture = Fixture { settings, seed, seats, keep_journals: false };
-        let again = self.play_at(&fixture, Pace::Recorded(&replay.too_slow))?.replay;
-        if let Some(difference) = (replay.settings.definition().first_difference)(replay, &again) {
-            return Err(Mismatch(difference).into());
-        }
+        let again = self.run_at(&fixture, Pace::Recorded(&replay.too_slow))?.replay;
+        replay.check_actions(&again.tracks)?;
         replay.verify()?;
-        compare(&replay.outcome, &again.outcome, "the bots give")?;
+        compare(&replay.result, &again.result, "the bots give")?;
         Ok(Proof::Bots)
+    }
+
+    /// The journals of those seats of a replay whose bots are among `bots`. They are run again,
+    /// while the other seats repeat their recorded actions.
+    pub fn rerun(
+        &self,
+        replay: &Replay,
+        bots: &[Entrant],
+    ) -> Result<Vec<Option<Journal>>, VerifyError> {
+        replay.verify()?;
+        let (settings, seats) = (replay.settings.clone(), seat_bots(replay, bots, false)?);
+        let fixture = Fixture { settings, seed: replay.seed(), seats, keep_journals: true };
+        let seating = fixture.seating(Pace::Recorded(&replay.too_slow));
+        let record = on_bot_stack(|| replay.start()?.play(&seating, Some(&replay.tracks)))??;
+        replay.check_actions(&record.tracks)?;
+        Ok(record.journals)
     }
 }
 
-fn seat_bots(replay: &Replay, bots: &[Entrant]) -> Result<Vec<Option<Entrant>>, Mismatch> {
+/// Unless `all` are needed, a seat whose bot is missing is left empty.
+fn seat_bots(
+    replay: &Replay,
+    bots: &[Entrant],
+    all: bool,
+) -> Result<Vec<Option<Entrant>>, Mismatch> {
     let played = |bot: &Bot| replay.modules.contains(&Some(bot.digest()));
     let stranger = bots.iter().find(|entrant| !played(&entrant.bot)).map(|entrant| {
         let (name, digest) = (quoted(&entrant.name, 60), entrant.bot.digest());
@@ -103,12 +169,16 @@ fn seat_bots(replay: &Replay, bots: &[Entrant]) -> Result<Vec<Option<Entrant>>, 
     });
     let mut seats = Vec::new();
     for (index, module) in replay.modules.iter().enumerate() {
-        let (Some(module), Some(seat)) = (module, replay.outcome.seat(index)) else {
+        let (Some(module), Some(seat)) = (module, replay.result.seat(index)) else {
             seats.push(None);
             continue;
         };
         let Some(Entrant { bot, .. }) = bots.iter().find(|entrant| entrant.bot.digest() == *module)
         else {
+            if !all {
+                seats.push(None);
+                continue;
+            }
             let cause = stranger.unwrap_or_else(|| "a module is missing".into());
             let (seat, name) = (&seat.seat, quoted(&seat.bot, 60));
             return Err(Mismatch(format!(
@@ -121,7 +191,7 @@ fn seat_bots(replay: &Replay, bots: &[Entrant]) -> Result<Vec<Option<Entrant>>, 
 }
 
 /// Names the first figure that differs.
-fn compare(recorded: &Outcome, actual: &Outcome, source: &str) -> Result<(), Mismatch> {
+fn compare(recorded: &GameResult, actual: &GameResult, source: &str) -> Result<(), Mismatch> {
     if recorded == actual {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::Description;
 use crate::metering::Metering;
 
 /// Everything besides the bots, settings and seed that decides a game.
@@ -16,12 +16,8 @@ pub struct Versions {
 
 impl Versions {
     /// The versions this build plays `game` under.
-    pub fn current(game: Game) -> Versions {
-        Versions {
-            rules: game.definition().rules_version,
-            abi: 1,
-            metering: Metering::CURRENT.version,
-        }
+    pub fn of(game: &Description) -> Versions {
+        Versions { rules: game.facts().rules_version, abi: 1, metering: Metering::CURRENT.version }
     }
 }
 
@@ -32,7 +28,7 @@ mod tests {
 
     use super::*;
     use crate::conveyor::Playback;
-    use crate::{Compiler, Entrant, Fixture, Proof, Referee, Replay, Settings};
+    use crate::{Compiler, Entrant, Fixture, Game, Proof, Referee, Replay, Settings};
 
     const BOT: &str = r#"(module
         (import "stallmanite_conveyor_v1" "act" (func $act (param i32)))
@@ -46,7 +42,8 @@ mod tests {
         let referee = Referee::new(None, Compiler::InProcess).unwrap();
         let module = wat::parse_str(BOT).unwrap();
         let record = |versions| {
-            let settings = Settings::recorded(Game::Conveyor, versions, &Map::new()).unwrap();
+            let settings =
+                Settings::recorded(&Game::Conveyor.into(), versions, &Map::new()).unwrap();
             let bot = Entrant { name: "a".into(), bot: referee.check(&module, &settings).unwrap() };
             let fixture =
                 Fixture { settings, seed: 1, seats: vec![Some(bot)], keep_journals: false };

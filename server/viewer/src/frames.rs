@@ -1,10 +1,9 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use stallmanite_cause::Cause;
-use stallmanite_referee::{Game, Reason, Replay, ReplayError, VerifyError};
-
-use crate::{conveyor, diplomacy};
+use serde_json::{Map, Value};
+use stallmanite_cause::{Cause, cause};
+use stallmanite_referee::{Frames, Reason, Replay, ReplayError, VerifyError};
 
 /// Why a replay cannot be shown, in words for whoever asked to see it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,25 +23,17 @@ impl From<ReplayError> for DamagedReplay {
     }
 }
 
-/// The frames in which one seat lost its turn, by reason.
-pub(crate) type LostTurns = BTreeMap<Reason, Vec<usize>>;
-
-/// What a game hands its drawing script. Frame n is the position before turn n, and that turn.
-pub(crate) struct Reel<T> {
-    /// Fields for the header.
-    pub header: T,
-    pub body: Vec<u8>,
-    /// For each of the game's seats.
-    pub lost: Vec<LostTurns>,
-}
-
 #[derive(Serialize)]
-struct Header<'a, T> {
-    game: Game,
+#[serde(rename_all = "camelCase")]
+struct Header<'a> {
+    game: &'a str,
+    drawing: &'a str,
+    seat_names: &'a [String],
+    colours: &'a [String],
     winner: Option<&'a str>,
     seats: Vec<Seat<'a>>,
     #[serde(flatten)]
-    own: T,
+    own: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -50,38 +41,44 @@ struct Seat<'a> {
     seat: &'a str,
     bot: &'a str,
     rank: u32,
-    lost: LostTurns,
+    lost: BTreeMap<Reason, Vec<usize>>,
 }
 
-/// Plays a replay's file through the rules, and returns what the viewer's `frames` address answers.
+/// [`frames_of`], for the file of a built-in game's replay.
+pub fn frames(replay: &[u8]) -> Result<Vec<u8>, DamagedReplay> {
+    frames_of(&Replay::from_bytes(replay)?)
+}
+
+/// Plays a replay through the rules, and returns what the viewer's `frames` address answers: two
+/// little-endian `u32` lengths, then the header as JSON, then the body.
 ///
 /// A replay whose actions do not give its recorded result is refused.
-pub fn frames(replay: &[u8]) -> Result<Vec<u8>, DamagedReplay> {
-    let replay = Replay::from_bytes(replay)?;
-    replay.verify().map_err(|error| match error {
-        VerifyError::Replay(error) => error,
-        other => ReplayError::Damaged(other.to_string()),
+pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
+    let (game, result) = (replay.description(), replay.result());
+    let Frames { header: own, body, lost, .. } = replay.frames().map_err(|error| match error {
+        VerifyError::Replay(error) => error.into(),
+        // The replay may be sound, and the package's drawing at fault.
+        other if game.sha256().is_some() => DamagedReplay(cause!(
+            "replay-undrawn",
+            "this game cannot be drawn: {detail}",
+            detail = other.to_string()
+        )),
+        other => ReplayError::Damaged(other.to_string()).into(),
     })?;
-    Ok(match replay.game() {
-        Game::Conveyor => pack(&replay, conveyor::reel(&replay)?),
-        Game::Diplomacy => pack(&replay, diplomacy::reel(&replay)?),
-    })
-}
-
-/// Two little-endian `u32` lengths, then the header as JSON, then the body.
-fn pack(replay: &Replay, reel: Reel<impl Serialize>) -> Vec<u8> {
-    let outcome = replay.outcome();
-    let seats = reel.lost.into_iter().enumerate().filter_map(|(index, lost)| {
-        let seat = outcome.seat(index)?;
+    let seats = lost.into_iter().enumerate().filter_map(|(index, lost)| {
+        let seat = result.seat(index)?;
         Some(Seat { seat: &seat.seat, bot: &seat.bot, rank: seat.rank, lost })
     });
     let header = Header {
-        game: outcome.game,
-        winner: outcome.winner.as_deref(),
+        game: game.name(),
+        drawing: game.drawing(),
+        seat_names: game.seats(),
+        colours: game.colours(),
+        winner: result.winner.as_deref(),
         seats: seats.collect(),
-        own: reel.header,
+        own,
     };
     let header = serde_json::to_vec(&header).expect("a header is plain data");
-    let lengths = [header.len(), reel.body.len()].map(|length| (length as u32).to_le_bytes());
-    [lengths.as_flattened(), &header, &reel.body].concat()
+    let lengths = [header.len(), body.len()].map(|length| (length as u32).to_le_bytes());
+    Ok([lengths.as_flattened(), &header, &body].concat())
 }

@@ -5,14 +5,12 @@
 
 #![warn(missing_docs)]
 
-mod conveyor;
-mod diplomacy;
 mod files;
 mod frames;
 mod journal;
 mod words;
 
 pub use files::{files, page, router};
-pub use frames::{DamagedReplay, frames};
+pub use frames::{DamagedReplay, frames, frames_of};
 pub use journal::journals;
 pub use words::{preferred_language, refusal};

@@ -1,11 +1,13 @@
 use stallmanite_rules::conveyor::Action;
 use wasmtime::{Caller, Linker, Result};
 
-use crate::sandbox::{Call, Host, watch};
+use crate::sandbox::{Abi, Call, Host, watch};
 
-pub const MODULE: &str = "stallmanite_conveyor_v1";
+const MODULE: &str = "stallmanite_conveyor_v1";
 
-pub fn link(linker: &mut Linker<Host>) -> Result<()> {
+pub static ABI: Abi = Abi { name: "conveyor", module: MODULE, link };
+
+fn link(linker: &mut Linker<Host>) -> Result<()> {
     linker
         .func_wrap(MODULE, "watch", watch)?
         .func_wrap(MODULE, "act", act)?

@@ -1,6 +1,6 @@
 //! Who sits where. A seat is fed by the one before it, so a match plays every cyclic order.
 
-use crate::{BotResult, Lineup, Outcome};
+use crate::{BotResult, Lineup, SeatOutcome};
 
 /// The six cyclic orders of four bots. Each is followed by its mirror, so a shortened match stays
 /// fair, and they are turned so that the bots get each seat as evenly as six games allow.
@@ -20,10 +20,8 @@ pub fn lineups(bots: usize) -> Vec<Lineup> {
     }
 }
 
-pub fn by_bot(outcome: &Outcome, lineup: &Lineup) -> Vec<BotResult> {
-    let result = |bot| {
-        let seat = outcome.seat(lineup.iter().position(|&seated| seated == Some(bot))?)?;
-        Some(BotResult { rank: seat.rank, score: seat.score as f64 })
-    };
-    (0..lineup.len()).map_while(result).collect()
+pub fn rank(bots: &[Vec<&SeatOutcome>]) -> Vec<BotResult> {
+    bots.iter()
+        .map(|seats| BotResult { rank: seats[0].rank, score: seats[0].score as f64 })
+        .collect()
 }

@@ -1,8 +1,9 @@
-use stallmanite_rules::diplomacy::{ByPower, Order, Position, Power, State};
+use stallmanite_rules::diplomacy::{Order, Position, Power, State};
 
-use super::remarks::Remarks;
-use super::{Turn, play, rule_settings};
-use crate::sandbox::{Hall, Pace, on_bot_stack};
+use super::state::DiplomacyState;
+use super::{rule_settings, track};
+use crate::game::{Seats, play};
+use crate::sandbox::{Pace, on_bot_stack};
 use crate::{Entrant, Fixture, HostFault, Loss, Settings};
 
 /// What a bot made of one position.
@@ -33,27 +34,21 @@ pub fn ask(
     if !position.has_turn(power) {
         return Ok(Answer::default());
     }
-    let mut state = State::from_position(rules, position.clone());
+    let seat = power as usize;
+    let start = State::from_position(rules, position.clone());
+    let mut state = DiplomacyState::new(start, Seats::of(|other| other == seat));
+    state.is_one_turn = true;
     let seats = Power::ALL.map(|seat| (seat == power).then(|| entrant.clone())).into();
     let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
-    let mut hall = Hall::new(&fixture, Pace::Clocked);
-    let play = on_bot_stack(|| {
-        let mut table = hall.open(false, |_| true, 1, play::whole_view(&state));
-        play::show(&mut table, &state);
-        let play = play::ask(&mut table, &state, power);
-        hall.close(table);
-        play
-    })??;
+    let record = on_bot_stack(|| play(state, &fixture.seating(Pace::Clocked), None))?;
+    let mut record = record.map_err(|error| HostFault(error.to_string()))?;
 
-    let mut remarks = Remarks::new(settings.limits());
-    let plays = ByPower::from_fn(|seat| (seat == power).then(|| play.clone()));
-    remarks.note(0, &Turn::play(&mut state, plays));
-    remarks.file(&mut hall.journals);
-    let journal = hall.journals[power as usize].take().unwrap_or_default();
+    let orders = track::read(&mut &record.tracks[seat][..], power).and_then(Result::ok);
+    let journal = record.journals[seat].take().unwrap_or_default();
     Ok(Answer {
-        orders: play.unwrap_or_default(),
+        orders: orders.unwrap_or_default(),
         log: journal.logs.into_iter().map(|log| log.text).collect(),
-        fuel: hall.fuel[power as usize],
+        fuel: record.fuel[seat],
         loss: journal.losses.into_iter().next(),
     })
 }

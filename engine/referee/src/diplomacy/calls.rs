@@ -1,11 +1,13 @@
 use stallmanite_rules::diplomacy::sheet;
 use wasmtime::{Caller, Linker, Result};
 
-use crate::sandbox::{Call, Fault, Host, watch};
+use crate::sandbox::{Abi, Call, Fault, Host, watch};
 
-pub const MODULE: &str = "stallmanite_diplomacy_v1";
+const MODULE: &str = "stallmanite_diplomacy_v1";
 
-pub fn link(linker: &mut Linker<Host>) -> Result<()> {
+pub static ABI: Abi = Abi { name: "diplomacy", module: MODULE, link };
+
+fn link(linker: &mut Linker<Host>) -> Result<()> {
     linker.func_wrap(MODULE, "watch", watch)?.func_wrap(MODULE, "order", order)?;
     Ok(())
 }

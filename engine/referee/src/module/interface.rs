@@ -9,7 +9,8 @@ use wasmparser::{BinaryReaderError, Parser, ValidPayload, Validator, WasmFeature
 
 use super::file_kind::{cut_off, size};
 use crate::error::quoted;
-use crate::{Game, Limits, Refusal};
+use crate::sandbox::{Runtime, Setup};
+use crate::{Limits, Refusal};
 
 /// The WebAssembly that bots may use. What it leaves out costs little fuel and much time, or
 /// differs between CPUs.
@@ -19,12 +20,17 @@ pub const MAX_TABLE_ELEMENTS: usize = 100_000;
 /// The type of each function that the host offers, by module and name.
 pub type Imports = HashMap<(String, String), String>;
 
-pub fn check(bytes: &[u8], game: Game, limits: &Limits, offered: &Imports) -> Result<(), Refusal> {
+pub fn check(
+    bytes: &[u8],
+    setup: &Setup,
+    limits: &Limits,
+    runtime: &Runtime,
+) -> Result<(), Refusal> {
     let types = declarations(bytes)?;
     let types = types.as_ref();
     check_exports(types)?;
     for (module, name, entity) in types.core_imports().into_iter().flatten() {
-        check_import(module, name, function_type(types, entity), game, offered)?;
+        check_import(module, name, function_type(types, entity), setup, runtime)?;
     }
     check_memory(types.memory_at(0).initial, limits)?;
     if types.table_count() > 0 && types.table_at(0).initial > MAX_TABLE_ELEMENTS as u64 {
@@ -142,19 +148,19 @@ fn check_import(
     module: &str,
     name: &str,
     asked: Option<String>,
-    game: Game,
-    offered: &Imports,
+    setup: &Setup,
+    runtime: &Runtime,
 ) -> Result<(), Refusal> {
     let import = format!("{}.{}", quoted(module, 60), quoted(name, 100));
-    let owner = Game::ALL.iter().find(|game| game.definition().abi_module == module);
-    let problem = match (offered.get(&(module.to_owned(), name.to_owned())), owner) {
-        (_, Some(&other)) if other != game => cause!(
+    let owner = runtime.abis.iter().find(|abi| abi.module == module);
+    let problem = match (runtime.imports.get(&(module.to_owned(), name.to_owned())), owner) {
+        (_, Some(&other)) if other != setup.abi => cause!(
             "other-game",
             "this is a {other} bot (it imports {import}), and the game here is {game}. \
              `stallmanite new --game {game}` starts a bot for it",
-            other = other.name(),
+            other = other.name,
             import,
-            game = game.name()
+            game = setup.game.as_str()
         ),
         (Some(given), _) if Some(given) == asked.as_ref() => return Ok(()),
         (Some(given), _) => {

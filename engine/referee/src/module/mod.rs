@@ -4,5 +4,6 @@ pub mod cache;
 pub mod compiler;
 pub mod file_kind;
 pub mod interface;
+pub mod loader;
 pub mod rewrite;
 pub mod runtimes;

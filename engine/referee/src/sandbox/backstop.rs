@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use rustix::time::{ClockId, Timespec, clock_gettime};
+use serde::{Deserialize, Serialize};
 
-use crate::{Limits, TooSlow};
+use crate::Limits;
 
 /// With little fuel, restarting a bot after each lost turn would alone pass for slowness.
 const LEAST_PER_TURN: Duration = Duration::from_micros(500);
@@ -15,6 +16,17 @@ const LEAST_PER_GAME: Duration = Duration::from_secs(1);
 const TICKS: ClockId = ClockId::MonotonicCoarse;
 #[cfg(not(target_os = "linux"))]
 const TICKS: ClockId = ClockId::Monotonic;
+
+/// The turn from which the CPU backstop stopped a bot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TooSlow {
+    /// The seat's index.
+    pub seat: usize,
+    /// The first turn it lost.
+    pub turn: u32,
+    /// Whether that was in the tie-break.
+    pub tiebreak: bool,
+}
 
 /// What decides that a bot is too slow.
 #[derive(Clone, Copy)]

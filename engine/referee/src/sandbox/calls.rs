@@ -91,7 +91,8 @@ fn bill(caller: &mut Caller<Host>, price: u64) -> Result<()> {
     }
 }
 
-/// A game's `watch`: writes the view into `buffer` now, and has the runner keep it fresh.
+/// A game's `watch`: writes the view into `buffer` now, with the seat in its first four bytes, and
+/// has the runner keep it fresh.
 pub fn watch(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<()> {
     Call::run(&mut caller, |call| {
         let view = call.host.view.borrow();
@@ -103,7 +104,10 @@ pub fn watch(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<()>
         }
         let out = call.memory.write(buffer, size)?;
         out.copy_from_slice(&view);
-        out[..4].copy_from_slice(&(call.host.seat as u32).to_le_bytes());
+        // A runtime imports every game's calls, so this may be another kind of view.
+        if let Some(seat) = out.first_chunk_mut() {
+            *seat = (call.host.seat as u32).to_le_bytes();
+        }
         call.host.watched = Some(buffer as usize);
         call.work = view.len();
         Ok(())

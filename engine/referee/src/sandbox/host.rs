@@ -6,22 +6,24 @@ use wasmtime::{Global, Memory, ResourceLimiter};
 use super::log::Log;
 use super::saves::Saves;
 use crate::metering::Metering;
-use crate::{Game, Limits, Settings, Stream};
+use crate::{Limits, Stream};
 
-/// The bytes that a table shows to all its bots. Each gets its own seat in the first four.
+/// The bytes that a table shows to the bot whose turn it is.
 pub type SharedView = Rc<RefCell<Vec<u8>>>;
 
 /// What the host keeps for one seat. It outlives the instances that lost turns throw away.
 pub struct Host {
     /// What the game's host calls have made of this turn so far. It starts empty.
     pub answer: Vec<u8>,
+    /// The bytes of all its earlier answers in this game.
+    pub answered: usize,
     pub log: Log,
     pub(super) seat: usize,
     pub(super) turn: u32,
     pub(super) saves: Saves,
     pub(super) random: Stream,
     pub(super) wasi_random: Stream,
-    pub(super) view: SharedView,
+    pub view: SharedView,
     /// Where the present instance wants the view.
     pub(super) watched: Option<usize>,
     pub(super) memory: Option<Memory>,
@@ -50,6 +52,7 @@ impl Host {
     ) -> Host {
         Host {
             answer: Vec::new(),
+            answered: 0,
             log: Log::new(limits, keep_log),
             seat,
             turn: 0,
@@ -68,8 +71,7 @@ impl Host {
 
     /// For a store in which no bot will run.
     pub(super) fn unseated() -> Host {
-        let settings = Settings::default_for(Game::ALL[0]);
-        Host::new(0, settings.limits(), |name| Stream::new(0, name), SharedView::default(), false)
+        Host::new(0, &Limits::NOTHING, |name| Stream::new(0, name), SharedView::default(), false)
     }
 }
 

@@ -2,12 +2,14 @@
 //! seat, and gets back the bytes that its own host calls left in [`Host::answer`].
 
 mod backstop;
+mod bot;
 mod calls;
 mod fault;
 mod fuel;
 mod host;
 mod log;
 mod penalty;
+mod program;
 mod runner;
 mod runtime;
 mod saves;
@@ -16,12 +18,14 @@ mod stack;
 mod table;
 mod wasi;
 
-pub use backstop::Pace;
+pub use backstop::{Pace, TooSlow};
+pub use bot::{Bot, Setup};
 pub use calls::{Call, watch};
 pub use fault::Fault;
 pub use host::Host;
+pub use program::{Failure, Program, StartUp, try_start_up};
 pub use runner::Explanation;
-pub use runtime::{Cpu, Runtime, Target};
+pub use runtime::{Abi, Cpu, Runtime, Target};
 pub use script::Script;
 pub use stack::on_bot_stack;
-pub use table::{Hall, StartUp, Table, stream_prefix, try_start_up};
+pub use table::{Account, Seating, Table, stream_prefix};

@@ -7,10 +7,10 @@ use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 use super::fault::{Fault, backtrace};
 use super::penalty::Penalty;
 use super::script::{Frame, SharedStart};
-use super::{Host, fuel};
+use super::{Bot, Host, Setup, fuel};
 use crate::module::interface::check_memory;
 use crate::module::rewrite::{ABORTED, OUT_OF_STACK, export};
-use crate::{Bot, HostFault, Limits, Reason, Refusal, Settings};
+use crate::{HostFault, Limits, Reason, Refusal};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
 /// about to. Leaf functions use the stack without moving its pointer.
@@ -18,7 +18,7 @@ const EXHAUSTED_STACK_POINTER: i32 = 1024;
 
 pub struct Runner<'a> {
     pub(super) bot: &'a Bot,
-    pub(super) settings: &'a Settings,
+    pub(super) setup: &'a Setup,
     /// The bot's own: a script's are higher than the contest's.
     pub(super) limits: Limits,
     pub(super) store: Store<Host>,
@@ -84,20 +84,12 @@ impl Stop {
 
 impl<'a> Runner<'a> {
     /// The host must have [the bot's own limits](Bot::limits).
-    pub fn new(bot: &'a Bot, settings: &'a Settings, host: Host) -> Runner<'a> {
-        let limits = bot.limits(settings.limits());
+    pub fn new(bot: &'a Bot, setup: &'a Setup, host: Host) -> Runner<'a> {
+        let limits = bot.limits(&setup.limits);
         let mut store =
             Store::new(bot.module.module().engine(), Host { metering: bot.metering, ..host });
         store.limiter(|host| &mut host.limiter);
-        Runner {
-            bot,
-            settings,
-            limits,
-            store,
-            start: None,
-            live: None,
-            penalty: Penalty::default(),
-        }
+        Runner { bot, setup, limits, store, start: None, live: None, penalty: Penalty::default() }
     }
 
     #[inline]
@@ -110,7 +102,7 @@ impl<'a> Runner<'a> {
         let mut host = self.store.into_data();
         (host.watched, host.memory, host.fuel) = (None, None, None);
         let Runner { start, penalty, .. } = self;
-        Runner { start, penalty, ..Runner::new(self.bot, self.settings, host) }
+        Runner { start, penalty, ..Runner::new(self.bot, self.setup, host) }
     }
 
     /// Makes an instance, and runs its start-up on fuel of its own.

@@ -8,10 +8,10 @@ use wasmtime::{
 };
 
 use super::{Host, calls, stack, wasi};
+use crate::HostFault;
 use crate::metering::Metering;
 use crate::module::cache::MemoryCache;
 use crate::module::interface::{FEATURES, Imports, MAX_TABLE_ELEMENTS, signature};
-use crate::{Game, HostFault};
 
 /// Instances alive at once in a process. Each reserves address space, not memory.
 const MOST_INSTANCES: u32 = 2048;
@@ -35,8 +35,27 @@ pub struct Target {
     pub rationed: bool,
 }
 
+/// An import module, through which some kind of game talks to its modules.
+#[derive(Debug)]
+pub struct Abi {
+    /// What scripts' runtimes and messages call it.
+    pub name: &'static str,
+    pub module: &'static str,
+    /// Defines its host calls.
+    pub link: fn(&mut Linker<Host>) -> wasmtime::Result<()>,
+}
+
+impl PartialEq for Abi {
+    fn eq(&self, other: &Abi) -> bool {
+        self.module == other.module
+    }
+}
+
+impl Eq for Abi {}
+
 /// An engine and the host calls linked to it.
 pub struct Runtime {
+    pub abis: &'static [&'static Abi],
     pub target: Target,
     pub engine: Engine,
     pub linker: Linker<Host>,
@@ -95,16 +114,24 @@ impl Target {
 }
 
 impl Runtime {
-    /// The process's runtime for this kind of code.
-    pub fn shared(cpu: Cpu, metering: &'static Metering) -> Result<&'static Runtime, HostFault> {
+    /// The process's runtime for this kind of code. `abis` must be the same in every call.
+    pub fn shared(
+        cpu: Cpu,
+        metering: &'static Metering,
+        abis: &'static [&'static Abi],
+    ) -> Result<&'static Runtime, HostFault> {
         type ByCpu = [OnceLock<Result<Runtime, HostFault>>; 2];
         static RUNTIMES: [ByCpu; Metering::CURRENT.version as usize + 1] =
             [const { [const { OnceLock::new() }; 2] }; _];
         let runtime = &RUNTIMES[metering.version as usize][cpu as usize];
-        runtime.get_or_init(|| Runtime::new(cpu, metering)).as_ref().map_err(HostFault::clone)
+        runtime.get_or_init(|| Runtime::new(cpu, metering, abis)).as_ref().map_err(HostFault::clone)
     }
 
-    fn new(cpu: Cpu, metering: &'static Metering) -> Result<Runtime, HostFault> {
+    fn new(
+        cpu: Cpu,
+        metering: &'static Metering,
+        abis: &'static [&'static Abi],
+    ) -> Result<Runtime, HostFault> {
         // Where address space is rationed, instances are mapped one by one.
         let [ample, rationed] = [false, true].map(|rationed| Target { metering, cpu, rationed });
         let (target, engine) = match ample.pooling_engine() {
@@ -115,7 +142,7 @@ impl Runtime {
         let mut link = || {
             calls::link(&mut linker)?;
             wasi::link(&mut linker)?;
-            Game::ALL.iter().try_for_each(|game| (game.definition().link)(&mut linker))
+            abis.iter().try_for_each(|abi| (abi.link)(&mut linker))
         };
         link().map_err(|error| HostFault::during("defining the host calls", error))?;
 
@@ -126,7 +153,14 @@ impl Runtime {
             Some(((module.to_owned(), name.to_owned()), signature(ty.params(), ty.results())))
         };
         let imports = defined.into_iter().filter_map(describe).collect();
-        Ok(Runtime { target, engine, linker, imports, script_runtimes: MemoryCache::default() })
+        Ok(Runtime {
+            abis,
+            target,
+            engine,
+            linker,
+            imports,
+            script_runtimes: MemoryCache::default(),
+        })
     }
 
     /// Loads what this program's compiler made, straight or through a [`DiskCache`].

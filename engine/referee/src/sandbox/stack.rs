@@ -13,10 +13,22 @@ pub const SIZE: usize = FOR_BOTS + (8 << 20);
 
 thread_local! {
     static STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+    static IS_ON_IT: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Runs `work` on this thread, but on that stack.
 pub fn on_bot_stack<T>(work: impl FnOnce() -> T) -> Result<T, HostFault> {
+    struct Leaving;
+    impl Drop for Leaving {
+        fn drop(&mut self) {
+            IS_ON_IT.set(false);
+        }
+    }
+
+    if IS_ON_IT.replace(true) {
+        return Ok(work());
+    }
+    let _leaving = Leaving;
     let stack = STACK.take().map_or_else(|| DefaultStack::new(SIZE), Ok);
     let mut stack =
         stack.map_err(|error| HostFault::during("reserving a stack for bots", error))?;

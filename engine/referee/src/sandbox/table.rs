@@ -7,30 +7,38 @@ use std::time::Duration;
 
 use super::backstop::{self, Pace, Stopwatch};
 use super::host::{Host, SharedView};
-use super::on_bot_stack;
 use super::runner::{Explanation, Runner, Stop};
-use crate::{Bot, Fixture, HostFault, Journal, Loss, Reason, Settings, Stream, TooSlow};
+use super::{Bot, Setup, TooSlow};
+use crate::{HostFault, Journal, Loss, Reason, Stream};
 
-/// A fixture being played, and the accounts of its tables: the main game's, then any tie-break's.
-pub struct Hall<'a> {
-    pub fixture: &'a Fixture,
-    pace: Pace<'a>,
-    /// By seat, in the main game.
-    pub fuel: Vec<u64>,
-    pub journals: Vec<Option<Journal>>,
-    pub too_slow: Vec<TooSlow>,
+/// Who plays a game, and on what terms.
+pub struct Seating<'a> {
+    /// For each of the game's seats.
+    pub bots: Vec<Option<&'a Bot>>,
+    pub setup: &'a Setup,
+    pub seed: u64,
+    pub keep_journals: bool,
+    pub pace: Pace<'a>,
+}
+
+/// What a seat's bot used and said at one table.
+#[derive(Default)]
+pub struct Account {
+    pub fuel: u64,
+    pub journal: Option<Journal>,
+    pub too_slow: Option<TooSlow>,
 }
 
 /// Bots with fresh memory, saves and streams.
 pub struct Table<'a> {
-    chairs: Vec<Option<Chair<'a>>>,
+    players: Vec<Option<Player<'a>>>,
     view: SharedView,
     fresh: Range<usize>,
     stopwatch: Option<Stopwatch>,
     tiebreak: bool,
 }
 
-struct Chair<'a> {
+struct Player<'a> {
     runner: Runner<'a>,
     fuel: u64,
     journal: Option<Journal>,
@@ -46,47 +54,35 @@ pub fn stream_prefix(tiebreak: bool) -> &'static str {
     if tiebreak { "tiebreak/" } else { "" }
 }
 
-impl<'a> Hall<'a> {
-    pub fn new(fixture: &'a Fixture, pace: Pace<'a>) -> Hall<'a> {
-        let seats = fixture.settings.game().seats().len();
-        Hall {
-            fixture,
-            pace,
-            fuel: vec![0; seats],
-            journals: vec![None; seats],
-            too_slow: Vec::new(),
-        }
-    }
-
-    /// Seats the fixture's bots for which `seated` holds, for at most `turns` turns. `view` is the
-    /// first view, whose length never changes.
-    pub fn open(
-        &self,
+impl<'a> Table<'a> {
+    /// Seats the bots for which `seated` holds, for at most `turns` turns. `view` is the first view.
+    pub fn new(
+        seating: &Seating<'a>,
         tiebreak: bool,
         seated: impl Fn(usize) -> bool,
         turns: u32,
         view: Vec<u8>,
     ) -> Table<'a> {
-        let Fixture { settings, seed, keep_journals, .. } = self.fixture;
+        let &Seating { setup, seed, keep_journals, pace, .. } = seating;
         let prefix = stream_prefix(tiebreak);
         let view = Rc::new(RefCell::new(view));
-        let chair = |seat| {
-            let entrant = self.fixture.entrant(seat).filter(|_| seated(seat))?;
-            let stream = |name: &str| Stream::new(*seed, format_args!("{prefix}{name}/{seat}"));
-            let limits = entrant.bot.limits(settings.limits());
+        let player = |(seat, bot): (usize, &Option<&'a Bot>)| {
+            let bot = bot.filter(|_| seated(seat))?;
+            let stream = |name: &str| Stream::new(seed, format_args!("{prefix}{name}/{seat}"));
+            let limits = bot.limits(&setup.limits);
             let mut cpu_left = backstop::allowance(&limits, turns);
-            if entrant.bot.script.is_some() {
+            if bot.script.is_some() {
                 cpu_left += backstop::script_allowance(&limits, turns);
             }
-            let host = Host::new(seat, &limits, stream, view.clone(), *keep_journals);
-            let recorded = match self.pace {
+            let host = Host::new(seat, &limits, stream, view.clone(), keep_journals);
+            let recorded = match pace {
                 Pace::Clocked => None,
                 Pace::Recorded(stops) => {
                     stops.iter().find(|stop| (stop.seat, stop.tiebreak) == (seat, tiebreak))
                 }
             };
-            Some(Chair {
-                runner: Runner::new(&entrant.bot, settings, host),
+            Some(Player {
+                runner: Runner::new(bot, setup, host),
                 fuel: 0,
                 journal: keep_journals
                     .then(|| Journal { budget: limits.fuel, ..Journal::default() }),
@@ -95,68 +91,80 @@ impl<'a> Hall<'a> {
                 too_slow: None,
             })
         };
-        let chairs = (0..self.fuel.len()).map(chair).collect();
-        let stopwatch = matches!(self.pace, Pace::Clocked).then(Stopwatch::start);
-        Table { chairs, view, fresh: 0..0, stopwatch, tiebreak }
+        let players = seating.bots.iter().enumerate().map(player).collect();
+        let stopwatch = matches!(pace, Pace::Clocked).then(Stopwatch::start);
+        Table { players, view, fresh: 0..0, stopwatch, tiebreak }
     }
 
-    /// Takes a finished table's accounts.
-    pub fn close(&mut self, table: Table) {
-        let tiebreak = table.tiebreak;
-        for (seat, chair) in table.chairs.into_iter().enumerate() {
-            let Some(mut chair) = chair else { continue };
-            self.too_slow.extend(chair.too_slow.map(|turn| TooSlow { seat, turn, tiebreak }));
-            if let Some(journal) = &mut chair.journal {
-                journal.logs = std::mem::take(&mut chair.runner.host().log.turns);
+    /// Each seat's account.
+    pub fn close(self) -> Vec<Account> {
+        let tiebreak = self.tiebreak;
+        let account = |(seat, player): (usize, Option<Player>)| {
+            let Some(Player { mut runner, fuel, mut journal, too_slow, .. }) = player else {
+                return Account::default();
+            };
+            if let Some(journal) = &mut journal {
+                journal.logs = std::mem::take(&mut runner.host().log.turns);
             }
-            if !tiebreak {
-                (self.fuel[seat], self.journals[seat]) = (chair.fuel, chair.journal);
-            } else if let Some(main) = &mut self.journals[seat] {
-                main.tiebreak = chair.journal.map(Box::new);
+            Account {
+                fuel,
+                journal,
+                too_slow: too_slow.map(|turn| TooSlow { seat, turn, tiebreak }),
             }
-        }
+        };
+        self.players.into_iter().enumerate().map(account).collect()
     }
-}
 
-impl Table<'_> {
-    /// Updates the view. `write` returns the range to copy to each bot that is asked next: it must
-    /// cover all that changed since that bot's last turn, and spare the seat in the first 4 bytes.
     #[inline]
-    pub fn show(&mut self, write: impl FnOnce(&mut [u8]) -> Range<usize>) {
+    pub fn has_bot(&self, seat: usize) -> bool {
+        self.players[seat].is_some()
+    }
+
+    /// Updates the view. For bots that `watch` it, its length never changes, and `write` returns
+    /// the range to copy to each that is asked next: that must cover all that changed since the
+    /// bot's last turn, and spare the seat in the first 4 bytes.
+    #[inline]
+    pub fn show(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Range<usize>) {
         self.fresh = write(&mut self.view.borrow_mut());
+    }
+
+    /// Bills no bot for the CPU time since the last turn.
+    pub fn skip_time(&mut self) {
+        self.stopwatch.as_mut().and_then(Stopwatch::lap);
     }
 
     /// Plays one turn of an occupied seat, and returns its answer or why it has none.
     #[inline]
     pub fn ask(&mut self, seat: usize, turn: u32) -> Result<Result<&[u8], Reason>, HostFault> {
-        let Some(chair) = &mut self.chairs[seat] else { return Err(empty_seat()) };
-        let budget = chair.runner.limits.fuel;
-        let (fuel, lost) = if turn >= chair.stopped_at {
-            chair.too_slow.get_or_insert(turn);
+        let Some(player) = &mut self.players[seat] else { return Err(empty_seat()) };
+        let budget = player.runner.limits.fuel;
+        let (fuel, lost) = if turn >= player.stopped_at {
+            player.too_slow.get_or_insert(turn);
             let message = "its fuel cost far more CPU time than usual, so it was stopped";
-            chair.note_loss(turn, Reason::TooSlow, |_| (message.into(), Vec::new()));
+            player.note_loss(turn, Reason::TooSlow, |_| (message.into(), Vec::new()));
             (budget, Some(Reason::TooSlow))
         } else {
-            chair.runner.host().turn = turn;
-            match chair.runner.play(self.fresh.clone()) {
+            player.runner.host().turn = turn;
+            match player.runner.play(self.fresh.clone()) {
                 Ok(fuel) => (fuel, None),
                 Err(stop) => (budget, Some(self.lose(seat, turn, stop)?)),
             }
         };
-        let Some(chair) = &mut self.chairs[seat] else { return Err(empty_seat()) };
-        chair.fuel += fuel;
-        if let Some(journal) = &mut chair.journal {
+        let Some(player) = &mut self.players[seat] else { return Err(empty_seat()) };
+        player.fuel += fuel;
+        if let Some(journal) = &mut player.journal {
             journal.fuel.resize(turn as usize, 0);
             journal.fuel.push(fuel);
         }
         if let Some(spent) = self.stopwatch.as_mut().and_then(Stopwatch::lap) {
-            chair.cpu_left = chair.cpu_left.saturating_sub(spent);
-            if chair.cpu_left.is_zero() {
-                chair.stopped_at = chair.stopped_at.min(turn + 1);
+            player.cpu_left = player.cpu_left.saturating_sub(spent);
+            if player.cpu_left.is_zero() {
+                player.stopped_at = player.stopped_at.min(turn + 1);
             }
         }
-        let host = chair.runner.host();
+        let host = player.runner.host();
         host.log.end_turn(turn);
+        host.answered += if lost.is_none() { host.answer.len() } else { 0 };
         Ok(lost.map_or(Ok(&host.answer), Err))
     }
 
@@ -166,17 +174,17 @@ impl Table<'_> {
             Stop::Bot(crash) => crash,
             Stop::Host(fault) => return Err(fault),
         };
-        let mut chair = self.chairs[seat].take().ok_or_else(empty_seat)?;
-        chair.note_loss(turn, crash.fault.reason, |runner| {
+        let mut player = self.players[seat].take().ok_or_else(empty_seat)?;
+        player.note_loss(turn, crash.fault.reason, |runner| {
             let Explanation { message, traceback, backtrace, .. } = runner.explain_crash(&crash);
             (if traceback.is_empty() { message } else { traceback }, backtrace)
         });
-        self.chairs[seat] = Some(Chair { runner: chair.runner.restart(), ..chair });
+        self.players[seat] = Some(Player { runner: player.runner.restart(), ..player });
         Ok(crash.fault.reason)
     }
 }
 
-impl Chair<'_> {
+impl Player<'_> {
     /// Explains only the first loss of each kind.
     fn note_loss(
         &mut self,
@@ -196,27 +204,4 @@ impl Chair<'_> {
 #[cold]
 fn empty_seat() -> HostFault {
     HostFault("the rules asked an empty seat to play".into())
-}
-
-/// What came of trying a bot's start-up.
-pub struct StartUp {
-    pub output: String,
-    pub failure: Option<(Reason, Explanation)>,
-}
-
-pub fn try_start_up(bot: &Bot, settings: &Settings) -> Result<StartUp, HostFault> {
-    let view = Rc::new(RefCell::new((settings.definition().opening_view)(settings)));
-    let limits = bot.limits(settings.limits());
-    let host = Host::new(0, &limits, |name| Stream::new(0, name), view, true);
-    on_bot_stack(|| {
-        let mut runner = Runner::new(bot, settings, host);
-        let failure = match runner.start_up() {
-            Ok(()) => None,
-            Err(Stop::Host(fault)) => return Err(fault),
-            Err(Stop::Bot(crash)) => Some((crash.fault.reason, runner.explain_crash(&crash))),
-        };
-        let log = &mut runner.host().log;
-        log.end_turn(0);
-        Ok(StartUp { output: log.turns.pop().map(|log| log.text).unwrap_or_default(), failure })
-    })?
 }

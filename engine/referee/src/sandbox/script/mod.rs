@@ -14,7 +14,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub use self::report::Frame;
 use self::start::Start;
-use crate::{HostFault, Settings};
+use super::Setup;
+use crate::HostFault;
 
 /// The largest start that is kept while no game uses it, in bytes.
 const MOST_KEPT: usize = 4 << 20;
@@ -25,7 +26,7 @@ pub struct Script {
 }
 
 struct Prepared {
-    made_for: Settings,
+    made_for: Setup,
     start: Weak<Start>,
     _kept: Option<Arc<Start>>,
 }
@@ -40,18 +41,18 @@ impl Script {
 
     fn start(
         &self,
-        settings: &Settings,
+        setup: &Setup,
         make: impl FnOnce() -> Result<Start, HostFault>,
     ) -> Result<SharedStart, HostFault> {
         let mut prepared = self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
-        let fitting = prepared.as_ref().filter(|prepared| prepared.made_for == *settings);
+        let fitting = prepared.as_ref().filter(|prepared| prepared.made_for == *setup);
         if let Some(start) = fitting.and_then(|prepared| prepared.start.upgrade()) {
             return Ok(start);
         }
         let start = Arc::new(make()?);
         let _kept = (start.size() <= MOST_KEPT).then(|| start.clone());
         *prepared =
-            Some(Prepared { made_for: settings.clone(), start: Arc::downgrade(&start), _kept });
+            Some(Prepared { made_for: setup.clone(), start: Arc::downgrade(&start), _kept });
         Ok(start)
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Runner<'a> {
     pub(in crate::sandbox) fn start_script(&mut self, script: &Script) -> Result<(), Stop> {
         let start = match &self.start {
             Some(start) => start.clone(),
-            None => script.start(self.settings, || self.prepare(script))?,
+            None => script.start(self.setup, || self.prepare(script))?,
         };
         self.start = Some(start.clone());
         match &*start {
@@ -79,12 +79,12 @@ impl<'a> Runner<'a> {
         host.sealed = true;
         // With one byte more, what is printed again in a game is cut there as it would have been.
         host.log = Log::new(&Limits { log_per_turn: limits.log_per_turn + 1, ..*limits }, true);
-        Runner::new(self.bot, self.settings, host)
+        Runner::new(self.bot, self.setup, host)
     }
 
     fn compile(&mut self, script: &Script) -> Result<Vec<u8>, Stop> {
-        let game = self.settings.game();
-        let input = [&fields::join([game.name().as_bytes()])[..], &script.sources].concat();
+        let game = format!("{}/{}", self.setup.abi.name, self.setup.game);
+        let input = [&fields::join([game.as_bytes()])[..], &script.sources].concat();
         self.begin()?;
         let input = self.hand_over(&input)?;
         let reply = self.call("script_compile", input)?;
@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
 
     fn run_program(&mut self, program: &[u8]) -> Result<(), Stop> {
         self.begin()?;
-        let view = self.hand_over(&(self.settings.definition().opening_view)(self.settings))?;
+        let view = self.hand_over(&self.setup.opening_view)?;
         self.call::<_, ()>("script_settings", view)?;
         let program = self.hand_over(program)?;
         self.call("script_start", program)

@@ -1,37 +1,11 @@
 //! Diplomacy's frames: a phase each, all in the header. web/viewer/diplomacy/show.js gives their types.
 
-use serde::Serialize;
 use serde_json::{Map, Value, json};
-use stallmanite_referee::diplomacy::Playback;
-use stallmanite_referee::{Replay, ReplayError};
 use stallmanite_rules::diplomacy::{
-    Order, Position, Power, Province, Report, Stage, Terrain, Unit, UnitKind, Verdict,
+    Order, Position, Province, Report, Stage, Terrain, Unit, UnitKind, Verdict,
 };
 
-use crate::frames::{LostTurns, Reel};
-
-#[derive(Serialize)]
-pub struct Header {
-    provinces: Map<String, Value>,
-    phases: Vec<Value>,
-}
-
-pub fn reel(replay: &Replay) -> Result<Reel<Header>, ReplayError> {
-    let mut playback = Playback::new(replay)?;
-    let mut lost = vec![LostTurns::new(); Power::ALL.len()];
-    let mut phases = Vec::new();
-    let mut before = playback.state().position().clone();
-    while let Some(turn) = playback.step()? {
-        for (lost, play) in lost.iter_mut().zip(&turn.plays.0) {
-            if let Some(Err(reason)) = play {
-                lost.entry(*reason).or_default().push(phases.len());
-            }
-        }
-        let after = playback.state().position().clone();
-        phases.push(phase(&before, &turn.reports, &after));
-        before = after;
-    }
-    phases.push(phase(&before, &[], &before));
+pub fn header() -> Value {
     let provinces = Province::ALL.into_iter().map(|province| {
         let sea = province.terrain() == Terrain::Sea;
         (
@@ -39,10 +13,10 @@ pub fn reel(replay: &Replay) -> Result<Reel<Header>, ReplayError> {
             json!({"name": province.name(), "centre": province.is_centre(), "sea": sea}),
         )
     });
-    Ok(Reel { header: Header { provinces: provinces.collect(), phases }, body: Vec::new(), lost })
+    json!({"provinces": provinces.collect::<Map<_, _>>()})
 }
 
-fn phase(before: &Position, reports: &[Report], after: &Position) -> Value {
+pub fn phase(before: &Position, reports: &[Report], after: &Position) -> Value {
     let (season, kind) = match before.phase().stage {
         Stage::Spring => ("spring", "movement"),
         Stage::SpringRetreats => ("spring", "retreats"),

@@ -15,24 +15,12 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use stallmanite_referee::conveyor::{Playback, Turn};
-use stallmanite_referee::{Replay, ReplayError};
+use serde_json::{Value, json};
 use stallmanite_rules::conveyor::{
     Action, BORDER_SIZE, Board, Direction, Event, Part, Pos, Seat, State, TURNS_PER_SECOND,
 };
 
-use crate::frames::{LostTurns, Reel};
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Header {
-    layout: Layout,
-    /// Of the main game.
-    turns: u32,
-    turns_per_second: u32,
-    /// The first turn of each.
-    rounds: Vec<u32>,
-}
+use crate::game::Plays;
 
 #[derive(Serialize)]
 struct Layout {
@@ -52,48 +40,16 @@ enum Fate {
     Merges,
 }
 
-pub fn reel(replay: &Replay) -> Result<Reel<Header>, ReplayError> {
-    let mut main = Playback::new(replay)?;
-    let settings = main.state().settings();
+pub fn header(main: &State) -> Value {
+    let settings = main.settings();
     let round_of = |turn| settings.schedule(turn).round;
-    let header = Header {
-        layout: layout(main.state().board()),
-        turns: settings.turns(),
-        turns_per_second: TURNS_PER_SECOND,
-        rounds: (0..settings.turns())
-            .filter(|&turn| turn == 0 || round_of(turn) != round_of(turn - 1))
-            .collect(),
-    };
-    let mut reel = Reel { header, body: Vec::new(), lost: vec![LostTurns::new(); Seat::ALL.len()] };
-    record(&mut reel, &mut main, None)?;
-    let mut tiebreak = main.sudden_death();
-    if let Some(tiebreak) = &mut tiebreak {
-        record(&mut reel, tiebreak, Some(main.state()))?;
-    }
-    let end = tiebreak.as_ref().unwrap_or(&main).state();
-    let nothing = Turn { plays: Default::default(), events: Vec::new() };
-    write_frame(&mut reel.body, main.state(), end, &nothing, end);
-    Ok(reel)
-}
-
-/// Adds a frame for each turn of the main game or, given how that `ended`, of its sudden death.
-fn record(
-    reel: &mut Reel<Header>,
-    playback: &mut Playback,
-    ended: Option<&State>,
-) -> Result<(), ReplayError> {
-    let mut before = playback.state().clone();
-    while let Some(turn) = playback.step()? {
-        let frame = (ended.map_or(0, State::turn) + before.turn()) as usize;
-        for (lost, play) in reel.lost.iter_mut().zip(turn.plays.0) {
-            if let Some(Err(reason)) = play {
-                lost.entry(reason).or_default().push(frame);
-            }
-        }
-        write_frame(&mut reel.body, ended.unwrap_or(&before), &before, &turn, playback.state());
-        before.clone_from(playback.state());
-    }
-    Ok(())
+    let starts_round = |&turn: &u32| turn == 0 || round_of(turn) != round_of(turn - 1);
+    json!({
+        "layout": layout(main.board()),
+        "turns": settings.turns(),
+        "turnsPerSecond": TURNS_PER_SECOND,
+        "rounds": (0..settings.turns()).filter(starts_round).collect::<Vec<_>>(),
+    })
 }
 
 fn cells(board: &Board) -> impl Iterator<Item = Pos> {
@@ -123,7 +79,14 @@ fn layout(board: &Board) -> Layout {
     }
 }
 
-fn write_frame(body: &mut Vec<u8>, tallies: &State, before: &State, turn: &Turn, after: &State) {
+pub fn write_frame(
+    body: &mut Vec<u8>,
+    tallies: &State,
+    before: &State,
+    plays: &Plays<Action>,
+    events: &[Event],
+    after: &State,
+) {
     let mut frame = Vec::new();
     let players = Seat::ALL.into_iter().filter_map(|seat| Some((seat, tallies.player(seat)?)));
     let schedule = before.schedule();
@@ -139,7 +102,7 @@ fn write_frame(body: &mut Vec<u8>, tallies: &State, before: &State, turn: &Turn,
             let Pos { x, y } = beam.unwrap_or_default();
             frame.extend([x as u8, y as u8]);
         }
-        frame.push(u8::from(turn.plays[seat] == Some(Ok(Action::Reverse))));
+        frame.push(u8::from(plays[seat as usize] == Some(Ok(Action::Reverse))));
     }
     for (index, pos) in cells(before.board()).enumerate() {
         let direction = before.board().belt(pos).map_or(0, |belt| belt.direction() as u8);
@@ -148,7 +111,7 @@ fn write_frame(body: &mut Vec<u8>, tallies: &State, before: &State, turn: &Turn,
             _ => frame.push(direction),
         }
     }
-    write_packets(&mut frame, before, &turn.events, after);
+    write_packets(&mut frame, before, events, after);
     write_number(body, frame.len() as u32);
     body.extend(frame);
 }

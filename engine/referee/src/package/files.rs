@@ -1,0 +1,224 @@
+//! A package's files, and the zip whose SHA-256 names it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{Cursor, Write};
+use std::sync::Arc;
+
+use stallmanite_languages::{Script, ScriptLanguage};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use super::manifest::{self, Manifest};
+use crate::error::quoted;
+use crate::{Diagnostic, Digest};
+
+pub use stallmanite_languages::File;
+
+const MODULE: &str = "game.wasm";
+const FOLDERS: [&str; 3] = ["bots/", "images/", "starters/"];
+
+/// The files of an organiser's game. It never changes, and cloning is cheap.
+#[derive(Clone)]
+pub struct Package(Arc<Contents>);
+
+struct Contents {
+    manifest: Arc<Manifest>,
+    files: BTreeMap<String, Vec<u8>>,
+    /// The path of the rules' main file, and their module.
+    rules: (String, Vec<u8>),
+    sha256: Digest,
+}
+
+impl Package {
+    /// The most bytes that its files may hold together. Past it, it is refused.
+    pub const MAX_BYTES: usize = 8 << 20;
+    /// The most files. Past it, it is refused.
+    pub const MAX_FILES: usize = 500;
+
+    /// Whether a file of a game's folder may be part of the package.
+    pub fn may_hold(path: &str) -> bool {
+        is_read_by_name(path) || ScriptLanguage::of_file(path).is_some()
+    }
+
+    /// Keeps the files that are part of a game, so that notes and replays that lie in its folder
+    /// do not make it another version.
+    pub fn new(files: impl IntoIterator<Item = File>) -> Result<Package, Diagnostic> {
+        let (mut files, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            files.into_iter().partition(|(path, _)| is_read_by_name(path));
+        let manifest = files.get(manifest::FILE).ok_or_else(|| missing(manifest::FILE))?;
+        let manifest = Manifest::parse(&text(manifest::FILE, manifest)?)?;
+        let rules = take_rules(&mut files, others)?;
+        Package::check_size(files.len(), files.values().map(Vec::len).sum())?;
+        for (path, bytes) in &files {
+            if path.starts_with("images/") && media_type(bytes).is_none() {
+                let wanted = "a picture must be a PNG, JPEG, GIF or WebP file. An SVG can hold \
+                              scripts, so export it as a PNG";
+                return Err(Diagnostic::new(&quoted(path, 200), 0, wanted));
+            }
+            if is_rules_page(path) {
+                text(path, bytes)?;
+            }
+        }
+        let sha256 = Digest::of(&zip(&manifest.name, &files));
+        Ok(Package(Arc::new(Contents { manifest: Arc::new(manifest), files, rules, sha256 })))
+    }
+
+    /// Refuses more files or bytes than a package may have.
+    pub fn check_size(files: usize, bytes: usize) -> Result<(), Diagnostic> {
+        let (most_files, most_mib) = (Package::MAX_FILES, Package::MAX_BYTES >> 20);
+        let problem = if files > most_files {
+            format!("the package is too large: it may have {most_files} files")
+        } else if bytes > Package::MAX_BYTES {
+            format!("the package is too large: its files may hold {most_mib} MiB together")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::new("", 0, problem))
+    }
+
+    /// What `game.toml` says.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    pub(super) fn shared_manifest(&self) -> Arc<Manifest> {
+        self.0.manifest.clone()
+    }
+
+    /// The SHA-256 of [its zip](Package::to_zip), however it was packed before.
+    pub fn sha256(&self) -> Digest {
+        self.0.sha256
+    }
+
+    /// Its files in one folder, always as the same bytes.
+    pub fn to_zip(&self) -> Vec<u8> {
+        zip(&self.0.manifest.name, &self.0.files)
+    }
+
+    /// The files under a folder such as `bots/`, in order, with their paths from there.
+    pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        self.0
+            .files
+            .iter()
+            .filter_map(move |(path, bytes)| Some((path.strip_prefix(folder)?, &bytes[..])))
+    }
+
+    /// The media type and bytes of a picture, by its path with or without `images/`.
+    pub fn image(&self, path: &str) -> Option<(&'static str, &[u8])> {
+        let path = path.trim_start_matches("./");
+        let bytes = self
+            .0
+            .files
+            .get(&format!("images/{}", path.strip_prefix("images/").unwrap_or(path)))?;
+        Some((media_type(bytes)?, bytes))
+    }
+
+    /// The Markdown of its rules' page, in a language (`en` or `fr`) if it has that one.
+    pub fn rules_page(&self, language: &str) -> Option<String> {
+        let paths = [format!("rules.{language}.md"), "rules.md".into(), "rules.fr.md".into()];
+        let bytes = paths.iter().find_map(|path| self.0.files.get(path))?;
+        stallmanite_text::decode(bytes).map(String::from)
+    }
+
+    /// The rules, as a module.
+    pub fn rules_module(&self) -> &[u8] {
+        &self.0.rules.1
+    }
+
+    /// The path of the file that the rules start in.
+    pub fn rules_file(&self) -> &str {
+        &self.0.rules.0
+    }
+
+    /// A fault in one of the rules' functions, at the line that defines it if that can be found.
+    pub(super) fn fault_in(&self, function: &str, message: impl fmt::Display) -> Diagnostic {
+        let file = self.rules_file();
+        let source = ScriptLanguage::of_file(file)
+            .and_then(|_| stallmanite_text::decode(&self.0.files[file]));
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let defines = |line: &str| {
+            let (name, _) =
+                line.trim().trim_start_matches("def ").split_once('(').unwrap_or_default();
+            plain(name) == plain(function)
+        };
+        let line = source.and_then(|source| source.lines().position(defines));
+        Diagnostic::new(file, line.map_or(0, |line| line as u32 + 1), message)
+    }
+}
+
+impl fmt::Debug for Package {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Package({}@{:.12})", self.manifest().name, self.sha256())
+    }
+}
+
+fn is_read_by_name(path: &str) -> bool {
+    [manifest::FILE, MODULE].contains(&path)
+        || is_rules_page(path)
+        || FOLDERS.iter().any(|folder| path.starts_with(folder))
+}
+
+fn is_rules_page(path: &str) -> bool {
+    ["rules.md", "rules.fr.md"].contains(&path)
+}
+
+/// Finds the rules, and adds those of the `others` that a script of theirs may import.
+fn take_rules(
+    files: &mut BTreeMap<String, Vec<u8>>,
+    others: BTreeMap<String, Vec<u8>>,
+) -> Result<(String, Vec<u8>), Diagnostic> {
+    let scripts = ScriptLanguage::all().map(|it| (format!("game.{}", it.extension()), Some(it)));
+    let mut found = scripts.chain([(MODULE.to_owned(), None)]).collect::<Vec<_>>();
+    found.retain(|(path, _)| files.contains_key(path) || others.contains_key(path));
+    match &found[..] {
+        [] => Err(missing("game.py, game.js or game.wasm")),
+        [(main, None)] => Ok((main.clone(), files[main].clone())),
+        [(main, Some(language))] => {
+            // Another runtime could draw other chance, so it would be another version of the rules.
+            let script = Script::new(*language, main, others).on_first_runtime();
+            files.extend(script.files().iter().cloned());
+            Ok((main.clone(), script.to_module()))
+        }
+        [(one, _), (other, _), ..] => {
+            Err(Diagnostic::new(other, 0, format!("there is {one} too: keep one file of rules")))
+        }
+    }
+}
+
+fn missing(file: &str) -> Diagnostic {
+    Diagnostic::new("", 0, format!("there is no {file}. `stallmanite game new NAME` starts a game"))
+}
+
+fn text(path: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    let text = stallmanite_text::decode(bytes).map(String::from);
+    text.ok_or_else(|| Diagnostic::new(path, 0, "this is not a text file"))
+}
+
+fn media_type(picture: &[u8]) -> Option<&'static str> {
+    match picture {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+/// Stored and undated, so that it depends on nothing but the files. A test pins its bytes.
+fn zip(folder: &str, files: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
+    let options = SimpleFileOptions::DEFAULT
+        .compression_method(CompressionMethod::Stored)
+        .last_modified_time(DateTime::DEFAULT)
+        .system(System::Unix)
+        .unix_permissions(0o644);
+    let write = || -> zip::result::ZipResult<_> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, bytes) in files {
+            zip.start_file(format!("{folder}/{path}"), options)?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    write().expect("zipping distinct files in memory cannot fail")
+}

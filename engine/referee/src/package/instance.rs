@@ -1,0 +1,228 @@
+//! One game of a package's rules, running in the sandbox. Nothing that they answer is trusted.
+
+use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use super::manifest::integer;
+use super::shapes::Shape;
+use super::{Package, shapes};
+use crate::error::quoted;
+use crate::game::Play;
+use crate::sandbox::{Explanation, Failure, Program, Setup};
+use crate::{Bot, Diagnostic, GameFault, PlayError, Reason, Stream};
+
+const MOST_VIEW_BYTES: usize = 1 << 20;
+const MOST_REMARK_CHARS: usize = 500;
+/// Of the actions, and of what was printed, in a fault's report. The latest are kept.
+const MOST_REPORTED_BYTES: usize = 32 << 10;
+
+/// All that starts a game.
+pub struct Start<'a> {
+    pub seed: u64,
+    pub seats: usize,
+    pub settings: &'a Map<String, Value>,
+    /// Whether the runtime should look harder for values that JSON would silently change.
+    pub strict: bool,
+}
+
+pub struct Instance<'a> {
+    package: &'a Package,
+    program: Program<'a>,
+    seats: usize,
+    /// For a fault's report: how it began, and a line for each step.
+    heading: String,
+    actions: String,
+    steps: u32,
+    /// The seats that act now, with their views; none once the game is over.
+    pub views: BTreeMap<usize, Box<RawValue>>,
+    /// Of the last step.
+    pub remarks: BTreeMap<usize, String>,
+    /// The final ones, once the game is over.
+    pub scores: Vec<i64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Reply {
+    to_move: Value,
+    views: Vec<Box<RawValue>>,
+    remarks: Value,
+    scores: Value,
+    shapes: Value,
+    /// A function, and why what it returned is not JSON.
+    fault: Option<(String, String)>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn start(
+        package: &'a Package,
+        rules: &'a Bot,
+        setup: &'a Setup,
+        start: &Start,
+    ) -> Result<Instance<'a>, PlayError> {
+        let &Start { seed, seats, settings, strict } = start;
+        let stream =
+            |name: &str| Stream::new(seed, if name == "bot" { "game" } else { "game/wasi" });
+        let (actions, steps, views, remarks, scores) = Default::default();
+        let mut instance = Instance {
+            package,
+            program: Program::new(rules, setup, stream),
+            seats,
+            heading: format!("Seed {seed}, seats {seats}, settings {}.", json!(settings)),
+            actions,
+            steps,
+            views,
+            remarks,
+            scores,
+        };
+        let request = json!({"start": {"seats": seats, "settings": settings, "strict": strict}});
+        instance.advance(&request.to_string())?;
+        Ok(instance)
+    }
+
+    /// The fuel that the rules have used.
+    pub fn fuel(&self) -> u64 {
+        self.program.fuel
+    }
+
+    /// `plays` has one for each seat that acts.
+    pub fn step(&mut self, plays: &[Option<Play<String>>]) -> Result<(), PlayError> {
+        let action = |&seat: &usize| match &plays[seat] {
+            Some(Ok(action)) => format!("\"{seat}\":{action}"),
+            _ => format!("\"{seat}\":null"),
+        };
+        let actions = self.views.keys().map(action).collect::<Vec<_>>().join(",");
+        let _ = writeln!(self.actions, "turn {}: {{{actions}}}", self.steps);
+        self.steps += 1;
+        self.advance(&format!("{{\"step\":{{{actions}}}}}"))
+    }
+
+    /// The position's shapes, and each seat's score.
+    pub fn draw(&mut self) -> Result<(Vec<Shape>, Vec<i64>), PlayError> {
+        let reply = self.ask(r#"{"draw":true}"#)?;
+        let shapes = shapes::read(reply.shapes, self.package);
+        Ok((
+            shapes.map_err(|problem| self.fault("draw", problem))?,
+            self.read_scores(&reply.scores)?,
+        ))
+    }
+
+    fn advance(&mut self, request: &str) -> Result<(), PlayError> {
+        let reply = self.ask(request)?;
+        let (seats, most_turns) = (self.seats, self.package.manifest().most_turns);
+        let seat =
+            |value: &Value| integer(value)?.try_into().ok().filter(|&seat: &usize| seat < seats);
+        let to_move = reply.to_move.as_array();
+        let to_move: Option<Vec<_>> = to_move.and_then(|all| all.iter().map(seat).collect());
+        let count = to_move.as_ref().map(Vec::len);
+        self.views = to_move.into_iter().flatten().zip(reply.views).collect();
+        if count != Some(self.views.len()) {
+            let wanted = format!("a list of different seats, each from 0 to {}", seats - 1);
+            return Err(self.nonsense("to_move", &wanted, &reply.to_move));
+        }
+        if let Some(view) = self.views.values().find(|view| view.get().len() > MOST_VIEW_BYTES) {
+            let (bytes, most) = (view.get().len(), MOST_VIEW_BYTES >> 20);
+            return Err(self
+                .fault("view", format!("a view has {bytes} bytes, and the limit is {most} MiB")));
+        }
+
+        let remark = |(key, text): (&String, &Value)| {
+            Some((
+                seat(&key.parse::<u32>().ok()?.into())?,
+                quoted(text.as_str()?, MOST_REMARK_CHARS),
+            ))
+        };
+        let remarks = match &reply.remarks {
+            Value::Null => Some(BTreeMap::new()),
+            remarks => remarks.as_object().and_then(|all| all.iter().map(remark).collect()),
+        };
+        let wanted = "nothing, or a text for each of some seats";
+        self.remarks = remarks.ok_or_else(|| self.nonsense("step", wanted, &reply.remarks))?;
+
+        if self.views.is_empty() {
+            self.scores = self.read_scores(&reply.scores)?;
+        } else if self.steps >= most_turns {
+            let problem = format!(
+                "the game goes on after {most_turns} turns, which is most_turns in game.toml"
+            );
+            return Err(self.fault("to_move", problem));
+        }
+        Ok(())
+    }
+
+    fn read_scores(&mut self, scores: &Value) -> Result<Vec<i64>, PlayError> {
+        let all = scores.as_array().filter(|all| all.len() == self.seats);
+        all.and_then(|all| all.iter().map(integer).collect()).ok_or_else(|| {
+            let wanted = format!("a list of {} integers, one for each seat that plays", self.seats);
+            self.nonsense("scores", &wanted, scores)
+        })
+    }
+
+    fn ask(&mut self, request: &str) -> Result<Reply, PlayError> {
+        let reply = match self.program.ask(request.as_bytes()) {
+            Ok(reply) => serde_json::from_slice::<Reply>(reply),
+            Err(Failure::Host(fault)) => return Err(fault.into()),
+            Err(Failure::Crash(reason, why)) => return Err(self.crash(reason, *why)),
+        };
+        match reply {
+            Ok(Reply { fault: Some((function, problem)), .. }) => {
+                let (function, problem) = (quoted(&function, 20), quoted(&problem, 300));
+                Err(self
+                    .fault(&function, format!("what {function} returns is not JSON: {problem}")))
+            }
+            Ok(reply) => Ok(reply),
+            Err(error) => {
+                let problem = format!("the rules' reply cannot be read: {error}");
+                Err(self.report(Diagnostic::new(self.package.rules_file(), 0, problem).into()))
+            }
+        }
+    }
+
+    #[cold]
+    fn crash(&mut self, reason: Reason, why: Explanation) -> PlayError {
+        let message = match reason {
+            Reason::OutOfFuel => "the rules ran out of fuel: look for an endless loop, or raise rules_fuel in game.toml".into(),
+            Reason::Exit => "the rules called exit".into(),
+            _ => why.message,
+        };
+        let place = match why.frames.first() {
+            Some(frame) => Diagnostic {
+                column: frame.column,
+                ..Diagnostic::new(&frame.file, frame.line, message)
+            },
+            None => Diagnostic::new(self.package.rules_file(), 0, message),
+        };
+        let calls = || why.backtrace.iter().map(|call| format!("  in {call}\n")).collect();
+        let traceback =
+            if why.traceback.is_empty() && why.frames.len() != 1 { calls() } else { why.traceback };
+        self.report(GameFault { traceback, ..place.into() })
+    }
+
+    fn nonsense(&mut self, function: &str, wanted: &str, given: &Value) -> PlayError {
+        let given = quoted(&given.to_string(), 80);
+        self.fault(function, format!("{function} must return {wanted}, not {given}"))
+    }
+
+    /// A fault of one of the rules' functions.
+    #[cold]
+    pub fn fault(&mut self, function: &str, message: impl Display) -> PlayError {
+        self.report(self.package.fault_in(function, message).into())
+    }
+
+    fn report(&mut self, fault: GameFault) -> PlayError {
+        let heading = if self.steps == 0 { "No turn was played." } else { "The actions, by seat:" };
+        let game = format!("{} {heading}\n{}", self.heading, latest(&self.actions));
+        GameFault { game, printed: latest(&self.program.printed()), ..fault }.into()
+    }
+}
+
+fn latest(lines: &str) -> String {
+    match lines.ceil_char_boundary(lines.len().saturating_sub(MOST_REPORTED_BYTES)) {
+        0 => lines.to_owned(),
+        cut => format!("...{}", &lines[cut..]),
+    }
+}

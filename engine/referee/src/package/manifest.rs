@@ -1,0 +1,376 @@
+//! `game.toml`.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use serde::Deserialize;
+use serde_json::Value;
+use stallmanite_cause::{Cause, cause};
+use toml::Spanned;
+
+use crate::error::quoted;
+use crate::game::{MOST_SEATS, SettingsReader};
+use crate::{Diagnostic, Limits};
+
+pub const FILE: &str = "game.toml";
+const MOST_TURNS: u32 = 20_000;
+const MOST_SETTINGS: usize = 32;
+/// JSON numbers are exact up to here in every language.
+pub const LARGEST_INTEGER: i64 = (1 << 53) - 1;
+
+/// For seats whose names are no colour's. They differ even to those who confuse red and green.
+const COLOURS: [(&str, &str); 10] = [
+    ("red", "#f4655a"),
+    ("blue", "#569cf7"),
+    ("yellow", "#f5c531"),
+    ("green", "#3fbd7f"),
+    ("purple", "#b48cf2"),
+    ("orange", "#f59a45"),
+    ("cyan", "#4fd0d9"),
+    ("pink", "#e39bd3"),
+    ("white", "#eef1f5"),
+    ("black", "#5c6470"),
+];
+
+/// What a package says of its game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The game's name, on the command line and in JSON.
+    pub name: String,
+    /// The names of its seats.
+    pub seats: Vec<String>,
+    /// Each seat's colour, as `#rrggbb`.
+    pub colours: Vec<String>,
+    /// The fewest that can play.
+    pub fewest_seats: usize,
+    /// The most steps in a game. Past it the game fails.
+    pub most_turns: u32,
+    /// A bot's fuel for a turn, unless a contest says otherwise.
+    pub fuel: u64,
+    /// The rules' fuel for a step, or for a frame. Past it the game fails.
+    pub rules_fuel: u64,
+    /// The width and height of the drawing.
+    pub picture: [u32; 2],
+    /// In the file's order.
+    pub settings: Vec<Setting>,
+    english: Texts,
+    french: Texts,
+    text: String,
+}
+
+/// One of a package's own settings.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// Its key.
+    pub name: String,
+    /// What it does, in the organiser's words.
+    pub about: String,
+    /// Its value unless a contest says otherwise.
+    pub default: Value,
+    /// The values that it takes.
+    pub kind: SettingKind,
+}
+
+/// The values that a setting takes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SettingKind {
+    /// A whole number in this range.
+    Integer(RangeInclusive<i64>),
+    /// `true` or `false`.
+    Boolean,
+    /// One of these texts or numbers.
+    Choice(Vec<Value>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Texts {
+    title: Option<String>,
+    description: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    name: Spanned<String>,
+    title: Option<Spanned<String>>,
+    description: Option<Spanned<String>>,
+    seats: Spanned<Vec<String>>,
+    colours: Option<Spanned<Vec<String>>>,
+    fewest_seats: Option<Spanned<i64>>,
+    most_turns: Spanned<i64>,
+    fuel: Option<Spanned<i64>>,
+    rules_fuel: Option<Spanned<i64>>,
+    picture: Option<Spanned<[i64; 2]>>,
+    fr: Option<Spanned<Texts>>,
+    #[serde(default)]
+    settings: BTreeMap<Spanned<String>, WrittenSetting>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenSetting {
+    default: Value,
+    min: Option<i64>,
+    max: Option<i64>,
+    choices: Option<Vec<Value>>,
+    #[serde(default)]
+    about: String,
+}
+
+/// What is wrong, and where in the text.
+type Mistake = (Range<usize>, String);
+
+impl Manifest {
+    /// Reads the text of a `game.toml`.
+    pub fn parse(text: &str) -> Result<Manifest, Diagnostic> {
+        let written = toml::from_str(text)
+            .map_err(|error| (error.span().unwrap_or(0..0), quoted(error.message(), 300)));
+        written.and_then(|written| Manifest::check(written, text)).map_err(|(place, message)| {
+            // A missing field is the whole file's fault.
+            let is_whole = place.start == 0 && message.starts_with("missing field");
+            let line = 1 + text.as_bytes()[..place.start].iter().filter(|&&b| b == b'\n').count();
+            Diagnostic::new(FILE, if is_whole { 0 } else { line as u32 }, message)
+        })
+    }
+
+    fn check(written: Written, text: &str) -> Result<Manifest, Mistake> {
+        let (name, seats) = (&written.name, &written.seats);
+        let wanted = "name must be up to 40 small letters, digits and hyphens, as in \"my-game\"";
+        require(name, is_word(name.get_ref(), '-'), wanted)?;
+        let count = seats.get_ref().len();
+        require(seats, (1..=MOST_SEATS).contains(&count), "seats must have 1 to 8 names")?;
+        for (index, seat) in seats.get_ref().iter().enumerate() {
+            let shown = quoted(seat, 40);
+            let wanted = "up to 20 letters, digits, hyphens and underscores";
+            require(seats, is_seat_name(seat), format!("the seat \"{shown}\" must be {wanted}"))?;
+            let mut earlier = seats.get_ref()[..index].iter();
+            let is_new = earlier.all(|other| other.to_lowercase() != seat.to_lowercase());
+            require(seats, is_new, format!("two seats are called \"{shown}\""))?;
+        }
+        if let Some(colours) = &written.colours {
+            let all = colours.get_ref();
+            let fit = all.len() == count && all.iter().all(|c| c.len() == 7 && is_colour(c));
+            require(colours, fit, "colours must have one \"#rrggbb\" for each seat")?;
+        }
+        if let Some(picture) = &written.picture {
+            let fits = picture.get_ref().iter().all(|side| (1..=10_000).contains(side));
+            require(picture, fits, "picture must be a width and a height, from 1 to 10000")?;
+        }
+        let english = Texts {
+            title: written.title.as_ref().map(|title| title.get_ref().clone()),
+            description: written.description.as_ref().map(|text| text.get_ref().clone()),
+        };
+        let text_of = |field: &Option<Spanned<String>>| field.as_ref().map_or(0..0, Spanned::span);
+        english.check(text_of(&written.title), text_of(&written.description))?;
+        if let Some(french) = &written.fr {
+            french.get_ref().check(french.span(), french.span())?;
+        }
+        let mut settings = Vec::from_iter(written.settings);
+        settings.sort_by_key(|(name, _)| name.span().start);
+        if let Some((name, _)) = settings.get(MOST_SETTINGS) {
+            return Err((name.span(), format!("a game may have {MOST_SETTINGS} settings")));
+        }
+        let (most_fuel, count) = (Limits::MAX_FUEL as i64, count as i64);
+        Ok(Manifest {
+            fewest_seats: number("fewest_seats", written.fewest_seats, count, count)? as usize,
+            most_turns: number("most_turns", Some(written.most_turns), 0, MOST_TURNS.into())?
+                as u32,
+            fuel: number("fuel", written.fuel, 5_000_000, most_fuel)? as u64,
+            rules_fuel: number("rules_fuel", written.rules_fuel, 100_000_000, most_fuel)? as u64,
+            picture: written.picture.map_or([800, 600], |it| it.get_ref().map(|side| side as u32)),
+            settings: settings.into_iter().map(Setting::read).collect::<Result<_, _>>()?,
+            colours: written
+                .colours
+                .map_or_else(|| colours_for(seats.get_ref()), Spanned::into_inner),
+            name: written.name.into_inner(),
+            seats: written.seats.into_inner(),
+            english,
+            french: written.fr.map(Spanned::into_inner).unwrap_or_default(),
+            text: text.to_owned(),
+        })
+    }
+
+    /// Its name for people, in a language (`en` or `fr`) if it has that one.
+    pub fn title(&self, language: &str) -> &str {
+        self.say(language, |texts| &texts.title).unwrap_or(&self.name)
+    }
+
+    /// A sentence about it, likewise. It may be empty.
+    pub fn description(&self, language: &str) -> &str {
+        self.say(language, |texts| &texts.description).unwrap_or_default()
+    }
+
+    /// What it was read from.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn say(&self, language: &str, part: fn(&Texts) -> &Option<String>) -> Option<&str> {
+        let french = part(&self.french).as_deref().filter(|_| language == "fr");
+        french.or(part(&self.english).as_deref())
+    }
+}
+
+impl Texts {
+    fn check(&self, title: Range<usize>, description: Range<usize>) -> Result<(), Mistake> {
+        let fields = [
+            ("title", &self.title, 60, title),
+            ("description", &self.description, 300, description),
+        ];
+        for (name, text, most, place) in fields {
+            let Some(text) = text else { continue };
+            if text.trim().is_empty()
+                || text.chars().count() > most
+                || text.contains(char::is_control)
+            {
+                return Err((place, format!("{name} must be one line of 1 to {most} characters")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Setting {
+    fn read((name, written): (Spanned<String>, WrittenSetting)) -> Result<Setting, Mistake> {
+        let WrittenSetting { default, min, max, choices, about } = written;
+        let mistake = |problem: &dyn std::fmt::Display| {
+            (name.span(), format!("the setting {} {problem}", quoted(name.get_ref(), 40)))
+        };
+        if !is_word(name.get_ref(), '_') {
+            return Err(mistake(
+                &"must be named with up to 40 small letters, digits and underscores",
+            ));
+        }
+        if is_a_limit(name.get_ref()) {
+            return Err(mistake(&"has the name of one of the sandbox's limits: choose another"));
+        }
+        if about.chars().count() > 300 || about.contains(char::is_control) {
+            return Err(mistake(&"must have an `about` of one line, up to 300 characters"));
+        }
+        let is_plain = |choice: &Value| {
+            let is_short = |text: &str| text.len() <= 60 && !text.contains(char::is_control);
+            choice.is_i64()
+                || choice.as_str().is_some_and(|text| !text.is_empty() && is_short(text))
+        };
+        let whole = -LARGEST_INTEGER..=LARGEST_INTEGER;
+        let kind = match (&default, min, max, choices) {
+            (_, None, None, Some(all)) if all.len() <= 32 && all.iter().all(is_plain) => {
+                SettingKind::Choice(all)
+            }
+            (_, None, None, Some(_)) => {
+                return Err(mistake(&"may have up to 32 choices, each a short text or an integer"));
+            }
+            (Value::Bool(_), None, None, None) => SettingKind::Boolean,
+            (Value::Number(_), Some(min), Some(max), None)
+                if whole.contains(&min) && whole.contains(&max) =>
+            {
+                SettingKind::Integer(min..=max)
+            }
+            _ => {
+                return Err(mistake(
+                    &"must be an integer with `min` and `max`, a boolean, or one of `choices`",
+                ));
+            }
+        };
+        let default = kind.check(&default);
+        let default =
+            default.map_err(|problem| mistake(&format_args!("has a default that {problem}")))?;
+        Ok(Setting { name: name.into_inner(), about, default, kind })
+    }
+}
+
+impl SettingKind {
+    /// The value in its usual form. A form or a command line may have made a number a text.
+    pub(crate) fn check(&self, value: &Value) -> Result<Value, Cause> {
+        let spelled =
+            |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        let given = quoted(&value.to_string(), 40);
+        let among = |all: &[Value]| {
+            let choices = all.iter().map(spelled).collect::<Vec<_>>().join(", ");
+            let found = all.iter().find(|choice| spelled(choice) == spelled(value)).cloned();
+            found.ok_or_else(|| {
+                cause!(
+                    "setting-choice",
+                    "must be one of {choices}, not {given}",
+                    choices,
+                    given = given.as_str()
+                )
+            })
+        };
+        match self {
+            SettingKind::Boolean => among(&[true.into(), false.into()]),
+            SettingKind::Choice(all) => among(all),
+            SettingKind::Integer(range) => {
+                integer(value).filter(|n| range.contains(n)).map(Value::from).ok_or_else(|| {
+                    cause!(
+                        "setting-outside",
+                        "must be {kind} from {low} to {high}, not {given}",
+                        kind = cause!("whole", "a whole number"),
+                        low = range.start().to_string(),
+                        high = range.end().to_string(),
+                        given = given.as_str()
+                    )
+                })
+            }
+        }
+    }
+}
+
+/// A whole number that every language holds exactly, however it is spelled.
+pub fn integer(value: &Value) -> Option<i64> {
+    let number = value.as_f64().filter(|n| n.fract() == 0.0 && n.abs() <= LARGEST_INTEGER as f64);
+    number.map(|number| number as i64)
+}
+
+/// `#` and hexadecimal digits, for red, green, blue and perhaps opacity.
+pub fn is_colour(text: &str) -> bool {
+    let digits = text.strip_prefix('#').unwrap_or_default();
+    matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+fn require<T>(field: &Spanned<T>, holds: bool, message: impl Into<String>) -> Result<(), Mistake> {
+    if holds { Ok(()) } else { Err((field.span(), message.into())) }
+}
+
+fn number(
+    name: &str,
+    given: Option<Spanned<i64>>,
+    default: i64,
+    most: i64,
+) -> Result<i64, Mistake> {
+    let Some(given) = given else { return Ok(default) };
+    let fits = (1..=most).contains(given.get_ref());
+    require(&given, fits, format!("{name} must be from 1 to {most}, not {}", given.get_ref()))?;
+    Ok(given.into_inner())
+}
+
+fn is_word(text: &str, joiner: char) -> bool {
+    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == joiner;
+    text.len() <= 40 && text.starts_with(|c| c != joiner) && text.chars().all(allowed)
+}
+
+fn is_seat_name(name: &str) -> bool {
+    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().count() <= 20
+        && name.chars().all(allowed)
+}
+
+fn is_a_limit(name: &str) -> bool {
+    let nothing = serde_json::Map::new();
+    let mut reader = SettingsReader::new(&nothing);
+    Limits::read(&mut reader, 1).is_ok()
+        && reader.finish("").is_ok_and(|all| all.contains_key(name))
+}
+
+/// A seat that is named after a colour has it, and the others have those that are left.
+pub fn colours_for(seats: &[String]) -> Vec<String> {
+    let has = |seat: &String, name: &str| seat.eq_ignore_ascii_case(name);
+    let mut left = COLOURS.iter().filter(|(name, _)| !seats.iter().any(|seat| has(seat, name)));
+    let colour = |seat| COLOURS.iter().find(|(name, _)| has(seat, name)).or_else(|| left.next());
+    seats.iter().filter_map(colour).map(|&(_, colour)| colour.to_owned()).collect()
+}

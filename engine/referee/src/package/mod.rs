@@ -1,0 +1,27 @@
+//! An organiser's own game: a folder of files, whose rules run in the sandbox.
+//!
+//! ```
+//! use stallmanite_referee::{Compiler, Package, Referee};
+//!
+//! let manifest = "name = 'race'\nseats = ['hare', 'tortoise']\nmost_turns = 10";
+//! let files = [("game.toml", manifest), ("game.py", "class Game: ...")];
+//! let package = Package::new(files.map(|(path, text)| (path.into(), text.into()))).unwrap();
+//! let game = Referee::new(None, Compiler::InProcess).unwrap().describe(&package).unwrap();
+//! assert_eq!(game.lineups(2), [[Some(0), Some(1)], [Some(1), Some(0)]]);
+//! ```
+
+mod action;
+mod calls;
+mod check;
+mod files;
+mod instance;
+mod junk;
+mod manifest;
+mod rules;
+mod shapes;
+mod state;
+
+pub(crate) use calls::{BOT_ABI, RULES_ABI};
+pub use check::{GameCheck, SampleBot};
+pub use files::{File, Package};
+pub use manifest::{Manifest, Setting, SettingKind};

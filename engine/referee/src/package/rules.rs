@@ -1,0 +1,204 @@
+//! A package as a [`Description`]: its settings, who sits where, and the start of a game.
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::{Map, json};
+
+use super::instance::{Instance, Start};
+use super::manifest::{self, colours_for};
+use super::state::PackageState;
+use super::{BOT_ABI, Manifest, Package, RULES_ABI};
+use crate::game::{Facts, Opening, Rules, Running, SettingsReader};
+use crate::metering::Metering;
+use crate::module::loader::Loader;
+use crate::sandbox::Setup;
+use crate::{
+    Bot, BotResult, CheckError, Description, Diagnostic, Digest, GameFault, HostFault, Limits,
+    Lineup, PlayError, Referee, Registry, RuleSettings, SeatOutcome, SettingError,
+};
+
+/// How many bots can play a game for one at the same table, each by itself.
+const SIDE_BY_SIDE: usize = 4;
+
+pub struct PackageRules {
+    manifest: Arc<Manifest>,
+    code: Option<Code>,
+}
+
+/// The rules' module, which is compiled when a game first needs it.
+struct Code {
+    package: Package,
+    loader: Loader,
+    setup: Setup,
+    /// By version of the metering.
+    compiled: [OnceLock<Bot>; Metering::CURRENT.version as usize + 1],
+}
+
+impl Referee {
+    /// The game in a package. Nothing is compiled or run yet: [`Referee::check_game`] does that.
+    pub fn describe(&self, package: &Package) -> Result<Description, PlayError> {
+        let name = &package.manifest().name;
+        if Registry::built_in().named(name).is_ok() {
+            let mut lines = package.manifest().text().lines();
+            let line = lines.position(|line| line.trim_start().starts_with("name"));
+            let problem = format!("{name} is the name of a built-in game: choose another");
+            let place =
+                Diagnostic::new(manifest::FILE, line.map_or(0, |at| at as u32 + 1), problem);
+            return Err(GameFault::from(place).into());
+        }
+        Ok(PackageRules::new(self, package)?.describe(package.sha256()))
+    }
+}
+
+impl Description {
+    /// A package's seats, settings and lineups, for those who have no need of its files. Its games
+    /// cannot be played.
+    pub fn of_manifest(manifest: Manifest, sha256: Digest) -> Description {
+        PackageRules { manifest: Arc::new(manifest), code: None }.describe(sha256)
+    }
+}
+
+impl PackageRules {
+    pub fn new(referee: &Referee, package: &Package) -> Result<PackageRules, HostFault> {
+        let manifest = package.shared_manifest();
+        let own = json!({"memory_mib": 128, "module_kib": Package::MAX_BYTES >> 10});
+        let mut reader = SettingsReader::new(own.as_object().expect("it is an object"));
+        let limits = Limits::read(&mut reader, manifest.rules_fuel).expect("they are in range");
+        let code = Code {
+            package: package.clone(),
+            loader: referee.loader.under(Metering::CURRENT)?,
+            setup: Setup {
+                game: manifest.name.clone(),
+                abi: &RULES_ABI,
+                limits,
+                opening_view: Vec::new(),
+            },
+            compiled: std::array::from_fn(|_| OnceLock::new()),
+        };
+        Ok(PackageRules { manifest, code: Some(code) })
+    }
+
+    fn describe(self, sha256: Digest) -> Description {
+        let manifest = self.manifest.clone();
+        let (mut seats, mut colours) = (manifest.seats.clone(), manifest.colours.clone());
+        if let [only] = &manifest.seats[..] {
+            seats.extend((2..=SIDE_BY_SIDE).map(|number| format!("{only}-{number}")));
+            let others = colours_for(&[&seats[..], &["".into()]].concat());
+            colours.extend(others.into_iter().filter(|colour| *colour != manifest.colours[0]));
+            colours.truncate(SIDE_BY_SIDE);
+        }
+        Description::from(Facts {
+            name: manifest.name.clone(),
+            seats,
+            colours,
+            drawing: "shapes",
+            abi: &BOT_ABI,
+            default_fuel: manifest.fuel,
+            first_opponent: "random",
+            rules_version: 1,
+            earlier: None,
+            package: self.code.as_ref().map(|code| code.package.clone()),
+            rules: Box::new(self),
+            manifest: Some((manifest, sha256)),
+        })
+    }
+
+    fn is_for_one(&self) -> bool {
+        self.manifest.seats.len() == 1
+    }
+
+    fn seats(&self) -> usize {
+        if self.is_for_one() { SIDE_BY_SIDE } else { self.manifest.seats.len() }
+    }
+
+    /// Bots that are too few take the seats in turn, from the one numbered `first`.
+    fn rotation(&self, bots: usize, first: usize) -> Lineup {
+        let taken = bots.max(self.manifest.fewest_seats);
+        (0..self.seats())
+            .map(|seat| (seat + first).checked_rem(bots).filter(|_| seat < taken))
+            .collect()
+    }
+
+    pub fn state(&self, opening: &Opening, strict: bool) -> Result<PackageState<'_>, PlayError> {
+        let &Opening { settings, seed, occupied, metering } = opening;
+        let RuleSettings::Package(settings) = settings else { unreachable!("it read them itself") };
+        let Manifest { name, fewest_seats, .. } = &*self.manifest;
+        let code = self.code.as_ref();
+        let code = code.ok_or_else(|| HostFault(format!("the package {name} is not loaded")))?;
+        let taken = occupied.iter().count();
+        if taken < *fewest_seats || occupied.iter().any(|seat| seat >= taken) {
+            let wanted = format!("at least {fewest_seats} bots, with no empty seat between them");
+            return Err(HostFault(format!("a game of {name} takes {wanted}")).into());
+        }
+        let (count, seats) = if self.is_for_one() { (taken, 1) } else { (1, taken) };
+        let (rules, start) = (code.compiled(metering)?, Start { seed, seats, settings, strict });
+        let instances =
+            (0..count).map(|_| Instance::start(&code.package, rules, &code.setup, &start));
+        Ok(PackageState::new(
+            &code.package,
+            instances.collect::<Result<_, _>>()?,
+            seats,
+            self.seats(),
+        ))
+    }
+}
+
+impl Code {
+    fn compiled(&self, metering: u32) -> Result<&Bot, PlayError> {
+        let metering = Metering::of(metering).unwrap_or(Metering::CURRENT).version;
+        let slot = &self.compiled[metering as usize];
+        if let Some(rules) = slot.get() {
+            return Ok(rules);
+        }
+        let (module, limits) = (self.package.rules_module(), &self.setup.limits);
+        match self.loader.admit(module, &self.setup, limits, metering) {
+            Ok(rules) => Ok(slot.get_or_init(|| rules)),
+            Err(CheckError::Host(fault)) => Err(fault.into()),
+            Err(CheckError::Refused(refusal)) => {
+                Err(GameFault::from(Diagnostic::new(self.package.rules_file(), 0, refusal)).into())
+            }
+        }
+    }
+}
+
+impl Rules for PackageRules {
+    fn read_settings(&self, reader: &mut SettingsReader) -> Result<RuleSettings, SettingError> {
+        let mut values = Map::new();
+        for setting in &self.manifest.settings {
+            let value =
+                reader.value(&setting.name, &setting.default, |it| setting.kind.check(it))?;
+            values.insert(setting.name.clone(), value);
+        }
+        Ok(RuleSettings::Package(values))
+    }
+
+    fn opening_view(&self, _: &RuleSettings) -> Vec<u8> {
+        b"null".into()
+    }
+
+    fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError> {
+        Ok(Box::new(self.state(opening, false)?))
+    }
+
+    fn deal(&self, bots: usize) -> Lineup {
+        self.rotation(bots, 0)
+    }
+
+    fn lineups(&self, bots: usize) -> Vec<Lineup> {
+        let games = if self.is_for_one() { 1 } else { bots };
+        (0..games).map(|first| self.rotation(bots, first)).collect()
+    }
+
+    /// A bot gets the mean of its seats.
+    fn rank(&self, bots: &[Vec<&SeatOutcome>]) -> Vec<BotResult> {
+        let mean = |seats: &Vec<&SeatOutcome>| {
+            seats.iter().map(|seat| seat.score as f64).sum::<f64>() / seats.len() as f64
+        };
+        let means: Vec<_> = bots.iter().map(mean).collect();
+        let result = |&score: &f64| BotResult {
+            rank: 1 + means.iter().filter(|&&other| other > score).count() as u32,
+            score,
+        };
+        means.iter().map(result).collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! A package's drawing. Only what is listed here reaches a page, which draws it on a canvas.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Package;
+use super::manifest::is_colour;
+use crate::error::quoted;
+
+const MOST_SHAPES: usize = 5000;
+const MOST_POINTS: usize = 2000;
+const MOST_TEXT_CHARS: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Rect,
+    Circle,
+    Line,
+    Polygon,
+    Text,
+    Image,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Align {
+    Left,
+    #[serde(alias = "centre")]
+    Center,
+    Right,
+}
+
+/// Declares a shape's fields, each of which may be left out.
+macro_rules! shape {
+    ($($field:ident: $type:ty,)*) => {
+        #[derive(Debug, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct Shape {
+            shape: Kind,
+            $(#[serde(skip_serializing_if = "Option::is_none")] $field: Option<$type>,)*
+        }
+    };
+}
+
+shape! {
+    x: f32,
+    y: f32,
+    width: f32,
+    height: f32,
+    radius: f32,
+    points: Vec<[f32; 2]>,
+    text: Value,
+    size: f32,
+    align: Align,
+    file: String,
+    fill: String,
+    stroke: String,
+    stroke_width: f32,
+    opacity: f32,
+    angle: f32,
+    tip: Value,
+    id: Value,
+}
+
+/// What `draw` returned, or what is wrong with it.
+pub fn read(drawing: Value, package: &Package) -> Result<Vec<Shape>, String> {
+    let Value::Array(shapes) = drawing else {
+        return Err(format!(
+            "draw must return a list of shapes, not {}",
+            quoted(&drawing.to_string(), 80)
+        ));
+    };
+    if shapes.len() > MOST_SHAPES {
+        return Err(format!("a frame has {} shapes, and the limit is {MOST_SHAPES}", shapes.len()));
+    }
+    let read = |given: &Value| {
+        let shape = match given {
+            Value::Object(_) => Shape::deserialize(given).map_err(|error| error.to_string()),
+            _ => Err("it must be an object with a field called `shape`".into()),
+        };
+        shape.and_then(|shape| shape.checked(package)).map_err(|problem| {
+            format!("a bad shape, {}: {}", quoted(&given.to_string(), 160), quoted(&problem, 300))
+        })
+    };
+    shapes.iter().map(read).collect()
+}
+
+impl Shape {
+    fn checked(mut self, package: &Package) -> Result<Shape, String> {
+        let points = self.points.as_ref().map_or(0, Vec::len);
+        let (place, area) = (self.x.and(self.y).is_some(), self.width.and(self.height).is_some());
+        let (is_whole, needs) = match self.shape {
+            Kind::Rect => (place && area, "x, y, width and height"),
+            Kind::Circle => (place && self.radius.is_some(), "x, y and radius"),
+            Kind::Line => (points >= 2, "two or more points, each [x, y]"),
+            Kind::Polygon => (points >= 3, "three or more points, each [x, y]"),
+            Kind::Text => (place && self.text.is_some(), "x, y and text"),
+            Kind::Image => (place && area && self.file.is_some(), "x, y, width, height and file"),
+        };
+        if !is_whole {
+            return Err(format!("it needs {needs}"));
+        }
+        if points > MOST_POINTS {
+            return Err(format!("it may have {MOST_POINTS} points"));
+        }
+        let sizes = [self.width, self.height, self.radius, self.size, self.stroke_width];
+        let others = [self.x, self.y, self.angle, self.opacity].into_iter().chain(sizes).flatten();
+        let mut numbers = others.chain(self.points.iter().flatten().flatten().copied());
+        if sizes.iter().flatten().any(|&size| size < 0.0) || numbers.any(|n| n.abs() > 1e6) {
+            return Err("a size is negative, or a number is over a million".into());
+        }
+        if self.opacity.is_some_and(|opacity| !(0.0..=1.0).contains(&opacity)) {
+            return Err("opacity must be from 0 to 1".into());
+        }
+        let seats = package.manifest().seats.len();
+        let is_known =
+            |colour: &&String| is_colour(colour) || seat_of(colour).is_some_and(|n| n < seats);
+        if ![&self.fill, &self.stroke].into_iter().flatten().all(|colour| is_known(&colour)) {
+            return Err(format!("a colour is #rrggbb, or seat:N with N from 0 to {}", seats - 1));
+        }
+        if self.file.as_ref().is_some_and(|file| package.image(file).is_none()) {
+            return Err("there is no such file in images/".into());
+        }
+        for words in [&mut self.text, &mut self.tip, &mut self.id].into_iter().flatten() {
+            if words.is_number() {
+                *words = words.to_string().into();
+            }
+            if words.as_str().is_none_or(|text| text.chars().count() > MOST_TEXT_CHARS) {
+                return Err(format!(
+                    "text, tip and id are numbers, or up to {MOST_TEXT_CHARS} characters"
+                ));
+            }
+        }
+        if self.shape == Kind::Text {
+            self.size.get_or_insert(16.0);
+        }
+        Ok(self)
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// Moves a shape of a game for one to the tile of the `seat` that played it.
+    pub fn move_to_tile(&mut self, seat: usize, [left, top]: [f32; 2]) {
+        self.x = self.x.map(|x| x + left);
+        self.y = self.y.map(|y| y + top);
+        for [x, y] in self.points.iter_mut().flatten() {
+            (*x, *y) = (*x + left, *y + top);
+        }
+        for colour in [&mut self.fill, &mut self.stroke].into_iter().flatten() {
+            if seat_of(colour).is_some() {
+                *colour = format!("seat:{seat}");
+            }
+        }
+        self.id = self.id.take().map(|id| format!("{seat}/{id}").into());
+    }
+}
+
+fn seat_of(colour: &str) -> Option<usize> {
+    match colour.strip_prefix("seat:")?.as_bytes() {
+        [digit @ b'0'..=b'9'] => Some(usize::from(digit - b'0')),
+        _ => None,
+    }
+}

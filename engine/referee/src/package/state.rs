@@ -1,0 +1,198 @@
+//! The adapter that makes a package's rules a [`State`].
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Map, Value, json};
+
+use super::instance::Instance;
+use super::{Package, action};
+use crate::PlayError;
+use crate::error::quoted;
+use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track};
+
+/// The most bytes in all of a game's frames.
+const MOST_DRAWING_BYTES: usize = 64 << 20;
+
+pub struct PackageState<'a> {
+    package: &'a Package,
+    /// One; or in a game for one, one for each bot, all on the same seed.
+    instances: Vec<Instance<'a>>,
+    /// How many seats each instance has.
+    each: usize,
+    /// How many the game has, taken or not.
+    seats: usize,
+    turn: u32,
+    /// The pictures that the frames so far have shown.
+    images: BTreeMap<String, String>,
+}
+
+impl<'a> PackageState<'a> {
+    pub fn new(
+        package: &'a Package,
+        instances: Vec<Instance<'a>>,
+        each: usize,
+        seats: usize,
+    ) -> Self {
+        PackageState { package, instances, each, seats, turn: 0, images: BTreeMap::new() }
+    }
+
+    /// The fuel that the rules have used.
+    pub fn fuel(&self) -> u64 {
+        self.instances.iter().map(Instance::fuel).sum()
+    }
+
+    /// What a seat that acts now is shown.
+    pub fn view(&self, seat: usize) -> Option<&str> {
+        Some(self.instances.get(seat / self.each)?.views.get(&(seat % self.each))?.get())
+    }
+
+    /// A fault of one of the rules' functions.
+    pub fn fault(&mut self, function: &str, message: &str) -> PlayError {
+        self.instances[0].fault(function, message)
+    }
+
+    /// How many tiles wide and high the picture is.
+    fn tiles(&self) -> [u32; 2] {
+        let count = self.instances.len() as u32;
+        [count.min(2), count.div_ceil(2)]
+    }
+
+    fn draw(&mut self, out: &mut Frames) -> Result<(), PlayError> {
+        let (mut frame, mut scores) = (Vec::new(), Vec::new());
+        let ([width, height], is_tiled) =
+            (self.package.manifest().picture, self.instances.len() > 1);
+        for (tile, instance) in self.instances.iter_mut().enumerate() {
+            let (mut shapes, own_scores) = instance.draw()?;
+            let corner = [tile as u32 % 2 * width, tile as u32 / 2 * height].map(|n| n as f32);
+            for shape in shapes.iter_mut().filter(|_| is_tiled) {
+                shape.move_to_tile(tile, corner);
+            }
+            frame.extend(shapes);
+            scores.extend(own_scores);
+        }
+        for file in frame.iter().filter_map(|shape| shape.file()) {
+            if let Some((kind, bytes)) =
+                self.package.image(file).filter(|_| !self.images.contains_key(file))
+            {
+                let address = format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+                self.images.insert(file.to_owned(), address);
+            }
+        }
+        out.list("scores").push(scores.into());
+        out.body.push(if out.body.is_empty() { b'[' } else { b',' });
+        serde_json::to_writer(&mut out.body, &frame).expect("shapes are plain data");
+        if out.body.len() > MOST_DRAWING_BYTES {
+            let most = MOST_DRAWING_BYTES >> 20;
+            return Err(
+                self.fault("draw", &format!("a game's frames take over {most} MiB together"))
+            );
+        }
+        Ok(())
+    }
+}
+
+impl State for PackageState<'_> {
+    /// JSON.
+    type Action = String;
+
+    const IS_SANDBOXED: bool = true;
+
+    fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    fn most_turns(&self) -> u32 {
+        self.package.manifest().most_turns
+    }
+
+    fn seated(&self) -> Seats {
+        Seats::of(|seat| seat < self.instances.len() * self.each)
+    }
+
+    fn to_move(&self) -> Option<Seats> {
+        Some(Seats::of(|seat| self.view(seat).is_some())).filter(|&seats| seats != Seats::default())
+    }
+
+    fn first_view(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn show(&self, seat: usize, view: &mut Vec<u8>) -> Range<usize> {
+        self.view(seat).unwrap_or_default().as_bytes().clone_into(view);
+        // Its bots ask for the view, and watch nothing.
+        0..0
+    }
+
+    fn action(_: usize, answer: &[u8]) -> String {
+        // A runtime imports every game's calls, so the answer may not have come through `act`.
+        action::clean(answer).unwrap_or_else(|_| "null".into())
+    }
+
+    fn step(&mut self, plays: &Plays<String>) -> Result<(), PlayError> {
+        for (instance, plays) in self.instances.iter_mut().zip(plays.chunks(self.each)) {
+            instance.remarks.clear();
+            if !instance.views.is_empty() {
+                instance.step(plays)?;
+            }
+        }
+        self.turn += 1;
+        Ok(())
+    }
+
+    fn remarks(&self, seat: usize) -> Vec<String> {
+        Vec::from_iter(self.instances[seat / self.each].remarks.get(&(seat % self.each)).cloned())
+    }
+
+    fn placings(&self) -> Vec<Option<Placing>> {
+        let scores: Vec<i64> = self.instances.iter().flat_map(|it| &it.scores).copied().collect();
+        let placing = |seat| {
+            let score = *scores.get(seat)?;
+            let rank = 1 + scores.iter().filter(|&&other| other > score).count() as u32;
+            Some(Placing { rank, score, tallies: Vec::new() })
+        };
+        (0..self.seats).map(placing).collect()
+    }
+
+    fn step_and_draw(&mut self, plays: &Plays<String>, out: &mut Frames) -> Result<(), PlayError> {
+        self.draw(out)?;
+        self.step(plays)?;
+        let shown = |(seat, play): (usize, &Option<Play<String>>)| {
+            let action = play.as_ref()?.as_ref().ok();
+            Some(json!({"seat": seat, "action": action, "remark": self.remarks(seat).pop()}))
+        };
+        out.list("turns").push(plays.iter().enumerate().filter_map(shown).collect());
+        Ok(())
+    }
+
+    fn draw_end(&mut self, out: &mut Frames) -> Result<(), PlayError> {
+        self.draw(out)?;
+        out.body.push(b']');
+        // A game may end before its first turn.
+        out.list("turns");
+        let (manifest, [columns, rows]) = (self.package.manifest(), self.tiles());
+        let images =
+            self.images.iter().map(|(file, address)| (file.clone(), Value::from(&**address)));
+        out.describe(json!({
+            "title": manifest.title("en"),
+            "picture": [manifest.picture[0] * columns, manifest.picture[1] * rows],
+            "images": images.collect::<Map<_, _>>(),
+            "frames": self.turn + 1,
+        }));
+        Ok(())
+    }
+
+    fn write(play: &Play<String>, track: &mut Track) {
+        action::write(play, track);
+    }
+
+    fn read(_: usize, track: &mut &[u8]) -> Option<Play<String>> {
+        action::read(track)
+    }
+
+    fn describe(action: &String) -> String {
+        quoted(action, 100)
+    }
+}
