@@ -7,6 +7,7 @@
 // Positions and directions are local unless a name says Global: whatever your colour, packets come
 // in from below your zone, score by leaving it on the right, and fall off at the top and the left.
 // A "bad call" loses the turn. Globals last until a turn is lost; saved values last the whole game.
+// stallmanite_model.h adds the game's own rules, to look ahead with.
 //
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
@@ -51,6 +52,7 @@ STALLMANITE_COMMON("recover_int") long long recover_int(const char *name, int si
 STALLMANITE_COMMON("save_tab") void save_tab(const char *name, int size, const int *tab, int count);
 STALLMANITE_COMMON("recover_tab") int recover_tab(const char *name, int size, int *out, int room);
 STALLMANITE_COMMON("fuel_left") long long fuel_left();
+STALLMANITE_COMMON("param") double param(const char *name, int size, double otherwise);
 STALLMANITE_COMMON("bad_call") __attribute__((noreturn)) void bad_call(const char *text, int size);
 STALLMANITE_COMMON("panic") __attribute__((noreturn)) void panic(const char *text, int size);
 STALLMANITE_CONVEYOR("watch") void watch(void *buffer, int capacity);
@@ -346,6 +348,10 @@ namespace stallmanite {
 
 /// The fuel this turn may still use: about one unit for each WebAssembly instruction.
 inline long long FuelLeft() { return abi::fuel_left(); }
+/// The number given with `--param NAME=VALUE`, or else `otherwise`, as in every contest.
+inline double Param(const char *name, double otherwise) {
+  return abi::param(name, __builtin_strlen(name), otherwise);
+}
 /// Writes on a global cell for this turn, or with no text outlines it. `colour` is 0xRRGGBB.
 /// Only you see it, in the viewer.
 inline void GlobalMark(vector pos, const string &text = string(), int colour = 0xFFFFFF) {

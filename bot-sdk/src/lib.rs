@@ -25,7 +25,7 @@
 //! Searching these docs for a name of the 2005 API, such as `RollingFloor`, finds its counterpart.
 //!
 //! A panic loses the turn, and its message, file and line are in the game's report. `println!`
-//! prints nothing in the sandbox: use [`log!`].
+//! prints nothing in the sandbox: use [`log!`]. For the time use [`Instant`], and for chance [`random`].
 //!
 //! Built for your own machine, the same calls are answered by the game's `testing` module, so
 //! `cargo test` and debuggers work on a bot as on any other code.
@@ -38,6 +38,7 @@ mod entry;
 mod host;
 mod log;
 mod saved;
+mod time;
 
 #[doc(alias = "RecoverInt")]
 pub use saved::recover_int;
@@ -47,6 +48,7 @@ pub use saved::recover_tab;
 pub use saved::save_int;
 #[doc(alias = "SaveTab")]
 pub use saved::save_tab;
+pub use time::Instant;
 
 /// What the macros expand to.
 #[doc(hidden)]
@@ -72,4 +74,11 @@ pub fn random(max: i32) -> i32 {
 #[inline]
 pub fn fuel_left() -> u64 {
     host::fuel_left()
+}
+
+/// The number given on the command line with `--param NAME=VALUE`, or else `default`, as in every
+/// contest and in native code. It is the same all game, so read it once.
+#[inline]
+pub fn param(name: &str, default: f64) -> f64 {
+    host::param(name, default)
 }

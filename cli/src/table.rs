@@ -7,16 +7,16 @@ use unicode_width::UnicodeWidthStr;
 use crate::terminal;
 
 /// A table whose cells are made safe for a terminal. It displays without a last line break.
-pub struct Table {
+pub struct Columns {
     right_aligned: Vec<bool>,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl Columns {
     /// A table with these headings. One that starts with `>` aligns its column to the right.
-    pub fn new(headings: &[&str]) -> Table {
+    pub fn new(headings: &[&str]) -> Columns {
         let right_aligned = headings.iter().map(|heading| heading.starts_with('>')).collect();
-        let mut table = Table { right_aligned, rows: Vec::new() };
+        let mut table = Columns { right_aligned, rows: Vec::new() };
         table.row(headings.iter().map(|heading| heading.trim_start_matches('>')));
         table
     }
@@ -29,7 +29,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let widest = |column: usize| self.rows.iter().map(|row| row[column].width()).max();
         let widths: Vec<_> = (0..self.right_aligned.len()).filter_map(widest).collect();
@@ -51,7 +51,7 @@ mod tests {
 
     #[test]
     fn columns_line_up_by_display_width() {
-        let mut table = Table::new(&["bot", ">score"]);
+        let mut table = Columns::new(&["bot", ">score"]);
         table.row(["機械", "7"]);
         table.row(["a\n", "1200"]);
         assert_eq!(table.to_string(), "bot   score\n機械      7\na\\n    1200");

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::archive::File;
 use crate::source::Profile;
-use crate::{BuildError, Built, debug_info, folders};
+use crate::{BuildError, Built, folders, lines, rust_habits};
 
 pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -73,22 +73,39 @@ pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildErro
         .args((profile == Profile::Contest).then_some("--release"))
         .arg("--message-format=json-render-diagnostics")
         .env("RUSTC", &rust.rustc)
+        .env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only")
         .current_dir(project)
         .output()
         .map_err(BuildError::at(&rust.cargo))?;
     let diagnostics = from_callers_folder(&String::from_utf8_lossy(&output.stderr), project);
     if !output.status.success() {
+        let diagnostics = rust_habits::explain(&diagnostics);
         return Err(BuildError::Compile { path: project.to_owned(), diagnostics });
     }
     let reason = match &modules(&String::from_utf8_lossy(&output.stdout))[..] {
         [file] => {
-            let module = debug_info::strip(fs::read(file).map_err(BuildError::at(file))?);
-            return Ok(Built { module, warnings: diagnostics });
+            let module = fs::read(file).map_err(BuildError::at(file))?;
+            rust_habits::refuse_browser_code(&module).map_err(|diagnostics| {
+                BuildError::Compile { path: project.to_owned(), diagnostics }
+            })?;
+            let whole = project.canonicalize().map_err(BuildError::at(project))?;
+            let module = lines::attach(module, |file| own_name(&whole, file));
+            let silent =
+                rust_habits::silent_prints(&files(&project.join("src")).unwrap_or_default());
+            let warnings = diagnostics + &from_callers_folder(&silent, project);
+            return Ok(Built { module, warnings });
         }
         [] => "builds no module: add `crate-type = [\"cdylib\"]` under `[lib]` in its Cargo.toml",
         _ => "builds several modules: name the folder of the one package that is the bot",
     };
     Err(BuildError::no_source(project, reason))
+}
+
+/// What backtraces call a file that DWARF names, if it is the author's.
+pub(crate) fn own_name(project: &Path, file: &Path) -> Option<String> {
+    let inside = file.strip_prefix(project).ok()?;
+    let is_own = !inside.starts_with("sdk") && !inside.starts_with("target") && file.is_file();
+    is_own.then(|| inside.to_string_lossy().into_owned())
 }
 
 /// The modules that Cargo's messages name. Programs count only if there is no library.

@@ -25,6 +25,17 @@ pub struct SdkName {
 
 /// `None` if the game has no starter in that language.
 pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
+    // C's calls are C++'s, outside any namespace.
+    if language == "c" {
+        Starter::named(game, language, "bot").ok()?;
+        let mut names = sdk_names(game, "cpp")?;
+        let header = crate::cpp::headers_of_sdk(true).remove(0).1;
+        let header = String::from_utf8_lossy(&header).into_owned();
+        let words: Vec<_> = header.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        names.retain(|it| it.owner != "State" && words.contains(&it.name.as_str()));
+        names.iter_mut().filter(|it| it.owner == "stallmanite").for_each(|it| it.owner.clear());
+        return Some(names);
+    }
     let starter = Starter::named(game, language, "bot").ok()?;
     let mut names = Vec::new();
     for (path, bytes) in starter.files() {
@@ -65,7 +76,7 @@ fn module_of<'a>(path: &'a str, game: &'a str) -> Option<&'a str> {
     let (stem, extension) = file.split_once('.')?;
     match (extension, stem) {
         _ if path.contains(other_than(game)) => None,
-        ("h", "ia_user") => Some(""),
+        ("h", _) => Some(""),
         ("pyi" | "d.ts", "__init__" | "index" | "stallmanite") => {
             Some(if folder.ends_with(game) { game } else { "" })
         }
@@ -98,7 +109,9 @@ fn read(text: &str, module: &str, language: &str, left_out: &str) -> Vec<SdkName
             help += comment.trim_end_matches("*/").trim_end();
             help.push(if comment.is_empty() { '\n' } else { ' ' });
             continue;
-        } else if !code.starts_with(char::is_alphabetic) {
+        } else if !code.starts_with(char::is_alphabetic)
+            || language == "cpp" && (code == "public:" || code.starts_with("template"))
+        {
             continue;
         }
         inside.retain(|(depth, _)| *depth < indent);
@@ -129,7 +142,18 @@ fn read(text: &str, module: &str, language: &str, left_out: &str) -> Vec<SdkName
             Some(_) => plain.find(|word| word.len() > 1).into_iter().collect(),
             None if code.starts_with("declare module") => continue,
             None if [
-                "use", "mod", "from", "import", "using", "extern", "impl", "type", "trait",
+                "use",
+                "mod",
+                "from",
+                "import",
+                "using",
+                "extern",
+                "impl",
+                "type",
+                "trait",
+                "static_assert",
+                "alignas",
+                "explicit",
             ]
             .contains(&first) =>
             {
@@ -166,5 +190,8 @@ fn cpp_names(declaration: &str) -> Vec<&str> {
         Some((head, _)) => vec![head],
         None => declaration.split(',').filter_map(|each| each.split(" =").next()).collect(),
     };
-    ends.into_iter().filter_map(|head| head.rsplit([' ', '*', '&']).next()).collect()
+    let ends =
+        ends.into_iter().filter(|head| !head.contains("operator") && !head.contains("Unit::"));
+    let names = ends.filter_map(|head| head.trim_end_matches("[]").rsplit([' ', '*', '&']).next());
+    names.filter(|name| !name.is_empty()).collect()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::script::{self, Place};
 use crate::{BuildError, archive, cargo, cpp};
 
-/// A bot's source: a script, a C++ file or a Cargo project.
+/// A bot's source: a script, C or C++ files, or a Cargo project.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -14,7 +14,10 @@ pub struct Source {
 
 #[derive(Clone, Debug)]
 enum Kind {
+    /// One file, whatever lies beside it.
     CppFile(PathBuf),
+    /// The main file of a folder.
+    CppFolder(PathBuf),
     CargoFolder(PathBuf),
     Script(Place),
 }
@@ -47,7 +50,7 @@ pub struct HandIn {
 impl Source {
     /// Whether a path is meant as a source, going by its name or its being a folder.
     pub fn is_meant_by(path: &Path) -> bool {
-        path.is_dir() || is_cpp(path) || is_rust(path) || is_script(path)
+        path.is_dir() || is_c_or_cpp(path) || is_rust(path) || is_script(path)
     }
 
     /// The source at a path: a script or a C++ file, a folder with one, a zip of a script's folder,
@@ -64,7 +67,7 @@ impl Source {
                 file => Place::Alone(file),
             };
             Ok(Source { name, kind: Kind::Script(place) })
-        } else if is_cpp(path) {
+        } else if is_c_or_cpp(path) {
             Ok(Source { name, kind: Kind::CppFile(path.to_owned()) })
         } else if is_rust(path) {
             let whole = path.canonicalize().map_err(BuildError::at(path))?;
@@ -96,19 +99,27 @@ impl Source {
     }
 
     fn main_of(folder: &Path, name: &OsStr, files: &[PathBuf]) -> Result<Kind, BuildError> {
-        let cpp: Vec<_> = files.iter().filter(|file| is_cpp(file)).collect();
+        let mut cpp: Vec<_> = files.iter().filter(|file| is_c_or_cpp(file)).collect();
+        cpp.retain(|file| !cpp::is_c(file) || cpp::has_entry(file));
+        cpp.sort_by_key(|file| cpp::is_c(file));
         let scripts: Vec<_> = files.iter().filter(|f| script::language_of(f).is_some()).collect();
         let named = |stem: &OsStr| scripts.iter().find(|file| file.file_stem() == Some(stem));
         let in_folder = |main: &PathBuf| Ok(Kind::Script(Place::InFolder(main.clone())));
         if let Some(&file) = cpp.iter().find(|file| file.file_stem() == Some(name)) {
-            return Ok(Kind::CppFile(file.clone()));
+            return Ok(Kind::CppFolder(file.clone()));
         }
         if let Some(main) = named("bot".as_ref()).or(named(name)) {
             return in_folder(main);
         }
+        if cpp.iter().any(|file| cpp::has_entry(file)) {
+            cpp.retain(|file| cpp::has_entry(file));
+        }
+        if let Some(&file) = cpp.iter().find(|file| file.file_stem() == Some("bot".as_ref())) {
+            return Ok(Kind::CppFolder(file.clone()));
+        }
         let reason = match (&cpp[..], script::main_among(&scripts)) {
-            (&[file], _) => return Ok(Kind::CppFile(file.clone())),
-            ([_, ..], _) => "holds several C++ files: name the one with IaMain",
+            (&[file], _) => return Ok(Kind::CppFolder(file.clone())),
+            ([_, ..], _) => "holds several C++ files: call the one with IaMain bot.cpp, or name it",
             ([], Some(main)) => return in_folder(main),
             ([], None) if !scripts.is_empty() => {
                 "holds several scripts: call the one with play bot.py or bot.js"
@@ -155,7 +166,8 @@ impl Source {
 
     fn build_for(&self, profile: Profile, cache: Option<&Path>) -> Result<Built, BuildError> {
         match &self.kind {
-            Kind::CppFile(file) => cpp::build(file, profile, cache),
+            Kind::CppFile(file) => cpp::build(file, false, profile, cache),
+            Kind::CppFolder(main) => cpp::build(main, true, profile, cache),
             Kind::CargoFolder(folder) => cargo::build(folder, profile),
             Kind::Script(place) => {
                 Ok(Built { module: place.read()?.to_module(), warnings: String::new() })
@@ -166,7 +178,8 @@ impl Source {
     /// The author's files, exactly as saved.
     pub fn hand_in(&self) -> Result<HandIn, BuildError> {
         let mut files = match &self.kind {
-            Kind::CppFile(file) => cpp::files(file)?,
+            Kind::CppFile(file) => cpp::files(file, false)?,
+            Kind::CppFolder(main) => cpp::files(main, true)?,
             Kind::CargoFolder(folder) => cargo::files(folder)?,
             Kind::Script(place) => place.read()?.files().to_vec(),
         };
@@ -183,7 +196,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Such as the `._bot.py` that macOS leaves beside `bot.py`.
-fn is_hidden(name: &OsStr) -> bool {
+pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
@@ -193,8 +206,8 @@ fn is_script(path: &Path) -> bool {
         || has_extension(path, &["zip"])
 }
 
-fn is_cpp(path: &Path) -> bool {
-    has_extension(path, &["cpp", "cc", "cxx", "c++"])
+pub(crate) fn is_c_or_cpp(path: &Path) -> bool {
+    has_extension(path, &["cpp", "cc", "cxx", "c++", "c"])
 }
 
 fn is_rust(path: &Path) -> bool {

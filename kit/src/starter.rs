@@ -4,8 +4,6 @@ use std::{fmt, fs, io};
 
 use rust_embed::Embed;
 use stallmanite_languages::ScriptLanguage;
-use unicode_properties::GeneralCategoryGroup::Mark;
-use unicode_properties::UnicodeGeneralCategory;
 
 use crate::archive::{self, File};
 use crate::cpp;
@@ -25,6 +23,9 @@ struct SdkSources;
 #[derive(Embed)]
 #[folder = "../engine/rules/src"]
 struct RulesSources;
+
+/// C's name. It came after [`Language`] was released.
+const C: &str = "c";
 
 /// A compiled language that there is an SDK for. [`Starter::named`] takes scripts' too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl FromStr for Language {
 /// Why there is no starter.
 #[derive(Debug, thiserror::Error)]
 pub enum StarterError {
-    #[error("the languages are python, javascript, rust and cpp")]
+    #[error("the languages are python, javascript, c, rust and cpp")]
     Language,
     #[error("there is no {language} starter for {game}")]
     Unavailable { game: String, language: Language },
@@ -98,7 +99,8 @@ impl Starter {
     pub fn language_names(game: &str) -> Vec<&'static str> {
         let scripts = ScriptLanguage::all().filter(|language| has_starter(game, *language));
         let compiled = Starter::languages(game).into_iter().map(Language::name);
-        scripts.map(ScriptLanguage::name).chain(compiled).collect()
+        let c = has_c_starter(game).then_some(C);
+        scripts.map(ScriptLanguage::name).chain(compiled).chain(c).collect()
     }
 
     /// The compiled languages that a game has a starter in.
@@ -109,6 +111,9 @@ impl Starter {
 
     /// The starter for a game in the language of that name, for a bot called `name`.
     pub fn named(game: &str, language: &str, name: &str) -> Result<Starter, StarterError> {
+        if language.eq_ignore_ascii_case(C) {
+            return Starter::in_c(game, name);
+        }
         let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
         let Some(language) = script else { return Starter::new(game, language.parse()?, name) };
         let mut files = [language.templates(game), language.templates("common")].concat();
@@ -116,6 +121,17 @@ impl Starter {
         files.extend(language.stubs());
         let code = format!("bot.{}", language.extension());
         Ok(Starter { files, code, against, language: language.to_string() })
+    }
+
+    fn in_c(game: &str, name: &str) -> Result<Starter, StarterError> {
+        if !has_c_starter(game) {
+            return Err(StarterError::Language);
+        }
+        let of = |group: &str| embedded::<Templates>(&format!("{group}/{C}/"), "");
+        let mut files = [of(game), of("common")].concat();
+        let against = fill_in(&mut files, game, name)?;
+        files.extend(cpp::headers_of_sdk(true));
+        Ok(Starter { files, code: format!("{name}.c"), against, language: "C".to_owned() })
     }
 
     /// The starter for a game, for a bot called `name`.
@@ -128,7 +144,7 @@ impl Starter {
         let against = fill_in(&mut files, game, name)?;
         let code = match language {
             Language::Cpp => {
-                files.push(("ia_user.h".to_owned(), cpp::HEADER.into()));
+                files.extend(cpp::headers_for(&files));
                 format!("{name}.cpp")
             }
             Language::Rust => {
@@ -178,13 +194,18 @@ impl Starter {
     }
 }
 
+fn has_c_starter(game: &str) -> bool {
+    game != "common" && Templates::get(&format!("{game}/{C}/NAME.c")).is_some()
+}
+
 fn has_starter(game: &str, language: ScriptLanguage) -> bool {
     game != "common" && !language.templates(game).is_empty()
 }
 
 /// Turns templates into a bot's files, and returns the arguments that name its first opponent.
 fn fill_in(files: &mut [File], game: &str, name: &str) -> Result<String, StarterError> {
-    if !is_bot_name(name) {
+    // A server would refuse it at the first upload.
+    if crate::check_bot_name(name).is_err() {
         return Err(StarterError::Name(name.to_owned()));
     }
     let against = match game {
@@ -209,15 +230,6 @@ fn embedded<Folder: Embed>(from: &str, to: &str) -> Vec<File> {
         Some((format!("{to}{}", path.strip_prefix(from)?), Folder::get(path)?.data.into_owned()))
     };
     Folder::iter().filter_map(|path| file(&path)).collect()
-}
-
-/// Refuses now a name that a server would refuse at the first upload.
-fn is_bot_name(name: &str) -> bool {
-    let allowed =
-        |c: char| c.is_alphanumeric() || " -_.".contains(c) || c.general_category_group() == Mark;
-    name.starts_with(char::is_alphanumeric)
-        && name.chars().count() <= 40
-        && name.chars().all(allowed)
 }
 
 /// A name that Cargo takes, as close to the bot's as can be.

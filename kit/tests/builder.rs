@@ -41,11 +41,30 @@ fn holds(bytes: &[u8], text: &str) -> bool {
 
 #[test]
 fn each_starter_builds_from_its_zip() {
-    for (game, language) in [("conveyor", "cpp"), ("conveyor", "rust"), ("diplomacy", "rust")] {
+    for (game, language) in [
+        ("conveyor", "c"),
+        ("conveyor", "cpp"),
+        ("conveyor", "rust"),
+        ("diplomacy", "cpp"),
+        ("diplomacy", "rust"),
+    ] {
         let (name, zip) = Starter::download(game, language).unwrap();
         let module = BUILDER.build(&Project::read(&name, &zip).unwrap()).unwrap();
         assert!(module.starts_with(b"\0asm") && holds(&module, "IaMain"), "{game} {language}");
     }
+}
+
+#[test]
+fn the_sources_beside_the_main_one_are_linked() {
+    let main = ("bot.cpp", "int far();\nextern \"C\" void IaMain() { far(); }");
+    let far = ("far.cpp", "#include <cstdio>\nint far() { return puts(\"from afar\"); }");
+    assert!(holds(&BUILDER.build(&project(&[main, far])).unwrap(), "from afar"));
+    let refused = refusal(&BUILDER, &[main, ("far.cpp", "\noops")]);
+    assert!(refused.cause.to_string().starts_with("far.cpp:2:1: "), "{refused:#?}");
+
+    let names: Vec<_> = (0..32).map(|number| format!("{number}.cpp")).collect();
+    let many: Vec<_> = names.iter().map(|name| (name.as_str(), "")).chain([main]).collect();
+    assert!(refusal(&BUILDER, &many).cause.to_string().contains("at most 32"));
 }
 
 #[test]

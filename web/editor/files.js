@@ -6,7 +6,7 @@ import { ask } from "./ask.js";
 import { button, element, notify, part, say, setup } from "./page.js";
 
 /** @type {Record<string, string[]>} the extensions that a new file may have; the first is the default */
-const EXTENSIONS = { python: ["py"], javascript: ["js", "json"], cpp: ["h", "hpp", "cpp", "cc"], rust: ["rs"] };
+const EXTENSIONS = { python: ["py"], javascript: ["js", "json"], cpp: ["h", "hpp", "cpp", "cc"], c: ["h", "c"], rust: ["rs"] };
 
 /** @param {import("./workspace.js").Workspace} workspace */
 export function showFiles(workspace) {

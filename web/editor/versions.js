@@ -19,11 +19,9 @@ export function showVersions(workspace) {
   async function open(name, version) {
     try {
       const { language, files } = await call("GET", `${route(name)}/versions/${version}/files`);
-      // C has no starter, and so no draft of its own.
-      const draft = language === "c" ? "cpp" : language;
-      if (!workspace.drafts.has(draft)) return notify("version", say("no-source"));
+      if (!workspace.drafts.has(language)) return notify("version", say("no-source"));
       notify("version");
-      workspace.choose(draft);
+      workspace.choose(language);
       workspace.compare({ title: say("version-of", { name, count: version }), files, restore: true });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

@@ -10,8 +10,14 @@ mod abi {
         pub fn save_tab(name: *const u8, name_len: usize, values: *const i32, count: usize);
         pub fn recover_tab(name: *const u8, name_len: usize, out: *mut i32, capacity: usize)
         -> i32;
+        pub fn param(name: *const u8, name_len: usize, default: f64) -> f64;
         pub fn log(text: *const u8, text_len: usize);
         pub fn panic(text: *const u8, text_len: usize) -> !;
+    }
+
+    #[link(wasm_import_module = "wasi_snapshot_preview1")]
+    unsafe extern "C" {
+        pub safe fn clock_time_get(clock: u32, precision: u64, out: &mut u64) -> i32;
     }
 }
 
@@ -58,10 +64,29 @@ pub fn log(text: &str) {
     unsafe { abi::log(text.as_ptr(), text.len()) }
 }
 
+#[inline]
+pub fn param(name: &str, default: f64) -> f64 {
+    // SAFETY: the host only reads the name.
+    unsafe { abi::param(name.as_ptr(), name.len(), default) }
+}
+
+#[inline]
+pub fn nanoseconds() -> u64 {
+    const MONOTONIC: u32 = 1;
+    let mut now = 0;
+    abi::clock_time_get(MONOTONIC, 1, &mut now);
+    now
+}
+
 /// Without this hook a panic reaches the host as a bare `unreachable`.
 pub fn report_panics() {
     std::panic::set_hook(Box::new(|info| {
-        let message = info.payload_as_str().unwrap_or("no message");
+        let message = match info.payload_as_str().unwrap_or("no message") {
+            "time not implemented on this platform" => {
+                "std::time has no clock in a bot: use stallmanite_sdk::Instant"
+            }
+            message => message,
+        };
         let report = match info.location() {
             Some(place) => format!("panicked at {place}: {message}"),
             None => format!("panicked: {message}"),

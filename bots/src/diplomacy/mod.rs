@@ -1,9 +1,10 @@
-//! A rule-based strategy for Russia, and two bots to measure it against.
+//! A rule-based strategy for Russia, two bots to measure it against, and a search that beats it.
 
 pub mod idle;
 mod lot;
 pub mod random;
 pub mod russia;
+pub mod searcher;
 
 use crate::HouseBot;
 
@@ -12,4 +13,5 @@ pub const ALL: &[HouseBot] = &[
     HouseBot { name: "idle", play: idle::play },
     HouseBot { name: "random", play: random::play },
     HouseBot { name: "russia", play: russia::play },
+    HouseBot { name: "searcher", play: searcher::play },
 ];

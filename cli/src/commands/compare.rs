@@ -12,7 +12,7 @@ use super::tournament::games::{GameResult, Games};
 use super::tournament::parallel::Threads;
 use crate::bot::BotArg;
 use crate::options::{GameOptions, parse_seed, random_seed};
-use crate::table::Table;
+use crate::table::Columns;
 use crate::terminal::{self, safe, thousands};
 
 /// Find out which of two bots is stronger
@@ -48,7 +48,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Verdict {
+enum Stronger {
     A,
     B,
     #[default]
@@ -65,7 +65,7 @@ struct Report {
     /// A's mean score less B's, over the seeds that were played from both sides.
     difference: f64,
     interval: Option<[f64; 2]>,
-    verdict: Verdict,
+    verdict: Stronger,
     wins: [u64; 2],
     draws: u64,
     lost_turns: [u64; 2],
@@ -130,14 +130,14 @@ impl Report {
     fn conclude(&mut self, interval: Option<Interval>) {
         self.interval = interval.map(|Interval { low, high }| [low, high]);
         if let Some(interval) = interval.filter(Interval::is_decisive) {
-            self.verdict = if interval.low > 0.0 { Verdict::A } else { Verdict::B };
+            self.verdict = if interval.low > 0.0 { Stronger::A } else { Stronger::B };
         }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut table = Table::new(&["", "bot", ">mean score", ">wins", ">draws", ">lost turns"]);
+        let mut table = Columns::new(&["", "bot", ">mean score", ">wins", ">draws", ">lost turns"]);
         for (bot, label) in ["A", "B"].into_iter().enumerate() {
             table.row([
                 label.to_owned(),
@@ -158,9 +158,9 @@ impl fmt::Display for Report {
             self.difference
         )?;
         match self.verdict {
-            Verdict::A => write!(f, "A ({}) is stronger.", safe(&self.bots[0])),
-            Verdict::B => write!(f, "B ({}) is stronger.", safe(&self.bots[1])),
-            Verdict::Undecided => write!(f, "Undecided: these games cannot tell them apart."),
+            Stronger::A => write!(f, "A ({}) is stronger.", safe(&self.bots[0])),
+            Stronger::B => write!(f, "B ({}) is stronger.", safe(&self.bots[1])),
+            Stronger::Undecided => write!(f, "Undecided: these games cannot tell them apart."),
         }
     }
 }

@@ -13,7 +13,7 @@ pub struct Args {
     /// The folder to make, which names the bot
     name: PathBuf,
     /// The language to write it in
-    #[arg(long, value_name = "python|javascript|rust|cpp", default_value = "rust")]
+    #[arg(long, value_name = "python|javascript|rust|cpp|c", default_value = "rust")]
     lang: String,
     /// The game it plays
     #[arg(long, default_value = "conveyor", value_parser = options::game_parser(), ignore_case = true)]
@@ -26,6 +26,9 @@ pub fn run(Args { name: folder, lang, game }: Args) -> anyhow::Result<()> {
     let starter = Starter::named(game.name(), &lang, &name).map_err(|error| match error {
         StarterError::Unavailable { .. } => {
             exit::usage(format!("{error}: use --lang rust or --lang python"))
+        }
+        StarterError::Language if lang.eq_ignore_ascii_case("c") => {
+            exit::usage(format!("there is no C starter for {game}: use --lang cpp"))
         }
         StarterError::Language => exit::usage(format!("--lang {}: {error}", terminal::safe(&lang))),
         _ => error.into(),

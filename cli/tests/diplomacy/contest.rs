@@ -19,11 +19,11 @@ fn uploads_the_ladder_and_tournaments_work_for_diplomacy() {
 
     let leaderboard = eventually("the ladder to rate every bot", || {
         let rows = ada.list("/contests/europe/leaderboard");
-        (rows.len() == 4 && rows.iter().all(|row| row["games"].as_u64() >= Some(40)))
+        (rows.len() == 5 && rows.iter().all(|row| row["games"].as_u64() >= Some(40)))
             .then_some(rows)
     });
-    for row in &leaderboard[..2] {
-        assert!(row["bot"] == "tsar" || row["bot"] == "russia", "{leaderboard:?}");
+    for row in &leaderboard[3..] {
+        assert!(row["bot"] == "idle" || row["bot"] == "random", "{leaderboard:?}");
     }
 
     let started = admin
@@ -31,14 +31,15 @@ fn uploads_the_ladder_and_tournaments_work_for_diplomacy() {
         .is(202);
     let id = &admin.finished(&started["id"])["id"];
     let games = ada.list(&format!("/tournaments/{id}/games"));
-    assert_eq!(games.len(), 4);
+    assert_eq!(games.len(), 5);
     let (game, folder) = (&games[0], tempfile::tempdir().unwrap());
     std::fs::write(
         folder.path().join("g.replay"),
         ada.get(&format!("/games/{}/replay", game["id"])).body,
     )
     .unwrap();
-    run(folder.path(), "verify g.replay house:idle house:random house:russia").succeeds();
+    run(folder.path(), "verify g.replay house:idle house:random house:russia house:searcher")
+        .succeeds();
 
     // A bot with several seats has a log at each, and at no other.
     for seat in game["seats"].as_array().unwrap() {

@@ -68,3 +68,23 @@ fn in_any_seat_no_house_bot_gives_an_illegal_order_or_loses_a_turn() {
         assert_eq!(unordered, None, "{mix}");
     }
 }
+
+#[test]
+fn searcher_takes_more_centres_than_russia_by_compares_verdict() {
+    let line = "compare house:searcher house:russia --game diplomacy --seed 1 --games 40 --json";
+    let report = crate::run(tempfile::tempdir().unwrap().path(), line).json();
+    assert_eq!(report["verdict"], "a", "{report}");
+    assert_eq!(report["lost_turns"][0], 0);
+}
+
+#[test]
+fn searcher_gives_only_legal_orders_even_on_little_fuel() {
+    for fuel in [1_000_000, 50_000_000] {
+        let line =
+            format!("play house:searcher --game diplomacy --seed 2 --set fuel={fuel} --json");
+        let game = crate::run(tempfile::tempdir().unwrap().path(), &line).json();
+        for seat in game["seats"].as_array().unwrap() {
+            assert!(seat["illegal_orders"] == 0 && seat["lost_turns"] == 0, "{seat}");
+        }
+    }
+}

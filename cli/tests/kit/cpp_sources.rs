@@ -18,7 +18,9 @@ fn first_log(folder: &Folder, source: &str) -> String {
 #[test]
 fn every_way_of_saving_gives_the_same_module() {
     let folder = Folder::new();
-    folder.write("jdoe.cpp", CLEAN).run("build jdoe.cpp").succeeds();
+    // Backtraces name the file, so the module holds its name, but not its folder's.
+    folder.write("-mon bot.CC", CLEAN);
+    Ran::from(folder.command("build -o jdoe.wasm").arg("./-mon bot.CC")).succeeds();
     let utf16 = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms: [Vec<u8>; 5] = [
         CLEAN.chars().map(|c| c as u8).collect(),

@@ -82,5 +82,5 @@ fn the_diplomacy_starter_is_dealt_its_powers() {
 
     folder.run("play r").fails(1, "add --game diplomacy");
     folder.run("play house:russia").fails(1, "add --game diplomacy");
-    folder.run("new c --game diplomacy --lang cpp").fails(2, "use --lang rust");
+    folder.run("new c --game diplomacy --lang c").fails(2, "no C starter for diplomacy");
 }

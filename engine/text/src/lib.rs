@@ -6,10 +6,14 @@
 //! assert_eq!(stallmanite_text::decode(b"\0asm\x01\0\0\0"), None);
 //! ```
 
+mod spreadsheet;
+
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+pub use spreadsheet::inert_cell;
 
 /// The file's text without its byte order mark or DOS's closing Ctrl-Z, or `None` if it is not text.
 pub fn decode(file: &[u8]) -> Option<Cow<'_, str>> {

@@ -37,7 +37,7 @@ impl Diagnostic {
                 Some(Self::new(path, number, column, message))
             })
         };
-        let sources = project.files().iter().filter(|(path, _)| !path.ends_with("ia_user.h"));
+        let sources = project.files().iter().filter(|(path, _)| !crate::cpp::is_sdk_header(path));
         let found = sources.filter(|_| !word.is_empty()).find_map(in_file);
         found.unwrap_or_else(|| Self::new(project.main(), 1, 1, message))
     }

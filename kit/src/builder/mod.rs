@@ -17,9 +17,9 @@ use tempfile::TempDir;
 
 pub use self::diagnostic::Diagnostic;
 pub(crate) use self::diagnostic::MOST_DIAGNOSTICS;
-pub(crate) use self::tool::{Ran, Tool};
+pub(crate) use self::tool::{Ran, Tool, too_long};
+use crate::Project;
 use crate::cpp::{ConfinedClang, Entry};
-use crate::{Project, debug_info};
 
 /// How long a missing compiler is remembered, so that one installed meanwhile is found.
 const RETRY: Duration = Duration::from_secs(60);
@@ -167,8 +167,7 @@ impl Builder {
         {
             return Ok(module);
         }
-        let module = toolchain.build(project, private_folder()?.path(), self.limits);
-        let module = debug_info::strip(module?);
+        let module = toolchain.build(project, private_folder()?.path(), self.limits)?;
         entry.store(&module);
         Ok(module)
     }

@@ -13,7 +13,7 @@ use super::{
     private_folder, shared_folder,
 };
 use crate::cargo::{self, TARGET};
-use crate::{Language, Project, Starter, archive, folders};
+use crate::{Language, Project, Starter, archive, folders, lines};
 
 /// As a starter's Cargo.toml has it.
 const OPTIMISE: [&str; 2] = ["-Copt-level=3", "-Ccodegen-units=1"];
@@ -32,7 +32,7 @@ const LINK: &[&str] = &[
     "-O3",
 ];
 
-const ONLY_THE_SDK: &str = "a bot may use `std` and `stallmanite_sdk`, and no other crate";
+const ONLY_THE_SDK: &str = "a bot may use `std` and `stallmanite_sdk`, and no other crate: for `rand`, call `stallmanite_sdk::random`";
 
 pub(super) struct Rustc {
     rustc: Tool,
@@ -135,7 +135,14 @@ impl Toolchain for Rustc {
         // With `./`, a name that starts with `@` or `-` is still a file's.
         let main = format!("./{}", project.main());
         let own = ["--crate-type=staticlib", "--crate-name=bot", "-Clto", "--error-format=json"];
-        let files = ["-Awarnings", "--remap-path-prefix=./=", "-o", ".bot.a", &main];
+        let files = [
+            "-Awarnings",
+            "-Cdebuginfo=line-tables-only",
+            "--remap-path-prefix=./=",
+            "-o",
+            ".bot.a",
+            &main,
+        ];
         arguments.extend(own.into_iter().chain(files).map(OsString::from));
         let compiled = self.rustc.run(arguments, scratch, limits)?;
         if !compiled.succeeded {
@@ -146,7 +153,8 @@ impl Toolchain for Rustc {
         let linked =
             self.linker.run([LINK, &[".bot.a", "-o", ".bot.wasm"]].concat(), scratch, limits)?;
         if linked.succeeded {
-            return Ok(fs::read(scratch.join(".bot.wasm"))?);
+            let (module, folder) = (fs::read(scratch.join(".bot.wasm"))?, scratch.canonicalize()?);
+            return Ok(lines::attach(module, |file| cargo::own_name(&folder, file)));
         }
         let printed = String::from_utf8_lossy(&linked.printed).into_owned();
         let message = match printed.contains("not found: IaMain") {

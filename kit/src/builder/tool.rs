@@ -112,6 +112,6 @@ fn overstepped(
     })
 }
 
-fn too_long(seconds: u64) -> Cause {
+pub(crate) fn too_long(seconds: u64) -> Cause {
     cause!("build-time", "compiling takes more than {seconds} s", seconds)
 }

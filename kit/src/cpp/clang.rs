@@ -1,18 +1,23 @@
 //! Finding and running clang.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use super::headers::PRELUDE;
 use super::text;
-use super::unit::{MAIN, PRELUDE};
+use crate::builder::Ran;
 use crate::source::Profile;
 use crate::{BuildError, folders};
 
 const COMPILE: &[&str] = &[
     "-O2",
     "-fno-exceptions",
+    // For backtraces. `lines` keeps what is the author's, and knows it by this folder.
+    "-gline-tables-only",
+    "-fdebug-compilation-dir=/stallmanite-bot",
     // An endless loop or a missing `return` does what it looks like, instead of being undefined.
     "-fno-finite-loops",
     "-fno-strict-return",
@@ -27,11 +32,12 @@ const COMPILE: &[&str] = &[
     "-Wno-dynamic-exception-spec",
     "-Wno-c++11-narrowing",
     "-Wno-reserved-user-defined-literal",
+    "-Wno-deprecated-volatile",
     "-D_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
     "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
 ];
 
-pub(super) const LINK: &[&str] = &[
+const LINK: &[&str] = &[
     "-mexec-model=reactor",
     // With the stack first, recursing too deep traps instead of overwriting the bot's globals.
     "-Wl,--export=IaMain,--stack-first,-z,stack-size=1048576",
@@ -40,8 +46,11 @@ pub(super) const LINK: &[&str] = &[
     "-lc-printscan-long-double",
 ];
 
-pub(super) const MODERN: &str = "-std=gnu++17";
-pub(super) const OLDER: &str = "-std=gnu++14";
+/// The standards that a source is tried in, in order. Compilers from before 2020 know this name too.
+pub(super) const MODERN: &str = "-std=gnu++2a";
+pub(super) const OLDER: &str = "-std=gnu++17";
+pub(super) const OLDEST: &str = "-std=gnu++14";
+pub(super) const C_STANDARD: &str = "-std=gnu17";
 
 /// Signs, in clang's output, that a part of the toolchain is missing.
 const INCOMPLETE: &[&str] = &[
@@ -59,11 +68,6 @@ pub(super) struct Clang {
     /// The WASI SDK's clang has the right target by default, under whichever name is current.
     target: Option<&'static str>,
     extra: &'static [&'static str],
-}
-
-pub(super) struct Outcome {
-    pub module: Option<Vec<u8>>,
-    pub diagnostics: String,
 }
 
 pub(super) fn missing(problem: &str) -> BuildError {
@@ -84,6 +88,17 @@ fn target_of(program: &Path) -> &'static str {
     if has_new_name { "--target=wasm32-wasip1" } else { "--target=wasm32-wasi" }
 }
 
+/// Debian installs one WebAssembly C++ library at a time, which needs the clang of its version.
+/// That one is called `clang++-19`, where `clang++` is still 14.
+fn matching_the_library() -> Option<PathBuf> {
+    let matches = |version: u32| {
+        let program = folders::program(&format!("clang++-{version}"))?;
+        let prefix = program.canonicalize().ok()?.ancestors().nth(2)?.to_owned();
+        prefix.join("lib/wasm32-wasi/libc++.a").is_file().then_some(program)
+    };
+    (15..40).rev().find_map(matches)
+}
+
 impl Clang {
     pub fn find(profile: Profile) -> Result<Clang, BuildError> {
         let extra: &[&str] = match profile {
@@ -91,7 +106,7 @@ impl Clang {
             Profile::Debug => &["-fno-inline", "-fno-optimize-sibling-calls"],
         };
         let Some(sdk) = folders::variable("WASI_SDK_PATH") else {
-            let program = folders::program("clang++");
+            let program = matching_the_library().or_else(|| folders::program("clang++"));
             let program = program.ok_or_else(|| missing("clang++ is not installed."))?;
             return Ok(Clang { target: Some(target_of(&program)), program, extra });
         };
@@ -131,32 +146,28 @@ impl Clang {
         (output.status.success() && matches!(written, Some(Ok(())))).then_some(output.stdout)
     }
 
-    /// Compiles the copies in `folder`. `home` is the folder of the main file's original.
-    pub fn compile(
+    /// Without `-O2`, which would have clang pass the module through any `wasm-opt` that it finds.
+    pub fn link_command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(self.target).args(LINK);
+        command
+    }
+
+    /// Runs one of its commands in `folder`, unconfined.
+    pub fn run(
         &self,
+        mut command: Command,
+        arguments: Vec<OsString>,
         folder: &Path,
-        home: &Path,
-        standard: &str,
-        prelude: Option<&Path>,
-    ) -> Result<Outcome, BuildError> {
-        let mut command = self.command(standard);
-        match prelude {
-            Some(precompiled) => command.arg("-include-pch").arg(precompiled),
-            None => command.args(["-include", PRELUDE.0]),
-        };
-        command.args(["-I.", "-iquote"]).arg(home).args([MAIN, "-o", "bot.wasm"]).args(LINK);
-        let output = command.current_dir(folder).output().map_err(BuildError::at(&self.program))?;
-        let diagnostics = text::decode(&output.stderr);
-        if output.status.success() {
-            let file = folder.join("bot.wasm");
-            let module = fs::read(&file).map_err(BuildError::at(&file))?;
-            return Ok(Outcome { module: Some(module), diagnostics });
-        }
-        match diagnostics.lines().find(|line| INCOMPLETE.iter().any(|sign| line.contains(sign))) {
-            Some(line) => {
+    ) -> Result<Ran, BuildError> {
+        let output = command.args(arguments).current_dir(folder).output();
+        let output = output.map_err(BuildError::at(&self.program))?;
+        let (succeeded, printed) = (output.status.success(), text::decode(&output.stderr));
+        match printed.lines().find(|line| INCOMPLETE.iter().any(|sign| line.contains(sign))) {
+            Some(line) if !succeeded => {
                 Err(missing(&format!("clang++ cannot build for WebAssembly yet: {line}")))
             }
-            None => Ok(Outcome { module: None, diagnostics }),
+            _ => Ok(Ran { succeeded, printed: output.stderr }),
         }
     }
 }

@@ -3,20 +3,19 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
 
 use stallmanite_cause::cause;
 
-use super::clang::{self, Clang, LINK, MODERN, OLDER};
-use super::unit::{HEADER, MAIN, PRELUDE, Unit};
+use super::clang::{self, Clang, MODERN};
+use super::headers::{self, PRELUDE};
+use super::recipe::{self, Tools};
+use super::unit::{MOST_SOURCES, NOT_TEXT, Unit};
 use super::{diagnostics, text};
 use crate::builder::{Ran, Tool, Toolchain, prebuild, private_folder, shared_folder};
 use crate::source::Profile;
 use crate::{BuildError, BuildLimits, BuilderError, Project, Refused, archive};
-
-const C_STANDARD: &str = "-std=gnu17";
-/// The API for C, and the C++ that it calls.
-const C_HEADER: &str = include_str!("c_header.h");
-const C_CALLS: &str = include_str!("c_calls.cpp");
 
 /// Where the author's files go in the scratch folder. Their copies go beside it.
 const ORIGINALS: &str = "originals";
@@ -29,7 +28,7 @@ pub(crate) struct ConfinedClang {
     linker: Tool,
     /// The linker's arguments, as clang would give them.
     link: Vec<String>,
-    /// Holds the precompiled prelude, and the calls of C.
+    /// Holds the precompiled prelude.
     prebuilt: PathBuf,
     identity: String,
 }
@@ -40,23 +39,23 @@ impl ConfinedClang {
         // Asked before it has seen any stranger's text, clang says what it reads and how it links.
         let empty = private_folder()?;
         fs::write(empty.path().join(OBJECT), "")?;
-        let ask = |arguments: &[&str]| {
-            let mut command = clang.command(MODERN);
+        let ask = |mut command: Command, arguments: &[&str]| {
             command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
             let output = command.args(arguments).current_dir(empty.path()).output();
             output.map(|output| text::decode(&output.stderr))
         };
-        let headers = search_path(&ask(&["-E", "-v", "-xc++", "-"])?);
-        let mut link = link_command(&ask(&[&["-###", OBJECT, "-o", "bot.wasm"], LINK].concat())?);
+        let folders = search_path(&ask(clang.command(MODERN), &["-E", "-v", "-xc++", "-"])?);
+        let mut link =
+            link_command(&ask(clang.link_command(), &["-###", OBJECT, "-o", "bot.wasm"])?);
         if !link.first().is_some_and(|linker| Path::new(linker).is_file()) {
             return Err(incomplete("its linker, wasm-ld, is missing"));
         }
         let linker = PathBuf::from(link.remove(0));
         link.push("--threads=1".into());
-        let identity = format!("{:?}", (clang.identity(), HEADER, C_HEADER, C_CALLS, &link));
+        let identity = format!("{:?}", (clang.identity(), headers::digest(), &link));
         let prebuilt = shared_folder(cache, &identity)?;
         let program = PathBuf::from(clang.command(MODERN).get_program());
-        let compiler = Tool::new(&program, [headers, vec![prebuilt.clone()]].concat())?;
+        let compiler = Tool::new(&program, [folders, vec![prebuilt.clone()]].concat())?;
         let linker = Tool::new(&linker, [libraries(&link), vec![prebuilt.clone()]].concat())?;
         let found = Self { clang, compiler, linker, link, prebuilt, identity };
         prebuild(&found.prebuilt, || found.precompile())?;
@@ -66,17 +65,13 @@ impl ConfinedClang {
     /// Ends by building a bot, which shows that no part of the toolchain is missing.
     fn precompile(&self) -> Result<(), BuilderError> {
         let limits = BuildLimits { wall_seconds: 600, ..BuildLimits::default() };
-        let files = [PRELUDE, ("ia_user.h", HEADER), ("c_calls.cpp", C_CALLS)];
-        archive::write(&self.prebuilt, &files.map(|(name, text)| (name.to_owned(), text.into())))?;
-        let prelude = self.prebuilt.join(PRELUDE.0).into_os_string();
-        for arguments in [
-            vec!["-xc++-header".into(), prelude, "-o".into(), "prelude.pch".into()],
-            ["-c", "c_calls.cpp", "-o", "c_calls.o"].map(OsString::from).to_vec(),
-        ] {
-            let ran = self.run_clang(MODERN, arguments, &self.prebuilt, limits)?;
-            if !ran.succeeded {
-                return Err(incomplete(&text::decode(&ran.printed)));
-            }
+        let prelude = self.prebuilt.join(PRELUDE.0);
+        fs::write(&prelude, PRELUDE.1)?;
+        let arguments =
+            vec!["-xc++-header".into(), prelude.into(), "-o".into(), "prelude.pch".into()];
+        let ran = self.run_clang(MODERN, arguments, &self.prebuilt, limits)?;
+        if !ran.succeeded {
+            return Err(incomplete(&text::decode(&ran.printed)));
         }
         let trial = Project::read("bot.cpp", TRIAL.as_bytes())?;
         match self.build(&trial, private_folder()?.path(), limits) {
@@ -97,25 +92,42 @@ impl ConfinedClang {
         let arguments = command.get_args().map(OsString::from).chain(fixed.map(OsString::from));
         self.compiler.run(arguments.chain(own), scratch, limits)
     }
+}
 
-    fn compile(
-        &self,
-        project: &Project,
-        (standard, precompiled): (&str, bool),
-        scratch: &Path,
-        limits: BuildLimits,
-    ) -> Result<Ran, BuilderError> {
-        let mut arguments: Vec<OsString> = match standard {
-            C_STANDARD => vec!["-xc".into(), "-Werror=implicit-function-declaration".into()],
-            _ if precompiled => {
-                vec!["-include-pch".into(), self.prebuilt.join("prelude.pch").into()]
-            }
-            _ => vec!["-include".into(), PRELUDE.0.into()],
-        };
-        let home = Path::new(ORIGINALS).join(project.main()).with_file_name("");
-        arguments.extend(["-I.".into(), "-iquote".into(), home.into()]);
-        arguments.extend(["-c", MAIN, "-o", OBJECT].map(OsString::from));
-        self.run_clang(standard, arguments, scratch, limits)
+/// One project's build. Its runs share the time on the clock, however many files it has.
+struct Session<'a> {
+    toolchain: &'a ConfinedClang,
+    scratch: &'a Path,
+    limits: BuildLimits,
+    started: Instant,
+}
+
+impl Session<'_> {
+    fn check_time(&self) -> Result<BuildLimits, BuilderError> {
+        let seconds = self.limits.wall_seconds;
+        match self.started.elapsed().as_secs() < seconds {
+            true => Ok(self.limits),
+            false => Err(crate::builder::too_long(seconds).into()),
+        }
+    }
+}
+
+impl Tools for Session<'_> {
+    type Error = BuilderError;
+
+    fn prelude(&self) -> Option<PathBuf> {
+        Some(self.toolchain.prebuilt.join("prelude.pch"))
+    }
+
+    fn compile(&self, standard: &str, arguments: Vec<OsString>) -> Result<Ran, BuilderError> {
+        self.toolchain.run_clang(standard, arguments, self.scratch, self.check_time()?)
+    }
+
+    fn link(&self, objects: Vec<OsString>) -> Result<Ran, BuilderError> {
+        let in_place =
+            |word: &String| if word == OBJECT { objects.clone() } else { vec![word.into()] };
+        let arguments = self.toolchain.link.iter().flat_map(in_place);
+        self.toolchain.linker.run(arguments, self.scratch, self.check_time()?)
     }
 }
 
@@ -137,7 +149,7 @@ impl Toolchain for ConfinedClang {
         let originals = scratch.canonicalize()?.join(ORIGINALS);
         archive::write(&originals, project.files())?;
         let unit = Unit::read_within(&originals, project.main()).map_err(|error| match error {
-            BuildError::NoSource { path, .. } => {
+            BuildError::NoSource { path, reason } if reason == NOT_TEXT => {
                 let path = path.strip_prefix(&originals).unwrap_or(&path).display().to_string();
                 cause!(
                     "source-not-text",
@@ -146,35 +158,25 @@ impl Toolchain for ConfinedClang {
                 )
                 .into()
             }
+            BuildError::NoSource { .. } => {
+                let most = MOST_SOURCES;
+                cause!(
+                    "source-many-compiled",
+                    "a bot may have at most {most} .cpp or .c files",
+                    most
+                )
+                .into()
+            }
             other => BuilderError::Host(std::io::Error::other(other)),
         })?;
         archive::write(scratch, &unit.copies())?;
-        let is_c = project.language() == "c";
-        if is_c {
-            fs::write(scratch.join("ia_user.h"), C_HEADER)?;
+        let session = Session { toolchain: self, scratch, limits, started: Instant::now() };
+        let home = Path::new(ORIGINALS).join(project.main()).with_file_name("");
+        let outcome = recipe::follow(&unit, &home, &session)?;
+        if outcome.is_linked {
+            return Ok(recipe::finish(&unit, fs::read(scratch.join(recipe::MODULE))?));
         }
-
-        let standard = if is_c { C_STANDARD } else { MODERN };
-        let mut ran = self.compile(project, (standard, true), scratch, limits)?;
-        if !ran.succeeded && diagnostics::prelude_is_stale(&text::decode(&ran.printed)) {
-            ran = self.compile(project, (standard, false), scratch, limits)?;
-        }
-        if !ran.succeeded && !is_c && diagnostics::wants_older(&text::decode(&ran.printed)) {
-            let older = self.compile(project, (OLDER, false), scratch, limits)?;
-            ran = if older.succeeded { older } else { ran };
-        }
-        if ran.succeeded {
-            let calls = is_c.then(|| self.prebuilt.join("c_calls.o").into_os_string());
-            ran = self.linker.run(
-                self.link.iter().map(OsString::from).chain(calls),
-                scratch,
-                limits,
-            )?;
-        }
-        if ran.succeeded {
-            return Ok(fs::read(scratch.join("bot.wasm"))?);
-        }
-        let printed = text::decode(&ran.printed).replace(&format!("{ORIGINALS}/"), "");
+        let printed = outcome.printed.replace(&format!("{ORIGINALS}/"), "");
         let printed = printed.replace(&format!("{}/", self.prebuilt.display()), "");
         let output = diagnostics::explain(&printed, Path::new(project.main()));
         Err(BuilderError::Refused(Refused::errors(diagnostics::locate(&output, project), output)))

@@ -15,7 +15,14 @@ const HINTS: &[(&str, &str)] = &[
          size arrays with MAX_LOCAL_SIZE or MAX_TERRAIN_SIZE",
     ),
     ("with exceptions disabled", "bots have no exceptions: return a value, or call abort()"),
-    ("undefined symbol", "only this file is compiled: #include your other .cpp files in it"),
+    (
+        "undefined symbol",
+        "to link several .cpp files, put them side by side in a folder, and name the folder",
+    ),
+    (
+        "duplicate symbol",
+        "a function in a header needs `inline`, and older files a folder of their own",
+    ),
 ];
 
 pub(super) fn explain(diagnostics: &str, source: &Path) -> String {
@@ -43,7 +50,7 @@ pub(super) fn prelude_is_stale(diagnostics: &str) -> bool {
 }
 
 /// C++17 put `size`, `data` and `byte` into std, where they clash with an older bot's own.
-pub(super) fn wants_older(diagnostics: &str) -> bool {
+pub(super) fn wants_oldest(diagnostics: &str) -> bool {
     diagnostics.contains("' is ambiguous")
 }
 

@@ -1,31 +1,41 @@
-//! Building a C++ bot.
+//! Building a C or C++ bot.
 
 mod cache;
 mod clang;
 mod confined;
 mod diagnostics;
+mod headers;
+mod recipe;
 mod text;
 mod tokens;
 mod unit;
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 pub(crate) use self::cache::Entry;
-use self::clang::{Clang, MODERN, OLDER, Outcome};
+use self::clang::Clang;
 pub(crate) use self::confined::ConfinedClang;
-pub(crate) use self::unit::HEADER;
+pub(crate) use self::headers::{
+    for_starter as headers_for, is_sdk as is_sdk_header, of_sdk as headers_of_sdk,
+};
+use self::recipe::Tools;
 use self::unit::Unit;
+pub(crate) use self::unit::{has_entry, is_c};
 use crate::archive::{self, File};
+use crate::builder::Ran;
 use crate::source::Profile;
-use crate::{BuildError, Built, debug_info};
+use crate::{BuildError, Built};
 
+/// With `with_neighbours`, the other sources of its folder are linked too.
 pub(crate) fn build(
     source: &Path,
+    with_neighbours: bool,
     profile: Profile,
     cache: Option<&Path>,
 ) -> Result<Built, BuildError> {
-    let unit = Unit::read(source)?;
+    let unit = Unit::read(source, with_neighbours)?;
     let copies = unit.copies();
     let clang = Clang::find(profile)?;
     let compiler = clang.identity();
@@ -38,54 +48,63 @@ pub(crate) fn build(
         return Ok(Built { module, warnings: String::new() });
     }
 
+    let folder = tempfile::tempdir().map_err(BuildError::at(&env::temp_dir()))?;
+    let folder = folder.path();
+    archive::write(folder, &copies).map_err(BuildError::at(folder))?;
+    let whole = std::path::absolute(source).map_err(BuildError::at(source))?;
     let prelude = cache.map(|cache| Entry::prelude(cache, &compiler));
-    let outcome = compile(&clang, source, &copies, prelude)?;
-    let diagnostics = diagnostics::explain(&outcome.diagnostics, source);
-    let Some(module) = outcome.module.map(debug_info::strip) else {
+    let outcome =
+        recipe::follow(&unit, whole.parent().unwrap_or(&whole), &Own { clang, folder, prelude })?;
+    let mut diagnostics = diagnostics::explain(&outcome.printed, source);
+    if !outcome.is_linked {
         return Err(BuildError::Compile { path: source.to_owned(), diagnostics });
-    };
-    if let Some(entry) = entry {
+    }
+    let file = folder.join(recipe::MODULE);
+    let module = recipe::finish(&unit, fs::read(&file).map_err(BuildError::at(&file))?);
+    if outcome.is_partial {
+        let main = unit.main().display();
+        diagnostics += &format!("warning: {main} was built alone: it needs no file beside it\n");
+    } else if let Some(entry) = entry {
         entry.store(&module);
     }
     Ok(Built { module, warnings: diagnostics })
 }
 
-fn compile(
-    clang: &Clang,
-    source: &Path,
-    copies: &[File],
+/// The user's own clang, unconfined.
+struct Own<'a> {
+    clang: Clang,
+    folder: &'a Path,
     prelude: Option<Entry>,
-) -> Result<Outcome, BuildError> {
-    let folder = tempfile::tempdir().map_err(BuildError::at(&env::temp_dir()))?;
-    archive::write(folder.path(), copies).map_err(BuildError::at(folder.path()))?;
-    let whole = std::path::absolute(source).map_err(BuildError::at(source))?;
-    let home = whole.parent().unwrap_or(&whole);
-
-    if let Some(prelude) = prelude.as_ref().filter(|prelude| !prelude.path.exists())
-        && let Some(bytes) = clang.precompile_prelude()
-    {
-        prelude.store(&bytes);
-    }
-    let prelude = prelude.and_then(|prelude| prelude.path.canonicalize().ok());
-    let mut outcome = clang.compile(folder.path(), home, MODERN, prelude.as_deref())?;
-
-    if let Some(prelude) = prelude
-        && diagnostics::prelude_is_stale(&outcome.diagnostics)
-    {
-        let _ = fs::remove_file(prelude);
-        outcome = clang.compile(folder.path(), home, MODERN, None)?;
-    }
-
-    if outcome.module.is_none() && diagnostics::wants_older(&outcome.diagnostics) {
-        let older = clang.compile(folder.path(), home, OLDER, None)?;
-        if older.module.is_some() {
-            return Ok(older);
-        }
-    }
-    Ok(outcome)
 }
 
-/// The source and the author's files that it includes.
-pub(crate) fn files(source: &Path) -> Result<Vec<File>, BuildError> {
-    Ok(Unit::read(source)?.into_files())
+impl Tools for Own<'_> {
+    type Error = BuildError;
+
+    fn prelude(&self) -> Option<PathBuf> {
+        let prelude = self.prelude.as_ref()?;
+        if !prelude.path.exists() {
+            prelude.store(&self.clang.precompile_prelude()?);
+        }
+        prelude.path.canonicalize().ok()
+    }
+
+    fn compile(&self, standard: &str, arguments: Vec<OsString>) -> Result<Ran, BuildError> {
+        let ran = self.clang.run(self.clang.command(standard), arguments, self.folder)?;
+        if let Some(prelude) = &self.prelude
+            && diagnostics::prelude_is_stale(&text::decode(&ran.printed))
+        {
+            let _ = fs::remove_file(&prelude.path);
+        }
+        Ok(ran)
+    }
+
+    fn link(&self, mut objects: Vec<OsString>) -> Result<Ran, BuildError> {
+        objects.extend(["-o".into(), recipe::MODULE.into()]);
+        self.clang.run(self.clang.link_command(), objects, self.folder)
+    }
+}
+
+/// The sources and the author's files that they include.
+pub(crate) fn files(source: &Path, with_neighbours: bool) -> Result<Vec<File>, BuildError> {
+    Ok(Unit::read(source, with_neighbours)?.into_files())
 }

@@ -6,6 +6,10 @@
 #define y1 bessel_y1
 #include <stdio.h>
 #include <stdlib.h>
+// Without exceptions the library aborts. Were such calls merged, a backtrace would have no line.
+#if __has_attribute(nomerge)
+extern "C" void abort(void) __attribute__((nomerge));
+#endif
 #include <string>
 #undef j0
 #undef j1

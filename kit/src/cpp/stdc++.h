@@ -1,4 +1,5 @@
-// Stands in for g++'s header: the standard library, less what needs threads or files.
+// Stands in for g++'s header: the standard library, less what needs threads, and its extensions.
+#pragma once
 #include <algorithm>
 #include <array>
 #include <bitset>
@@ -16,6 +17,7 @@
 #include <cstring>
 #include <ctime>
 #include <deque>
+#include <fstream>
 #include <functional>
 #include <iomanip>
 #include <iostream>
@@ -39,3 +41,39 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
+// An older source whose names clash with these is compiled again as C++17, without them.
+#if __cplusplus > 201703L
+#include <any>
+#include <bit>
+#include <charconv>
+#include <cinttypes>
+#include <compare>
+#include <concepts>
+#include <cstdarg>
+#include <forward_list>
+#include <numbers>
+#include <ranges>
+#include <span>
+#include <valarray>
+#endif
+
+_LIBCPP_BEGIN_NAMESPACE_STD
+// libc++ has a __gcd of its own, for unsigned numbers alone. These go before it.
+#define STALLMANITE_GCD(Int)                  \
+  inline constexpr Int __gcd(Int a, Int b) { \
+    return b == 0 ? a : __gcd(b, Int(a % b)); \
+  }
+STALLMANITE_GCD(short)
+STALLMANITE_GCD(int)
+STALLMANITE_GCD(long)
+STALLMANITE_GCD(long long)
+STALLMANITE_GCD(__int128)
+#undef STALLMANITE_GCD
+
+/// The position of the highest bit that is set.
+template <class Int>
+constexpr Int __lg(Int n) {
+  return 63 - __builtin_clzll(n);
+}
+_LIBCPP_END_NAMESPACE_STD

@@ -1,4 +1,4 @@
-//! A C++ file and the author's files that it includes, as the compiler is given them.
+//! A bot's C or C++ files and the author's files that they include, as the compiler is given them.
 //!
 //! The copies are UTF-8 outside their literals, and start with a `#line` so that errors name the
 //! originals. Under `using namespace std` the API's `vector` is ambiguous with the library's, and no
@@ -8,28 +8,22 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::text;
 use super::tokens::{self, Kind, Token};
-use crate::BuildError;
+use super::{headers, text};
 use crate::archive::File;
-
-pub(crate) const HEADER: &str = include_str!("../../../bot-sdk/include/ia_user.h");
+use crate::lines::COMPILED_IN;
+use crate::{BuildError, source};
 
 /// As long as `vector`, so that the compiler's columns and carets stay true.
 pub(super) const RENAMED_VECTOR: &str = "ia_vec";
 
 /// The name of the main file's copy.
-pub(super) const MAIN: &str = "bot.cpp";
+const MAIN: &str = "bot.cpp";
 
-/// The name and text of the file that is read before the main one.
-pub(super) const PRELUDE: (&str, &str) = ("before-bot.h", include_str!("prelude.h"));
+/// Each is compiled under limits of its own, so a server bounds their number.
+pub(super) const MOST_SOURCES: usize = 32;
 
-/// Headers that g++ has, or had in 2005, and clang's library lacks.
-const STAND_INS: [(&str, &str); 3] = [
-    ("iostream.h", "#include <iostream>\nusing std::cerr;\nusing std::cout;\nusing std::endl;\n"),
-    ("iomanip.h", "#include <iomanip>\nusing std::setprecision;\nusing std::setw;\n"),
-    ("bits/stdc++.h", include_str!("stdc++.h")),
-];
+pub(super) const NOT_TEXT: &str = "is not plain text: save the C++ source from a code editor";
 
 struct Original {
     /// As the author would write it.
@@ -42,42 +36,115 @@ struct Original {
 pub(super) struct Unit {
     /// The main file comes first.
     originals: Vec<Original>,
+    /// Which of them are compiled, and linked together. The main file comes first.
+    sources: Vec<usize>,
     /// The folder that they must all be in, and that messages name them from.
     root: Option<PathBuf>,
 }
 
 impl Unit {
-    pub fn read(main: &Path) -> Result<Unit, BuildError> {
-        Unit::read_from(main, None)
+    /// With `with_neighbours`, the sources in the main file's folder are part of the bot.
+    pub fn read(main: &Path, with_neighbours: bool) -> Result<Unit, BuildError> {
+        Unit::read_from(main, with_neighbours, None)
     }
 
     /// Reads no file outside `root`, a canonical path: those are left to the confined compiler.
     pub fn read_within(root: &Path, main: &str) -> Result<Unit, BuildError> {
-        Unit::read_from(&root.join(main), Some(root))
+        Unit::read_from(&root.join(main), true, Some(root))
     }
 
-    fn read_from(main: &Path, root: Option<&Path>) -> Result<Unit, BuildError> {
-        let mut unit = Unit { originals: Vec::new(), root: root.map(Path::to_owned) };
+    fn read_from(
+        main: &Path,
+        with_neighbours: bool,
+        root: Option<&Path>,
+    ) -> Result<Unit, BuildError> {
+        let root = root.map(Path::to_owned);
+        let mut unit = Unit { originals: Vec::new(), sources: Vec::new(), root };
+        let mut included = unit.add(main)?;
+        let has_entry = unit.originals.iter().any(|original| defines(&original.text, b"IaMain"));
+        // Beside a bot there may lie its older versions, and programs that test it.
+        let is_program = |file: &Path| {
+            let text = fs::read(file).ok().and_then(|saved| text::normalise(&saved));
+            text.is_none_or(|text| {
+                defines(&text, b"main") || has_entry && defines(&text, b"IaMain")
+            })
+        };
+        let mut others = if with_neighbours { neighbours(main)? } else { Vec::new() };
+        others.retain(|file| unit.index(file).is_none() && !is_program(file));
+        for file in &others {
+            included.extend(unit.add(file)?);
+        }
+        let included: HashSet<_> = included.iter().filter_map(|file| unit.index(file)).collect();
+        let others = others.iter().filter_map(|file| unit.index(file));
+        unit.sources = [0].into_iter().chain(others.filter(|it| !included.contains(it))).collect();
+        if unit.sources.len() > MOST_SOURCES {
+            let reason = format!("lies beside too many sources: a bot may have {MOST_SOURCES}");
+            return Err(BuildError::no_source(main, reason));
+        }
+        Ok(unit)
+    }
+
+    /// Reads a file and what it includes, and returns the paths that were included.
+    fn add(&mut self, file: &Path) -> Result<Vec<PathBuf>, BuildError> {
+        let root = self.root.clone();
         let is_inside = |path: &PathBuf| {
+            let root = root.as_ref();
             root.is_none_or(|root| path.canonicalize().is_ok_and(|path| path.starts_with(root)))
         };
-        let mut waiting = vec![main.to_owned()];
+        let (mut waiting, mut included) = (vec![file.to_owned()], Vec::new());
         while let Some(path) = waiting.pop() {
-            if unit.index(&path).is_some() {
+            if self.index(&path).is_some() {
                 continue;
             }
             let saved = fs::read(&path).map_err(BuildError::at(&path))?;
             let canonical = path.canonicalize().map_err(BuildError::at(&path))?;
-            let reason = "is not plain text: save the C++ source from a code editor";
             let text =
-                text::normalise(&saved).ok_or_else(|| BuildError::no_source(&path, reason))?;
+                text::normalise(&saved).ok_or_else(|| BuildError::no_source(&path, NOT_TEXT))?;
             let headers = tokens::split(&text).into_iter().filter(|t| t.kind == Kind::Header);
-            waiting.extend(
-                headers.filter_map(|header| own_file(&path, header.text)).filter(is_inside),
-            );
-            unit.originals.push(Original { path, canonical, saved, text });
+            let own = headers.filter_map(|header| own_file(&path, header.text)).filter(is_inside);
+            let own: Vec<_> = own.collect();
+            included.extend_from_slice(&own);
+            waiting.extend(own);
+            self.originals.push(Original { path, canonical, saved, text });
         }
-        Ok(unit)
+        Ok(included)
+    }
+
+    /// Whether it is C, and not C++.
+    pub fn is_c(&self) -> bool {
+        is_c(&self.originals[0].path)
+    }
+
+    /// The main file, as messages name it.
+    pub fn main(&self) -> &Path {
+        self.shown(&self.originals[0].path)
+    }
+
+    /// The names of the copies to compile, the main file's first.
+    pub fn sources(&self) -> Vec<String> {
+        self.sources.iter().map(|&index| copy_name(index)).collect()
+    }
+
+    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+        self.root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path)
+    }
+
+    /// What backtraces call a file that DWARF names, if it is the author's. It is the same wherever
+    /// the bot's folder lies, so that a source gives one module.
+    pub fn own_name(&self, recorded: &Path) -> Option<String> {
+        let is_it = |original: &&Original| {
+            let shown = self.shown(&original.path).to_string_lossy().replace(char::is_control, "?");
+            Path::new(COMPILED_IN).join(shown) == Path::new(COMPILED_IN).join(recorded)
+        };
+        Some(self.path_from_top(self.originals.iter().find(is_it)?))
+    }
+
+    /// From the deepest folder that holds all the originals.
+    fn path_from_top(&self, original: &Original) -> String {
+        let holds_all = |top: &&Path| self.originals.iter().all(|o| o.canonical.starts_with(top));
+        let top = original.canonical.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
+        let path = original.canonical.iter().skip(top.iter().count());
+        path.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     fn index(&self, path: &Path) -> Option<usize> {
@@ -94,10 +161,12 @@ impl Unit {
     /// The files to put in the compiler's folder.
     pub fn copies(&self) -> Vec<File> {
         let rename = self.originals.iter().any(|original| imports_std_vector(&original.text));
-        let header = self.copy(Path::new("ia_user.h"), HEADER.as_bytes(), rename);
-        let mut files =
-            vec![("ia_user.h".to_owned(), header), (PRELUDE.0.to_owned(), PRELUDE.1.into())];
-        files.extend(STAND_INS.map(|(name, text)| (name.to_owned(), text.into())));
+        let copied = |(name, text): File| {
+            let copy = self.copy(Path::new(&name), &text, rename);
+            (name, copy)
+        };
+        let mut files: Vec<_> = headers::of_sdk(self.is_c()).into_iter().map(copied).collect();
+        files.extend(headers::stand_ins());
         for (index, original) in self.originals.iter().enumerate() {
             files.push((copy_name(index), self.copy(&original.path, &original.text, rename)));
         }
@@ -105,9 +174,7 @@ impl Unit {
     }
 
     fn copy(&self, path: &Path, text: &[u8], rename: bool) -> Vec<u8> {
-        let shown = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
-        let quoted =
-            shown.unwrap_or(path).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
+        let quoted = self.shown(path).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
         let quoted = quoted.replace(char::is_control, "?");
         let mut out = format!("#line 1 \"{quoted}\"\n").into_bytes();
         let tokens = tokens::split(text);
@@ -117,7 +184,9 @@ impl Unit {
             let own = || self.index(&own_file(path, token.text)?);
             match token.kind {
                 Kind::Literal => out.extend(token.text),
-                Kind::Header if is_api(token.text) => out.extend(b"\"ia_user.h\""),
+                Kind::Header if let Some(name) = api_name(token.text) => {
+                    out.extend(format!("\"{name}\"").bytes());
+                }
                 Kind::Header if let Some(index) = own() => {
                     out.extend(format!("\"{}\"", copy_name(index)).bytes());
                 }
@@ -133,16 +202,42 @@ impl Unit {
 
     /// The originals as saved, with paths from the deepest folder that holds them all.
     pub fn into_files(self) -> Vec<File> {
-        let main = self.originals[0].canonical.clone();
-        let holds_all = |top: &&Path| self.originals.iter().all(|o| o.canonical.starts_with(top));
-        let top = main.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
-        let file = |original: Original| {
-            let path = original.canonical.iter().skip(top.iter().count());
-            let parts: Vec<_> = path.map(|part| part.to_string_lossy()).collect();
-            (parts.join("/"), original.saved)
-        };
-        self.originals.into_iter().map(file).collect()
+        let file = |original: &Original| (self.path_from_top(original), original.saved.clone());
+        self.originals.iter().map(file).collect()
     }
+}
+
+pub(crate) fn is_c(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"))
+}
+
+/// The other sources of the main file's language in its folder. No link is followed, so that a
+/// hand-in cannot borrow another's files.
+fn neighbours(main: &Path) -> Result<Vec<PathBuf>, BuildError> {
+    let folder = main.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let entries = fs::read_dir(folder).map_err(BuildError::at(folder))?.flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let names = files.map(|entry| entry.file_name()).filter(|name| !source::is_hidden(name));
+    let mut files: Vec<_> = names.map(|name| main.with_file_name(name)).collect();
+    files.retain(|file| source::is_c_or_cpp(file) && is_c(file) == is_c(main));
+    files.sort();
+    Ok(files)
+}
+
+/// Whether a file holds the body of `IaMain`.
+pub(crate) fn has_entry(file: &Path) -> bool {
+    let text = fs::read(file).ok().and_then(|saved| text::normalise(&saved));
+    text.is_some_and(|text| defines(&text, b"IaMain"))
+}
+
+fn defines(text: &[u8], function: &[u8]) -> bool {
+    let tokens = tokens::split(text);
+    let words: Vec<_> = code(&tokens).collect();
+    let has_body = |rest: &[&[u8]]| {
+        let close = rest.iter().take(24).position(|word| *word == b")");
+        close.is_some_and(|close| rest.get(close + 1) == Some(&&b"{"[..]))
+    };
+    (0..words.len()).any(|at| words[at..].starts_with(&[function, b"("]) && has_body(&words[at..]))
 }
 
 fn copy_name(index: usize) -> String {
@@ -153,14 +248,16 @@ fn header_path(header: &[u8]) -> String {
     text::decode(header).trim_matches(['"', '<', '>']).replace('\\', "/")
 }
 
-/// Any `ia_user.h` means this program's own: a copy beside the source may date from 2005.
-fn is_api(header: &[u8]) -> bool {
-    header_path(header).rsplit('/').next().is_some_and(|f| f.eq_ignore_ascii_case("ia_user.h"))
+/// Any `ia_user.h` means this program's own: a copy beside the source may date from 2005. So do
+/// the SDK's other headers.
+fn api_name(header: &[u8]) -> Option<String> {
+    let name = header_path(header).rsplit('/').next()?.to_ascii_lowercase();
+    headers::is_sdk(&name).then_some(name)
 }
 
 fn own_file(includer: &Path, header: &[u8]) -> Option<PathBuf> {
     let path = includer.parent()?.join(header_path(header));
-    (header.starts_with(b"\"") && !is_api(header) && path.is_file()).then_some(path)
+    (header.starts_with(b"\"") && api_name(header).is_none() && path.is_file()).then_some(path)
 }
 
 fn code<'a>(tokens: &[Token<'a>]) -> impl DoubleEndedIterator<Item = &'a [u8]> {
@@ -193,7 +290,11 @@ mod tests {
     use super::*;
 
     fn copied(text: &[u8]) -> Vec<u8> {
-        let copy = Unit { originals: Vec::new(), root: None }.copy(Path::new("a"), text, true);
+        let copy = Unit { originals: Vec::new(), sources: Vec::new(), root: None }.copy(
+            Path::new("a"),
+            text,
+            true,
+        );
         copy["#line 1 \"a\"\n".len()..copy.len() - 1].to_vec()
     }
 

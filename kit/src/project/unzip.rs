@@ -1,11 +1,9 @@
 //! Taking the sources out of a zip, and leaving what else people zip with them.
 
-use std::io::{Cursor, Read};
-
 use stallmanite_cause::{Cause, cause};
-use zip::ZipArchive;
 
 use super::{Project, check_path, check_size, extension, language_of};
+use crate::ZipReader;
 use crate::archive::File;
 
 /// The extensions of what a bot may include or read as it is built, besides its language's own.
@@ -18,35 +16,24 @@ const PRODUCTS: &[&str] =
     &["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "CMakeFiles"];
 
 pub(super) fn sources(bytes: &[u8]) -> Result<Vec<File>, Cause> {
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut entries = Vec::new();
-    for index in 0..zip.len() {
-        let entry = zip.by_index_raw(index).map_err(unreadable)?;
-        // Windows PowerShell writes its own separator.
-        let path = entry.name().map_err(unreadable)?.replace('\\', "/");
-        entries.push((path.trim_start_matches("./").to_owned(), entry.is_symlink()));
-    }
-    let crates = entries.iter().filter_map(|(path, _)| path.strip_suffix("Cargo.toml"));
+    let mut zip = ZipReader::open(bytes).map_err(unreadable)?;
+    let entries = zip.entries();
+    let crates = entries.iter().filter_map(|entry| entry.path.strip_suffix("Cargo.toml"));
     let cargo_folder = crates.min_by_key(|folder| folder.len());
 
     let (mut files, mut total) = (Vec::new(), 0);
-    for (index, (path, is_link)) in entries.iter().enumerate() {
-        if path.is_empty() || path.ends_with('/') || is_product(path, cargo_folder) {
-            continue;
-        }
+    for entry in entries.iter().filter(|entry| !is_product(&entry.path, cargo_folder)) {
+        let path = &entry.path;
         check_path(path)?;
-        if *is_link {
+        if entry.is_link {
             let path = path.clone();
             return Err(cause!("zip-link", "`{path}` is a link: zip the file itself", path));
         }
         if language_of(path).is_none() && !INCLUDED.contains(&&*extension(path)) {
             continue;
         }
-        // The sizes that a zip declares may be false.
-        let room = (Project::MAX_BYTES - total + 1) as u64;
-        let mut content = Vec::new();
-        let entry = zip.by_index(index).map_err(unreadable)?;
-        total += entry.take(room).read_to_end(&mut content).map_err(unreadable)?;
+        let content = zip.read(entry, Project::MAX_BYTES - total).map_err(unreadable)?;
+        total += content.len();
         files.push((path.clone(), content));
         check_size(files.len(), total)?;
     }

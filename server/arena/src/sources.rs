@@ -1,12 +1,13 @@
 //! A version's source as plain files, whether it came as one or as a zip.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Read};
+
+use stallmanite_kit::ZipReader;
 
 use crate::{NamedFile, text};
 
 /// What one source may unpack to.
-const MOST_BYTES: u64 = 16 << 20;
+const MOST_BYTES: usize = 16 << 20;
 const MOST_FILES: usize = 2000;
 const DEEPEST_ZIP: usize = 3;
 
@@ -30,23 +31,20 @@ fn unzip(
     zip: &[u8],
     folder: &str,
     depth: usize,
-    room: &mut u64,
+    room: &mut usize,
     files: &mut Vec<NamedFile>,
 ) -> Option<()> {
     zip.starts_with(b"PK").then_some(())?;
-    let mut archive = zip::ZipArchive::new(Cursor::new(zip)).ok()?;
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).ok()?;
-        let path = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
+    let mut archive = ZipReader::open(zip).ok()?;
+    for entry in archive.entries() {
+        let parts = entry.path.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
         let clutter = |part: &str| matches!(part, "__MACOSX" | ".DS_Store" | ".git");
-        if entry.is_dir() || entry.is_symlink() || parts.clone().any(clutter) {
+        if entry.is_link || parts.clone().any(clutter) {
             continue;
         }
         let parts: Vec<_> = parts.take(20).map(text::file_name).collect();
-        let mut bytes = Vec::new();
-        entry.take(*room + 1).read_to_end(&mut bytes).ok()?;
-        *room = room.checked_sub(bytes.len() as u64)?;
+        let bytes = archive.read(&entry, *room).ok()?;
+        *room = room.checked_sub(bytes.len())?;
         let name =
             format!("{folder}{}", if parts.is_empty() { "source".into() } else { parts.join("/") });
         match name.strip_suffix(".zip").filter(|_| depth > 1) {
@@ -60,7 +58,7 @@ fn unzip(
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
+    use std::io::{Cursor, Write};
 
     use super::*;
 
@@ -88,6 +86,6 @@ mod tests {
     #[test]
     fn a_zip_that_is_damaged_or_too_large_stays_whole() {
         assert_eq!(paths(b"PK\x03\x04 and no more".into()), ["all.zip"]);
-        assert_eq!(paths(zip(&[("zeros", &vec![0; MOST_BYTES as usize + 1])])), ["all.zip"]);
+        assert_eq!(paths(zip(&[("zeros", &vec![0; MOST_BYTES + 1])])), ["all.zip"]);
     }
 }

@@ -1,5 +1,7 @@
 //! Tables as CSV.
 
+use stallmanite_text::inert_cell as inert;
+
 use crate::{Error, Result};
 
 /// A table in which no text runs as a formula when a spreadsheet opens it.
@@ -13,13 +15,4 @@ pub fn csv_table<'a>(
         csv.write_record(row.iter().map(|cell| inert(cell))).map_err(Error::internal)?;
     }
     csv.into_inner().map_err(|error| Error::internal(error.into_error()))
-}
-
-fn inert(text: &str) -> String {
-    let negative = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
-    if text.starts_with(['=', '+', '-', '@']) && !negative {
-        format!("'{text}")
-    } else {
-        text.into()
-    }
 }

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// A login stands for a bot on the command line, so the command names are not free. `import`
 /// is a route beside the users' own.
 const RESERVED_LOGINS: &str = "admin house adjudicate ask backup build check compare completions \
-    help import login logout new play restore serve submit tournament verify view worker";
+    export games help import login logout new play restore serve submit tournament verify view worker";
 
 /// A login as it is stored, if it has the form of one.
 pub(crate) fn login_key(typed: &str) -> Option<String> {
@@ -84,24 +84,8 @@ pub(crate) struct BotName {
 
 impl BotName {
     pub fn parse(typed: &str) -> Result<Self> {
-        use GeneralCategoryGroup::{Letter, Mark};
-        let refuse = |message| Err(Error::invalid("name", message));
         let shown: String = typed.trim().nfc().take(41).collect();
-        let starts = |c: char| c.general_category_group() == Letter || c.is_numeric();
-        let allowed = |c| starts(c) || " -_.".contains(c) || c.general_category_group() == Mark;
-        if !(1..=40).contains(&shown.chars().count()) {
-            return refuse(cause!("name-length", "must be 1 to 40 characters"));
-        }
-        if let Some(other) = shown.chars().find(|&c| !allowed(c)) {
-            return refuse(cause!(
-                "name-character",
-                "may hold letters, digits, spaces, `-`, `_` and `.`, but not {other}",
-                other = format!("{other:?}")
-            ));
-        }
-        if !shown.starts_with(starts) {
-            return refuse(cause!("name-start", "must start with a letter or a digit"));
-        }
+        stallmanite_kit::check_bot_name(&shown).map_err(|cause| Error::invalid("name", cause))?;
         let key = fold(&shown);
         Ok(Self { shown, key })
     }

@@ -79,4 +79,5 @@ step-upload = It plays a trial game at once, then joins the leaderboard. Submit 
 starter-python = Python starter
 starter-javascript = JavaScript starter
 starter-rust = Rust starter
+starter-c = C starter
 starter-cpp = C++ starter

@@ -79,4 +79,5 @@ step-upload = Il joue aussitôt une partie d’essai, puis entre au classement. 
 starter-python = Modèle Python
 starter-javascript = Modèle JavaScript
 starter-rust = Modèle Rust
+starter-c = Modèle C
 starter-cpp = Modèle C++

@@ -2,6 +2,7 @@ cause-source-twice = deux fichiers s’appellent `{ $path }`
 cause-source-outside = `{ $path }` est hors du dossier du bot
 cause-source-name = `{ $path }` ne peut pas nommer un fichier
 cause-source-many = un bot peut avoir au plus { $most } fichiers
+cause-source-many-compiled = un bot peut avoir au plus { $most } fichiers .cpp ou .c
 cause-source-large = le source dépasse { $most } Mio, une fois décompressé
 cause-source-not-text = `{ $path }` n’est pas du texte brut : enregistrez-le depuis un éditeur de code
 cause-zip-link = `{ $path }` est un lien : mettez le fichier lui-même dans le zip

@@ -19,6 +19,8 @@ struct Account {
     store: Store,
     log: String,
     fuel_left: u64,
+    budget: u64,
+    turns: u64,
 }
 
 thread_local! {
@@ -27,7 +29,8 @@ thread_local! {
 
 impl Guest {
     pub fn new(random: Stream) -> Guest {
-        let account = Account { random, store: Store::default(), log: String::new(), fuel_left: 0 };
+        let (store, log) = Default::default();
+        let account = Account { random, store, log, fuel_left: 0, budget: 0, turns: 0 };
         Guest(Some(Box::new(account)))
     }
 
@@ -45,7 +48,8 @@ impl Guest {
 
         if let Some(account) = &mut self.0 {
             account.log.clear();
-            account.fuel_left = fuel;
+            (account.fuel_left, account.budget) = (fuel, fuel);
+            account.turns += 1;
         }
         self.swap();
         let _lent = Lent(self);
@@ -92,6 +96,22 @@ pub fn fuel_left() -> u64 {
         account.fuel_left = account.fuel_left.saturating_sub(FUEL_PER_READING);
         account.fuel_left
     })
+}
+
+pub fn nanoseconds() -> u64 {
+    const PER_TURN: u64 = 250_000_000;
+    let left = fuel_left();
+    with_account(|account| {
+        if left == 0 {
+            panic!("the turn's 250 ms are over");
+        }
+        account.turns * PER_TURN + (account.budget - left) * PER_TURN / account.budget
+    })
+}
+
+#[inline]
+pub fn param(_: &str, default: f64) -> f64 {
+    default
 }
 
 #[inline]

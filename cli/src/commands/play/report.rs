@@ -6,7 +6,7 @@ use stallmanite_referee::{Journal, Outcome, Played, SeatOutcome};
 
 use super::drops;
 use crate::losses;
-use crate::table::Table;
+use crate::table::Columns;
 use crate::terminal::{safe, safe_lines, thousands};
 
 pub struct Seat<'a> {
@@ -63,7 +63,7 @@ fn table(seats: &[Seat], budget: u64) -> String {
     headings.extend(tally_headings.iter().map(String::as_str));
     headings.extend([">mean fuel", ">peak fuel", ">of budget", "lost turns"]);
 
-    let mut table = Table::new(&headings);
+    let mut table = Columns::new(&headings);
     let mut ranked: Vec<_> = seats.iter().collect();
     ranked.sort_by_key(|seat| seat.outcome.rank);
     for Seat { outcome, journal, .. } in ranked {

@@ -11,7 +11,7 @@ use stallmanite_referee::{Journal, Reason};
 use super::Uploaded;
 use crate::losses;
 use crate::remote::Client;
-use crate::table::Table;
+use crate::table::Columns;
 use crate::terminal::{self, safe};
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const PATIENCE_IN_QUEUE: Duration = Duration::from_secs(45);
 
 #[derive(Deserialize)]
-struct Game {
+struct TrialGame {
     seed: u64,
     seats: Vec<Seat>,
 }
@@ -57,9 +57,9 @@ pub fn wait(client: &Client, slug: &str, uploaded: &Uploaded) -> Result<Value> {
 
 pub fn describe(client: &Client, trial: &Value) -> Result<String> {
     let (id, own) = (trial["game_id"].to_string(), trial["seat"].as_str().unwrap_or_default());
-    let mut game: Game = client.get(&["games", &id])?;
+    let mut game: TrialGame = client.get(&["games", &id])?;
     game.seats.sort_by_key(|seat| seat.rank);
-    let mut table = Table::new(&[">rank", "seat", "bot", ">score", "lost turns"]);
+    let mut table = Columns::new(&[">rank", "seat", "bot", ">score", "lost turns"]);
     for Seat { seat, bot, rank, score, lost_reasons } in &game.seats {
         table.row([&rank.to_string(), seat, bot, &score.to_string(), &losses::count(lost_reasons)]);
     }

@@ -59,13 +59,8 @@ impl CsvFile {
     }
 }
 
-/// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
 fn inert(text: &str) -> String {
-    let cell = |text: &str| match text.trim_start().starts_with(['=', '+', '-', '@', '"']) {
-        true => format!("'{text}"),
-        false => text.to_owned(),
-    };
-    crate::terminal::safe(text).split(';').map(cell).collect::<Vec<_>>().join(";")
+    stallmanite_text::inert_cell(&crate::terminal::safe(text))
 }
 
 pub struct ReplayFolder(PathBuf);

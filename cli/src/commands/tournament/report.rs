@@ -8,7 +8,7 @@ use stallmanite_formats::{Format, Match, Stage, Standing, Tournament, Verdict};
 use super::entrants::LeftOut;
 use super::games::Games;
 use super::rounds::Results;
-use crate::table::Table;
+use crate::table::Columns;
 use crate::terminal::{safe, thousands};
 
 /// The fields of `GET /tournaments/{id}`, and some that only make sense here.
@@ -139,8 +139,8 @@ impl Report {
     }
 
     /// Who went on from each group and each knockout match.
-    fn road(&self) -> Table {
-        let mut table = Table::new(&[">round", "stage", "ahead", "behind", ""]);
+    fn road(&self) -> Columns {
+        let mut table = Columns::new(&[">round", "stage", "ahead", "behind", ""]);
         let mut row = |round: String, stage: String, decision: &Decision, tie_breaks: u32| {
             let (ahead, behind) = decision.bots.split_at(decision.advanced.len());
             let how = match (decision.decided_by_lot, tie_breaks) {
@@ -171,7 +171,7 @@ impl fmt::Display for Report {
             writeln!(f, "{}\n", self.road())?;
         }
         let mut table =
-            Table::new(&[">rank", "bot", ">points", ">mean score", ">games", ">lost turns"]);
+            Columns::new(&[">rank", "bot", ">points", ">mean score", ">games", ">lost turns"]);
         for line in &self.standings {
             table.row([
                 line.rank.to_string(),

@@ -123,11 +123,15 @@ impl Provinces {
         self.iter().fold(Provinces::EMPTY, |all, province| all | province.neighbours())
     }
 
-    pub(super) fn to_bits(self) -> u128 {
+    /// The set as a bit for each province, by number.
+    #[inline]
+    pub fn to_bits(self) -> u128 {
         u128::from(self.high) << 64 | u128::from(self.low)
     }
 
-    pub(super) fn from_bits(bits: u128) -> Provinces {
+    /// The set with these bits. Those past the last province are ignored.
+    #[inline]
+    pub fn from_bits(bits: u128) -> Provinces {
         Provinces { low: bits as u64, high: (bits >> 64) as u64 } & Provinces::ALL
     }
 }

@@ -1,0 +1,110 @@
+//! The steps from a unit's copies to a module, whether or not the tools are confined.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::clang::{C_STANDARD, MODERN, OLDER, OLDEST};
+use super::headers::{C_CALLS, PRELUDE, RULES};
+use super::unit::Unit;
+use super::{diagnostics, text};
+use crate::builder::Ran;
+use crate::lines;
+
+/// The file that the linker writes.
+pub(super) const MODULE: &str = "bot.wasm";
+
+/// A compiler and a linker, which run in the folder of the copies.
+pub(super) trait Tools {
+    type Error;
+
+    /// The prelude, precompiled for the modern standard.
+    fn prelude(&self) -> Option<PathBuf>;
+    fn compile(&self, standard: &str, arguments: Vec<OsString>) -> Result<Ran, Self::Error>;
+    fn link(&self, objects: Vec<OsString>) -> Result<Ran, Self::Error>;
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// Whether there is now a [`MODULE`].
+    pub is_linked: bool,
+    /// Whether that holds the main file alone, since the others have errors.
+    pub is_partial: bool,
+    pub printed: String,
+}
+
+/// `home` is the folder of the main file's original.
+pub(super) fn follow<T: Tools>(unit: &Unit, home: &Path, tools: &T) -> Result<Outcome, T::Error> {
+    let mut outcome = Outcome::default();
+    let mut succeeds = |ran: Ran| {
+        outcome.printed += &text::decode(&ran.printed);
+        ran.succeeded
+    };
+    let mut objects = vec![OsString::from(RULES.0)];
+    if unit.is_c() && succeeds(compile_cpp(C_CALLS.0, home, tools)?) {
+        objects.push(object(C_CALLS.0));
+    }
+    let (mut has_main, mut has_all) = (false, true);
+    let alone = objects.len() + 1;
+    for source in unit.sources() {
+        let ran = match unit.is_c() {
+            true => {
+                let own = ["-xc", "-Werror=implicit-function-declaration"].map(OsString::from);
+                tools.compile(C_STANDARD, arguments(own.into(), &source, home))?
+            }
+            false => compile_cpp(&source, home, tools)?,
+        };
+        has_all = succeeds(ran);
+        if !has_all {
+            break;
+        }
+        has_main = true;
+        objects.push(object(&source));
+    }
+    let is_whole = has_all && succeeds(tools.link(objects.clone())?);
+    // What lies beside a bot that is whole in one file may be no part of it.
+    let is_partial = !is_whole
+        && has_main
+        && unit.sources().len() > 1
+        && tools.link(objects[..alone].to_vec())?.succeeded;
+    Ok(Outcome { is_linked: is_whole || is_partial, is_partial, ..outcome })
+}
+
+/// The linked module, with lines in place of DWARF.
+pub(super) fn finish(unit: &Unit, module: Vec<u8>) -> Vec<u8> {
+    lines::attach(module, |file| unit.own_name(file))
+}
+
+fn object(source: &str) -> OsString {
+    format!("{source}.o").into()
+}
+
+fn arguments(mut first: Vec<OsString>, source: &str, home: &Path) -> Vec<OsString> {
+    first.extend(["-I.".into(), "-iquote".into(), home.into()]);
+    first.extend(["-c".into(), source.into(), "-o".into(), object(source)]);
+    first
+}
+
+/// In the newest standard that takes it. If none does, the errors are the newest's.
+fn compile_cpp<T: Tools>(source: &str, home: &Path, tools: &T) -> Result<Ran, T::Error> {
+    let run = |standard, prelude: Option<PathBuf>| {
+        let [flag, file] = match prelude {
+            Some(precompiled) => ["-include-pch".into(), precompiled.into()],
+            None => ["-include".into(), PRELUDE.0.into()],
+        };
+        tools.compile(standard, arguments(vec![flag, file, "-xc++".into()], source, home))
+    };
+    let failed =
+        |ran: &Ran, so: fn(&str) -> bool| !ran.succeeded && so(&text::decode(&ran.printed));
+    let mut modern = run(MODERN, tools.prelude())?;
+    if failed(&modern, diagnostics::prelude_is_stale) {
+        modern = run(MODERN, None)?;
+    }
+    if modern.succeeded {
+        return Ok(modern);
+    }
+    let mut older = run(OLDER, None)?;
+    if failed(&older, diagnostics::wants_oldest) {
+        older = run(OLDEST, None)?;
+    }
+    Ok(if older.succeeded { older } else { modern })
+}
