@@ -16,6 +16,7 @@ use crate::changes::{self, Notice};
 use crate::connections::{self, PATIENCE, pool_options};
 use crate::hand_ins::Arrivals;
 use crate::ratings::Boards;
+use crate::tournaments::Histories;
 use crate::workshop::Compilers;
 use crate::{Error, Limits, Result, accounts, queue};
 
@@ -60,6 +61,11 @@ pub(crate) struct Shared {
     pub checking: Mutex<()>,
     pub compilers: Compilers,
     pub boards: Boards,
+    pub histories: Histories,
+    /// Bounds the memory of the answers that are being made.
+    pub large_answers: Arc<Semaphore>,
+    /// Also bounds those whose reader has hung up.
+    pub unpacking: Threads,
     pub notices: broadcast::Sender<Notice>,
     pub closing: CancellationToken,
     _relay: AbortOnDropHandle<()>,
@@ -94,6 +100,9 @@ impl Arena {
             checking: Mutex::default(),
             compilers: Compilers::default(),
             boards: Boards::default(),
+            histories: Histories::default(),
+            large_answers: Arc::new(Semaphore::new(2)),
+            unpacking: Threads::new(2),
             notices,
             closing: CancellationToken::new(),
             _relay: AbortOnDropHandle::new(tokio::spawn(relay)),

@@ -52,3 +52,11 @@ pub(crate) async fn keeping_alive<T>(
         };
     }
 }
+
+/// A connection keeps a buffer as large as the largest row that it has read, so one that has just
+/// read so many `bytes` is closed instead of going back to the pool.
+pub(crate) fn release_after(mut db: sqlx::pool::PoolConnection<sqlx::Postgres>, bytes: usize) {
+    if bytes > 512 << 10 {
+        db.close_on_drop();
+    }
+}

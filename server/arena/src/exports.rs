@@ -1,18 +1,16 @@
 //! Files for the organiser: standings as CSV, and the hand-ins as a zip archive.
 
 use std::collections::HashMap;
-use std::io::{Cursor, Write};
 
-use chrono::{DateTime, Datelike, Timelike, Utc};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use chrono::{DateTime, Utc};
 
 use crate::access::Access;
 use crate::arena::blocking;
-use crate::bots::Field;
+use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
+use crate::connections::release_after;
 use crate::course::Roster;
-use crate::{Arena, Caller, Error, NamedFile, Result, csv_table, sources};
+use crate::{Archive, Arena, Caller, Chunks, NamedFile, Result, csv_table, sources};
 
 const INDEX: &str = "index.csv";
 
@@ -38,7 +36,7 @@ impl Arena {
 
     /// A tournament's standings as the caller may see them, with real names as for the leaderboard.
     pub async fn standings_csv(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
-        let tournament = self.tournament_details(caller, id).await?;
+        let tournament = self.tournament_view(caller, id).await?;
         let contest =
             Access::to(&mut *self.connection().await?, caller, &tournament.summary.contest).await?;
         let rows = tournament.standings.iter().map(|line| {
@@ -55,23 +53,46 @@ impl Arena {
         self.csv(&contest, header, rows.collect()).await
     }
 
+    /// [`Self::sources_zip_chunks`], whole in memory.
+    pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
+        self.sources_zip_chunks(caller, slug).await?.whole().await
+    }
+
     /// What each bot handed in by its deadline, as `LOGIN/BOT-vN.wasm` and the files under
     /// `LOGIN/BOT-vN/`, listed in `index.csv`. It waits for the hand-ins that are still being checked. For staff.
-    pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
+    pub async fn sources_zip_chunks(&self, caller: &Caller, slug: &str) -> Result<Chunks> {
         let (now, contest) =
             (Utc::now(), Access::for_staff(&mut *self.connection().await?, caller, slug).await?);
         self.all_checked(&contest, now).await?;
         let entrants = Field::handed_in(&mut *self.connection().await?, &contest, now).await?.all();
-        let (mut archive, mut index) = (Archive::new(), Vec::new());
-        for entrant in entrants.iter().filter(|entrant| entrant.owner_id != HOUSE_ID) {
+        Ok(Archive::stream(|archive| self.clone().add_sources(archive, contest, entrants)))
+    }
+
+    async fn add_sources(
+        self,
+        mut archive: Archive,
+        contest: Access,
+        entrants: Vec<Entrant>,
+    ) -> Result<Archive> {
+        let mut index = Vec::new();
+        for entrant in &entrants {
+            if entrant.owner_id == HOUSE_ID {
+                continue;
+            }
             let query = sqlx::query_as(
                 "SELECT bytes, source_name, source, uploaded_at
                  FROM versions JOIN modules USING (sha256) WHERE id = $1",
             );
-            let (module, source_name, source, at): (_, Option<String>, Option<_>, DateTime<Utc>) =
-                query.bind(entrant.version_id).fetch_one(&mut *self.connection().await?).await?;
+            let mut db = self.connection().await?;
+            let (module, source_name, source, at): (
+                Vec<u8>,
+                Option<String>,
+                Option<Vec<u8>>,
+                DateTime<Utc>,
+            ) = query.bind(entrant.version_id).fetch_one(&mut *db).await?;
+            release_after(db, module.len() + source.as_ref().map_or(0, Vec::len));
             let stem = format!("{}/{}-v{}", folder(&entrant.owner), entrant.bot, entrant.version);
-            archive = archive.with(format!("{stem}.wasm"), module, at).await?;
+            archive.add(format!("{stem}.wasm"), module, at).await?;
             let source = source_name.zip(source).map(|(name, bytes)| NamedFile { name, bytes });
             let files = blocking(|| source.map(sources::unpack).unwrap_or_default()).await?;
             let source_path = match &files[..] {
@@ -80,7 +101,7 @@ impl Arena {
                 _ => Some(format!("{stem}/")),
             };
             for file in files {
-                archive = archive.with(format!("{stem}/{}", file.name), file.bytes, at).await?;
+                archive.add(format!("{stem}/{}", file.name), file.bytes, at).await?;
             }
             index.push(vec![
                 entrant.bot.clone(),
@@ -95,8 +116,8 @@ impl Arena {
         let header = "bot,version,owner,uploaded_at,disqualified,sha256,source";
         // Excel garbles accents unless the file starts with a BOM.
         let index = ["\u{feff}".as_bytes(), &self.csv(&contest, header, index).await?].concat();
-        let archive = archive.with(INDEX.into(), index, now).await?;
-        Ok(archive.0.finish().map_err(Error::internal)?.into_inner())
+        archive.add(INDEX.into(), index, Utc::now()).await?;
+        Ok(archive)
     }
 
     /// The third cell of each row is its owner's login, or blank. Staff get the real names, and
@@ -156,27 +177,5 @@ fn folder(login: &str) -> String {
         format!("_{login}_")
     } else {
         login.into()
-    }
-}
-
-struct Archive(ZipWriter<Cursor<Vec<u8>>>);
-
-impl Archive {
-    fn new() -> Self {
-        Self(ZipWriter::new(Cursor::default()))
-    }
-
-    async fn with(mut self, path: String, bytes: Vec<u8>, at: DateTime<Utc>) -> Result<Self> {
-        let [month, day, hour, minute, second] =
-            [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(|part| part as u8);
-        let at =
-            zip::DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, second);
-        let options = SimpleFileOptions::default().last_modified_time(at.unwrap_or_default());
-        blocking(move || {
-            self.0.start_file(path, options).map_err(Error::internal)?;
-            self.0.write_all(&bytes).map_err(Error::internal)?;
-            Ok(self)
-        })
-        .await?
     }
 }

@@ -1,21 +1,20 @@
 //! Files that pages link to or load. Unlike the API's, they refuse with a page.
 
+use axum::Router;
 use axum::extract::Path;
-use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Json, Router};
 use stallmanite_arena::Error;
-use stallmanite_kit::Starter;
 use stallmanite_referee::Journal;
 
 use crate::context::Context;
-use crate::failure::{Answer, Problem};
-use crate::parts::escape;
+use crate::failure::{Answer, Failure, Problem};
+use crate::{Download, JsonChunks};
 
 const BYTES: &str = "application/octet-stream";
-const CSV: &str = "text/csv; charset=utf-8";
-pub const ZIP: &str = "application/zip";
+
+pub type Saved = Result<Download, Failure>;
 
 pub fn router() -> Router {
     Router::new()
@@ -32,45 +31,39 @@ pub fn router() -> Router {
         .route("/runs/{id}/journals", get(run_journals))
 }
 
-pub fn attachment(name: &str, kind: &'static str, bytes: Vec<u8>) -> Answer {
-    let disposition = format!("attachment; filename*=UTF-8''{}", escape(name).replace('*', "%2A"));
-    Ok(([(CONTENT_TYPE, kind)], [(CONTENT_DISPOSITION, disposition)], bytes).into_response())
+pub fn spreadsheet(v: &Context, stem: &str, table: &[u8]) -> Saved {
+    Ok(Download::csv(stem, crate::spreadsheet::localise(table, v.language)?))
 }
 
-pub fn spreadsheet(v: &Context, name: &str, table: &[u8]) -> Answer {
-    attachment(name, CSV, crate::spreadsheet::localise(table, v.language)?)
+async fn starter(Path((game, language)): Path<(String, String)>) -> Saved {
+    Ok(Download::starter(&game, &language)?)
 }
 
-async fn starter(Path((game, language)): Path<(String, String)>) -> Answer {
-    let (name, zip) = Starter::download(&game, &language).ok_or(Error::NotFound("starter"))?;
-    attachment(&name, ZIP, zip)
-}
-
-async fn leaderboard(Path(slug): Path<String>, v: Context) -> Answer {
+async fn leaderboard(Path(slug): Path<String>, v: Context) -> Saved {
     let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
-    spreadsheet(&v, &format!("{slug}-leaderboard.csv"), &table)
+    spreadsheet(&v, &format!("{slug}-leaderboard"), &table)
 }
 
-async fn sources(Path(slug): Path<String>, v: Context) -> Answer {
-    attachment(&format!("{slug}-sources.zip"), ZIP, v.arena.sources_zip(&v.caller, &slug).await?)
+async fn sources(Path(slug): Path<String>, v: Context) -> Saved {
+    Ok(Download::sources(&v.arena, &v.caller, &slug).await?)
 }
 
-async fn module(Path((slug, name, version)): Path<(String, String, i32)>, v: Context) -> Answer {
-    let module = v.arena.module(&v.caller, &slug, &name, version).await?;
-    attachment(&format!("{name}.wasm"), BYTES, module)
+type Version = Path<(String, String, i32)>;
+
+async fn module(Path((slug, name, version)): Version, v: Context) -> Saved {
+    Ok(Download::module(&name, v.arena.module(&v.caller, &slug, &name, version).await?))
 }
 
-async fn source(Path((slug, name, version)): Path<(String, String, i32)>, v: Context) -> Answer {
-    let file = v.arena.source(&v.caller, &slug, &name, version).await?;
-    attachment(&file.name, BYTES, file.bytes)
+async fn source(Path((slug, name, version)): Version, v: Context) -> Saved {
+    Ok(Download::file(v.arena.source(&v.caller, &slug, &name, version).await?))
 }
 
-async fn standings(Path(id): Path<i64>, v: Context) -> Answer {
-    spreadsheet(&v, &format!("tournament-{id}.csv"), &v.arena.standings_csv(&v.caller, id).await?)
+async fn standings(Path(id): Path<i64>, v: Context) -> Saved {
+    spreadsheet(&v, &format!("tournament-{id}"), &v.arena.standings_csv(&v.caller, id).await?)
 }
 
-async fn replay(Path(id): Path<i64>, v: Context) -> Answer {
-    attachment(&format!("game-{id}.replay"), BYTES, v.arena.replay(&v.caller, id).await?)
+async fn replay(Path(id): Path<i64>, v: Context) -> Saved {
+    Ok(Download::replay("game", id, v.arena.replay(&v.caller, id).await?))
 }
 
 /// The viewer shows a refusal's plain text.
@@ -105,19 +98,19 @@ async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
 }
 
 async fn journals(Path(id): Path<i64>, v: Context) -> Response {
-    send_journals(&v, v.arena.journals(&v.caller, id).await)
+    send_journals(&v, v.arena.journals(&v.caller, id)).await
 }
 
 async fn run_journals(Path(id): Path<i64>, v: Context) -> Response {
-    send_journals(&v, v.arena.run_journals(&v.caller, id).await)
+    send_journals(&v, v.arena.run_journals(&v.caller, id)).await
 }
 
-fn send_journals(v: &Context, journals: Result<Vec<(String, Journal)>, Error>) -> Response {
-    match journals {
-        Ok(journals) => {
-            let seats = journals.iter().map(|(seat, journal)| (seat.as_str(), journal));
-            Json(stallmanite_viewer::journals(seats)).into_response()
-        }
+async fn send_journals(
+    v: &Context,
+    read: impl Future<Output = Result<Vec<(String, Journal)>, Error>>,
+) -> Response {
+    match v.arena.large_json(async { read.await.map(stallmanite_viewer::Journals::new) }).await {
+        Ok(json) => JsonChunks(json).into_response(),
         Err(error) => tell_viewer(v, &error),
     }
 }

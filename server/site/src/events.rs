@@ -1,9 +1,6 @@
 //! Server-sent events that tell a page when to fetch itself again.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
-use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::extract::State;
@@ -14,42 +11,19 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{FutureExt, StreamExt, stream};
 use stallmanite_arena::{Change, Subscription};
 
+use crate::Streams;
 use crate::context::Context;
 
-/// Open streams from one address: ten visible windows each for a classroom of 100. Past this
-/// limit or the next, a stream is refused and its page fetches itself every 15 seconds instead.
-const MOST_PER_ADDRESS: usize = 1000;
-const MOST_IN_ALL: usize = 4000;
-
+/// A browser's pages share one stream, which is about all their topics.
+const MOST_TOPICS: usize = 64;
 /// Changes that come closer together than this are told as one.
 const GATHER: Duration = Duration::from_millis(250);
 const BEAT: Duration = Duration::from_secs(20);
 
-/// The count of open streams by address.
-#[derive(Clone, Default)]
-pub struct Streams(Arc<Mutex<HashMap<IpAddr, usize>>>);
-
-/// One stream's place in the count, given back when dropped.
-struct Place(Streams, IpAddr);
-
-impl Streams {
-    fn admit(&self, peer: IpAddr) -> Option<Place> {
-        let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let from_peer = open.get(&peer).copied().unwrap_or(0);
-        (from_peer < MOST_PER_ADDRESS && open.values().sum::<usize>() < MOST_IN_ALL).then(|| {
-            open.insert(peer, from_peer + 1);
-            Place(self.clone(), peer)
-        })
-    }
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        let mut open = self.0.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(count @ 2..) = open.remove(&self.1) {
-            open.insert(self.1, count - 1);
-        }
-    }
+/// A whole school may be behind one address. A browser that is refused fetches its pages every
+/// 15 seconds instead.
+pub fn limiter() -> Streams {
+    Streams::new(4000, 1000)
 }
 
 /// Whether a page about `topic` shows anything that `change` may have touched.
@@ -73,28 +47,37 @@ fn concerns(topic: &str, change: &Change) -> bool {
     }
 }
 
-/// Waits for a change that concerns the topic. `None` means that the server is stopping.
-async fn next_change(changes: &mut Subscription, topic: &str) -> Option<()> {
-    while !concerns(topic, &changes.next().await?) {}
+/// Waits for changes that concern some of the topics, and gives those. `None` means that the server
+/// is stopping.
+async fn next_changed(changes: &mut Subscription, topics: &[String]) -> Option<Vec<String>> {
+    let mut seen = vec![changes.next().await?];
+    while !topics.iter().any(|topic| concerns(topic, &seen[0])) {
+        seen[0] = changes.next().await?;
+    }
     tokio::time::sleep(GATHER).await;
-    while let Some(Some(_)) = changes.next().now_or_never() {}
-    Some(())
+    while let Some(Some(change)) = changes.next().now_or_never() {
+        seen.push(change);
+    }
+    let changed = topics.iter().filter(|topic| seen.iter().any(|change| concerns(topic, change)));
+    Some(changed.cloned().collect())
 }
 
+/// `about` and each event's data are topics, with spaces between them.
 pub async fn stream(State(streams): State<Streams>, context: Context) -> Response {
     let Some(place) = streams.admit(context.peer) else {
         let refusal = "too many live pages are open";
         return (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "15")], refusal).into_response();
     };
-    let state =
-        (context.arena.subscribe(&context.caller), context.query.value("about").to_owned(), place);
+    let topics = context.query.value("about").split_whitespace().take(MOST_TOPICS);
+    let topics: Vec<String> = topics.map(str::to_owned).collect();
+    let state = (context.arena.subscribe(&context.caller), topics.clone(), place);
     let changes = stream::unfold(state, async |mut state| {
-        next_change(&mut state.0, &state.1).await.map(|()| ((), state))
+        next_changed(&mut state.0, &state.1).await.map(|changed| (changed, state))
     });
-    // The first event stands for whatever happened while the page was not listening.
-    let events = stream::iter([()])
-        .chain(changes)
-        .map(|()| Ok::<_, Infallible>(Event::default().event("changed").data("1")));
+    // The first event stands for whatever happened while the pages were not listening.
+    let events = stream::iter([topics]).chain(changes).map(|changed| {
+        Ok::<_, Infallible>(Event::default().event("changed").data(changed.join(" ")))
+    });
     let beat = KeepAlive::new().interval(BEAT).event(Event::default().event("beat").data("1"));
     // The header asks nginx not to hold events back.
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(beat)).into_response()
@@ -103,20 +86,6 @@ pub async fn stream(State(streams): State<Streams>, context: Context) -> Respons
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_full_address_leaves_room_for_others_and_frees_its_places() {
-        let streams = Streams::default();
-        let fill = |host: u8| {
-            std::iter::from_fn(|| streams.admit([192, 0, 2, host].into())).collect::<Vec<_>>()
-        };
-        let mut places = [1, 2, 3, 4, 5].map(fill);
-        assert_eq!(places.each_ref().map(Vec::len), [1000, 1000, 1000, 1000, 0]);
-        places[0].truncate(990);
-        assert_eq!(fill(5).len(), 10);
-        drop(places);
-        assert!(streams.0.lock().unwrap().is_empty());
-    }
 
     #[test]
     fn a_page_hears_only_of_its_own_subject() {

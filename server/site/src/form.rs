@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Multipart, Request};
+use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use chrono::{DateTime, NaiveDateTime, Utc};
@@ -13,7 +13,7 @@ use stallmanite_cause::cause;
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::session;
+use crate::{FormError, Part, read_form, session};
 
 /// The fields of a form or a query, by name.
 #[derive(Clone, Default)]
@@ -125,8 +125,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
         let mut files = BTreeMap::new();
         context.form = if has_files {
             context.caller.require_signed_in()?;
-            let multipart = Multipart::from_request(request, state).await;
-            read_parts(multipart.map_err(|it| unread(it.status()))?, &mut files).await?
+            read_parts(request, &mut files).await?
         } else {
             let body = Bytes::from_request(request, state).await;
             Form::parse(&body.map_err(|it| unread(it.status()))?)
@@ -144,19 +143,20 @@ fn unread(status: StatusCode) -> Failure {
 }
 
 async fn read_parts(
-    mut multipart: Multipart,
+    request: Request,
     files: &mut BTreeMap<String, NamedFile>,
 ) -> Result<Form, Failure> {
     let mut form = Form::default();
-    while let Some(part) = multipart.next_field().await.map_err(|it| unread(it.status()))? {
-        let field = part.name().unwrap_or_default().to_owned();
-        let file_name = part.file_name().map(str::to_owned);
-        let bytes = part.bytes().await.map_err(|it| unread(it.status()))?;
+    let parts = read_form(request, |_| Some(usize::MAX)).await.map_err(|error| match error {
+        FormError::TooLarge => Failure::TooLarge,
+        _ => Failure::Unreadable,
+    });
+    for Part { field, file_name, bytes } in parts? {
         match file_name {
             None => form.suggest(&field, String::from_utf8_lossy(&bytes)),
             // A file field left empty is still sent.
             Some(name) if name.is_empty() && bytes.is_empty() => {}
-            Some(name) => drop(files.insert(field, NamedFile { name, bytes: bytes.into() })),
+            Some(name) => drop(files.insert(field, NamedFile { name, bytes })),
         }
     }
     Ok(form)

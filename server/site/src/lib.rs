@@ -9,6 +9,7 @@
 mod assets;
 mod context;
 mod cookies;
+mod download;
 mod downloads;
 mod drawing;
 mod edits;
@@ -19,6 +20,7 @@ mod hand_ins;
 mod language;
 mod markdown;
 mod middleware;
+mod multipart;
 mod once;
 mod pages;
 mod parts;
@@ -27,6 +29,7 @@ mod provider;
 mod session;
 mod spreadsheet;
 mod static_site;
+mod streams;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -39,9 +42,12 @@ use pages::{
     tournament, upload,
 };
 
+pub use download::{Download, JsonChunks};
+pub use multipart::{FormError, Part, read_form};
 pub use provider::Provider;
 pub use session::{Forged, Wording, session_token};
 pub use static_site::static_site;
+pub use streams::{OpenStream, Streams};
 
 /// Every page, with the files that they load and an HTML answer for unknown addresses.
 ///
@@ -80,7 +86,7 @@ pub fn router(arena: Arena) -> Router {
         .route("/tournaments/{id}/stage", get(stage::show).post(tournament::act))
         .route("/matches/{id}", get(game::show_match))
         .route("/games/{id}", get(game::show))
-        .route("/events", get(events::stream).with_state(events::Streams::default()))
+        .route("/events", get(events::stream).with_state(events::limiter()))
         .merge(admin::router())
         .merge(downloads::router())
         .fallback(async || failure::Failure::from(Error::NotFound("page")))

@@ -1,20 +1,15 @@
 //! A contest as files that any web host can serve: its results, and its games in the viewer.
 
-use std::io::{Cursor, Write};
-
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Announcement, Arena, Caller, ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page,
-    Paging, TournamentDetails,
+    Announcement, Archive, Arena, Caller, ContestDetails, Error, Game, GamesOf,
+    LeaderboardRowDetails, Page, Paging, TournamentDetails, TournamentView,
 };
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use crate::assets;
 use crate::context::Context;
-use crate::downloads::{ZIP, attachment};
-use crate::failure::Answer;
+use crate::downloads::Saved;
+use crate::{Download, assets};
 
 /// Tournaments' games go in, the newest tournament first, until either limit is reached.
 const MOST_GAMES: usize = 2000;
@@ -29,7 +24,7 @@ struct Index<'a> {
     contest: &'a ContestDetails,
     announcements: Vec<Announcement>,
     board: Vec<LeaderboardRowDetails>,
-    tournaments: Vec<TournamentDetails>,
+    tournaments: Vec<TournamentView>,
     games: Vec<Game>,
 }
 
@@ -57,21 +52,14 @@ fn fault(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
 struct Export<'a> {
     v: &'a Context,
     contest: &'a ContestDetails,
-    /// Away on another thread while it compresses.
-    zip: Option<ZipWriter<Cursor<Vec<u8>>>>,
+    archive: Archive,
     games: usize,
     game_bytes: usize,
 }
 
 impl Export<'_> {
     async fn add(&mut self, path: String, bytes: Vec<u8>) -> Result<(), Error> {
-        let mut zip = self.zip.take().ok_or_else(|| fault("the archive was lost"))?;
-        let write = move || {
-            zip.start_file(path, SimpleFileOptions::default())?;
-            zip.write_all(&bytes).map(|()| zip)
-        };
-        self.zip = Some(tokio::task::spawn_blocking(write).await.map_err(fault)?.map_err(fault)?);
-        Ok(())
+        self.archive.add(path, bytes, chrono::Utc::now()).await
     }
 
     /// Adds as many of these games as there is room for, and gives those.
@@ -117,14 +105,19 @@ where
     }
 }
 
-async fn export(mut context: Context, slug: &str) -> Result<Vec<u8>, Error> {
+async fn export(mut context: Context, slug: &str) -> Result<Download, Error> {
     context.arena.require_staff(&context.caller, slug).await?;
     // Whoever is given the files is not staff.
     context.caller = context.caller.audience();
+    let chunks = Archive::stream(|archive| fill(archive, context, slug.to_owned()));
+    Ok(Download::zip(&format!("{slug}-site"), chunks))
+}
+
+async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archive, Error> {
+    let slug = slug.as_str();
     let (v, arena, caller) = (&context, &context.arena, &context.caller);
     let contest = &arena.contest_details(caller, slug).await?;
-    let zip = Some(ZipWriter::new(Cursor::default()));
-    let mut export = Export { v, contest, zip, games: 0, game_bytes: 0 };
+    let mut export = Export { v, contest, archive, games: 0, game_bytes: 0 };
     for (path, bytes) in assets::looks().into_iter().chain(stallmanite_viewer::files()) {
         export.add(path, bytes).await?;
     }
@@ -135,7 +128,7 @@ async fn export(mut context: Context, slug: &str) -> Result<Vec<u8>, Error> {
         let played =
             |paging| async move { arena.games(caller, GamesOf::Tournament(id), &paging).await };
         let games = export.add_games(gather(MOST_GAMES, played).await?).await?;
-        let tournament = arena.tournament_details(caller, id).await?;
+        let tournament = arena.tournament_view(caller, id).await?;
         let page = html(TournamentPage { v, contest, tournament: &tournament, games })?;
         export.add(format!("tournament-{id}.html"), page).await?;
         tournaments.push(tournament);
@@ -149,8 +142,7 @@ async fn export(mut context: Context, slug: &str) -> Result<Vec<u8>, Error> {
     let announcements = arena.announcements(caller, slug, &Paging::first(1000)).await?.items;
     let index = html(Index { v, contest, announcements, board, tournaments, games })?;
     export.add("index.html".into(), index).await?;
-    let zip = export.zip.ok_or_else(|| fault("the archive was lost"))?;
-    Ok(zip.finish().map_err(fault)?.into_inner())
+    Ok(export.archive)
 }
 
 /// A contest as a zip of static pages, in the language that `request` accepts. For its staff.
@@ -159,12 +151,12 @@ pub async fn static_site(
     caller: &Caller,
     slug: &str,
     request: &axum::http::request::Parts,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Download, Error> {
     let mut context = Context::new(arena.clone(), request);
     context.caller = caller.clone();
     export(context, slug).await
 }
 
-pub(crate) async fn download(Path(slug): Path<String>, v: Context) -> Answer {
-    attachment(&format!("{slug}-site.zip"), ZIP, export(v, &slug).await?)
+pub(crate) async fn download(Path(slug): Path<String>, v: Context) -> Saved {
+    Ok(export(v, &slug).await?)
 }

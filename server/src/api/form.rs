@@ -1,11 +1,10 @@
 //! `multipart/form-data` bodies.
 
 use axum::body::Body;
-use axum::extract::multipart::MultipartError;
-use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::header::CONTENT_TYPE;
 use stallmanite_arena::{Error, NamedFile};
+use stallmanite_site::{FormError, Part, read_form};
 
 use super::error::{ApiError, Result, invalid};
 
@@ -23,33 +22,30 @@ pub(super) async fn read<const N: usize>(
     fields: [(&'static str, usize); N],
 ) -> Result<[Option<NamedFile>; N]> {
     let limit = fields.iter().map(|(_, limit)| limit).sum::<usize>() + OVERHEAD;
-    let unreadable = |error: MultipartError| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => ApiError::body_too_large(limit),
-        _ => ApiError::malformed(format!("the form cannot be read: {}", error.body_text())),
-    };
     let names = || fields.map(|(name, _)| format!("`{name}`")).join(", ");
+    let place = |name: &str| fields.iter().position(|&(field, _)| field == name);
+    let refusal = |error| match error {
+        FormError::TooLarge => ApiError::body_too_large(limit),
+        FormError::Unreadable(why) => {
+            ApiError::malformed(format!("the form cannot be read: {why}"))
+        }
+        FormError::Unknown(name) => invalid(&name, format!("unknown field, expected {}", names())),
+        FormError::FieldTooLarge(name) if let Some(at) = place(&name) => {
+            let (field, limit) = fields[at];
+            Error::TooLarge { field, limit }.into()
+        }
+        _ => {
+            ApiError::malformed(format!("send {} as multipart/form-data, as curl -F does", names()))
+        }
+    };
 
     DefaultBodyLimit::max(limit).apply(&mut request);
-    let mut form = Multipart::from_request(request, &()).await.map_err(|_| {
-        ApiError::malformed(format!("send {} as multipart/form-data, as curl -F does", names()))
-    })?;
+    let sent = read_form(request, |name| Some(fields[place(name)?].1)).await.map_err(refusal)?;
     let mut parts = [const { None }; N];
-    while let Some(mut part) = form.next_field().await.map_err(unreadable)? {
-        let name = part.name().unwrap_or_default();
-        let Some(index) = fields.iter().position(|&(field, _)| field == name) else {
-            return Err(invalid(name, format!("unknown field, expected {}", names())));
-        };
-        let (field, limit) = fields[index];
-        let name = part.file_name().unwrap_or_default().to_owned();
-        let mut bytes = Vec::new();
-        while let Some(chunk) = part.chunk().await.map_err(unreadable)? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > limit {
-                return Err(Error::TooLarge { field, limit }.into());
-            }
-        }
-        if parts[index].replace(NamedFile { name, bytes }).is_some() {
-            return Err(invalid(field, "is repeated"));
+    for Part { field, file_name, bytes, .. } in sent {
+        let file = NamedFile { name: file_name.unwrap_or_default(), bytes };
+        if place(&field).and_then(|at| parts[at].replace(file)).is_some() {
+            return Err(invalid(&field, "is repeated"));
         }
     }
     Ok(parts)

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::iter::successors;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use stallmanite_referee::{Journal, Mark};
 
@@ -9,19 +9,44 @@ use stallmanite_referee::{Journal, Mark};
 struct Entry<'a> {
     frame: usize,
     log: &'a str,
-    marks: Vec<Value>,
+    #[serde(serialize_with = "marks")]
+    marks: &'a [Mark],
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Seat<'a> {
+    seat: &'a str,
+    budget: u64,
+    fuel: Vec<u64>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// The same as [`journals`] gives, written straight from the journals, which may be large.
+pub struct Journals(Vec<(String, Journal)>);
+
+impl Journals {
+    /// Each comes with its seat's name.
+    pub fn new(seats: Vec<(String, Journal)>) -> Self {
+        Self(seats)
+    }
+}
+
+impl Serialize for Journals {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|(seat, journal)| by_frame(seat, journal)))
+    }
 }
 
 /// What the viewer's `journals` address answers. Pass the name and journal of only those seats
 /// that the visitor may see.
 pub fn journals<'a>(seats: impl IntoIterator<Item = (&'a str, &'a Journal)>) -> Value {
-    seats.into_iter().map(|(seat, journal)| by_frame(seat, journal)).collect()
+    seats.into_iter().map(|(seat, journal)| json!(by_frame(seat, journal))).collect()
 }
 
 /// Sudden death counts its turns from 0 again, whereas frames run on.
-fn by_frame(seat: &str, journal: &Journal) -> Value {
+fn by_frame<'a>(seat: &'a str, journal: &'a Journal) -> Seat<'a> {
     let mut fuel: Vec<u64> = Vec::new();
     let mut entries: BTreeMap<usize, Entry> = BTreeMap::new();
     for leg in successors(Some(journal), |leg| leg.tiebreak.as_deref()) {
@@ -29,8 +54,8 @@ fn by_frame(seat: &str, journal: &Journal) -> Value {
         fuel.extend(&leg.fuel);
         for log in &leg.logs {
             let frame = first + log.turn as usize;
-            let marks = log.marks.iter().map(mark).collect();
-            entries.insert(frame, Entry { frame, log: &log.text, marks, failure: None });
+            entries
+                .insert(frame, Entry { frame, log: &log.text, marks: &log.marks, failure: None });
         }
         for loss in &leg.losses {
             let frame = first + loss.turn as usize;
@@ -39,10 +64,11 @@ fn by_frame(seat: &str, journal: &Journal) -> Value {
             entry.failure = Some(format!("{}{calls}", loss.message));
         }
     }
-    let entries: Vec<_> = entries.into_values().collect();
-    json!({"seat": seat, "budget": journal.budget, "fuel": fuel, "entries": entries})
+    Seat { seat, budget: journal.budget, fuel, entries: entries.into_values().collect() }
 }
 
-fn mark(Mark { x, y, colour, text }: &Mark) -> Value {
-    json!({"x": x, "y": y, "colour": format!("#{colour:06x}"), "text": text})
+fn marks<S: Serializer>(marks: &[Mark], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(marks.iter().map(|Mark { x, y, colour, text }| {
+        json!({"x": x, "y": y, "colour": format!("#{colour:06x}"), "text": text})
+    }))
 }

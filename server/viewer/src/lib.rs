@@ -12,5 +12,5 @@ mod words;
 
 pub use files::{files, page, router};
 pub use frames::{DamagedReplay, frames, frames_of};
-pub use journal::journals;
+pub use journal::{Journals, journals};
 pub use words::{preferred_language, refusal};

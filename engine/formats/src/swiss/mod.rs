@@ -95,7 +95,8 @@ fn couples(bots: usize, meetings: &Meetings) -> Vec<Vec<usize>> {
         let unfixed = (0..=last).filter(|&a| !matching.is_fixed(a)).map(|a| left[a]).collect();
         tables.extend(fixed.into_iter().map(|pair| pair.map(|a| left[a]).to_vec()));
         left = unfixed;
-        tolerated += 1;
+        let met = pairs(left.len()).map(|(a, b)| meetings.between(left[a], left[b]));
+        tolerated = met.min().unwrap_or(0).max(tolerated + 1);
     }
     tables.sort_by_key(|table| (table[1] == bots, table[0]));
     for table in &mut tables {

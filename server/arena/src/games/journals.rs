@@ -1,13 +1,16 @@
 //! Logs and fuel per turn: packed, shown to their owners, and dropped when there are too many.
 
-use std::io;
+use std::fmt;
+use std::io::{self, Read};
 
+use serde::Deserializer;
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use stallmanite_referee::Journal;
 
 use super::MatchRow;
-use crate::arena::blocking;
+use crate::connections::release_after;
 use crate::upkeep::{self, Lock};
-use crate::{Arena, Caller, Error, Game, Result};
+use crate::{Arena, Caller, Error, Game, Result, Seat};
 
 const FORMAT: u8 = 1;
 
@@ -38,19 +41,44 @@ impl JournalPacker {
     }
 }
 
-pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<Journal>> {
+/// The journals at the places that are `wanted`. The others are passed over as they are read.
+fn unpack(packed: &[u8], wanted: &[bool]) -> io::Result<Vec<Journal>> {
     let damaged = || io::Error::other("a stored journal is damaged or from a newer release");
-    let plain = zstd::decode_all(packed.strip_prefix(&[FORMAT]).ok_or_else(damaged)?)?;
-    let (json, fuel) = plain.split_at(plain.iter().position(|&b| b == b'\n').ok_or_else(damaged)?);
-    let mut numbers = fuel[1..]
+    let frame = packed.strip_prefix(&[FORMAT]).ok_or_else(damaged)?;
+    let mut plain = io::BufReader::new(zstd::Decoder::with_buffer(frame)?);
+    let mut json = serde_json::Deserializer::from_reader(&mut plain);
+    let mut journals = json.deserialize_seq(Wanted(wanted))?;
+    let mut rest = Vec::new();
+    plain.read_to_end(&mut rest)?;
+    let mut numbers = (rest.strip_prefix(b"\n").ok_or_else(damaged)?)
         .split_inclusive(|&byte| byte < 0x80)
         .map(|bytes| bytes.iter().rev().fold(0, |high, &low| high << 7 | u64::from(low & 0x7f)));
-    let mut journals: Vec<Journal> = serde_json::from_slice(json)?;
     for journal in &mut journals {
         let turns = numbers.next().ok_or_else(damaged)?;
-        journal.fuel = numbers.by_ref().take(turns as usize).collect();
+        let fuel = numbers.by_ref().take(turns as usize).collect();
+        if let Some(journal) = journal {
+            journal.fuel = fuel;
+        }
     }
-    Ok(journals)
+    Ok(journals.into_iter().flatten().collect())
+}
+
+struct Wanted<'a>(&'a [bool]);
+
+impl<'de> Visitor<'de> for Wanted<'_> {
+    type Value = Vec<Option<Journal>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} journals", self.0.len())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let next = |&wanted: &bool| match wanted {
+            true => list.next_element(),
+            false => list.next_element::<IgnoredAny>().map(|_| None),
+        };
+        self.0.iter().map(next).collect()
+    }
 }
 
 impl Arena {
@@ -63,14 +91,14 @@ impl Arena {
         if !seat.logs_readable {
             return Err(Error::OwnerOnly);
         }
-        let mut journals = self.readable(&game, contest_id).await?.into_iter();
-        Ok(journals.find(|(name, _)| *name == seat.seat).ok_or(Error::NotFound("seat"))?.1)
+        let mut journals = self.read_journals(&game, contest_id, |it| it.seat == seat.seat).await?;
+        Ok(journals.pop().ok_or(Error::NotFound("seat"))?.1)
     }
 
     /// The journals of a game that the caller may read, each with its seat's name.
     pub async fn journals(&self, caller: &Caller, game_id: i64) -> Result<Vec<(String, Journal)>> {
         let (game, contest_id) = self.game_and_contest(caller, game_id).await?;
-        self.readable(&game, contest_id).await
+        self.read_journals(&game, contest_id, |seat| seat.logs_readable).await
     }
 
     async fn game_and_contest(&self, caller: &Caller, game_id: i64) -> Result<(Game, i64)> {
@@ -79,20 +107,37 @@ impl Arena {
         Ok((super::read_one(&mut db, &contest, &row, game_id).await?, row.contest_id))
     }
 
-    async fn readable(&self, game: &Game, contest_id: i64) -> Result<Vec<(String, Journal)>> {
-        if !game.seats.iter().any(|seat| seat.logs_readable) {
+    async fn read_journals(
+        &self,
+        game: &Game,
+        contest_id: i64,
+        wanted: impl Fn(&Seat) -> bool,
+    ) -> Result<Vec<(String, Journal)>> {
+        let places: Vec<bool> = game.seats.iter().map(&wanted).collect();
+        if !places.contains(&true) {
             return Ok(Vec::new());
         }
+        let mut db = self.connection().await?;
         let packed: Vec<u8> =
             sqlx::query_scalar("SELECT seats FROM journals WHERE contest_id = $1 AND game_id = $2")
                 .bind(contest_id)
                 .bind(game.id)
-                .fetch_optional(&mut *self.connection().await?)
+                .fetch_optional(&mut *db)
                 .await?
                 .ok_or(Error::LogsDropped)?;
-        let journals = blocking(move || unpack(&packed)).await?.map_err(Error::internal)?;
-        let seats = game.seats.iter().zip(journals).filter(|(seat, _)| seat.logs_readable);
-        Ok(seats.map(|(seat, journal)| (seat.seat.clone(), journal)).collect())
+        release_after(db, packed.len());
+        let journals = self.unpack_journals(packed, places).await?;
+        let seats = game.seats.iter().filter(|seat| wanted(seat));
+        Ok(seats.map(|seat| seat.seat.clone()).zip(journals).collect())
+    }
+
+    /// `wanted` has a place for each journal that was packed.
+    pub(crate) async fn unpack_journals(
+        &self,
+        packed: Vec<u8>,
+        wanted: Vec<bool>,
+    ) -> Result<Vec<Journal>> {
+        self.0.unpacking.run(move || unpack(&packed, &wanted)).await?.map_err(Error::internal)
     }
 
     /// Drops the oldest journals of each contest that is past its cap.
@@ -147,7 +192,8 @@ mod tests {
         };
         let journals = vec![noisy.clone(), Journal::default(), noisy];
         let packed = JournalPacker::new().unwrap().pack(journals.clone()).unwrap();
-        assert_eq!(unpack(&packed).unwrap(), journals);
-        assert!(unpack(&packed[..packed.len() - 1]).is_err());
+        assert_eq!(unpack(&packed, &[true; 3]).unwrap(), journals);
+        assert_eq!(unpack(&packed, &[false, false, true]).unwrap(), journals[2..]);
+        assert!(unpack(&packed[..packed.len() - 1], &[true; 3]).is_err());
     }
 }

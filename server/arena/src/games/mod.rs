@@ -17,7 +17,7 @@ use crate::access::Access;
 use crate::bots::Entrant;
 use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
-pub(crate) use journals::{JournalPacker, unpack as unpack_journals};
+pub(crate) use journals::JournalPacker;
 pub(crate) use result::MatchResult;
 
 #[derive(sqlx::FromRow)]

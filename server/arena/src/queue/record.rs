@@ -25,24 +25,34 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     insert_games(&mut tx, first.contest_id, &played, &games).await?;
 
     // The rows that other workers want too come last. A reveal also goes tournament, then matches.
+    let mut revision: Option<i64> = None;
     if let Some(id) = first.tournament_id {
-        let query = sqlx::query(
-            "UPDATE tournaments SET games_done = games_done + $2, matches_open = matches_open - $3
-             WHERE id = $1",
+        let query = sqlx::query_scalar(
+            "UPDATE tournaments SET games_done = games_done + $2, matches_open = matches_open - $3,
+                                    revision = revision + 1
+             WHERE id = $1 RETURNING revision",
         );
-        query.bind(id).bind(games.len() as i64).bind(played.len() as i32).execute(&mut *tx).await?;
+        let query = query.bind(id).bind(games.len() as i64).bind(played.len() as i32);
+        revision = query.fetch_optional(&mut *tx).await?;
     }
     let results = played.iter().map(|each| serde_json::to_string(&each.result));
-    let hidden: Vec<bool> = sqlx::query_scalar(
-        "UPDATE matches m SET result = new.result::json, finished_at = now()
-         FROM unnest($1::bigint[], $2::text[]) AS new (id, result)
-         WHERE m.id = new.id AND m.id = ANY($1) RETURNING hidden",
+    let shown: bool = sqlx::query_scalar(
+        "WITH done AS (
+             UPDATE matches m SET result = new.result::json, finished_at = now(), revision = $3
+             FROM unnest($1::bigint[], $2::text[]) AS new (id, result)
+             WHERE m.id = new.id AND m.id = ANY($1) RETURNING hidden, cardinality(game_ids) AS games),
+         counted AS (
+             UPDATE tournaments SET games_hidden = games_hidden + hidden.games
+             FROM (SELECT sum(games) AS games FROM done WHERE hidden) hidden
+             WHERE id = $4 AND hidden.games > 0)
+         SELECT EXISTS (SELECT FROM done WHERE NOT hidden)",
     )
     .bind(column(&played, |each| each.id))
     .bind(results.collect::<Result<Vec<_>, _>>().map_err(Error::internal)?)
-    .fetch_all(&mut *tx)
+    .bind(revision)
+    .bind(first.tournament_id)
+    .fetch_one(&mut *tx)
     .await?;
-    let shown = hidden.contains(&false);
     sqlx::query(
         "UPDATE contest_counters SET log_bytes = log_bytes + $2,
              refit_asked = refit_asked + $3::int, ladder_asked = ladder_asked + $4::int

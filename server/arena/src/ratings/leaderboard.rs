@@ -10,7 +10,20 @@ use crate::contests::ContestRow;
 use crate::course::Roster;
 use crate::{Arena, Caller, LeaderboardRow, LeaderboardRowDetails, Page, Paging, Result};
 
-type Board = Arc<[Line]>;
+/// It stands for its lines, by rank.
+pub(crate) struct Board {
+    lines: Vec<Line>,
+    /// The indices of the lines, by place.
+    by_place: Vec<usize>,
+}
+
+impl std::ops::Deref for Board {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        &self.lines
+    }
+}
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct Line {
@@ -32,20 +45,23 @@ impl Line {
 
 /// Each contest's leaderboard at its last revision, so that a page of it costs one small query.
 #[derive(Default)]
-pub(crate) struct Boards(Mutex<HashMap<i64, (i64, Board)>>);
+pub(crate) struct Boards(Mutex<HashMap<i64, (i64, Arc<Board>)>>);
 
 impl Boards {
-    pub async fn of(&self, db: &mut PgConnection, contest: &ContestRow) -> Result<Board> {
+    pub async fn of(&self, db: &mut PgConnection, contest: &ContestRow) -> Result<Arc<Board>> {
         let kept = self.lock().get(&contest.id).cloned();
         if let Some((_, board)) = kept.filter(|(revision, _)| *revision == contest.board_revision) {
             return Ok(board);
         }
-        let board: Board = read(db, contest.id).await?.into();
+        let lines = read(db, contest.id).await?;
+        let mut by_place = Vec::from_iter(0..lines.len());
+        by_place.sort_by_key(|&at| lines[at].place);
+        let board = Arc::new(Board { lines, by_place });
         self.lock().insert(contest.id, (contest.board_revision, board.clone()));
         Ok(board)
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<i64, (i64, Board)>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<i64, (i64, Arc<Board>)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -89,7 +105,7 @@ impl Arena {
         slug: &str,
         paging: &Paging,
     ) -> Result<Page<LeaderboardRowDetails>> {
-        self.board_by(caller, slug, paging, |line| line.row.rank).await
+        self.board_by(caller, slug, paging, |board, at| (&board[at], board[at].row.rank)).await
     }
 
     /// The leaderboard as pages show it: a bot with no rating comes last, and takes no one's rank.
@@ -99,29 +115,33 @@ impl Arena {
         slug: &str,
         paging: &Paging,
     ) -> Result<Page<LeaderboardRowDetails>> {
-        self.board_by(caller, slug, paging, |line| line.place).await
+        self.board_by(caller, slug, paging, |board, at| {
+            let line = &board[board.by_place[at]];
+            (line, line.place)
+        })
+        .await
     }
 
+    /// `nth` gives the line that comes so far down, and the rank to show on it.
     async fn board_by(
         &self,
         caller: &Caller,
         slug: &str,
         paging: &Paging,
-        rank: fn(&Line) -> i32,
+        nth: fn(&Board, usize) -> (&Line, i32),
     ) -> Result<Page<LeaderboardRowDetails>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let (skipped, size) = (paging.cursor()?.unwrap_or(0usize), paging.size()?);
         let roster = Roster::of(&mut db, &contest).await?;
-        let mut lines: Vec<&Line> = board.iter().collect();
-        lines.sort_by_key(|line| rank(line));
-        let show = |line: &Line| {
+        let show = |at| {
+            let (line, rank) = nth(&board, at);
             let mut row = line.show(&contest, &roster);
-            row.base.rank = rank(line);
+            row.base.rank = rank;
             row
         };
-        let rows = lines.into_iter().skip(skipped).take(size + 1).map(show).collect();
+        let rows = (skipped..board.len()).take(size + 1).map(show).collect();
         paging.page(rows, |_| skipped + size)
     }
 }

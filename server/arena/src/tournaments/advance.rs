@@ -4,6 +4,7 @@ use sqlx::PgConnection;
 use stallmanite_formats::{self as formats, Leg, Pairing};
 
 use super::TournamentRow;
+use super::history::catch_up;
 use crate::arena::blocking;
 use crate::changes::{announce, announce_to_admins};
 use crate::connections::keeping_alive;
@@ -15,23 +16,26 @@ const CHUNK: usize = 2000;
 
 /// What follows from the results so far. With no legs, the tournament is over.
 struct Step {
-    matches: Vec<formats::Match>,
-    /// The matches from here on are new.
-    first_new: usize,
-    legs: Vec<(usize, Leg)>,
+    new: Vec<formats::Match>,
+    legs: Vec<(Pairing, Leg)>,
     games_total: u64,
 }
 
-fn step(tournament: &formats::Tournament, mut matches: Vec<formats::Match>) -> Step {
-    let first_new = matches.len();
-    matches.extend(tournament.next_pairings(&matches).into_iter().map(formats::Match::new));
-    let due = |(at, each)| tournament.legs_due(each).into_iter().map(move |leg| (at, leg));
-    let legs = matches.iter().enumerate().flat_map(due).collect();
-    Step { games_total: tournament.games_total(&matches), matches, first_new, legs }
+fn step(tournament: &formats::Tournament, matches: &[formats::Match]) -> Step {
+    let new = tournament.next_pairings(matches);
+    // A new round follows only when no leg is due.
+    let earlier = if new.is_empty() { matches } else { &[] };
+    let new: Vec<_> = new.into_iter().map(formats::Match::new).collect();
+    let mut legs = Vec::new();
+    for each in earlier.iter().chain(&new) {
+        legs.extend(tournament.legs_due(each).into_iter().map(|leg| (each.pairing.clone(), leg)));
+    }
+    Step { games_total: tournament.games_total(matches), new, legs }
 }
 
 impl Arena {
     pub(crate) async fn advance_due(&self) -> Result<()> {
+        self.0.histories.forget_unused();
         let due = "SELECT id FROM tournaments WHERE status = 'running' AND matches_open = 0";
         let ids = sqlx::query_scalar(due).fetch_all(&mut *self.connection().await?).await?;
         upkeep::each(ids, |id| self.advance(id)).await
@@ -47,8 +51,16 @@ impl Arena {
             self.await_entrants(&mut tx, &row).await?;
             return Ok(tx.commit().await?);
         }
-        let (format, matches) = (row.format(), row.history(&mut tx, None).await?.matches);
-        let step = keeping_alive(&mut tx, blocking(move || step(&format, matches))).await?;
+        let mut kept =
+            keeping_alive(&mut tx, async { Ok(self.0.histories.hold(id).await) }).await?;
+        if kept.history.is_behind(&row) {
+            let news = kept.history.news(&mut tx, id).await?;
+            kept = keeping_alive(&mut tx, catch_up(kept, &row, news)).await?;
+        }
+        let (format, history) = (row.format(), kept.history.clone());
+        drop(kept);
+        let step = blocking(move || step(&format, &history.matches));
+        let step = keeping_alive(&mut tx, step).await?;
         let finished = step.legs.is_empty();
         if finished {
             // Whoever sees it finished finds its games in the ratings.
@@ -66,7 +78,7 @@ impl Arena {
         };
         store(&mut tx, &row, &step, &mut ids).await?;
         sqlx::query(
-            "UPDATE tournaments SET matches_open = $2,
+            "UPDATE tournaments SET matches_open = $2, revision = revision + 1,
                  next_match_id = $5, next_game_id = $6, ids_left = $7,
                  games_total = CASE WHEN $4 THEN games_done ELSE $3 END,
                  status = CASE WHEN $4 THEN 'finished' ELSE status END,
@@ -83,7 +95,7 @@ impl Arena {
         .execute(&mut *tx)
         .await?;
         super::lift_spent_cover(&mut tx, id).await?;
-        let first_round = step.legs.iter().map(|&(at, _)| step.matches[at].pairing.round).min();
+        let first_round = step.legs.iter().map(|(pairing, _)| pairing.round).min();
         if first_round.is_some_and(|round| row.hides(round)) {
             announce_to_admins(&mut tx, row.changed()).await?;
         } else {
@@ -105,7 +117,7 @@ async fn store(
     step: &Step,
     ids: &mut Option<IdBlock>,
 ) -> Result<()> {
-    for chunk in step.matches[step.first_new..].chunks(CHUNK) {
+    for chunk in step.new.chunks(CHUNK) {
         let pairings: Vec<&Pairing> = chunk.iter().map(|each| &each.pairing).collect();
         sqlx::query(
             "INSERT INTO pairings SELECT $1, (p->>'round')::int, (p->>'table')::int, p
@@ -123,8 +135,8 @@ async fn store(
         tournament_id: Some(row.id),
         lane: Lane::new(MatchKind::Tournament, row.id, &row.engine),
     };
-    let mut new_match = |&(at, leg): &(usize, Leg)| {
-        let pairing @ &Pairing { round, table, .. } = &step.matches[at].pairing;
+    let mut new_match = |(pairing, leg): &(Pairing, Leg)| {
+        let &Pairing { round, table, .. } = pairing;
         let bots = format.seating(pairing, leg.number);
         let games = super::leg_games(game, bots.len(), row.games_per_match);
         let ids = ids.as_mut().and_then(|block| block.take(games));

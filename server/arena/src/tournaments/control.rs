@@ -30,10 +30,13 @@ impl Arena {
             sqlx::query(
                 "WITH shown AS (UPDATE matches SET hidden = false
                                 WHERE tournament_id = $1 AND hidden
-                                  AND coalesce(round <= $2, true)),
+                                  AND coalesce(round <= $2, true)
+                                RETURNING cardinality(game_ids) * (result IS NOT NULL)::int AS games),
                       asked AS (UPDATE contest_counters SET refit_asked = refit_asked + 1
                                 WHERE contest_id = $3)
-                 UPDATE tournaments SET revealed_rounds = $2 WHERE id = $1",
+                 UPDATE tournaments SET revealed_rounds = $2,
+                     games_hidden = games_hidden - (SELECT coalesce(sum(games), 0) FROM shown)
+                 WHERE id = $1",
             )
             .bind(id)
             .bind(revealed)

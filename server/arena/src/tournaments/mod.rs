@@ -3,19 +3,23 @@
 mod advance;
 mod control;
 mod entrants;
+mod history;
+mod overview;
 mod start;
+mod summary;
 mod view;
 
 use chrono::{DateTime, Utc};
-use futures_util::TryStreamExt;
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use stallmanite_formats::{self as formats, Pairing, Plan};
+use stallmanite_formats::{self as formats, Plan};
 
 use crate::access::Access;
 use crate::contests::Ruleset;
-use crate::games::MatchResult;
 use crate::{Caller, Change, Error, Result, TournamentStatus};
+pub(crate) use history::Histories;
+pub use overview::RoundProgress;
+pub use view::TournamentView;
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct TournamentRow {
@@ -35,6 +39,8 @@ pub(crate) struct TournamentRow {
     games_bound: i64,
     games_total: i64,
     games_done: i64,
+    games_hidden: i64,
+    revision: i64,
     matches_open: i32,
     created_at: DateTime<Utc>,
     ended_at: Option<DateTime<Utc>>,
@@ -56,13 +62,6 @@ macro_rules! select_tournaments {
     };
 }
 use select_tournaments;
-
-/// A tournament's pairings by round and table, with their results so far.
-struct History {
-    matches: Vec<formats::Match>,
-    /// The stored matches of each pairing, in the order of its legs.
-    match_ids: Vec<Vec<i64>>,
-}
 
 impl TournamentRow {
     pub async fn seen_by(
@@ -100,41 +99,6 @@ impl TournamentRow {
 
     fn changed(&self) -> Change {
         Change::Tournament { contest: self.slug.clone(), id: self.id }
-    }
-
-    /// The rounds up to `last_round`, or all of them.
-    async fn history(&self, db: &mut PgConnection, last_round: Option<i32>) -> Result<History> {
-        let (format, last_round) = (self.format(), last_round.unwrap_or(i32::MAX));
-        let mut matches: Vec<formats::Match> = sqlx::query_scalar(
-            "SELECT pairing FROM pairings WHERE tournament_id = $1 AND round <= $2
-             ORDER BY round, table_number",
-        )
-        .bind(self.id)
-        .bind(last_round)
-        .fetch(&mut *db)
-        .map_ok(|pairing: Json<Pairing>| formats::Match::new(pairing.0))
-        .try_collect()
-        .await?;
-        let mut match_ids = vec![Vec::new(); matches.len()];
-        let mut legs = sqlx::query_as::<_, (i64, i32, i32, i32, Option<Json<MatchResult>>)>(
-            "SELECT id, round, table_number, leg, result FROM matches
-             WHERE tournament_id = $1 AND round <= $2",
-        )
-        .bind(self.id)
-        .bind(last_round)
-        .fetch(db);
-        while let Some((id, round, table, leg, result)) = legs.try_next().await? {
-            let key = (round.cast_unsigned(), table.cast_unsigned());
-            let at = matches
-                .binary_search_by_key(&key, |each| (each.pairing.round, each.pairing.table))
-                .map_err(|_| Error::internal(format!("match {id} has no pairing")))?;
-            match_ids[at].push(id);
-            if let Some(result) = result {
-                format.record(&mut matches[at], leg.cast_unsigned(), &result.tally());
-            }
-        }
-        match_ids.iter_mut().for_each(|ids| ids.sort_unstable());
-        Ok(History { matches, match_ids })
     }
 }
 

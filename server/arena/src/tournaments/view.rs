@@ -1,19 +1,45 @@
 //! A tournament as a caller may see it.
 
-use sqlx::PgConnection;
+use std::collections::BTreeSet;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
 use stallmanite_formats::{self as formats, Pairing};
 
-use super::{History, TournamentRow, select_tournaments};
+use super::TournamentRow;
+use super::history::{History, catch_up};
+use super::overview::{Overview, RoundProgress, is_league};
 use crate::access::Access;
 use crate::arena::blocking;
 use crate::bots::Entrant;
 use crate::course::Roster;
+use crate::streaming::Spool;
 use crate::{
-    Arena, Bye, Caller, Group, Page, Paging, Result, Standing, Tournament, TournamentDetails,
-    TournamentMatch, TournamentSummary, TournamentSummaryDetails, stored_cause,
+    Arena, Bye, Caller, Chunks, Group, Result, Standing, Tournament, TournamentDetails,
+    TournamentMatch, TournamentSummaryDetails,
 };
 
 const UPCOMING_SHOWN: usize = 1000;
+
+/// A tournament, from which to take only the tables that are wanted.
+///
+/// It stands for an outline, which has the standings, the groups and a knockout's tables, but not the
+/// tables and byes of a league or group stage: those can number hundreds of thousands.
+pub struct TournamentView {
+    outline: TournamentDetails,
+    format: formats::Tournament,
+    entrants: Vec<Entrant>,
+    history: Arc<History>,
+    overview: Arc<Overview>,
+}
+
+impl Deref for TournamentView {
+    type Target = TournamentDetails;
+
+    fn deref(&self) -> &TournamentDetails {
+        &self.outline
+    }
+}
 
 impl Arena {
     /// A tournament with its standings and matches. All but staff see revealed rounds only.
@@ -23,124 +49,218 @@ impl Arena {
 
     /// [`Self::tournament`], with who is disqualified and what it waits for.
     pub async fn tournament_details(&self, caller: &Caller, id: i64) -> Result<TournamentDetails> {
-        let mut db = self.snapshot().await?;
+        let view = self.tournament_view(caller, id).await?;
+        blocking(move || view.whole()).await
+    }
+
+    /// [`Self::tournament_details`] as JSON, which is written once for all who see the same.
+    pub async fn tournament_json(&self, caller: &Caller, id: i64) -> Result<Chunks> {
+        let view = self.tournament_view(caller, id).await?;
+        // In a task of its own, so that a client who hangs up does not let the next start again.
+        let write = tokio::spawn(async move {
+            let overview = view.overview.clone();
+            let mut last = overview.json.lock().await;
+            if let Some((_, json)) = last.as_ref().filter(|(seen, _)| *seen == view.outline) {
+                return json.clone().chunks();
+            }
+            let (json, outline) =
+                blocking(move || (Spool::json(&view.whole()), view.outline)).await?;
+            last.insert((outline, json?)).1.clone().chunks()
+        });
+        write.await.map_err(crate::Error::internal)?
+    }
+
+    /// The same tournament, at a cost that does not grow with its number of matches.
+    pub async fn tournament_view(&self, caller: &Caller, id: i64) -> Result<TournamentView> {
+        let mut db = self.connection().await?;
         let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
-        let history = row.history(&mut db, row.last_round_for(&contest)).await?;
-        let entrants = Entrant::seen_by(&mut db, &contest, &row.entrants).await?;
-        let (format, disqualified) = (row.format(), Entrant::disqualified(&entrants));
-        let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
-            row.summary(&mut db, &contest).await?;
         let roster = Roster::of(&mut db, &contest).await?;
-        let authors = |it: &Entrant| roster.authors(&contest, it.owner_id, &mut it.owner.clone());
-        let authors = entrants.iter().map(|it| (it.bot.clone(), authors(it))).collect();
         drop(db);
-        let base = blocking(move || show(summary, &format, &entrants, history)).await?;
-        Ok(TournamentDetails { base, authors, disqualified, waiting_for_hand_ins, cancelled_for })
+        // Until its draw it has a plan, and no one to stand in it.
+        let (history, overview, mut entrants) = match row.entrants.is_empty() {
+            true => Default::default(),
+            false => self.recall(&row, &contest).await?,
+        };
+        let author = |it: &mut Entrant| {
+            (it.bot.clone(), roster.authors(&contest, it.owner_id, &mut it.owner))
+        };
+        let authors = entrants.iter_mut().map(author).collect();
+        let format = row.format();
+        let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
+            row.summary(&contest);
+        let group = |(group, verdict): (u32, &formats::Verdict)| Group {
+            group,
+            standings: ranking(&verdict.standings, &entrants),
+            advanced: names(&verdict.advanced, &entrants),
+            decided_by_lot: verdict.by_lot,
+        };
+        let base = Tournament {
+            summary,
+            seeding: entrants.iter().map(|entrant| entrant.bot.clone()).collect(),
+            standings: ranking(&overview.standings, &entrants),
+            matches: Vec::new(),
+            upcoming: Vec::new(),
+            byes: Vec::new(),
+            groups: (1..).zip(&overview.groups).map(group).collect(),
+        };
+        let disqualified = Entrant::disqualified(&entrants);
+        let outline =
+            TournamentDetails { base, authors, disqualified, waiting_for_hand_ins, cancelled_for };
+        let mut view = TournamentView { outline, format, entrants, history, overview };
+        view.outline.base = view.with_rounds(|round| !is_league(round.stage));
+        Ok(view)
     }
 
-    /// A tournament's progress, at a cost that does not grow with it.
-    pub async fn tournament_summary(&self, caller: &Caller, id: i64) -> Result<TournamentSummary> {
-        Ok(self.tournament_summary_details(caller, id).await?.base)
-    }
-
-    /// [`Self::tournament_summary`], with what it waits for.
-    pub async fn tournament_summary_details(
+    /// No connection is held while another request reads the same tournament.
+    async fn recall(
         &self,
-        caller: &Caller,
-        id: i64,
-    ) -> Result<TournamentSummaryDetails> {
-        let mut db = self.connection().await?;
-        let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
-        row.summary(&mut db, &contest).await
-    }
-
-    /// The tournaments of one contest or of all, newest first.
-    pub async fn tournaments(
-        &self,
-        caller: &Caller,
-        slug: Option<&str>,
-        paging: &Paging,
-    ) -> Result<Page<TournamentSummary>> {
-        self.tournaments_details(caller, slug, paging).await?.try_map(|each| Ok(each.base))
-    }
-
-    /// [`Self::tournaments`], with what each waits for.
-    pub async fn tournaments_details(
-        &self,
-        caller: &Caller,
-        slug: Option<&str>,
-        paging: &Paging,
-    ) -> Result<Page<TournamentSummaryDetails>> {
-        let mut db = self.connection().await?;
-        if let Some(slug) = slug {
-            Access::to(&mut db, caller, slug).await?;
+        row: &TournamentRow,
+        contest: &Access,
+    ) -> Result<(Arc<History>, Arc<Overview>, Vec<Entrant>)> {
+        let mut kept = self.0.histories.hold(row.id).await;
+        if kept.history.is_behind(row) {
+            let news = kept.history.news(&mut *self.snapshot().await?, row.id).await?;
+            kept = catch_up(kept, row, news).await?;
         }
-        let rows: Vec<TournamentRow> = sqlx::query_as(select_tournaments!(
-            "WHERE ($1::text IS NULL OR c.slug = $1) AND sees(c, $4) AND t.id < $2
-             ORDER BY t.id DESC LIMIT $3"
-        ))
-        .bind(slug)
-        .bind(paging.cursor()?.unwrap_or(i64::MAX))
-        .bind(paging.rows()?)
-        .bind(caller.id())
-        .fetch_all(&mut *db)
-        .await?;
-        let (mut summaries, mut last) = (Vec::new(), None::<Access>);
-        for row in rows {
-            let contest = match last.take().filter(|last| last.slug == row.slug) {
-                Some(same) => same,
-                None => Access::to(&mut db, caller, &row.slug).await?,
-            };
-            summaries.push(row.summary(&mut db, last.insert(contest)).await?);
+        let entrants = match &kept.entrants {
+            Some((revision, entrants)) if *revision >= contest.board_revision => entrants.clone(),
+            _ => {
+                let read = Entrant::in_order(&mut *self.connection().await?, &row.entrants).await?;
+                kept.entrants.insert((contest.board_revision, read)).1.clone()
+            }
+        };
+        let (history, last_round) = (kept.history.clone(), row.last_round_for(contest));
+        if let Some(overview) = kept.overviews.get(&last_round) {
+            return Ok((history, overview.clone(), entrants));
         }
-        paging.page(summaries, |summary| summary.id)
+        let format = row.format();
+        blocking(move || {
+            let overview = Arc::new(Overview::of(&format, &history, last_round));
+            kept.overviews.insert(last_round, overview.clone());
+            (history, overview, entrants)
+        })
+        .await
     }
 }
 
-impl TournamentRow {
-    /// The last round that the caller may see, if there is a limit.
-    fn last_round_for(&self, contest: &Access) -> Option<i32> {
-        self.revealed_rounds.filter(|_| !contest.is_staff())
+impl TournamentView {
+    /// The rounds that the caller may see, in order.
+    pub fn rounds(&self) -> &[RoundProgress] {
+        &self.overview.rounds
     }
 
-    async fn summary(
-        self,
-        db: &mut PgConnection,
-        contest: &Access,
-    ) -> Result<TournamentSummaryDetails> {
-        let (mut games_total, mut games_done, mut ended_at) =
-            (self.games_total, self.games_done, self.ended_at);
-        if self.last_round_for(contest).is_some() {
-            let revealed = sqlx::query_scalar(
-                "SELECT coalesce(sum(cardinality(game_ids)), 0) FROM matches
-                 WHERE tournament_id = $1 AND NOT hidden AND result IS NOT NULL",
-            );
-            games_done = revealed.bind(self.id).fetch_one(db).await?;
-            (games_total, ended_at) = (self.games_bound, None);
-        }
-        let base = TournamentSummary {
-            id: self.id,
-            contest: self.slug,
-            name: self.name,
-            format: self.plan.format(),
-            status: self.status,
-            entrants: self.plan.entrants() as u32,
-            table_size: self.plan.table_size() as u32,
-            repeats: self.plan.repeats(),
-            games_total,
-            games_done,
-            hidden: self.revealed_rounds.is_some(),
-            revealed_rounds: self.revealed_rounds,
-            seed: (contest.is_staff() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
-            created_at: self.created_at,
-            ended_at,
-        };
-        Ok(TournamentSummaryDetails {
-            base,
-            waiting_for_hand_ins: self.awaited.map(i64::from),
-            cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),
-        })
+    /// The outline, with the tables and byes of this round too.
+    pub fn with_round(&self, number: u32) -> Tournament {
+        self.with_rounds(|round| round.number == number || !is_league(round.stage))
     }
+
+    /// How many tables its league or group stage has, in one round or in all.
+    pub fn league_size(&self, round: Option<u32>) -> usize {
+        self.league_places(round).len()
+    }
+
+    /// Some of those tables, by round and position.
+    pub fn league(&self, round: Option<u32>, range: Range<usize>) -> Vec<TournamentMatch> {
+        let places = self.league_places(round).iter().take(range.end).skip(range.start);
+        places.map(|&at| self.table(at)).collect()
+    }
+
+    /// The byes of one round.
+    pub fn byes_of(&self, round: u32) -> Vec<Bye> {
+        self.places_of(round).filter_map(|at| self.bye(at)).collect()
+    }
+
+    /// The decided tables at which one of `these` bots met one of `those`.
+    pub fn meetings(&self, these: &[&str], those: &[&str]) -> Vec<TournamentMatch> {
+        let among = |names: &[&str]| -> Vec<bool> {
+            self.entrants.iter().map(|entrant| names.contains(&&*entrant.bot)).collect()
+        };
+        let (these, those, mut places) = (among(these), among(those), BTreeSet::new());
+        for (bot, own) in self.history.by_bot.iter().enumerate().filter(|&(bot, _)| these[bot]) {
+            let shown = own.iter().map(|&at| at as usize).filter(|&at| at < self.overview.shown);
+            places.extend(shown.filter(|&at| {
+                self.pairing(at).bots.iter().any(|&other| other != bot && those[other])
+            }));
+        }
+        places.into_iter().map(|at| self.table(at)).filter(|it| !it.results.is_empty()).collect()
+    }
+
+    /// The table that a match of this round is one seed of.
+    pub fn table_of(&self, round: u32, match_id: i64) -> Option<TournamentMatch> {
+        let at = self.places_of(round).find(|&at| self.history.match_ids[at].contains(&match_id));
+        at.map(|at| self.table(at))
+    }
+
+    fn whole(&self) -> TournamentDetails {
+        let mut base = self.with_rounds(|_| true);
+        base.upcoming.truncate(UPCOMING_SHOWN);
+        TournamentDetails { base, ..self.outline.clone() }
+    }
+
+    fn with_rounds(&self, wanted: impl Fn(&RoundProgress) -> bool) -> Tournament {
+        let (mut matches, mut upcoming, mut byes) = (Vec::new(), Vec::new(), Vec::new());
+        for round in self.rounds().iter().filter(|round| wanted(round)) {
+            if round.decided + round.byes == 0 && upcoming.len() >= UPCOMING_SHOWN {
+                continue;
+            }
+            for at in round.places.clone() {
+                match self.bye(at).ok_or_else(|| self.table(at)) {
+                    Ok(bye) => byes.push(bye),
+                    Err(table) if table.results.is_empty() => upcoming.push(table),
+                    Err(table) => matches.push(table),
+                }
+            }
+        }
+        Tournament { matches, upcoming, byes, ..self.outline.base.clone() }
+    }
+
+    fn places_of(&self, number: u32) -> Range<usize> {
+        let round = self.rounds().binary_search_by_key(&number, |round| round.number);
+        round.map_or(0..0, |at| self.rounds()[at].places.clone())
+    }
+
+    fn league_places(&self, round: Option<u32>) -> &[usize] {
+        let places = round.map_or(0..usize::MAX, |round| self.places_of(round));
+        let league = &self.overview.league;
+        let before = |place: usize| league.partition_point(|&at| at < place);
+        &league[before(places.start)..before(places.end)]
+    }
+
+    fn pairing(&self, at: usize) -> &Pairing {
+        &self.history.matches[at].pairing
+    }
+
+    fn bye(&self, at: usize) -> Option<Bye> {
+        let pairing @ &Pairing { round, stage, table: position, .. } = self.pairing(at);
+        let bye = || Bye { round, stage, position, bots: names(&pairing.bots, &self.entrants) };
+        pairing.is_bye().then(bye)
+    }
+
+    fn table(&self, at: usize) -> TournamentMatch {
+        let Pairing { round, table: position, stage, group, ref bots, .. } = *self.pairing(at);
+        let verdict = self.format.verdict(&self.history.matches[at]);
+        let lines = if verdict.finished { &verdict.standings[..] } else { &[] };
+        let results: Vec<_> = lines.iter().map(|it| self.entrants[it.bot].standing(it)).collect();
+        TournamentMatch {
+            round,
+            stage,
+            group: group.map(|group| group + 1),
+            position,
+            bots: match verdict.finished {
+                true => results.iter().map(|line| line.bot.clone()).collect(),
+                false => names(bots, &self.entrants),
+            },
+            advanced: names(&verdict.advanced, &self.entrants),
+            results,
+            tie_breaks: verdict.tie_breaks,
+            decided_by_lot: verdict.by_lot,
+            match_ids: self.history.match_ids[at].clone(),
+        }
+    }
+}
+
+fn names(bots: &[usize], entrants: &[Entrant]) -> Vec<String> {
+    bots.iter().map(|&bot| entrants[bot].bot.clone()).collect()
 }
 
 /// Standings in which the disqualified share the last place, and the others move up.
@@ -154,65 +274,4 @@ fn ranking(lines: &[formats::Standing], entrants: &[Entrant]) -> Vec<Standing> {
     let first =
         fair.iter().map(|line| placed(line, fair.partition_point(|it| it.rank < line.rank)));
     first.chain(out.iter().map(|line| placed(line, fair.len()))).collect()
-}
-
-fn show(
-    summary: TournamentSummary,
-    format: &formats::Tournament,
-    entrants: &[Entrant],
-    history: History,
-) -> Tournament {
-    let names = |bots: &[usize]| bots.iter().map(|&bot| entrants[bot].bot.clone()).collect();
-    let lines = |lines: &[formats::Standing]| -> Vec<_> {
-        lines.iter().map(|line| entrants[line.bot].standing(line)).collect()
-    };
-    let group = |(group, verdict): (u32, formats::Verdict)| Group {
-        group,
-        standings: ranking(&verdict.standings, entrants),
-        advanced: names(&verdict.advanced),
-        decided_by_lot: verdict.by_lot,
-    };
-    let (mut matches, mut upcoming, mut byes) = (Vec::new(), Vec::new(), Vec::new());
-    for (each, match_ids) in history.matches.iter().zip(history.match_ids) {
-        let Pairing { round, table: position, stage, group, ref bots, .. } = each.pairing;
-        if each.pairing.is_bye() {
-            byes.push(Bye { round, stage, position, bots: names(bots) });
-            continue;
-        }
-        let verdict = format.verdict(each);
-        let (list, bots, results) = if verdict.finished {
-            let results = lines(&verdict.standings);
-            (&mut matches, results.iter().map(|line| line.bot.clone()).collect(), results)
-        } else if upcoming.len() < UPCOMING_SHOWN {
-            (&mut upcoming, names(bots), Vec::new())
-        } else {
-            continue;
-        };
-        list.push(TournamentMatch {
-            round,
-            stage,
-            group: group.map(|group| group + 1),
-            position,
-            bots,
-            advanced: names(&verdict.advanced),
-            results,
-            tie_breaks: verdict.tie_breaks,
-            decided_by_lot: verdict.by_lot,
-            match_ids,
-        });
-    }
-    // Until its draw it has a plan, and no one to stand in it.
-    let (standings, groups) = match entrants {
-        [] => Default::default(),
-        _ => (format.standings(&history.matches), format.groups(&history.matches)),
-    };
-    Tournament {
-        summary,
-        seeding: entrants.iter().map(|entrant| entrant.bot.clone()).collect(),
-        standings: ranking(&standings, entrants),
-        matches,
-        upcoming,
-        byes,
-        groups: (1..).zip(groups).map(group).collect(),
-    }
 }

@@ -1,11 +1,10 @@
 //! Answers with the fields that were added after 0.1.0, whose own types cannot grow.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
@@ -155,8 +154,7 @@ pub struct TournamentSummaryDetails {
 }
 
 /// A tournament with the results that the caller may see.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[serde(remote = "Self")]
+#[derive(Debug, Clone, PartialEq, ToSchema)]
 #[non_exhaustive]
 pub struct TournamentDetails {
     #[serde(flatten)]
@@ -170,60 +168,16 @@ pub struct TournamentDetails {
     /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
     pub waiting_for_hand_ins: Option<i64>,
     /// Why it could not start once they had been.
-    #[serde(serialize_with = "super::in_english")]
     #[schema(value_type = Option<String>)]
     pub cancelled_for: Option<Cause>,
 }
 
 /// The games of one table of bots on one seed.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[serde(remote = "Self")]
+#[derive(Debug, Clone, PartialEq, ToSchema)]
 #[non_exhaustive]
 pub struct MatchDetails {
     #[serde(flatten)]
     pub base: Match,
     /// Those of its bots that have been disqualified. Its results stand as they were played.
     pub disqualified: Vec<String>,
-}
-
-impl Serialize for TournamentDetails {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut plain = Self::serialize(self, serde_json::value::Serializer);
-        let standings = plain.as_mut().ok().and_then(|it| it["standings"].as_array_mut());
-        for (line, standing) in standings.into_iter().flatten().zip(&self.standings) {
-            let authors = self.authors.get(&standing.bot).cloned().unwrap_or_default();
-            (line["team"], line["members"]) = (authors.team.into(), authors.members.into());
-        }
-        marked(plain, &self.disqualified, serializer)
-    }
-}
-
-impl Serialize for MatchDetails {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        marked(Self::serialize(self, serde_json::value::Serializer), &self.disqualified, serializer)
-    }
-}
-
-/// Gives every [`super::Standing`] in an answer the field `disqualified`.
-fn marked<S: Serializer>(
-    plain: serde_json::Result<Value>,
-    disqualified: &[String],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    fn mark(holder: &mut Value, disqualified: &HashSet<&str>) {
-        for (key, list) in holder.as_object_mut().into_iter().flatten() {
-            let items = list.as_array_mut().into_iter().flatten();
-            match key.as_str() {
-                "standings" | "results" => items.for_each(|line| {
-                    let out = line["bot"].as_str().is_some_and(|bot| disqualified.contains(bot));
-                    line["disqualified"] = out.into();
-                }),
-                "matches" | "groups" => items.for_each(|item| mark(item, disqualified)),
-                _ => {}
-            }
-        }
-    }
-    let mut answer = plain.map_err(S::Error::custom)?;
-    mark(&mut answer, &disqualified.iter().map(String::as_str).collect());
-    answer.serialize(serializer)
 }

@@ -13,6 +13,7 @@ mod milestone;
 mod page;
 mod queue;
 mod removed;
+mod standings_json;
 mod tournament;
 mod workshop;
 

@@ -9,10 +9,9 @@ use stallmanite_referee::Journal;
 
 use super::play::{Report, RunJob};
 use crate::access::Access;
-use crate::arena::blocking;
 use crate::bots::Field;
 use crate::caller::HOUSE_ID;
-use crate::games::unpack_journals;
+use crate::connections::release_after;
 use crate::{
     Arena, Caller, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus, chance,
     stored_cause, text,
@@ -173,9 +172,9 @@ impl Arena {
         let query = sqlx::query_scalar("SELECT journals FROM runs WHERE id = $1");
         let packed: Vec<u8> =
             query.bind(id).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("run"))?;
-        drop(db);
-        let journals =
-            blocking(move || unpack_journals(&packed)).await?.map_err(Error::internal)?;
-        Ok(seats.filter(|seat| seat.logs_readable).map(|seat| seat.seat).zip(journals).collect())
+        release_after(db, packed.len());
+        let own: Vec<_> = seats.filter(|seat| seat.logs_readable).map(|seat| seat.seat).collect();
+        let journals = self.unpack_journals(packed, vec![true; own.len()]).await?;
+        Ok(own.into_iter().zip(journals).collect())
     }
 }

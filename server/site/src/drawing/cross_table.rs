@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use stallmanite_arena::{Standing, TournamentMatch};
+use stallmanite_arena::{Standing, TournamentView};
 
 /// The most bots along each side. A larger table is shown a block at a time.
 const SIDE: usize = 25;
@@ -53,12 +53,8 @@ impl Meetings {
 
 impl<'a> CrossTable<'a> {
     /// The block at `rows` and `columns`, counted in blocks from 0.
-    pub fn new(
-        standings: &'a [Standing],
-        matches: &'a [TournamentMatch],
-        rows: usize,
-        columns: usize,
-    ) -> Self {
+    pub fn new(tournament: &'a TournamentView, rows: usize, columns: usize) -> Self {
+        let standings = &tournament.standings;
         let ends = |first: usize| (first + 1, (first + SIDE).min(standings.len()));
         let blocks: Vec<_> = (0..standings.len()).step_by(SIDE).map(ends).collect();
         let block = |index: usize| {
@@ -68,15 +64,21 @@ impl<'a> CrossTable<'a> {
         let (rows, columns) = (block(rows), block(columns));
 
         let mut meetings = HashMap::new();
-        let in_rows = |result: &&Standing| rows.bots.iter().any(|(_, row)| row.bot == result.bot);
-        for table in matches {
+        let names = |block: &Block<'a>| Vec::from_iter(block.bots.iter().map(|(_, it)| &*it.bot));
+        let (in_rows, in_columns) = (names(&rows), names(&columns));
+        for table in tournament.meetings(&in_rows, &in_columns) {
             let Some(&first_match) = table.match_ids.first() else { continue };
-            for ours in table.results.iter().filter(in_rows) {
-                for theirs in table.results.iter().filter(|theirs| theirs.bot != ours.bot) {
+            let ranks = |names: &[&'a str]| -> Vec<(&'a str, u32)> {
+                let rank = |it: &Standing| Some((*names.iter().find(|&&n| n == it.bot)?, it.rank));
+                table.results.iter().filter_map(rank).collect()
+            };
+            let opponents = ranks(&in_columns);
+            for (bot, ours) in ranks(&in_rows) {
+                for &(opponent, theirs) in opponents.iter().filter(|(other, _)| *other != bot) {
                     let none = Meetings { first_match, count: 0, halves: 0 };
-                    let met = meetings.entry((&*ours.bot, &*theirs.bot)).or_insert(none);
+                    let met = meetings.entry((bot, opponent)).or_insert(none);
                     met.count += 1;
-                    met.halves += (theirs.rank.cmp(&ours.rank) as i32 + 1) as u32;
+                    met.halves += (theirs.cmp(&ours) as i32 + 1) as u32;
                 }
             }
         }

@@ -70,10 +70,9 @@ pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
     let played = v.arena.match_details(&v.caller, id).await?;
     let (mut table, mut event) = (None, String::new());
     if let Some(tournament) = played.tournament_id {
-        let tournament = v.arena.tournament(&v.caller, tournament).await?;
+        let tournament = v.arena.tournament_view(&v.caller, tournament).await?;
         event = title(&v, &tournament.summary);
-        let mut tables = tournament.matches.into_iter().chain(tournament.upcoming);
-        table = tables.find(|table| table.match_ids.contains(&id));
+        table = played.round.and_then(|round| tournament.table_of(round.cast_unsigned(), id));
     }
     let contest = v.arena.contest_details(&v.caller, &played.contest).await?;
     let table = table.as_ref();

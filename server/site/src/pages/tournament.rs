@@ -5,7 +5,7 @@ use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
     Bye, ContestDetails, Error, Format, Reveal, Stage, Standing, Tournament, TournamentDetails,
-    TournamentMatch, TournamentStatus, TournamentSummary,
+    TournamentMatch, TournamentStatus, TournamentSummary, TournamentView,
 };
 use stallmanite_cause::cause;
 
@@ -15,6 +15,7 @@ use crate::failure::{Answer, Problem};
 use crate::form::{Posted, unknown_action};
 
 const TABLES_A_PAGE: usize = 30;
+const STANDINGS_A_PAGE: usize = 100;
 
 pub fn title(v: &Context, summary: &TournamentSummary) -> String {
     summary.name.clone().unwrap_or_else(|| v.name("format", summary.format))
@@ -48,7 +49,7 @@ pub struct NextReveal {
 
 impl NextReveal {
     /// `whole` is as an admin sees it.
-    pub fn of(whole: &Tournament) -> Option<Self> {
+    pub fn of(whole: &TournamentView) -> Option<Self> {
         let round = whole.summary.revealed_rounds?.cast_unsigned() + 1;
         let played = round <= rounds_played(whole);
         (whole.summary.status != TournamentStatus::Cancelled).then_some(Self { round, played })
@@ -56,44 +57,67 @@ impl NextReveal {
 }
 
 /// How many rounds, from the first, have all their results.
-fn rounds_played(whole: &Tournament) -> u32 {
-    let unfinished = whole.upcoming.iter().map(|table| table.round - 1).min();
-    unfinished.or(whole.matches.iter().map(|table| table.round).max()).unwrap_or(0)
+fn rounds_played(whole: &TournamentView) -> u32 {
+    let played = whole.rounds().iter().take_while(|round| round.open == 0);
+    played.last().map_or(0, |round| round.number)
+}
+
+/// One of several pages, or rounds.
+struct Pager {
+    /// From 1.
+    shown: usize,
+    last: usize,
+}
+
+impl Pager {
+    fn new(asked: usize, last: usize) -> Self {
+        Self { shown: asked.min(last).max(1), last }
+    }
+
+    fn items(&self, a_page: usize) -> std::ops::Range<usize> {
+        (self.shown - 1) * a_page..self.shown * a_page
+    }
+
+    /// Those to link to: all of a few, or else the first, the last, and those around this one.
+    fn nearby(&self) -> impl Iterator<Item = usize> {
+        let near = |&n: &usize| n == 1 || n == self.last || n.abs_diff(self.shown) <= 3;
+        (1..=self.last).filter(move |n| self.last <= 20 || near(n))
+    }
 }
 
 /// A page of the tables that no bracket shows: of one round in a Swiss, and else of all.
-struct League<'a> {
-    swiss_round: Option<u32>,
-    last_round: u32,
-    tables: Vec<&'a TournamentMatch>,
-    byes: Vec<&'a Bye>,
-    /// From 1.
-    page: usize,
-    pages: usize,
+struct League {
+    swiss_rounds: Option<Pager>,
+    pages: Pager,
+    tables: Vec<TournamentMatch>,
+    byes: Vec<Bye>,
 }
 
-impl<'a> League<'a> {
-    fn asked_for(v: &Context, tournament: &'a Tournament) -> Result<Option<Self>, Error> {
-        let all = tournament.matches.iter().chain(&tournament.upcoming);
-        let mut tables: Vec<_> =
-            all.filter(|table| matches!(table.stage, Stage::League | Stage::Group)).collect();
-        tables.sort_by_key(|table| (table.round, table.position));
-        let Some(last_round) = tables.last().map(|table| table.round) else { return Ok(None) };
-        let round = v.query.number("round")?.unwrap_or(last_round).min(last_round).max(1);
-        let swiss_round = (tournament.summary.format == Format::Swiss).then_some(round);
-        tables.retain(|table| swiss_round.is_none_or(|round| table.round == round));
-
-        let pages = tables.len().div_ceil(TABLES_A_PAGE);
-        let page = v.query.number("page")?.unwrap_or(1).min(pages).max(1);
-        let tables = tables.into_iter().skip((page - 1) * TABLES_A_PAGE).take(TABLES_A_PAGE);
-        let byes = tournament.byes.iter().filter(|bye| Some(bye.round) == swiss_round).collect();
-        Ok(Some(Self { swiss_round, last_round, tables: tables.collect(), byes, page, pages }))
+impl League {
+    fn asked_for(v: &Context, tournament: &TournamentView) -> Result<Option<Self>, Error> {
+        let mut rounds = tournament.rounds().iter();
+        let Some(last) = rounds.rfind(|it| matches!(it.stage, Stage::League | Stage::Group)) else {
+            return Ok(None);
+        };
+        let rounds =
+            Pager::new(v.query.number("round")?.unwrap_or(usize::MAX), last.number as usize);
+        let swiss_rounds = (tournament.summary.format == Format::Swiss).then_some(rounds);
+        let round = swiss_rounds.as_ref().map(|rounds| rounds.shown as u32);
+        let pages = tournament.league_size(round).div_ceil(TABLES_A_PAGE);
+        let pages = Pager::new(v.query.number("page")?.unwrap_or(1), pages);
+        let tables = tournament.league(round, pages.items(TABLES_A_PAGE));
+        let byes = round.map(|round| tournament.byes_of(round)).unwrap_or_default();
+        Ok(Some(Self { swiss_rounds, pages, tables, byes }))
     }
+}
 
-    /// The pages to link to: the first, the last, and those around this one.
-    fn nearby_pages(&self) -> impl Iterator<Item = usize> {
-        (1..=self.pages).filter(|&n| n == 1 || n == self.pages || n.abs_diff(self.page) <= 3)
-    }
+/// A page of the standings, and the visitor's own lines wherever they are.
+fn standings<'a>(v: &Context, all: &'a [Standing]) -> Result<(Vec<&'a Standing>, Pager), Error> {
+    let asked = v.query.number("standings")?.unwrap_or(1);
+    let pages = Pager::new(asked, all.len().div_ceil(STANDINGS_A_PAGE));
+    let on_page = pages.items(STANDINGS_A_PAGE);
+    let lines = all.iter().enumerate().filter(|(at, it)| on_page.contains(at) || v.owns(&it.owner));
+    Ok((lines.map(|(_, line)| line).collect(), pages))
 }
 
 #[derive(Template)]
@@ -108,19 +132,20 @@ struct TournamentPage<'a> {
     reveal: Option<NextReveal>,
     bracket: Option<Bracket>,
     cross: Option<CrossTable<'a>>,
-    league: Option<League<'a>>,
+    league: Option<League>,
+    standings: Vec<&'a Standing>,
+    standings_pages: Pager,
 }
 
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
-    let tournament = &v.arena.tournament_details(&v.caller, id).await?;
+    let tournament = &v.arena.tournament_view(&v.caller, id).await?;
     let summary = &tournament.summary;
     let contest = v.arena.contest_details(&v.caller, &summary.contest).await?;
     let (rows, columns) = (v.query.number("rows")?, v.query.number("columns")?);
-    let cross =
-        (summary.format == Format::RoundRobin && !tournament.matches.is_empty()).then(|| {
-            let (rows, columns) = (rows.unwrap_or(0), columns.unwrap_or(0));
-            CrossTable::new(&tournament.standings, &tournament.matches, rows, columns)
-        });
+    let has_results = tournament.rounds().iter().any(|round| round.decided > 0);
+    let cross = (summary.format == Format::RoundRobin && has_results)
+        .then(|| CrossTable::new(tournament, rows.unwrap_or(0), columns.unwrap_or(0)));
+    let (standings, standings_pages) = standings(&v, &tournament.standings)?;
     let disqualified = &tournament.disqualified;
     let champions = champions(tournament, disqualified);
     let champion = champions.first().map(|champion| &champion.bot);
@@ -135,6 +160,8 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
         champions,
         cross,
         league: League::asked_for(&v, tournament)?,
+        standings,
+        standings_pages,
     })
 }
 
@@ -153,13 +180,13 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
         "reveal-all" => arena.reveal(caller, id, Reveal { round: None }).await?,
         "reveal" => {
             let round = v.form.id("round")?;
-            let whole = arena.tournament(caller, id).await?;
+            let whole = arena.tournament_view(caller, id).await?;
             if round > rounds_played(&whole) {
                 let unplayed = cause!("unplayed", "round {round} has not been played yet", round);
                 return Err(Error::Conflict(unplayed).into());
             }
             let over = whole.summary.status == TournamentStatus::Finished;
-            let last = over && whole.matches.iter().all(|table| table.round <= round);
+            let last = over && whole.rounds().iter().all(|it| it.number <= round);
             arena.reveal(caller, id, Reveal { round: (!last).then_some(round) }).await?
         }
         _ => return Err(unknown_action().into()),

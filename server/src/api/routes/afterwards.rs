@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Staff};
-use crate::api::download::{Download, File, ZIP};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
 use crate::api::reason::Reason;
@@ -76,8 +76,7 @@ async fn export_site(
     Path(slug): Path<String>,
     request: Parts,
 ) -> Result<Download> {
-    let zip = stallmanite_site::static_site(&arena, &caller, &slug, &request).await?;
-    Ok(Download::new(format!("{slug}-site.zip"), ZIP, zip))
+    Ok(stallmanite_site::static_site(&arena, &caller, &slug, &request).await?)
 }
 
 /// Open a contest with this one's settings (admin)

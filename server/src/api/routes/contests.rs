@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Anyone, Member, Staff};
-use crate::api::download::{CSV, Download, File, ZIP};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query, from_fields};
 use crate::api::list::{Here, List};
@@ -156,7 +156,7 @@ async fn export_leaderboard(
     Path(slug): Path<String>,
 ) -> Result<Download> {
     let csv = arena.leaderboard_csv(&caller, &slug).await?;
-    Ok(Download::new(format!("{slug}-leaderboard.csv"), CSV, csv))
+    Ok(Download::csv(&format!("{slug}-leaderboard"), csv))
 }
 
 /// Export the hand-ins (staff)
@@ -173,6 +173,5 @@ async fn export_sources(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Download> {
-    let zip = arena.sources_zip(&caller, &slug).await?;
-    Ok(Download::new(format!("{slug}-sources.zip"), ZIP, zip))
+    Ok(Download::sources(&arena, &caller, &slug).await?)
 }

@@ -1,5 +1,4 @@
-use std::net::IpAddr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::extract::State;
@@ -9,39 +8,14 @@ use axum::routing::get;
 use futures_util::{StreamExt, stream};
 use stallmanite_arena::{Arena, Change, Error};
 use stallmanite_cause::Cause;
+use stallmanite_site::Streams;
 
 use super::Routes;
 use crate::api::callers::{Address, Anyone};
 use crate::api::error::Result;
 
-/// The API's open streams in this process, in all and from one address. Pages' are counted apart.
-const MOST_STREAMS: usize = 500;
-const MOST_FROM_ONE_ADDRESS: usize = 200;
-
-static STREAMS: Mutex<Vec<IpAddr>> = Mutex::new(Vec::new());
-
-/// One open stream's entry in [`STREAMS`].
-struct Place(IpAddr);
-
-impl Place {
-    fn take(from: IpAddr) -> Option<Self> {
-        let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
-        let from_there = streams.iter().filter(|&&address| address == from).count();
-        (streams.len() < MOST_STREAMS && from_there < MOST_FROM_ONE_ADDRESS).then(|| {
-            streams.push(from);
-            Self(from)
-        })
-    }
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(index) = streams.iter().position(|&address| address == self.0) {
-            streams.swap_remove(index);
-        }
-    }
-}
+/// The API's open streams in this process. Pages' are counted apart.
+static STREAMS: LazyLock<Streams> = LazyLock::new(|| Streams::new(500, 200));
 
 pub(super) fn routes() -> Routes {
     Routes::new().route("/events", get(follow_changes))
@@ -53,7 +27,7 @@ async fn follow_changes(
     Anyone(caller): Anyone,
     Address(from): Address,
 ) -> Result<impl IntoResponse> {
-    let place = Place::take(from).ok_or_else(|| Error::TooMany {
+    let place = STREAMS.admit(from).ok_or_else(|| Error::TooMany {
         what: Cause::verbatim("too many open event streams"),
         retry_after: Duration::from_secs(30),
     })?;

@@ -4,7 +4,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::Anyone;
-use crate::api::download::{BYTES, Download, File};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
 use crate::api::list::{Here, List};
@@ -95,5 +95,5 @@ async fn download_replay(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    Ok(Download::new(format!("game-{id}.replay"), BYTES, arena.replay(&caller, id).await?))
+    Ok(Download::replay("game", id, arena.replay(&caller, id).await?))
 }

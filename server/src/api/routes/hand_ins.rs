@@ -6,7 +6,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Member};
-use crate::api::download::{BYTES, Download, File};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
@@ -67,7 +67,7 @@ async fn download_hand_in(
     Path(id): Path<i64>,
 ) -> Result<Download> {
     let file = arena.hand_in_file(&caller, id).await?;
-    Ok(Download::new(file.name, BYTES, file.bytes))
+    Ok(Download::file(file))
 }
 
 /// Check a failed hand-in again (admin)

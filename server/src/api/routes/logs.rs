@@ -7,8 +7,9 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::Anyone;
+use crate::api::download::JsonChunks;
 use crate::api::error::Result;
-use crate::api::extract::{Json, Path};
+use crate::api::extract::Path;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(show_logs))
@@ -25,8 +26,9 @@ async fn show_logs(
     // Not `Member`: a hidden game is a 404 to strangers too.
     Anyone(caller): Anyone,
     Path((id, seat)): Path<(i64, String)>,
-) -> Result<Json<Journal>> {
-    Ok(Json(arena.journal(&caller, id, &seat).await?.into()))
+) -> Result<JsonChunks> {
+    let read = async { arena.journal(&caller, id, &seat).await.map(Journal::from) };
+    Ok(JsonChunks(arena.large_json(read).await?))
 }
 
 /// One seat's private record of a game. Turns count from 0.

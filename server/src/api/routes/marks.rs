@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Anyone, Member, Staff};
-use crate::api::download::{CSV, Download};
+use crate::api::download::Download;
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path};
 use crate::api::list::List;
@@ -142,7 +142,7 @@ async fn export_marks(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Download> {
-    Ok(Download::new(format!("{slug}-marks.csv"), CSV, arena.marks_csv(&caller, &slug).await?))
+    Ok(Download::csv(&format!("{slug}-marks"), arena.marks_csv(&caller, &slug).await?))
 }
 
 /// List the entries that resemble each other (staff)

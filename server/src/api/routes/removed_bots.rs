@@ -4,7 +4,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::Staff;
-use crate::api::download::{BYTES, Download, File};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
 use crate::api::list::{Here, List};
@@ -42,7 +42,7 @@ async fn download_removed_source(
     Path((slug, id, version)): Path<(String, i64, i32)>,
 ) -> Result<Download> {
     let source = arena.removed_source(&caller, &slug, id, version).await?;
-    Ok(Download::new(source.name, BYTES, source.bytes))
+    Ok(Download::file(source))
 }
 
 /// Bring back a withdrawn bot (staff)

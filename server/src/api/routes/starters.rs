@@ -1,10 +1,8 @@
-use stallmanite_arena::Error;
-use stallmanite_kit::Starter;
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::Anyone;
-use crate::api::download::{Download, File, ZIP};
+use crate::api::download::{Download, File};
 use crate::api::error::Result;
 use crate::api::extract::Path;
 
@@ -21,6 +19,5 @@ async fn download_starter(
     _: Anyone,
     Path((game, language)): Path<(String, String)>,
 ) -> Result<Download> {
-    let (name, zip) = Starter::download(&game, &language).ok_or(Error::NotFound("starter"))?;
-    Ok(Download::new(name, ZIP, zip))
+    Ok(Download::starter(&game, &language)?)
 }

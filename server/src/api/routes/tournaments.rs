@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Anyone, Staff};
-use crate::api::download::{CSV, Download};
+use crate::api::download::{Download, JsonChunks};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
@@ -85,8 +85,8 @@ async fn show_tournament(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
-) -> Result<Json<TournamentDetails>> {
-    Ok(Json(arena.tournament_details(&caller, id).await?))
+) -> Result<JsonChunks> {
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }
 
 /// Read a tournament's progress
@@ -113,7 +113,7 @@ async fn export_standings(
     Path(id): Path<i64>,
 ) -> Result<Download> {
     let csv = arena.standings_csv(&caller, id).await?;
-    Ok(Download::new(format!("tournament-{id}-standings.csv"), CSV, csv))
+    Ok(Download::csv(&format!("tournament-{id}-standings"), csv))
 }
 
 /// Reveal a hidden tournament, whole or up to a round (staff)
@@ -126,9 +126,9 @@ async fn reveal_tournament(
     Staff(caller): Staff,
     Path(id): Path<i64>,
     Because(reason, reveal): Because<Reveal>,
-) -> Result<Json<TournamentDetails>> {
+) -> Result<JsonChunks> {
     arena.reveal(&caller.clone().because(reason), id, reveal).await?;
-    Ok(Json(arena.tournament_details(&caller, id).await?))
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }
 
 /// Cancel a tournament (staff)
@@ -145,9 +145,9 @@ async fn cancel_tournament(
     Staff(caller): Staff,
     Path(id): Path<i64>,
     _: NoFields,
-) -> Result<Json<TournamentDetails>> {
+) -> Result<JsonChunks> {
     arena.cancel(&caller, id).await?;
-    Ok(Json(arena.tournament_details(&caller, id).await?))
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }
 
 /// Retry a failed tournament (staff)
@@ -164,7 +164,7 @@ async fn retry_tournament(
     Staff(caller): Staff,
     Path(id): Path<i64>,
     _: NoFields,
-) -> Result<Json<TournamentDetails>> {
+) -> Result<JsonChunks> {
     arena.retry(&caller, id).await?;
-    Ok(Json(arena.tournament_details(&caller, id).await?))
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }

@@ -9,12 +9,10 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Anyone, Member};
-use crate::api::download::{BYTES, Download, File};
+use crate::api::download::{Download, File};
 use crate::api::error::{ApiError, Result, invalid};
 use crate::api::extract::{Json, Path, Query};
 use crate::api::form;
-
-const WASM: &str = "application/wasm";
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -120,7 +118,7 @@ async fn download_module(
     Path((slug, name, version)): Path<(String, String, i32)>,
 ) -> Result<Download> {
     let module = arena.module(&caller, &slug, &name, version).await?;
-    Ok(Download::new(format!("{name}.wasm"), WASM, module))
+    Ok(Download::module(&name, module))
 }
 
 /// Download a version's source
@@ -136,7 +134,7 @@ async fn download_source(
     Path((slug, name, version)): Path<(String, String, i32)>,
 ) -> Result<Download> {
     let source = arena.source(&caller, &slug, &name, version).await?;
-    Ok(Download::new(source.name, BYTES, source.bytes))
+    Ok(Download::file(source))
 }
 
 /// Download a module by its hash
@@ -152,5 +150,5 @@ async fn download_module_by_hash(
     Path((slug, sha256)): Path<(String, String)>,
 ) -> Result<Download> {
     let module = arena.published_module(&caller, &slug, &sha256).await?;
-    Ok(Download::new(format!("{sha256}.wasm"), WASM, module))
+    Ok(Download::module(&sha256, module))
 }

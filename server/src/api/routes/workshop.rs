@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::logs::Journal;
 use crate::api::callers::Member;
-use crate::api::download::{BYTES, Download, File};
+use crate::api::download::{Download, File, JsonChunks};
 use crate::api::error::{Result, invalid};
 use crate::api::extract::{self, Json, Path, Query};
 use crate::api::form;
@@ -137,7 +137,7 @@ async fn download_run_replay(
     Member(caller): Member,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    Ok(Download::new(format!("run-{id}.replay"), BYTES, arena.run_replay(&caller, id).await?))
+    Ok(Download::replay("run", id, arena.run_replay(&caller, id).await?))
 }
 
 /// Read the draft's logs in a run
@@ -148,11 +148,13 @@ async fn show_run_logs(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path((id, seat)): Path<(i64, String)>,
-) -> Result<Json<Journal>> {
-    let mut journals = arena.run_journals(&caller, id).await?.into_iter();
-    let (_, journal) =
-        journals.find(|(own, _)| own.eq_ignore_ascii_case(&seat)).ok_or(Error::NotFound("seat"))?;
-    Ok(Json(journal.into()))
+) -> Result<JsonChunks> {
+    let read = async {
+        let mut journals = arena.run_journals(&caller, id).await?.into_iter();
+        let own = journals.find(|(own, _)| own.eq_ignore_ascii_case(&seat));
+        own.map(|(_, journal)| Journal::from(journal)).ok_or(Error::NotFound("seat"))
+    };
+    Ok(JsonChunks(arena.large_json(read).await?))
 }
 
 /// List your drafts

@@ -9,7 +9,7 @@ use stallmanite_arena::{
 use stallmanite_cause::cause;
 
 use crate::context::Context;
-use crate::downloads::spreadsheet;
+use crate::downloads::{Saved, spreadsheet};
 use crate::failure::Answer;
 use crate::form::{Form, Posted, unknown_action};
 
@@ -71,8 +71,8 @@ pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted
     show(Path(slug), v).await
 }
 
-pub async fn download(Path(slug): Path<String>, v: Context) -> Answer {
-    spreadsheet(&v, &format!("{slug}-marks.csv"), &v.arena.marks_csv(&v.caller, &slug).await?)
+pub async fn download(Path(slug): Path<String>, v: Context) -> Saved {
+    spreadsheet(&v, &format!("{slug}-marks"), &v.arena.marks_csv(&v.caller, &slug).await?)
 }
 
 #[derive(Template)]

@@ -61,12 +61,12 @@ impl StagePage<'_> {
 
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
-    let public = &v.arena.tournament_details(&v.caller.audience(), id).await?;
+    let public = &v.arena.tournament_view(&v.caller.audience(), id).await?;
     let contest = v.arena.contest_details(&v.caller, &public.summary.contest).await?;
     let disqualified = &public.disqualified;
     let mut whole = None;
     if public.summary.hidden && contest.staff {
-        whole = Some(v.arena.tournament(&v.caller, id).await?);
+        whole = Some(v.arena.tournament_view(&v.caller, id).await?);
     }
     let reveal = whole.as_ref().and_then(NextReveal::of);
     // A reveal between the two readings would leave them a round apart.
@@ -77,7 +77,8 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let slides = Slides::new(public, !champions(public, disqualified).is_empty(), to_reveal);
     let slide = slides.named(v.query.value("slide"));
     let previewed = to_reveal.is_some_and(|round| slide == Slide::Tables(round));
-    let source = whole.as_ref().filter(|_| previewed).unwrap_or(&public.base);
+    let source = whole.as_ref().filter(|_| previewed).unwrap_or(public);
+    let source = &source.with_round(slide.round().unwrap_or(0));
 
     let position = v.query.text("game").and_then(|position| position.parse().ok());
     let asked = slide.round().zip(position);
@@ -94,7 +95,7 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
         contest,
         tournament: public,
         disqualified,
-        summary: &whole.as_ref().unwrap_or(&public.base).summary,
+        summary: &whole.as_ref().unwrap_or(public).summary,
         reveal,
         slides,
         slide,

@@ -1,9 +1,8 @@
 //! The order in which the stage tells a tournament.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use stallmanite_arena::{Stage, Tournament};
+use stallmanite_arena::{RoundProgress, Stage, TournamentView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slide {
@@ -47,22 +46,20 @@ pub struct Slides {
 
 impl Slides {
     /// `public` is what the room may know. `to_reveal` is a round whose tables the presenter may show.
-    pub fn new(public: &Tournament, crowned: bool, to_reveal: Option<u32>) -> Self {
-        // Each round's stage, and whether it has a result. A league pairs all its rounds at once.
-        let mut rounds = BTreeMap::new();
-        let pending = public.upcoming.first().map(|table| (table.round, (table.stage, false)));
-        rounds.extend(public.byes.iter().map(|bye| (bye.round, (bye.stage, true))));
-        rounds.extend(pending);
-        rounds.extend(public.matches.iter().map(|table| (table.round, (table.stage, true))));
+    pub fn new(public: &TournamentView, crowned: bool, to_reveal: Option<u32>) -> Self {
+        // A league pairs all its rounds at once, and only the first that is open is announced.
+        let pending = public.rounds().iter().find(|it| it.open > 0).map(|it| it.number);
+        let told = |it: &&RoundProgress| it.decided + it.byes > 0 || pending == Some(it.number);
+        let mut rounds = public.rounds().iter().filter(told).peekable();
+        let has_results = public.rounds().iter().any(|it| it.decided > 0);
 
         let mut all = vec![Slide::Entrants];
-        let mut rounds = rounds.into_iter().peekable();
-        while let Some((round, (stage, decided))) = rounds.next() {
+        while let Some(&RoundProgress { number: round, stage, decided, .. }) = rounds.next() {
             all.push(Slide::Tables(round));
-            all.extend(decided.then_some(Slide::Results(round)));
-            let ends_stage = rounds.peek().is_none_or(|(_, (next, _))| *next != stage);
+            all.extend((decided > 0 || pending != Some(round)).then_some(Slide::Results(round)));
+            let ends_stage = rounds.peek().is_none_or(|next| next.stage != stage);
             match stage {
-                _ if !ends_stage || public.matches.is_empty() => {}
+                _ if !ends_stage || !has_results => {}
                 Stage::Group => all.push(Slide::Groups),
                 Stage::League if !crowned => all.push(Slide::Standings),
                 _ => {}

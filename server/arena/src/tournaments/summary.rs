@@ -1,0 +1,105 @@
+//! Tournaments without their results.
+
+use super::{TournamentRow, select_tournaments};
+use crate::access::Access;
+use crate::{
+    Arena, Caller, Page, Paging, Result, TournamentSummary, TournamentSummaryDetails, stored_cause,
+};
+
+impl Arena {
+    /// A tournament's progress, at a cost that does not grow with it.
+    pub async fn tournament_summary(&self, caller: &Caller, id: i64) -> Result<TournamentSummary> {
+        Ok(self.tournament_summary_details(caller, id).await?.base)
+    }
+
+    /// [`Self::tournament_summary`], with what it waits for.
+    pub async fn tournament_summary_details(
+        &self,
+        caller: &Caller,
+        id: i64,
+    ) -> Result<TournamentSummaryDetails> {
+        let mut db = self.connection().await?;
+        let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
+        Ok(row.summary(&contest))
+    }
+
+    /// The tournaments of one contest or of all, newest first.
+    pub async fn tournaments(
+        &self,
+        caller: &Caller,
+        slug: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<TournamentSummary>> {
+        self.tournaments_details(caller, slug, paging).await?.try_map(|each| Ok(each.base))
+    }
+
+    /// [`Self::tournaments`], with what each waits for.
+    pub async fn tournaments_details(
+        &self,
+        caller: &Caller,
+        slug: Option<&str>,
+        paging: &Paging,
+    ) -> Result<Page<TournamentSummaryDetails>> {
+        let mut db = self.connection().await?;
+        if let Some(slug) = slug {
+            Access::to(&mut db, caller, slug).await?;
+        }
+        let rows: Vec<TournamentRow> = sqlx::query_as(select_tournaments!(
+            "WHERE ($1::text IS NULL OR c.slug = $1) AND sees(c, $4) AND t.id < $2
+             ORDER BY t.id DESC LIMIT $3"
+        ))
+        .bind(slug)
+        .bind(paging.cursor()?.unwrap_or(i64::MAX))
+        .bind(paging.rows()?)
+        .bind(caller.id())
+        .fetch_all(&mut *db)
+        .await?;
+        let (mut summaries, mut last) = (Vec::new(), None::<Access>);
+        for row in rows {
+            let contest = match last.take().filter(|last| last.slug == row.slug) {
+                Some(same) => same,
+                None => Access::to(&mut db, caller, &row.slug).await?,
+            };
+            summaries.push(row.summary(last.insert(contest)));
+        }
+        paging.page(summaries, |summary| summary.id)
+    }
+}
+
+impl TournamentRow {
+    /// The last round that the caller may see, if there is a limit.
+    pub(super) fn last_round_for(&self, contest: &Access) -> Option<i32> {
+        self.revealed_rounds.filter(|_| !contest.is_staff())
+    }
+
+    pub(super) fn summary(self, contest: &Access) -> TournamentSummaryDetails {
+        let (mut games_total, mut games_done, mut ended_at) =
+            (self.games_total, self.games_done, self.ended_at);
+        if self.last_round_for(contest).is_some() {
+            games_done -= self.games_hidden;
+            (games_total, ended_at) = (self.games_bound, None);
+        }
+        let base = TournamentSummary {
+            id: self.id,
+            contest: self.slug,
+            name: self.name,
+            format: self.plan.format(),
+            status: self.status,
+            entrants: self.plan.entrants() as u32,
+            table_size: self.plan.table_size() as u32,
+            repeats: self.plan.repeats(),
+            games_total,
+            games_done,
+            hidden: self.revealed_rounds.is_some(),
+            revealed_rounds: self.revealed_rounds,
+            seed: (contest.is_staff() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
+            created_at: self.created_at,
+            ended_at,
+        };
+        TournamentSummaryDetails {
+            base,
+            waiting_for_hand_ins: self.awaited.map(i64::from),
+            cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),
+        }
+    }
+}

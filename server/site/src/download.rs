@@ -1,0 +1,105 @@
+//! Files as HTTP answers, for pages and the API alike.
+
+use std::fmt::Write;
+
+use axum::body::Body;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile};
+use stallmanite_kit::Starter;
+
+const BYTES: &str = "application/octet-stream";
+const ZIP: &str = "application/zip";
+
+/// A file that a browser saves, and never shows as a page of ours.
+pub struct Download {
+    name: String,
+    content_type: &'static str,
+    body: Body,
+}
+
+impl Download {
+    /// A file of any kind.
+    pub fn file(NamedFile { name, bytes }: NamedFile) -> Self {
+        Self { name, content_type: BYTES, body: bytes.into() }
+    }
+
+    /// A table, as `STEM.csv`.
+    pub fn csv(stem: &str, table: Vec<u8>) -> Self {
+        let (name, content_type) = (format!("{stem}.csv"), "text/csv; charset=utf-8");
+        Self { name, content_type, body: table.into() }
+    }
+
+    /// A module, as `STEM.wasm`.
+    pub fn module(stem: &str, module: Vec<u8>) -> Self {
+        Self { name: format!("{stem}.wasm"), content_type: "application/wasm", body: module.into() }
+    }
+
+    /// The replay of a `game` or a `run`.
+    pub fn replay(of: &str, id: i64, bytes: Vec<u8>) -> Self {
+        Self::file(NamedFile { name: format!("{of}-{id}.replay"), bytes })
+    }
+
+    /// An archive, as `STEM.zip`, which is sent as it is written.
+    pub fn zip(stem: &str, chunks: Chunks) -> Self {
+        Self { name: format!("{stem}.zip"), content_type: ZIP, body: Body::from_stream(chunks) }
+    }
+
+    /// A game's starter in one language.
+    pub fn starter(game: &str, language: &str) -> Result<Self, Error> {
+        let (name, zip) = Starter::download(game, language).ok_or(Error::NotFound("starter"))?;
+        Ok(Self { name, content_type: ZIP, body: zip.into() })
+    }
+
+    /// A contest's hand-ins.
+    pub async fn sources(arena: &Arena, caller: &Caller, slug: &str) -> Result<Self, Error> {
+        Ok(Self::zip(&format!("{slug}-sources"), arena.sources_zip_chunks(caller, slug).await?))
+    }
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        let disposition = disposition(&self.name);
+        ([(CONTENT_TYPE, self.content_type), (CONTENT_DISPOSITION, &disposition)], self.body)
+            .into_response()
+    }
+}
+
+/// JSON that is sent a piece at a time.
+pub struct JsonChunks(pub Chunks);
+
+impl IntoResponse for JsonChunks {
+    fn into_response(self) -> Response {
+        ([(CONTENT_TYPE, "application/json")], Body::from_stream(self.0)).into_response()
+    }
+}
+
+/// RFC 6266: an ASCII name for curl, then the true one for browsers.
+fn disposition(name: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    let mut header = format!("attachment; filename=\"{}\"", name.replace(|c| !plain(c), "_"));
+    if !name.chars().all(plain) {
+        header.push_str("; filename*=UTF-8''");
+        for byte in name.bytes() {
+            let _ = match char::from(byte) {
+                c if plain(c) => header.write_char(c),
+                _ => write!(header, "%{byte:02X}"),
+            };
+        }
+    }
+    header
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_a_name_in_its_header() {
+        assert_eq!(disposition("a-1.csv"), "attachment; filename=\"a-1.csv\"");
+        assert_eq!(
+            disposition("é\"\r\n;.c"),
+            "attachment; filename=\"_____.c\"; filename*=UTF-8''%C3%A9%22%0D%0A%3B.c"
+        );
+    }
+}
