@@ -21,7 +21,8 @@
 //! # conveyor::testing::Game::new(1).play_turn(|_| play());
 //! ```
 //!
-//! Each game has a module, [`conveyor`] and [`diplomacy`]; the calls on this page work in both.
+//! Each game has a module, [`conveyor`] and [`diplomacy`]; an organiser's own games share
+//! `json`. The calls on this page work in all.
 //! Searching these docs for a name of the 2005 API, such as `RollingFloor`, finds its counterpart.
 //!
 //! A panic loses the turn, and its message, file and line are in the game's report. `println!`
@@ -36,6 +37,8 @@ pub mod conveyor;
 pub mod diplomacy;
 mod entry;
 mod host;
+#[cfg(feature = "json")]
+pub mod json;
 mod log;
 mod saved;
 mod time;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{Source, folders, house};
 use stallmanite_referee::{
-    Compiler, Entrant, Game, Limits, Referee, Script, ScriptLanguage, Settings,
+    Compiler, Description, Entrant, Game, Limits, Referee, Registry, Script, ScriptLanguage, Settings,
 };
 
 use crate::{compile, runtimes, terminal};
@@ -47,6 +47,11 @@ impl BotArg {
         self.0.as_os_str() == "-"
     }
 
+    /// Whether it is `house:NAME`, whose meaning depends on the game.
+    pub fn is_of_the_house(&self) -> bool {
+        matches!(self.origin(), Ok(Some(Origin::House(_))))
+    }
+
     /// Whether there is anything by that name.
     pub fn exists(&self) -> bool {
         !matches!(self.origin(), Ok(None))
@@ -73,11 +78,10 @@ impl BotArg {
     }
 
     /// Its bytes, unchecked. A source is built first; `game` says whose house bots are meant.
-    pub fn module(&self, game: Game) -> anyhow::Result<Vec<u8>> {
+    pub fn module_for(&self, game: &Description) -> anyhow::Result<Vec<u8>> {
         match self.origin()? {
             Some(Origin::House(name)) => {
-                let module = house::module(game.name(), name);
-                Ok(module.ok_or_else(|| no_house_bot(game, name))?.into_owned())
+                house::module_of(game, name)?.ok_or_else(|| no_house_bot(game, name))
             }
             Some(Origin::Source(source)) => compile::compile(&source, Source::build),
             Some(Origin::Module(file)) => {
@@ -88,9 +92,14 @@ impl BotArg {
         }
     }
 
+    /// [`BotArg::module_for`] a built-in game.
+    pub fn module(&self, game: Game) -> anyhow::Result<Vec<u8>> {
+        self.module_for(&game.into())
+    }
+
     /// The bot, built if need be and put through the upload's checks.
     pub fn load(&self, referee: &Referee, settings: &Settings) -> anyhow::Result<Entrant> {
-        self.check(&self.module(settings.game())?, referee, settings)
+        self.check(&self.module_for(settings.description())?, referee, settings)
     }
 
     /// Like [`BotArg::load`], but a source is built for whole backtraces.
@@ -129,7 +138,7 @@ impl BotArg {
             let is_named =
                 examined.diagnostics.iter().any(|place| self.0 == Path::new(&place.file));
             let refusal = if is_named { refusal } else { format!("{self}: {refusal}") };
-            match game_of(module).filter(|&game| game != settings.game()) {
+            match game_of(module).filter(|game| game.name() != settings.description().name()) {
                 Some(game) => anyhow!("{refusal}\nhint: add --game {game}"),
                 None => anyhow!("{refusal}{}", self.neighbour_hint(&refusal).unwrap_or_default()),
             }
@@ -183,9 +192,9 @@ impl BotArg {
         path.into()
     }
 
-    fn missing(&self, game: Game) -> anyhow::Error {
+    fn missing(&self, game: &Description) -> anyhow::Error {
         let typed = self.to_string();
-        if house::module(game.name(), &typed).is_some() {
+        if house::names_of(game).contains(&typed) {
             anyhow!("there is no file {typed}.wasm; the house bot is written house:{typed}")
         } else if self.0.extension().is_some_and(|extension| extension == "wasm") {
             anyhow!("there is no file {typed}")
@@ -197,7 +206,7 @@ impl BotArg {
     }
 }
 
-/// The game whose import module it names, or whose part of the SDK a script imports. This is only a
+/// The built-in game whose import module it names, or whose part of the SDK a script imports. This is only a
 /// guess: the referee's check decides.
 pub fn game_of(module: &[u8]) -> Option<Game> {
     if let Some(script) = Script::from_module(module) {
@@ -217,14 +226,13 @@ pub fn game_of(module: &[u8]) -> Option<Game> {
     })
 }
 
-fn no_house_bot(game: Game, name: &str) -> anyhow::Error {
-    let has_it = |other: &&Game| house::module(other.name(), name).is_some();
-    match Game::ALL.iter().find(has_it) {
-        Some(other) => anyhow!("house:{name} plays {other}: add --game {other}"),
-        None => {
-            let names = house::names(game.name()).join(", ");
-            anyhow!("there is no house bot {name}; those of {game} are {names}")
-        }
+fn no_house_bot(game: &Description, name: &str) -> anyhow::Error {
+    // Someone who names a package has not forgotten --game.
+    let has_it = |other: &&Description| game.package().is_none() && house::module(other.name(), name).is_some();
+    match (Registry::built_in().games().iter().find(has_it), house::names_of(game).join(", ")) {
+        (Some(other), _) => anyhow!("house:{name} plays {other}: add --game {other}"),
+        (None, names) if names.is_empty() => anyhow!("{game} has no house bots"),
+        (None, names) => anyhow!("there is no house bot {name}; those of {game} are {names}"),
     }
 }
 

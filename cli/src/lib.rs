@@ -9,6 +9,7 @@ pub mod bot;
 mod commands;
 mod compile;
 pub mod exit;
+mod games;
 mod handbook;
 mod losses;
 pub mod options;

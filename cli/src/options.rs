@@ -6,6 +6,7 @@ use stallmanite_referee::{Game, MAX_SEED, Settings};
 
 use crate::exit;
 
+/// `--game` and `--set`, for built-in games alone. The commands have their own, which take packages.
 #[derive(clap::Args)]
 pub struct GameOptions {
     /// The game

@@ -8,9 +8,12 @@ use crate::terminal;
 
 /// If the module is the first script of its language on this machine, explains the wait.
 pub fn prepare_for(module: &[u8], referee: &Referee) -> Result<(), HostFault> {
+    ScriptLanguage::of_module(module).map_or(Ok(()), |language| prepare(language, referee))
+}
+
+pub fn prepare(language: ScriptLanguage, referee: &Referee) -> Result<(), HostFault> {
     // Of threads that check hand-ins, only the first speaks.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let Some(language) = ScriptLanguage::of_module(module) else { return Ok(()) };
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     if referee.is_prepared(language) {
         return Ok(());

@@ -67,12 +67,19 @@ pub(crate) fn rustc() -> Result<PathBuf, BuildError> {
 }
 
 pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildError> {
+    build_in(project, profile, None)
+}
+
+/// With `products`, all that Cargo makes goes in that folder, whatever the user's settings say.
+pub(crate) fn build_in(project: &Path, profile: Profile, products: Option<&Path>) -> Result<Built, BuildError> {
+    let places = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
     let rust = Toolchain::find(project)?;
     let output = Command::new(&rust.cargo)
         .args(["build", "--quiet", "--color=never", "--target", TARGET])
         .args((profile == Profile::Contest).then_some("--release"))
         .arg("--message-format=json-render-diagnostics")
         .env("RUSTC", &rust.rustc)
+        .envs(products.into_iter().flat_map(|folder| places.map(|name| (name, folder))))
         .env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only")
         .current_dir(project)
         .output()

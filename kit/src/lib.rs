@@ -8,6 +8,7 @@ mod cpp;
 mod debug_info;
 mod error;
 pub mod folders;
+pub mod games;
 pub mod house;
 mod lines;
 mod names;

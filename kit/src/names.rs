@@ -2,6 +2,8 @@
 //!
 //! Those files are ours and are formatted by tools, so indentation says what belongs to what.
 
+use stallmanite_referee::Registry;
+
 use crate::Starter;
 
 /// The words that may come before a declared name.
@@ -23,7 +25,7 @@ pub struct SdkName {
     pub help: String,
 }
 
-/// `None` if the game has no starter in that language.
+/// `None` if the game has no starter in that language. The game of every package is `json`.
 pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
     // C's calls are C++'s, outside any namespace.
     if language == "c" {
@@ -41,7 +43,7 @@ pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
     for (path, bytes) in starter.files() {
         let text = String::from_utf8_lossy(bytes);
         if let Some(module) = module_of(path, game) {
-            names.extend(read(&text, module, language, other_than(game)));
+            names.extend(read(&text, module, language, &others(game)));
         }
     }
     // Types are imported, and modules are named by what is in them.
@@ -66,8 +68,10 @@ pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
     Some(names)
 }
 
-fn other_than(game: &str) -> &'static str {
-    if game == "conveyor" { "diplomacy" } else { "conveyor" }
+/// The parts of the SDK that a game's bots cannot use.
+fn others(game: &str) -> Vec<&'static str> {
+    let built_in = Registry::built_in().games().iter().map(|other| other.abi());
+    built_in.chain(["json"]).filter(|&other| other != game).collect()
 }
 
 /// The module that a file's names are in, if it is one of the SDK's for this game.
@@ -75,7 +79,7 @@ fn module_of<'a>(path: &'a str, game: &'a str) -> Option<&'a str> {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let (stem, extension) = file.split_once('.')?;
     match (extension, stem) {
-        _ if path.contains(other_than(game)) => None,
+        _ if others(game).iter().any(|other| path.contains(other)) => None,
         ("h", _) => Some(""),
         ("pyi" | "d.ts", "__init__" | "index" | "stallmanite") => {
             Some(if folder.ends_with(game) { game } else { "" })
@@ -83,13 +87,13 @@ fn module_of<'a>(path: &'a str, game: &'a str) -> Option<&'a str> {
         ("pyi" | "d.ts", _) => Some(stem),
         ("rs", "lib" | "saved") if folder == "sdk/src" => Some(""),
         ("rs", "global" | "model") => Some(stem),
-        ("rs", "testing" | "view" | "settings") => None,
+        ("rs", "testing" | "view" | "settings" | "exchange" | "rules" | "shape") => None,
         ("rs", _) if folder.starts_with("sdk/") && folder.ends_with(game) => Some(game),
         _ => None,
     }
 }
 
-fn read(text: &str, module: &str, language: &str, left_out: &str) -> Vec<SdkName> {
+fn read(text: &str, module: &str, language: &str, left_out: &[&str]) -> Vec<SdkName> {
     // The header begins with how its calls reach the referee.
     let (start, api) = text.split_once("// How the calls reach").unwrap_or((text, ""));
     let api = api.split_once("namespace ia_ = stallmanite::abi;").map_or("", |(_, api)| api);
@@ -169,7 +173,7 @@ fn read(text: &str, module: &str, language: &str, left_out: &str) -> Vec<SdkName
         }
         let holder = container
             .filter(|&it| is_public || it == "impl")
-            .zip(declared.first().filter(|&&name| name != left_out));
+            .zip(declared.first().filter(|name| !left_out.contains(name)));
         inside.push((indent, holder.map(|(kind, name)| (name.to_string(), kind))));
         if is_public && !matches!(container, Some("impl" | "namespace")) {
             let entry = |name: &str| SdkName {

@@ -4,11 +4,13 @@ use std::{fmt, fs, io};
 
 use rust_embed::Embed;
 use stallmanite_languages::ScriptLanguage;
+use stallmanite_referee::{Description, Registry};
 
 use crate::archive::{self, File};
-use crate::cpp;
+use crate::{cpp, games, house};
 
 /// `GAME/LANGUAGE/` holds a bot's code, and `common/LANGUAGE/` what goes with it in every game.
+/// `json` stands for the games of packages.
 ///
 /// `NAME` in a path and `{{name}}` in a file stand for the bot's name. `.in` is dropped from paths:
 /// it keeps Cargo and git from acting on the templates.
@@ -86,7 +88,7 @@ pub enum StarterError {
     Write { folder: PathBuf, cause: io::Error },
 }
 
-/// A first bot, with all that it needs to build offline.
+/// A first bot, with all that it needs to build offline, but for serde in a package's Rust starter.
 pub struct Starter {
     files: Vec<File>,
     code: String,
@@ -111,56 +113,79 @@ impl Starter {
 
     /// The starter for a game in the language of that name, for a bot called `name`.
     pub fn named(game: &str, language: &str, name: &str) -> Result<Starter, StarterError> {
-        if language.eq_ignore_ascii_case(C) {
-            return Starter::in_c(game, name);
-        }
-        let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
-        let Some(language) = script else { return Starter::new(game, language.parse()?, name) };
-        let mut files = [language.templates(game), language.templates("common")].concat();
-        let against = fill_in(&mut files, game, name)?;
-        files.extend(language.stubs());
-        let code = format!("bot.{}", language.extension());
-        Ok(Starter { files, code, against, language: language.to_string() })
-    }
-
-    fn in_c(game: &str, name: &str) -> Result<Starter, StarterError> {
-        if !has_c_starter(game) {
-            return Err(StarterError::Language);
-        }
-        let of = |group: &str| embedded::<Templates>(&format!("{group}/{C}/"), "");
-        let mut files = [of(game), of("common")].concat();
-        let against = fill_in(&mut files, game, name)?;
-        files.extend(cpp::headers_of_sdk(true));
-        Ok(Starter { files, code: format!("{name}.c"), against, language: "C".to_owned() })
+        let known = Registry::built_in().named(game).ok();
+        let against = known.map(|game| first_opponent(game, game.name())).unwrap_or_default();
+        Starter::of_templates(game, language, name, against)
     }
 
     /// The starter for a game, for a bot called `name`.
     pub fn new(game: &str, language: Language, name: &str) -> Result<Starter, StarterError> {
-        if !Starter::languages(game).contains(&language) {
-            return Err(StarterError::Unavailable { game: game.to_owned(), language });
+        Starter::named(game, language.name(), name)
+    }
+
+    /// Any game's starter, in one of the [languages](Starter::language_names) of its
+    /// [ABI](Description::abi): a package's own, or else a plain one. `typed` is what `--game` takes.
+    pub fn for_game(
+        game: &Description,
+        typed: &str,
+        language: &str,
+        name: &str,
+    ) -> Result<Starter, StarterError> {
+        let mut starter = Starter::of_templates(game.abi(), language, name, first_opponent(game, typed))?;
+        let Some(package) = game.package() else { return Ok(starter) };
+        let mut own = Vec::from_iter(package.rules_page("en").map(|page| ("rules.md".into(), page.into())));
+        if let Some(project) = games::starter_in(package, &starter.code) {
+            // Its other files keep their places beside the main one.
+            let folder = |path: &str| path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
+            let (from, to) = (folder(project.main()), folder(&starter.code));
+            own.extend(project.files().iter().filter_map(|(path, bytes)| match path == project.main() {
+                true => Some((starter.code.clone(), bytes.clone())),
+                false => Some((format!("{to}{}", path.strip_prefix(&from)?), bytes.clone())),
+            }));
         }
-        let mut files = templates(game, language);
-        files.extend(templates("common", language));
-        let against = fill_in(&mut files, game, name)?;
-        let code = match language {
-            Language::Cpp => {
-                files.extend(cpp::headers_for(&files));
-                format!("{name}.cpp")
+        starter.files = without_repeats([own, starter.files].concat());
+        Ok(starter)
+    }
+
+    fn of_templates(game: &str, language: &str, name: &str, against: String) -> Result<Starter, StarterError> {
+        let of = |group: &str, language: &str| embedded::<Templates>(&format!("{group}/{language}/"), "");
+        let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
+        let (templates, sdk, code, language) = if let Some(script) = script {
+            let templates = [script.templates(game), script.templates("common")];
+            (templates, script.stubs(), format!("bot.{}", script.extension()), script.to_string())
+        } else if language.eq_ignore_ascii_case(C) && has_c_starter(game) {
+            ([of(game, C), of("common", C)], cpp::headers_of_sdk(true), format!("{name}.c"), "C".into())
+        } else {
+            let language: Language = language.parse()?;
+            if !Starter::languages(game).contains(&language) {
+                return Err(StarterError::Unavailable { game: game.to_owned(), language });
             }
-            Language::Rust => {
-                files.extend(embedded::<SdkSources>("", "sdk/src/"));
-                files.extend(embedded::<RulesSources>("", "sdk/rules/src/"));
-                "src/lib.rs".to_owned()
-            }
+            let own = templates(game, language);
+            let (sdk, code) = match language {
+                Language::Cpp => (cpp::headers_for(&own), format!("{name}.cpp")),
+                Language::Rust => {
+                    let sdk = embedded::<SdkSources>("", "sdk/src/");
+                    ([sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(), "src/lib.rs".into())
+                }
+            };
+            ([own, templates("common", language)], sdk, code, language.to_string())
         };
-        Ok(Starter { files, code, against, language: language.to_string() })
+        let mut files = without_repeats(templates.concat());
+        fill_in(&mut files, name, &against)?;
+        files.extend(sdk);
+        Ok(Starter { files, code, against, language })
     }
 
     /// The name and bytes of a zip file that unpacks into the folder `my-bot`, if there is such a
     /// starter.
     pub fn download(game: &str, language: &str) -> Option<(String, Vec<u8>)> {
+        Starter::download_for(Registry::built_in().named(game).ok()?, language)
+    }
+
+    /// [`Starter::download`], for any game that has its files.
+    pub fn download_for(game: &Description, language: &str) -> Option<(String, Vec<u8>)> {
         let name = "my-bot";
-        let starter = Starter::named(game, language, name).ok()?;
+        let starter = Starter::for_game(game, game.name(), language, name).ok()?;
         Some((format!("{name}.zip"), archive::zip(name, &starter.files)))
     }
 
@@ -186,12 +211,31 @@ impl Starter {
 
     /// Writes the starter into a folder, which must be new or empty.
     pub fn write(&self, folder: &Path) -> Result<(), StarterError> {
-        if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none()) {
-            return Err(StarterError::Occupied(folder.to_owned()));
-        }
-        archive::write(folder, &self.files)
-            .map_err(|cause| StarterError::Write { folder: folder.to_owned(), cause })
+        write_folder(folder, &self.files)
     }
+}
+
+pub(crate) fn write_folder(folder: &Path, files: &[File]) -> Result<(), StarterError> {
+    if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none()) {
+        return Err(StarterError::Occupied(folder.to_owned()));
+    }
+    archive::write(folder, files).map_err(|cause| StarterError::Write { folder: folder.to_owned(), cause })
+}
+
+/// Keeps the first file of each path.
+fn without_repeats(mut files: Vec<File>) -> Vec<File> {
+    let mut seen = std::collections::HashSet::new();
+    files.retain(|(path, _)| seen.insert(path.clone()));
+    files
+}
+
+/// The arguments that set a new bot against a house bot.
+fn first_opponent(game: &Description, typed: &str) -> String {
+    let house = house::names_of(game);
+    let chosen = house.iter().find(|name| *name == game.first_opponent()).or(house.first());
+    let flag = (game != Registry::default_game()).then(|| format!("--game {typed}"));
+    let words = chosen.map(|name| format!("house:{name}")).into_iter().chain(flag);
+    words.collect::<Vec<_>>().join(" ")
 }
 
 fn has_c_starter(game: &str) -> bool {
@@ -202,30 +246,26 @@ fn has_starter(game: &str, language: ScriptLanguage) -> bool {
     game != "common" && !language.templates(game).is_empty()
 }
 
-/// Turns templates into a bot's files, and returns the arguments that name its first opponent.
-fn fill_in(files: &mut [File], game: &str, name: &str) -> Result<String, StarterError> {
+/// Turns templates into a bot's files.
+fn fill_in(files: &mut [File], name: &str, against: &str) -> Result<(), StarterError> {
     // A server would refuse it at the first upload.
     if crate::check_bot_name(name).is_err() {
         return Err(StarterError::Name(name.to_owned()));
     }
-    let against = match game {
-        "conveyor" => "house:big-ones".to_owned(),
-        _ => format!("house:random --game {game}"),
-    };
     for (path, bytes) in files {
         *path = path.trim_end_matches(".in").replace("NAME", name);
         let text = String::from_utf8_lossy(bytes).replace("{{name}}", name);
-        let text = text.replace("{{package}}", &package(name)).replace("{{against}}", &against);
+        let text = text.replace("{{package}}", &package(name)).replace("{{against}}", against);
         *bytes = text.replace("{{version}}", env!("CARGO_PKG_VERSION")).into_bytes();
     }
-    Ok(against)
+    Ok(())
 }
 
 fn templates(group: &str, language: Language) -> Vec<File> {
     embedded::<Templates>(&format!("{group}/{}/", language.name()), "")
 }
 
-fn embedded<Folder: Embed>(from: &str, to: &str) -> Vec<File> {
+pub(crate) fn embedded<Folder: Embed>(from: &str, to: &str) -> Vec<File> {
     let file = |path: &str| {
         Some((format!("{to}{}", path.strip_prefix(from)?), Folder::get(path)?.data.into_owned()))
     };

@@ -3,7 +3,7 @@
 use clap::ValueHint;
 
 use crate::bot::{self, BotArg};
-use crate::options::GameOptions;
+use crate::games::GameOptions;
 use crate::terminal;
 
 /// Put a bot through the checks of an upload
@@ -20,6 +20,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.game.settings()?;
     let entrant = args.bot.load(&bot::referee()?, &settings)?;
     let (name, game, digest) =
-        (terminal::safe(&entrant.name), settings.game(), entrant.bot.digest());
+        (terminal::safe(&entrant.name), settings.description(), entrant.bot.digest());
     terminal::print(format_args!("{name} is a valid {game} bot (SHA-256 {digest})"))
 }

@@ -8,6 +8,7 @@ pub mod build;
 mod check;
 mod compare;
 mod completions;
+mod game;
 mod login;
 mod new;
 mod play;
@@ -31,6 +32,7 @@ pub enum Command {
     Login(login::Args),
     Submit(submit::Args),
     Tournament(tournament::Args),
+    Game(game::Args),
     Adjudicate(adjudicate::Args),
     Ask(ask::Args),
     Serve(serve::Args),
@@ -55,6 +57,7 @@ impl Command {
             Command::Login(args) => login::run(args),
             Command::Submit(args) => submit::run(args),
             Command::Tournament(args) => tournament::run(args),
+            Command::Game(args) => game::run(args),
             Command::Adjudicate(args) => adjudicate::run(args),
             Command::Ask(args) => ask::run(args),
             Command::Serve(args) => serve::run(args),

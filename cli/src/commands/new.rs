@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use stallmanite_kit::{Starter, StarterError};
-use stallmanite_referee::Game;
 
-use crate::{exit, options, terminal};
+use crate::games::GameChoice;
+use crate::{exit, terminal};
 
 /// Start a bot, in a new folder
 #[derive(clap::Args)]
@@ -15,15 +15,17 @@ pub struct Args {
     /// The language to write it in
     #[arg(long, value_name = "python|javascript|rust|cpp|c", default_value = "rust")]
     lang: String,
-    /// The game it plays
-    #[arg(long, default_value = "conveyor", value_parser = options::game_parser(), ignore_case = true)]
-    game: Game,
+    #[command(flatten)]
+    choice: GameChoice,
 }
 
-pub fn run(Args { name: folder, lang, game }: Args) -> anyhow::Result<()> {
+pub fn run(Args { name: folder, lang, choice }: Args) -> anyhow::Result<()> {
     let whole = std::path::absolute(&folder)?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    let starter = Starter::named(game.name(), &lang, &name).map_err(|error| match error {
+    let (game, path) = (choice.game.find()?, choice.game.path().map(std::path::absolute).transpose()?);
+    // Its README's commands are run from inside the bot's folder.
+    let typed = path.map_or(game.name().to_owned(), |path| terminal::quoted(&path));
+    let starter = Starter::for_game(&game, &typed, &lang, &name).map_err(|error| match error {
         StarterError::Unavailable { .. } => {
             exit::usage(format!("{error}: use --lang rust or --lang python"))
         }

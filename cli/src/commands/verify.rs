@@ -18,20 +18,22 @@ pub struct Args {
     /// The bots that played, in any order: they are run again, and every action and the fuel compared
     #[arg(value_name = "BOT", value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<BotArg>,
+    #[command(flatten)]
+    package: replay_file::Package,
     /// Print what was proved, and the game's result, as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let replay = replay_file::read(&args.file)?;
+    let replay = replay_file::read(&args.file, &args.package)?;
     let proof = if args.bots.is_empty() {
         replay.verify()
     } else {
         let referee = bot::referee()?;
         let bots = args.bots.iter().filter(|bot| !bot.is_dash());
         let load = |bot: &BotArg| {
-            let module = bot.module(replay.game())?;
+            let module = bot.module_for(replay.description())?;
             crate::runtimes::prepare_for(&module, &referee)?;
             let checked = referee.check_for_replay(&module, &replay);
             Ok(Entrant { name: bot.name(), bot: checked.with_context(|| bot.to_string())? })
@@ -41,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let proof = proof.with_context(|| format!("{} is not verified", args.file.display()))?;
     if args.json {
         let checked = if proof == Proof::Bots { "bots" } else { "rules" };
-        return terminal::print_json(&json!({"checked": checked, "outcome": replay.outcome()}));
+        return terminal::print_json(&json!({"checked": checked, "outcome": replay.result()}));
     }
     terminal::print(match proof {
         Proof::Bots => {
@@ -58,7 +60,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ),
     })?;
     for stop in replay.too_slow() {
-        let (seat, turn) = (replay.game().seats().get(stop.seat).unwrap_or(&"a seat"), stop.turn);
+        let seat = replay.description().seats().get(stop.seat).map_or("a seat", String::as_str);
+        let turn = stop.turn;
         let leg = if stop.tiebreak { " of the tie-break" } else { "" };
         terminal::print(format!(
             "Taken on trust: {seat} was stopped as too_slow from turn {turn}{leg}."

@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use reqwest::blocking::{self, RequestBuilder};
 use reqwest::header::LOCATION;
-use reqwest::redirect;
+use reqwest::{StatusCode, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -70,6 +70,11 @@ impl Client {
         self.send(fill(self.http.post(self.route(route))))
     }
 
+    /// The bytes of a file.
+    pub fn download(&self, route: &[&str], query: &impl serde::Serialize) -> Result<Vec<u8>> {
+        Ok(self.exchange(self.http.get(self.route(route)).query(query))?.1)
+    }
+
     /// The items of every page of a list.
     pub fn list<T: DeserializeOwned>(&self, route: &[&str]) -> Result<Vec<T>> {
         #[derive(Deserialize)]
@@ -88,6 +93,16 @@ impl Client {
     }
 
     fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        let (status, body) = self.exchange(request)?;
+        serde_json::from_slice(&body).with_context(|| self.stranger(status))
+    }
+
+    fn stranger(&self, status: StatusCode) -> String {
+        format!("{} does not answer as a Stallmanite server does ({status})", self.address)
+    }
+
+    /// The status and body of a request that succeeds.
+    fn exchange(&self, request: RequestBuilder) -> Result<(StatusCode, Vec<u8>)> {
         #[derive(Deserialize)]
         struct Envelope {
             error: Refused,
@@ -104,11 +119,10 @@ impl Client {
             bail!("{address} sends its visitors on to {to}: use that server's address");
         }
         let body = response.bytes().map_err(unreachable)?;
-        let stranger =
-            || format!("{address} does not answer as a Stallmanite server does ({status})");
         if status.is_success() {
-            return serde_json::from_slice(&body).with_context(stranger);
+            return Ok((status, body.into()));
         }
+        let stranger = || self.stranger(status);
         Err(serde_json::from_slice::<Envelope>(&body).ok().with_context(stranger)?.error.into())
     }
 }

@@ -87,6 +87,17 @@ impl From<Diagnostic> for GameFault {
     }
 }
 
+impl GameFault {
+    /// As it displays, but with only the last turns' actions.
+    pub fn in_short(&self) -> String {
+        let mut lines: Vec<_> = self.game.lines().map(|line| quoted(line, 300)).collect();
+        if lines.len() > 6 {
+            lines.splice(1..lines.len() - 4, ["...".to_owned()]);
+        }
+        GameFault { game: lines.join("\n"), ..self.clone() }.to_string()
+    }
+}
+
 impl Display for GameFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.place.fmt(f)?;

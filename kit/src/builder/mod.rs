@@ -3,6 +3,7 @@
 mod confinement;
 mod diagnostic;
 mod rustc;
+mod serde_crates;
 mod tool;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,9 @@ pub(crate) use self::diagnostic::MOST_DIAGNOSTICS;
 pub(crate) use self::tool::{Ran, Tool, too_long};
 use crate::Project;
 use crate::cpp::{ConfinedClang, Entry};
+
+/// Rust for the games of packages.
+const RUST_WITH_SERDE: &str = "rust with serde";
 
 /// How long a missing compiler is remembered, so that one installed meanwhile is found.
 const RETRY: Duration = Duration::from_secs(60);
@@ -124,6 +128,7 @@ pub struct Builder {
     cache: PathBuf,
     clang: Mutex<Option<Found>>,
     rustc: Mutex<Option<Found>>,
+    rustc_with_serde: Mutex<Option<Found>>,
     _temporary_cache: Option<TempDir>,
 }
 
@@ -137,8 +142,13 @@ impl Builder {
             Some(cache) => (std::path::absolute(cache)?, None),
             None => private_folder().map(|folder| (folder.path().to_owned(), Some(folder)))?,
         };
-        let (clang, rustc) = Default::default();
-        Ok(Builder { limits, cache, clang, rustc, _temporary_cache: temporary })
+        let (clang, rustc, rustc_with_serde) = Default::default();
+        Ok(Builder { limits, cache, clang, rustc, rustc_with_serde, _temporary_cache: temporary })
+    }
+
+    /// What [`Builder::prepare`] takes to get ready for a project: its language, or a variant.
+    pub fn toolchain_for(project: &Project) -> &'static str {
+        if serde_crates::are_needed_by(project) { RUST_WITH_SERDE } else { project.language() }
     }
 
     /// Gets ready to build a language, which takes some seconds once on each machine.
@@ -153,12 +163,12 @@ impl Builder {
             let found = self.slot(language).try_lock().ok()?.clone()?;
             Some((language, found.err()?.1))
         };
-        Self::LANGUAGES.into_iter().filter_map(advice).collect()
+        Self::LANGUAGES.into_iter().chain([RUST_WITH_SERDE]).filter_map(advice).collect()
     }
 
     /// The module of a project in one of [`Builder::LANGUAGES`].
     pub fn build(&self, project: &Project) -> Result<Vec<u8>, BuilderError> {
-        let toolchain = self.toolchain(project.language())?;
+        let toolchain = self.toolchain(Builder::toolchain_for(project))?;
         let files = project.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
         let inputs = files.chain([project.main(), toolchain.identity()].map(str::as_bytes));
         let entry = Entry::module(&self.cache, inputs);
@@ -173,7 +183,11 @@ impl Builder {
     }
 
     fn slot(&self, language: &str) -> &Mutex<Option<Found>> {
-        if language == "rust" { &self.rustc } else { &self.clang }
+        match language {
+            "rust" => &self.rustc,
+            RUST_WITH_SERDE => &self.rustc_with_serde,
+            _ => &self.clang,
+        }
     }
 
     fn toolchain(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
@@ -196,7 +210,7 @@ impl Builder {
     fn find(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
         confinement::check().map_err(BuilderError::Unavailable)?;
         Ok(match language {
-            "rust" => Arc::new(rustc::Rustc::find(&self.cache)?),
+            "rust" | RUST_WITH_SERDE => Arc::new(rustc::Rustc::find(&self.cache, language != "rust")?),
             _ => Arc::new(ConfinedClang::find(&self.cache)?),
         })
     }

@@ -7,10 +7,11 @@ use std::process::Command;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use stallmanite_referee::Registry;
 
 use super::{
     BuildLimits, BuilderError, Diagnostic, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, prebuild,
-    private_folder, shared_folder,
+    private_folder, serde_crates, shared_folder,
 };
 use crate::cargo::{self, TARGET};
 use crate::{Language, Project, Starter, archive, folders, lines};
@@ -32,7 +33,7 @@ const LINK: &[&str] = &[
     "-O3",
 ];
 
-const ONLY_THE_SDK: &str = "a bot may use `std` and `stallmanite_sdk`, and no other crate: for `rand`, call `stallmanite_sdk::random`";
+const ONLY_THE_SDK: &str = "a bot may use `std` and `stallmanite_sdk`, and no other crate, but `serde` and `serde_json` with `json_bot!`: for `rand`, call `stallmanite_sdk::random`";
 
 pub(super) struct Rustc {
     rustc: Tool,
@@ -40,11 +41,13 @@ pub(super) struct Rustc {
     sysroot: PathBuf,
     /// Holds the SDK's and the rules' libraries.
     sdk: PathBuf,
+    /// Those of them that a bot may name.
+    crates: &'static [&'static str],
     identity: String,
 }
 
 impl Rustc {
-    pub fn find(cache: &Path) -> Result<Rustc, BuilderError> {
+    pub fn find(cache: &Path, with_serde: bool) -> Result<Rustc, BuilderError> {
         let missing = |advice: String| BuilderError::Unavailable(advice);
         let found = cargo::rustc().map_err(|error| missing(error.to_string()))?;
         let ask = |arguments: &[&str]| -> Result<String, BuilderError> {
@@ -59,8 +62,11 @@ impl Rustc {
         let linker =
             linker.ok_or_else(|| missing("Rust's linker is missing: install lld.".into()))?;
 
-        let starter =
-            Starter::new("conveyor", Language::Rust, "bot").map_err(std::io::Error::other)?;
+        let (game, crates) = match with_serde {
+            true => ("json", &serde_crates::CRATES[..]),
+            false => (Registry::default_game().abi(), &["stallmanite_sdk"][..]),
+        };
+        let starter = Starter::new(game, Language::Rust, "bot").map_err(std::io::Error::other)?;
         let sources = private_folder()?;
         starter.write(sources.path()).map_err(std::io::Error::other)?;
         let sources = cargo::files(sources.path()).map_err(std::io::Error::other)?;
@@ -68,8 +74,11 @@ impl Rustc {
         let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
         let sdk = shared_folder(cache, &identity)?;
         let rustc = Tool::new(&sysroot.join("bin/rustc"), vec![libraries, sdk.clone()])?;
-        let rust = Rustc { rustc, linker: Tool::new(&linker, Vec::new())?, sysroot, sdk, identity };
-        prebuild(&rust.sdk, || rust.build_sdk(&sources))?;
+        let rust = Rustc { rustc, linker: Tool::new(&linker, Vec::new())?, sysroot, sdk, crates, identity };
+        prebuild(&rust.sdk, || match with_serde {
+            true => serde_crates::build(&starter, &rust.sdk),
+            false => rust.build_sdk(&sources),
+        })?;
         Ok(rust)
     }
 
@@ -129,9 +138,12 @@ impl Toolchain for Rustc {
         };
         archive::write(scratch, &project.files().iter().map(as_utf8).collect::<Vec<_>>())?;
         let mut arguments = self.arguments(edition(project));
-        let mut sdk = OsString::from("--extern=stallmanite_sdk=");
-        sdk.push(self.sdk.join("libstallmanite_sdk.rlib"));
-        arguments.extend([sdk, "-L".into(), self.sdk.clone().into()]);
+        for name in self.crates {
+            let mut library = OsString::from(format!("--extern={name}="));
+            library.push(self.sdk.join(format!("lib{name}.rlib")));
+            arguments.push(library);
+        }
+        arguments.extend(["-L".into(), self.sdk.clone().into()]);
         // With `./`, a name that starts with `@` or `-` is still a file's.
         let main = format!("./{}", project.main());
         let own = ["--crate-type=staticlib", "--crate-name=bot", "-Clto", "--error-format=json"];

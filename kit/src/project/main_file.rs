@@ -31,7 +31,7 @@ impl<'a> Candidate<'a> {
             "python" => &["def play"],
             "javascript" => &["function play", "const play"],
             "rust" => &["bot!", "IaMain"],
-            _ => &["IaMain"],
+            _ => &["IaMain", "Json play("],
         };
         let text = stallmanite_text::decode(bytes).unwrap_or_default();
         let has_entry = signs.iter().any(|sign| text.contains(sign));

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use stallmanite_cause::{Cause, cause};
 
+pub(crate) use self::unzip::is_product;
 use crate::archive::File;
 
 /// Each language that source may be in, with the extensions of the files that can be a bot.
@@ -103,12 +104,12 @@ fn stem(path: &str) -> &str {
     Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
-fn language_of(path: &str) -> Option<&'static str> {
+pub(crate) fn language_of(path: &str) -> Option<&'static str> {
     let extension = extension(path);
     LANGUAGES.iter().find(|(_, known)| known.contains(&&*extension)).map(|&(name, _)| name)
 }
 
-fn check_path(path: &str) -> Result<(), Cause> {
+pub(crate) fn check_path(path: &str) -> Result<(), Cause> {
     let shown = || path.chars().take(80).flat_map(char::escape_debug).collect::<String>();
     if path.starts_with('/') || path.split('/').any(|part| part == "..") {
         return Err(cause!(

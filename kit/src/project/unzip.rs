@@ -43,7 +43,7 @@ pub(super) fn sources(bytes: &[u8]) -> Result<Vec<File>, Cause> {
 }
 
 /// A Rust starter carries the SDK's sources, and the server has its own.
-fn is_product(path: &str, cargo_folder: Option<&str>) -> bool {
+pub(crate) fn is_product(path: &str, cargo_folder: Option<&str>) -> bool {
     let in_crate = cargo_folder.and_then(|folder| path.strip_prefix(folder)).unwrap_or_default();
     let is_hidden = |part: &str| part.starts_with('.') && part != "..";
     path.split('/').any(|part| is_hidden(part) || PRODUCTS.contains(&part))

@@ -18,7 +18,7 @@ use crate::hand_ins::Arrivals;
 use crate::ratings::Boards;
 use crate::tournaments::Histories;
 use crate::workshop::Compilers;
-use crate::{Error, Limits, Result, accounts, queue};
+use crate::{Error, Limits, Result, accounts, packages, queue};
 
 /// How long a call waits its turn at a database that is only busy.
 const PATIENCE_IF_BUSY: Duration = Duration::from_secs(20);
@@ -60,6 +60,7 @@ pub(crate) struct Shared {
     /// Held while this process checks a hand-in for want of workers.
     pub checking: Mutex<()>,
     pub compilers: Compilers,
+    pub packages: packages::Loaded,
     pub boards: Boards,
     pub histories: Histories,
     /// Bounds the memory of the answers that are being made.
@@ -99,6 +100,7 @@ impl Arena {
             arrivals: Arrivals::default(),
             checking: Mutex::default(),
             compilers: Compilers::default(),
+            packages: packages::Loaded::default(),
             boards: Boards::default(),
             histories: Histories::default(),
             large_answers: Arc::new(Semaphore::new(2)),

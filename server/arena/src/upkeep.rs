@@ -22,6 +22,7 @@ pub(crate) enum Lock {
     Draft = 0x5374_6d20,
     SignOn = 0x5374_6d40,
     Teams,
+    Packages,
 }
 
 impl Lock {

@@ -7,6 +7,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile};
 use stallmanite_kit::Starter;
+use stallmanite_referee::Description;
 
 const BYTES: &str = "application/octet-stream";
 const ZIP: &str = "application/zip";
@@ -45,9 +46,14 @@ impl Download {
         Self { name: format!("{stem}.zip"), content_type: ZIP, body: Body::from_stream(chunks) }
     }
 
+    /// A game's package.
+    pub fn package(zip: NamedFile) -> Self {
+        Self { content_type: ZIP, ..Self::file(zip) }
+    }
+
     /// A game's starter in one language.
-    pub fn starter(game: &str, language: &str) -> Result<Self, Error> {
-        let (name, zip) = Starter::download(game, language).ok_or(Error::NotFound("starter"))?;
+    pub fn starter(game: &Description, language: &str) -> Result<Self, Error> {
+        let (name, zip) = Starter::download_for(game, language).ok_or(Error::NotFound("starter"))?;
         Ok(Self { name, content_type: ZIP, body: zip.into() })
     }
 

@@ -35,8 +35,8 @@ pub fn spreadsheet(v: &Context, stem: &str, table: &[u8]) -> Saved {
     Ok(Download::csv(stem, crate::spreadsheet::localise(table, v.language)?))
 }
 
-async fn starter(Path((game, language)): Path<(String, String)>) -> Saved {
-    Ok(Download::starter(&game, &language)?)
+async fn starter(Path((game, language)): Path<(String, String)>, v: Context) -> Saved {
+    Ok(Download::starter(&v.arena.game_named(&v.caller, &game).await?, &language)?)
 }
 
 async fn leaderboard(Path(slug): Path<String>, v: Context) -> Saved {
@@ -85,8 +85,7 @@ async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
         Ok(replay) => replay,
         Err(error) => return Ok(tell_viewer(v, &error)),
     };
-    let frames = tokio::task::spawn_blocking(move || stallmanite_viewer::frames(&replay));
-    Ok(match frames.await.map_err(|panic| Error::Internal(panic.into()))? {
+    Ok(match crate::frames::draw(&v.arena, &replay).await? {
         Ok(frames) => {
             // It may be a hidden or private game, which the browser's next user must not find.
             let caching =

@@ -16,6 +16,7 @@ mod edits;
 mod events;
 mod failure;
 mod form;
+mod frames;
 mod hand_ins;
 mod language;
 mod markdown;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use stallmanite_referee::conveyor::Playback;
-use stallmanite_referee::{Game, Replay};
+use stallmanite_referee::Replay;
+use stallmanite_referee::conveyor::{Playback, rule_settings};
 use stallmanite_rules::conveyor::{BySeat, Direction, Event, Frame, Pos, Seat};
 
 use super::report;
@@ -14,7 +14,7 @@ const WORST: usize = 3;
 
 /// A line for each seat that dropped packets; nothing for another game.
 pub fn describe(replay: &Replay, seats: &[report::Seat]) -> anyhow::Result<String> {
-    if replay.game() != Game::Conveyor {
+    if rule_settings(replay.settings()).is_none() {
         return Ok(String::new());
     }
     let by_belt = dropped_points(replay)?;

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::ValueHint;
 use serde_json::Value;
-use stallmanite_referee::{Entrant, Fixture, Game, Played, Referee, Settings};
+use stallmanite_referee::{Description, Entrant, Fixture, Played, Referee, Settings};
 
 use crate::bot::{self, BotArg};
-use crate::options::{self, GameOptions};
-use crate::{exit, terminal};
+use crate::games::GameOptions;
+use crate::{exit, options, terminal};
 
 /// Play one game, and say how each bot did and why
 ///
@@ -22,7 +22,7 @@ use crate::{exit, terminal};
 #[derive(clap::Args)]
 pub struct Args {
     /// In seat order: a .wasm file, a source file, a bot's folder, a login, house:NAME, or - for an
-    /// empty seat. Diplomacy's powers are dealt round the bots
+    /// empty seat. Where a game needs more players, its seats are dealt round the bots
     #[arg(value_name = "BOT", required = true, value_hint = ValueHint::AnyPath)]
     bots: Vec<BotArg>,
     #[command(flatten)]
@@ -46,12 +46,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.game.settings()?;
-    let logged = logged_seats(settings.game(), args.logs.as_deref())?;
+    let logged = logged_seats(settings.description(), args.logs.as_deref())?;
     if let Some(file) = args.replay.as_ref().filter(|file| is_a_bot(file)) {
         return Err(exit::usage(format!("--replay would overwrite the bot {}", file.display())));
     }
     let referee = bot::referee()?;
-    let played = referee.play(&Fixture {
+    let played = referee.run(&Fixture {
         seats: seat(&args, &referee, &settings)?,
         settings,
         seed: args.seed.unwrap_or_else(options::random_seed),
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// What the user may want to do next.
 fn tips(args: &Args, played: &Played) -> Vec<String> {
-    let dealt = args.game.game.deal(args.bots.len());
+    let dealt = played.replay.description().deal(args.bots.len());
     let (mut tips, mut own, mut crashed) = (Vec::new(), Vec::new(), false);
     for seat in report::seats(played) {
         let Some(bot) = dealt[seat.index].map(|index| &args.bots[index]) else { continue };
@@ -93,7 +93,7 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
         // With its bots, the viewer shows logs and marks. It cannot make a debugging build again.
         own.retain(|_| !args.debug);
         own.insert(0, terminal::quoted(file));
-        tips.push(format!("Watch it with: stallmanite view {}", terminal::safe(&own.join(" "))));
+        tips.push(format!("Watch it with: stallmanite view {}", terminal::safe(&(own.join(" ") + &args.game.for_replays()))));
     }
     tips
 }
@@ -109,7 +109,7 @@ fn seat(
     referee: &Referee,
     settings: &Settings,
 ) -> anyhow::Result<Vec<Option<Entrant>>> {
-    let (game, bots) = (settings.game(), &args.bots);
+    let (game, bots) = (settings.description(), &args.bots);
     let load = if args.debug { BotArg::load_for_debugging } else { BotArg::load };
     let seats = game.seats().len();
     if bots.len() > seats {
@@ -131,7 +131,7 @@ fn seat(
 }
 
 /// The indexes of the seats that `--logs` asks for.
-fn logged_seats(game: Game, logs: Option<&[String]>) -> anyhow::Result<Vec<usize>> {
+fn logged_seats(game: &Description, logs: Option<&[String]>) -> anyhow::Result<Vec<usize>> {
     let seats = game.seats();
     let index = |name: &String| {
         let index = seats.iter().position(|seat| seat.eq_ignore_ascii_case(name.trim()));
@@ -148,7 +148,7 @@ fn logged_seats(game: Game, logs: Option<&[String]>) -> anyhow::Result<Vec<usize
 
 /// The outcome, with the journal of each logged seat.
 fn json(played: &Played, logged: &[usize]) -> anyhow::Result<Value> {
-    let mut outcome = serde_json::to_value(played.replay.outcome())?;
+    let mut outcome = serde_json::to_value(played.replay.result())?;
     for (place, seat) in report::seats(played).enumerate() {
         if logged.contains(&seat.index) {
             outcome["seats"][place]["journal"] = serde_json::to_value(seat.journal)?;

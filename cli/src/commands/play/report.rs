@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use stallmanite_referee::{Journal, Outcome, Played, SeatOutcome};
+use stallmanite_referee::{GameResult, Journal, Played, SeatOutcome};
 
 use super::drops;
 use crate::losses;
@@ -26,7 +26,7 @@ pub fn seats(played: &Played) -> impl Iterator<Item = Seat<'_>> {
     played.journals.iter().enumerate().filter_map(|(index, journal)| {
         Some(Seat {
             index,
-            outcome: played.replay.outcome().seat(index)?,
+            outcome: played.replay.result().seat(index)?,
             journal: journal.as_ref()?,
         })
     })
@@ -38,7 +38,7 @@ pub fn report(played: &Played, logged: &[usize], tips: &[String]) -> anyhow::Res
     let budget = played.replay.settings().limits().fuel;
     let mut paragraphs = vec![
         logs(&seats, logged),
-        headline(played.replay.outcome(), &seats),
+        headline(played.replay.result(), &seats),
         table(&seats, budget),
         drops::describe(&played.replay, &seats)?,
     ];
@@ -48,7 +48,7 @@ pub fn report(played: &Played, logged: &[usize], tips: &[String]) -> anyhow::Res
     Ok(paragraphs.join("\n\n"))
 }
 
-fn headline(outcome: &Outcome, seats: &[Seat]) -> String {
+fn headline(outcome: &GameResult, seats: &[Seat]) -> String {
     let winner = seats.iter().find(|seat| outcome.winner.as_ref() == Some(&seat.outcome.seat));
     let verdict = winner.map_or("a draw".to_owned(), |seat| seat.title() + " wins");
     let how = if outcome.tiebreak { " after a tie-break" } else { "" };

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
-use stallmanite_referee::Game;
+use stallmanite_referee::{Registry, ScriptLanguage};
 
 use crate::bot::{BotArg, game_of};
+use crate::games::GameArg;
 use crate::remote::Client;
 
 #[derive(Clone, Deserialize)]
@@ -35,18 +36,31 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Con
         let Some(contest) = contests.iter().find(|c| c.slug.eq_ignore_ascii_case(slug)) else {
             bail!("there is no contest {slug}; the contests are {}", slugs(contests.iter()));
         };
-        return Ok((contest.clone(), bot.module(contest.game.parse()?)?));
+        let game = match bot.is_of_the_house() {
+            true => GameArg::from(std::ffi::OsString::from(&contest.game)).find()?,
+            false => Registry::default_game().clone(),
+        };
+        return Ok((contest.clone(), bot.module_for(&game)?));
     }
-    let module = bot.module(Game::Conveyor)?;
-    let game = game_of(&module).unwrap_or(Game::Conveyor);
+    let module = bot.module_for(Registry::default_game())?;
     let mut fitting: Vec<_> = contests.iter().collect();
     // A lone contest is tried even if it is closed or of another game, for the server to say so.
-    narrow(&mut fitting, |contest| contest.game == game.name());
+    let game = game_of(&module).map(|game| game.name());
+    if game.is_none() && may_be_for_a_package(&module) {
+        narrow(&mut fitting, |contest| Registry::built_in().named(&contest.game).is_err());
+    }
+    narrow(&mut fitting, |contest| contest.game == game.unwrap_or(Registry::default_game().name()));
     narrow(&mut fitting, |contest| contest.open);
     match fitting[..] {
         [contest] => Ok((contest.clone(), module)),
         _ => bail!("choose a contest with --contest: {}", slugs(fitting.into_iter())),
     }
+}
+
+/// A script for a package need import nothing.
+fn may_be_for_a_package(module: &[u8]) -> bool {
+    let import = b"stallmanite_json_v";
+    ScriptLanguage::of_module(module).is_some() || module.windows(import.len()).any(|it| it == import)
 }
 
 fn narrow(contests: &mut Vec<&Contest>, wanted: impl Fn(&&Contest) -> bool) {

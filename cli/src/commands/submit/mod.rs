@@ -57,7 +57,7 @@ struct Uploaded {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let client = connect(args.server.clone())?;
+    let client = remote::signed_in(args.server.clone())?;
     let (slug, uploaded) = upload(&client, &args).map_err(|error| advise(error, &client))?;
     let page = client.address.page(["contests", &slug]);
     if !args.json {
@@ -79,24 +79,6 @@ pub fn run(args: Args) -> Result<()> {
         None => {}
     }
     Ok(())
-}
-
-fn connect(server: Option<Address>) -> Result<Client> {
-    let sign_ins = SignIns::read()?;
-    let mut address = match server {
-        Some(address) => address,
-        None => {
-            let unknown = "no server is known: run `stallmanite login URL`, or add --server URL";
-            sign_ins.latest().context(unknown)?.server.parse().map_err(anyhow::Error::msg)?
-        }
-    };
-    let remembered = sign_ins.at(&address.to_string());
-    address.contest = address.contest.or_else(|| remembered?.contest.clone());
-    let token = remote::token_from_environment().or_else(|| Some(remembered?.token.clone()));
-    let token = token.with_context(|| {
-        format!("not signed in: run `stallmanite login {address}`, or set STALLMANITE_TOKEN")
-    })?;
-    Client::new(address, Some(token))
 }
 
 fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {

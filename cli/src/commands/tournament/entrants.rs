@@ -134,7 +134,7 @@ fn check_hand_in(
             Err(format!("{bot} does not compile: {}", first.chars().take(300).collect::<String>()))
         }
         Some(Err(error)) => Err(error.to_string()),
-        None => bot.module(settings.game()).map_err(|error| format!("{error:#}")),
+        None => bot.module_for(settings.description()).map_err(|error| format!("{error:#}")),
     };
     let check = |module: Vec<u8>| {
         crate::runtimes::prepare_for(&module, referee)?;

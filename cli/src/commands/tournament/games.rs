@@ -28,7 +28,7 @@ impl<'a> Games<'a> {
         entrants: &'a [Entrant],
         most_per_seed: usize,
     ) -> Self {
-        let game = settings.game();
+        let game = settings.description();
         let lineups = |bots| game.lineups(bots).into_iter().take(most_per_seed).collect();
         Self {
             referee,
@@ -51,10 +51,10 @@ impl<'a> Games<'a> {
             Fixture { settings: self.settings.clone(), seed, seats, keep_journals: false };
         let mut replay = self.referee.play(&fixture)?.replay;
         // The backstop reads a clock, so the fault may have been the machine's.
-        if replay.outcome().has_too_slow() {
+        if replay.result().has_too_slow() {
             replay = self.referee.play(&fixture)?.replay;
         }
-        let outcome = replay.outcome();
+        let outcome = replay.result();
         let mut lost_turns = vec![0; table.len()];
         for (seat, bot) in lineup.iter().enumerate() {
             if let (Some(bot), Some(seat)) = (bot, outcome.seat(seat)) {

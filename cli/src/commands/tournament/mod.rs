@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stallmanite_formats::{Format, Options, Plan, PlanError, Tournament};
-use stallmanite_referee::Game;
+use stallmanite_referee::Description;
 
 use crate::options::{GameOptions, parse_seed, random_seed};
 use crate::terminal::{self, thousands};
@@ -94,7 +94,7 @@ impl FormatArgs {
         self.games_per_match.map_or(usize::MAX, |games| games as usize)
     }
 
-    fn plan(&self, game: Game, entrants: usize) -> Result<Plan> {
+    fn plan(&self, game: &Description, entrants: usize) -> Result<Plan> {
         let &Self { format, table_size, repeats, all_tables, rounds, group_size, advance, .. } =
             self;
         let options =
@@ -111,7 +111,7 @@ impl FormatArgs {
 
 pub fn run(args: Args) -> Result<()> {
     let settings = args.game.settings()?;
-    let game = settings.game();
+    let game = settings.description();
     // Whatever can be refused at once is refused before the first bot is built.
     args.format.plan(game, 2)?;
     let csv = args.csv.as_deref().map(CsvFile::check).transpose()?;

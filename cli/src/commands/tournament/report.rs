@@ -119,7 +119,7 @@ impl Report {
         let (plan, games_done) = (tournament.plan(), tournament.games_total(&results.matches));
         Self {
             id: (),
-            game: games.settings.game().name(),
+            game: games.settings.description().name(),
             format: plan.format(),
             status: "finished",
             entrants: plan.entrants(),

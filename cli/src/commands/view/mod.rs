@@ -35,6 +35,8 @@ pub struct Args {
     /// left out
     #[arg(value_name = "BOT", value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<BotArg>,
+    #[command(flatten)]
+    package: replay_file::Package,
     /// The port to serve on [default: any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -82,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 impl Showing {
     fn frames(&self) -> anyhow::Result<Vec<u8>> {
         let path = &self.args.file;
-        stallmanite_viewer::frames(&replay_file::bytes(path)?)
+        stallmanite_viewer::frames_of(&replay_file::read(path, &self.args.package)?)
             .map_err(|damage| replay_file::at_fault(path, damage.cause().clone()))
     }
 
@@ -90,7 +92,7 @@ impl Showing {
         if self.args.bots.is_empty() {
             return Ok(stallmanite_viewer::journals([]));
         }
-        let replay = replay_file::read(&self.args.file)?;
+        let replay = replay_file::read(&self.args.file, &self.args.package)?;
         let mut rerun = self.rerun.blocking_lock();
         if let Some((_, journals)) = rerun.as_ref().filter(|(known, _)| *known == replay) {
             return Ok(journals.clone());

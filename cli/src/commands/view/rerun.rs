@@ -13,7 +13,7 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
     let (referee, settings) = (referee()?, replay.settings());
     let modules = modules(replay, bots)?;
     let seat = |(index, digest): (usize, &Option<Digest>)| {
-        let Some(seat) = replay.outcome().seat(index) else { return Ok(None) };
+        let Some(seat) = replay.result().seat(index) else { return Ok(None) };
         let Some(module) = modules.iter().find(|module| Some(Digest::of(module)) == *digest) else {
             bail!(cause!(
                 "replay-bot-missing",
@@ -38,20 +38,20 @@ pub fn journals(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Value> {
         )
     );
 
-    let names = replay.game().seats();
+    let names = replay.description().seats();
     let first = modules.first().map(|module| Digest::of(module));
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|&seat| replay.modules()[seat] != first);
-    let journal = |seat: usize| Some((names[seat], played.journals[seat].as_ref()?));
+    let journal = |seat: usize| Some((names[seat].as_str(), played.journals[seat].as_ref()?));
     Ok(stallmanite_viewer::journals(order.into_iter().filter_map(journal)))
 }
 
 /// Those of `bots`, each of which must have played, then the house bots'.
 fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
-    let game = replay.game();
+    let game = replay.description();
     let mut modules = Vec::new();
     for bot in bots {
-        let module = bot.module(game)?;
+        let module = bot.module_for(game)?;
         ensure!(
             replay.modules().contains(&Some(Digest::of(&module))),
             cause!(
@@ -62,7 +62,7 @@ fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
         );
         modules.push(module);
     }
-    let house_bot = |name: String| Some(house::module(game.name(), &name)?.into_owned());
-    modules.extend(house::names(game.name()).into_iter().filter_map(house_bot));
+    let house_bot = |name: String| house::module_of(game, &name).ok()?;
+    modules.extend(house::names_of(game).into_iter().filter_map(house_bot));
     Ok(modules)
 }

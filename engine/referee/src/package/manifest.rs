@@ -140,7 +140,7 @@ impl Manifest {
     fn check(written: Written, text: &str) -> Result<Manifest, Mistake> {
         let (name, seats) = (&written.name, &written.seats);
         let wanted = "name must be up to 40 small letters, digits and hyphens, as in \"my-game\"";
-        require(name, is_word(name.get_ref(), '-'), wanted)?;
+        require(name, Manifest::is_name(name.get_ref()), wanted)?;
         let count = seats.get_ref().len();
         require(seats, (1..=MOST_SEATS).contains(&count), "seats must have 1 to 8 names")?;
         for (index, seat) in seats.get_ref().iter().enumerate() {
@@ -192,6 +192,11 @@ impl Manifest {
             french: written.fr.map(Spanned::into_inner).unwrap_or_default(),
             text: text.to_owned(),
         })
+    }
+
+    /// Whether a game may be called so.
+    pub fn is_name(name: &str) -> bool {
+        is_word(name, '-')
     }
 
     /// Its name for people, in a language (`en` or `fr`) if it has that one.

@@ -14,7 +14,7 @@ use crate::module::loader::Loader;
 use crate::sandbox::Setup;
 use crate::{
     Bot, BotResult, CheckError, Description, Diagnostic, Digest, GameFault, HostFault, Limits,
-    Lineup, PlayError, Referee, Registry, RuleSettings, SeatOutcome, SettingError,
+    Lineup, PlayError, Referee, Registry, RuleSettings, SeatOutcome, SettingError, Versions,
 };
 
 /// How many bots can play a game for one at the same table, each by itself.
@@ -95,7 +95,7 @@ impl PackageRules {
             abi: &BOT_ABI,
             default_fuel: manifest.fuel,
             first_opponent: "random",
-            rules_version: 1,
+            rules_version: Versions::OF_PACKAGES.rules,
             earlier: None,
             package: self.code.as_ref().map(|code| code.package.clone()),
             rules: Box::new(self),

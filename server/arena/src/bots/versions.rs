@@ -3,10 +3,10 @@
 use chrono::{DateTime, Utc};
 use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
-use stallmanite_kit::house;
 
 use crate::caller::HOUSE_ID;
-use crate::contests::{ContestRow, engine};
+use crate::contests::{ContestRow, Ruleset, engine};
+use crate::packages::{HouseBot, house_bots};
 use crate::queue::{self, Batch, Lane, NewMatch};
 use crate::text::BotName;
 use crate::{MatchKind, NamedFile, Result, chance};
@@ -77,7 +77,7 @@ pub(crate) async fn queue_trial(
     .fetch_all(&mut *db)
     .await?;
     version_ids.insert(0, version_id);
-    let lane = Lane::new(MatchKind::Trial, owner_id, &engine(game));
+    let lane = Lane::new(MatchKind::Trial, owner_id, &engine(&game));
     let trial = NewMatch { version_ids, seed: chance::seed()?, games: 1, leg: None };
     let ids = queue::schedule(db, &Batch::of(contest, lane), &[trial]).await?;
     let query = sqlx::query("UPDATE versions SET trial_match_id = $2 WHERE id = $1");
@@ -96,12 +96,37 @@ pub(crate) async fn set_house_bots(
         sqlx::query(query).bind(HOUSE_ID).bind(contest.id).execute(db).await?;
         return Ok(());
     }
-    let game = &contest.ruleset.game;
-    for name in house::names(game) {
-        let Some(module) = house::module(game, &name) else { continue };
-        if let Some(bot_id) = add_bot(db, contest, HOUSE_ID, &BotName::parse(&name)?).await? {
-            add_version(db, bot_id, (&module, "rust"), None, Utc::now()).await?;
+    for bot in house_bots(db, &contest.ruleset).await? {
+        enter(db, contest, &bot).await?;
+    }
+    Ok(())
+}
+
+async fn enter(db: &mut PgConnection, contest: &ContestRow, bot: &HouseBot) -> Result<()> {
+    if let Some(bot_id) = add_bot(db, contest, HOUSE_ID, &BotName::parse(&bot.name)?).await? {
+        add_version(db, bot_id, (&bot.module, &bot.language), None, Utc::now()).await?;
+    }
+    Ok(())
+}
+
+/// Brings the house bots of an `earlier` version of the contest's package up to the present one's.
+pub(crate) async fn renew_house_bots(db: &mut PgConnection, contest: &ContestRow, earlier: &Ruleset) -> Result<()> {
+    let mut gone = house_bots(db, earlier).await?;
+    for bot in house_bots(db, &contest.ruleset).await? {
+        let Some(before) = gone.extract_if(.., |old| old.name == bot.name).next() else {
+            enter(db, contest, &bot).await?;
+            continue;
+        };
+        let query = sqlx::query_scalar(
+            "SELECT id FROM bots WHERE contest_id = $1 AND owner_id = $2 AND name = $3 AND NOT withdrawn",
+        );
+        let entered = query.bind(contest.id).bind(HOUSE_ID).bind(&bot.name).fetch_optional(&mut *db);
+        if let Some(bot_id) = entered.await?.filter(|_| before.module != bot.module) {
+            add_version(db, bot_id, (&bot.module, &bot.language), None, Utc::now()).await?;
         }
     }
+    let query = sqlx::query("UPDATE bots SET withdrawn = true WHERE contest_id = $1 AND owner_id = $2 AND name = ANY($3)");
+    let gone: Vec<_> = gone.into_iter().map(|bot| bot.name).collect();
+    query.bind(contest.id).bind(HOUSE_ID).bind(gone).execute(db).await?;
     Ok(())
 }

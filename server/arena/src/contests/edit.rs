@@ -14,7 +14,7 @@ use crate::changes::announce;
 use crate::course::{lock_teams, require_room, rule};
 use crate::{
     Arena, Caller, Contest, ContestChanges, ContestDetails, ContestOptions, Error, NewContest,
-    Result, bots, text,
+    Result, bots, packages, text,
 };
 
 impl Arena {
@@ -33,7 +33,7 @@ impl Arena {
         caller.require_admin()?;
         let slug = new.slug.clone();
         let mut tx = self.begin().await?;
-        create(&mut tx, new).await?;
+        create(&mut tx, new, options.game_version).await?;
         let contest = ContestRow::unguarded(&mut tx, &slug).await?;
         apply_options(&mut tx, &contest, options).await?;
         tx.commit().await?;
@@ -63,8 +63,9 @@ impl Arena {
         lock_teams(&mut tx, &access).await?;
         let contest = access.lock(&mut tx).await?;
         let before = stored(&mut tx, &contest).await?;
+        let version = options.game_version;
         apply_options(&mut tx, &contest, options).await?;
-        apply(&mut tx, contest, changes).await?;
+        apply(&mut tx, contest, changes, version).await?;
         let changed = differences(&before, stored(&mut tx, &access).await?);
         if !changed.is_empty() {
             rule(&mut tx, &access, "settings", "", &changed.join(", ")).await?;
@@ -77,8 +78,9 @@ impl Arena {
 /// The contest's fields and its game's settings, by name.
 async fn stored(db: &mut PgConnection, contest: &ContestRow) -> Result<Map<String, Value>> {
     let query = sqlx::query_scalar(
-        "SELECT to_jsonb(c) - 'ruleset_id' || settings FROM contests c
-         JOIN rulesets r ON r.id = ruleset_id WHERE c.id = $1",
+        "SELECT settings || (to_jsonb(c) - 'ruleset_id') || jsonb_build_object('game_version', version)
+         FROM contests c JOIN rulesets r ON r.id = ruleset_id
+         LEFT JOIN game_packages ON sha256 = package WHERE c.id = $1",
     );
     let Json(fields) = query.bind(contest.id).fetch_one(db).await?;
     Ok(fields)
@@ -132,9 +134,10 @@ pub(super) fn check_slug(slug: &str) -> Result<()> {
     if text::is_slug(slug) { Ok(()) } else { Err(Error::invalid("slug", rule)) }
 }
 
-pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()> {
+pub(super) async fn create(db: &mut PgConnection, new: NewContest, version: Option<u32>) -> Result<()> {
     check_slug(&new.slug)?;
-    let ruleset = Ruleset::store(db, &new.game, new.settings.unwrap_or_default()).await?;
+    let game = packages::find(db, &new.game, version).await?;
+    let ruleset = Ruleset::store(db, &game, new.settings.unwrap_or_default()).await?;
     let inserted = sqlx::query(
         "WITH new AS (INSERT INTO contests (slug, name, ruleset_id, house_bots)
                       VALUES ($1, $1, $2, false) ON CONFLICT DO NOTHING RETURNING id)
@@ -159,10 +162,10 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
         log_cap_mib: new.log_cap_mib,
     };
     let contest = ContestRow::unguarded(db, &new.slug).await?;
-    apply(db, contest, changes).await
+    apply(db, contest, changes, None).await
 }
 
-async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) -> Result<()> {
+async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges, version: Option<u32>) -> Result<()> {
     let name = text::line("name", Some(changes.name.as_ref().unwrap_or(&old.name)), 200)?
         .ok_or_else(|| Error::invalid("name", cause!("blank", "must not be blank")))?;
     let description = changes.description.as_ref().unwrap_or(&old.description);
@@ -179,14 +182,8 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
     if reopens {
         old.require_unpublished()?;
     }
-    let ruleset_id = match changes.settings {
-        None => old.ruleset.id,
-        Some(changed) => {
-            let mut settings = old.ruleset.settings.0.clone();
-            settings.extend(changed);
-            Ruleset::store(db, &old.ruleset.game, settings).await?.id
-        }
-    };
+    let ruleset = changed_ruleset(db, &old.ruleset, changes.settings, version).await?;
+    let ruleset_id = ruleset.id;
     let house_bots = changes.house_bots.unwrap_or(old.house_bots);
     sqlx::query(
         "UPDATE contests SET name = $2, description = $3, join_code = $4, opens_at = $5,
@@ -218,11 +215,35 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
         let stale = sqlx::query("DELETE FROM ratings WHERE contest_id = $1");
         stale.bind(old.id).execute(&mut *db).await?;
     }
+    let is_new_version = ruleset.package != old.ruleset.package;
+    let contest = ContestRow { ruleset, ..old.clone() };
+    contest.share_package(db).await?;
     if house_bots != old.house_bots {
-        bots::set_house_bots(db, &old, house_bots).await?;
+        bots::set_house_bots(db, &contest, house_bots).await?;
+    } else if house_bots && is_new_version {
+        bots::renew_house_bots(db, &contest, &old.ruleset).await?;
     }
     bots::entrants_changed(db, old.id, &old.slug).await?;
     announce(db, old.changed()).await
+}
+
+async fn changed_ruleset(
+    db: &mut PgConnection,
+    old: &Ruleset,
+    changed: Option<Map<String, Value>>,
+    version: Option<u32>,
+) -> Result<Ruleset> {
+    let (game, mut settings) = match version {
+        None if changed.is_none() => return Ok(old.clone()),
+        None => (old.game()?, old.settings.0.clone()),
+        Some(_) => {
+            let game = packages::find(db, &old.game, version).await?;
+            let settings = old.carried_to(&game)?;
+            (game, settings)
+        }
+    };
+    settings.extend(changed.unwrap_or_default());
+    Ruleset::store(db, &game, settings).await
 }
 
 fn number(field: &str, value: Option<u32>, allowed: RangeInclusive<u32>) -> Result<Option<i32>> {

@@ -1,6 +1,6 @@
 //! What a new database starts with.
 
-use stallmanite_referee::Game;
+use stallmanite_referee::Registry;
 
 use super::edit;
 use crate::caller::ADMIN_ID;
@@ -20,11 +20,11 @@ impl Arena {
             return Ok(None);
         }
         // Contests are listed newest first.
-        for game in Game::ALL.iter().rev().filter(|_| demo).map(|game| game.name()) {
+        for game in Registry::built_in().games().iter().rev().filter(|_| demo).map(|game| game.name()) {
             let name = game[..1].to_uppercase() + &game[1..];
             let new =
                 NewContest { slug: game.into(), name, game: game.into(), ..Default::default() };
-            match edit::create(&mut tx, new).await {
+            match edit::create(&mut tx, new, None).await {
                 Ok(()) | Err(Error::SlugTaken(_)) => {}
                 Err(error) => return Err(error),
             }

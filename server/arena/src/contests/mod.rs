@@ -52,8 +52,9 @@ pub(crate) struct ContestRow {
 macro_rules! select_contests {
     ($rest:literal) => {
         concat!(
-            "SELECT c.*, r.game, r.settings, n.board_revision, n.ranked_games FROM contests c
-             JOIN rulesets r ON r.id = c.ruleset_id
+            "SELECT c.*, r.game, r.settings, r.package, p.manifest, n.board_revision, n.ranked_games
+             FROM contests c JOIN rulesets r ON r.id = c.ruleset_id
+             LEFT JOIN game_packages p ON p.sha256 = r.package
              JOIN contest_counters n ON n.contest_id = c.id ",
             $rest
         )
@@ -121,6 +122,15 @@ impl ContestRow {
         Ok(())
     }
 
+    /// Lets whoever sees the contest have the package that it plays now, for good.
+    pub async fn share_package(&self, db: &mut PgConnection) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO contest_packages SELECT $1, $2 WHERE $2::bytea IS NOT NULL ON CONFLICT DO NOTHING",
+        );
+        query.bind(self.id).bind(self.ruleset.package).execute(db).await?;
+        Ok(())
+    }
+
     pub fn changed(&self) -> Change {
         Change::Contest { contest: self.slug.clone() }
     }
@@ -131,7 +141,11 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> 
         "SELECT count(*), (SELECT count(*) FROM milestones WHERE contest_id = $1) FROM bots
          WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
     );
-    let (bots, milestones) = query.bind(access.id).fetch_one(db).await?;
+    let (bots, milestones) = query.bind(access.id).fetch_one(&mut *db).await?;
+    let package = match access.ruleset.package {
+        Some(sha256) => Some(crate::packages::show(db, access.caller(), sha256).await?),
+        None => None,
+    };
     let row = ContestRow::clone(access);
     let base = Contest {
         bots,
@@ -159,6 +173,7 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> 
     };
     Ok(ContestDetails {
         base,
+        package,
         visibility: row.visibility,
         show_owners: row.show_owners,
         team_size: row.team_size,

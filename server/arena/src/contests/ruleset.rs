@@ -1,12 +1,13 @@
 //! A game with its settings, as stored.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value};
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use stallmanite_cause::Cause;
-use stallmanite_referee::{Game, Settings, Versions};
+use stallmanite_referee::{Description, Registry, Settings, Versions};
 
-use crate::{Error, Result};
+use crate::{Error, Result, packages};
 
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub(crate) struct Ruleset {
@@ -14,49 +15,100 @@ pub(crate) struct Ruleset {
     pub id: i64,
     pub game: String,
     pub settings: Json<Map<String, Value>>,
+    /// A package's SHA-256 and its `game.toml`.
+    pub package: Option<[u8; 32]>,
+    pub manifest: Option<String>,
+}
+
+macro_rules! select_rulesets {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id AS ruleset_id, game, settings, package, manifest FROM rulesets
+             LEFT JOIN game_packages ON sha256 = package ",
+            $rest
+        )
+    };
 }
 
 impl Ruleset {
     /// Checks an organiser's settings, and finds or stores them with the defaults filled in.
     pub async fn store(
         db: &mut PgConnection,
-        game: &str,
+        game: &Description,
         asked: Map<String, Value>,
     ) -> Result<Self> {
-        let game: Game =
-            game.parse().map_err(|error| Error::invalid("game", Cause::verbatim(error)))?;
-        let settings = Settings::resolve(game, &asked)
+        let settings = Settings::new(game, &asked)
             .map_err(|error| Error::invalid(format!("settings.{}", error.field), error.message))?;
         // What an older release stored lacks the settings added since, and may be the same for all
         // that. A second ruleset would take its games out of the ratings.
-        let query =
-            "SELECT id AS ruleset_id, game, settings FROM rulesets WHERE game = $1 ORDER BY id";
-        let stored: Vec<Self> = sqlx::query_as(query).bind(game.name()).fetch_all(&mut *db).await?;
+        let package = game.sha256().map(|sha256| sha256.0);
+        let query = select_rulesets!("WHERE game = $1 AND package IS NOT DISTINCT FROM $2 ORDER BY id");
+        let stored: Vec<Self> = sqlx::query_as(query).bind(game.name()).bind(package).fetch_all(&mut *db).await?;
         if let Some(same) =
             stored.into_iter().find(|old| old.settings().is_ok_and(|old| old == settings))
         {
             return Ok(same);
         }
-        let ruleset = sqlx::query_as(
-            "INSERT INTO rulesets (game, settings) VALUES ($1, $2)
-             ON CONFLICT (game, settings) DO UPDATE SET game = $1
-             RETURNING id AS ruleset_id, game, settings",
+        let query = sqlx::query_scalar(
+            "INSERT INTO rulesets (game, settings, package) VALUES ($1, $2, $3)
+             ON CONFLICT (game, coalesce(package, ''), settings) DO UPDATE SET game = $1
+             RETURNING id",
         );
-        Ok(ruleset.bind(game.name()).bind(Json(settings.to_json())).fetch_one(db).await?)
+        let (game, manifest) = (game.name().to_owned(), game.manifest().map(|it| it.text().to_owned()));
+        let settings = Json(settings.to_json());
+        let id = query.bind(&game).bind(&settings).bind(package).fetch_one(db).await?;
+        Ok(Self { id, game, settings, package, manifest })
     }
 
-    pub fn game(&self) -> Result<Game> {
-        self.game.parse().map_err(|error| Error::internal(format!("{error}")))
+    /// The games of these rulesets, by id.
+    pub async fn games(db: &mut PgConnection, ids: &[i64]) -> Result<HashMap<i64, Description>> {
+        let query = sqlx::query_as(select_rulesets!("WHERE id = ANY($1)"));
+        let all: Vec<Self> = query.bind(ids).fetch_all(db).await?;
+        all.iter().map(|ruleset| Ok((ruleset.id, ruleset.game()?))).collect()
     }
 
+    /// A package comes without its files: [`Arena::with_files`](crate::Arena::with_files) adds them.
+    pub fn game(&self) -> Result<Description> {
+        match self.manifest.as_ref().zip(self.package) {
+            Some((manifest, sha256)) => packages::describe(manifest, sha256),
+            None => Registry::built_in().named(&self.game).cloned().map_err(Error::internal),
+        }
+    }
+
+    /// For checking bots, and for showing. To play, see `Arena::playable_settings`.
     pub fn settings(&self) -> Result<Settings> {
-        Settings::resolve(self.game()?, &self.settings).map_err(Error::internal)
+        Settings::new(&self.game()?, &self.settings).map_err(Error::internal)
+    }
+
+    /// The settings to take to another version of its game: those that an organiser changed, if
+    /// that version still has them.
+    pub fn carried_to(&self, next: &Description) -> Result<Map<String, Value>> {
+        let [before, after] = [&self.game()?, next].map(|game| Settings::defaults(game).to_json());
+        let mut settings = self.settings.0.clone();
+        settings.retain(|key, value| before.get(key) != Some(value) && after.contains_key(key));
+        Ok(settings)
     }
 }
 
 /// Names all that decides a game besides its bots, settings and seed. A worker takes only the
 /// matches that were scheduled under its own.
-pub(crate) fn engine(game: Game) -> String {
-    let Versions { rules, abi, metering } = Versions::current(game);
-    format!("{}/rules-{rules}/abi-{abi}/metering-{metering}", game.name())
+pub(crate) fn engine(game: &Description) -> String {
+    match game.sha256() {
+        Some(_) => package_engine(),
+        None => engine_of(game.name(), Versions::of(game)),
+    }
+}
+
+/// Every [`engine`] that this release has.
+pub(crate) fn engines() -> impl Iterator<Item = String> {
+    Registry::built_in().games().iter().map(engine).chain([package_engine()])
+}
+
+/// Any worker can fetch any package, so they share one.
+fn package_engine() -> String {
+    engine_of("package", Versions::OF_PACKAGES)
+}
+
+fn engine_of(name: &str, Versions { rules, abi, metering }: Versions) -> String {
+    format!("{name}/rules-{rules}/abi-{abi}/metering-{metering}")
 }

@@ -34,9 +34,9 @@ fn code(source: NamedFile) -> Vec<File> {
 }
 
 /// The code that everyone was given.
-fn starters(game: &str) -> Fingerprint {
+fn starters(game: &stallmanite_referee::Description) -> Fingerprint {
     let zips =
-        Starter::language_names(game).into_iter().filter_map(|it| Starter::download(game, it));
+        Starter::language_names(game.abi()).into_iter().filter_map(|it| Starter::download_for(game, it));
     let prints = zips.map(|(name, bytes)| {
         Fingerprint::of(&code(NamedFile { name, bytes }), &Fingerprint::default())
     });
@@ -77,7 +77,8 @@ impl Arena {
         for entrant in entrants.into_iter().filter(|entrant| entrant.owner_id != HOUSE_ID) {
             entries.push(self.entry(contest.id, entrant).await?);
         }
-        blocking(move || resemblances(&entries, &starters(&contest.ruleset.game))).await
+        let game = self.with_files(contest.ruleset.game()?).await?;
+        blocking(move || resemblances(&entries, &starters(&game))).await
     }
 
     /// The sources that count for two bots, with the lines that they share. For staff.
@@ -96,7 +97,8 @@ impl Arena {
             let entrant = field.iter().find(|each| each.bot_id == bot.id).cloned();
             pair.push(self.entry(contest.id, entrant.ok_or(Error::NotFound("bot"))?).await?);
         }
-        blocking(move || compare(pair, &starters(&contest.ruleset.game))).await
+        let game = self.with_files(contest.ruleset.game()?).await?;
+        blocking(move || compare(pair, &starters(&game))).await
     }
 }
 

@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use chrono::Utc;
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
-use stallmanite_kit::house;
 
 use crate::access::Access;
 use crate::bots::{self, BotRow, entrants_changed};
@@ -112,8 +111,9 @@ async fn opponent(db: &mut PgConnection, contest: &ContestRow, typed: &str) -> R
     {
         return Ok(bot.active_version_id);
     }
-    if let Some(module) = house::module(&contest.ruleset.game, name) {
-        return sparring_partner(db, contest, HOUSE_ID, name, &module).await;
+    let house = crate::packages::house_bots(db, &contest.ruleset).await?;
+    if let Some(bot) = house.iter().find(|bot| bot.name == name) {
+        return sparring_partner(db, contest, HOUSE_ID, name, &bot.module).await;
     }
     let problem = match bot {
         Some(_) => cause!("contestants-bot", "is a contestant's, not a house bot or staff's own"),

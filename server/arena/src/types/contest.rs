@@ -84,6 +84,9 @@ pub struct ContestOptions {
     pub languages: Option<Option<Vec<String>>>,
     /// Whether to refuse ready modules. Default: false.
     pub source_only: Option<bool>,
+    /// Which version of a package to play. Default: the newest when the contest is made. Changing
+    /// it starts the ratings again and renews the house bots; running tournaments keep theirs.
+    pub game_version: Option<u32>,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard.

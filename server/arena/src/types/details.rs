@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use stallmanite_cause::Cause;
+use stallmanite_referee::{Description, Registry};
 use utoipa::ToSchema;
 
 use super::{
@@ -99,6 +100,8 @@ pub struct LeaderboardRowDetails {
 pub struct ContestDetails {
     #[serde(flatten)]
     pub base: Contest,
+    /// The version of an organiser's own game that it plays; `null` for a built-in game.
+    pub package: Option<super::GamePackage>,
     pub visibility: Visibility,
     pub show_owners: bool,
     pub team_size: i32,
@@ -114,6 +117,15 @@ pub struct ContestDetails {
     pub staff: bool,
     /// The caller's own deadline, if their team has an extension.
     pub extension: Option<DateTime<Utc>>,
+}
+
+impl ContestDetails {
+    /// Its game's seats, colours and settings. A package comes without its files, which
+    /// [`Arena::contest_game`](crate::Arena::contest_game) has.
+    pub fn game_description(&self) -> &Description {
+        let built_in = || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
+        self.package.as_ref().map_or_else(built_in, |package| &package.game)
+    }
 }
 
 /// The work that waits, who is there to do it, and what went wrong.

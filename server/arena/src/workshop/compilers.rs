@@ -17,7 +17,7 @@ pub(crate) struct Compilers {
 }
 
 impl Compilers {
-    pub(super) fn builder(&self) -> io::Result<&Builder> {
+    pub(crate) fn builder(&self) -> io::Result<&Builder> {
         if let Some(builder) = self.builder.get() {
             return Ok(builder);
         }

@@ -78,7 +78,7 @@ impl Findings {
 }
 
 impl Diagnostic {
-    pub(super) fn new(file: String, line: u32, column: u32, message: String) -> Self {
+    pub(crate) fn new(file: String, line: u32, column: u32, message: String) -> Self {
         Self { file, line: line.max(1), column: column.max(1), message }
     }
 }

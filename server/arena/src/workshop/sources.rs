@@ -1,7 +1,7 @@
 //! Starters and earlier versions, as files for the editor.
 
 use stallmanite_kit::{Project, Starter};
-use stallmanite_referee::Script;
+use stallmanite_referee::{Description, Script};
 
 use super::module::allow;
 use crate::access::Access;
@@ -11,11 +11,11 @@ use crate::{Arena, Caller, Error, Result, SourceFile, SourceFiles};
 /// As in the starter's zip, which the editor puts a draft in.
 const STARTER_NAME: &str = "my-bot";
 
-fn editable(game: &str, language: &str, main: &str, files: &[(String, Vec<u8>)]) -> SourceFiles {
-    let starter = Starter::named(game, language, STARTER_NAME).ok();
+fn editable(game: &Description, language: &str, main: &str, files: &[(String, Vec<u8>)]) -> SourceFiles {
+    let starter = Starter::named(game.abi(), language, STARTER_NAME).ok();
     let is_scaffolding = |path: &str| {
         let own = |starter: &Starter| starter.files().iter().any(|(own, _)| own == path);
-        path != main && (path == "ia_user.h" || starter.as_ref().is_some_and(own))
+        path != main && (path == "rules.md" || path == "ia_user.h" || starter.as_ref().is_some_and(own))
     };
     let text = |(path, bytes): &(String, Vec<u8>)| {
         let text = stallmanite_text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
@@ -31,13 +31,13 @@ impl Arena {
     /// The starter in each of a contest's languages, without the files that only tools read.
     pub async fn starters(&self, caller: &Caller, slug: &str) -> Result<Vec<SourceFiles>> {
         let contest = Access::to(&mut *self.connection().await?, caller, slug).await?;
-        let game = &contest.ruleset.game;
+        let game = &self.with_files(contest.ruleset.game()?).await?;
         let files = |language| {
             allow(&contest, language).ok()?;
-            let starter = Starter::named(game, language, STARTER_NAME).ok()?;
+            let starter = Starter::for_game(game, game.name(), language, STARTER_NAME).ok()?;
             Some(editable(game, language, starter.code(), starter.files()))
         };
-        Ok(Starter::language_names(game).into_iter().filter_map(files).collect())
+        Ok(Starter::language_names(game.abi()).into_iter().filter_map(files).collect())
     }
 
     /// A version's source as text files. For those who may have [`Arena::source`].
@@ -48,7 +48,7 @@ impl Arena {
         name: &str,
         version: i32,
     ) -> Result<SourceFiles> {
-        let game = self.contest(caller, slug).await?.game;
+        let game = self.contest_details(caller, slug).await?.game_description().clone();
         let files = match self.source(caller, slug, name, version).await {
             Ok(source) => {
                 let project = blocking(move || Project::read(&source.name, &source.bytes)).await?;

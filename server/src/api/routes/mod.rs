@@ -12,6 +12,7 @@ mod logs;
 mod marks;
 mod matches;
 mod members;
+mod packages;
 mod removed_bots;
 mod server;
 mod starters;
@@ -30,6 +31,7 @@ pub(super) fn all() -> Routes {
     let groups = [
         accounts::routes(),
         contests::routes(),
+        packages::routes(),
         uploads::routes(),
         hand_ins::routes(),
         bots::routes(),

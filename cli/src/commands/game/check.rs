@@ -1,0 +1,63 @@
+use anyhow::bail;
+use clap::ValueHint;
+use serde_json::json;
+use stallmanite_kit::{games, house};
+use stallmanite_referee::{Package, Referee, ScriptLanguage};
+
+use crate::games::GameArg;
+use crate::terminal::{self, thousands};
+use crate::{bot, runtimes};
+
+/// Put a game through the checks of an upload
+///
+/// It plays the house bots and starters on many seeds, twice, and with each setting at its
+/// extremes. Then it plays bots that lose turns or answer junk, and draws every frame.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game's folder or zip
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    game: GameArg,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let (package, referee) = (args.game.package()?, bot::referee()?);
+    prepare(&package, &referee)?;
+    let (name, sha256) = (&package.manifest().name, package.sha256());
+    let spinner = terminal::spinner(format!("Checking {name}"));
+    let checked = games::check(&package, &referee, &house::builder()?);
+    spinner.finish_and_clear();
+    let (found, house_bots) = checked?;
+    let house_bots: Vec<_> = house_bots.iter().map(|bot| bot.name.as_str()).collect();
+    if args.json {
+        terminal::print_json(&json!({
+            "name": name, "sha256": sha256, "house_bots": house_bots,
+            "games": found.games, "frames": found.frames, "faults": found.faults,
+        }))?;
+    } else if found.faults.is_empty() {
+        let (games, frames) = (thousands(found.games as u64), thousands(found.frames as u64));
+        let bots = if house_bots.is_empty() { "none".to_owned() } else { house_bots.join(", ") };
+        terminal::print(format_args!(
+            "{name} is sound, after {games} games and {frames} frames.\nHouse bots: {bots}\nSHA-256: {sha256}"
+        ))?;
+    }
+    match found.faults.len() {
+        0 => Ok(()),
+        count => {
+            let faults: Vec<_> = found.faults.iter().map(|fault| format!("\n\n{}", fault.in_short())).collect();
+            bail!("{name} has {count} fault{}:{}", if count == 1 { "" } else { "s" }, faults.concat())
+        }
+    }
+}
+
+/// Explains the wait for each runtime that the package needs.
+fn prepare(package: &Package, referee: &Referee) -> anyhow::Result<()> {
+    for (path, _) in package.files_in("") {
+        if let Some(language) = ScriptLanguage::of_file(path) {
+            runtimes::prepare(language, referee)?;
+        }
+    }
+    Ok(())
+}

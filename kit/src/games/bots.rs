@@ -1,0 +1,162 @@
+//! A package's house bots and starters.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use stallmanite_languages::{Script, ScriptLanguage};
+use stallmanite_referee::package::{GameCheck, SampleBot};
+use stallmanite_referee::{Diagnostic, GameFault, HostFault, Package, PlayError, Referee};
+
+use crate::{Builder, BuilderError, Project, archive};
+
+/// A house bot, built.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BuiltBot {
+    /// What follows `house:`.
+    pub name: String,
+    /// One of [`Project::languages`], or `wasm`.
+    pub language: &'static str,
+    /// Its main file, and its module.
+    pub bot: SampleBot,
+}
+
+/// A file of `bots/` or `starters/` that is a bot, or a folder there.
+pub(crate) struct Sample {
+    pub name: String,
+    /// From the package's folder.
+    path: String,
+    code: Result<Code, String>,
+}
+
+enum Code {
+    Module(Vec<u8>),
+    Source(Project),
+}
+
+impl Sample {
+    pub fn all(package: &Package, folder: &str) -> Vec<Sample> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (path, bytes) in package.files_in(folder) {
+            let (top, inside) = path.split_once('/').unwrap_or((path, ""));
+            groups.entry(top).or_default().push((inside.to_owned(), bytes.to_vec()));
+        }
+        let sample = |(top, mut files): (&str, Vec<archive::File>)| {
+            let is_file = files[0].0.is_empty();
+            let stem = Path::new(top).file_stem().and_then(|stem| stem.to_str()).filter(|_| is_file);
+            let code = match is_file {
+                true if top.ends_with(".wasm") => Ok(Code::Module(files.remove(0).1)),
+                true if !Project::is_meant_by(top, &files[0].1) => return None,
+                true => Project::read(top, &files[0].1).map(Code::Source),
+                false => Project::read("bot.zip", &archive::zip(top, &files)).map(Code::Source),
+            };
+            let path = match &code {
+                Ok(Code::Source(project)) if !is_file => format!("{folder}{top}/{}", project.main()),
+                _ => format!("{folder}{top}"),
+            };
+            let (name, code) = (stem.unwrap_or(top).to_owned(), code.map_err(|it| it.to_string()));
+            Some(Sample { name, path, code })
+        };
+        groups.into_iter().filter_map(sample).collect()
+    }
+
+    fn language(&self) -> &'static str {
+        match &self.code {
+            Ok(Code::Source(project)) => project.language(),
+            _ => "wasm",
+        }
+    }
+
+    fn fault(&self, message: impl std::fmt::Display) -> PlayError {
+        GameFault::from(Diagnostic::new(&self.path, 0, message)).into()
+    }
+
+    /// Source that needs a compiler is built confined, as a contestant's is.
+    pub fn build(&self, builder: &Builder) -> Result<SampleBot, PlayError> {
+        let module = match self.code.as_ref().map_err(|problem| self.fault(problem))? {
+            Code::Module(module) => module.clone(),
+            Code::Source(project) => match ScriptLanguage::named(project.language()) {
+                Some(language) => Script::new(language, project.main(), project.files().to_vec()).to_module(),
+                None => builder.build(project).map_err(|error| self.explain(error))?,
+            },
+        };
+        Ok(SampleBot::new(self.path.clone(), module))
+    }
+
+    fn explain(&self, error: BuilderError) -> PlayError {
+        match error {
+            BuilderError::Refused(refused) => match refused.diagnostics.first() {
+                Some(first) => {
+                    let inside = Diagnostic::new(&first.file, first.line, &first.message);
+                    GameFault::from(SampleBot::place(&self.path, inside)).into()
+                }
+                None => self.fault(refused.cause),
+            },
+            BuilderError::Unavailable(advice) => self.fault(format_args!(
+                "it cannot be built here, so put its .wasm file in its place. {advice}"
+            )),
+            BuilderError::Host(error) => HostFault(error.to_string()).into(),
+        }
+    }
+}
+
+/// A package's own starter in the language of the file `like`.
+pub(crate) fn starter_in(package: &Package, like: &str) -> Option<Project> {
+    let language = crate::project::language_of(like)?;
+    Sample::all(package, "starters/").into_iter().find_map(|sample| match sample.code {
+        Ok(Code::Source(project)) if project.language() == language => Some(project),
+        _ => None,
+    })
+}
+
+/// Builds a package's house bots, in the order of their names.
+pub fn house_bots(package: &Package, builder: &Builder) -> Vec<Result<BuiltBot, PlayError>> {
+    let samples = Sample::all(package, "bots/");
+    let build = |(index, sample): (usize, &Sample)| {
+        crate::check_bot_name(&sample.name).map_err(|cause| sample.fault(format_args!("its name {cause}")))?;
+        if samples[..index].iter().any(|other| other.name.to_lowercase() == sample.name.to_lowercase()) {
+            return Err(sample.fault(format_args!("two house bots are called {}", sample.name)));
+        }
+        Ok(BuiltBot { name: sample.name.clone(), language: sample.language(), bot: sample.build(builder)? })
+    };
+    samples.iter().enumerate().map(build).collect()
+}
+
+/// What `game check` and an upload do: builds a package's bots and tries it with them. A starter in
+/// a language that this machine cannot build is passed over. It blocks for seconds.
+pub fn check(
+    package: &Package,
+    referee: &Referee,
+    builder: &Builder,
+) -> Result<(GameCheck, Vec<BuiltBot>), HostFault> {
+    let mut faults = Vec::new();
+    let house = sound(house_bots(package, builder), &mut faults)?;
+    let can_build = |sample: &&Sample| match &sample.code {
+        Ok(Code::Source(project)) if Builder::LANGUAGES.contains(&project.language()) => {
+            builder.prepare(Builder::toolchain_for(project)).is_ok()
+        }
+        _ => true,
+    };
+    let starters = Sample::all(package, "starters/");
+    let starters = starters.iter().filter(can_build).map(|sample| sample.build(builder));
+    let mut bots: Vec<_> = house.iter().map(|built| built.bot.clone()).collect();
+    bots.extend(sound(starters, &mut faults)?);
+    let mut found = referee.check_game(package, &bots)?;
+    found.faults.extend(faults);
+    Ok((found, house))
+}
+
+fn sound<T>(
+    built: impl IntoIterator<Item = Result<T, PlayError>>,
+    faults: &mut Vec<GameFault>,
+) -> Result<Vec<T>, HostFault> {
+    let mut sound = Vec::new();
+    for each in built {
+        match each {
+            Ok(bot) => sound.push(bot),
+            Err(PlayError::Game(fault)) => faults.push(*fault),
+            Err(other) => return Err(HostFault(other.to_string())),
+        }
+    }
+    Ok(sound)
+}

@@ -1,0 +1,43 @@
+// The rules. Try them with `stallmanite game check .`
+import { random } from "stallmanite";
+
+export class Game {
+  /** @param {number} _seats @param {{ stones: number }} settings */
+  constructor(_seats, settings) {
+    this.stones = settings.stones + random(6);
+    this.seat = 0;
+  }
+
+  /** The seats that act now, together; none when the game is over. */
+  toMove() {
+    return this.stones > 0 ? [this.seat] : [];
+  }
+
+  /** All that this seat may know. @param {number} seat */
+  view(seat) {
+    return { you: seat, stones: this.stones };
+  }
+
+  /** Actions come from strangers, so they may be anything. A lost turn's is null. @param {Record<number, any>} actions */
+  step(actions) {
+    const taken = actions[this.seat];
+    const isLegal = Number.isInteger(taken) && taken >= 1 && taken <= Math.min(3, this.stones);
+    const remarks = isLegal ? {} : { [this.seat]: `${JSON.stringify(taken)} stones cannot be taken, so you took 1` };
+    this.stones -= isLegal ? taken : 1;
+    if (this.stones > 0) this.seat = 1 - this.seat;
+    return remarks;
+  }
+
+  scores() {
+    return [0, 1].map((seat) => Number(this.stones === 0 && seat === this.seat));
+  }
+
+  /** Only the viewer calls it, and it must not change the game. */
+  draw() {
+    const label = { shape: "text", x: 400, y: 60, text: `${this.stones} left`, size: 40, fill: `seat:${this.seat}` };
+    const stones = Array.from({ length: this.stones }, (_, n) => {
+      return { shape: "circle", x: 50 + 50 * (n % 15), y: 160 + 70 * Math.floor(n / 15), radius: 20, fill: "#9aa7b8" };
+    });
+    return [label, ...stones];
+  }
+}

@@ -1,0 +1,3 @@
+def play(view: dict[str, int]) -> int:
+    """Takes as many as it can. Start improving here."""
+    return min(3, view["stones"])

@@ -1,0 +1,67 @@
+//! The rules. `stallmanite game check .` builds them into `game.wasm`, and tries them.
+
+use serde::{Deserialize, Serialize};
+use stallmanite_sdk::json::{Actions, Game, Remarks, Shape};
+
+stallmanite_sdk::game!(Stones);
+
+struct Stones {
+    stones: u32,
+    seat: usize,
+}
+
+#[derive(Deserialize)]
+struct Settings {
+    stones: u32,
+}
+
+#[derive(Serialize)]
+struct View {
+    you: usize,
+    stones: u32,
+}
+
+impl Game for Stones {
+    type Settings = Settings;
+    type View = View;
+    type Action = u32;
+
+    fn new(_seats: usize, settings: Settings) -> Stones {
+        Stones { stones: settings.stones + stallmanite_sdk::random(6) as u32, seat: 0 }
+    }
+
+    fn to_move(&self) -> Vec<usize> {
+        if self.stones > 0 { vec![self.seat] } else { vec![] }
+    }
+
+    fn view(&self, seat: usize) -> View {
+        View { you: seat, stones: self.stones }
+    }
+
+    /// Actions come from strangers. One of another type, or a lost turn's, is `None`.
+    fn step(&mut self, actions: Actions<u32>) -> Remarks {
+        let mut remarks = Remarks::new();
+        let legal = actions[&self.seat].filter(|taken| (1..=self.stones.min(3)).contains(taken));
+        if legal.is_none() {
+            remarks.insert(self.seat, "so many stones cannot be taken, so you took 1".into());
+        }
+        self.stones -= legal.unwrap_or(1);
+        if self.stones > 0 {
+            self.seat = 1 - self.seat;
+        }
+        remarks
+    }
+
+    fn scores(&self) -> Vec<i64> {
+        (0..2).map(|seat| i64::from(self.stones == 0 && seat == self.seat)).collect()
+    }
+
+    fn draw(&self) -> Vec<Shape> {
+        let label = Shape::text(400., 60., format!("{} left", self.stones), 40.);
+        let stone = |n: u32| {
+            let (x, y) = (50 + 50 * (n % 15), 160 + 70 * (n / 15));
+            Shape::circle(x.into(), y.into(), 20.).fill("#9aa7b8")
+        };
+        (0..self.stones).map(stone).chain([label.fill(format!("seat:{}", self.seat))]).collect()
+    }
+}

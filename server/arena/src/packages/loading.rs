@@ -1,0 +1,90 @@
+//! Fetching a package from PostgreSQL, for a process that must play it or read its files.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use stallmanite_kit::games;
+use stallmanite_referee::{Description, Digest, Registry, Replay, ReplayError, Settings};
+
+use crate::access::Access;
+use crate::arena::blocking;
+use crate::contests::Ruleset;
+use crate::{Arena, Caller, Error, Result};
+
+/// Each may take tens of megabytes, once its rules are compiled.
+const MOST_LOADED: usize = 16;
+
+/// The packages that this process has used lately.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    latest_first: Mutex<VecDeque<Description>>,
+    /// Held while an upload is checked.
+    pub(super) checking: tokio::sync::Mutex<()>,
+}
+
+impl Loaded {
+    fn games(&self) -> MutexGuard<'_, VecDeque<Description>> {
+        self.latest_first.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, sha256: Digest) -> Option<Description> {
+        let mut games = self.games();
+        let at = games.iter().position(|game| game.sha256() == Some(sha256))?;
+        games.make_contiguous()[..=at].rotate_right(1);
+        games.front().cloned()
+    }
+
+    fn keep(&self, game: Description) -> Description {
+        let mut games = self.games();
+        games.truncate(MOST_LOADED - 1);
+        games.push_front(game.clone());
+        game
+    }
+}
+
+impl Arena {
+    async fn load_package(&self, sha256: Digest) -> Result<Description> {
+        if let Some(game) = self.0.packages.get(sha256) {
+            return Ok(game);
+        }
+        let query = sqlx::query_scalar("SELECT zip FROM game_packages WHERE sha256 = $1");
+        let zip: Vec<u8> = query.bind(sha256.0).fetch_one(&mut *self.connection().await?).await?;
+        let referee = self.0.referee.clone();
+        let game = blocking(move || {
+            let package = games::read_zip(&zip).ok().filter(|package| package.sha256() == sha256);
+            let damaged = || Error::internal(format!("the stored package {sha256:.12} is damaged"));
+            referee.describe(&package.ok_or_else(damaged)?).map_err(Error::internal)
+        });
+        Ok(self.0.packages.keep(game.await??))
+    }
+
+    /// The same game, with its package's files and rules.
+    pub(crate) async fn with_files(&self, game: Description) -> Result<Description> {
+        match game.sha256() {
+            Some(sha256) => self.load_package(sha256).await,
+            None => Ok(game),
+        }
+    }
+
+    /// Settings with which a ruleset's games can be played.
+    pub(crate) async fn playable_settings(&self, ruleset: &Ruleset) -> Result<Settings> {
+        Settings::new(&self.with_files(ruleset.game()?).await?, &ruleset.settings).map_err(Error::internal)
+    }
+
+    /// The game that a contest plays now, with its package's rules page, pictures, bots and starters.
+    pub async fn contest_game(&self, caller: &Caller, slug: &str) -> Result<Description> {
+        let contest = Access::to(&mut *self.connection().await?, caller, slug).await?;
+        self.with_files(contest.ruleset.game()?).await
+    }
+
+    /// Reads a replay that this server made, with the version of the package that it names.
+    pub async fn read_replay(&self, bytes: &[u8]) -> Result<Result<Replay, ReplayError>> {
+        let games = Registry::built_in().with(self.0.packages.games().iter().cloned());
+        Ok(match Replay::read(bytes, &games) {
+            Err(ReplayError::NeedsPackage { sha256, .. }) => {
+                Replay::read(bytes, &games.with([self.load_package(sha256).await?]))
+            }
+            read => read,
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! Organisers' own games: uploading them, who may have them, and loading them to be played.
+
+mod loading;
+mod store;
+
+use sqlx::PgConnection;
+use stallmanite_cause::{Cause, cause};
+use stallmanite_kit::games;
+use stallmanite_referee::{Description, Digest, GameFault, Package, Registry};
+
+use crate::{
+    Arena, Caller, Diagnostic, Error, Findings, GamePackage, NamedFile, PackageRefusal, Page, Paging,
+    Result,
+};
+pub(crate) use loading::Loaded;
+pub(crate) use store::{HouseBot, describe, find, house_bots};
+
+/// The most bytes in a package's upload, which may hold more than the package does.
+pub const MAX_PACKAGE_UPLOAD: usize = 2 * Package::MAX_BYTES;
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    name: String,
+    version: i32,
+    sha256: [u8; 32],
+    manifest: String,
+    uploaded_at: chrono::DateTime<chrono::Utc>,
+    contests: Vec<String>,
+}
+
+/// The versions that the caller `$1` may have: all for an admin (`$2`), and for others those with
+/// which a contest that they see has played, or will.
+macro_rules! select_visible {
+    ($rest:literal) => {
+        concat!(
+            "SELECT name, version, sha256, manifest, uploaded_at, ARRAY(
+                 SELECT slug FROM contests c JOIN rulesets r ON r.id = c.ruleset_id
+                 WHERE r.package = p.sha256 AND sees(c, $1) ORDER BY c.id DESC) AS contests
+             FROM game_packages p
+             WHERE ($2 OR EXISTS (SELECT FROM contest_packages u JOIN contests c ON c.id = u.contest_id
+                                  WHERE u.package = p.sha256 AND sees(c, $1))) ",
+            $rest
+        )
+    };
+}
+
+/// A place in the list, written `NAME.VERSION`.
+struct Place(String, i32);
+
+impl std::str::FromStr for Place {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Place, Self::Err> {
+        let (name, version) = text.split_once('.').unwrap_or_default();
+        Ok(Place(name.to_owned(), version.parse::<u16>()?.into()))
+    }
+}
+
+impl Row {
+    fn show(self) -> Result<GamePackage> {
+        let Row { name, version, sha256, manifest, uploaded_at, contests } = self;
+        let game = describe(&manifest, sha256)?;
+        let title = game.manifest().map_or(&*name, |it| it.title("en")).to_owned();
+        let sha256 = Digest(sha256).to_string();
+        Ok(GamePackage { name, version, sha256, title, uploaded_at, contests, game })
+    }
+}
+
+/// One version, for a caller who is known to have the right to it.
+pub(crate) async fn show(db: &mut PgConnection, caller: &Caller, sha256: [u8; 32]) -> Result<GamePackage> {
+    let query = sqlx::query_as(select_visible!("AND sha256 = $3"));
+    let row: Row = query.bind(caller.id()).bind(true).bind(sha256).fetch_one(db).await?;
+    row.show()
+}
+
+impl PackageRefusal {
+    fn of(faults: &[GameFault]) -> PackageRefusal {
+        let places: Vec<_> = faults.iter().map(|fault| fault.place.to_string()).collect();
+        let diagnostic = |GameFault { place, .. }: &GameFault| {
+            Diagnostic::new(place.file.clone(), place.line, place.column, place.message.clone())
+        };
+        let output = faults.iter().map(GameFault::in_short).collect::<Vec<_>>().join("\n\n");
+        PackageRefusal {
+            cause: cause!("package-refused", "is no sound game: {faults}", faults = Cause::verbatim(places.join("\n"))),
+            findings: Findings { diagnostics: faults.iter().map(diagnostic).collect(), output },
+        }
+    }
+}
+
+impl Arena {
+    /// Checks a zip as `game check` does, and keeps it as the newest version of its game. The same
+    /// files again give the version that they already are. For admins.
+    pub async fn upload_package(
+        &self,
+        caller: &Caller,
+        zip: Vec<u8>,
+    ) -> Result<Result<GamePackage, PackageRefusal>> {
+        caller.require_admin()?;
+        let (arena, caller) = (self.clone(), caller.clone());
+        // The check takes seconds, and closing the tab meanwhile must not lose the game.
+        let upload = tokio::spawn(async move { arena.check_and_store(&caller, zip).await });
+        upload.await.map_err(Error::internal)?
+    }
+
+    async fn check_and_store(&self, caller: &Caller, zip: Vec<u8>) -> Result<Result<GamePackage, PackageRefusal>> {
+        let _one_at_a_time = self.0.packages.checking.lock().await;
+        let package = match crate::arena::blocking(move || games::read_zip(&zip)).await? {
+            Ok(package) => package,
+            Err(problem) => return Ok(Err(PackageRefusal::of(&[problem.into()]))),
+        };
+        let Digest(sha256) = package.sha256();
+        if !store::has(&mut *self.connection().await?, sha256).await? {
+            let (arena, checked) = (self.clone(), package.clone());
+            let check = move || {
+                let builder = arena.0.compilers.builder().map_err(Error::internal)?;
+                games::check(&checked, &arena.0.referee, builder).map_err(Error::internal)
+            };
+            let (found, house_bots) = crate::arena::blocking(check).await??;
+            if !found.faults.is_empty() {
+                return Ok(Err(PackageRefusal::of(&found.faults)));
+            }
+            let mut tx = self.begin().await?;
+            store::add(&mut tx, &package, house_bots).await?;
+            tx.commit().await?;
+            tracing::info!(game = package.manifest().name, by = caller.login(), "package uploaded");
+        }
+        show(&mut *self.connection().await?, caller, sha256).await.map(Ok)
+    }
+
+    /// By name, and the newest version first. Admins see all, and others the versions of the
+    /// contests that they may see.
+    pub async fn game_packages(&self, caller: &Caller, paging: &Paging) -> Result<Page<GamePackage>> {
+        let after: Option<Place> = paging.cursor()?;
+        let (name, version) = after.map(|Place(name, version)| (name, version)).unzip();
+        let rows: Vec<Row> = sqlx::query_as(select_visible!(
+            "AND coalesce((name, -version) > ($3, -$4::integer), true) ORDER BY name, version DESC LIMIT $5"
+        ))
+        .bind(caller.id())
+        .bind(caller.is_admin())
+        .bind(name)
+        .bind(version)
+        .bind(paging.rows()?)
+        .fetch_all(&mut *self.connection().await?)
+        .await?;
+        paging.page(rows, |row| format!("{}.{}", row.name, row.version))?.try_map(Row::show)
+    }
+
+    /// One version of a game, or the newest that the caller may have.
+    pub async fn game_package(&self, caller: &Caller, name: &str, version: Option<i32>) -> Result<GamePackage> {
+        let row: Option<Row> = sqlx::query_as(select_visible!(
+            "AND name = $3 AND coalesce(version = $4, true) ORDER BY version DESC LIMIT 1"
+        ))
+        .bind(caller.id())
+        .bind(caller.is_admin())
+        .bind(crate::text::is_slug(name).then_some(name))
+        .bind(version)
+        .fetch_optional(&mut *self.connection().await?)
+        .await?;
+        row.ok_or(Error::NotFound("game"))?.show()
+    }
+
+    /// A built-in game, or [`Self::game_package`]'s newest version, with its files.
+    pub async fn game_named(&self, caller: &Caller, name: &str) -> Result<Description> {
+        match Registry::built_in().named(name) {
+            Ok(game) => Ok(game.clone()),
+            Err(_) => self.with_files(self.game_package(caller, name, None).await?.game).await,
+        }
+    }
+
+    /// The zip of [`Self::game_package`], which `--game` takes.
+    pub async fn package_zip(&self, caller: &Caller, name: &str, version: Option<i32>) -> Result<NamedFile> {
+        let GamePackage { name, version, .. } = self.game_package(caller, name, version).await?;
+        let query = sqlx::query_scalar("SELECT zip FROM game_packages WHERE name = $1 AND version = $2");
+        let bytes = query.bind(&name).bind(version).fetch_one(&mut *self.connection().await?).await?;
+        Ok(NamedFile { name: format!("{name}-{version}.zip"), bytes })
+    }
+}
