@@ -1,3 +1,4 @@
+import { showFinal } from "./bracket.js";
 import { enhanceForms } from "./forms.js";
 import { goLive } from "./live.js";
 import { localiseTimeFields, localiseTimes } from "./times.js";
@@ -9,4 +10,5 @@ localiseTimeFields();
 enhanceForms();
 enhanceUpload();
 keepTurn();
+showFinal();
 goLive();

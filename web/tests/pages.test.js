@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
+import { house } from "./support/bots.js";
 import { accessibilityFindings, launch, openPage } from "./support/browser.js";
+import { SCREENS, findBrokenWords, outOfView, settled } from "./support/measure.js";
 import { setScene, visit } from "./support/scene.js";
 import { Server } from "./support/server.js";
 
@@ -50,6 +52,22 @@ for (const [look, options] of Object.entries(looks)) {
     await page.context().close();
   });
 }
+
+test("at any size, names are not broken in two, and a contest's content starts on the first screen", async () => {
+  await server.upload("spring", "perfectionist", house("idle"));
+  const { page } = await openPage(browser);
+  await server.signIn(page, "organiser");
+  for (const [address, content] of [["/contests/spring", ".board thead"], ["/admin/contests/spring/people", "#people thead"]]) {
+    await visit(page, server.url + address);
+    for (const screen of [...SCREENS, { width: 1100, height: 700 }, { width: 1000, height: 700 }]) {
+      await page.setViewportSize(screen);
+      await settled(page);
+      const faults = [...(await page.evaluate(findBrokenWords)), ...(await outOfView(page.locator(content)))];
+      assert.deepEqual(faults, [], `${address} at ${screen.width} by ${screen.height}`);
+    }
+  }
+  await page.context().close();
+});
 
 test("groups are numbered from 1, and show who went through", async () => {
   const { groups } = await server.api("GET", scene.stranger.groups);

@@ -189,6 +189,8 @@ test("a long bracket opens with its final in view, and tells long names apart", 
     const boxes = await page.locator(".bracket .frame").evaluateAll((frames) => frames.map((frame) => frame.getBoundingClientRect().toJSON()));
     const inView = ({ left, right }) => left > 0 && right < screen.width;
     assert.ok(screen.width === 1920 ? boxes.every(inView) : inView(boxes.at(-1)), `${screen.width}`);
+    const frame = await page.locator("#bracket .scroll").boundingBox();
+    assert.ok(boxes.at(-1).top > frame.y && boxes.at(-1).bottom < frame.y + frame.height && frame.height < screen.height, `${screen.width}`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.width);
   }
   assert.equal(new Set(await page.locator(".bracket svg text").allTextContents()).size, 11);

@@ -39,3 +39,20 @@ export function findSmallestText() {
 
 /** Waits for a change of size to have been laid out and painted. */
 export const settled = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))));
+
+/** Runs in the page: the ordinary words that a narrow box breaks over two lines. */
+export function findBrokenWords() {
+  const broken = new Set();
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const range = document.createRange();
+  while (walker.nextNode()) {
+    const text = walker.currentNode;
+    if (text.parentElement.closest("code, pre")) continue;
+    for (const word of text.data.matchAll(/(?<!\S)[\p{sc=Latn}]{2,14}(?!\S)/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (new Set([...range.getClientRects()].filter(({ width }) => width > 0).map(({ top }) => top)).size > 1) broken.add(word[0]);
+    }
+  }
+  return [...broken];
+}
