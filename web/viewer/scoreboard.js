@@ -32,7 +32,7 @@ export function scoreboard({ seats }, show, words) {
       rows.forEach(({ row, score, tallies, flag, lost }, index) => {
         const lostSoFar = countBefore(lost, Math.min(frame, show.counted));
         const parts = [...show.tallies(index, frame), ...(lostSoFar ? [words.count("lost-turns", lostSoFar)] : [])];
-        setText(score, `${scores[index]}`.replace("-", "−"));
+        setText(score, `${scores[index]}`);
         setText(tallies, parts.map((part) => ` · ${part}`).join(""));
         const reason = lostReason(seats[index], frame);
         setText(flag, over ? words.ordinal(seats[index].rank) : reason ? words.reason(reason) : "");

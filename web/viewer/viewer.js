@@ -91,10 +91,6 @@ class Viewer extends HTMLElement {
     try {
       const response = await download(this.getAttribute("frames") ?? "", signal);
       const { header, body } = unpack(await response.arrayBuffer());
-      // Until the server sends these.
-      header.drawing ??= header.game;
-      header.seatNames ??= header.layout?.seats ?? header.seats.map((/** @type {any} */ { seat }) => seat);
-      header.colours ??= header.seatNames.map((/** @type {string} */ seat) => getComputedStyle(this).getPropertyValue(`--seat-${seat}`).trim());
       words = wordsFor(this.#language, header);
       const script = await import(`./${header.drawing}/show.js`);
       const [show] = await Promise.all([script.open(header, body, words, signal), this.#styled]);

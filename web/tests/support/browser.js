@@ -13,6 +13,13 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 /** The `stallmanite` executable under test. */
 export const binary = path.resolve(root, process.env.STALLMANITE_BIN ?? "target/debug/stallmanite");
 
+/** Compiled bots, builds and scripts' runtimes are made on first use, and shared with the Rust tests and later runs. */
+export const caches = {
+  STALLMANITE_CACHE_DIR: path.join(binary, "../test-data/cache"),
+  STALLMANITE_LAZY_RUNTIMES: "1",
+  STALLMANITE_RUNTIME_DIR: process.env.STALLMANITE_RUNTIME_DIR ?? path.join(binary, "../../tmp/runtimes"),
+};
+
 /** How long to wait for anything, in milliseconds: generous, since CI machines are often busy. */
 export const patience = 120_000;
 

@@ -7,14 +7,14 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { binary, patience } from "./browser.js";
+import { binary, caches, patience } from "./browser.js";
 
 const ADMIN_TOKEN = "the-admin-token-of-the-browser-tests";
 export const PASSWORD = "correct horse";
 
 /** Asks until the answer is truthy, and gives it. */
 export async function until(what, ask, limit = patience) {
-  for (const end = Date.now() + limit; Date.now() < end; await sleep(300)) {
+  for (const end = Date.now() + limit; Date.now() < end; await sleep(100)) {
     const answer = await ask();
     if (answer) return answer;
   }
@@ -25,13 +25,8 @@ export class Server {
   url = "";
   #folder = mkdtempSync(path.join(tmpdir(), "stallmanite-site-"));
   #process;
-  /** For the server, and any command that a test runs. Runtimes are compiled on first use, once for all tests. */
-  environment = {
-    ...process.env,
-    STALLMANITE_CACHE_DIR: path.join(this.#folder, "cache"),
-    STALLMANITE_LAZY_RUNTIMES: "1",
-    STALLMANITE_RUNTIME_DIR: process.env.STALLMANITE_RUNTIME_DIR ?? path.join(binary, "../../tmp/runtimes"),
-  };
+  /** For the server, and any command that a test runs. */
+  environment = { ...process.env, ...caches };
 
   /** Starts it, or starts it again on the same port and data. */
   async start() {

@@ -9,12 +9,12 @@ import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { binary, launch, openPage, patience } from "../support/browser.js";
+import { binary, caches, launch, openPage, patience } from "../support/browser.js";
 
 export const folder = mkdtempSync(path.join(tmpdir(), "stallmanite-viewer-"));
 const options = {
   cwd: folder,
-  env: { ...process.env, XDG_CACHE_HOME: folder, PATH: [folder, process.env.PATH].join(path.delimiter) },
+  env: { ...process.env, ...caches, PATH: [folder, process.env.PATH].join(path.delimiter) },
 };
 const servers = [];
 let browser;
@@ -36,8 +36,8 @@ export function build(name) {
 }
 
 /** Plays a game into the replay `file`, and returns its result. */
-export function play(file, args) {
-  return JSON.parse(stallmanite("play", "--json", "--replay", file, ...args.split(" ")));
+export function play(file, args, ...more) {
+  return JSON.parse(stallmanite("play", "--json", "--replay", file, ...more, ...args.split(" ")));
 }
 
 /** Starts `stallmanite view`, and returns the address that it prints. */

@@ -42,7 +42,7 @@ function blend(shown, from, to, share) {
     const [before, after] = [from[name], to[name]];
     if (before && after && before !== after) shape[name] = mix(before, after, share);
   }
-  if (from.points && from.points.length === to.points.length) {
+  if (from.points && from.points.length === to.points?.length) {
     shape.points = from.points.map((point, index) => point.map((at, axis) => between(at, to.points[index][axis])));
   }
   return shape;
