@@ -9,7 +9,10 @@ import { button, element, part, say } from "./page.js";
  * @typedef {{reason: string, turns: number, first_turn: number, message: string, place: Diagnostic | null}} Loss
  */
 
-/** @typedef {{refusal?: string | null, diagnostics?: Diagnostic[], output?: string, losses?: Loss[]}} Findings */
+/**
+ * @typedef {{refusal?: string | null, diagnostics?: Diagnostic[], output?: string, losses?: Loss[],
+ *   stopped_after?: number | null}} Findings
+ */
 
 export class Problems {
   /**
@@ -30,10 +33,11 @@ export class Problems {
    * @param {Findings} findings
    * @returns {Diagnostic | undefined} the first that has a place
    */
-  show({ refusal, diagnostics = [], output = "", losses = [] }) {
+  show({ refusal, diagnostics = [], output = "", losses = [], stopped_after: tried }) {
     const rows = diagnostics.map((it) => element("li", {}, this.#link(it), element("pre", {}, it.message)));
     if (refusal && rows.length === 0) rows.push(element("li", {}, element("p", {}, refusal)));
     rows.push(...losses.map((loss) => this.#loss(loss)));
+    if (tried) rows.push(element("li", {}, element("p", {}, say("stopped-early", { count: tried }))));
     if (output.trim()) {
       const printed = element("details", {}, element("summary", {}, say("output")), element("pre", {}, output));
       printed.open = diagnostics.length === 0;

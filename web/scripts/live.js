@@ -2,24 +2,20 @@
 // fetched again, so a missed event or a dropped connection loses nothing.
 
 import { parse, update } from "./regions.js";
+import { LONGEST_RETRY, SILENCE, serve } from "./stream.js";
 
 /** The least time between two fetches, in milliseconds. A slow server is asked less often still. */
 const PAUSE = 1500;
-/** The longest wait before connecting again, which is also how often a page without a stream is fetched. */
-const LONGEST_RETRY = 15_000;
-/** A stream that is silent this long is dead: the server sends a beat every 20 seconds. */
-const SILENCE = 50_000;
 /** A timer cannot be set much more than three weeks ahead. */
 const DAY = 86_400_000;
 
 const { about } = document.body.dataset;
 const offline = document.getElementById("offline");
 
-/** @type {EventSource | undefined} */
-let stream;
+/** @type {MessagePort | undefined} */
+let port;
 let timer = 0;
 let alarm = 0;
-let failures = 0;
 let stale = false;
 let fetching = false;
 let generation = 0;
@@ -65,34 +61,39 @@ async function refresh() {
 
 function disconnect() {
   clearTimeout(timer);
-  stream?.close();
+  port?.postMessage("");
+  port = undefined;
 }
 
-/** @param {number} delay */
-function connectAfter(delay) {
-  clearTimeout(timer);
-  timer = setTimeout(connect, delay);
+/** @param {MessagePort} opened */
+function listen(opened) {
+  disconnect();
+  port = opened;
+  // The browser may end a shared worker without a word.
+  const watch = () => (timer = setTimeout(connect, SILENCE + LONGEST_RETRY));
+  opened.onmessage = ({ data: changed }) => {
+    if (port !== opened) return;
+    clearTimeout(timer);
+    watch();
+    if (changed) refresh();
+  };
+  watch();
+  opened.postMessage(about);
+}
+
+function listenAlone() {
+  const channel = new MessageChannel();
+  serve(channel.port1);
+  listen(channel.port2);
 }
 
 function connect() {
   disconnect();
-  // Browsers allow six connections to a server, so a tab in the background gives its own back.
   if (!about || document.hidden) return;
-  stream = new EventSource(`/events?${new URLSearchParams({ about })}`);
-  connectAfter(SILENCE);
-  stream.addEventListener("beat", () => connectAfter(SILENCE));
-  stream.addEventListener("changed", () => {
-    failures = 0;
-    connectAfter(SILENCE);
-    refresh();
-  });
-  stream.addEventListener("error", () => {
-    disconnect();
-    failures += 1;
-    // The jitter keeps a whole classroom from coming back in the same instant.
-    connectAfter(Math.min(500 * 2 ** failures, LONGEST_RETRY) * (0.75 + Math.random() / 2));
-    if (failures > 1) refresh();
-  });
+  if (typeof SharedWorker === "undefined") return listenAlone();
+  const worker = new SharedWorker(new URL("stream-worker.js", import.meta.url), { type: "module" });
+  worker.addEventListener("error", () => port === worker.port && listenAlone());
+  listen(worker.port);
 }
 
 /** No event tells that a contest has opened or closed, so the page says how long it is until then. */

@@ -23,6 +23,9 @@ pub struct Limits {
     pub backstop_ns: u64,
     /// How many times `fuel` a script has for a turn.
     pub script_fuel_factor: u64,
+    /// A bot that loses so many turns from the first on is not run again, and loses the rest in the
+    /// same way. With 0, every turn is tried.
+    pub give_up_after: u32,
 }
 
 impl Limits {
@@ -50,6 +53,7 @@ impl Limits {
         compile_memory: 0,
         backstop_ns: 0,
         script_fuel_factor: 0,
+        give_up_after: 0,
     };
 
     /// The limits of a script whose runtime starts with `runtime_memory` bytes.

@@ -127,6 +127,13 @@ impl Referee {
         self.run_at(fixture, Pace::Clocked)
     }
 
+    /// Like [`Referee::run`], for a game that counts. If the clock stops a bot, the machine may have
+    /// been to blame, so the game is played once more.
+    pub fn run_ranked(&self, fixture: &Fixture) -> Result<Played, PlayError> {
+        let played = self.run(fixture)?;
+        if played.replay.too_slow().is_empty() { Ok(played) } else { self.run(fixture) }
+    }
+
     /// Like [`Referee::run`], for callers that need not tell a package's fault from the host's.
     pub fn play(&self, fixture: &Fixture) -> Result<Played, HostFault> {
         self.run(fixture).map_err(|error| HostFault(error.to_string()))

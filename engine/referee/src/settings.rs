@@ -62,6 +62,13 @@ impl Settings {
         Ok((key.trim().replace('-', "_"), parsed.unwrap_or_else(|_| value.into())))
     }
 
+    /// The same, with [`Limits::give_up_after`], for a game that only tries a bot out.
+    pub fn giving_up_after(&self, turns: u32) -> Result<Settings, SettingError> {
+        let mut given = self.to_json();
+        given.insert("give_up_after".into(), turns.into());
+        Settings::recorded(self.description(), self.versions(), &given)
+    }
+
     /// The game.
     pub fn description(&self) -> &Description {
         &self.0.game

@@ -22,16 +22,19 @@ impl Arena {
         let board = self.0.boards.of(&mut db, &contest).await?;
         let roster = Roster::of(&mut db, &contest).await?;
         drop(db);
+        let any_benched = board.iter().any(|line| line.show(&contest, &roster).benched);
         let rows = board.iter().map(|line| {
             let row = line.show(&contest, &roster);
             let rating = &row.rating;
             let mut cells = entrant_cells(row.rank, &row.bot, &row.owner, row.version);
             cells.extend([rating.rating, rating.low, rating.high].map(|elo| elo.to_string()));
             cells.extend([rating.games.to_string(), rating.mean_score.to_string()]);
+            cells.extend(any_benched.then(|| row.benched.to_string()));
             cells
         });
         let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
-        self.csv(&contest, header, rows.collect()).await
+        let header = [header, if any_benched { ",benched" } else { "" }].concat();
+        self.csv(&contest, &header, rows.collect()).await
     }
 
     /// A tournament's standings as the caller may see them, with real names as for the leaderboard.

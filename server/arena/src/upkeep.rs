@@ -146,6 +146,7 @@ impl Arena {
             "DELETE FROM tokens WHERE expires_at < now()",
             "DELETE FROM runs WHERE created_at < now() - interval '24 hours'",
             "DELETE FROM attempts WHERE resets_at < now()",
+            "DELETE FROM shares WHERE at < now() - interval '1 hour'",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
             "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",
         ] {

@@ -94,6 +94,10 @@ fn add_late_fields(schemas: &mut Value) {
         field["description"] = "In a tournament's own standings, as on the leaderboard.".into();
         schemas["Standing"]["properties"][name] = field;
     }
+    let findings = json!(stallmanite_arena::TrialFindings::schema());
+    for (schema, name) in [("Version", "benched"), ("Trial", "stopped_after")] {
+        schemas[schema]["properties"][name] = findings["properties"][name].clone();
+    }
     let about = "Who sent it: one of its team, or staff. Blank where the contest hides owners.";
     schemas["Version"]["properties"]["uploaded_by"] =
         json!({"type": "string", "description": about});

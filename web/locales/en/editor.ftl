@@ -62,6 +62,7 @@ editor-last-run-other = last run, with another seed or opponents: { $count }
 editor-problems = Problems
 editor-output = What was printed
 editor-place = { $name }, line { $line }
+editor-stopped-early = Stopped early: its first { $count } turns were all lost, and the rest count as lost too.
 editor-lost-once = 1 turn lost
 editor-lost = { $count } turns lost
 editor-watch-turn = Watch the first

@@ -62,6 +62,7 @@ editor-last-run-other = essai précédent, avec une autre graine ou d’autres a
 editor-problems = Problèmes
 editor-output = Ce qui a été affiché
 editor-place = { $name }, ligne { $line }
+editor-stopped-early = Arrêté avant la fin : ses { $count } premiers tours ont tous été perdus, et les suivants comptent comme perdus.
 editor-lost-once = 1 tour perdu
 editor-lost = { $count } tours perdus
 editor-watch-turn = Voir le premier

@@ -49,11 +49,7 @@ impl<'a> Games<'a> {
         let seats = lineup.iter().map(|&bot| Some(self.entrants[table[bot?]].clone())).collect();
         let fixture =
             Fixture { settings: self.settings.clone(), seed, seats, keep_journals: false };
-        let mut replay = self.referee.play(&fixture)?.replay;
-        // The backstop reads a clock, so the fault may have been the machine's.
-        if replay.result().has_too_slow() {
-            replay = self.referee.play(&fixture)?.replay;
-        }
+        let replay = self.referee.run_ranked(&fixture)?.replay;
         let outcome = replay.result();
         let mut lost_turns = vec![0; table.len()];
         for (seat, bot) in lineup.iter().enumerate() {

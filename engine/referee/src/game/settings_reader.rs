@@ -161,6 +161,11 @@ impl Limits {
             )? << 20,
             backstop_ns: reader.integer("backstop_ns", 5, 1..=1000)?,
             script_fuel_factor: reader.integer("script_fuel_factor", 10, 1..=1000)?,
+            // Trials and runs set it. It stays out of every other game's settings.
+            give_up_after: match reader.given.contains_key("give_up_after") {
+                true => reader.integer("give_up_after", 0, 0..=1_000_000)? as u32,
+                false => 0,
+            },
         })
     }
 }

@@ -163,7 +163,7 @@ impl<'a> Runner<'a> {
     #[inline]
     pub fn play(&mut self, fresh: Range<usize>) -> Result<u64, Stop> {
         if self.live.is_none() {
-            if let Some(fault) = self.penalty.sit_out(self.limits.fuel) {
+            if let Some(fault) = self.penalty.sit_out(&self.limits) {
                 return Err(fault.into());
             }
             self.start_up().inspect_err(|stop| self.note_loss(stop))?;

@@ -115,3 +115,24 @@ fn a_bot_that_keeps_crashing_with_much_memory_sits_out_the_turns_that_pay_for_it
     let (run, seat) = turns_run(512, often);
     assert!(run.len() == 60 && seat.lost_turns > 16, "so is a loss between good turns");
 }
+
+#[test]
+fn a_bot_whose_first_turns_are_all_lost_is_given_up_and_the_game_is_still_proved() {
+    // It crashes for so many turns, counting them in a saved value, and then plays.
+    let crashing_for = |turns: u32| {
+        bot(&format!(
+            "(local $n i32)
+             (local.set $n (i32.wrap_i64 (call $recover_int (i32.const 0) (i32.const 1))))
+             (call $save_int (i32.const 0) (i32.const 1) (i32.add (local.get $n) (i32.const 1)))
+             (if (i32.lt_u (local.get $n) (i32.const {turns})) (then unreachable))"
+        ))
+    };
+    let patient = settings(json!({"duration": 10}));
+    let hasty = patient.giving_up_after(5).unwrap();
+    for (settings, crashes, lost) in [(&patient, 5, 5), (&hasty, 4, 4), (&hasty, 5, 40)] {
+        let bots = [crashing_for(crashes)];
+        let replay = Replay::from_bytes(&play(settings, 1, &bots).replay.to_bytes()).unwrap();
+        assert_eq!(json!(replay.outcome().seats[0].lost_reasons), json!({"trap": lost}));
+        assert_eq!(REFEREE.verify(&replay, &bots), Ok(Proof::Bots));
+    }
+}

@@ -13,7 +13,7 @@ use crate::course::Roster;
 use crate::games::MatchRow;
 use crate::{
     Arena, Bot, BotDetails, BotSummary, BotSummaryDetails, Caller, HeadToHead, Page, Paging,
-    Rating, Result, Trial, Version, text,
+    Rating, Result, Trial, TrialFindings, Version, text,
 };
 
 #[derive(sqlx::FromRow)]
@@ -24,6 +24,7 @@ struct VersionRow {
     sha256: [u8; 32],
     size: i32,
     has_source: bool,
+    benched: bool,
     trial_match_id: Option<i64>,
     uploaded_at: DateTime<Utc>,
 }
@@ -47,7 +48,8 @@ impl Arena {
         let mut db = self.snapshot().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let mut bot = BotRow::find(&mut db, &contest, name).await?;
-        let versions = versions(&mut db, &contest, &bot).await?;
+        let (versions, trials) = versions(&mut db, &contest, &bot).await?;
+        let benched = versions.iter().zip(&trials).any(|(it, trial)| it.active && trial.benched);
         let board = self.0.boards.of(&mut db, &contest).await?;
         let query = sqlx::query_scalar(
             "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id)
@@ -92,6 +94,8 @@ impl Arena {
             counted_version,
             rated_rank,
             counted_by_ruling,
+            benched,
+            trials,
         })
     }
 
@@ -124,8 +128,8 @@ impl Arena {
             let team: Option<(i64, Vec<i64>)> = query.fetch_optional(&mut *db).await?;
             owners = Some(team.filter(|&(id, _)| contest.knows(id)).unwrap_or_default().1);
         }
-        let rows: Vec<(i64, String, i64, String, i32, bool)> = sqlx::query_as(
-            "SELECT b.id, b.name, u.id, u.login, v.number, b.disqualified FROM bots b
+        let rows: Vec<(i64, String, i64, String, i32, bool, bool)> = sqlx::query_as(
+            "SELECT b.id, b.name, u.id, u.login, v.number, b.disqualified, v.benched FROM bots b
              JOIN users u ON u.id = b.owner_id JOIN versions v ON v.id = b.active_version_id
              WHERE b.contest_id = $1 AND NOT b.withdrawn AND b.id > $3
                AND coalesce(b.owner_id = ANY($2), true)
@@ -139,20 +143,25 @@ impl Arena {
         .await?;
         let roster = Roster::of(&mut db, &contest).await?;
         let page = paging.page(rows, |row| row.0)?;
-        page.try_map(|(_, name, owner_id, mut owner, version, disqualified)| {
+        page.try_map(|(_, name, owner_id, mut owner, version, disqualified, benched)| {
             let authors = roster.authors(&contest, owner_id, &mut owner);
             Ok(BotSummaryDetails {
                 base: BotSummary { name, owner, version, disqualified },
                 authors,
+                benched: benched && contest.ladder,
             })
         })
     }
 }
 
-async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Result<Vec<Version>> {
+async fn versions(
+    db: &mut PgConnection,
+    contest: &Access,
+    bot: &BotRow,
+) -> Result<(Vec<Version>, Vec<TrialFindings>)> {
     let query = sqlx::query_as(
         "SELECT id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
-                trial_match_id, uploaded_at
+                benched, trial_match_id, uploaded_at
          FROM versions WHERE bot_id = $1 ORDER BY number",
     );
     let rows: Vec<VersionRow> = query.bind(bot.id).fetch_all(&mut *db).await?;
@@ -173,7 +182,7 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
     );
     let activations: Vec<i64> = activations.bind(bot.id).fetch_all(&mut *db).await?;
     let is_sound = |row: &&VersionRow| {
-        row.trial_match_id.is_none_or(|id| trial(game, &trials[&id], None).warning.is_none())
+        row.trial_match_id.is_none_or(|id| trial(game, &trials[&id], None, false).warning.is_none())
     };
     let sound: HashMap<_, _> = rows.iter().filter(is_sound).map(|it| (it.id, it.number)).collect();
     // The sound version that was last playing before this one took over.
@@ -182,9 +191,12 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
         earlier.find_map(|other| sound.get(other)).copied()
     };
     let version = |row: VersionRow| {
-        let trial = row.trial_match_id.map(|id| trial(game, &trials[&id], last_sound(row.id)));
+        let (tried, benched) =
+            (row.trial_match_id.map(|id| &trials[&id]), row.benched && contest.ladder);
+        let trial = tried.map(|tried| trial(game, tried, last_sound(row.id), benched));
+        let stopped_after = tried.and_then(|tried| tried.result.as_ref()?.bots[0].stopped_after);
         let rated = ratings.get(&row.original_id);
-        Version {
+        let version = Version {
             version: row.number,
             sha256: hex::encode(row.sha256),
             size: row.size,
@@ -195,22 +207,29 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
             rating: rated.map(|rated| rated.rating),
             lost_reasons: rated.map(|rated| rated.lost_reasons.0.clone()).unwrap_or_default(),
             trial,
-        }
+        };
+        (version, TrialFindings { benched, stopped_after })
     };
     Ok(rows.into_iter().map(version).collect())
 }
 
 /// The version on trial is the match's first bot.
-fn trial(game: Game, row: &MatchRow, last_sound: Option<i32>) -> Trial {
+fn trial(game: Game, row: &MatchRow, last_sound: Option<i32>, benched: bool) -> Trial {
     let own = row.result.as_ref().map(|result| &result.bots[0]);
     let lost_turns = own.map(|own| own.lost.values().sum::<u64>());
     let turns = own.map(|own| own.turns);
     let mostly_lost = lost_turns.zip(turns).filter(|&(lost, turns)| 2 * lost > turns);
     let warning = mostly_lost.map(|(lost, turns)| {
         let way_back = last_sound.map(|number| format!(", or make version {number} active again"));
+        let stopped = own
+            .and_then(|own| own.stopped_after)
+            .map(|tried| format!(" It was stopped early, after losing its first {tried}."));
+        let bench = " It is benched: it plays in tournaments, but not on the ladder.";
         format!(
-            "This version lost {lost} of its {turns} turns. Its log says why: \
+            "This version lost {lost} of its {turns} turns.{}{} Its log says why: \
              upload a mended one{}.",
+            stopped.unwrap_or_default(),
+            if benched { bench } else { "" },
             way_back.unwrap_or_default()
         )
     });

@@ -18,7 +18,7 @@ use crate::bots::Entrant;
 use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
-pub(crate) use result::MatchResult;
+pub(crate) use result::{MatchResult, TRIED_TURNS, stopped_after};
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct MatchRow {

@@ -24,6 +24,31 @@ pub(crate) struct BotRecord {
     /// Its lost turns, by reason.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub lost: BTreeMap<String, u64>,
+    /// It was given up after losing so many turns from the first on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_after: Option<u32>,
+}
+
+/// A trial or a run gives up a bot that loses so many turns from the first on.
+pub(crate) const TRIED_TURNS: u32 = 20;
+
+fn turns_asked(played: &Played, seat: usize) -> u64 {
+    let billed = played.journals[seat].iter().flat_map(|journal| &journal.fuel);
+    billed.filter(|&&fuel| fuel > 0).count() as u64
+}
+
+/// After how many turns the bot at this seat was given up, if it was.
+pub(crate) fn stopped_after(played: &Played, seat: usize) -> Option<u32> {
+    let tried = played.replay.settings().limits().give_up_after;
+    let lost = played.replay.result().seat(seat)?.lost_turns;
+    ((1..lost).contains(&tried) && u64::from(lost) == turns_asked(played, seat)).then_some(tried)
+}
+
+impl BotRecord {
+    /// Nine turns in ten, which in a trial benches it.
+    pub fn lost_nearly_all(&self) -> bool {
+        self.turns > 0 && 10 * self.lost.values().sum::<u64>() >= 9 * self.turns
+    }
 }
 
 impl MatchResult {
@@ -40,8 +65,8 @@ impl MatchResult {
         for (seat, bot) in lineup.iter().enumerate() {
             let (Some(bot), Some(outcome)) = (*bot, outcome.seat(seat)) else { continue };
             let record = &mut self.bots[bot];
-            let billed = played.journals[seat].iter().flat_map(|journal| &journal.fuel);
-            record.turns += billed.filter(|&&fuel| fuel > 0).count() as u64;
+            record.turns += turns_asked(played, seat);
+            record.stopped_after = record.stopped_after.or(stopped_after(played, seat));
             for (reason, &turns) in &outcome.lost_reasons {
                 *record.lost.entry(reason.name().into()).or_default() += u64::from(turns);
             }

@@ -1,8 +1,9 @@
 //! The ladder: each active version plays ranked matches until it has its games.
 
+mod bench;
 mod tables;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::json;
 use sqlx::PgConnection;
@@ -15,58 +16,75 @@ use crate::connections::keeping_alive;
 use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
 use crate::upkeep::{self, Lock};
-use crate::{Arena, MatchKind, Result, chance};
+use crate::{Arena, Result, chance};
 use tables::{Climber, Ladder};
 
 impl Arena {
     /// Tops up the ladders and milestones whose bots have changed or whose matches have ended.
     pub(crate) async fn feed_ladders(&self) -> Result<()> {
-        let due = sqlx::query_as(
-            "SELECT id, slug, ladder_asked FROM contests JOIN contest_counters ON contest_id = id
-             WHERE ladder_asked > ladder_done",
-        );
-        let feed = |(id, slug, asked): (i64, String, i64)| async move {
+        let due = "SELECT contest_id FROM contest_counters WHERE ladder_asked > ladder_done";
+        let feed = |id: i64| async move {
             let mut tx = self.begin().await?;
-            if !Lock::Ladder.try_take(&mut tx, id).await? {
-                return Ok(());
+            if Lock::Ladder.try_take(&mut tx, id).await? {
+                feed_if_due(&mut tx, id).await?;
             }
-            let contest = ContestRow::unguarded(&mut tx, &slug).await?;
-            feed(&mut tx, &contest).await?;
-            Box::pin(crate::milestones::feed(&mut tx, &contest)).await?;
-            let done = "UPDATE contest_counters SET ladder_done = $2 WHERE contest_id = $1";
-            sqlx::query(done).bind(id).bind(asked).execute(&mut *tx).await?;
             Ok(tx.commit().await?)
         };
-        let due = due.fetch_all(&mut *self.connection().await?).await?;
+        let due = sqlx::query_scalar(due).fetch_all(&mut *self.connection().await?).await?;
         upkeep::each(due, feed).await
     }
+
+    /// The same for one contest, after any process that is already at it.
+    pub(crate) async fn feed_ladder_now(&self, contest_id: i64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        Lock::Ladder.wait(&mut tx, contest_id).await?;
+        feed_if_due(&mut tx, contest_id).await?;
+        Ok(tx.commit().await?)
+    }
+}
+
+async fn feed_if_due(db: &mut PgConnection, contest_id: i64) -> Result<()> {
+    let due = sqlx::query_as(
+        "SELECT slug, ladder_asked FROM contests JOIN contest_counters ON contest_id = id
+         WHERE id = $1 AND ladder_asked > ladder_done",
+    );
+    let due: Option<(String, i64)> = due.bind(contest_id).fetch_optional(&mut *db).await?;
+    let Some((slug, asked)) = due else { return Ok(()) };
+    let contest = ContestRow::unguarded(db, &slug).await?;
+    Box::pin(feed(db, &contest)).await?;
+    Box::pin(crate::milestones::feed(db, &contest)).await?;
+    let done = "UPDATE contest_counters SET ladder_done = $2 WHERE contest_id = $1";
+    sqlx::query(done).bind(contest_id).bind(asked).execute(db).await?;
+    Ok(())
 }
 
 async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     let game = contest.ruleset.game()?;
-    let batch = Batch::of(contest, Lane::new(MatchKind::Ladder, contest.id, &engine(game)));
+    let engine = engine(game);
     let plays = contest.ladder && contest.archived_at.is_none();
-    let active = if plays { Field::active(db, contest).await?.eligible() } else { vec![] };
-    drop_stale(db, &batch, &active).await?;
-    let waiting: Vec<i64> = sqlx::query_scalar(
-        "SELECT DISTINCT b.owner_id FROM queue JOIN matches m ON m.id = match_id
-         JOIN versions v ON v.id = m.version_ids[m.seed % cardinality(m.version_ids) + 1]
-         JOIN bots b ON b.id = v.bot_id
-         WHERE lane = $1 AND NOT failed AND starts = 0",
-    )
-    .bind(&batch.lane)
-    .fetch_all(&mut *db)
-    .await?;
+    let mut active = if plays { Field::active(db, contest).await?.eligible() } else { vec![] };
+    let costs = bench::costs_of_the_fit(db, contest, &active).await?;
+    active.retain(|entrant| costs.contains_key(&entrant.version_id));
+    drop_stale(db, contest, &engine, &active).await?;
+    let waiting = sqlx::query_scalar(
+        "SELECT DISTINCT lane FROM queue WHERE lane >= $1 || '-' AND lane < $1 || '.'
+                                           AND NOT failed AND starts = 0",
+    );
+    let waiting = waiting.bind(format!("ladder:{}", contest.id)).fetch_all(&mut *db).await?;
+    let waiting: HashSet<Lane> = HashSet::from_iter(waiting);
+    let lane_of = |owner_id| Lane::ladder(contest.id, owner_id, &engine);
+    let owners = active.iter().map(|entrant| entrant.owner_id);
+    let waiting: HashSet<i64> = owners.filter(|&id| waiting.contains(&lane_of(id))).collect();
     let games_of = move |bots| game.lineups(bots).len();
     let mut lot = Stream::new(chance::seed()?, "ladder");
     let mut ladder = Ladder {
-        climbers: climbers(db, contest, &active).await?,
+        climbers: climbers(db, contest, &active, &costs).await?,
         goal: contest.ladder_games,
         seats: game.seats().len(),
         games_of,
         lot: move |bound: usize| lot.below(bound as u32) as usize,
     };
-    let plan = move || (ladder.next_tables(&HashSet::from_iter(waiting)), ladder.climbers);
+    let plan = move || (ladder.next_tables(&waiting), ladder.climbers);
     let (tables, climbers) = keeping_alive(db, blocking(plan)).await?;
     if tables.is_empty() {
         return Ok(());
@@ -92,21 +110,32 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
         // Places at a table are not all as good, so the seed picks that of the bot it is for.
         let seed = chance::seed()?;
         version_ids.rotate_right((seed % table.len() as u64) as usize);
-        Ok(NewMatch { version_ids, seed, games: games_of(table.len()), leg: None })
+        Result::<_>::Ok(NewMatch { version_ids, seed, games: games_of(table.len()), leg: None })
     };
-    queue::schedule(db, &batch, &tables.iter().map(new_match).collect::<Result<Vec<_>>>()?).await?;
+    let mut by_owner: BTreeMap<i64, Vec<NewMatch>> = BTreeMap::new();
+    for table in &tables {
+        by_owner.entry(active[table[0]].owner_id).or_default().push(new_match(table)?);
+    }
+    for (owner_id, matches) in by_owner {
+        queue::schedule(db, &Batch::of(contest, lane_of(owner_id)), &matches).await?;
+    }
     Ok(())
 }
 
 /// Takes out of the queue the matches of old versions, settings or releases that no one is
 /// playing, and gives their bots those games to play again.
-async fn drop_stale(db: &mut PgConnection, batch: &Batch, active: &[Entrant]) -> Result<()> {
+async fn drop_stale(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    engine: &str,
+    active: &[Entrant],
+) -> Result<()> {
     sqlx::query(
         "WITH dropped AS (
              DELETE FROM queue q USING matches m
              WHERE m.id = q.match_id AND NOT q.failed AND q.held_until < now()
-               AND q.lane LIKE 'ladder:' || $1 || '@%'
-               AND (q.lane <> $2 OR m.ruleset_id <> $3
+               AND q.lane >= $1 || '-' AND q.lane < $1 || 'A' AND m.contest_id = $5
+               AND (split_part(q.lane, '@', 2) <> $2 OR m.ruleset_id <> $3
                     OR EXISTS (SELECT FROM unnest(m.version_ids) id WHERE id <> ALL($4)))
              RETURNING m.id, m.ruleset_id, m.version_ids, cardinality(m.game_ids) AS games),
          gone AS (DELETE FROM matches WHERE id = ANY(ARRAY(SELECT id FROM dropped)))
@@ -115,10 +144,11 @@ async fn drop_stale(db: &mut PgConnection, batch: &Batch, active: &[Entrant]) ->
                FROM dropped JOIN versions v ON v.id = ANY(version_ids) GROUP BY 1, 2) owed
          WHERE (l.original_id, l.ruleset_id) = (owed.original_id, owed.ruleset_id)",
     )
-    .bind(batch.contest_id.to_string())
-    .bind(&batch.lane)
-    .bind(batch.ruleset_id)
+    .bind(format!("ladder:{}", contest.id))
+    .bind(engine)
+    .bind(contest.ruleset.id)
     .bind(active.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())
+    .bind(contest.id)
     .execute(db)
     .await?;
     Ok(())
@@ -128,6 +158,7 @@ async fn climbers(
     db: &mut PgConnection,
     contest: &ContestRow,
     active: &[Entrant],
+    costs: &HashMap<i64, u64>,
 ) -> Result<Vec<Climber>> {
     let rows: Vec<(i64, i32, Vec<i64>)> = sqlx::query_as(
         "SELECT original_id, games, CASE WHEN games < $3 THEN met ELSE '{}' END FROM ladder
@@ -143,7 +174,8 @@ async fn climbers(
     let climber = |entrant: &Entrant| {
         let (games, met) = progress.remove(&entrant.original_id).unwrap_or_default();
         let apart_from_own = entrant.owner_id != HOUSE_ID && !entrant.owner_is_admin;
-        Climber { bot_id: entrant.bot_id, owner_id: entrant.owner_id, apart_from_own, games, met }
+        let (bot_id, owner_id) = (entrant.bot_id, entrant.owner_id);
+        Climber { bot_id, owner_id, apart_from_own, games, met, cost: costs[&entrant.version_id] }
     };
     Ok(active.iter().map(climber).collect())
 }

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// An owner gets this many matches at a time, and more when none is waiting. Each owner so has an
-/// even share of the queue, however many bots they enter.
+/// An owner gets this many matches at a time, and more when none is waiting.
 const MATCHES_AT_A_TIME: usize = 4;
+/// An opponent is costly past so many times the cost of the field's median, and of the bot that it
+/// would meet. Its own owner's share of the workers pays for the games that it needs.
+const COSTLY_FACTOR: u64 = 4;
+/// No opponent is costly under this much fuel in a game, which is about a quarter of a second's.
+const CHEAP: u64 = 500_000_000;
 
 /// An active version.
 #[derive(Debug, Clone)]
@@ -17,6 +21,8 @@ pub(super) struct Climber {
     pub games: i32,
     /// The bots that it was seated with while it needed games, once for each match.
     pub met: Vec<i64>,
+    /// Its fuel in a game.
+    pub cost: u64,
 }
 
 pub(super) struct Ladder<G, L> {
@@ -38,12 +44,16 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
                 owners.entry(climber.owner_id).or_default().push(at);
             }
         }
+        let mut costs: Vec<u64> = self.climbers.iter().map(|climber| climber.cost).collect();
+        costs.sort_unstable();
+        let median = costs.get(costs.len().saturating_sub(1) / 2).copied().unwrap_or(0);
         let mut tables = Vec::new();
         for _ in 0..MATCHES_AT_A_TIME {
             for own in owners.values() {
                 let neediest = own.iter().copied().min_by_key(|&at| self.climbers[at].games);
                 let neediest = neediest.filter(|&at| self.climbers[at].games < self.goal);
-                let table = neediest.map(|at| self.table_for(at)).filter(|table| table.len() > 1);
+                let table =
+                    neediest.map(|at| self.table_for(at, median)).filter(|table| table.len() > 1);
                 if let Some(table) = table {
                     self.count(&table);
                     tables.push(table);
@@ -53,13 +63,17 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         tables
     }
 
-    /// Seats the bots that it has met least; among those, ones that need games; then by lot.
-    fn table_for(&mut self, first: usize) -> Vec<usize> {
+    /// Seats the bots that it has met least; among those, ones that need games; then by lot. A
+    /// meeting with a costly bot counts for several, and a seat stays empty if it is not that bot's turn.
+    fn table_for(&mut self, first: usize, median: u64) -> Vec<usize> {
         let climbers = &self.climbers;
-        let mut meetings: HashMap<i64, u32> = HashMap::new();
+        let mut meetings: HashMap<i64, u64> = HashMap::new();
         for &bot_id in &climbers[first].met {
             *meetings.entry(bot_id).or_default() += 1;
         }
+        let usual = median.max(climbers[first].cost).saturating_mul(COSTLY_FACTOR).max(CHEAP);
+        let weight = |at: usize| climbers[at].cost.div_ceil(usual).max(1);
+        let turn = |at: usize| (meetings.get(&climbers[at].bot_id).unwrap_or(&0) + 1) * weight(at);
         let mut table = vec![first];
         while table.len() < self.seats {
             let clash = |a: usize, b: usize| {
@@ -69,10 +83,10 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
             let next = (start..climbers.len())
                 .chain(0..start)
                 .filter(|&at| !table.iter().any(|&seated| clash(seated, at)))
-                .min_by_key(|&at| {
-                    (meetings.get(&climbers[at].bot_id), climbers[at].games >= self.goal)
-                });
-            let Some(next) = next else { break };
+                .min_by_key(|&at| (turn(at), climbers[at].games >= self.goal));
+            let reached = table[1..].iter().map(|&at| turn(at)).max();
+            let is_due = |&at: &usize| weight(at) == 1 || reached.is_none_or(|it| turn(at) <= it);
+            let Some(next) = next.filter(is_due) else { break };
             table.push(next);
         }
         table
@@ -103,6 +117,7 @@ mod tests {
             apart_from_own: true,
             games: 0,
             met: vec![],
+            cost: 0,
         };
         let climbers = (0..).zip(owners).map(climber).collect();
         Ladder { climbers, goal: 120, seats: 4, games_of: |_| 6, lot: |bound| bound / 2 }
@@ -136,6 +151,23 @@ mod tests {
             owners.sort_unstable();
             assert_eq!(owners, [1, 2, 3]);
         }
+    }
+
+    #[test]
+    fn a_costly_bot_is_met_as_much_less_often_as_it_costs_more() {
+        let meetings = |bots: i64, own_cost: u64| {
+            let mut ladder = ladder(&Vec::from_iter(0..bots));
+            ladder.climbers[1..].iter_mut().for_each(|rested| rested.games = 120);
+            (ladder.climbers[0].cost, ladder.climbers[1].cost) = (own_cost, 10 * CHEAP);
+            let tables: Vec<_> =
+                (0..10).flat_map(|_| ladder.next_tables(&HashSet::new())).collect();
+            assert_eq!(tables.len(), 20);
+            tables.iter().filter(|table| table.contains(&1)).count()
+        };
+        assert_eq!(meetings(31, 0), 0, "there are enough others");
+        assert_eq!(meetings(4, 0), 2, "the other two are met 20 times");
+        assert_eq!(meetings(2, 0), 20, "there is no one else");
+        assert_eq!(meetings(31, 5 * CHEAP), 2, "costly bots meet as any others do");
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sqlx::PgConnection;
 
 use super::Lane;
+use super::share::FUEL_SECONDS;
 use crate::changes::announce;
 use crate::contests::Ruleset;
 use crate::{Arena, Change, Result, chance};
@@ -23,6 +24,8 @@ pub(super) struct Claim {
     token: i64,
     pub lane: Lane,
     pub matches: Vec<ClaimedMatch>,
+    /// The CPU seconds that its lane is charged in advance, lest a costly one take every worker.
+    pub deposit: f64,
 }
 
 #[derive(Clone, sqlx::FromRow)]
@@ -38,6 +41,7 @@ pub(super) struct ClaimedMatch {
     pub game_ids: Vec<i64>,
     pub hidden: bool,
     waited: f64,
+    expected_fuel: f64,
 }
 
 /// What the head of a lane held.
@@ -94,7 +98,9 @@ impl Claim {
                  WHERE match_id = ANY($1) RETURNING match_id, queued_at)
              SELECT m.id, m.contest_id, c.slug, m.tournament_id, m.ruleset_id, r.game, r.settings,
                     m.seed, m.version_ids, m.game_ids, m.hidden,
-                    extract(epoch FROM now() - queued_at)::float8 AS waited
+                    extract(epoch FROM now() - queued_at)::float8 AS waited,
+                    (SELECT coalesce(sum(trial_fuel), 0)::float8 FROM versions
+                     WHERE id = ANY(m.version_ids)) * cardinality(m.game_ids) AS expected_fuel
              FROM held JOIN matches m ON m.id = match_id JOIN rulesets r ON r.id = m.ruleset_id
              JOIN contests c ON c.id = m.contest_id WHERE m.id = ANY($1) ORDER BY m.id",
         )
@@ -102,12 +108,14 @@ impl Claim {
         .bind(token)
         .bind(LEASE.as_secs_f64())
         .bind(WORKER_DIED)
-        .fetch_all(db)
+        .fetch_all(&mut *db)
         .await?;
+        let deposit = matches.iter().map(|each| each.expected_fuel).sum::<f64>() * FUEL_SECONDS;
+        lane.charge(db, deposit).await?;
         let waits =
             metrics::histogram!("stallmanite_queue_wait_seconds", "kind" => lane.kind().name());
         matches.iter().filter(|each| !each.hidden).for_each(|each| waits.record(each.waited));
-        Ok(Self { token, lane: lane.clone(), matches })
+        Ok(Self { token, lane: lane.clone(), matches, deposit })
     }
 
     fn ids(&self) -> Vec<i64> {
@@ -166,6 +174,10 @@ async fn give_up(db: &mut PgConnection, match_id: i64) -> Result<()> {
     .await?;
     let query = "UPDATE tournaments SET status = 'failed' WHERE id = $1 AND status = 'running'";
     sqlx::query(query).bind(tournament_id).execute(&mut *db).await?;
+    // A version waits for its trial before it joins the ladder.
+    let query = "UPDATE contest_counters SET ladder_asked = ladder_asked + 1 FROM matches m
+                 WHERE m.id = $1 AND m.kind = 'trial' AND contest_counters.contest_id = m.contest_id";
+    sqlx::query(query).bind(match_id).execute(&mut *db).await?;
     tracing::error!(
         match_id,
         tournament_id,

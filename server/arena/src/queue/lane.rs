@@ -5,6 +5,7 @@ use graphile_worker::worker_utils::types::CleanupTask;
 use graphile_worker::{JobKeyMode, JobSpec, TaskHandler, WorkerUtils};
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgPool};
+use stallmanite_referee::Referee;
 
 use crate::connections::keeping_alive;
 use crate::{Arena, Error, MatchKind, Result};
@@ -14,9 +15,10 @@ const SCHEMA: &str = "graphile_worker";
 pub(super) const TASK: &str = "play_lane_v1";
 /// The flag on tickets that someone is waiting for.
 pub(super) const URGENT: &str = "urgent";
+const METERING: &str = "/metering-";
 const MILESTONES: &str = "challenge:milestone-";
 
-/// `KIND:ID@ENGINE`, where the id is the account's, the contest's or the tournament's.
+/// `KIND:ID@ENGINE`, where the id is the account's or the tournament's, or `CONTEST-ACCOUNT` on a ladder.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
 #[sqlx(transparent)]
 pub(crate) struct Lane(String);
@@ -30,6 +32,10 @@ pub(super) struct Ticket {
 impl Lane {
     pub fn new(kind: MatchKind, id: i64, engine: &str) -> Self {
         Self(format!("{}:{id}@{engine}", kind.name()))
+    }
+
+    pub fn ladder(contest_id: i64, owner_id: i64, engine: &str) -> Self {
+        Self(format!("{}:{contest_id}-{owner_id}@{engine}", MatchKind::Ladder.name()))
     }
 
     /// Milestones are challenges, since [`MatchKind`] cannot grow, but come in bulk and can wait.
@@ -48,13 +54,25 @@ impl Lane {
             && !self.0.starts_with(MILESTONES)
     }
 
-    /// Gives the lane a ticket at the back of the queue, unless it has one waiting.
+    /// Whether it plays for a whole contest.
+    pub(super) fn is_common(&self) -> bool {
+        self.kind() == MatchKind::Tournament
+            || self.0.strip_prefix(MILESTONES).is_some_and(|rest| rest.starts_with("marking"))
+    }
+
+    /// The version that its matches were scheduled under.
+    pub(super) fn metering(&self) -> Option<u32> {
+        self.0.rsplit_once(METERING)?.1.parse().ok()
+    }
+
+    /// Gives the lane a ticket, in place of any that it has waiting.
     pub(super) async fn issue_ticket(&self, db: &mut PgConnection) -> Result<()> {
         let engine = self.0.split_once('@').unwrap_or_default().1;
         let flags = [engine].into_iter().chain(self.is_urgent().then_some(URGENT));
         let spec = JobSpec {
             job_key: Some(self.0.clone()),
-            job_key_mode: Some(JobKeyMode::PreserveRunAt),
+            job_key_mode: Some(JobKeyMode::Replace),
+            run_at: Some(self.place_in_line(db).await?),
             priority: Some(match self.kind() {
                 MatchKind::Trial => 0,
                 _ if self.is_urgent() => 1,
@@ -65,6 +83,13 @@ impl Lane {
         };
         add_job(db, &Ticket { lane: self.clone() }, spec).await
     }
+}
+
+/// An engine's name under each metering that this release can play, so that what an earlier release
+/// scheduled is finished as it began.
+pub(super) fn under_each_metering(engine: &str) -> Vec<String> {
+    let rest = engine.rsplit_once(METERING).map_or(engine, |(rest, _)| rest);
+    Referee::meterings().map(|version| format!("{rest}{METERING}{version}")).collect()
 }
 
 /// Adds a job to graphile_worker, in the caller's transaction.

@@ -1,9 +1,9 @@
 //! The queue of matches, and the workers that play them.
 //!
-//! A match waits in a [`Lane`]: one for each tournament, each contest's ladder, and each
-//! account's trials and challenges. A lane with matches waiting has one ticket in graphile_worker.
-//! The worker that draws it claims a fraction of a second's worth of matches and puts a new ticket
-//! at the back, so lanes take turns however long they are, and cheap games are written in bulk.
+//! A match waits in a [`Lane`]: one for each tournament, and each account's ladder,
+//! trials and challenges. A lane with matches waiting has one ticket in graphile_worker. The worker
+//! that draws it claims a fraction of a second's worth of matches and issues a new ticket, so lanes
+//! [share] the workers however long they are, and cheap games are written in bulk.
 //!
 //! A claim is a lease. If its worker dies, the lease runs out and the match is started again.
 //! Results are written in the transaction that deletes the match from the queue, so a match that
@@ -16,6 +16,7 @@ mod play;
 mod pool;
 mod record;
 mod schedule;
+mod share;
 mod status;
 
 pub(crate) use claim::revive;

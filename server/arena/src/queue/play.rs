@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
 use stallmanite_referee::{self as referee, Bot, Digest, Fixture, Played, Referee, Settings};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -13,12 +14,16 @@ use tokio_util::sync::CancellationToken;
 use super::claim::{Claim, ClaimedMatch};
 use crate::arena::blocking;
 use crate::bots::Entrant;
-use crate::games::{JournalPacker, MatchResult};
+use crate::games::{JournalPacker, MatchResult, TRIED_TURNS};
 use crate::{Arena, Error, MatchKind, Result};
 
 /// How much play a claim is sized for: enough to make its writing cheap, and little enough that
 /// lanes change often. A claim that takes twice as long is cut short.
 pub(super) const SLICE: Duration = Duration::from_millis(250);
+
+/// How far below runs, trials and pages the games go that no one is waiting for.
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 5;
 
 type Fault = Box<dyn StdError + Send + Sync>;
 
@@ -35,13 +40,16 @@ pub(super) struct PlayedMatch {
     pub bot_ids: Vec<i64>,
     pub result: MatchResult,
     pub games: Vec<PlayedGame>,
+    /// What its first bot was billed.
+    pub first_fuel: u64,
+    pub cpu: Duration,
 }
 
 /// A match, or its id and what went wrong with the host. Nothing follows a fault.
 pub(super) type Report = Result<PlayedMatch, (i64, String)>;
 
 /// All that the thread needs: it never touches the database.
-struct Table {
+struct MatchPlayer {
     referee: Arc<Referee>,
     kind: MatchKind,
     entrants: HashMap<i64, Entrant>,
@@ -55,14 +63,15 @@ struct Table {
 /// is cancelled.
 pub(super) async fn start(
     arena: &Arena,
+    referee: Arc<Referee>,
     claim: &Claim,
     abandon: CancellationToken,
 ) -> Result<mpsc::UnboundedReceiver<Report>> {
     let ids: BTreeSet<i64> = claim.matches.iter().flat_map(|m| m.version_ids.clone()).collect();
     let entrants = Entrant::by_id(&mut *arena.connection().await?, &Vec::from_iter(ids)).await?;
     let digests: BTreeSet<[u8; 32]> = entrants.values().map(|entrant| entrant.sha256).collect();
-    let (referee, wanted) = (arena.0.referee.clone(), digests.clone());
-    let cached = move |sha256| Some((sha256, referee.loaded(&Digest(sha256))?));
+    let (cache, wanted) = (referee.clone(), digests.clone());
+    let cached = move |sha256| Some((sha256, cache.loaded(&Digest(sha256))?));
     let bots: HashMap<_, _> = blocking(|| wanted.into_iter().filter_map(cached).collect()).await?;
     let missing: Vec<_> = digests.into_iter().filter(|each| !bots.contains_key(each)).collect();
     let mut modules = HashMap::new();
@@ -72,17 +81,32 @@ pub(super) async fn start(
             query.bind(missing).fetch_all(&mut *arena.connection().await?).await?;
         modules.extend(rows);
     }
-    let (referee, kind) = (arena.0.referee.clone(), claim.lane.kind());
-    let table = Table { referee, kind, entrants, bots, modules, abandon };
+    let (kind, is_urgent) = (claim.lane.kind(), claim.lane.is_urgent());
+    let player = MatchPlayer { referee, kind, entrants, bots, modules, abandon };
     let (matches, (reports, receiver)) = (claim.matches.clone(), mpsc::unbounded_channel());
     std::thread::Builder::new()
         .name("games".into())
-        .spawn(move || table.play_all(&matches, &reports))
+        .spawn(move || {
+            if !is_urgent {
+                give_way();
+            }
+            player.play_all(&matches, &reports)
+        })
         .map_err(|error| Error::Unavailable(error.into()))?;
     Ok(receiver)
 }
 
-impl Table {
+/// Only Linux has a priority for each thread.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(NICENESS).ok();
+}
+
+fn cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+impl MatchPlayer {
     fn play_all(mut self, matches: &[ClaimedMatch], reports: &mpsc::UnboundedSender<Report>) {
         let (started, mut packer) = (Instant::now(), None);
         for each in matches {
@@ -109,12 +133,16 @@ impl Table {
             Some(packer) => packer,
             None => packer.insert(JournalPacker::new()?),
         };
-        let settings = claimed.ruleset.settings().map_err(|error| error.detail())?;
+        let cpu_before = cpu_time();
+        let mut settings = claimed.ruleset.settings().map_err(|error| error.detail())?;
+        if self.kind == MatchKind::Trial {
+            settings = settings.giving_up_after(TRIED_TURNS)?;
+        }
         let seated = claimed.version_ids.iter().map(|&id| self.seat(id));
         let seated = seated.collect::<Result<Vec<_>, _>>()?;
         let lineups = crate::games::lineups(settings.game(), self.kind, seated.len());
         let mut result = MatchResult::new(seated.len());
-        let mut games = Vec::new();
+        let (mut games, mut first_fuel) = (Vec::new(), 0);
         for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {
             if self.abandon.is_cancelled() {
                 return Ok(None);
@@ -123,6 +151,9 @@ impl Table {
             let seats = lineup.iter().map(|bot| bot.map(|bot| seated[bot].clone())).collect();
             let played = self.play_game(&settings, claimed.seed.cast_unsigned(), seats)?;
             result.add_game(lineup, &played);
+            let own = (0..lineup.len()).filter(|&seat| lineup[seat] == Some(0));
+            let own = own.filter_map(|seat| played.replay.result().seat(seat));
+            first_fuel += own.map(|seat| seat.fuel).sum::<u64>();
 
             games.push(PlayedGame {
                 id,
@@ -133,7 +164,8 @@ impl Table {
             });
         }
         let bot_ids = claimed.version_ids.iter().map(|id| self.entrants[id].bot_id).collect();
-        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games }))
+        let cpu = cpu_time() - cpu_before;
+        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games, first_fuel, cpu }))
     }
 
     fn seat(&mut self, version_id: i64) -> Result<referee::Entrant, Fault> {
@@ -154,11 +186,7 @@ impl Table {
         seats: Vec<Option<referee::Entrant>>,
     ) -> Result<Played, Fault> {
         let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
-        let mut played = self.referee.play(&fixture)?;
-        // The clock stopped a bot, and the host may have been to blame.
-        if played.replay.outcome().has_too_slow() {
-            played = self.referee.play(&fixture)?;
-        }
+        let played = self.referee.run_ranked(&fixture)?;
         if played.replay.outcome().has_too_slow() {
             tracing::warn!("a bot was too slow twice running, so the game is flagged");
         }

@@ -8,20 +8,20 @@ use std::time::{Duration, Instant};
 
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext, WorkerOptions};
 use sqlx::PgPool;
-use stallmanite_referee::Game;
+use stallmanite_referee::{Game, Referee};
 use tokio::sync::RwLock;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::claim::{Claim, Drawn, LEASE, RENEWAL};
-use super::lane::{Lane, TASK, Ticket, URGENT};
+use super::lane::{Lane, TASK, Ticket, URGENT, under_each_metering};
 use super::play::{self, PlayedMatch, SLICE};
 use super::record::record;
 use crate::connections::pool_options;
 use crate::contests::engine;
 use crate::hand_ins::CheckJob;
 use crate::workshop::RunJob;
-use crate::{Arena, Error, Result};
+use crate::{Arena, Error, MatchKind, Result};
 
 const LARGEST_CLAIM: usize = 256;
 const MOST_CHECKS: usize = 8;
@@ -34,6 +34,8 @@ pub(crate) struct WorkerPool {
     /// How many matches of each lane made a slice, last time.
     sizes: Arc<Mutex<HashMap<Lane, usize>>>,
     games: Arc<AtomicUsize>,
+    /// By metering, for the matches that an earlier release scheduled.
+    earlier_referees: Arc<Mutex<HashMap<u32, Arc<Referee>>>>,
     /// Shared while playing, but held alone for a match's last start.
     floor: Arc<RwLock<()>>,
 }
@@ -65,7 +67,14 @@ struct BatchResult {
 
 impl WorkerPool {
     pub fn new(arena: Arena, stop: CancellationToken) -> Self {
-        Self { arena, stop, sizes: Arc::default(), games: Arc::default(), floor: Arc::default() }
+        Self {
+            arena,
+            stop,
+            sizes: Arc::default(),
+            games: Arc::default(),
+            earlier_referees: Arc::default(),
+            floor: Arc::default(),
+        }
     }
 
     /// The games recorded so far.
@@ -84,7 +93,8 @@ impl WorkerPool {
         let address = self.arena.pool().connect_options().as_ref().clone();
         let pool = pool_options(7).connect_lazy_with(address);
         let tickets = |threads| {
-            let flags = Game::ALL.iter().map(|&game| engine(game)).chain([URGENT.into()]);
+            let engines = Game::ALL.iter().flat_map(|&game| under_each_metering(&engine(game)));
+            let flags = engines.chain([URGENT.into()]);
             let options = WorkerOptions::default().concurrency(threads);
             options.define_job::<Ticket>().job_flag_allowlist(flags)
         };
@@ -191,12 +201,32 @@ impl WorkerPool {
             let fault = fault.as_ref().map(|(id, error)| (*id, error.as_str()));
             self.insist(|| claim.hand_back(&self.arena, fault)).await?;
         }
+        let used = played.iter().map(|each| each.cpu.as_secs_f64()).sum();
+        let has_more =
+            claim.lane.settle(&mut *self.arena.connection().await?, claim.deposit, used).await?;
+        // Before the next draw, or a costlier lane would go next for want of this one's ticket.
+        if !has_more && claim.lane.kind() == MatchKind::Ladder {
+            Box::pin(self.arena.feed_ladder_now(claim.matches[0].contest_id)).await?;
+        }
         Ok(())
+    }
+
+    fn referee_for(&self, lane: &Lane) -> Result<Arc<Referee>> {
+        let current = &self.arena.0.referee;
+        let earlier = lane.metering().filter(|&it| Some(it) != Referee::meterings().next());
+        let Some(metering) = earlier else { return Ok(current.clone()) };
+        let mut referees = self.earlier_referees.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(referee) = referees.get(&metering) {
+            return Ok(referee.clone());
+        }
+        let referee = Arc::new(current.for_metering(metering).map_err(Error::internal)?);
+        Ok(referees.entry(metering).or_insert(referee).clone())
     }
 
     /// Does not wait for a game that is abandoned: its thread ends by itself.
     async fn play(&self, claim: &Claim, abandon: CancellationToken) -> Result<BatchResult> {
-        let start = play::start(&self.arena, claim, abandon.clone());
+        let start =
+            play::start(&self.arena, self.referee_for(&claim.lane)?, claim, abandon.clone());
         let Some(mut reports) = abandon.run_until_cancelled(start).await.transpose()? else {
             return Ok(BatchResult::default());
         };

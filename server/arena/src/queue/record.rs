@@ -53,19 +53,26 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     .bind(first.tournament_id)
     .fetch_one(&mut *tx)
     .await?;
+    let is_trial = kind == MatchKind::Trial;
+    let bench_changed = is_trial && record_trial(&mut tx, &first.version_ids, played[0]).await?;
     sqlx::query(
         "UPDATE contest_counters SET log_bytes = log_bytes + $2,
+             board_revision = board_revision + $5::int,
              refit_asked = refit_asked + $3::int, ladder_asked = ladder_asked + $4::int
          WHERE contest_id = $1",
     )
     .bind(first.contest_id)
     .bind(games.iter().map(|game| game.journals.len() as i64).sum::<i64>())
     .bind(shown && !claim.lane.is_urgent())
-    .bind(kind == MatchKind::Ladder)
+    .bind(kind == MatchKind::Ladder || is_trial)
+    .bind(bench_changed)
     .execute(&mut *tx)
     .await?;
 
     let contest = first.slug.clone();
+    if bench_changed {
+        announce(&mut tx, Change::Leaderboard { contest: contest.clone() }).await?;
+    }
     match first.tournament_id {
         Some(id) if shown => announce(&mut tx, Change::Tournament { contest, id }).await?,
         Some(id) => announce_to_admins(&mut tx, Change::Tournament { contest, id }).await?,
@@ -88,6 +95,20 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
             .increment(turns);
     }
     Ok(games.len())
+}
+
+/// Notes what a trial showed of its version. True if that benched it, or let it back.
+async fn record_trial(
+    db: &mut PgConnection,
+    version_ids: &[i64],
+    trial: &PlayedMatch,
+) -> Result<bool> {
+    let query = sqlx::query_scalar(
+        "UPDATE versions v SET benched = $2, trial_fuel = $3 FROM versions before
+         WHERE v.id = $1 AND before.id = $1 RETURNING before.benched <> $2",
+    );
+    let query = query.bind(version_ids[0]).bind(trial.result.bots[0].lost_nearly_all());
+    Ok(query.bind(trial.first_fuel.cast_signed()).fetch_optional(db).await? == Some(true))
 }
 
 fn column<'a, T, U>(rows: &'a [T], cell: impl Fn(&'a T) -> U) -> Vec<U> {

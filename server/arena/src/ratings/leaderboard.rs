@@ -33,13 +33,19 @@ pub(crate) struct Line {
     pub place: i32,
     owner_id: i64,
     language: String,
+    benched: bool,
 }
 
 impl Line {
     pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRowDetails {
         let mut base = self.row.clone();
         let authors = roster.authors(contest, self.owner_id, &mut base.owner);
-        LeaderboardRowDetails { base, authors, language: self.language.clone() }
+        LeaderboardRowDetails {
+            base,
+            authors,
+            language: self.language.clone(),
+            benched: self.benched && contest.ladder,
+        }
     }
 }
 
@@ -74,7 +80,7 @@ async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
                 rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS place, *
          FROM (
              SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
-                    v.language,
+                    v.language, v.benched,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,
                     coalesce(r.high, 3459.964) AS high, coalesce(r.games, 0) AS games,
                     coalesce(r.mean_score, 0) AS mean_score,

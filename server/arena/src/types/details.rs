@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::{
     Authors, Bot, BotSummary, Contest, HandIn, LeaderboardRow, Match, MissingCompiler, Queue,
-    Started, Tournament, TournamentSummary, Visibility,
+    Started, Tournament, TournamentSummary, Version, Visibility,
 };
 
 /// Lets a type stand for the one that it adds to.
@@ -58,6 +58,31 @@ pub struct BotDetails {
     pub rated_rank: Option<i32>,
     /// Staff chose `counted_version` after the deadline.
     pub counted_by_ruling: bool,
+    /// Its active version lost nearly all its trial's turns, and plays no ladder games. It still
+    /// plays in tournaments.
+    pub benched: bool,
+    /// One for each version. In JSON each version has its own `benched`, and its trial `stopped_after`.
+    #[serde(skip)]
+    pub trials: Vec<TrialFindings>,
+}
+
+/// What a version's trial led to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, ToSchema)]
+#[non_exhaustive]
+pub struct TrialFindings {
+    /// It lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
+    /// Unless `null`, it lost so many turns from the first on and was stopped early. The rest count
+    /// as lost in the same way.
+    pub stopped_after: Option<u32>,
+}
+
+impl BotDetails {
+    /// What the trial of one of its versions led to.
+    pub fn findings(&self, version: &Version) -> TrialFindings {
+        let at = self.versions.iter().position(|each| each.version == version.version);
+        at.and_then(|at| self.trials.get(at)).copied().unwrap_or_default()
+    }
 }
 
 impl Serialize for BotDetails {
@@ -65,8 +90,12 @@ impl Serialize for BotDetails {
         let mut bot =
             Self::serialize(self, serde_json::value::Serializer).map_err(S::Error::custom)?;
         let versions = bot["versions"].as_array_mut().into_iter().flatten();
-        for (version, login) in versions.zip(&self.uploaded_by) {
+        for ((version, login), trial) in versions.zip(&self.uploaded_by).zip(&self.trials) {
             version["uploaded_by"] = login.as_str().into();
+            version["benched"] = trial.benched.into();
+            if let Some(fields) = version["trial"].as_object_mut() {
+                fields.insert("stopped_after".into(), trial.stopped_after.into());
+            }
         }
         bot.serialize(serializer)
     }
@@ -80,6 +109,8 @@ pub struct BotSummaryDetails {
     pub base: BotSummary,
     #[serde(flatten)]
     pub authors: Authors,
+    /// Its active version lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
 }
 
 /// An active bot's place on the leaderboard.
@@ -92,6 +123,8 @@ pub struct LeaderboardRowDetails {
     pub authors: Authors,
     /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
     pub language: String,
+    /// It lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard, and the caller's place in it.

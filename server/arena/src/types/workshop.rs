@@ -114,6 +114,9 @@ pub struct Run {
     pub game: Option<Game>,
     /// The draft's lost turns, one entry for each reason.
     pub losses: Vec<LostTurns>,
+    /// Unless `null`, the draft lost so many turns from the first on and was stopped early. The rest
+    /// count as lost in the same way.
+    pub stopped_after: Option<u32>,
 }
 
 /// How far a run has come.

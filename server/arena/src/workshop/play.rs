@@ -11,7 +11,7 @@ use super::Refusal;
 use crate::arena::blocking;
 use crate::bots::Entrant;
 use crate::contests::ContestRow;
-use crate::games::{JournalPacker, Outcome};
+use crate::games::{JournalPacker, Outcome, TRIED_TURNS, stopped_after};
 use crate::queue::{self, WorkerPool};
 use crate::{Arena, Diagnostic, Error, LostTurns, NamedFile, Result, stored_cause};
 
@@ -31,6 +31,7 @@ pub(super) struct Report {
     pub opponents: Vec<Option<i64>>,
     pub flagged: bool,
     pub losses: Vec<LostTurns>,
+    pub stopped_after: Option<u32>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -138,13 +139,16 @@ impl Arena {
         }
 
         let (referee, settings) = (self.0.referee.clone(), contest.ruleset.settings()?);
+        let settings = settings.giving_up_after(TRIED_TURNS).map_err(Error::internal)?;
         let lineup = settings.game().deal(bots.len());
         let seats = lineup.iter().map(|bot| bot.map(|bot| bots[bot].clone())).collect();
         let fixture =
             Fixture { settings, seed: run.seed.cast_unsigned(), seats, keep_journals: true };
         let play = move || {
-            let Played { replay, journals, .. } =
-                referee.play(&fixture).map_err(Error::internal)?;
+            let played = referee.play(&fixture).map_err(Error::internal)?;
+            let mut own = (0..lineup.len()).filter(|&seat| lineup[seat] == Some(0));
+            let stopped_after = own.find_map(|seat| stopped_after(&played, seat));
+            let Played { replay, journals, .. } = played;
             let result = replay.outcome();
             let mut outcome: Outcome = serde_json::to_value(result)
                 .and_then(serde_json::from_value)
@@ -161,7 +165,13 @@ impl Arena {
             let losses = lost_turns(&own, project.as_ref());
             let owner = |bot: &usize| Some(opponents[bot.checked_sub(1)?].owner_id);
             let opponents = lineup.iter().flatten().map(owner).collect();
-            let report = Report { outcome, opponents, flagged: result.has_too_slow(), losses };
+            let report = Report {
+                outcome,
+                opponents,
+                flagged: result.has_too_slow(),
+                losses,
+                stopped_after,
+            };
             let journals = own.into_iter().map(|(_, journal)| journal).collect();
             Ok(Ok(Finished {
                 report: serde_json::to_string(&report).map_err(Error::internal)?,

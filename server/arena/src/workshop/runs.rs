@@ -55,13 +55,15 @@ impl RunRow {
     }
 
     fn show(self, id: i64, contest: &Access) -> Result<Run> {
-        let veiled = |Report { mut outcome, opponents, flagged, losses }| {
+        let report = self.report()?;
+        let stopped_after = report.as_ref().and_then(|report| report.stopped_after);
+        let veiled = |Report { mut outcome, opponents, flagged, losses, .. }| {
             for (seat, owner_id) in outcome.seats.iter_mut().zip(opponents) {
                 contest.veil(owner_id.unwrap_or(self.owner_id), &mut seat.owner);
             }
             ((outcome, flagged), losses)
         };
-        let (game, losses) = self.report()?.map(veiled).unzip();
+        let (game, losses) = report.map(veiled).unzip();
         let game = game.map(|(outcome, flagged)| Game {
             id: 0,
             game: outcome.game,
@@ -84,6 +86,7 @@ impl RunRow {
             findings: Findings::read(self.findings.as_deref()),
             game,
             losses: losses.unwrap_or_default(),
+            stopped_after,
         })
     }
 }

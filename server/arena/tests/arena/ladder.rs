@@ -11,7 +11,7 @@ async fn the_ladder_gives_each_version_its_games_and_rests() {
     let _workers = world.work(2);
     let jdoe = world.contestant("jdoe").await;
     world.send(&jdoe, "one", restless(0)).await.unwrap();
-    world.send(&jdoe, "two", spin()).await.unwrap();
+    world.send(&jdoe, "two", unsteady()).await.unwrap();
     world.rests().await;
     assert!(world.board().await.iter().all(|row| row.rating.games == 0), "it has no opponent yet");
 
@@ -34,7 +34,9 @@ async fn the_ladder_gives_each_version_its_games_and_rests() {
     own.retain(|game| game.kind == MatchKind::Ladder);
     let two = world.bot(STRANGER, "cup", "two").await.unwrap();
     assert_eq!(two.versions[0].rating.unwrap().games, own.len() as i64);
-    assert_eq!(two.versions[0].lost_reasons["out_of_fuel"], 160 * own.len() as u64);
+    let seats = own.iter().flat_map(|game| &game.seats).filter(|seat| seat.bot == "two");
+    let lost: u64 = seats.map(|seat| seat.lost_turns).sum();
+    assert_eq!(two.versions[0].lost_reasons["out_of_fuel"], lost);
     assert_eq!(two.head_to_head.len(), 3);
     for duel in two.head_to_head {
         let rank =
@@ -71,8 +73,9 @@ async fn ratings_follow_the_module_and_the_settings() {
 
 #[tokio::test]
 async fn only_active_versions_play() {
-    let world = World::cup(json!({"ladder": true, "ladder_games": 12})).await;
+    let world = World::cup(json!({"ladder_games": 12})).await;
     world.enter([restless(0), restless(1)]).await;
+    world.open_ladder_after_trials().await;
     let _upkeep = world.work(0);
     let queued = "SELECT count(*) FROM matches WHERE kind = 'ladder' AND 1 = ANY(version_ids)";
     until(async || (world.count(queued).await > 0).then_some(())).await;

@@ -11,5 +11,6 @@ mod hostile;
 mod ladder;
 mod queue;
 mod scale;
+mod shares;
 mod support;
 mod tournaments;

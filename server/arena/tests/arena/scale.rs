@@ -48,3 +48,38 @@ async fn pages_read_no_more_rows_for_the_games_around_them() {
     let read = rows_read(&world).await - before;
     assert!((60..1000).contains(&read), "{read} rows were read");
 }
+
+#[tokio::test]
+async fn a_tournament_is_read_once_and_then_only_for_what_is_new() {
+    let world = World::cup(json!({"settings": {"duration": 1}})).await;
+    world.enter((0..6).map(restless)).await;
+    let new = json!({"format": "swiss", "rounds": 60, "table_size": 2, "games_per_match": 1});
+    let id = world.start(new).await;
+    let workers = world.work(1);
+    // It is watched as it goes, so what this process holds has come a piece at a time.
+    let watch = async || world.tournament(STRANGER, id).await.unwrap();
+    let watched =
+        until(async || Some(watch().await).filter(|it| it.summary.ended_at.is_some())).await;
+    world.rests().await;
+    workers.stop().await;
+    assert_eq!(watched.matches.len(), 180);
+    assert_eq!(watched, world.another().await.tournament(STRANGER, id).await.unwrap());
+
+    let before = rows_read(&world).await;
+    let view = world.tournament_view(STRANGER, id).await.unwrap();
+    assert_eq!(view.league(Some(7), 1..30), watched.matches[19..21]);
+    assert_eq!(view.with_round(60).matches, watched.matches[177..]);
+    assert_eq!(view.table_of(2, watched.matches[4].match_ids[0]).unwrap(), watched.matches[4]);
+    let json = world.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
+    let details = world.tournament_details(STRANGER, id).await.unwrap();
+    assert_eq!(json, serde_json::to_vec(&details).unwrap());
+    assert_eq!(rows_read(&world).await - before, 0);
+
+    world.disqualify(&world.admin, "cup", "bot0", Default::default()).await.unwrap();
+    let json = world.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
+    let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    assert_eq!(
+        json!([json["disqualified"], json["standings"][5]["disqualified"]]),
+        json!([["bot0"], true])
+    );
+}

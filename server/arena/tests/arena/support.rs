@@ -67,6 +67,11 @@ impl World {
         self.create_contest(&self.admin, request(new)).await.unwrap();
     }
 
+    /// Another process on the same database, which remembers nothing.
+    pub async fn another(&self) -> Arena {
+        Arena::open(self.database.url(), options()).await.unwrap()
+    }
+
     pub async fn patch(&self, changes: Value) -> Contest {
         self.update_contest(&self.admin, "cup", request(changes)).await.unwrap()
     }
@@ -117,6 +122,14 @@ impl World {
         let busy = "SELECT (SELECT count(*) FROM queue WHERE NOT failed) + count(*)
                     FROM contest_counters WHERE refit_asked > refit_done OR ladder_asked > ladder_done";
         until(async || (self.count(busy).await == 0).then_some(())).await;
+    }
+
+    /// Plays what is queued, and then turns the ladder on, with no worker left to play it.
+    pub async fn open_ladder_after_trials(&self) {
+        let workers = self.work(1);
+        self.rests().await;
+        workers.stop().await;
+        self.patch(json!({"ladder": true})).await;
     }
 
     pub async fn board(&self) -> Vec<LeaderboardRow> {
@@ -254,4 +267,16 @@ pub fn restless(style: u32) -> Vec<u8> {
     let imports = r#"(import "stallmanite_v1" "random" (func $random (param i32) (result i32)))
         (import "stallmanite_conveyor_v1" "act" (func $act (param i32)))"#;
     bot(imports, &format!("(call $act (call $random (i32.const {})))", 6 + style))
+}
+
+/// Runs out of fuel on about half its turns, which does not bench it.
+pub fn unsteady() -> Vec<u8> {
+    let random = r#"(import "stallmanite_v1" "random" (func $random (param i32) (result i32)))"#;
+    bot(random, "(if (call $random (i32.const 2)) (then (loop (br 0))))")
+}
+
+/// Uses five units of fuel for each of so many `rounds`, on every turn.
+pub fn thinking(rounds: u32) -> Vec<u8> {
+    let count_down = "(loop (br_if 0 (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))";
+    bot("", &format!("(local $n i32) (local.set $n (i32.const {rounds})) {count_down}"))
 }
