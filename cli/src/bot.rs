@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{Source, folders, house};
 use stallmanite_referee::{
-    Compiler, Description, Entrant, Game, Limits, Referee, Registry, Script, ScriptLanguage, Settings,
+    Compiler, Description, Entrant, Game, Limits, Referee, Registry, Script, ScriptLanguage,
+    Settings,
 };
 
 use crate::{compile, runtimes, terminal};
@@ -108,17 +109,17 @@ impl BotArg {
         referee: &Referee,
         settings: &Settings,
     ) -> anyhow::Result<Entrant> {
+        self.check(&self.module_for_debugging(settings.description())?, referee, settings)
+    }
+
+    pub(crate) fn module_for_debugging(&self, game: &Description) -> anyhow::Result<Vec<u8>> {
         match self.source() {
-            Some(source) => self.check(
-                &compile::compile(&source, Source::build_for_debugging)?,
-                referee,
-                settings,
-            ),
-            None => self.load(referee, settings),
+            Some(source) => compile::compile(&source, Source::build_for_debugging),
+            None => self.module_for(game),
         }
     }
 
-    fn check(
+    pub(crate) fn check(
         &self,
         module: &[u8],
         referee: &Referee,
@@ -228,7 +229,9 @@ pub fn game_of(module: &[u8]) -> Option<Game> {
 
 fn no_house_bot(game: &Description, name: &str) -> anyhow::Error {
     // Someone who names a package has not forgotten --game.
-    let has_it = |other: &&Description| game.package().is_none() && house::module(other.name(), name).is_some();
+    let has_it = |other: &&Description| {
+        game.package().is_none() && house::module(other.name(), name).is_some()
+    };
     match (Registry::built_in().games().iter().find(has_it), house::names_of(game).join(", ")) {
         (Some(other), _) => anyhow!("house:{name} plays {other}: add --game {other}"),
         (None, names) if names.is_empty() => anyhow!("{game} has no house bots"),

@@ -39,7 +39,8 @@ pub struct GameOptions {
 impl GameOptions {
     pub fn settings(&self) -> Result<Settings> {
         let game = self.choice.game.find()?;
-        let settings = Settings::new(&game, &self.set.iter().cloned().collect()).map_err(exit::usage)?;
+        let settings =
+            Settings::new(&game, &self.set.iter().cloned().collect()).map_err(exit::usage)?;
         prepare(&game).map(|()| settings)
     }
 
@@ -73,7 +74,12 @@ struct GameParser;
 impl TypedValueParser for GameParser {
     type Value = GameArg;
 
-    fn parse_ref(&self, _: &clap::Command, _: Option<&clap::Arg>, typed: &OsStr) -> Result<GameArg, clap::Error> {
+    fn parse_ref(
+        &self,
+        _: &clap::Command,
+        _: Option<&clap::Arg>,
+        typed: &OsStr,
+    ) -> Result<GameArg, clap::Error> {
         Ok(typed.to_owned().into())
     }
 
@@ -136,13 +142,15 @@ pub fn version(name: &str, sha256: Digest) -> Option<Package> {
 }
 
 fn read(path: &Path) -> Result<Package> {
-    let folder = if path.ends_with("game.toml") { path.with_file_name(".") } else { path.to_owned() };
+    let folder =
+        if path.ends_with("game.toml") { path.with_file_name(".") } else { path.to_owned() };
     let package = if folder.is_dir() {
         build_rules(&folder)?;
         games::read_folder(&folder)
     } else {
         let mut zip = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MOST_ZIP_BYTES).read_to_end(&mut zip));
+        let read =
+            File::open(path).and_then(|file| file.take(MOST_ZIP_BYTES).read_to_end(&mut zip));
         read.with_context(|| format!("cannot read the game {}", path.display()))?;
         games::read_zip(&zip)
     };
@@ -182,12 +190,20 @@ fn download(client: &Client, name: &str, sha256: Option<Digest>) -> Result<Optio
     }
     let listed: Vec<Listed> = match client.list(&["game-packages"]) {
         // It is a server of a release that had no packages.
-        Err(error) if error.downcast_ref().is_some_and(|it: &remote::Refused| it.code == "unknown_route") => vec![],
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|it: &remote::Refused| it.code == "unknown_route") =>
+        {
+            vec![]
+        }
         listed => listed?,
     };
     let fits = |it: &&Listed| it.name == name && sha256.is_none_or(|wanted| wanted == it.sha256);
-    let is_joined = |it: &Listed| it.contests.iter().any(|slug| Some(slug) == client.address.contest.as_ref());
-    let Some(found) = listed.iter().filter(fits).max_by_key(|it| (is_joined(it), it.version)) else {
+    let is_joined =
+        |it: &Listed| it.contests.iter().any(|slug| Some(slug) == client.address.contest.as_ref());
+    let Some(found) = listed.iter().filter(fits).max_by_key(|it| (is_joined(it), it.version))
+    else {
         return Ok(None);
     };
     let package = match cached(&found.sha256.to_string()) {
@@ -199,7 +215,9 @@ fn download(client: &Client, name: &str, sha256: Option<Digest>) -> Result<Optio
         }
     };
     ensure!(package.sha256() == found.sha256, "the server sent another package than it named");
-    for key in [found.sha256.to_string()].into_iter().chain(sha256.is_none().then(|| name.to_owned())) {
+    for key in
+        [found.sha256.to_string()].into_iter().chain(sha256.is_none().then(|| name.to_owned()))
+    {
         // A cache that cannot be written costs only another download.
         cache_file(&key).map(|file| folders::write_private(&file, &package.to_zip()));
     }

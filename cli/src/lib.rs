@@ -13,6 +13,7 @@ mod games;
 mod handbook;
 mod losses;
 pub mod options;
+mod params;
 mod remote;
 mod replay_file;
 mod runtimes;

@@ -71,7 +71,11 @@ pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildErro
 }
 
 /// With `products`, all that Cargo makes goes in that folder, whatever the user's settings say.
-pub(crate) fn build_in(project: &Path, profile: Profile, products: Option<&Path>) -> Result<Built, BuildError> {
+pub(crate) fn build_in(
+    project: &Path,
+    profile: Profile,
+    products: Option<&Path>,
+) -> Result<Built, BuildError> {
     let places = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
     let rust = Toolchain::find(project)?;
     let output = Command::new(&rust.cargo)

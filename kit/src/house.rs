@@ -34,6 +34,11 @@ pub fn names_of(game: &Description) -> Vec<String> {
     }
 }
 
+/// The house bot that a new bot should meet first, if the game has any.
+pub fn first_opponent(game: &Description) -> Option<String> {
+    names_of(game).into_iter().min_by_key(|name| name != game.first_opponent())
+}
+
 /// [`module`], for any game that has its files. A package's may have to be compiled.
 pub fn module_of(game: &Description, name: &str) -> Result<Option<Vec<u8>>, PlayError> {
     let Some(package) = game.package() else { return Ok(module(game.name(), name).map(Vec::from)) };
@@ -44,5 +49,6 @@ pub fn module_of(game: &Description, name: &str) -> Result<Option<Vec<u8>>, Play
 /// What builds a package's bots on a user's machine.
 pub fn builder() -> Result<Builder, HostFault> {
     let cache = folders::cache().map(|cache| cache.join("confined"));
-    Builder::new(cache.as_deref(), BuildLimits::default()).map_err(|error| HostFault(error.to_string()))
+    Builder::new(cache.as_deref(), BuildLimits::default())
+        .map_err(|error| HostFault(error.to_string()))
 }

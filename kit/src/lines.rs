@@ -164,6 +164,14 @@ fn table(module: &[u8], own: impl Fn(&Path) -> Option<String>) -> Option<Value> 
     (!places.is_empty()).then(|| json!({"places": places, "rows": rows}))
 }
 
+/// Rust's names stay as they are, like those that the module has.
+fn demangled(symbol: &str) -> String {
+    let is_rust = symbol.ends_with('E') && symbol.contains("17h");
+    let name =
+        cpp_demangle::Symbol::new(symbol).ok().filter(|_| !is_rust && symbol.starts_with("_Z"));
+    name.and_then(|name| name.demangle().ok()).unwrap_or_else(|| symbol.to_owned())
+}
+
 /// The author's calls that were inlined at an address, innermost first, after any cause.
 fn places(
     context: &Context<Reader>,
@@ -180,7 +188,8 @@ fn places(
             (Some(cause), _) if places.is_empty() => places.push(json!(cause)),
             // The outermost has a fuller name in the module already.
             (_, Some((file, line))) => {
-                places.push(json!([if next.is_some() { &name } else { "" }, file, line]));
+                let name = if next.is_some() { demangled(&name) } else { String::new() };
+                places.push(json!([name, file, line]));
             }
             _ => {}
         }

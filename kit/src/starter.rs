@@ -131,30 +131,47 @@ impl Starter {
         language: &str,
         name: &str,
     ) -> Result<Starter, StarterError> {
-        let mut starter = Starter::of_templates(game.abi(), language, name, first_opponent(game, typed))?;
+        let mut starter =
+            Starter::of_templates(game.abi(), language, name, first_opponent(game, typed))?;
         let Some(package) = game.package() else { return Ok(starter) };
-        let mut own = Vec::from_iter(package.rules_page("en").map(|page| ("rules.md".into(), page.into())));
+        let mut own =
+            Vec::from_iter(package.rules_page("en").map(|page| ("rules.md".into(), page.into())));
         if let Some(project) = games::starter_in(package, &starter.code) {
             // Its other files keep their places beside the main one.
-            let folder = |path: &str| path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
+            let folder =
+                |path: &str| path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
             let (from, to) = (folder(project.main()), folder(&starter.code));
-            own.extend(project.files().iter().filter_map(|(path, bytes)| match path == project.main() {
-                true => Some((starter.code.clone(), bytes.clone())),
-                false => Some((format!("{to}{}", path.strip_prefix(&from)?), bytes.clone())),
+            own.extend(project.files().iter().filter_map(|(path, bytes)| {
+                match path == project.main() {
+                    true => Some((starter.code.clone(), bytes.clone())),
+                    false => Some((format!("{to}{}", path.strip_prefix(&from)?), bytes.clone())),
+                }
             }));
         }
         starter.files = without_repeats([own, starter.files].concat());
         Ok(starter)
     }
 
-    fn of_templates(game: &str, language: &str, name: &str, against: String) -> Result<Starter, StarterError> {
-        let of = |group: &str, language: &str| embedded::<Templates>(&format!("{group}/{language}/"), "");
+    fn of_templates(
+        game: &str,
+        language: &str,
+        name: &str,
+        against: String,
+    ) -> Result<Starter, StarterError> {
+        let of = |group: &str, language: &str| {
+            embedded::<Templates>(&format!("{group}/{language}/"), "")
+        };
         let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
         let (templates, sdk, code, language) = if let Some(script) = script {
             let templates = [script.templates(game), script.templates("common")];
             (templates, script.stubs(), format!("bot.{}", script.extension()), script.to_string())
         } else if language.eq_ignore_ascii_case(C) && has_c_starter(game) {
-            ([of(game, C), of("common", C)], cpp::headers_of_sdk(true), format!("{name}.c"), "C".into())
+            (
+                [of(game, C), of("common", C)],
+                cpp::headers_of_sdk(true),
+                format!("{name}.c"),
+                "C".into(),
+            )
         } else {
             let language: Language = language.parse()?;
             if !Starter::languages(game).contains(&language) {
@@ -165,7 +182,10 @@ impl Starter {
                 Language::Cpp => (cpp::headers_for(&own), format!("{name}.cpp")),
                 Language::Rust => {
                     let sdk = embedded::<SdkSources>("", "sdk/src/");
-                    ([sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(), "src/lib.rs".into())
+                    (
+                        [sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(),
+                        "src/lib.rs".into(),
+                    )
                 }
             };
             ([own, templates("common", language)], sdk, code, language.to_string())
@@ -219,7 +239,8 @@ pub(crate) fn write_folder(folder: &Path, files: &[File]) -> Result<(), StarterE
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none()) {
         return Err(StarterError::Occupied(folder.to_owned()));
     }
-    archive::write(folder, files).map_err(|cause| StarterError::Write { folder: folder.to_owned(), cause })
+    archive::write(folder, files)
+        .map_err(|cause| StarterError::Write { folder: folder.to_owned(), cause })
 }
 
 /// Keeps the first file of each path.
@@ -231,8 +252,7 @@ fn without_repeats(mut files: Vec<File>) -> Vec<File> {
 
 /// The arguments that set a new bot against a house bot.
 fn first_opponent(game: &Description, typed: &str) -> String {
-    let house = house::names_of(game);
-    let chosen = house.iter().find(|name| *name == game.first_opponent()).or(house.first());
+    let chosen = house::first_opponent(game);
     let flag = (game != Registry::default_game()).then(|| format!("--game {typed}"));
     let words = chosen.map(|name| format!("house:{name}")).into_iter().chain(flag);
     words.collect::<Vec<_>>().join(" ")

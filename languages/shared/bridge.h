@@ -19,6 +19,7 @@ void bridge_settings(const char *view, size_t length);
 Value make_nothing(void);
 Value make_bool(bool truth);
 Value make_int(int64_t number);
+Value make_real(double number);
 Value make_text(const char *text, size_t length);
 Value make_list(const Value *items, size_t count);
 Value make_map(const Value *pairs, size_t count);
@@ -29,6 +30,7 @@ Value make_object(uint32_t type, void *object);
 // These answer false or NULL for a value of another kind. What they lend lasts until the call ends.
 bool is_nothing(Value value);
 bool read_int(Value value, int64_t *number);
+bool read_real(Value value, double *number);
 bool read_truth(Value value);
 bool read_text(Value value, const char **text, size_t *length);
 bool read_list(Value value, const Value **items, size_t *count);

@@ -8,6 +8,7 @@
 #include "bridge.h"
 
 uint32_t script_salt;
+void *running[MOST_RUNNING];
 
 static char report_bytes[48 << 10];
 static size_t report_length;

@@ -27,6 +27,10 @@ void report_number(int number);
 const Bytes *report(void);
 enum { MOST_FRAMES = 24 };
 
+// Room for what script_running lists. It is deeper than either language lets a script recurse.
+enum { MOST_RUNNING = 4096 };
+extern void *running[MOST_RUNNING];
+
 // Stands for the seed and seat. It is 0 during start-up.
 extern uint32_t script_salt;
 

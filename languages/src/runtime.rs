@@ -41,8 +41,8 @@ mod tests {
 
     /// Modules that name these are stored on servers. Add to the list at each release.
     const RELEASED: [(&str, &str); 2] = [
-        ("python", "75c78db3d1dc3483ce85def6aeb00160d5b517fc4aead0f7c00a83e89c30c871"),
-        ("javascript", "1fb76217df72b0353dbca31e2b97fd12c7828f5a302ce5b25d555e8eba94b19a"),
+        ("python", "c2aff47320467f546af5813ec38c6501c3c38b118955344b8bfd31216d5e7377"),
+        ("javascript", "137b39d118b0b6612c562ed640d9601786806a5b76f15bdb36fd0827b6b059ee"),
     ];
 
     #[test]

@@ -54,7 +54,7 @@ export function showFiles(workspace) {
   async function download() {
     const { language, files } = workspace.draft;
     try {
-      const starter = await fetch(`/api/v1/starters/${setup.game}/${language}`);
+      const starter = await fetch(`/api/v1/starters/${setup.game}/${language}${setup.version}`);
       const entries = unzipSync(new Uint8Array(await starter.arrayBuffer()));
       delete entries[`my-bot/${setup.starters[language][0].path}`];
       for (const { path, text } of files) entries[`my-bot/${path}`] = new TextEncoder().encode(text);

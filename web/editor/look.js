@@ -30,7 +30,7 @@ const theme = EditorView.theme({
   ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground": {
     background: tint("accent", 30),
   },
-  ".cm-selectionMatch, .cm-searchMatch": { backgroundColor: tint("seat-yellow", 25) },
+  ".cm-selectionMatch, .cm-searchMatch": { backgroundColor: tint("yellow", 25) },
   ".cm-searchMatch-selected": { outline: "2px solid var(--accent-ink)", backgroundColor: "transparent" },
   "&.cm-focused .cm-matchingBracket": { backgroundColor: "transparent", outline: "1px solid var(--line-strong)" },
   // CodeMirror's own marks are `data:` images, which the content security policy forbids.

@@ -15,7 +15,7 @@ const loaded = new Map();
 function load(language) {
   const names =
     loaded.get(language) ??
-    fetch(`/editor/names/${setup.game}/${language}`)
+    fetch(`/editor/names/${setup.abi}/${language}`)
       .then((response) => response.json())
       .catch(() => (loaded.delete(language), []));
   loaded.set(language, names);

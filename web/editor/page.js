@@ -11,6 +11,8 @@
  * @typedef {object} Setup
  * @property {string} contest
  * @property {string} game
+ * @property {string} version the query that asks for the contest's version of a package
+ * @property {string} abi the part of the SDK that the game's bots use
  * @property {string} login
  * @property {string} csrf
  * @property {number} seats

@@ -2,6 +2,7 @@
 
 import { Failure, call, follow, sourceForm } from "./api.js";
 import { showPanel } from "./panels.js";
+import { showProfile } from "./profile.js";
 import { contestPath, element, kept, part, say, setup } from "./page.js";
 
 /** @typedef {{score: number, seed: number, opponents: string}} Result */
@@ -27,18 +28,23 @@ export function offerRuns(workspace, problems) {
     part("run-status").textContent = text;
   }
 
-  /** @param {boolean} asked by the visitor, rather than as the editor opens */
-  async function run(asked) {
+  /**
+   * @param {boolean} asked by the visitor, rather than as the editor opens
+   * @param {boolean} [profiled]
+   */
+  async function run(asked, profiled = false) {
     const { draft } = workspace;
     const { files } = draft;
-    const request = JSON.stringify([files, seed.value, opponents()]);
+    const request = JSON.stringify([files, seed.value, opponents(), profiled]);
     if (awaited?.request === request) return;
     const own = (awaited = { request });
     const form = sourceForm(files);
     form.set("opponents", opponents().join(","));
     form.set("seed", seed.value.replace(/\s/g, ""));
-    if (asked) showPanel("game");
+    form.set("profile", `${profiled}`);
+    if (asked && !profiled) showPanel("game");
     tell("running", say("running"));
+    if (profiled) part("profile-status").textContent = say("profiling");
     draft.save();
     try {
       const { id } = await call("POST", `${contestPath}/runs`, form);
@@ -50,14 +56,18 @@ export function offerRuns(workspace, problems) {
       if (awaited !== own) return;
       const first = problems.show(answer);
       tell(answer.status, answer.game ? "" : say("refused"));
+      showProfile(answer.profile);
+      if (profiled && !answer.profile) showPanel("game");
       if (answer.game) present(id, answer.game, asked);
       // The cursor stays where it is if the visitor has gone on typing.
       if (first && asked && draft.files === files) workspace.code.goTo(first);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (awaited === own) tell("failed", error.message);
+      if (awaited === own && profiled) showPanel("game");
     } finally {
       if (awaited === own) awaited = undefined;
+      if (!awaited) part("profile-status").textContent = "";
     }
   }
 
@@ -89,6 +99,7 @@ export function offerRuns(workspace, problems) {
   }
 
   part("run").addEventListener("click", () => run(true));
+  part("run-profiled").addEventListener("click", () => run(true, true));
   part("new-seed").addEventListener("click", () => {
     seed.value = shortSeed();
     run(true);

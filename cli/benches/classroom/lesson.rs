@@ -79,7 +79,8 @@ pub fn measure() -> bool {
     let (starter, mut sql) = (starter(), Sql::private(&server));
     let pupil = |number| {
         let mistake = "\n\ndef play():\n    while True:\n        pass\n";
-        let source = [&starter, if ENDLESS.contains(&number) { mistake } else { "" }].concat();
+        let source =
+            [starter.as_str(), if ENDLESS.contains(&number) { mistake } else { "" }].concat();
         Pupil { number, caller: server.sign_up(&format!("pupil{number}")), source }
     };
     let class: Vec<_> = (0..CLASS).map(pupil).collect();

@@ -8,7 +8,9 @@ pub mod build;
 mod check;
 mod compare;
 mod completions;
+mod export;
 mod game;
+mod games;
 mod login;
 mod new;
 mod play;
@@ -29,8 +31,10 @@ pub enum Command {
     Compare(compare::Args),
     View(view::Args),
     Verify(verify::Args),
+    Export(export::Args),
     Login(login::Args),
     Submit(submit::Args),
+    Games(games::Args),
     Tournament(tournament::Args),
     Game(game::Args),
     Adjudicate(adjudicate::Args),
@@ -54,6 +58,8 @@ impl Command {
             Command::Compare(args) => compare::run(args),
             Command::View(args) => view::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Export(args) => export::run(args),
+            Command::Games(args) => games::run(args),
             Command::Login(args) => login::run(args),
             Command::Submit(args) => submit::run(args),
             Command::Tournament(args) => tournament::run(args),

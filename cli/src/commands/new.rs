@@ -22,7 +22,8 @@ pub struct Args {
 pub fn run(Args { name: folder, lang, choice }: Args) -> anyhow::Result<()> {
     let whole = std::path::absolute(&folder)?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    let (game, path) = (choice.game.find()?, choice.game.path().map(std::path::absolute).transpose()?);
+    let (game, path) =
+        (choice.game.find()?, choice.game.path().map(std::path::absolute).transpose()?);
     // Its README's commands are run from inside the bot's folder.
     let typed = path.map_or(game.name().to_owned(), |path| terminal::quoted(&path));
     let starter = Starter::for_game(&game, &typed, &lang, &name).map_err(|error| match error {

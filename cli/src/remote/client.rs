@@ -77,19 +77,40 @@ impl Client {
 
     /// The items of every page of a list.
     pub fn list<T: DeserializeOwned>(&self, route: &[&str]) -> Result<Vec<T>> {
+        self.items(route, &[]).collect()
+    }
+
+    /// The items of a list, each page being fetched when it is reached.
+    pub fn items<T: DeserializeOwned>(
+        &self,
+        route: &[&str],
+        query: &[(&str, &str)],
+    ) -> impl Iterator<Item = Result<T>> + use<'_, T> {
         #[derive(Deserialize)]
         struct Page<T> {
             items: Vec<T>,
             next: Option<String>,
         }
-        let (mut items, mut url) = (Vec::new(), self.route(route));
-        loop {
-            let page: Page<T> = self.send(self.http.get(url.clone()))?;
-            items.extend(page.items);
-            let Some(next) = page.next else { return Ok(items) };
-            // Only the query is taken, so that the token goes to no other address.
-            url.set_query(url.join(&next)?.query());
+        let mut first = self.route(route);
+        if !query.is_empty() {
+            first.query_pairs_mut().extend_pairs(query);
         }
+        let mut next = Some(first);
+        let pages = std::iter::from_fn(move || {
+            let mut url = next.take()?;
+            Some(self.send(self.http.get(url.clone())).and_then(|page: Page<T>| {
+                if let Some(link) = page.next {
+                    // Only the query is taken, so that the token goes to no other address.
+                    url.set_query(url.join(&link)?.query());
+                    next = Some(url);
+                }
+                Ok(page.items)
+            }))
+        });
+        pages.flat_map(|page| match page {
+            Ok(items) => items.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })
     }
 
     fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {

@@ -88,3 +88,14 @@ fn searcher_gives_only_legal_orders_even_on_little_fuel() {
         }
     }
 }
+
+#[test]
+fn the_manuals_first_search_beats_random() {
+    let page = include_str!("../../../docs/diplomacy.md");
+    let folder = tempfile::tempdir().unwrap();
+    let code = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    std::fs::write(folder.path().join("a.py"), code).unwrap();
+    let line = "compare a.py house:random --game diplomacy --set last_year=1903 --seed 1 --games 12 --json";
+    let report = crate::run(folder.path(), line).json();
+    assert!(report["verdict"] == "a" && report["lost_turns"][0] == 0, "{report}");
+}

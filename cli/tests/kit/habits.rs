@@ -8,8 +8,28 @@ fn competitive_programmers_bots_lose_no_turn() {
     let folder = Folder::new();
     folder.write("gcd.cpp", include_str!("habits/gcd.cpp"));
     folder.write("file.cpp", include_str!("habits/bits-fstream.cpp"));
-    let game = play(&folder, "file.cpp gcd.cpp");
+    folder.write("clock.cpp", include_str!("habits/clock-budget.cpp"));
+    let game = play(&folder, "file.cpp gcd.cpp clock.cpp");
     assert_eq!(first_log(&game), "0\n", "what is written to a file is logged");
+}
+
+#[test]
+fn a_search_that_watches_the_clock_uses_that_share_of_its_fuel() {
+    let folder = Folder::new();
+    let cpp = "#include <chrono>\n#include \"ia_user.h\"\nusing namespace std::chrono;\n\
+               void IaMain() { auto start = steady_clock::now(); while (steady_clock::now() - start < 100ms); }";
+    let python = "import time\ndef play():\n    start = time.time()\n    while time.time() - start < 0.1:\n        pass";
+    let javascript =
+        "export function play() { const start = Date.now(); while (Date.now() - start < 100); }";
+    folder.write("a.cpp", cpp).write("a.py", python).write("a.js", javascript);
+    for seat in
+        play(&folder, "a.cpp a.py a.js --set duration=1 --replay r")["seats"].as_array().unwrap()
+    {
+        let share =
+            seat["fuel"].as_f64().unwrap() / 4.0 / seat["journal"]["budget"].as_f64().unwrap();
+        assert!((0.39..0.41).contains(&share), "{share} for {}", seat["seat"]);
+    }
+    folder.run("verify r a.cpp a.py a.js").succeeds();
 }
 
 #[test]

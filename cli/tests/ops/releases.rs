@@ -14,10 +14,29 @@ use crate::support::{self, Ran, fixture, run};
 use crate::{cup, on_database, serve};
 
 /// Each game, with the files of its bots and the settings that keep its fixtures small.
-const GAMES: [(&str, &[&str], &str); 2] = [
-    ("conveyor", &["cpp.wasm", "rust-conveyor.wasm"], "duration=60"),
+const GAMES: [(&str, &[&str], &str); 3] = [
+    ("conveyor", &["cpp.wasm", "rust-conveyor.wasm", "py.wasm", "js.wasm"], "duration=60"),
     ("diplomacy", &["rust-diplomacy.wasm"], "last_year=1903"),
+    ("connect-four", &["py-four.wasm", "js-four.wasm"], "rows=5"),
 ];
+const PACKAGE: &str = "connect-four.zip";
+
+/// The games of a release, with their bots. The first had no scripts and no packages.
+fn games_of(release: &Path) -> Vec<(&'static str, &'static [&'static str])> {
+    let mut games = Vec::from(GAMES.map(|(game, bots, _)| (game, bots)));
+    if release.ends_with("0.1.0") {
+        games.truncate(2);
+        games[0].1 = &games[0].1[..2];
+    }
+    games
+}
+
+/// `verify --json`, given the release's own package.
+fn verify(release: &Path, replay: &Path, bots: &[&str]) -> Value {
+    let package = ["--game", PACKAGE].into_iter().filter(|_| release.join(PACKAGE).exists());
+    let args = ["verify", "--json", replay.to_str().unwrap()].into_iter().chain(package);
+    run(release, args.chain(bots.iter().copied())).json()
+}
 
 fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(fixture("releases")).unwrap().map(|entry| entry.unwrap().path());
@@ -51,9 +70,10 @@ fn assert_keeps(then: &Value, now: &Value, at: &str) {
 fn old_replays_verify_and_old_bots_play_the_same_games() {
     for release in releases() {
         let outcomes = read_json(&release.join("outcomes.json"));
-        for (game, bots, _) in GAMES {
+        for (game, bots) in games_of(&release) {
             let replay = format!("{game}.replay");
-            let proof = run(&release, ["verify", "--json", &replay].iter().chain(bots)).json();
+            let proof = verify(&release, replay.as_ref(), bots);
+            assert_eq!(proof["checked"], "bots");
             assert_keeps(&outcomes[game], &proof["outcome"], &replay);
         }
     }
@@ -71,20 +91,20 @@ fn old_backups_open_whole_and_their_contests_go_on() {
             assert_keeps(&answer, &admin.get(&path).is(200), &path);
         }
         // The Manage form sends every setting, those added since the release included.
-        for (slug, ..) in GAMES {
+        for (slug, _) in games_of(&release) {
             let path = format!("/contests/{slug}");
             let rated = || (admin.list(&format!("{path}/leaderboard")), admin.get(&path).is(200));
             let (board, contest) = rated();
             admin.patch(&path, json!({"settings": contest["settings"]})).is(200);
             let rulesets = Sql::connect(database.url()).number("SELECT count(*) FROM rulesets");
-            assert_eq!((rulesets, rated()), (GAMES.len() as i64, (board, contest)));
+            assert_eq!((rulesets, rated()), (games_of(&release).len() as i64, (board, contest)));
         }
         server.stranger().post("/tokens", json!({"login": "jdoe", "password": PASSWORD})).is(201);
         let source = admin.get("/contests/conveyor/bots/cpp/versions/1/source");
         assert!(source.text().contains("IaMain"), "{}", source.text());
 
         let folder = tempfile::tempdir().unwrap();
-        for (slug, bots, _) in GAMES {
+        for (slug, bots) in games_of(&release) {
             for file in bots {
                 let name = file.trim_end_matches(".wasm");
                 let module = admin.get(&format!("/contests/{slug}/bots/{name}/versions/1/module"));
@@ -94,7 +114,7 @@ fn old_backups_open_whole_and_their_contests_go_on() {
                 let path = format!("/games/{}", game["id"]);
                 fs::write(folder.path().join("replay"), admin.get(&format!("{path}/replay")).body)
                     .unwrap();
-                let proof = run(folder.path(), ["verify", "--json", "replay"]).json();
+                let proof = verify(&release, &folder.path().join("replay"), &[]);
                 assert_keeps(&proof["outcome"]["winner"], &game["winner"], &path);
                 admin
                     .get(&format!("{path}/logs/{}", game["seats"][0]["seat"].as_str().unwrap()))
@@ -107,8 +127,9 @@ fn old_backups_open_whole_and_their_contests_go_on() {
 }
 
 fn play_tournament(server: &Server, slug: &str, files: &[&str]) -> Value {
+    let house = if slug == "connect-four" { "random" } else { "idle" };
     let bots: Vec<_> =
-        files.iter().map(|file| file.trim_end_matches(".wasm")).chain(["idle"]).collect();
+        files.iter().map(|file| file.trim_end_matches(".wasm")).chain([house]).collect();
     let request = json!({"format": "round_robin", "bots": bots, "seed": 1});
     let started = server.admin().post(&format!("/contests/{slug}/tournaments"), request).is(202);
     server.admin().finished(&started["id"])
@@ -126,11 +147,27 @@ fn make_fixtures() {
     fs::create_dir_all(&release).unwrap();
     fs::copy(support::cpp_bot("probe"), release.join("cpp.wasm")).unwrap();
 
+    run(&release, ["game", "pack", "connect-four", "-o", PACKAGE]).succeeds();
+    for game in ["conveyor", "diplomacy"] {
+        fs::copy(support::rust_bot(game), release.join(format!("rust-{game}.wasm"))).unwrap();
+    }
+    for language in ["py", "js"] {
+        let four =
+            support::repository().join(format!("games/connect-four/starters/bot.{language}"));
+        for (source, name) in [(fixture(&format!("scripts/probe.{language}")), ""), (four, "-four")]
+        {
+            run(
+                &release,
+                ["build", source.to_str().unwrap(), "-o", &format!("{language}{name}.wasm")],
+            )
+            .succeeds();
+        }
+    }
+
     let server = Server::start();
     let (admin, contestant) = (server.admin(), server.sign_up("jdoe"));
     let (mut outcomes, mut paths) = (Map::new(), vec!["/users/jdoe".to_owned()]);
     for (game, bots, setting) in GAMES {
-        fs::copy(support::rust_bot(game), release.join(format!("rust-{game}.wasm"))).unwrap();
         let replay = format!("{game}.replay");
         let play = [
             "play", "--json", "--seed", "1", "--game", game, "--set", setting, "--replay", &replay,
@@ -140,7 +177,7 @@ fn make_fixtures() {
         let (key, value) = setting.split_once('=').unwrap();
         let contest = json!({
             "slug": game, "name": format!("Coupe d'été: {game}"), "game": game, "ladder": false,
-            "bots_per_user": 2, "settings": {key: value.parse::<u32>().unwrap()},
+            "bots_per_user": 4, "settings": {key: value.parse::<u32>().unwrap()},
         });
         admin.post("/contests", contest).is(201);
         let path = format!("/contests/{game}");

@@ -50,6 +50,9 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /tournaments/{id=TOURNAMENT}/games", "", [200, 200, 200, 200]),
     ("GET /tournaments/{id=TOURNAMENT}/standings.csv", "", [200, 200, 200, 200]),
     ("GET /starters/{game=conveyor}/{language=cpp}", "", [200, 200, 200, 200]),
+    ("GET /game-packages", "", [200, 200, 200, 200]),
+    ("GET /game-packages/{name=salvage}/download", "", [200, 200, 200, 200]),
+    ("POST /game-packages", "a draft", [401, 403, 403, 422]),
     ("GET /runs/{id=RUN}", "", [401, 404, 200, 200]),
     ("GET /runs/{id=RUN}/replay", "", [401, 404, 200, 200]),
     ("GET /runs/{id=RUN}/logs/{seat=red}", "", [401, 404, 200, 200]),
@@ -73,11 +76,13 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /matches/{id=MATCH}", "", [404, 404, 404, 200]),
     ("GET /games/{id=GAME}", "", [404, 404, 404, 200]),
     ("GET /games/{id=GAME}/replay", "", [404, 404, 404, 200]),
+    ("GET /games/{id=GAME}/export", "", [404, 404, 404, 200]),
     ("GET /games/{id=GAME}/logs/{seat}", "", [404, 404, 404, 200]),
     ("POST /tournaments/{id=TOURNAMENT}/reveal", "{}", [401, 403, 403, 200]),
     ("GET /matches/{id=MATCH}", "", [200, 200, 200, 200]),
     ("GET /games/{id=GAME}", "", [200, 200, 200, 200]),
     ("GET /games/{id=GAME}/replay", "", [200, 200, 200, 200]),
+    ("GET /games/{id=GAME}/export", "", [200, 200, 200, 200]),
     ("GET /games/{id=GAME}/logs/{seat}", "", [401, 403, 200, 200]),
 
     // The admin gets past the door, to learn that a finished thing stays finished.

@@ -84,9 +84,14 @@ fn every_page_and_download_lets_in_only_those_it_should() {
             );
         }
     }
-    for page in
-        ["/admin", "/admin/users", "/admin/users/owner", "/admin/queue", "/admin/tournaments"]
-    {
+    for page in [
+        "/admin",
+        "/admin/games",
+        "/admin/users",
+        "/admin/users/owner",
+        "/admin/queue",
+        "/admin/tournaments",
+    ] {
         assert_eq!([&scene.staff, &scene.admin].map(|who| status(who, page)), [403, 200], "{page}");
     }
 

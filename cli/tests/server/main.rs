@@ -16,6 +16,7 @@ mod course;
 mod guide;
 mod main_job;
 mod observing;
+mod packages;
 mod starters;
 mod workshop;
 

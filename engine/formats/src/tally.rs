@@ -53,6 +53,17 @@ impl Tally {
         self.games
     }
 
+    /// Each bot's mean share of the opponents that it outranked, a tie counting half.
+    pub fn points(&self) -> Vec<f64> {
+        let mut taken = vec![0; self.scores.len()];
+        for (a, b, halves) in self.duels() {
+            taken[a] += halves;
+            taken[b] += 2 * self.games - halves;
+        }
+        let most = 2 * self.games * (taken.len() as u32).saturating_sub(1);
+        taken.into_iter().map(|halves| f64::from(halves) / f64::from(most.max(1))).collect()
+    }
+
     /// The same games, with the bot at each index `i` moved to `places[i]`.
     pub(crate) fn rearranged(&self, places: &[usize]) -> Self {
         let bots = self.scores.len();

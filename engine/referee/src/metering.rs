@@ -21,6 +21,8 @@ pub struct Metering {
     pub bytes_per_unit_log2: u32,
     /// Fuel for each page of memory that a bot throws away by losing turn after turn.
     pub discarded_page_price: u64,
+    /// Whether the clock advances with the fuel used. If not, it stands still within a turn.
+    pub has_running_clock: bool,
 }
 
 const FIRST: Metering = Metering {
@@ -41,6 +43,7 @@ const FIRST: Metering = Metering {
     call_price: 25,
     bytes_per_unit_log2: 2,
     discarded_page_price: 0,
+    has_running_clock: false,
 };
 
 pub const SECOND: Metering = Metering {
@@ -48,6 +51,7 @@ pub const SECOND: Metering = Metering {
     counts_itself: true,
     rewrite: second::rewrite,
     discarded_page_price: 150_000,
+    has_running_clock: true,
     ..FIRST
 };
 

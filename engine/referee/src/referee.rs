@@ -160,7 +160,7 @@ impl Referee {
         });
         let modules = seating.bots.iter().map(|bot| bot.map(Bot::digest)).collect();
         let versions = Versions { metering, ..settings.versions() };
-        let replay = Replay::new(
+        let mut replay = Replay::new(
             settings.clone(),
             versions,
             modules,
@@ -168,6 +168,10 @@ impl Referee {
             result,
             record.tracks,
         );
+        let params = game.seats().iter().zip(&seating.bots).filter_map(|(seat, bot)| {
+            bot.map(Bot::params).filter(|it| !it.is_empty()).map(|it| (seat.clone(), it))
+        });
+        replay.params = params.collect();
         Ok(Played { replay, journals: record.journals })
     }
 }

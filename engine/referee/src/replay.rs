@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +9,8 @@ use crate::game::{Opening, Running, Seats, Track};
 use crate::released::LazyOutcome;
 use crate::replay_error::MOST_UNPACKED;
 use crate::{
-    Description, Digest, GameResult, MAX_SEED, PlayError, Registry, ReplayError, SeatOutcome,
-    Settings, TooSlow, Versions,
+    Description, Digest, GameResult, MAX_SEED, Params, PlayError, Registry, ReplayError,
+    SeatOutcome, Settings, TooSlow, Versions,
 };
 
 const MAGIC: &[u8] = b"STLMREPLAY";
@@ -25,6 +26,8 @@ pub struct Replay {
     pub(crate) versions: Versions,
     /// For each of the game's seats.
     pub(crate) modules: Vec<Option<Digest>>,
+    /// By the seat's name, for the bots that were given any.
+    pub(crate) params: BTreeMap<String, Params>,
     pub(crate) too_slow: Vec<TooSlow>,
     pub(crate) result: GameResult,
     pub(crate) outcome: LazyOutcome,
@@ -48,6 +51,8 @@ struct Header {
     package: Option<Digest>,
     settings: Map<String, Value>,
     modules: Vec<Option<Digest>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    params: BTreeMap<String, Params>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     too_slow: Vec<TooSlow>,
     outcome: RecordedResult,
@@ -76,9 +81,18 @@ impl Replay {
         result: GameResult,
         tracks: Vec<Track>,
     ) -> Replay {
-        let (outcome, seals) = Default::default();
-        let mut replay =
-            Replay { settings, versions, modules, too_slow, result, outcome, tracks, seals };
+        let (outcome, seals, params) = Default::default();
+        let mut replay = Replay {
+            settings,
+            versions,
+            modules,
+            params,
+            too_slow,
+            result,
+            outcome,
+            tracks,
+            seals,
+        };
         replay.seals = replay.compute_seals();
         replay
     }
@@ -154,6 +168,7 @@ impl Replay {
             package: game.sha256(),
             settings: self.settings.to_json(),
             modules: self.modules.clone(),
+            params: self.params.clone(),
             too_slow: self.too_slow.clone(),
             outcome: RecordedResult { game: game.name().to_owned(), seed, winner, tiebreak, seats },
             tracks: self.tracks.iter().map(Vec::len).collect(),
@@ -205,6 +220,7 @@ impl Replay {
             settings,
             versions: header.versions,
             modules: header.modules,
+            params: header.params,
             too_slow: header.too_slow,
             result: GameResult { game, seed, winner, tiebreak, seats },
             outcome: LazyOutcome::default(),

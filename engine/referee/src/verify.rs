@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::error::quoted;
-use crate::game::{Ending, Frames, PlaybackError};
+use crate::game::{Ending, Frames, PlaybackError, Record};
 use crate::sandbox::{Pace, on_bot_stack};
 use crate::{
     Bot, Entrant, Fixture, GameResult, HostFault, Journal, PlayError, Referee, Replay, ReplayError,
@@ -146,13 +146,22 @@ impl Referee {
         replay: &Replay,
         bots: &[Entrant],
     ) -> Result<Vec<Option<Journal>>, VerifyError> {
+        Ok(self.play_again(replay, bots, true)?.journals)
+    }
+
+    pub(crate) fn play_again(
+        &self,
+        replay: &Replay,
+        bots: &[Entrant],
+        keep_journals: bool,
+    ) -> Result<Record, VerifyError> {
         replay.verify()?;
         let (settings, seats) = (replay.settings.clone(), seat_bots(replay, bots, false)?);
-        let fixture = Fixture { settings, seed: replay.seed(), seats, keep_journals: true };
+        let fixture = Fixture { settings, seed: replay.seed(), seats, keep_journals };
         let seating = fixture.seating(Pace::Recorded(&replay.too_slow));
         let record = on_bot_stack(|| replay.start()?.play(&seating, Some(&replay.tracks)))??;
         replay.check_actions(&record.tracks)?;
-        Ok(record.journals)
+        Ok(record)
     }
 }
 
@@ -185,7 +194,8 @@ fn seat_bots(
                 "{cause}: {seat} was played by {name} (SHA-256 {module:.12})"
             )));
         };
-        seats.push(Some(Entrant { name: seat.bot.clone(), bot: bot.clone() }));
+        let bot = bot.with_params(replay.params.get(&seat.seat).cloned().unwrap_or_default());
+        seats.push(Some(Entrant { name: seat.bot.clone(), bot }));
     }
     stranger.map_or(Ok(seats), |stranger| Err(Mismatch(stranger)))
 }

@@ -15,6 +15,10 @@ pub struct Versions {
 }
 
 impl Versions {
+    /// Those of every package. Its own rules are named by its SHA-256.
+    pub const OF_PACKAGES: Versions =
+        Versions { rules: 1, abi: 1, metering: Metering::CURRENT.version };
+
     /// The versions this build plays `game` under.
     pub fn of(game: &Description) -> Versions {
         Versions { rules: game.facts().rules_version, abi: 1, metering: Metering::CURRENT.version }

@@ -210,7 +210,9 @@ impl Builder {
     fn find(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
         confinement::check().map_err(BuilderError::Unavailable)?;
         Ok(match language {
-            "rust" | RUST_WITH_SERDE => Arc::new(rustc::Rustc::find(&self.cache, language != "rust")?),
+            "rust" | RUST_WITH_SERDE => {
+                Arc::new(rustc::Rustc::find(&self.cache, language != "rust")?)
+            }
             _ => Arc::new(ConfinedClang::find(&self.cache)?),
         })
     }

@@ -74,7 +74,14 @@ impl Rustc {
         let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
         let sdk = shared_folder(cache, &identity)?;
         let rustc = Tool::new(&sysroot.join("bin/rustc"), vec![libraries, sdk.clone()])?;
-        let rust = Rustc { rustc, linker: Tool::new(&linker, Vec::new())?, sysroot, sdk, crates, identity };
+        let rust = Rustc {
+            rustc,
+            linker: Tool::new(&linker, Vec::new())?,
+            sysroot,
+            sdk,
+            crates,
+            identity,
+        };
         prebuild(&rust.sdk, || match with_serde {
             true => serde_crates::build(&starter, &rust.sdk),
             false => rust.build_sdk(&sources),

@@ -14,7 +14,8 @@ use crate::{Project, Starter, cargo};
 pub(super) const CRATES: [&str; 3] = ["stallmanite_sdk", "serde", "serde_json"];
 
 pub(super) fn are_needed_by(project: &Project) -> bool {
-    let names_it = |bytes| stallmanite_text::decode(bytes).is_some_and(|it| it.contains("json_bot!"));
+    let names_it =
+        |bytes| stallmanite_text::decode(bytes).is_some_and(|it| it.contains("json_bot!"));
     project.files().iter().any(|(path, bytes)| path.ends_with(".rs") && names_it(bytes))
 }
 

@@ -43,7 +43,8 @@ impl Sample {
         }
         let sample = |(top, mut files): (&str, Vec<archive::File>)| {
             let is_file = files[0].0.is_empty();
-            let stem = Path::new(top).file_stem().and_then(|stem| stem.to_str()).filter(|_| is_file);
+            let stem =
+                Path::new(top).file_stem().and_then(|stem| stem.to_str()).filter(|_| is_file);
             let code = match is_file {
                 true if top.ends_with(".wasm") => Ok(Code::Module(files.remove(0).1)),
                 true if !Project::is_meant_by(top, &files[0].1) => return None,
@@ -51,7 +52,9 @@ impl Sample {
                 false => Project::read("bot.zip", &archive::zip(top, &files)).map(Code::Source),
             };
             let path = match &code {
-                Ok(Code::Source(project)) if !is_file => format!("{folder}{top}/{}", project.main()),
+                Ok(Code::Source(project)) if !is_file => {
+                    format!("{folder}{top}/{}", project.main())
+                }
                 _ => format!("{folder}{top}"),
             };
             let (name, code) = (stem.unwrap_or(top).to_owned(), code.map_err(|it| it.to_string()));
@@ -76,7 +79,9 @@ impl Sample {
         let module = match self.code.as_ref().map_err(|problem| self.fault(problem))? {
             Code::Module(module) => module.clone(),
             Code::Source(project) => match ScriptLanguage::named(project.language()) {
-                Some(language) => Script::new(language, project.main(), project.files().to_vec()).to_module(),
+                Some(language) => {
+                    Script::new(language, project.main(), project.files().to_vec()).to_module()
+                }
                 None => builder.build(project).map_err(|error| self.explain(error))?,
             },
         };
@@ -113,11 +118,19 @@ pub(crate) fn starter_in(package: &Package, like: &str) -> Option<Project> {
 pub fn house_bots(package: &Package, builder: &Builder) -> Vec<Result<BuiltBot, PlayError>> {
     let samples = Sample::all(package, "bots/");
     let build = |(index, sample): (usize, &Sample)| {
-        crate::check_bot_name(&sample.name).map_err(|cause| sample.fault(format_args!("its name {cause}")))?;
-        if samples[..index].iter().any(|other| other.name.to_lowercase() == sample.name.to_lowercase()) {
+        crate::check_bot_name(&sample.name)
+            .map_err(|cause| sample.fault(format_args!("its name {cause}")))?;
+        if samples[..index]
+            .iter()
+            .any(|other| other.name.to_lowercase() == sample.name.to_lowercase())
+        {
             return Err(sample.fault(format_args!("two house bots are called {}", sample.name)));
         }
-        Ok(BuiltBot { name: sample.name.clone(), language: sample.language(), bot: sample.build(builder)? })
+        Ok(BuiltBot {
+            name: sample.name.clone(),
+            language: sample.language(),
+            bot: sample.build(builder)?,
+        })
     };
     samples.iter().enumerate().map(build).collect()
 }

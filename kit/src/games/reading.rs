@@ -18,7 +18,8 @@ fn is_left_out(path: &str) -> bool {
 
 /// The package in a zip, however many folders wrap it.
 pub fn read_zip(bytes: &[u8]) -> Result<Package, Diagnostic> {
-    let unreadable = |error| Diagnostic::new("", 0, format!("this is not a zip that can be read: {error}"));
+    let unreadable =
+        |error| Diagnostic::new("", 0, format!("this is not a zip that can be read: {error}"));
     let mut zip = ZipReader::open(bytes).map_err(unreadable)?;
     let mut entries = zip.entries();
     entries.retain(|entry| !is_product(&entry.path, None));
@@ -54,8 +55,11 @@ pub fn read_folder(folder: &Path) -> Result<Package, Diagnostic> {
     // Without it, this may be anyone's home folder.
     let mut waiting = Vec::from_iter(folder.join(MANIFEST).is_file().then(String::new));
     while let Some(inside) = waiting.pop() {
-        let unreadable = |path: &str, error| Diagnostic::new(path, 0, format!("cannot read it: {error}"));
-        for entry in fs::read_dir(folder.join(&inside)).map_err(|error| unreadable(&inside, error))? {
+        let unreadable =
+            |path: &str, error| Diagnostic::new(path, 0, format!("cannot read it: {error}"));
+        for entry in
+            fs::read_dir(folder.join(&inside)).map_err(|error| unreadable(&inside, error))?
+        {
             let entry = entry.map_err(|error| unreadable(&inside, error))?;
             let path = inside.clone() + &entry.file_name().to_string_lossy();
             if is_left_out(&path) {
@@ -64,7 +68,8 @@ pub fn read_folder(folder: &Path) -> Result<Package, Diagnostic> {
                 waiting.push(path + "/");
             } else if Package::may_hold(&path) {
                 check_path(&path).map_err(|cause| Diagnostic::new("", 0, cause))?;
-                total += fs::metadata(entry.path()).map_err(|error| unreadable(&path, error))?.len() as usize;
+                total += fs::metadata(entry.path()).map_err(|error| unreadable(&path, error))?.len()
+                    as usize;
                 check_size(&path, files.len() + 1, total)?;
                 let content = fs::read(entry.path()).map_err(|error| unreadable(&path, error))?;
                 files.push((path, content));

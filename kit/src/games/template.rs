@@ -24,7 +24,12 @@ pub fn write_new(folder: &Path, name: &str, language: &str) -> Result<String, St
     let (mut files, rules) = match ScriptLanguage::named(language) {
         Some(script) => {
             let mut files = [of(script.name()), script.stubs()].concat();
-            files.extend(script.templates("common").into_iter().filter(|(path, _)| path.contains("tsconfig")));
+            files.extend(
+                script
+                    .templates("common")
+                    .into_iter()
+                    .filter(|(path, _)| path.contains("tsconfig")),
+            );
             (files, format!("game.{}", script.extension()))
         }
         None if language.eq_ignore_ascii_case("rust") => {

@@ -3,12 +3,14 @@
 use stallmanite_sdk as sdk;
 
 use crate::call::Part;
+use crate::value::Number;
 
 pub const PART: Part = Part {
     calls: calls! {
         "" {
             random(max: i32) => sdk::random(max);
             fuel_left() => sdk::fuel_left();
+            param(name: &str, default: Number) => Number { value: sdk::param(name, default.value), ..default };
             save_int(name: &str, value: i32) => sdk::save_int(name, value);
             recover_int(name: &str) => sdk::recover_int(name);
             save_tab(name: &str, values: Vec<i32>) => sdk::save_tab(name, &values);

@@ -21,6 +21,7 @@ unsafe extern "C" {
     safe fn make_nothing() -> Value;
     safe fn make_bool(truth: bool) -> Value;
     safe fn make_int(number: i64) -> Value;
+    safe fn make_real(number: f64) -> Value;
     fn make_text(text: *const u8, length: usize) -> Value;
     fn make_list(items: *const Value, count: usize) -> Value;
     fn make_map(pairs: *const [Value; 2], count: usize) -> Value;
@@ -30,6 +31,7 @@ unsafe extern "C" {
 
     safe fn is_nothing(value: Value) -> bool;
     safe fn read_int(value: Value, number: &mut i64) -> bool;
+    safe fn read_real(value: Value, number: &mut f64) -> bool;
     safe fn read_truth(value: Value) -> bool;
     safe fn read_text(value: Value, text: &mut *const u8, length: &mut usize) -> bool;
     safe fn read_list(value: Value, items: &mut *const Value, count: &mut usize) -> bool;
@@ -186,6 +188,34 @@ macro_rules! numbers {
     )*};
 }
 numbers!(u16, i32, u32, u64, usize);
+
+/// A number of either kind. One that was whole stays so if it can, for Python's `range`.
+pub struct Number {
+    pub value: f64,
+    pub was_whole: bool,
+}
+
+impl Give for Number {
+    fn give(self) -> Value {
+        let whole = self.value as i64;
+        if self.was_whole && whole as f64 == self.value {
+            make_int(whole)
+        } else {
+            make_real(self.value)
+        }
+    }
+}
+
+impl Take for Number {
+    fn take(given: Value) -> Result<Number, Error> {
+        let mut value = 0.0;
+        match given.int() {
+            Some(whole) => Ok(Number { value: whole as f64, was_whole: true }),
+            None if read_real(given, &mut value) => Ok(Number { value, was_whole: false }),
+            None => Err(Error::Wanted("a number")),
+        }
+    }
+}
 
 impl Give for &str {
     fn give(self) -> Value {

@@ -9,6 +9,9 @@
 
 // From frames.patch, and from quickjs.c, which has no header for it.
 void js_each_frame(JSContext *ctx, bool (*visit)(const char *, const char *, int, int));
+void *js_frame_word(JSContext *ctx);
+size_t js_running_functions(JSContext *ctx, void **out, size_t most);
+void js_visit_function(JSContext *ctx, void *function, bool (*visit)(const char *, const char *, int, int));
 uintptr_t js_std_cmd(int command, ...);
 enum { TAKE_BACKTRACE = 2 };
 
@@ -260,6 +263,17 @@ static bool report_frame(const char *function, const char *path, int line, int c
   report_number(line);
   report_number(column);
   return ++frames_reported < MOST_FRAMES;
+}
+
+EXPORT(script_frame_word) void *script_frame_word(void) { return js_frame_word(ctx); }
+
+EXPORT(script_running) const Bytes *script_running(void) {
+  return reply(running, js_running_functions(ctx, running, MOST_RUNNING) * sizeof *running);
+}
+
+EXPORT(script_function) const Bytes *script_function(void *function) {
+  js_visit_function(ctx, function, report_frame);
+  return report();
 }
 
 EXPORT(script_explain) const Bytes *script_explain(void) {

@@ -26,6 +26,7 @@ static JSValue made(JSValue value) {
 Value make_nothing(void) { return JS_NULL; }
 Value make_bool(bool truth) { return JS_NewBool(ctx, truth); }
 Value make_int(int64_t number) { return JS_NewInt64(ctx, number); }
+Value make_real(double number) { return JS_NewFloat64(ctx, number); }
 Value make_member(uint32_t type, int32_t number) { return JS_NewInt32(ctx, number); }
 Value make_text(const char *text, size_t length) { return made(JS_NewStringLen(ctx, text, length)); }
 Value make_list(const Value *items, size_t count) { return made(JS_NewArrayFrom(ctx, count, items)); }
@@ -65,6 +66,8 @@ void release_value(Value owned) { JS_FreeValue(ctx, owned); }
 bool is_nothing(Value value) { return JS_IsNull(value) || JS_IsUndefined(value); }
 bool read_truth(Value value) { return JS_ToBool(ctx, value) > 0; }
 void *read_object(Value value) { return JS_GetOpaque(value, native_class); }
+
+bool read_real(Value value, double *number) { return JS_IsNumber(value) && !JS_ToFloat64(ctx, number, value); }
 
 bool read_int(Value value, int64_t *number) {
   if (JS_VALUE_GET_TAG(value) == JS_TAG_INT) {

@@ -6,6 +6,8 @@ declare module "stallmanite" {
   function random(max: number): number;
   /** The fuel that this turn may still use. */
   function fuelLeft(): number;
+  /** The number given with `--param NAME=VALUE`, or else `otherwise`, as in every contest. */
+  function param(name: string, otherwise: number): number;
   /** Keeps a 32-bit integer for the rest of the game, even through lost turns. */
   function saveInt(name: string, value: number): void;
   /** The integer last saved under this name, or null. */

@@ -128,6 +128,27 @@ static void report_running(void) {
   }
 }
 
+EXPORT(script_frame_word) void *script_frame_word(void) { return &PyThreadState_Get()->current_frame; }
+
+EXPORT(script_running) const Bytes *script_running(void) {
+  size_t count = 0;
+  _PyInterpreterFrame *frame = PyThreadState_Get()->current_frame;
+  for (; frame && count < MOST_RUNNING; frame = frame->previous) {
+    if (frame->owner == FRAME_OWNED_BY_CSTACK || !PyCode_Check(frame->f_executable)) continue;
+    running[count++] = frame->f_executable;
+  }
+  return reply(running, count * sizeof *running);
+}
+
+EXPORT(script_function) const Bytes *script_function(PyCodeObject *code) {
+  if (is_own(code)) {
+    report_text(code->co_qualname);
+    report_text(code->co_filename);
+    report_number(code->co_firstlineno);
+  }
+  return report();
+}
+
 EXPORT(script_explain) const Bytes *script_explain(void) {
   if (!uncaught) {
     report_running();

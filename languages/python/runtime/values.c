@@ -37,6 +37,8 @@ Value make_nothing(void) { return VALUE(Py_None); }
 Value make_bool(bool truth) { return VALUE(truth ? Py_True : Py_False); }
 Value make_int(int64_t number) { return VALUE(made(PyLong_FromLongLong(number))); }
 
+Value make_real(double number) { return VALUE(made(PyFloat_FromDouble(number))); }
+
 Value make_text(const char *text, size_t length) {
   return VALUE(made(PyUnicode_FromStringAndSize(text, length)));
 }
@@ -78,6 +80,12 @@ Value make_object(uint32_t type, void *object) {
 void release_value(Value owned) { Py_DECREF(OBJECT(owned)); }
 bool is_nothing(Value value) { return OBJECT(value) == Py_None; }
 bool read_truth(Value value) { return PyObject_IsTrue(OBJECT(value)) > 0; }
+
+bool read_real(Value value, double *number) {
+  if (!PyFloat_Check(OBJECT(value))) return false;
+  *number = PyFloat_AS_DOUBLE(OBJECT(value));
+  return true;
+}
 
 bool read_int(Value value, int64_t *number) {
   PyLongObject *whole = (PyLongObject *)OBJECT(value);

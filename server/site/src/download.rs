@@ -46,6 +46,12 @@ impl Download {
         Self { name: format!("{stem}.zip"), content_type: ZIP, body: Body::from_stream(chunks) }
     }
 
+    /// A game's export.
+    pub fn lines(id: i64, chunks: Chunks) -> Self {
+        let (name, body) = (format!("game-{id}.jsonl"), Body::from_stream(chunks));
+        Self { name, content_type: "application/x-ndjson", body }
+    }
+
     /// A game's package.
     pub fn package(zip: NamedFile) -> Self {
         Self { content_type: ZIP, ..Self::file(zip) }
@@ -53,7 +59,8 @@ impl Download {
 
     /// A game's starter in one language.
     pub fn starter(game: &Description, language: &str) -> Result<Self, Error> {
-        let (name, zip) = Starter::download_for(game, language).ok_or(Error::NotFound("starter"))?;
+        let (name, zip) =
+            Starter::download_for(game, language).ok_or(Error::NotFound("starter"))?;
         Ok(Self { name, content_type: ZIP, body: zip.into() })
     }
 

@@ -19,6 +19,7 @@ pub type Saved = Result<Download, Failure>;
 pub fn router() -> Router {
     Router::new()
         .route("/starters/{game}/{language}", get(starter))
+        .route("/game-packages/{name}/download", get(package))
         .route("/contests/{slug}/leaderboard.csv", get(leaderboard))
         .route("/contests/{slug}/sources.zip", get(sources))
         .route("/contests/{slug}/bots/{name}/versions/{version}/module", get(module))
@@ -36,7 +37,11 @@ pub fn spreadsheet(v: &Context, stem: &str, table: &[u8]) -> Saved {
 }
 
 async fn starter(Path((game, language)): Path<(String, String)>, v: Context) -> Saved {
-    Ok(Download::starter(&v.arena.game_named(&v.caller, &game).await?, &language)?)
+    Ok(Download::starter(&v.game_named(&game).await?, &language)?)
+}
+
+async fn package(Path(name): Path<String>, v: Context) -> Saved {
+    Ok(Download::package(v.arena.package_zip(&v.caller, &name, v.query.number("version")?).await?))
 }
 
 async fn leaderboard(Path(slug): Path<String>, v: Context) -> Saved {

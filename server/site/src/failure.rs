@@ -140,7 +140,8 @@ pub fn code_spans(cause: &str) -> Vec<&str> {
 fn known_label(field: &str, language: Language) -> Option<String> {
     let name = field.trim_start_matches("settings.");
     let named = |family| language.message(format!("{family}-{name}")).text();
-    named("field").or_else(|| named("setting"))
+    let own = || field.starts_with("settings.").then(|| crate::games::in_words(name));
+    named("field").or_else(|| named("setting")).or_else(own)
 }
 
 /// What a form calls the field of this name.

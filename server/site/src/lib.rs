@@ -17,6 +17,7 @@ mod events;
 mod failure;
 mod form;
 mod frames;
+mod games;
 mod hand_ins;
 mod language;
 mod markdown;
@@ -57,7 +58,8 @@ pub fn router(arena: Arena) -> Router {
     let uploads = get(upload::show).post(upload::send);
     let pages = Router::new()
         .route("/", get(home::show))
-        .route("/rules/{game}", get(home::rules))
+        .route("/rules/{game}", get(pages::rules::show))
+        .route("/rules/{game}/images/{*path}", get(pages::rules::image))
         .route("/docs", get(manual::start))
         .route("/docs/{name}", get(manual::show))
         .route("/download/stallmanite", get(program::download))

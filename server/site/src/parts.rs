@@ -84,6 +84,11 @@ impl Field<'_> {
         self
     }
 
+    /// For a field that an organiser has named.
+    pub fn labelled(self, label: String, hint: &str) -> Self {
+        Self { label, hint: Some(hint.to_owned()).filter(|it| !it.is_empty()), ..self }
+    }
+
     /// A select's choices: each one's value and label.
     pub fn options(mut self, options: &[(String, String)]) -> Self {
         self.options = options.to_vec();
@@ -153,7 +158,7 @@ impl Context {
     }
 
     /// A game's symbols and notation, each with its meaning. The viewer's help has the same.
-    pub fn legend(&self, game: &str) -> Vec<(String, String)> {
+    pub fn legend(&self, game: impl std::fmt::Display) -> Vec<(String, String)> {
         let text = |key: String| self.language.message(key).text();
         let row = |key: String| Some((text(key.clone())?, text(key + "-means")?));
         (1..).map_while(|number| row(format!("legend-{game}-{number}"))).collect()

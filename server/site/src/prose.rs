@@ -8,13 +8,30 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 pub struct Markdown(String);
 
 impl Markdown {
+    /// What was typed in a form, which keeps its lines.
     pub fn of(text: &str) -> Self {
+        Self::render(text, |event| match event {
+            Event::SoftBreak => Event::HardBreak,
+            other => other,
+        })
+    }
+
+    /// A file's. `image` gives the address of a picture that it names.
+    pub fn of_file(text: &str, image: impl Fn(&str) -> String) -> Self {
+        Self::render(text, |event| match event {
+            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+                Event::Start(Tag::Image { link_type, dest_url: image(&dest_url).into(), title, id })
+            }
+            other => other,
+        })
+    }
+
+    fn render<'a>(text: &'a str, adapt: impl Fn(Event<'a>) -> Event<'a>) -> Self {
         // The page has its own first heading.
         let lower = |level: HeadingLevel| (level as usize + 1).try_into().unwrap_or(level);
         let events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
-        let events = events.map(|event| match event {
-            // What was typed as plain text keeps its lines, and its `vector<int>`.
-            Event::SoftBreak => Event::HardBreak,
+        let events = events.map(adapt).map(|event| match event {
+            // Plain text keeps its `vector<int>`.
             Event::Html(tag) | Event::InlineHtml(tag) => Event::Text(tag),
             Event::Start(Tag::Heading { level, id, classes, attrs }) => {
                 Event::Start(Tag::Heading { level: lower(level), id, classes, attrs })

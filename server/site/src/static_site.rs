@@ -1,11 +1,14 @@
 //! A contest as files that any web host can serve: its results, and its games in the viewer.
 
+use std::collections::HashSet;
+
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
     Announcement, Archive, Arena, Caller, ContestDetails, Error, Game, GamesOf,
     LeaderboardRowDetails, Page, Paging, TournamentDetails, TournamentView,
 };
+use stallmanite_referee::Digest;
 
 use crate::context::Context;
 use crate::downloads::Saved;
@@ -55,11 +58,23 @@ struct Export<'a> {
     archive: Archive,
     games: usize,
     game_bytes: usize,
+    packages: HashSet<Digest>,
 }
 
 impl Export<'_> {
     async fn add(&mut self, path: String, bytes: Vec<u8>) -> Result<(), Error> {
         self.archive.add(path, bytes, chrono::Utc::now()).await
+    }
+
+    /// A replay cannot be proved without the version of the package that it was played with.
+    async fn add_package(&mut self, replay: &[u8]) -> Result<(), Error> {
+        let replay = self.v.arena.read_replay(replay).await?.map_err(fault)?;
+        match replay.description().package() {
+            Some(package) if self.packages.insert(package.sha256()) => {
+                self.add(format!("packages/{}.zip", package.sha256()), package.to_zip()).await
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Adds as many of these games as there is room for, and gives those.
@@ -70,9 +85,8 @@ impl Export<'_> {
                 break;
             }
             let replay = v.arena.replay(&v.caller, game.id).await?;
-            let draw = move || stallmanite_viewer::frames(&replay).map(|frames| (frames, replay));
-            let (frames, replay) =
-                tokio::task::spawn_blocking(draw).await.map_err(fault)?.map_err(fault)?;
+            let frames = Vec::from(crate::frames::draw(&v.arena, &replay).await?.map_err(fault)?);
+            self.add_package(&replay).await?;
             self.games += 1;
             self.game_bytes += frames.len() + replay.len();
             self.add(format!("games/{}.frames", game.id), frames).await?;
@@ -117,7 +131,8 @@ async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archiv
     let slug = slug.as_str();
     let (v, arena, caller) = (&context, &context.arena, &context.caller);
     let contest = &arena.contest_details(caller, slug).await?;
-    let mut export = Export { v, contest, archive, games: 0, game_bytes: 0 };
+    let mut export =
+        Export { v, contest, archive, games: 0, game_bytes: 0, packages: HashSet::new() };
     for (path, bytes) in assets::looks().into_iter().chain(stallmanite_viewer::files()) {
         export.add(path, bytes).await?;
     }

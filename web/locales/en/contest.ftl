@@ -119,5 +119,6 @@ games-empty = No game has been played yet. Upload a bot and its trial will be th
 game-title = Game { $id }
 game-siblings = Games of this match
 game-flagged = A bot was too slow twice running, so the clock had a say in the result.
+game-export = Download as data
 game-download = Download the replay
 viewer-needs-scripts = The replay needs JavaScript.

@@ -11,6 +11,7 @@ rules-conveyor-collisions = Packets that aim at the same cell bounce and stay wh
 rules-conveyor-end-title = Rounds and the winner
 rules-conveyor-end = A game is 1,200 turns in three rounds, with a throw every 12, then 8, then 4 turns. The highest score wins. Bots tied for first place play sudden death on a new board: the first turn in which exactly one of them delivers decides it.
 
+board-file-conveyor = conveyor-board.svg
 board-picture-conveyor = The board at the start of a game, and one seat’s zone with its own coordinates
 
 legend-conveyor-1 = White frame

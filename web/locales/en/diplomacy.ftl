@@ -18,6 +18,7 @@ rules-diplomacy-score = After the autumn’s retreats, each occupied centre pass
 rules-diplomacy-end-title = The winner
 rules-diplomacy-end = A power that owns 18 centres wins at once. Otherwise the game ends after 1920, and the most centres wins. Powers with none are ranked by how long they lasted.
 
+board-file-diplomacy = diplomacy.png
 board-picture-diplomacy = The map of Europe during a game
 
 legend-diplomacy-1 = Shield, ship

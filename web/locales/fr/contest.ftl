@@ -119,5 +119,6 @@ games-empty = Aucune partie n’a encore été jouée. Envoyez un bot : son ess
 game-title = Partie { $id }
 game-siblings = Parties de ce match
 game-flagged = Un bot a été trop lent deux fois de suite : l’horloge a donc pesé sur le résultat.
+game-export = Télécharger en données
 game-download = Télécharger l’enregistrement
 viewer-needs-scripts = Il faut JavaScript pour revoir la partie.

@@ -11,6 +11,7 @@ rules-conveyor-collisions = Des colis qui visent la même case rebondissent et r
 rules-conveyor-end-title = Les manches et le vainqueur
 rules-conveyor-end = Une partie compte 1 200 tours en trois manches, avec un lancer tous les 12, puis 8, puis 4 tours. Le meilleur score l’emporte. Les bots à égalité en tête se départagent en mort subite sur un nouveau terrain : le premier tour où un seul d’entre eux livre désigne le vainqueur.
 
+board-file-conveyor = conveyor-board.svg
 board-picture-conveyor = Le plateau au début d’une partie, et la zone d’un joueur avec ses coordonnées
 
 legend-conveyor-1 = Cadre blanc

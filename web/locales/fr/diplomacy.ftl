@@ -18,6 +18,7 @@ rules-diplomacy-score = Après les retraites d’automne, chaque centre occupé 
 rules-diplomacy-end-title = Le vainqueur
 rules-diplomacy-end = La puissance qui possède 18 centres gagne aussitôt. Sinon, la partie s’arrête après 1920 et le plus grand nombre de centres l’emporte. Les puissances qui n’en ont plus sont classées selon la durée de leur survie.
 
+board-file-diplomacy = diplomacy.png
 board-picture-diplomacy = La carte de l’Europe pendant une partie
 
 legend-diplomacy-1 = Écu, navire

@@ -1,3 +1,26 @@
 cause-replay-needs-package = cette partie se joue avec le paquet { $name } (SHA-256 { $sha256 }) ; donnez le dossier ou le zip de cette version avec --game
 cause-replay-undrawn = cette partie ne peut pas être dessinée : { $detail }
 cause-setting-choice = doit valoir l’un de { $choices }, et non { $given }
+cause-package-refused = n’est pas un jeu valable : { $faults }
+cause-choose-package = choisissez un zip du dossier du jeu
+cause-no-game-version = n’est pas une version de ce jeu
+cause-no-such-game = il n’y a pas de jeu nommé { $name } ; les jeux sont { $games }
+cause-run-game-fault = les règles du jeu ont échoué, ce qui n’est pas la faute de votre bot : prévenez l’organisateur
+
+packages-title = Jeux
+package-upload = Envoyer votre propre jeu
+package-about = Un jeu est un dossier dont les règles sont en Python, en JavaScript ou en Rust. Un jeu corrigé devient une nouvelle version, qu’un concours adopte quand vous l’y choisissez.
+package-tutorial = Comment en écrire un
+package-check = Vérifier et envoyer
+package-built-in = Intégré
+package-example = Exemple
+package-version = Version { $version }
+package-download = Télécharger le jeu
+package-download-about = pour y jouer sur votre machine avec --game.
+field-package = Le zip du jeu
+hint-package = Jusqu’à 8 Mio de fichiers. La vérification fait jouer ses bots, ce qui prend quelques secondes.
+field-game_version = Version du jeu
+hint-game_version = Un changement remet les classements à zéro. Les tournois en cours et les anciennes parties gardent leur version.
+notice-package = Le jeu a passé ses vérifications, et un concours peut maintenant y jouer.
+setting-on = Oui
+setting-off = Non

@@ -75,7 +75,6 @@ cause-replay-too-large = cet enregistrement dépasse { $most } Mio une fois déc
 cause-replay-damaged = cet enregistrement est abîmé : { $detail }
 cause-replay-unreadable = impossible de lire { $file } : { $detail }
 cause-replay-in-file = { $file } : { $problem }
-cause-replay-bot-missing = les journaux demandent tous les bots de la partie : ajoutez { $bot }, qui jouait à la place { $seat }
 cause-replay-bot-stranger = { $bot } n’a pas joué cette partie, ou a changé depuis ; rejouez pour obtenir un nouvel enregistrement
 cause-replay-differs = relancés, les bots ont joué une autre partie, et leurs journaux seraient trompeurs ; `stallmanite verify` indique où elle diffère
 

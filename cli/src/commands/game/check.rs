@@ -46,8 +46,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     match found.faults.len() {
         0 => Ok(()),
         count => {
-            let faults: Vec<_> = found.faults.iter().map(|fault| format!("\n\n{}", fault.in_short())).collect();
-            bail!("{name} has {count} fault{}:{}", if count == 1 { "" } else { "s" }, faults.concat())
+            let faults: Vec<_> =
+                found.faults.iter().map(|fault| format!("\n\n{}", fault.in_short())).collect();
+            bail!(
+                "{name} has {count} fault{}:{}",
+                if count == 1 { "" } else { "s" },
+                faults.concat()
+            )
         }
     }
 }

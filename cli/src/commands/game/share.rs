@@ -29,7 +29,8 @@ pub fn pack(args: Pack) -> anyhow::Result<()> {
     if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
         return Err(exit::usage(format!("{} must end in .zip", file.display())));
     }
-    fs::write(&file, package.to_zip()).with_context(|| format!("cannot write {}", file.display()))?;
+    fs::write(&file, package.to_zip())
+        .with_context(|| format!("cannot write {}", file.display()))?;
     let file = terminal::safe(&file.to_string_lossy());
     terminal::print(format_args!("Wrote {file} (SHA-256 {})", package.sha256()))
 }
@@ -52,11 +53,14 @@ pub fn upload(args: Upload) -> anyhow::Result<()> {
     }
     let (package, client) = (args.game.package()?, remote::signed_in(args.server)?);
     let name = &package.manifest().name;
-    let form = Form::new().part("file", Part::bytes(package.to_zip()).file_name(format!("{name}.zip")));
+    let form =
+        Form::new().part("file", Part::bytes(package.to_zip()).file_name(format!("{name}.zip")));
     let spinner = terminal::spinner(format!("{} is checking {name}", client.address));
     let uploaded = client.post(&["game-packages"], |request| request.multipart(form));
     spinner.finish_and_clear();
     let Uploaded { version } = uploaded?;
     let page = client.address.page(["admin", "games"]);
-    terminal::print(format_args!("Uploaded {name}, version {version}. Give it to a contest at {page}"))
+    terminal::print(format_args!(
+        "Uploaded {name}, version {version}. Give it to a contest at {page}"
+    ))
 }

@@ -1,6 +1,8 @@
 //! `stallmanite play`.
 
 mod drops;
+mod logs;
+mod profile;
 mod report;
 
 use std::collections::HashMap;
@@ -10,10 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::ValueHint;
 use serde_json::Value;
-use stallmanite_referee::{Description, Entrant, Fixture, Played, Referee, Settings};
+use stallmanite_referee::{Entrant, Fixture, Played, Profile, Referee, Settings};
 
+use self::logs::Logged;
 use crate::bot::{self, BotArg};
 use crate::games::GameOptions;
+use crate::params::{self, Param};
 use crate::{exit, options, terminal};
 
 /// Play one game, and say how each bot did and why
@@ -33,41 +37,88 @@ pub struct Args {
     /// Save the game, for `view` and `verify`
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Show what the bots printed, turn by turn: every seat's, or those of --logs=red,green
-    #[arg(long, value_name = "SEATS", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    /// Show what the bots printed, turn by turn: all of it, or some seats' and turns', as in
+    /// --logs=red,green or --logs=red,100-120
+    #[arg(long, value_name = "WHICH", num_args = 0.., require_equals = true, value_delimiter = ',')]
     logs: Option<Vec<String>>,
     /// Build sources so that backtraces name every function. They then use more fuel
     #[arg(long)]
     debug: bool,
+    /// Give the first bot a value, which it reads with the SDK's `param` (may be repeated)
+    #[arg(long, value_name = "NAME=VALUE")]
+    param: Vec<Param>,
+    /// Count the first bot's fuel by function, and write a flame graph to BOT-profile.svg, or to
+    /// the file of --profile=FILE
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
+    profile: Option<Option<PathBuf>>,
+    /// Then show the game in the browser, with its logs, until you press Ctrl-C
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
+/// The first bot: the one that is being worked on.
+struct First {
+    entrant: Entrant,
+    module: Vec<u8>,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.game.settings()?;
-    let logged = logged_seats(settings.description(), args.logs.as_deref())?;
-    if let Some(file) = args.replay.as_ref().filter(|file| is_a_bot(file)) {
-        return Err(exit::usage(format!("--replay would overwrite the bot {}", file.display())));
+    let logged = Logged::read(settings.description(), args.logs.as_deref())?;
+    for (option, file) in [
+        ("replay", args.replay.as_ref()),
+        ("profile", args.profile.as_ref().and_then(Option::as_ref)),
+    ] {
+        if let Some(file) = file.filter(|file| is_a_bot(file)) {
+            return Err(exit::usage(format!(
+                "--{option} would overwrite the bot {}",
+                file.display()
+            )));
+        }
     }
     let referee = bot::referee()?;
+    let (seats, first) = seat(&args, &referee, &settings)?;
     let played = referee.run(&Fixture {
-        seats: seat(&args, &referee, &settings)?,
+        seats,
         settings,
         seed: args.seed.unwrap_or_else(options::random_seed),
-        keep_journals: !args.json || !logged.is_empty(),
+        keep_journals: !args.json || !logged.seats.is_empty(),
     })?;
+    // A bot that crashed may not have got as far as asking, and the report says more.
+    if played.replay.result().seats[0].lost_turns == 0 {
+        params::expect_asked(&first.entrant)?;
+    }
+    let profile =
+        args.profile.as_ref().map(|_| profile::take(&referee, &played.replay, &first.module));
+    let (profile, name) = (profile.transpose()?, &first.entrant.name);
 
-    // The result is shown even if the replay cannot be saved, and saved even if nobody reads on.
-    let saved = args.replay.as_ref().map_or(Ok(()), |file| {
+    // The result is shown even if a file cannot be saved, and saved even if nobody reads on.
+    let mut saved = args.replay.as_ref().map_or(Ok(()), |file| {
         let cannot = || format!("cannot write the replay to {}", file.display());
         fs::write(file, played.replay.to_bytes()).with_context(cannot)
     });
+    let mut tips = tips(&args, &played);
+    if let Some(profile) = &profile {
+        let file =
+            args.profile.clone().flatten().unwrap_or_else(|| format!("{name}-profile.svg").into());
+        saved = saved.and(profile::write_flame_graph(&file, name, profile));
+        tips.insert(0, format!("{}\n", profile::table(name, profile)));
+        tips.extend(saved.is_ok().then(|| {
+            format!(
+                "Open {} in a browser for the flame graph.",
+                terminal::safe(&terminal::quoted(&file))
+            )
+        }));
+    }
     let shown = match args.json {
-        true => terminal::print_json(&json(&played, &logged)?),
-        false => terminal::print(report::report(&played, &logged, &tips(&args, &played))?),
+        true => terminal::print_json(&json(&played, &logged, profile)?),
+        false => terminal::print(report::report(&played, &logged, &tips)?),
     };
-    saved.and(shown)
+    saved.and(shown).and_then(|()| logged.expect_played(&played))?;
+    if args.watch { super::view::watch(&played) } else { Ok(()) }
 }
 
 /// What the user may want to do next.
@@ -89,11 +140,14 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
         let seed = args.seed.map_or(format!(" --seed {}", played.replay.seed()), |_| String::new());
         tips.push(format!("Add --debug{seed} for backtraces that leave no function out."));
     }
-    if let Some(file) = &args.replay {
+    if let Some(file) = args.replay.as_ref().filter(|_| !args.watch) {
         // With its bots, the viewer shows logs and marks. It cannot make a debugging build again.
         own.retain(|_| !args.debug);
         own.insert(0, terminal::quoted(file));
-        tips.push(format!("Watch it with: stallmanite view {}", terminal::safe(&(own.join(" ") + &args.game.for_replays()))));
+        tips.push(format!(
+            "Watch it with: stallmanite view {}",
+            terminal::safe(&(own.join(" ") + &args.game.for_replays()))
+        ));
     }
     tips
 }
@@ -108,51 +162,51 @@ fn seat(
     args: &Args,
     referee: &Referee,
     settings: &Settings,
-) -> anyhow::Result<Vec<Option<Entrant>>> {
+) -> anyhow::Result<(Vec<Option<Entrant>>, First)> {
     let (game, bots) = (settings.description(), &args.bots);
-    let load = if args.debug { BotArg::load_for_debugging } else { BotArg::load };
-    let seats = game.seats().len();
+    let (seats, params) = (game.seats().len(), params::single(&args.param)?);
     if bots.len() > seats {
         return Err(exit::usage(format!(
             "{game} has {seats} seats, and {} bots were given",
             bots.len()
         )));
     }
-    if bots.iter().all(BotArg::is_dash) {
+    let Some(first) = bots.iter().position(|bot| !bot.is_dash()) else {
         return Err(exit::usage("every seat is empty: a game needs at least one bot"));
-    }
+    };
     let mut loaded = HashMap::new();
     for bot in bots.iter().filter(|bot| !bot.is_dash()) {
         if !loaded.contains_key(bot) {
-            loaded.insert(bot, load(bot, referee, settings)?);
+            let module =
+                if args.debug { bot.module_for_debugging(game) } else { bot.module_for(game) }?;
+            loaded.insert(bot, (bot.check(&module, referee, settings)?, module));
         }
     }
-    Ok(game.deal(bots.len()).into_iter().map(|index| loaded.get(&bots[index?]).cloned()).collect())
-}
-
-/// The indexes of the seats that `--logs` asks for.
-fn logged_seats(game: &Description, logs: Option<&[String]>) -> anyhow::Result<Vec<usize>> {
-    let seats = game.seats();
-    let index = |name: &String| {
-        let index = seats.iter().position(|seat| seat.eq_ignore_ascii_case(name.trim()));
-        index.ok_or_else(|| {
-            exit::usage(format!("there is no seat {name}; the seats are {}", seats.join(", ")))
-        })
+    let (entrant, module) = &loaded[&bots[first]];
+    let tuned = First { entrant: params::give(entrant, params), module: module.clone() };
+    let entrant = |index: usize| match index == first {
+        true => Some(tuned.entrant.clone()),
+        false => Some(loaded.get(&bots[index])?.0.clone()),
     };
-    match logs {
-        None => Ok(Vec::new()),
-        Some([]) => Ok((0..seats.len()).collect()),
-        Some(names) => names.iter().map(index).collect(),
-    }
+    Ok((game.deal(bots.len()).into_iter().map(|index| entrant(index?)).collect(), tuned))
 }
 
 /// The outcome, with the journal of each logged seat.
-fn json(played: &Played, logged: &[usize]) -> anyhow::Result<Value> {
+fn json(played: &Played, logged: &Logged, profile: Option<Profile>) -> anyhow::Result<Value> {
     let mut outcome = serde_json::to_value(played.replay.result())?;
     for (place, seat) in report::seats(played).enumerate() {
-        if logged.contains(&seat.index) {
-            outcome["seats"][place]["journal"] = serde_json::to_value(seat.journal)?;
+        if logged.seats.contains(&seat.index) {
+            let mut journal = seat.journal.clone();
+            journal.logs.retain(|log| logged.has_turn(log.turn));
+            journal
+                .tiebreak
+                .iter_mut()
+                .for_each(|it| it.logs.retain(|log| logged.has_turn(log.turn)));
+            outcome["seats"][place]["journal"] = serde_json::to_value(journal)?;
         }
+    }
+    if let Some(profile) = profile {
+        outcome["profile"] = serde_json::to_value(profile)?;
     }
     Ok(outcome)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use stallmanite_referee::{GameResult, Journal, Played, SeatOutcome};
 
 use super::drops;
+use super::logs::Logged;
 use crate::losses;
 use crate::table::Columns;
 use crate::terminal::{safe, safe_lines, thousands};
@@ -33,7 +34,7 @@ pub fn seats(played: &Played) -> impl Iterator<Item = Seat<'_>> {
 }
 
 /// The logs come first, so that the result is what stays on the screen.
-pub fn report(played: &Played, logged: &[usize], tips: &[String]) -> anyhow::Result<String> {
+pub fn report(played: &Played, logged: &Logged, tips: &[String]) -> anyhow::Result<String> {
     let seats: Vec<_> = seats(played).collect();
     let budget = played.replay.settings().limits().fuel;
     let mut paragraphs = vec![
@@ -92,20 +93,21 @@ fn percent(part: u64, whole: u64) -> String {
     }
 }
 
-fn logs(seats: &[Seat], logged: &[usize]) -> String {
+fn logs(seats: &[Seat], logged: &Logged) -> String {
     let mut entries = Vec::new();
-    for seat in seats.iter().filter(|seat| logged.contains(&seat.index)) {
+    for seat in seats.iter().filter(|seat| logged.seats.contains(&seat.index)) {
         for (leg, (turn, journal)) in losses::legs(seat.journal).enumerate() {
             entries.extend(journal.logs.iter().map(|log| (leg, turn, log, &seat.outcome.seat)));
         }
     }
+    entries.retain(|(_, _, log, _)| logged.has_turn(log.turn));
     entries.sort_by_key(|&(leg, _, log, _)| (leg, log.turn));
     let mut lines = Vec::new();
     for (_, turn, log, seat) in entries {
         let text = safe_lines(&log.text);
         lines.extend(text.lines().map(|line| format!("{turn} {} {seat}: {line}", log.turn)));
     }
-    if lines.is_empty() && !logged.is_empty() {
+    if lines.is_empty() && !logged.seats.is_empty() {
         "Nothing was printed.".to_owned()
     } else {
         lines.join("\n")

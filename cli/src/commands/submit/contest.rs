@@ -60,7 +60,8 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Con
 /// A script for a package need import nothing.
 fn may_be_for_a_package(module: &[u8]) -> bool {
     let import = b"stallmanite_json_v";
-    ScriptLanguage::of_module(module).is_some() || module.windows(import.len()).any(|it| it == import)
+    ScriptLanguage::of_module(module).is_some()
+        || module.windows(import.len()).any(|it| it == import)
 }
 
 fn narrow(contests: &mut Vec<&Contest>, wanted: impl Fn(&&Contest) -> bool) {

@@ -6,7 +6,7 @@ mod verdict;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::ValueHint;
 use reqwest::blocking::multipart::{Form, Part};
 use serde::de::IgnoredAny;
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::bot::BotArg;
-use crate::remote::{self, Address, Client, Refused, SignIns};
+use crate::remote::{self, Address, Client, Refused};
 use crate::terminal::{self, safe};
 
 /// Upload a bot to a contest, and show its trial game

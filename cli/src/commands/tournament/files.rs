@@ -89,8 +89,11 @@ impl ReplayFolder {
     ) -> Result<String> {
         let (round, table, leg, game) =
             (pairing.round, pairing.table + 1, leg.number + 1, game + 1);
-        let name =
-            format!("round{round:02}-table{table:02}-leg{leg}-game{game}.{REPLAY_EXTENSION}");
+        self.save(&format!("round{round:02}-table{table:02}-leg{leg}-game{game}"), replay)
+    }
+
+    pub fn save(&self, stem: &str, replay: &Replay) -> Result<String> {
+        let name = format!("{stem}.{REPLAY_EXTENSION}");
         let file = self.0.join(&name);
         fs::write(&file, replay.to_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;

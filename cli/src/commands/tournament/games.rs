@@ -14,7 +14,7 @@ pub struct Games<'a> {
 }
 
 /// How a game went, for each bot in the table's order.
-pub struct GameResult {
+pub struct Finish {
     pub placings: Vec<Placing>,
     pub lost_turns: Vec<u64>,
     /// The CPU backstop stopped a bot, on both tries.
@@ -44,7 +44,7 @@ impl<'a> Games<'a> {
     }
 
     /// Plays the game numbered `game` of a table of entrants.
-    pub fn play(&self, table: &[usize], seed: u64, game: usize) -> Result<(GameResult, Replay)> {
+    pub fn play(&self, table: &[usize], seed: u64, game: usize) -> Result<(Finish, Replay)> {
         let lineup = &self.lineups(table.len())[game];
         let seats = lineup.iter().map(|&bot| Some(self.entrants[table[bot?]].clone())).collect();
         let fixture =
@@ -59,6 +59,6 @@ impl<'a> Games<'a> {
         }
         let results = outcome.by_bot(lineup).into_iter();
         let placings = results.map(|bot| Placing { rank: bot.rank, score: bot.score }).collect();
-        Ok((GameResult { placings, lost_turns, too_slow: outcome.has_too_slow() }, replay))
+        Ok((Finish { placings, lost_turns, too_slow: outcome.has_too_slow() }, replay))
     }
 }

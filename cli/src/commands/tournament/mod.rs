@@ -1,7 +1,7 @@
 //! `stallmanite tournament`.
 
 mod entrants;
-mod files;
+pub(super) mod files;
 pub(super) mod games;
 mod hand_ins;
 pub(super) mod parallel;
@@ -15,7 +15,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stallmanite_formats::{Format, Options, Plan, PlanError, Tournament};
 use stallmanite_referee::Description;
 
-use crate::options::{GameOptions, parse_seed, random_seed};
+use crate::games::GameOptions;
+use crate::options::{parse_seed, random_seed};
 use crate::terminal::{self, thousands};
 use entrants::Field;
 use files::{CsvFile, ReplayFolder};

@@ -16,7 +16,7 @@ use crate::terminal::{safe, thousands};
 pub struct Report {
     /// There is no database to give it one.
     id: (),
-    game: &'static str,
+    game: String,
     format: Format,
     status: &'static str,
     entrants: usize,
@@ -46,6 +46,9 @@ pub struct Line {
     /// Only in the final standings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lost_turns: Option<u64>,
+    /// Likewise: a 95% interval for its points, if it has played enough matches for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<[f64; 2]>,
 }
 
 /// How a match or a group ended.
@@ -87,7 +90,17 @@ impl Report {
         let name = |&bot: &usize| games.entrants[bot].name.clone();
         let line = |&Standing { bot, rank, points, mean_score, games }: &Standing| {
             let bot = name(&bot);
-            Line { rank, bot, owner: (), version: 1, points, mean_score, games, lost_turns: None }
+            Line {
+                rank,
+                bot,
+                owner: (),
+                version: 1,
+                points,
+                mean_score,
+                games,
+                lost_turns: None,
+                interval: None,
+            }
         };
         let decision = |verdict: &Verdict| Decision {
             bots: verdict.standings.iter().map(|line| name(&line.bot)).collect(),
@@ -114,12 +127,16 @@ impl Report {
                 replays: replays.clone(),
             });
         }
-        let overall =
-            |of: &Standing| Line { lost_turns: Some(results.lost_turns[of.bot]), ..line(of) };
+        let overall = |of: &Standing| {
+            let margin = results.points[of.bot].fixed_interval().map(|it| (it.high - it.low) / 2.0);
+            let interval =
+                margin.map(|margin| [-margin, margin].map(|it| (of.points + it).clamp(0.0, 1.0)));
+            Line { lost_turns: Some(results.lost_turns[of.bot]), interval, ..line(of) }
+        };
         let (plan, games_done) = (tournament.plan(), tournament.games_total(&results.matches));
         Self {
             id: (),
-            game: games.settings.description().name(),
+            game: games.settings.description().name().to_owned(),
             format: plan.format(),
             status: "finished",
             entrants: plan.entrants(),
@@ -170,13 +187,21 @@ impl fmt::Display for Report {
         if !matches!(self.format, Format::RoundRobin | Format::Swiss) {
             writeln!(f, "{}\n", self.road())?;
         }
-        let mut table =
-            Columns::new(&[">rank", "bot", ">points", ">mean score", ">games", ">lost turns"]);
+        let mut table = Columns::new(&[
+            ">rank",
+            "bot",
+            ">points",
+            "95% interval",
+            ">mean score",
+            ">games",
+            ">lost turns",
+        ]);
         for line in &self.standings {
             table.row([
                 line.rank.to_string(),
                 line.bot.clone(),
                 format!("{:.3}", line.points),
+                line.interval.map_or("-".into(), |[low, high]| format!("{low:.2} to {high:.2}")),
                 format!("{:.1}", line.mean_score),
                 thousands(line.games.into()),
                 thousands(line.lost_turns.unwrap_or(0)),

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use stallmanite_formats::{Leg, Match, Tally, Tournament};
+use stallmanite_formats::{Comparison, Leg, Match, Tally, Tournament};
 
 use super::files::ReplayFolder;
-use super::games::{GameResult, Games};
+use super::games::{Finish, Games};
 use super::parallel::Threads;
 use crate::terminal;
 
@@ -17,6 +17,8 @@ pub struct Results {
     pub replays: Vec<Vec<String>>,
     /// For each entrant.
     pub lost_turns: Vec<u64>,
+    /// For each entrant, its mean points on each seed of each table.
+    pub points: Vec<Comparison>,
     pub too_slow_games: u64,
 }
 
@@ -29,6 +31,7 @@ pub fn play(
     let bar = terminal::progress_bar(tournament.plan().games_total(), "games");
     let (mut matches, mut replays) = (Vec::<Match>::new(), Vec::new());
     let (mut lost_turns, mut too_slow_games) = (vec![0; games.entrants.len()], 0);
+    let mut points = vec![Comparison::default(); games.entrants.len()];
     loop {
         matches.extend(tournament.next_pairings(&matches).into_iter().map(Match::new));
         replays.resize(matches.len(), Vec::new());
@@ -37,7 +40,7 @@ pub fn play(
         let due: Vec<(usize, Leg)> = matches.iter().enumerate().flat_map(legs).collect();
         if due.is_empty() {
             bar.finish_and_clear();
-            return Ok(Results { matches, replays, lost_turns, too_slow_games });
+            return Ok(Results { matches, replays, lost_turns, points, too_slow_games });
         }
         bar.set_length(tournament.games_total(&matches));
         let seating =
@@ -55,7 +58,7 @@ pub fn play(
                 folder.map(|folder| folder.write(&matches[index].pairing, leg, game, &replay));
             Ok((result, file.transpose()?))
         };
-        let count = |next: usize, (result, file): (GameResult, Option<String>)| {
+        let count = |next: usize, (result, file): (Finish, Option<String>)| {
             let (at, _) = queue[next];
             tallies[at].add_game(&result.placings);
             for (&bot, lost) in tables[at].iter().zip(result.lost_turns) {
@@ -67,6 +70,9 @@ pub fn play(
             ControlFlow::Continue(())
         };
         threads.in_order(queue.len(), play, count).inspect_err(|_| bar.finish_and_clear())?;
+        for (table, tally) in tables.iter().zip(&tallies) {
+            table.iter().zip(tally.points()).for_each(|(&bot, won)| points[bot].add(won));
+        }
         for ((index, leg), tally) in due.into_iter().zip(&tallies) {
             tournament.record(&mut matches[index], leg.number, tally);
         }

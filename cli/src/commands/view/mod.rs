@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
@@ -16,7 +16,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::Value;
 use stallmanite_cause::Cause;
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Played, Replay};
 use tokio::sync::Mutex;
 
 use crate::bot::BotArg;
@@ -31,8 +31,8 @@ use crate::terminal::{print, remark};
 pub struct Args {
     /// A replay, from `play --replay` or a game's page
     file: PathBuf,
-    /// The bots that played, in any order, to see their logs, marks and fuel. House bots may be
-    /// left out
+    /// Your bot, or any others that played, to see their logs, marks and fuel. The other seats
+    /// repeat their recorded actions
     #[arg(value_name = "BOT", value_hint = clap::ValueHint::AnyPath)]
     bots: Vec<BotArg>,
     #[command(flatten)]
@@ -56,25 +56,42 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     showing.frames()?;
     showing.journals()?;
 
-    let port = showing.args.port.unwrap_or(0);
+    if showing.args.bots.is_empty() {
+        remark("To see logs, marks and fuel too, name your bot after the file.");
+    }
+    let (port, open) = (showing.args.port, showing.args.open);
+    let site = stallmanite_viewer::page()
+        .route("/frames", get(|State(showing)| answer(showing, Showing::frames)))
+        .route("/journals", get(|State(showing)| answer(showing, |it| it.journals().map(Json))));
+    serve(site.with_state(showing), port, open)
+}
+
+/// Opens a game that has just been played, with every seat's journal.
+pub(super) fn watch(played: &Played) -> anyhow::Result<()> {
+    let frames =
+        stallmanite_viewer::frames_of(&played.replay).map_err(|it| anyhow!(it.cause().clone()))?;
+    let seats = played.replay.description().seats().iter().zip(&played.journals);
+    let journals = stallmanite_viewer::journals(
+        seats.filter_map(|(seat, it)| Some((seat.as_str(), it.as_ref()?))),
+    );
+    let site = stallmanite_viewer::page()
+        .route("/frames", get(move || std::future::ready(frames.clone())))
+        .route("/journals", get(move || std::future::ready(Json(journals.clone()))));
+    serve(site, None, true)
+}
+
+fn serve(site: Router, port: Option<u16>, open: bool) -> anyhow::Result<()> {
+    let port = port.unwrap_or(0);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot serve on port {port}; choose another with --port"))?;
     listener.set_nonblocking(true)?;
     let address = format!("http://{}/", listener.local_addr()?);
     print(&address)?;
     remark("Open that address to watch. Ctrl-C stops the viewer.");
-    if showing.args.bots.is_empty() {
-        remark("To see logs, marks and fuel too, name the bots after the file.");
-    }
-    if showing.args.open {
+    if open {
         open_browser(&address);
     }
-
-    let site: Router = stallmanite_viewer::page()
-        .route("/frames", get(|State(showing)| answer(showing, Showing::frames)))
-        .route("/journals", get(|State(showing)| answer(showing, |it| it.journals().map(Json))))
-        .layer(middleware::from_fn(refuse_other_hosts))
-        .with_state(showing);
+    let site = site.layer(middleware::from_fn(refuse_other_hosts));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     Ok(runtime.block_on(async {
         axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await

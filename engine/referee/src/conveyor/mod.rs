@@ -1,6 +1,7 @@
 //! The conveyor game in the referee: its description, host calls, state and frames.
 
 mod calls;
+mod export;
 mod frames;
 mod playback;
 mod seating;

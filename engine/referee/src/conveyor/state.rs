@@ -1,8 +1,9 @@
 use std::ops::Range;
 
+use serde_json::Value;
 use stallmanite_rules::conveyor::{self as rules, Action, BySeat, Event, Seat, Settings, view};
 
-use super::{calls, frames, track};
+use super::{calls, export, frames, track};
 use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track};
 use crate::sandbox::stream_prefix;
 use crate::{PlayError, Stream};
@@ -165,6 +166,14 @@ impl State for ConveyorState {
     fn name_turn(&self) -> String {
         let part = if self.ended.is_some() { " of the sudden death" } else { "" };
         format!("action in turn {}{part} is", self.turn())
+    }
+
+    fn position(&self, _: &[String]) -> Value {
+        export::position(&self.now)
+    }
+
+    fn action_as_json(action: &Action) -> Value {
+        export::action(*action).into()
     }
 
     fn describe(action: &Action) -> String {

@@ -1,7 +1,9 @@
 use std::ops::Range;
 
+use serde_json::{Map, Value, json};
 use stallmanite_rules::diplomacy::{
-    self as rules, ByPower, FIRST_YEAR, Order, Power, Report, Stage, sheet, view,
+    self as rules, ByPower, FIRST_YEAR, Order, Power, Province, Report, Stage, Unit, UnitKind,
+    sheet, view,
 };
 
 use super::{frames, track};
@@ -147,6 +149,29 @@ impl State for DiplomacyState {
 
     fn name_turn(&self) -> String {
         format!("orders for {} are", self.now.position().phase())
+    }
+
+    fn position(&self, _: &[String]) -> Value {
+        let position = self.now.position();
+        let unit = |unit: Unit| {
+            let kind = if unit.kind == UnitKind::Fleet { "fleet" } else { "army" };
+            json!({"power": unit.power.name(), "kind": kind, "location": unit.location.code()})
+        };
+        let owner = |centre: Province| {
+            Some((centre.code().to_owned(), position.owner(centre)?.name().into()))
+        };
+        let report = |it: &Report| json!({"power": it.order.power().name(), "order": it.order.to_string(), "succeeded": it.verdict == rules::Verdict::Succeeded});
+        json!({
+            "phase": position.phase().to_string(),
+            "units": position.units().map(unit).collect::<Value>(),
+            "dislodged": position.dislodged().map(unit).collect::<Value>(),
+            "centres": Province::ALL.into_iter().filter_map(owner).collect::<Map<_, _>>(),
+            "last_orders": self.reports.iter().map(report).collect::<Value>(),
+        })
+    }
+
+    fn action_as_json(orders: &Vec<Order>) -> Value {
+        orders.iter().map(Order::to_string).collect()
     }
 
     fn describe(orders: &Vec<Order>) -> String {

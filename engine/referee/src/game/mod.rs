@@ -4,6 +4,7 @@
 //! bots, and one plays it back from a replay, to verify it or to make its frames.
 
 mod description;
+mod export;
 mod frames;
 mod play;
 mod playback;
@@ -16,7 +17,7 @@ mod state;
 pub use description::Description;
 pub(crate) use description::Facts;
 pub use frames::Frames;
-pub(crate) use play::play;
+pub(crate) use play::{Record, play};
 pub(crate) use playback::{Cursor, PlaybackError};
 pub use rules::Lineup;
 pub(crate) use rules::{Opening, Rules, Running};

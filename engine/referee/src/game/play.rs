@@ -2,7 +2,7 @@
 
 use super::remarks::Remarks;
 use super::{Ending, Plays, State, Track};
-use crate::sandbox::{Account, Seating, Table};
+use crate::sandbox::{Account, Profiler, Seating, Table};
 use crate::{Journal, PlayError, Reason, TooSlow};
 
 /// A game that has been played.
@@ -15,6 +15,8 @@ pub struct Record {
     pub fuel: Vec<u64>,
     pub journals: Vec<Option<Journal>>,
     pub too_slow: Vec<TooSlow>,
+    /// Of the profiled bots' seats, in the main game.
+    pub profilers: Vec<Profiler>,
 }
 
 /// A seat that has a turn and no bot repeats what it did in the `recorded` game.
@@ -27,6 +29,7 @@ pub fn play<S: State>(
     for account in play_part(&mut state, seating, recorded, &mut record)? {
         record.fuel.push(account.fuel);
         record.journals.push(account.journal);
+        record.profilers.extend(account.profiler.map(|profiler| *profiler));
         record.too_slow.extend(account.too_slow);
     }
     if let Some(tiebreak) = state.tiebreak() {

@@ -1,3 +1,6 @@
+use serde_json::Value;
+
+use super::export::export;
 use super::play::{Record, play};
 use super::playback::{PlaybackError, first_difference, play_back};
 use super::{
@@ -59,6 +62,13 @@ pub trait Running {
         recorded: &[Track],
         again: &[Track],
     ) -> Result<Option<String>, PlaybackError>;
+
+    fn export(
+        self: Box<Self>,
+        seats: &[String],
+        tracks: &[Track],
+        write: &mut dyn FnMut(Value) -> bool,
+    ) -> Result<(), PlaybackError>;
 }
 
 impl<S: State> Running for S {
@@ -86,5 +96,14 @@ impl<S: State> Running for S {
         again: &[Track],
     ) -> Result<Option<String>, PlaybackError> {
         first_difference(*self, seats, recorded, again)
+    }
+
+    fn export(
+        self: Box<Self>,
+        seats: &[String],
+        tracks: &[Track],
+        write: &mut dyn FnMut(Value) -> bool,
+    ) -> Result<(), PlaybackError> {
+        export(*self, seats, tracks, write)
     }
 }

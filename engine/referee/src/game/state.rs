@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use serde_json::Value;
+
 use super::Frames;
 use crate::{PlayError, Reason};
 
@@ -103,6 +105,11 @@ pub trait State: Sized {
     }
 
     fn describe(action: &Self::Action) -> String;
+
+    /// These two are what docs/export.md describes, so a field that is released stays.
+    fn position(&self, seats: &[String]) -> Value;
+
+    fn action_as_json(action: &Self::Action) -> Value;
 }
 
 /// How an occupied seat did.

@@ -9,7 +9,7 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use stallmanite_cause::{Cause, cause};
 
 use super::file_kind::size;
-use super::rewrite::Author;
+use super::rewrite::{Author, lines, profiling};
 use crate::error::quoted;
 use crate::metering::Metering;
 use crate::sandbox::{Cpu, Target};
@@ -73,13 +73,26 @@ impl Compiler {
     }
 }
 
+/// The native code, its table of lines, and the table's size in four bytes.
 fn compile(bytes: &[u8], author: Author, target: Target) -> Result<Vec<u8>, CheckError> {
-    let engine = target.compiling_engine()?;
-    let compiled = engine.precompile_module(&(target.metering.rewrite)(bytes, author)?);
-    Ok(compiled.map_err(|error| {
+    let mut module = (target.metering.rewrite)(bytes, author)?;
+    if target.profiled {
+        module = profiling::instrument(&module, author)?;
+    }
+    let lines = lines::section(&module).unwrap_or_default();
+    let compiled = target.compiling_engine(!lines.is_empty())?.precompile_module(&module);
+    let mut compiled = compiled.map_err(|error| {
         let error = quoted(&format!("{error:#}"), 300);
         Refusal(Cause::verbatim(format!("the module cannot be compiled: {error}")))
-    })?)
+    })?;
+    compiled.extend([lines, &(lines.len() as u32).to_le_bytes()].concat());
+    Ok(compiled)
+}
+
+/// The two parts of what [`Compiler::compile`] gives.
+pub(crate) fn split(compiled: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (both, size) = compiled.split_last_chunk()?;
+    both.split_at_checked(both.len().checked_sub(u32::from_le_bytes(*size) as usize)?)
 }
 
 fn compile_in_child(
@@ -99,6 +112,7 @@ fn compile_in_child(
             &target.rationed.to_string(),
             &target.metering.version.to_string(),
             &(author == Author::Stallmanite).to_string(),
+            &target.profiled.to_string(),
         ])
         .env_clear()
         // Out of the terminal's group, Ctrl-C cannot look like a module's fault.
@@ -144,13 +158,16 @@ fn compile_in_child(
 pub fn run_compiler_if_asked() {
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let [flag, seconds, memory, baseline, rationed, metering, ours] = &args[..] else { return };
+    let [flag, seconds, memory, baseline, rationed, metering, ours, profiled] = &args[..] else {
+        return;
+    };
     let (FLAG, Ok(seconds), Ok(memory)) = (flag.as_str(), seconds.parse(), memory.parse()) else {
         return;
     };
     let cpu = if baseline == "true" { Cpu::Baseline } else { Cpu::Native };
     let Some(metering) = metering.parse().ok().and_then(Metering::of) else { return };
-    let target = Target { cpu, rationed: rationed == "true", metering };
+    let target =
+        Target { cpu, rationed: rationed == "true", metering, profiled: profiled == "true" };
     let author = if ours == "true" { Author::Stallmanite } else { Author::Stranger };
     std::process::exit(serve(author, target, Allowance { seconds, memory }).unwrap_or_else(
         |error| {

@@ -1,7 +1,6 @@
 //! From a module's bytes to native code, through the caches.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::cache::{DiskCache, MemoryCache};
 use super::compiler::Allowance;
@@ -9,7 +8,7 @@ use super::rewrite::Author;
 use super::runtimes::{Runtimes, script_in};
 use super::{file_kind, interface};
 use crate::metering::Metering;
-use crate::sandbox::{self, Runtime, Setup};
+use crate::sandbox::{self, Runtime, Setup, Target};
 use crate::{Bot, CheckError, Compiler, Digest, HostFault, Limits};
 
 pub struct Loader {
@@ -33,7 +32,34 @@ impl Loader {
 
     pub fn runtimes(&self) -> Runtimes<'_> {
         let disk = self.runtime_disk.as_ref().or(self.disk.as_ref());
-        Runtimes { sandbox: self.runtime, compiler: &self.compiler, disk }
+        Runtimes {
+            sandbox: self.runtime,
+            compiler: &self.compiler,
+            disk,
+            target: self.runtime.target,
+        }
+    }
+
+    pub fn profiled_runtimes(&self) -> Runtimes<'_> {
+        Runtimes { target: Target { profiled: true, ..self.runtime.target }, ..self.runtimes() }
+    }
+
+    /// Compiles a module that has been admitted, so that it reports to a profiler.
+    pub fn compile_profiled(&self, bytes: &[u8]) -> Result<Bot, CheckError> {
+        let (runtimes, script) = (self.profiled_runtimes(), script_in(bytes)?);
+        let code = match &script {
+            Some(script) => runtimes.load(script.runtime())?,
+            None => self.runtime.link(&self.compiler.compile(
+                bytes,
+                Author::Stranger,
+                runtimes.target,
+                Allowance::LARGEST,
+            )?)?,
+        };
+        let script = script.map(|script| sandbox::Script::new(script.sources()));
+        let mut bot = Bot::new(Digest::of(bytes), code, script, runtimes.target.metering);
+        bot.is_profiled = true;
+        Ok(bot)
     }
 
     /// Checks a stranger's module and compiles it, for a metering if this release has that one.
@@ -73,9 +99,9 @@ impl Loader {
         let digest = Digest::of(bytes);
         self.memory.get_or_make(&digest, || {
             if let Some(script) = script_in(bytes)? {
-                let module = self.runtimes().load(script.runtime())?;
-                let script = Some(Arc::new(sandbox::Script::new(script.sources())));
-                return Ok(Bot { digest, module, script, metering: self.runtime.target.metering });
+                let code = self.runtimes().load(script.runtime())?;
+                let script = Some(sandbox::Script::new(script.sources()));
+                return Ok(Bot::new(digest, code, script, self.runtime.target.metering));
             }
             if let Some(bot) = self.read_cached(&digest) {
                 return Ok(bot);
@@ -95,7 +121,6 @@ impl Loader {
     }
 
     fn link(&self, digest: Digest, compiled: &[u8]) -> Result<Bot, HostFault> {
-        let (module, metering) = (self.runtime.link(compiled)?, self.runtime.target.metering);
-        Ok(Bot { digest, module, script: None, metering })
+        Ok(Bot::new(digest, self.runtime.link(compiled)?, None, self.runtime.target.metering))
     }
 }

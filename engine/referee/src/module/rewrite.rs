@@ -9,7 +9,9 @@
 //! Functions keep their indices, and so their names in backtraces.
 
 pub mod first;
+pub mod lines;
 mod outline;
+pub mod profiling;
 pub mod second;
 
 use wasm_encoder::{
@@ -68,6 +70,7 @@ struct Survey<'a> {
     sections: Vec<(u8, &'a [u8])>,
     names: Option<&'a [u8]>,
     bodies: Vec<(FuncToValidate<ValidatorResources>, FunctionBody<'a>)>,
+    code_start: usize,
     types: u32,
     functions: u32,
     globals: u32,
@@ -116,6 +119,7 @@ impl<'a> Survey<'a> {
             let contents =
                 payload.as_section().and_then(|(id, range)| Some((id, bytes.get(range)?)));
             match payload {
+                Payload::CodeSectionStart { range, .. } => survey.code_start = range.start,
                 Payload::StartSection { func, .. } => survey.start = Some(func),
                 Payload::CustomSection(section) if section.name() == "name" => {
                     survey.names = contents.map(|(_, data)| data);

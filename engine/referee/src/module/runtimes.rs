@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use stallmanite_cause::cause;
 use stallmanite_languages::{Runtime, Script, UnreadableScript};
-use wasmtime::InstancePre;
 
 use super::cache::DiskCache;
 use super::compiler::Allowance;
 use super::file_kind::cut_off;
 use super::rewrite::Author;
 use crate::error::quoted;
-use crate::sandbox::{self, Host};
+use crate::sandbox::{self, Code, Target};
 use crate::{Compiler, Digest, HostFault, Refusal};
 
 /// The script in a module, if it is one.
@@ -31,17 +30,18 @@ pub struct Runtimes<'a> {
     pub sandbox: &'static sandbox::Runtime,
     pub compiler: &'a Compiler,
     pub disk: Option<&'a DiskCache>,
+    pub target: Target,
 }
 
 impl Runtimes<'_> {
     /// Whether [`Runtimes::load`] would have nothing to compile.
     pub fn has(&self, runtime: &Runtime) -> bool {
-        let digest = digest_of(runtime);
+        let digest = digest_of(runtime, self.target);
         self.sandbox.script_runtimes.has(&digest) || self.disk.is_some_and(|disk| disk.has(&digest))
     }
 
-    pub fn load(&self, runtime: &Runtime) -> Result<Arc<InstancePre<Host>>, HostFault> {
-        let digest = digest_of(runtime);
+    pub fn load(&self, runtime: &Runtime) -> Result<Arc<Code>, HostFault> {
+        let digest = digest_of(runtime, self.target);
         self.sandbox.script_runtimes.get_or_make(&digest, || {
             let cached = || self.sandbox.link(&self.disk?.read(&digest)?).ok();
             if let Some(module) = cached() {
@@ -53,19 +53,11 @@ impl Runtimes<'_> {
         })
     }
 
-    fn compile(
-        &self,
-        runtime: &Runtime,
-        digest: &Digest,
-    ) -> Result<Arc<InstancePre<Host>>, HostFault> {
+    fn compile(&self, runtime: &Runtime, digest: &Digest) -> Result<Arc<Code>, HostFault> {
         let fault = |error: &dyn std::fmt::Display| HostFault::during("compiling a runtime", error);
         let module = runtime.module().map_err(|error| fault(&error))?;
-        let compiled = self.compiler.compile(
-            &module,
-            Author::Stallmanite,
-            self.sandbox.target,
-            Allowance::RUNTIME,
-        );
+        let compiled =
+            self.compiler.compile(&module, Author::Stallmanite, self.target, Allowance::RUNTIME);
         let compiled = compiled.map_err(|error| fault(&error))?;
         if let Some(disk) = self.disk {
             disk.write(digest, &compiled);
@@ -74,6 +66,8 @@ impl Runtimes<'_> {
     }
 }
 
-fn digest_of(runtime: &Runtime) -> Digest {
-    runtime.sha256().parse().expect("a runtime is named by a SHA-256")
+/// What its code is kept under.
+fn digest_of(runtime: &Runtime, target: Target) -> Digest {
+    let digest = runtime.sha256().parse().expect("a runtime is named by a SHA-256");
+    if target.profiled { Digest::of(format!("{digest} profiled").as_bytes()) } else { digest }
 }

@@ -192,6 +192,17 @@ impl State for PackageState<'_> {
         action::read(track)
     }
 
+    fn position(&self, seats: &[String]) -> Value {
+        let view = |(seat, name): (usize, &String)| {
+            Some((name.clone(), serde_json::from_str(self.view(seat)?).ok()?))
+        };
+        json!({"views": seats.iter().enumerate().filter_map(view).collect::<Map<_, _>>()})
+    }
+
+    fn action_as_json(action: &String) -> Value {
+        serde_json::from_str(action).unwrap_or_default()
+    }
+
     fn describe(action: &String) -> String {
         quoted(action, 100)
     }

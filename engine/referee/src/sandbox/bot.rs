@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use wasmtime::InstancePre;
 
-use super::{Abi, Host, Script};
+use super::params::Tuning;
+use super::{Abi, Host, Params, Script};
 use crate::metering::Metering;
 use crate::{Digest, Limits};
 
@@ -19,17 +21,59 @@ pub struct Setup {
     pub opening_view: Vec<u8>,
 }
 
+/// Native code, linked to the host calls.
+pub struct Code {
+    pub module: InstancePre<Host>,
+    /// Its table of lines, which is read only to explain a crash.
+    pub lines: Vec<u8>,
+}
+
 /// A compiled module. Cloning is cheap.
 #[derive(Clone)]
 pub struct Bot {
     pub(crate) digest: Digest,
     /// For a script, its runtime's.
-    pub(crate) module: Arc<InstancePre<Host>>,
+    pub(crate) code: Arc<Code>,
     pub(crate) script: Option<Arc<Script>>,
     pub(crate) metering: &'static Metering,
+    pub(super) tuning: Option<Arc<Tuning>>,
+    /// Whether its code reports to a profiler.
+    pub(crate) is_profiled: bool,
 }
 
 impl Bot {
+    pub(crate) fn new(
+        digest: Digest,
+        code: Arc<Code>,
+        script: Option<Script>,
+        metering: &'static Metering,
+    ) -> Bot {
+        Bot {
+            digest,
+            code,
+            script: script.map(Arc::new),
+            metering,
+            tuning: None,
+            is_profiled: false,
+        }
+    }
+
+    /// The same bot, to which the SDK's `param` gives these values. Replays record them.
+    #[must_use]
+    pub fn with_params(&self, params: Params) -> Bot {
+        Bot { tuning: (!params.is_empty()).then(|| Arc::new(Tuning::new(params))), ..self.clone() }
+    }
+
+    /// What [`Bot::with_params`] was given.
+    pub fn params(&self) -> Params {
+        self.tuning.as_ref().map(|tuning| tuning.given.clone()).unwrap_or_default()
+    }
+
+    /// The parameters that it has asked for since [`Bot::with_params`].
+    pub fn asked_params(&self) -> BTreeSet<String> {
+        self.tuning.as_ref().map(|tuning| tuning.asked().clone()).unwrap_or_default()
+    }
+
     /// The SHA-256 of the module as it was uploaded.
     pub fn digest(&self) -> Digest {
         self.digest
@@ -45,7 +89,7 @@ impl Bot {
     }
 
     pub(crate) fn initial_pages(&self) -> u64 {
-        self.module.module().resources_required().max_initial_memory_size.unwrap_or(0)
+        self.code.module.module().resources_required().max_initial_memory_size.unwrap_or(0)
     }
 }
 

@@ -121,6 +121,7 @@ pub fn link(linker: &mut Linker<Host>) -> Result<()> {
         .func_wrap(MODULE, "recover_int", recover_int)?
         .func_wrap(MODULE, "save_tab", save_tab)?
         .func_wrap(MODULE, "recover_tab", recover_tab)?
+        .func_wrap(MODULE, "param", param)?
         .func_wrap(MODULE, "log", log)?
         .func_wrap(MODULE, "fuel_left", fuel_left)?
         .func_wrap(MODULE, "bad_call", give_up(Reason::BadCall))?
@@ -189,6 +190,13 @@ fn tab_bytes(function: &str, count: i32) -> Result<u32, Fault> {
     let count = u32::try_from(count)
         .map_err(|_| Fault::bad_call(format!("{function}: the length {count} is negative")))?;
     Ok(count.saturating_mul(4))
+}
+
+fn param(mut caller: Caller<Host>, name: u32, name_length: u32, default: f64) -> Result<f64> {
+    Call::run(&mut caller, |call| {
+        let name = call.memory.read(name, name_length)?;
+        Ok(call.host.tuning.as_ref().and_then(|tuning| tuning.ask(name)).unwrap_or(default))
+    })
 }
 
 fn log(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {

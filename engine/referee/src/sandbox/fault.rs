@@ -1,8 +1,7 @@
 //! Tells a bot's faults from the host's, and explains them.
 
-use wasmtime::{Trap, WasmBacktrace};
+use wasmtime::Trap;
 
-use crate::error::quoted;
 use crate::{HostFault, Reason};
 
 /// The error with which a host call ends the bot's turn.
@@ -62,16 +61,4 @@ impl Fault {
         };
         Ok(Fault::new(Reason::Trap, message))
     }
-}
-
-/// The bot's functions that were running, innermost first.
-pub fn backtrace(error: &wasmtime::Error) -> Vec<String> {
-    let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
-    // The last frame of a whole trace is the entry that the rewrite added.
-    let frames = frames.split_last().map_or(frames, |(_, inner)| inner);
-    let name = |frame: &wasmtime::FrameInfo| match frame.func_name() {
-        Some(name) => quoted(&format!("{:#}", rustc_demangle::demangle(name)), 200),
-        None => format!("function {}", frame.func_index()),
-    };
-    frames.iter().map(name).collect()
 }

@@ -1,9 +1,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use wasmtime::{Global, Memory, ResourceLimiter};
 
+use super::Profiler;
 use super::log::Log;
+use super::params::Tuning;
 use super::saves::Saves;
 use crate::metering::Metering;
 use crate::{Limits, Stream};
@@ -32,8 +35,13 @@ pub struct Host {
     pub(super) limiter: MemoryLimiter,
     /// Whether there is no game behind it, so that any call but `log` fails.
     pub(super) sealed: bool,
-    /// The runner makes it the bot's.
+    /// The runner makes these the bot's.
     pub(super) metering: &'static Metering,
+    pub(super) tuning: Option<Arc<Tuning>>,
+    /// The fuel of a turn, and of the start-up while that runs.
+    pub(super) budget: u64,
+    pub(super) start_up_budget: Option<u64>,
+    pub(super) profiler: Option<Box<Profiler>>,
 }
 
 /// Answers `memory.grow`.
@@ -66,6 +74,10 @@ impl Host {
             limiter: MemoryLimiter { memory_limit: limits.memory, growth_allowed: false },
             sealed: false,
             metering: Metering::CURRENT,
+            tuning: None,
+            budget: limits.fuel,
+            start_up_budget: None,
+            profiler: None,
         }
     }
 

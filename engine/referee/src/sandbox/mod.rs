@@ -1,14 +1,18 @@
 //! Runs bots turn by turn, within their limits. It knows no game: a game shows a view, asks a
 //! seat, and gets back the bytes that its own host calls left in [`Host::answer`].
 
+mod assemblyscript;
 mod backstop;
 mod bot;
 mod calls;
 mod fault;
 mod fuel;
 mod host;
+mod lines;
 mod log;
+mod params;
 mod penalty;
+mod profiler;
 mod program;
 mod runner;
 mod runtime;
@@ -19,10 +23,13 @@ mod table;
 mod wasi;
 
 pub use backstop::{Pace, TooSlow};
-pub use bot::{Bot, Setup};
+pub use bot::{Bot, Code, Setup};
 pub use calls::{Call, watch};
 pub use fault::Fault;
 pub use host::Host;
+pub use lines::plain_name;
+pub use params::Params;
+pub use profiler::{Profiler, Subject};
 pub use program::{Failure, Program, StartUp, try_start_up};
 pub use runner::Explanation;
 pub use runtime::{Abi, Cpu, Runtime, Target};

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 
-use super::fault::{Fault, backtrace};
+use super::fault::Fault;
+use super::lines::backtrace;
 use super::penalty::Penalty;
 use super::script::{Frame, SharedStart};
 use super::{Bot, Host, Setup, fuel};
@@ -86,8 +87,8 @@ impl<'a> Runner<'a> {
     /// The host must have [the bot's own limits](Bot::limits).
     pub fn new(bot: &'a Bot, setup: &'a Setup, host: Host) -> Runner<'a> {
         let limits = bot.limits(&setup.limits);
-        let mut store =
-            Store::new(bot.module.module().engine(), Host { metering: bot.metering, ..host });
+        let host = Host { metering: bot.metering, tuning: bot.tuning.clone(), ..host };
+        let mut store = Store::new(bot.code.module.module().engine(), host);
         store.limiter(|host| &mut host.limiter);
         Runner { bot, setup, limits, store, start: None, live: None, penalty: Penalty::default() }
     }
@@ -101,6 +102,7 @@ impl<'a> Runner<'a> {
     pub fn restart(self) -> Runner<'a> {
         let mut host = self.store.into_data();
         (host.watched, host.memory, host.fuel) = (None, None, None);
+        host.profiler.iter_mut().for_each(|profiler| profiler.forget_instance());
         let Runner { start, penalty, .. } = self;
         Runner { start, penalty, ..Runner::new(self.bot, self.setup, host) }
     }
@@ -108,9 +110,19 @@ impl<'a> Runner<'a> {
     /// Makes an instance, and runs its start-up on fuel of its own.
     #[cold]
     pub fn start_up(&mut self) -> Result<(), Stop> {
-        if let Some(script) = &self.bot.script {
-            return self.start_script(script);
-        }
+        let script = self.bot.script.as_ref();
+        let budget =
+            if script.is_some() { self.limits.script_start_up_fuel() } else { self.limits.fuel };
+        self.host().start_up_budget = Some(budget);
+        let started = match script {
+            Some(script) => self.start_script(script),
+            None => self.start_module(),
+        };
+        self.host().start_up_budget = None;
+        started
+    }
+
+    fn start_module(&mut self) -> Result<(), Stop> {
         // The limit may have been lowered since the upload, which is no fault of the host.
         if let Err(Refusal(cause)) = check_memory(self.bot.initial_pages(), &self.limits) {
             return Err(Fault::new(Reason::Trap, cause.to_string()).into());
@@ -128,7 +140,7 @@ impl<'a> Runner<'a> {
             self.refuel(u64::MAX)?;
         }
         let store = &mut self.store;
-        let instance = match self.bot.module.instantiate(&mut *store) {
+        let instance = match self.bot.code.module.instantiate(&mut *store) {
             Ok(instance) => instance,
             Err(error) => return Err(self.explain(error)),
         };
@@ -155,8 +167,11 @@ impl<'a> Runner<'a> {
         if self.bot.script.is_some() {
             return self.explain_script(&crash.fault);
         }
-        let backtrace = crash.error.as_ref().map(backtrace).unwrap_or_default();
-        Explanation { message: crash.fault.message.clone(), backtrace, ..Explanation::default() }
+        let traced = crash.error.as_ref().map(|error| backtrace(error, &self.bot.code.lines));
+        let (cause, backtrace) = traced.unwrap_or_default();
+        let cause = cause.filter(|_| crash.fault.reason == Reason::Trap);
+        let message = cause.unwrap_or_else(|| crash.fault.message.clone());
+        Explanation { message, backtrace, ..Explanation::default() }
     }
 
     /// Plays a turn, and returns the fuel it used. `fresh` is the part of the view that changed.

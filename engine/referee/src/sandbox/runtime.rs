@@ -3,14 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
-use wasmtime::{
-    Config, Engine, InstancePre, Linker, Module, PoolingAllocationConfig, Store, WasmFeatures,
-};
+use wasmtime::{Config, Engine, Linker, Module, PoolingAllocationConfig, Store, WasmFeatures};
 
-use super::{Host, calls, stack, wasi};
+use super::{Code, Host, assemblyscript, calls, profiler, stack, wasi};
 use crate::HostFault;
 use crate::metering::Metering;
 use crate::module::cache::MemoryCache;
+use crate::module::compiler::split;
 use crate::module::interface::{FEATURES, Imports, MAX_TABLE_ELEMENTS, signature};
 
 /// Instances alive at once in a process. Each reserves address space, not memory.
@@ -33,6 +32,8 @@ pub struct Target {
     /// Whether address space is short, so that code checks its addresses itself, where it would
     /// otherwise have 4 GiB of guard pages for each bot.
     pub rationed: bool,
+    /// Whether it tells a profiler where its fuel goes.
+    pub profiled: bool,
 }
 
 /// An import module, through which some kind of game talks to its modules.
@@ -61,7 +62,7 @@ pub struct Runtime {
     pub linker: Linker<Host>,
     pub imports: Imports,
     /// Every referee of the process shares them, since each takes tens of megabytes.
-    pub script_runtimes: MemoryCache<Arc<InstancePre<Host>>>,
+    pub script_runtimes: MemoryCache<Arc<Code>>,
 }
 
 impl Target {
@@ -92,8 +93,9 @@ impl Target {
     }
 
     /// An engine that reserves no address space, of which the compiler's process has little.
-    pub fn compiling_engine(self) -> Result<Engine, HostFault> {
-        let engine = self.config().and_then(|config| Engine::new(&config));
+    pub fn compiling_engine(self, has_lines: bool) -> Result<Engine, HostFault> {
+        let engine =
+            self.config().and_then(|mut it| Engine::new(it.generate_address_map(has_lines)));
         engine.map_err(|error| HostFault::during("starting wasmtime", error))
     }
 
@@ -133,15 +135,17 @@ impl Runtime {
         abis: &'static [&'static Abi],
     ) -> Result<Runtime, HostFault> {
         // Where address space is rationed, instances are mapped one by one.
-        let [ample, rationed] = [false, true].map(|rationed| Target { metering, cpu, rationed });
+        let [ample, rationed] =
+            [false, true].map(|rationed| Target { metering, cpu, rationed, profiled: false });
         let (target, engine) = match ample.pooling_engine() {
             Ok(engine) => (ample, engine),
-            Err(_) => (rationed, rationed.compiling_engine()?),
+            Err(_) => (rationed, rationed.compiling_engine(false)?),
         };
         let mut linker = Linker::new(&engine);
         let mut link = || {
             calls::link(&mut linker)?;
             wasi::link(&mut linker)?;
+            assemblyscript::link(&mut linker)?;
             abis.iter().try_for_each(|abi| (abi.link)(&mut linker))
         };
         link().map_err(|error| HostFault::during("defining the host calls", error))?;
@@ -153,6 +157,9 @@ impl Runtime {
             Some(((module.to_owned(), name.to_owned()), signature(ty.params(), ty.results())))
         };
         let imports = defined.into_iter().filter_map(describe).collect();
+        // It comes after the list of what a bot may import.
+        profiler::link(&mut linker)
+            .map_err(|error| HostFault::during("defining the host calls", error))?;
         Ok(Runtime {
             abis,
             target,
@@ -166,11 +173,14 @@ impl Runtime {
     /// Loads what this program's compiler made, straight or through a [`DiskCache`].
     ///
     /// [`DiskCache`]: crate::module::cache::DiskCache
-    pub fn link(&self, compiled: &[u8]) -> Result<Arc<InstancePre<Host>>, HostFault> {
+    pub fn link(&self, compiled: &[u8]) -> Result<Arc<Code>, HostFault> {
+        let (compiled, lines) =
+            split(compiled).ok_or_else(|| HostFault("a compiled bot is cut off".into()))?;
         // SAFETY: the bytes come from this program's compiler, straight or through a folder that
         // only this user can write, where a checksum guards them.
         let module = unsafe { Module::deserialize(&self.engine, compiled) };
         let module = module.and_then(|module| self.linker.instantiate_pre(&module));
-        module.map(Arc::new).map_err(|error| HostFault::during("loading a bot", error))
+        let module = module.map_err(|error| HostFault::during("loading a bot", error))?;
+        Ok(Arc::new(Code { module, lines: lines.to_vec() }))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::backstop::{self, Pace, Stopwatch};
 use super::host::{Host, SharedView};
 use super::runner::{Explanation, Runner, Stop};
-use super::{Bot, Setup, TooSlow};
+use super::{Bot, Profiler, Setup, TooSlow};
 use crate::{HostFault, Journal, Loss, Reason, Stream};
 
 /// Who plays a game, and on what terms.
@@ -27,6 +27,7 @@ pub struct Account {
     pub fuel: u64,
     pub journal: Option<Journal>,
     pub too_slow: Option<TooSlow>,
+    pub profiler: Option<Box<Profiler>>,
 }
 
 /// Bots with fresh memory, saves and streams.
@@ -74,7 +75,8 @@ impl<'a> Table<'a> {
             if bot.script.is_some() {
                 cpu_left += backstop::script_allowance(&limits, turns);
             }
-            let host = Host::new(seat, &limits, stream, view.clone(), keep_journals);
+            let mut host = Host::new(seat, &limits, stream, view.clone(), keep_journals);
+            host.profiler = bot.is_profiled.then(|| Box::new(Profiler::new()));
             let recorded = match pace {
                 Pace::Clocked => None,
                 Pace::Recorded(stops) => {
@@ -110,6 +112,7 @@ impl<'a> Table<'a> {
                 fuel,
                 journal,
                 too_slow: too_slow.map(|turn| TooSlow { seat, turn, tiebreak }),
+                profiler: runner.host().profiler.take(),
             }
         };
         self.players.into_iter().enumerate().map(account).collect()
@@ -138,6 +141,9 @@ impl<'a> Table<'a> {
     pub fn ask(&mut self, seat: usize, turn: u32) -> Result<Result<&[u8], Reason>, HostFault> {
         let Some(player) = &mut self.players[seat] else { return Err(empty_seat()) };
         let budget = player.runner.limits.fuel;
+        if let Some(profiler) = &mut player.runner.host().profiler {
+            profiler.begin_turn(budget);
+        }
         let (fuel, lost) = if turn >= player.stopped_at {
             player.too_slow.get_or_insert(turn);
             let message = "its fuel cost far more CPU time than usual, so it was stopped";
@@ -163,6 +169,9 @@ impl<'a> Table<'a> {
             }
         }
         let host = player.runner.host();
+        if let Some(profiler) = &mut host.profiler {
+            profiler.end_turn(budget - fuel, lost);
+        }
         host.log.end_turn(turn);
         host.answered += if lost.is_none() { host.answer.len() } else { 0 };
         Ok(lost.map_or(Ok(&host.answer), Err))

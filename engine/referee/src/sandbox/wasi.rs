@@ -143,14 +143,28 @@ fn no_strings(caller: Caller<Host>, count_at: u32, size_at: u32) -> Result<i32> 
 }
 
 fn clock_res_get(caller: Caller<Host>, _clock: u32, out: u32) -> Result<i32> {
-    syscall(caller, |call| store(call, out, &NANOSECONDS_PER_TURN.to_le_bytes()))
+    let tick = if caller.data().metering.has_running_clock { 1 } else { NANOSECONDS_PER_TURN };
+    syscall(caller, |call| store(call, out, &tick.to_le_bytes()))
 }
 
-fn clock_time_get(caller: Caller<Host>, _clock: u32, _precision: u64, out: u32) -> Result<i32> {
-    syscall(caller, |call| {
-        let now = u64::from(call.host.turn) * NANOSECONDS_PER_TURN;
-        store(call, out, &now.to_le_bytes())
-    })
+fn clock_time_get(mut caller: Caller<Host>, _clock: u32, _precision: u64, out: u32) -> Result<i32> {
+    let fuel_left = super::fuel::left(&mut caller)?;
+    syscall(caller, |call| store(call, out, &now(call.host, fuel_left).to_le_bytes()))
+}
+
+/// A running clock gives a start-up the time of the turn before, so that it never goes back, and
+/// never reads 0, which Go takes for a broken one.
+fn now(host: &Host, fuel_left: u64) -> u64 {
+    let earlier = u64::from(host.turn) * NANOSECONDS_PER_TURN;
+    if !host.metering.has_running_clock {
+        return earlier;
+    }
+    let (start, budget) = match host.start_up_budget {
+        Some(budget) => (earlier, budget),
+        None => (earlier + NANOSECONDS_PER_TURN, host.budget),
+    };
+    let used = u128::from(budget.saturating_sub(fuel_left)) * u128::from(NANOSECONDS_PER_TURN);
+    start + used.div_ceil(budget.max(1).into()) as u64
 }
 
 fn random_get(mut caller: Caller<Host>, out: u32, length: u32) -> Result<i32> {

@@ -1,6 +1,7 @@
 //! Seeded fuzzing of what reads untrusted input. `FUZZ_FACTOR=100` runs that many times the cases.
 
 use serde_json::json;
+use wasm_encoder::Section;
 
 use crate::replays::{pack, unpack};
 use crate::*;
@@ -152,4 +153,104 @@ fn a_mangled_replay_is_refused_or_has_the_true_result() {
         }
     }
     assert!(opened > 200, "{opened} opened");
+}
+
+#[test]
+fn a_damaged_manifest_is_read_or_refused_at_one_of_its_lines() {
+    let sound = include_str!("../../../../games/salvage/game.toml");
+    let mut read = 0;
+    for (seed, mut draws) in cases(3000) {
+        let mut bytes = sound.as_bytes().to_vec();
+        mutate(&mut draws, &mut bytes, usize::MAX);
+        let text = String::from_utf8_lossy(&bytes);
+        match package::Manifest::parse(&text) {
+            Ok(manifest) => {
+                let game = Description::of_manifest(manifest, Digest::of(&bytes));
+                assert_eq!(
+                    Settings::new(&game, &Settings::defaults(&game).to_json()),
+                    Ok(Settings::defaults(&game))
+                );
+                assert_eq!(
+                    (game.colours().len(), game.lineups(2).len()),
+                    (game.seats().len(), 2),
+                    "seed {seed}"
+                );
+                read += 1;
+            }
+            Err(problem) => {
+                assert!(problem.line as usize <= text.lines().count() + 1, "seed {seed}");
+                assert!(!problem.message.contains(char::is_control), "seed {seed}");
+            }
+        }
+    }
+    assert!(read > 100);
+}
+
+#[test]
+fn no_action_fails_a_packages_rules_or_its_replay() {
+    let files = [
+        ("game.toml", "../../games/liars-dice/game.toml"),
+        ("game.wasm", "../../games/liars-dice/game.wasm"),
+    ];
+    let package =
+        Package::new(files.map(|(name, path)| (name.to_owned(), std::fs::read(path).unwrap())))
+            .unwrap();
+    let settings = Settings::new(
+        &REFEREE.describe(&package).unwrap(),
+        json!({"dice": 1}).as_object().unwrap(),
+    )
+    .unwrap();
+    let mut lost = 0;
+    for (seed, mut draws) in cases(60) {
+        let mut action = br#"{"count": 1, "face": 2, "x": ["\n\ud83d\ude00", 1e9]}"#.to_vec();
+        mutate(&mut draws, &mut action, usize::MAX);
+        let data: String = action.iter().map(|byte| format!("\\{byte:02x}")).collect();
+        let module = wat::parse_str(format!(
+            r#"(module (import "stallmanite_json_v1" "act" (func $act (param i32 i32)))
+               (memory (export "memory") 1) (data (i32.const 0) "{data}")
+               (func (export "IaMain") (call $act (i32.const 0) (i32.const {}))))"#,
+            action.len()
+        ));
+        let bot = Entrant {
+            name: "bot".into(),
+            bot: REFEREE.check(&module.unwrap(), &settings).unwrap(),
+        };
+        let replay = play(&settings, seed, &[bot.clone(), bot]).replay;
+        let is_json = serde_json::from_slice::<Value>(&action).is_ok();
+        let reasons: Vec<_> =
+            replay.result().seats.iter().flat_map(|seat| seat.lost_reasons.keys()).collect();
+        assert!(
+            reasons.iter().all(|&&it| it == Reason::BadCall) && reasons.is_empty() == is_json,
+            "seed {seed}"
+        );
+        assert_eq!(replay.verify(), Ok(Proof::Rules), "seed {seed}");
+        lost += u32::from(!is_json);
+    }
+    assert!(lost > 10);
+}
+
+#[test]
+fn a_forged_table_of_lines_changes_no_game() {
+    let table = r#"{"places": ["why", ["f", "a.c", 3], ["", "a.c", 9]], "rows": [[0, 0, 1, 2], [40, 7], [18446744073709551615]]}"#;
+    let plain = module(
+        r#"(func $IaMain (export "IaMain") (drop (call $random (i32.const 9))) unreachable)"#,
+    );
+    let with = |table: &[u8]| {
+        let mut module = plain.clone();
+        wasm_encoder::CustomSection { name: "stallmanite.lines".into(), data: table.into() }
+            .append_to(&mut module);
+        module
+    };
+    let short = || json!({"duration": 1});
+    let (expected, _) = solo(short(), entrant("bot", &plain));
+    let loss = solo(short(), entrant("bot", &with(table.as_bytes()))).1.losses.remove(0);
+    assert_eq!(
+        (&*loss.message, loss.backtrace),
+        ("why", vec!["f (a.c:3)".into(), "IaMain (a.c:9)".to_owned()])
+    );
+    for (seed, mut draws) in cases(100) {
+        let mut table = table.as_bytes().to_vec();
+        mutate(&mut draws, &mut table, usize::MAX);
+        assert_eq!(solo(short(), entrant("bot", &with(&table))).0, expected, "seed {seed}");
+    }
 }

@@ -1,9 +1,12 @@
 """The calls of every game. `play()` runs once a turn, and `print` writes to the turn's log."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from . import conveyor as conveyor
 from . import diplomacy as diplomacy
+
+_Number = TypeVar("_Number", int, float)
 
 def log(*values: object, sep: str = " ", end: str = "\n") -> None:
     """The same as `print`."""
@@ -13,6 +16,9 @@ def random(max: int) -> int:
 
 def fuel_left() -> int:
     """The fuel that this turn may still use."""
+
+def param(name: str, default: _Number) -> _Number:
+    """The number given with `--param NAME=VALUE`, or else `default`, as in every contest."""
 
 def save_int(name: str, value: int) -> None:
     """Keeps a 32-bit integer for the rest of the game, even through lost turns."""

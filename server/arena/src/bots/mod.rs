@@ -17,7 +17,7 @@ use crate::text::BotName;
 use crate::{Change, Error, Result};
 pub(crate) use entrants::{Entrant, Field};
 pub use rename::Renaming;
-pub(crate) use versions::{add_bot, add_version, queue_trial, set_house_bots};
+pub(crate) use versions::{add_bot, add_version, queue_trial, renew_house_bots, set_house_bots};
 
 /// A bot that has not been withdrawn.
 #[derive(sqlx::FromRow)]

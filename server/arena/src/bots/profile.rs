@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use stallmanite_referee::Game;
+use stallmanite_referee::Description;
 
 use super::{BotRow, files};
 use crate::access::Access;
+use crate::contests::Ruleset;
 use crate::course::Roster;
 use crate::games::MatchRow;
 use crate::{
@@ -176,13 +177,16 @@ async fn versions(
     let trial_ids: Vec<i64> = rows.iter().filter_map(|row| row.trial_match_id).collect();
     let trials = MatchRow::by_id(db, &trial_ids).await?;
 
-    let game = contest.ruleset.game()?;
+    let games = Ruleset::games(db, trials.values().map(|row| row.ruleset_id).collect()).await?;
+    let trial = |row: &MatchRow, last_sound, benched| {
+        trial(&games[&row.ruleset_id], row, last_sound, benched)
+    };
     let activations = sqlx::query_scalar(
         "SELECT version_id FROM activations WHERE bot_id = $1 ORDER BY at DESC, id DESC",
     );
     let activations: Vec<i64> = activations.bind(bot.id).fetch_all(&mut *db).await?;
     let is_sound = |row: &&VersionRow| {
-        row.trial_match_id.is_none_or(|id| trial(game, &trials[&id], None, false).warning.is_none())
+        row.trial_match_id.is_none_or(|id| trial(&trials[&id], None, false).warning.is_none())
     };
     let sound: HashMap<_, _> = rows.iter().filter(is_sound).map(|it| (it.id, it.number)).collect();
     // The sound version that was last playing before this one took over.
@@ -193,7 +197,7 @@ async fn versions(
     let version = |row: VersionRow| {
         let (tried, benched) =
             (row.trial_match_id.map(|id| &trials[&id]), row.benched && contest.ladder);
-        let trial = tried.map(|tried| trial(game, tried, last_sound(row.id), benched));
+        let trial = tried.map(|tried| trial(tried, last_sound(row.id), benched));
         let stopped_after = tried.and_then(|tried| tried.result.as_ref()?.bots[0].stopped_after);
         let rated = ratings.get(&row.original_id);
         let version = Version {
@@ -214,7 +218,7 @@ async fn versions(
 }
 
 /// The version on trial is the match's first bot.
-fn trial(game: Game, row: &MatchRow, last_sound: Option<i32>, benched: bool) -> Trial {
+fn trial(game: &Description, row: &MatchRow, last_sound: Option<i32>, benched: bool) -> Trial {
     let own = row.result.as_ref().map(|result| &result.bots[0]);
     let lost_turns = own.map(|own| own.lost.values().sum::<u64>());
     let turns = own.map(|own| own.turns);

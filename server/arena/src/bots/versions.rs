@@ -110,7 +110,11 @@ async fn enter(db: &mut PgConnection, contest: &ContestRow, bot: &HouseBot) -> R
 }
 
 /// Brings the house bots of an `earlier` version of the contest's package up to the present one's.
-pub(crate) async fn renew_house_bots(db: &mut PgConnection, contest: &ContestRow, earlier: &Ruleset) -> Result<()> {
+pub(crate) async fn renew_house_bots(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    earlier: &Ruleset,
+) -> Result<()> {
     let mut gone = house_bots(db, earlier).await?;
     for bot in house_bots(db, &contest.ruleset).await? {
         let Some(before) = gone.extract_if(.., |old| old.name == bot.name).next() else {
@@ -120,12 +124,15 @@ pub(crate) async fn renew_house_bots(db: &mut PgConnection, contest: &ContestRow
         let query = sqlx::query_scalar(
             "SELECT id FROM bots WHERE contest_id = $1 AND owner_id = $2 AND name = $3 AND NOT withdrawn",
         );
-        let entered = query.bind(contest.id).bind(HOUSE_ID).bind(&bot.name).fetch_optional(&mut *db);
+        let entered =
+            query.bind(contest.id).bind(HOUSE_ID).bind(&bot.name).fetch_optional(&mut *db);
         if let Some(bot_id) = entered.await?.filter(|_| before.module != bot.module) {
             add_version(db, bot_id, (&bot.module, &bot.language), None, Utc::now()).await?;
         }
     }
-    let query = sqlx::query("UPDATE bots SET withdrawn = true WHERE contest_id = $1 AND owner_id = $2 AND name = ANY($3)");
+    let query = sqlx::query(
+        "UPDATE bots SET withdrawn = true WHERE contest_id = $1 AND owner_id = $2 AND name = ANY($3)",
+    );
     let gone: Vec<_> = gone.into_iter().map(|bot| bot.name).collect();
     query.bind(contest.id).bind(HOUSE_ID).bind(gone).execute(db).await?;
     Ok(())

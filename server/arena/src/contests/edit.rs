@@ -134,7 +134,11 @@ pub(super) fn check_slug(slug: &str) -> Result<()> {
     if text::is_slug(slug) { Ok(()) } else { Err(Error::invalid("slug", rule)) }
 }
 
-pub(super) async fn create(db: &mut PgConnection, new: NewContest, version: Option<u32>) -> Result<()> {
+pub(super) async fn create(
+    db: &mut PgConnection,
+    new: NewContest,
+    version: Option<u32>,
+) -> Result<()> {
     check_slug(&new.slug)?;
     let game = packages::find(db, &new.game, version).await?;
     let ruleset = Ruleset::store(db, &game, new.settings.unwrap_or_default()).await?;
@@ -165,7 +169,12 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest, version: Opti
     apply(db, contest, changes, None).await
 }
 
-async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges, version: Option<u32>) -> Result<()> {
+async fn apply(
+    db: &mut PgConnection,
+    old: ContestRow,
+    changes: ContestChanges,
+    version: Option<u32>,
+) -> Result<()> {
     let name = text::line("name", Some(changes.name.as_ref().unwrap_or(&old.name)), 200)?
         .ok_or_else(|| Error::invalid("name", cause!("blank", "must not be blank")))?;
     let description = changes.description.as_ref().unwrap_or(&old.description);

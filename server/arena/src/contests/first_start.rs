@@ -20,7 +20,9 @@ impl Arena {
             return Ok(None);
         }
         // Contests are listed newest first.
-        for game in Registry::built_in().games().iter().rev().filter(|_| demo).map(|game| game.name()) {
+        for game in
+            Registry::built_in().games().iter().rev().filter(|_| demo).map(|game| game.name())
+        {
             let name = game[..1].to_uppercase() + &game[1..];
             let new =
                 NewContest { slug: game.into(), name, game: game.into(), ..Default::default() };

@@ -16,7 +16,7 @@ use crate::{
     Arena, Caller, Change, Contest, ContestDetails, Error, Join, Page, Paging, Result, Visibility,
     text,
 };
-pub(crate) use ruleset::{Ruleset, engine};
+pub(crate) use ruleset::{Ruleset, engine, engines};
 
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub(crate) struct ContestRow {

@@ -42,8 +42,10 @@ impl Ruleset {
         // What an older release stored lacks the settings added since, and may be the same for all
         // that. A second ruleset would take its games out of the ratings.
         let package = game.sha256().map(|sha256| sha256.0);
-        let query = select_rulesets!("WHERE game = $1 AND package IS NOT DISTINCT FROM $2 ORDER BY id");
-        let stored: Vec<Self> = sqlx::query_as(query).bind(game.name()).bind(package).fetch_all(&mut *db).await?;
+        let query =
+            select_rulesets!("WHERE game = $1 AND package IS NOT DISTINCT FROM $2 ORDER BY id");
+        let stored: Vec<Self> =
+            sqlx::query_as(query).bind(game.name()).bind(package).fetch_all(&mut *db).await?;
         if let Some(same) =
             stored.into_iter().find(|old| old.settings().is_ok_and(|old| old == settings))
         {
@@ -54,14 +56,15 @@ impl Ruleset {
              ON CONFLICT (game, coalesce(package, ''), settings) DO UPDATE SET game = $1
              RETURNING id",
         );
-        let (game, manifest) = (game.name().to_owned(), game.manifest().map(|it| it.text().to_owned()));
+        let (game, manifest) =
+            (game.name().to_owned(), game.manifest().map(|it| it.text().to_owned()));
         let settings = Json(settings.to_json());
         let id = query.bind(&game).bind(&settings).bind(package).fetch_one(db).await?;
         Ok(Self { id, game, settings, package, manifest })
     }
 
     /// The games of these rulesets, by id.
-    pub async fn games(db: &mut PgConnection, ids: &[i64]) -> Result<HashMap<i64, Description>> {
+    pub async fn games(db: &mut PgConnection, ids: Vec<i64>) -> Result<HashMap<i64, Description>> {
         let query = sqlx::query_as(select_rulesets!("WHERE id = ANY($1)"));
         let all: Vec<Self> = query.bind(ids).fetch_all(db).await?;
         all.iter().map(|ruleset| Ok((ruleset.id, ruleset.game()?))).collect()

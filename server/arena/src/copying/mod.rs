@@ -35,8 +35,9 @@ fn code(source: NamedFile) -> Vec<File> {
 
 /// The code that everyone was given.
 fn starters(game: &stallmanite_referee::Description) -> Fingerprint {
-    let zips =
-        Starter::language_names(game.abi()).into_iter().filter_map(|it| Starter::download_for(game, it));
+    let zips = Starter::language_names(game.abi())
+        .into_iter()
+        .filter_map(|it| Starter::download_for(game, it));
     let prints = zips.map(|(name, bytes)| {
         Fingerprint::of(&code(NamedFile { name, bytes }), &Fingerprint::default())
     });

@@ -30,7 +30,7 @@ impl Arena {
             self.spend(&self.0.limits.challenges(user.id)).await?;
         }
         let version_ids = entrants.iter().map(|entrant| entrant.version_id).collect();
-        let batch = Batch::of(&contest, Lane::new(MatchKind::Challenge, user.id, &engine(game)));
+        let batch = Batch::of(&contest, Lane::new(MatchKind::Challenge, user.id, &engine(&game)));
         let mut tx = self.begin().await?;
         let ids =
             queue::schedule(&mut tx, &batch, &[NewMatch { version_ids, seed, games, leg: None }])

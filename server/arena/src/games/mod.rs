@@ -11,10 +11,11 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use stallmanite_referee::{Game as Rules, Lineup};
+use stallmanite_referee::{Description, Lineup};
 
 use crate::access::Access;
 use crate::bots::Entrant;
+use crate::contests::Ruleset;
 use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
@@ -24,6 +25,7 @@ pub(crate) use result::{MatchResult, TRIED_TURNS, stopped_after};
 pub(crate) struct MatchRow {
     pub id: i64,
     pub contest_id: i64,
+    pub ruleset_id: i64,
     pub slug: String,
     pub kind: MatchKind,
     pub status: MatchStatus,
@@ -37,7 +39,7 @@ pub(crate) struct MatchRow {
 }
 
 /// How the bots of a match are seated in each of its games.
-pub(crate) fn lineups(game: Rules, kind: MatchKind, bots: usize) -> Vec<Lineup> {
+pub(crate) fn lineups(game: &Description, kind: MatchKind, bots: usize) -> Vec<Lineup> {
     match kind {
         MatchKind::Trial => vec![game.deal(bots)],
         _ => game.lineups(bots),
@@ -45,7 +47,7 @@ pub(crate) fn lineups(game: Rules, kind: MatchKind, bots: usize) -> Vec<Lineup> 
 }
 
 impl MatchRow {
-    fn lineup(&self, game: Rules, game_id: i64) -> Lineup {
+    fn lineup(&self, game: &Description, game_id: i64) -> Lineup {
         let mut all = self.game_ids.iter().zip(lineups(game, self.kind, self.version_ids.len()));
         all.find(|&(&id, _)| id == game_id).map(|(_, it)| it).unwrap_or_default()
     }
@@ -110,6 +112,7 @@ async fn read(
     let version_ids: Vec<i64> =
         wanted.iter().flat_map(|(row, _)| row.version_ids.clone()).collect();
     let entrants = Entrant::by_id(db, &version_ids).await?;
+    let rules = Ruleset::games(db, wanted.iter().map(|(row, _)| row.ruleset_id).collect()).await?;
     let rows: Vec<(bool, String)> = sqlx::query_as(
         "SELECT flagged, outcome FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, place)
          JOIN games USING (id) ORDER BY place",
@@ -119,8 +122,12 @@ async fn read(
     .await?;
     let game = |(&(row, id), (flagged, outcome)): (&(&MatchRow, i64), (bool, String))| {
         let mut outcome: Outcome = serde_json::from_str(&outcome).map_err(Error::internal)?;
+        let rules = &rules[&row.ruleset_id];
+        if let Some(sha256) = rules.sha256() {
+            outcome.details.insert("package".into(), sha256.to_string().into());
+        }
         // By place, not by name: the outcome has the names that the bots had then.
-        let seated = row.lineup(outcome.game.parse().map_err(Error::internal)?, id);
+        let seated = row.lineup(rules, id);
         for (seat, bot) in outcome.seats.iter_mut().zip(seated.into_iter().flatten()) {
             let entrant = &entrants[&row.version_ids[bot]];
             seat.bot.clone_from(&entrant.bot);

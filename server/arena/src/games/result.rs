@@ -57,7 +57,7 @@ impl MatchResult {
     }
 
     pub fn add_game(&mut self, lineup: &Lineup, played: &Played) {
-        let outcome = played.replay.outcome();
+        let outcome = played.replay.result();
         for (record, result) in self.bots.iter_mut().zip(outcome.by_bot(lineup)) {
             record.ranks.push(result.rank);
             record.scores.push(result.score);

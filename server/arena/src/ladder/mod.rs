@@ -60,7 +60,7 @@ async fn feed_if_due(db: &mut PgConnection, contest_id: i64) -> Result<()> {
 
 async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     let game = contest.ruleset.game()?;
-    let engine = engine(game);
+    let engine = engine(&game);
     let plays = contest.ladder && contest.archived_at.is_none();
     let mut active = if plays { Field::active(db, contest).await?.eligible() } else { vec![] };
     let costs = bench::costs_of_the_fit(db, contest, &active).await?;
@@ -75,13 +75,14 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     let lane_of = |owner_id| Lane::ladder(contest.id, owner_id, &engine);
     let owners = active.iter().map(|entrant| entrant.owner_id);
     let waiting: HashSet<i64> = owners.filter(|&id| waiting.contains(&lane_of(id))).collect();
+    let seats = game.seats().len();
     let games_of = move |bots| game.lineups(bots).len();
     let mut lot = Stream::new(chance::seed()?, "ladder");
     let mut ladder = Ladder {
         climbers: climbers(db, contest, &active, &costs).await?,
         goal: contest.ladder_games,
-        seats: game.seats().len(),
-        games_of,
+        seats,
+        games_of: games_of.clone(),
         lot: move |bound: usize| lot.below(bound as u32) as usize,
     };
     let plan = move || (ladder.next_tables(&waiting), ladder.climbers);

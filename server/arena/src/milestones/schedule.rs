@@ -12,7 +12,7 @@ use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
 
 pub(super) fn marking_lane(contest: &ContestRow) -> Result<Lane> {
-    Ok(Lane::milestones("marking", contest.id, &engine(contest.ruleset.game()?)))
+    Ok(Lane::milestones("marking", contest.id, &engine(&contest.ruleset.game()?)))
 }
 
 /// The caller holds the contest's ladder lock.
@@ -73,7 +73,7 @@ async fn schedule(
     let missing = milestone.seeds(secret).iter().filter(|seed| !known.contains(seed));
     let lane = match secret {
         true => marking_lane(contest)?,
-        false => Lane::milestones("practice", entry.bot_id, &engine(game)),
+        false => Lane::milestones("practice", entry.bot_id, &engine(&game)),
     };
     let matches: Vec<_> = missing.map(new).collect();
     let ids = queue::schedule(db, &Batch::of(contest, lane), &matches).await?;
@@ -106,7 +106,7 @@ async fn drop_stale(db: &mut PgConnection, contest: &ContestRow, players: &[Stri
     .bind(contest.id)
     .bind(contest.ruleset.id)
     .bind(players)
-    .bind(engine(contest.ruleset.game()?))
+    .bind(engine(&contest.ruleset.game()?))
     .execute(db)
     .await?;
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use stallmanite_kit::games;
-use stallmanite_referee::{Description, Digest, Registry, Replay, ReplayError, Settings};
+use stallmanite_referee::{Description, Digest, Package, Registry, Replay, ReplayError, Settings};
 
 use crate::access::Access;
 use crate::arena::blocking;
@@ -49,13 +49,19 @@ impl Arena {
         }
         let query = sqlx::query_scalar("SELECT zip FROM game_packages WHERE sha256 = $1");
         let zip: Vec<u8> = query.bind(sha256.0).fetch_one(&mut *self.connection().await?).await?;
+        let package =
+            blocking(move || games::read_zip(&zip).ok().filter(|it| it.sha256() == sha256));
+        let damaged = || Error::internal(format!("the stored package {sha256:.12} is damaged"));
+        self.load_files(package.await?.ok_or_else(damaged)?).await
+    }
+
+    pub(super) async fn load_files(&self, package: Package) -> Result<Description> {
+        if let Some(game) = self.0.packages.get(package.sha256()) {
+            return Ok(game);
+        }
         let referee = self.0.referee.clone();
-        let game = blocking(move || {
-            let package = games::read_zip(&zip).ok().filter(|package| package.sha256() == sha256);
-            let damaged = || Error::internal(format!("the stored package {sha256:.12} is damaged"));
-            referee.describe(&package.ok_or_else(damaged)?).map_err(Error::internal)
-        });
-        Ok(self.0.packages.keep(game.await??))
+        let game = blocking(move || referee.describe(&package)).await?.map_err(Error::internal)?;
+        Ok(self.0.packages.keep(game))
     }
 
     /// The same game, with its package's files and rules.
@@ -68,7 +74,8 @@ impl Arena {
 
     /// Settings with which a ruleset's games can be played.
     pub(crate) async fn playable_settings(&self, ruleset: &Ruleset) -> Result<Settings> {
-        Settings::new(&self.with_files(ruleset.game()?).await?, &ruleset.settings).map_err(Error::internal)
+        Settings::new(&self.with_files(ruleset.game()?).await?, &ruleset.settings)
+            .map_err(Error::internal)
     }
 
     /// The game that a contest plays now, with its package's rules page, pictures, bots and starters.

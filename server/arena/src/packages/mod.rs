@@ -3,14 +3,16 @@
 mod loading;
 mod store;
 
+use std::collections::BTreeMap;
+
 use sqlx::PgConnection;
 use stallmanite_cause::{Cause, cause};
 use stallmanite_kit::games;
 use stallmanite_referee::{Description, Digest, GameFault, Package, Registry};
 
 use crate::{
-    Arena, Caller, Diagnostic, Error, Findings, GamePackage, NamedFile, PackageRefusal, Page, Paging,
-    Result,
+    Arena, Caller, Diagnostic, Error, Findings, GamePackage, NamedFile, PackageRefusal, Page,
+    Paging, Result,
 };
 pub(crate) use loading::Loaded;
 pub(crate) use store::{HouseBot, describe, find, house_bots};
@@ -67,7 +69,11 @@ impl Row {
 }
 
 /// One version, for a caller who is known to have the right to it.
-pub(crate) async fn show(db: &mut PgConnection, caller: &Caller, sha256: [u8; 32]) -> Result<GamePackage> {
+pub(crate) async fn show(
+    db: &mut PgConnection,
+    caller: &Caller,
+    sha256: [u8; 32],
+) -> Result<GamePackage> {
     let query = sqlx::query_as(select_visible!("AND sha256 = $3"));
     let row: Row = query.bind(caller.id()).bind(true).bind(sha256).fetch_one(db).await?;
     row.show()
@@ -81,7 +87,11 @@ impl PackageRefusal {
         };
         let output = faults.iter().map(GameFault::in_short).collect::<Vec<_>>().join("\n\n");
         PackageRefusal {
-            cause: cause!("package-refused", "is no sound game: {faults}", faults = Cause::verbatim(places.join("\n"))),
+            cause: cause!(
+                "package-refused",
+                "is no sound game: {faults}",
+                faults = Cause::verbatim(places.join("\n"))
+            ),
             findings: Findings { diagnostics: faults.iter().map(diagnostic).collect(), output },
         }
     }
@@ -102,7 +112,11 @@ impl Arena {
         upload.await.map_err(Error::internal)?
     }
 
-    async fn check_and_store(&self, caller: &Caller, zip: Vec<u8>) -> Result<Result<GamePackage, PackageRefusal>> {
+    async fn check_and_store(
+        &self,
+        caller: &Caller,
+        zip: Vec<u8>,
+    ) -> Result<Result<GamePackage, PackageRefusal>> {
         let _one_at_a_time = self.0.packages.checking.lock().await;
         let package = match crate::arena::blocking(move || games::read_zip(&zip)).await? {
             Ok(package) => package,
@@ -129,7 +143,11 @@ impl Arena {
 
     /// By name, and the newest version first. Admins see all, and others the versions of the
     /// contests that they may see.
-    pub async fn game_packages(&self, caller: &Caller, paging: &Paging) -> Result<Page<GamePackage>> {
+    pub async fn game_packages(
+        &self,
+        caller: &Caller,
+        paging: &Paging,
+    ) -> Result<Page<GamePackage>> {
         let after: Option<Place> = paging.cursor()?;
         let (name, version) = after.map(|Place(name, version)| (name, version)).unzip();
         let rows: Vec<Row> = sqlx::query_as(select_visible!(
@@ -146,7 +164,12 @@ impl Arena {
     }
 
     /// One version of a game, or the newest that the caller may have.
-    pub async fn game_package(&self, caller: &Caller, name: &str, version: Option<i32>) -> Result<GamePackage> {
+    pub async fn game_package(
+        &self,
+        caller: &Caller,
+        name: &str,
+        version: Option<i32>,
+    ) -> Result<GamePackage> {
         let row: Option<Row> = sqlx::query_as(select_visible!(
             "AND name = $3 AND coalesce(version = $4, true) ORDER BY version DESC LIMIT 1"
         ))
@@ -159,19 +182,54 @@ impl Arena {
         row.ok_or(Error::NotFound("game"))?.show()
     }
 
-    /// A built-in game, or [`Self::game_package`]'s newest version, with its files.
-    pub async fn game_named(&self, caller: &Caller, name: &str) -> Result<Description> {
-        match Registry::built_in().named(name) {
-            Ok(game) => Ok(game.clone()),
-            Err(_) => self.with_files(self.game_package(caller, name, None).await?.game).await,
+    /// A built-in game, or with its files a [`Self::game_package`] or one of the examples.
+    pub async fn game_named(
+        &self,
+        caller: &Caller,
+        name: &str,
+        version: Option<i32>,
+    ) -> Result<Description> {
+        if let Ok(game) = Registry::built_in().named(name) {
+            return Ok(game.clone());
+        }
+        match (self.game_package(caller, name, version).await, games::example(name)) {
+            (Err(Error::NotFound(_)), Some(example)) if version.is_none() => {
+                self.load_files(example.clone()).await
+            }
+            (package, _) => self.with_files(package?.game).await,
         }
     }
 
-    /// The zip of [`Self::game_package`], which `--game` takes.
-    pub async fn package_zip(&self, caller: &Caller, name: &str, version: Option<i32>) -> Result<NamedFile> {
-        let GamePackage { name, version, .. } = self.game_package(caller, name, version).await?;
-        let query = sqlx::query_scalar("SELECT zip FROM game_packages WHERE name = $1 AND version = $2");
-        let bytes = query.bind(&name).bind(version).fetch_one(&mut *self.connection().await?).await?;
-        Ok(NamedFile { name: format!("{name}-{version}.zip"), bytes })
+    /// What a new contest can play, without its files: the built-in games, and then by name the
+    /// examples and the newest version of each package. For admins.
+    pub async fn offered_games(&self, caller: &Caller) -> Result<Vec<Description>> {
+        caller.require_admin()?;
+        let examples = games::examples().iter().map(|it| (it.manifest().clone(), it.sha256()));
+        let examples =
+            examples.map(|(manifest, sha256)| Description::of_manifest(manifest, sha256));
+        let mut by_name: BTreeMap<_, _> =
+            examples.map(|game| (game.name().to_owned(), game)).collect();
+        let newest: Vec<(String, String, [u8; 32])> = sqlx::query_as(
+            "SELECT DISTINCT ON (name) name, manifest, sha256 FROM game_packages ORDER BY name, version DESC",
+        )
+        .fetch_all(&mut *self.connection().await?)
+        .await?;
+        for (name, manifest, sha256) in newest {
+            by_name.insert(name, describe(&manifest, sha256)?);
+        }
+        Ok(Registry::built_in().games().iter().cloned().chain(by_name.into_values()).collect())
+    }
+
+    /// The zip of a [`Self::game_package`] or of an example, which `--game` takes.
+    pub async fn package_zip(
+        &self,
+        caller: &Caller,
+        name: &str,
+        version: Option<i32>,
+    ) -> Result<NamedFile> {
+        let game = self.game_named(caller, name, version).await?;
+        let package = game.package().ok_or(Error::NotFound("game"))?.clone();
+        let bytes = crate::arena::blocking(move || package.to_zip()).await?;
+        Ok(NamedFile { name: format!("{game}.zip"), bytes })
     }
 }

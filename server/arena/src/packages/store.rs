@@ -20,7 +20,8 @@ pub(crate) struct HouseBot {
 
 /// A stored package's facts.
 pub(crate) fn describe(manifest: &str, sha256: [u8; 32]) -> Result<Description> {
-    let manifest = Manifest::parse(manifest).map_err(|problem| Error::internal(problem.to_string()))?;
+    let manifest =
+        Manifest::parse(manifest).map_err(|problem| Error::internal(problem.to_string()))?;
     Ok(Description::of_manifest(manifest, Digest(sha256)))
 }
 
@@ -30,7 +31,11 @@ pub(super) async fn has(db: &mut PgConnection, sha256: [u8; 32]) -> Result<bool>
 }
 
 /// Makes a package the next version of its game, unless it is one already.
-pub(super) async fn add(db: &mut PgConnection, package: &Package, house_bots: Vec<BuiltBot>) -> Result<()> {
+pub(super) async fn add(
+    db: &mut PgConnection,
+    package: &Package,
+    house_bots: Vec<BuiltBot>,
+) -> Result<()> {
     let (manifest, Digest(sha256)) = (package.manifest(), package.sha256());
     Lock::Packages.wait(db, 0).await?;
     if has(db, sha256).await? {
@@ -55,9 +60,14 @@ pub(super) async fn add(db: &mut PgConnection, package: &Package, house_bots: Ve
 
 /// The facts of the game that a contest asks for: a built-in one, or a version of a package, by
 /// default its newest. An example is stored when it is first asked for.
-pub(crate) async fn find(db: &mut PgConnection, name: &str, version: Option<u32>) -> Result<Description> {
+pub(crate) async fn find(
+    db: &mut PgConnection,
+    name: &str,
+    version: Option<u32>,
+) -> Result<Description> {
     let name = name.to_lowercase();
-    let no_version = || Error::invalid("game_version", cause!("no-game-version", "is no version of this game"));
+    let no_version =
+        || Error::invalid("game_version", cause!("no-game-version", "is no version of this game"));
     if let Ok(game) = Registry::built_in().named(&name) {
         return version.map_or(Ok(game.clone()), |_| Err(no_version()));
     }
@@ -65,7 +75,8 @@ pub(crate) async fn find(db: &mut PgConnection, name: &str, version: Option<u32>
     let stored: Vec<String> = query.fetch_all(&mut *db).await?;
     if !stored.contains(&name) {
         let example = games::example(&name).ok_or_else(|| unknown(&name, stored))?;
-        let builder = stallmanite_kit::Builder::new(None, Default::default()).map_err(Error::internal)?;
+        let builder =
+            stallmanite_kit::Builder::new(None, Default::default()).map_err(Error::internal)?;
         let house_bots = games::house_bots(example, &builder).into_iter().collect::<Result<_, _>>();
         add(db, example, house_bots.map_err(Error::internal)?).await?;
     }
@@ -85,7 +96,15 @@ fn unknown(name: &str, mut packages: Vec<String>) -> Error {
     let built_in = Registry::built_in().games().iter().map(Description::name);
     let games = built_in.chain(packages.iter().map(String::as_str)).collect::<Vec<_>>().join(", ");
     let name = text::quoted(name);
-    Error::invalid("game", cause!("no-such-game", "there is no game called {name}; the games are {games}", name, games))
+    Error::invalid(
+        "game",
+        cause!(
+            "no-such-game",
+            "there is no game called {name}; the games are {games}",
+            name,
+            games
+        ),
+    )
 }
 
 /// A game's house bots, by name.
@@ -97,6 +116,8 @@ pub(crate) async fn house_bots(db: &mut PgConnection, ruleset: &Ruleset) -> Resu
         };
         return Ok(house::names(&ruleset.game).into_iter().filter_map(built_in).collect());
     };
-    let query = sqlx::query_as("SELECT name, language, module FROM package_bots WHERE package = $1 ORDER BY name");
+    let query = sqlx::query_as(
+        "SELECT name, language, module FROM package_bots WHERE package = $1 ORDER BY name",
+    );
     Ok(query.bind(package).fetch_all(db).await?)
 }

@@ -44,6 +44,20 @@ pub(super) struct ClaimedMatch {
     expected_fuel: f64,
 }
 
+/// Why a match has no result.
+pub(super) struct Failure {
+    pub match_id: i64,
+    pub error: String,
+    /// Its package's rules failed, and would again. Otherwise the host did.
+    pub is_the_games: bool,
+}
+
+impl Failure {
+    pub fn of_host(match_id: i64, error: String) -> Self {
+        Self { match_id, error, is_the_games: false }
+    }
+}
+
 /// What the head of a lane held.
 pub(super) enum Drawn {
     Nothing,
@@ -97,11 +111,12 @@ impl Claim {
                                   held_until = now() + make_interval(secs => $3)
                  WHERE match_id = ANY($1) RETURNING match_id, queued_at)
              SELECT m.id, m.contest_id, c.slug, m.tournament_id, m.ruleset_id, r.game, r.settings,
-                    m.seed, m.version_ids, m.game_ids, m.hidden,
+                    r.package, p.manifest, m.seed, m.version_ids, m.game_ids, m.hidden,
                     extract(epoch FROM now() - queued_at)::float8 AS waited,
                     (SELECT coalesce(sum(trial_fuel), 0)::float8 FROM versions
                      WHERE id = ANY(m.version_ids)) * cardinality(m.game_ids) AS expected_fuel
              FROM held JOIN matches m ON m.id = match_id JOIN rulesets r ON r.id = m.ruleset_id
+             LEFT JOIN game_packages p ON p.sha256 = r.package
              JOIN contests c ON c.id = m.contest_id WHERE m.id = ANY($1) ORDER BY m.id",
         )
         .bind(ids)
@@ -133,12 +148,12 @@ impl Claim {
     }
 
     /// Gives back the matches that have no result. Only the one at `fault` counts as started.
-    pub async fn hand_back(&self, arena: &Arena, fault: Option<(i64, &str)>) -> Result<()> {
-        let (culprit, error) = fault.unzip();
+    pub async fn hand_back(&self, arena: &Arena, fault: Option<&Failure>) -> Result<()> {
+        let (culprit, error) = fault.map(|it| (it.match_id, &it.error)).unzip();
         let mut tx = arena.begin().await?;
         let returned: Vec<(i64, i32)> = sqlx::query_as(
             "UPDATE queue SET claim = NULL,
-                 starts = CASE WHEN match_id = $3 THEN starts ELSE starts - 1 END,
+                 starts = CASE WHEN match_id = $3 THEN greatest(starts, $6) ELSE starts - 1 END,
                  error = CASE WHEN match_id = $3 THEN $4 END,
                  held_until = CASE WHEN match_id = $3
                                    THEN now() + make_interval(secs => $5 * starts)
@@ -150,6 +165,7 @@ impl Claim {
         .bind(culprit)
         .bind(error.map(|error| error.replace('\0', " ")))
         .bind(BACK_OFF.as_secs_f64())
+        .bind(fault.filter(|it| it.is_the_games).map(|_| MOST_STARTS))
         .fetch_all(&mut *tx)
         .await?;
         for &(id, _) in returned.iter().filter(|&&(_, starts)| starts >= MOST_STARTS) {
@@ -182,7 +198,7 @@ async fn give_up(db: &mut PgConnection, match_id: i64) -> Result<()> {
         match_id,
         tournament_id,
         error,
-        "a match failed three times; an admin can retry it"
+        "a match failed for good; an admin can retry it"
     );
     metrics::counter!("stallmanite_failed_matches_total").increment(1);
     let change = match tournament_id {

@@ -1,5 +1,6 @@
 //! Playing a claim's matches on a thread of their own.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error as StdError;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,11 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
-use stallmanite_referee::{self as referee, Bot, Digest, Fixture, Played, Referee, Settings};
+use stallmanite_referee::{
+    self as referee, Bot, Digest, Fixture, PlayError, Played, Referee, Settings,
+};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::claim::{Claim, ClaimedMatch};
+use super::claim::{Claim, ClaimedMatch, Failure};
 use crate::arena::blocking;
 use crate::bots::Entrant;
 use crate::games::{JournalPacker, MatchResult, TRIED_TURNS};
@@ -24,6 +27,9 @@ pub(super) const SLICE: Duration = Duration::from_millis(250);
 /// How far below runs, trials and pages the games go that no one is waiting for.
 #[cfg(target_os = "linux")]
 const NICENESS: i32 = 5;
+
+/// Past this many bytes, a game's fault is kept with only its last turns' actions.
+const LONGEST_FAULT: usize = 32 << 10;
 
 type Fault = Box<dyn StdError + Send + Sync>;
 
@@ -45,13 +51,15 @@ pub(super) struct PlayedMatch {
     pub cpu: Duration,
 }
 
-/// A match, or its id and what went wrong with the host. Nothing follows a fault.
-pub(super) type Report = Result<PlayedMatch, (i64, String)>;
+/// Nothing follows a failure.
+pub(super) type Report = Result<PlayedMatch, Failure>;
 
 /// All that the thread needs: it never touches the database.
 struct MatchPlayer {
     referee: Arc<Referee>,
     kind: MatchKind,
+    /// By ruleset.
+    settings: HashMap<i64, Settings>,
     entrants: HashMap<i64, Entrant>,
     bots: HashMap<[u8; 32], Bot>,
     /// The modules that this host has yet to compile.
@@ -81,8 +89,14 @@ pub(super) async fn start(
             query.bind(missing).fetch_all(&mut *arena.connection().await?).await?;
         modules.extend(rows);
     }
+    let mut settings = HashMap::new();
+    for ClaimedMatch { ruleset, .. } in &claim.matches {
+        if let Entry::Vacant(entry) = settings.entry(ruleset.id) {
+            entry.insert(arena.playable_settings(ruleset).await?);
+        }
+    }
     let (kind, is_urgent) = (claim.lane.kind(), claim.lane.is_urgent());
-    let player = MatchPlayer { referee, kind, entrants, bots, modules, abandon };
+    let player = MatchPlayer { referee, kind, settings, entrants, bots, modules, abandon };
     let (matches, (reports, receiver)) = (claim.matches.clone(), mpsc::unbounded_channel());
     std::thread::Builder::new()
         .name("games".into())
@@ -106,6 +120,17 @@ fn cpu_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
+fn failure(match_id: i64, fault: &Fault) -> Failure {
+    let mut error = fault.to_string();
+    let Some(PlayError::Game(fault)) = fault.downcast_ref() else {
+        return Failure::of_host(match_id, error);
+    };
+    if error.len() > LONGEST_FAULT {
+        error = error.replace(&fault.to_string(), &fault.in_short());
+    }
+    Failure { match_id, error, is_the_games: true }
+}
+
 impl MatchPlayer {
     fn play_all(mut self, matches: &[ClaimedMatch], reports: &mpsc::UnboundedSender<Report>) {
         let (started, mut packer) = (Instant::now(), None);
@@ -114,7 +139,7 @@ impl MatchPlayer {
             let report = match played.unwrap_or_else(|_| Err("the referee panicked".into())) {
                 Ok(Some(played)) => Ok(played),
                 Ok(None) => return,
-                Err(fault) => Err((each.id, fault.to_string())),
+                Err(fault) => Err(failure(each.id, &fault)),
             };
             let last = report.is_err() || started.elapsed() > 2 * SLICE;
             if reports.send(report).is_err() || last {
@@ -134,13 +159,13 @@ impl MatchPlayer {
             None => packer.insert(JournalPacker::new()?),
         };
         let cpu_before = cpu_time();
-        let mut settings = claimed.ruleset.settings().map_err(|error| error.detail())?;
+        let mut settings = self.settings[&claimed.ruleset.id].clone();
         if self.kind == MatchKind::Trial {
             settings = settings.giving_up_after(TRIED_TURNS)?;
         }
         let seated = claimed.version_ids.iter().map(|&id| self.seat(id));
         let seated = seated.collect::<Result<Vec<_>, _>>()?;
-        let lineups = crate::games::lineups(settings.game(), self.kind, seated.len());
+        let lineups = crate::games::lineups(settings.description(), self.kind, seated.len());
         let mut result = MatchResult::new(seated.len());
         let (mut games, mut first_fuel) = (Vec::new(), 0);
         for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {
@@ -157,8 +182,8 @@ impl MatchPlayer {
 
             games.push(PlayedGame {
                 id,
-                flagged: played.replay.outcome().has_too_slow(),
-                outcome: serde_json::to_string(played.replay.outcome())?,
+                flagged: played.replay.result().has_too_slow(),
+                outcome: serde_json::to_string(played.replay.result())?,
                 replay: played.replay.to_bytes(),
                 journals: packer.pack(played.journals.into_iter().flatten().collect())?,
             });
@@ -187,10 +212,10 @@ impl MatchPlayer {
     ) -> Result<Played, Fault> {
         let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
         let played = self.referee.run_ranked(&fixture)?;
-        if played.replay.outcome().has_too_slow() {
+        if played.replay.result().has_too_slow() {
             tracing::warn!("a bot was too slow twice running, so the game is flagged");
         }
-        tracing::debug!(winner = played.replay.outcome().winner, "game played");
+        tracing::debug!(winner = played.replay.result().winner, "game played");
         Ok(played)
     }
 }

@@ -8,17 +8,17 @@ use std::time::{Duration, Instant};
 
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext, WorkerOptions};
 use sqlx::PgPool;
-use stallmanite_referee::{Game, Referee};
+use stallmanite_referee::Referee;
 use tokio::sync::RwLock;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::claim::{Claim, Drawn, LEASE, RENEWAL};
+use super::claim::{Claim, Drawn, Failure, LEASE, RENEWAL};
 use super::lane::{Lane, TASK, Ticket, URGENT, under_each_metering};
 use super::play::{self, PlayedMatch, SLICE};
 use super::record::record;
 use crate::connections::pool_options;
-use crate::contests::engine;
+use crate::contests::engines;
 use crate::hand_ins::CheckJob;
 use crate::workshop::RunJob;
 use crate::{Arena, Error, MatchKind, Result};
@@ -62,7 +62,7 @@ impl TaskHandler for Ticket {
 #[derive(Default)]
 struct BatchResult {
     played: Vec<PlayedMatch>,
-    fault: Option<(i64, String)>,
+    fault: Option<Failure>,
 }
 
 impl WorkerPool {
@@ -93,7 +93,7 @@ impl WorkerPool {
         let address = self.arena.pool().connect_options().as_ref().clone();
         let pool = pool_options(7).connect_lazy_with(address);
         let tickets = |threads| {
-            let engines = Game::ALL.iter().flat_map(|&game| under_each_metering(&engine(game)));
+            let engines = engines().flat_map(|engine| under_each_metering(&engine));
             let flags = engines.chain([URGENT.into()]);
             let options = WorkerOptions::default().concurrency(threads);
             options.define_job::<Ticket>().job_flag_allowlist(flags)
@@ -179,17 +179,18 @@ impl WorkerPool {
             Ok(batch) => batch,
             Err(Error::Unavailable(_)) => BatchResult::default(),
             Err(error) => {
-                BatchResult { played: vec![], fault: Some((claim.matches[0].id, error.detail())) }
+                let fault = Some(Failure::of_host(claim.matches[0].id, error.detail()));
+                BatchResult { played: vec![], fault }
             }
         };
         if let Some(first) = played.first() {
             match self.insist(|| record(&self.arena, claim, &played)).await {
                 Ok(games) => drop(self.games.fetch_add(games, Ordering::Relaxed)),
                 Err(error @ Error::Unavailable(_)) => return Err(error),
-                Err(error) => fault = Some((first.id, error.detail())),
+                Err(error) => fault = Some(Failure::of_host(first.id, error.detail())),
             }
         }
-        if let Some((match_id, error)) = &fault {
+        if let Some(Failure { match_id, error, is_the_games: false }) = &fault {
             tracing::warn!(
                 match_id,
                 error,
@@ -198,8 +199,7 @@ impl WorkerPool {
             metrics::counter!("stallmanite_host_faults_total").increment(1);
         }
         if fault.is_some() || played.len() < claim.matches.len() {
-            let fault = fault.as_ref().map(|(id, error)| (*id, error.as_str()));
-            self.insist(|| claim.hand_back(&self.arena, fault)).await?;
+            self.insist(|| claim.hand_back(&self.arena, fault.as_ref())).await?;
         }
         let used = played.iter().map(|each| each.cpu.as_secs_f64()).sum();
         let has_more =

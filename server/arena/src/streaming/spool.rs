@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
+use stallmanite_cause::Cause;
+use stallmanite_referee::VerifyError;
 
 use super::Chunks;
 use crate::arena::blocking;
-use crate::{Arena, Error, Result};
+use crate::{Arena, Caller, Error, Result};
 
 const CHUNK: usize = 64 << 10;
 
@@ -24,6 +26,10 @@ impl Spool {
             out.into_inner()?.finish()
         };
         Ok(Self(write().map_err(Error::internal)?.into()))
+    }
+
+    pub fn bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(zstd::encode_all(bytes, 1).map_err(Error::internal)?.into()))
     }
 
     pub fn chunks(self) -> Result<Chunks> {
@@ -48,5 +54,18 @@ impl Arena {
         let turn = self.0.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
         let value = read.await?;
         blocking(move || (Spool::json(&value), turn).0).await??.chunks()
+    }
+
+    /// A game as the JSON Lines of `stallmanite export`. It takes its turn with those answers.
+    pub async fn export_game(&self, caller: &Caller, id: i64) -> Result<Chunks> {
+        let replay =
+            self.read_replay(&self.replay(caller, id).await?).await?.map_err(Error::internal)?;
+        let turn = self.0.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
+        let export = move || match replay.export() {
+            Ok(lines) => Spool::bytes(&lines),
+            Err(VerifyError::Mismatch(problem)) => Err(Error::Conflict(Cause::verbatim(problem))),
+            Err(error) => Err(Error::internal(error)),
+        };
+        blocking(move || (export(), turn).0).await??.chunks()
     }
 }

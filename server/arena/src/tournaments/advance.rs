@@ -138,7 +138,7 @@ async fn store(
     let mut new_match = |(pairing, leg): &(Pairing, Leg)| {
         let &Pairing { round, table, .. } = pairing;
         let bots = format.seating(pairing, leg.number);
-        let games = super::leg_games(game, bots.len(), row.games_per_match);
+        let games = super::leg_games(&game, bots.len(), row.games_per_match);
         let ids = ids.as_mut().and_then(|block| block.take(games));
         NewMatch {
             version_ids: bots.iter().map(|&bot| row.entrants[bot]).collect(),

@@ -8,7 +8,7 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 use stallmanite_cause::cause;
 use stallmanite_formats::{self as formats, Plan, PlanError};
-use stallmanite_referee::Game;
+use stallmanite_referee::Description;
 
 use super::TournamentRow;
 use crate::arena::blocking;
@@ -30,7 +30,7 @@ pub(super) struct Draw {
 pub(super) struct Request<'a> {
     pub new: &'a NewTournament,
     pub contest: &'a ContestRow,
-    pub game: Game,
+    pub game: &'a Description,
     pub seed: u64,
     pub at: DateTime<Utc>,
 }
@@ -76,7 +76,8 @@ impl Request<'_> {
     }
 
     async fn plan(&self, entrants: usize) -> Result<Plan> {
-        let (new, game) = (self.new, self.game);
+        let (new, game) = (self.new, self.game.clone());
+        let seats = game.seats().len();
         let refuse = |error: PlanError| Error::invalid(error.field, error.message);
         let options = formats::Options {
             format: new.format.parse().map_err(refuse)?,
@@ -88,8 +89,8 @@ impl Request<'_> {
             all_tables: new.all_tables == Some(true),
         };
         let at_most = self.games_per_match()?;
-        let leg_games = move |bots| super::leg_games(game, bots, at_most);
-        let plan = blocking(move || Plan::new(&options, entrants, game.seats().len(), leg_games));
+        let leg_games = move |bots| super::leg_games(&game, bots, at_most);
+        let plan = blocking(move || Plan::new(&options, entrants, seats, leg_games));
         plan.await?.map_err(refuse)
     }
 }
@@ -128,7 +129,7 @@ impl Arena {
             query.bind(row.id).bind(left.count as i32)
         } else {
             let new = &serde_json::from_str(&row.request).map_err(Error::internal)?;
-            let (game, seed) = (row.ruleset.game()?, row.seed.cast_unsigned());
+            let (game, seed) = (&row.ruleset.game()?, row.seed.cast_unsigned());
             match (Request { new, contest, game, seed, at: row.created_at }).draw(db).await {
                 Ok(Draw { plan, seeding }) => sqlx::query(
                     "UPDATE tournaments SET awaited = NULL, games_bound = $2, games_total = $2,

@@ -55,8 +55,9 @@ pub(crate) struct TournamentRow {
 macro_rules! select_tournaments {
     ($rest:literal) => {
         concat!(
-            "SELECT t.*, c.slug, r.game, r.settings FROM tournaments t
-             JOIN contests c ON c.id = t.contest_id JOIN rulesets r ON r.id = t.ruleset_id ",
+            "SELECT t.*, c.slug, r.game, r.settings, r.package, p.manifest FROM tournaments t
+             JOIN contests c ON c.id = t.contest_id JOIN rulesets r ON r.id = t.ruleset_id
+             LEFT JOIN game_packages p ON p.sha256 = r.package ",
             $rest
         )
     };
@@ -103,7 +104,7 @@ impl TournamentRow {
 }
 
 /// The games that a table of so many bots plays on each seed.
-fn leg_games(game: stallmanite_referee::Game, bots: usize, at_most: Option<i32>) -> usize {
+fn leg_games(game: &stallmanite_referee::Description, bots: usize, at_most: Option<i32>) -> usize {
     game.lineups(bots).len().min(at_most.map_or(usize::MAX, |games| games as usize))
 }
 

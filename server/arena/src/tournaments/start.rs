@@ -45,7 +45,7 @@ impl Arena {
         }
         let name = text::line("name", new.name.as_deref(), 200)?;
         let (game, seed) = (contest.ruleset.game()?, chance::seed_unless(new.seed)?);
-        let request = Request { new: &new, contest: &contest, game, seed, at };
+        let request = Request { new: &new, contest: &contest, game: &game, seed, at };
         let awaited = self.unchecked(&mut db, &contest, at).await?.map(|left| left.count);
         let Draw { plan, seeding } = match awaited {
             Some(_) => request.forecast(&mut db).await?,
@@ -72,7 +72,7 @@ impl Arena {
         .bind(contest.id)
         .bind(name)
         .bind(contest.ruleset.id)
-        .bind(engine(game))
+        .bind(engine(&game))
         .bind(Json(plan))
         .bind(seed.cast_signed())
         .bind(seeding)

@@ -98,6 +98,7 @@ impl TournamentRow {
         };
         TournamentSummaryDetails {
             base,
+            package: self.ruleset.package.map(hex::encode),
             waiting_for_hand_ins: self.awaited.map(i64::from),
             cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),
         }

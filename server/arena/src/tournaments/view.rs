@@ -86,8 +86,12 @@ impl Arena {
         };
         let authors = entrants.iter_mut().map(author).collect();
         let format = row.format();
-        let TournamentSummaryDetails { base: summary, waiting_for_hand_ins, cancelled_for } =
-            row.summary(&contest);
+        let TournamentSummaryDetails {
+            base: summary,
+            package,
+            waiting_for_hand_ins,
+            cancelled_for,
+        } = row.summary(&contest);
         let group = |(group, verdict): (u32, &formats::Verdict)| Group {
             group,
             standings: ranking(&verdict.standings, &entrants),
@@ -104,8 +108,14 @@ impl Arena {
             groups: (1..).zip(&overview.groups).map(group).collect(),
         };
         let disqualified = Entrant::disqualified(&entrants);
-        let outline =
-            TournamentDetails { base, authors, disqualified, waiting_for_hand_ins, cancelled_for };
+        let outline = TournamentDetails {
+            base,
+            package,
+            authors,
+            disqualified,
+            waiting_for_hand_ins,
+            cancelled_for,
+        };
         let mut view = TournamentView { outline, format, entrants, history, overview };
         view.outline.base = view.with_rounds(|round| !is_league(round.stage));
         Ok(view)

@@ -156,7 +156,8 @@ impl ContestDetails {
     /// Its game's seats, colours and settings. A package comes without its files, which
     /// [`Arena::contest_game`](crate::Arena::contest_game) has.
     pub fn game_description(&self) -> &Description {
-        let built_in = || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
+        let built_in =
+            || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
         self.package.as_ref().map_or_else(built_in, |package| &package.game)
     }
 }
@@ -190,6 +191,8 @@ pub struct StartedDetails {
 pub struct TournamentSummaryDetails {
     #[serde(flatten)]
     pub base: TournamentSummary,
+    /// The SHA-256 of the package that it plays; `null` for a built-in game.
+    pub package: Option<String>,
     /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
     pub waiting_for_hand_ins: Option<i64>,
     /// Why it could not start once they had been.
@@ -204,6 +207,8 @@ pub struct TournamentSummaryDetails {
 pub struct TournamentDetails {
     #[serde(flatten)]
     pub base: Tournament,
+    /// The SHA-256 of the package that it plays; `null` for a built-in game.
+    pub package: Option<String>,
     /// Each entrant's, by its name. In JSON each line of the standings has its own.
     #[serde(skip)]
     pub authors: HashMap<String, Authors>,

@@ -36,7 +36,7 @@ pub enum MatchStatus {
     Queued,
     Running,
     Finished,
-    /// It was started three times without a result. An admin can retry it.
+    /// It was started three times without a result, or its package's rules failed. An admin can retry it.
     Failed,
     Cancelled,
 }
@@ -58,7 +58,7 @@ pub struct Game {
     pub played_at: DateTime<Utc>,
     /// A bot was `too_slow` twice running, so the clock had a say in this result.
     pub flagged: bool,
-    /// The fields that only this game has.
+    /// The fields that only this game has. A package's games have its SHA-256 as `package`.
     #[serde(flatten)]
     pub details: BTreeMap<String, Value>,
 }

@@ -114,8 +114,14 @@ impl Serialize for Results<'_> {
             team: Option<&'a String>,
             members: &'a [String],
         }
-        let TournamentDetails { base, authors, disqualified, waiting_for_hand_ins, cancelled_for } =
-            self.0;
+        let TournamentDetails {
+            base,
+            package,
+            authors,
+            disqualified,
+            waiting_for_hand_ins,
+            cancelled_for,
+        } = self.0;
         let Tournament { summary: _, seeding, standings, matches, upcoming, byes, groups } = base;
         let out = &disqualified.iter().map(String::as_str).collect();
         let standings = Lazily(standings.iter().map(|line| {
@@ -127,7 +133,7 @@ impl Serialize for Results<'_> {
         let (matches, groups) = (marked(matches, out), marked(groups, out));
         let cancelled_for = cancelled_for.as_ref().map(ToString::to_string);
         object!(serializer; seeding, standings, matches, upcoming, byes, groups, disqualified,
-            waiting_for_hand_ins, cancelled_for)
+            waiting_for_hand_ins, cancelled_for, package)
     }
 }
 

@@ -88,12 +88,14 @@ pub struct NewRun {
     pub opponents: Vec<String>,
     /// With none, the server picks one.
     pub seed: Option<u64>,
+    /// Whether to count the draft's fuel by function, which plays the game a second time.
+    pub profile: bool,
 }
 
 impl NewRun {
     /// Against the house bots, on a new seed.
     pub fn new(file: NamedFile) -> Self {
-        Self { file, opponents: Vec::new(), seed: None }
+        Self { file, opponents: Vec::new(), seed: None, profile: false }
     }
 }
 
@@ -117,6 +119,43 @@ pub struct Run {
     /// Unless `null`, the draft lost so many turns from the first on and was stopped early. The rest
     /// count as lost in the same way.
     pub stopped_after: Option<u32>,
+    /// `null` unless it was asked for.
+    pub profile: Option<FuelProfile>,
+}
+
+/// The fuel that a draft was billed in a run, leaving out a tie-break.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct FuelProfile {
+    pub fuel: u64,
+    /// The turns that it was asked to play.
+    pub turns: u64,
+    /// False for a module that does not name its functions.
+    pub has_names: bool,
+    /// The 100 that used most by themselves.
+    pub functions: Vec<FunctionFuel>,
+}
+
+/// One function's part of a profile.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct FunctionFuel {
+    pub name: String,
+    /// What it used by itself.
+    #[serde(rename = "self")]
+    pub own: u64,
+    /// That, and what the functions that it called used.
+    pub total: u64,
+}
+
+impl From<stallmanite_referee::Profile> for FuelProfile {
+    fn from(profile: stallmanite_referee::Profile) -> Self {
+        let functions = profile.functions.into_iter().take(100);
+        let functions =
+            functions.map(|it| FunctionFuel { name: it.name, own: it.own, total: it.total });
+        let stallmanite_referee::Profile { fuel, turns, has_names, .. } = profile;
+        Self { fuel, turns, has_names, functions: functions.collect() }
+    }
 }
 
 /// How far a run has come.

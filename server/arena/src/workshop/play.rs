@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use stallmanite_kit::Project;
-use stallmanite_referee::{self as referee, Digest, Fixture, Journal, Loss, Played, SeatOutcome};
+use stallmanite_referee::{
+    self as referee, Digest, Fixture, Journal, Loss, PlayError, Played, SeatOutcome,
+};
 
 use super::Refusal;
 use crate::arena::blocking;
@@ -13,7 +15,9 @@ use crate::bots::Entrant;
 use crate::contests::ContestRow;
 use crate::games::{JournalPacker, Outcome, TRIED_TURNS, stopped_after};
 use crate::queue::{self, WorkerPool};
-use crate::{Arena, Diagnostic, Error, LostTurns, NamedFile, Result, stored_cause};
+use crate::{
+    Arena, Diagnostic, Error, Findings, FuelProfile, LostTurns, NamedFile, Result, stored_cause,
+};
 
 /// A run whose worker has died this often is not started again.
 const MOST_STARTS: i32 = 2;
@@ -32,6 +36,7 @@ pub(super) struct Report {
     pub flagged: bool,
     pub losses: Vec<LostTurns>,
     pub stopped_after: Option<u32>,
+    pub profile: Option<FuelProfile>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -43,6 +48,7 @@ struct Started {
     file: Vec<u8>,
     opponents: Vec<i64>,
     seed: i64,
+    profiled: bool,
 }
 
 struct Finished {
@@ -82,7 +88,7 @@ impl Arena {
         let started: Option<Started> = sqlx::query_as(
             "UPDATE runs r SET status = 'running', starts = starts + 1 FROM contests c, users u
              WHERE r.id = $1 AND ended_at IS NULL AND c.id = contest_id AND u.id = owner_id
-             RETURNING c.slug, u.login AS owner, starts, file_name, file, opponents, seed",
+             RETURNING c.slug, u.login AS owner, starts, file_name, file, opponents, seed, profiled",
         )
         .bind(id)
         .fetch_optional(&mut *self.connection().await?)
@@ -138,18 +144,31 @@ impl Arena {
             });
         }
 
-        let (referee, settings) = (self.0.referee.clone(), contest.ruleset.settings()?);
+        let (referee, settings) =
+            (self.0.referee.clone(), self.playable_settings(&contest.ruleset).await?);
         let settings = settings.giving_up_after(TRIED_TURNS).map_err(Error::internal)?;
-        let lineup = settings.game().deal(bots.len());
+        let lineup = settings.description().deal(bots.len());
         let seats = lineup.iter().map(|bot| bot.map(|bot| bots[bot].clone())).collect();
         let fixture =
             Fixture { settings, seed: run.seed.cast_unsigned(), seats, keep_journals: true };
         let play = move || {
-            let played = referee.play(&fixture).map_err(Error::internal)?;
+            let played = match referee.run(&fixture) {
+                Err(PlayError::Game(fault)) => {
+                    let cause = cause!(
+                        "run-game-fault",
+                        "the game's own rules failed, which is not your bot's fault: tell the organiser"
+                    );
+                    let findings = Findings { diagnostics: Vec::new(), output: fault.in_short() };
+                    return Ok(Err(Refusal { cause, findings }));
+                }
+                played => played.map_err(Error::internal)?,
+            };
             let mut own = (0..lineup.len()).filter(|&seat| lineup[seat] == Some(0));
             let stopped_after = own.find_map(|seat| stopped_after(&played, seat));
             let Played { replay, journals, .. } = played;
-            let result = replay.outcome();
+            let profile = run.profiled.then(|| referee.profile(&replay, &draft.module));
+            let profile = profile.transpose().map_err(Error::internal)?.map(FuelProfile::from);
+            let result = replay.result();
             let mut outcome: Outcome = serde_json::to_value(result)
                 .and_then(serde_json::from_value)
                 .map_err(Error::internal)?;
@@ -171,6 +190,7 @@ impl Arena {
                 flagged: result.has_too_slow(),
                 losses,
                 stopped_after,
+                profile,
             };
             let journals = own.into_iter().map(|(_, journal)| journal).collect();
             Ok(Ok(Finished {

@@ -55,7 +55,8 @@ impl RunRow {
     }
 
     fn show(self, id: i64, contest: &Access) -> Result<Run> {
-        let report = self.report()?;
+        let mut report = self.report()?;
+        let profile = report.as_mut().and_then(|report| report.profile.take());
         let stopped_after = report.as_ref().and_then(|report| report.stopped_after);
         let veiled = |Report { mut outcome, opponents, flagged, losses, .. }| {
             for (seat, owner_id) in outcome.seats.iter_mut().zip(opponents) {
@@ -87,6 +88,7 @@ impl RunRow {
             game,
             losses: losses.unwrap_or_default(),
             stopped_after,
+            profile,
         })
     }
 }
@@ -123,8 +125,8 @@ impl Arena {
             "WITH older AS (
                  DELETE FROM runs WHERE ended_at IS NOT NULL AND id IN (
                      SELECT id FROM runs WHERE owner_id = $2 ORDER BY id DESC OFFSET $7 - 1))
-             INSERT INTO runs (contest_id, owner_id, file_name, file, opponents, seed)
-             VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
+             INSERT INTO runs (contest_id, owner_id, file_name, file, opponents, seed, profiled)
+             VALUES ($1, $2, $3, $4, $5, $6, $8) RETURNING id",
         )
         .bind(contest.id)
         .bind(user.id)
@@ -133,6 +135,7 @@ impl Arena {
         .bind(opponents.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())
         .bind(seed.cast_signed())
         .bind(KEPT_RUNS)
+        .bind(new.profile)
         .fetch_one(&mut *tx)
         .await?;
         RunJob::queue(&mut tx, id, user.id).await?;

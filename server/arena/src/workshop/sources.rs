@@ -11,11 +11,17 @@ use crate::{Arena, Caller, Error, Result, SourceFile, SourceFiles};
 /// As in the starter's zip, which the editor puts a draft in.
 const STARTER_NAME: &str = "my-bot";
 
-fn editable(game: &Description, language: &str, main: &str, files: &[(String, Vec<u8>)]) -> SourceFiles {
+fn editable(
+    game: &Description,
+    language: &str,
+    main: &str,
+    files: &[(String, Vec<u8>)],
+) -> SourceFiles {
     let starter = Starter::named(game.abi(), language, STARTER_NAME).ok();
     let is_scaffolding = |path: &str| {
         let own = |starter: &Starter| starter.files().iter().any(|(own, _)| own == path);
-        path != main && (path == "rules.md" || path == "ia_user.h" || starter.as_ref().is_some_and(own))
+        path != main
+            && (path == "rules.md" || path == "ia_user.h" || starter.as_ref().is_some_and(own))
     };
     let text = |(path, bytes): &(String, Vec<u8>)| {
         let text = stallmanite_text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");

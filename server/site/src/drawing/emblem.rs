@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-const COLOURS: [&str; 7] = ["red", "blue", "green", "yellow", "england", "france", "russia"];
+const COLOURS: [&str; 7] = ["red", "blue", "green", "yellow", "violet", "sky", "pink"];
 
 /// The choices for the left three cells of each row, which the right two mirror.
 const ROWS: [&[u8]; 5] = [

@@ -7,7 +7,6 @@ use stallmanite_arena::{
     Activation, BotDetails, ContestDetails, Disqualification, Error, Game, GamesOf, HeadToHead,
     MatchStatus, NewChallenge, Paging, Renaming, Version,
 };
-use stallmanite_referee::Game as Rules;
 
 use crate::context::Context;
 use crate::drawing::Scale;
@@ -84,7 +83,7 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) ->
         versions,
         games,
         opponents: [nobody].into_iter().chain(others).collect(),
-        other_seats: contest.game.parse().map_or(1, |game: Rules| game.seats().len() - 1),
+        other_seats: contest.game_description().seats().len() - 1,
         changes: contest.archived_at.is_none()
             && (contest.staff || bot.authors.mine && contest.open),
         manages: bot.authors.mine || contest.staff,

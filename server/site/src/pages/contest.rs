@@ -8,7 +8,7 @@ use stallmanite_arena::{
     Page, Paging, TournamentSummaryDetails,
 };
 
-use super::home::Primer;
+use super::rules::Primer;
 use crate::context::Context;
 use crate::drawing::Scale;
 use crate::failure::Answer;
@@ -94,7 +94,7 @@ struct Rules<'a> {
 
 pub async fn rules(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    v.render(Rules { v: &v, primer: Primer::of(&contest.game)?, contest })
+    v.render(Rules { v: &v, primer: Primer::of_contest(&v, &contest).await?, contest })
 }
 
 fn several_bots(contest: &ContestDetails) -> bool {

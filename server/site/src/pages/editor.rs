@@ -7,16 +7,18 @@ use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Map, Value, json};
 use stallmanite_arena::{ContestDetails, Error, LeaderboardRow, Paging};
-use stallmanite_referee::Game;
+use stallmanite_referee::{Description, Registry};
 
-use super::home::Primer;
 use super::manual;
+use super::rules::Primer;
 use crate::context::Context;
 use crate::failure::Answer;
 
 /// The messages that the editor's scripts fill in, and the gaps that those have.
 const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
 const GAPS: [&str; 5] = ["count", "line", "name", "rank", "time"];
+/// The sections of the API page that every game has.
+const SHARED_SECTIONS: [&str; 2] = ["saved-values", "time-and-parameters"];
 const REASONS: [&str; 6] = ["trap", "out_of_fuel", "stack", "bad_call", "exit", "too_slow"];
 
 #[derive(Template)]
@@ -54,8 +56,8 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     if !contest.joined || contest.archived_at.is_some() || starters.is_empty() {
         return Ok(Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response());
     }
-    let game: Game = contest.game.parse().map_err(|_| Error::NotFound("game"))?;
-    let seats = game.seats().len();
+    let primer = Primer::of_contest(&v, &contest).await?;
+    let seats = primer.game.seats().len();
     let board = v.arena.leaderboard_details(&v.caller, &slug, &Paging::first(1000)).await?.items;
     let board: Vec<_> = board.into_iter().map(|row| row.base).collect();
     let mut house: Vec<_> =
@@ -66,6 +68,8 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let setup = json!({
         "contest": contest.slug,
         "game": contest.game,
+        "version": primer.version,
+        "abi": primer.game.abi(),
         "login": login,
         "csrf": v.form_token(),
         "seats": seats,
@@ -77,26 +81,37 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let is_chosen = |row: LeaderboardRow| (house.contains(&row.bot), row);
     v.render(Editor {
         v: &v,
-        primer: Primer::of(&contest.game)?,
         languages: starters.into_iter().map(|starter| starter.language).collect(),
         seats,
         opponents: board.into_iter().map(is_chosen).map(|(chosen, row)| (row, chosen)).collect(),
-        api: api(game),
+        api: api(&primer.game),
+        primer,
         setup,
         contest,
     })
 }
 
 /// The manual's API page, cut to one game. Its links open beside the editor, not in its place.
-fn api(game: Game) -> String {
+fn api(game: &Description) -> String {
     let html = manual::page("api").map(|page| page.html).unwrap_or_default();
-    let (conveyor, diplomacy) =
-        html.split_at(html.find("<h2 id=\"diplomacy\"").unwrap_or(html.len()));
-    let saves = conveyor.split("<h2").find(|part| part.starts_with(" id=\"saved-values\""));
-    let own = match game {
-        Game::Conveyor => conveyor.to_owned(),
-        Game::Diplomacy => format!("{diplomacy}<h2{}", saves.unwrap_or("></h2>")),
+    let heading = |abi| format!(" id=\"{}\"", if abi == "json" { "packaged-games" } else { abi });
+    let others: Vec<_> = Registry::built_in().games()[1..]
+        .iter()
+        .map(|it| heading(it.abi()))
+        .chain([heading("json")])
+        .collect();
+    let is_default = game == Registry::default_game();
+    // The default game has every section that no other game is named by.
+    let is_wanted = |section: &&str| match others.iter().find(|it| section.starts_with(*it)) {
+        Some(named) => *named == heading(game.abi()),
+        None => is_default || SHARED_SECTIONS.iter().any(|id| section.starts_with(&heading(id))),
     };
+    let mut sections: Vec<_> = html.split("<h2").filter(is_wanted).collect();
+    if !is_default {
+        sections.sort_by_key(|section| !section.starts_with(&heading(game.abi())));
+        sections.insert(0, "");
+    }
+    let own = sections.join("<h2");
     own.replace("href=\"#", "href=\"/docs/api#")
         .replace("<a ", "<a target=\"_blank\" ")
         .replace(" id=\"", " id=\"api-")

@@ -17,8 +17,18 @@ use crate::markdown::{self, Rendered};
 struct Docs;
 
 /// The pages for contestants, in reading order. The others are listed by name.
-const FOR_CONTESTANTS: [&str; 8] =
-    ["tutorial", "editor", "conveyor", "diplomacy", "api", "scripts", "viewer", "command-line"];
+const FOR_CONTESTANTS: [&str; 10] = [
+    "tutorial",
+    "editor",
+    "conveyor",
+    "diplomacy",
+    "api",
+    "scripts",
+    "viewer",
+    "tuning",
+    "export",
+    "command-line",
+];
 
 fn source(name: &str) -> Option<String> {
     String::from_utf8(Docs::get(&format!("{name}.md"))?.data.into_owned()).ok()

@@ -12,6 +12,7 @@ pub mod manual;
 pub mod milestones;
 pub mod preferences;
 pub mod program;
+pub mod rules;
 pub mod sign_in;
 pub mod sign_on;
 pub mod stage;

@@ -17,6 +17,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(show_featured_game))
         .routes(routes!(show_game))
         .routes(routes!(download_replay))
+        .routes(routes!(export_game))
 }
 
 /// List a contest's games
@@ -96,4 +97,18 @@ async fn download_replay(
     Path(id): Path<i64>,
 ) -> Result<Download> {
     Ok(Download::replay("game", id, arena.replay(&caller, id).await?))
+}
+
+/// Download a game as data
+#[utoipa::path(get, path = "/games/{id}/export", tag = "games", responses(
+    (status = 200, description = "Each turn's position and actions, as the JSON Lines of `stallmanite export`",
+        body = File, content_type = "application/x-ndjson"),
+    (status = 409, description = "It would take over 64 MiB"),
+))]
+async fn export_game(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+    Path(id): Path<i64>,
+) -> Result<Download> {
+    Ok(Download::lines(id, arena.export_game(&caller, id).await?))
 }

@@ -27,9 +27,9 @@ struct PackageForm {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Version {
-    /// Default: the newest that you may have.
-    version: Option<i32>,
+pub(super) struct Version {
+    /// Of a package. Default: the newest that you may have.
+    pub version: Option<i32>,
 }
 
 /// Upload a game (admin)
@@ -50,7 +50,10 @@ async fn upload_package(
     let [file] = form::read(request, [("file", MAX_PACKAGE_UPLOAD)]).await?;
     match arena.upload_package(&caller, form::required("file", file)?.bytes).await? {
         Ok(package) => Ok((StatusCode::CREATED, Json(package))),
-        Err(refusal) => Err(ApiError::from(Error::invalid("file", refusal.cause)).with_findings(refusal.findings)),
+        Err(refusal) => {
+            Err(ApiError::from(Error::invalid("file", refusal.cause))
+                .with_findings(refusal.findings))
+        }
     }
 }
 

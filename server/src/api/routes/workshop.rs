@@ -44,6 +44,9 @@ struct RunForm {
     /// Left out, the server picks one.
     #[schema(nullable = false)]
     seed: Option<u64>,
+    /// Whether to count the draft's fuel by function. Default: false.
+    #[schema(nullable = false)]
+    profile: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -60,8 +63,13 @@ struct Patience {
 }
 
 async fn read_run(request: Request) -> Result<NewRun> {
-    let fields = [("file", Limits::MAX_MODULE), ("opponents", 4 << 10), ("seed", 4 << 10)];
-    let [file, opponents, seed] = form::read(request, fields).await?;
+    let fields = [
+        ("file", Limits::MAX_MODULE),
+        ("opponents", 4 << 10),
+        ("seed", 4 << 10),
+        ("profile", 4 << 10),
+    ];
+    let [file, opponents, seed, profile] = form::read(request, fields).await?;
     let text = |field, part: Option<NamedFile>| {
         String::from_utf8(part.map(|it| it.bytes).unwrap_or_default())
             .map_err(|_| invalid(field, "is not UTF-8 text"))
@@ -84,6 +92,10 @@ async fn read_run(request: Request) -> Result<NewRun> {
         .map(str::parse)
         .transpose()
         .map_err(not_a_seed)?;
+    run.profile = match text("profile", profile)?.trim() {
+        "" => false,
+        given => given.parse().map_err(|_| invalid("profile", "must be true or false"))?,
+    };
     Ok(run)
 }
 

@@ -9,13 +9,16 @@
 //! copies, on returning, and on entering a function that may recurse.
 
 use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
-use wasm_encoder::{BlockType, CodeSection, Encode, Function, InstructionSink, ValType};
+use wasm_encoder::{
+    BlockType, CodeSection, CustomSection, Encode, Function, InstructionSink, Section, ValType,
+};
 use wasmparser::{
     ElementItems, FuncValidatorAllocations, FunctionBody, Operator, OperatorsReader, Parser,
     Payload,
 };
 use wasmtime::OperatorCost;
 
+use super::lines::{self, Translator};
 use super::outline::{Outline, mark_counted};
 use super::{ABORTED, Author, FEATURES, FREE_LEAF_SLOTS, OUT_OF_STACK, Rewritten, Survey, export};
 use crate::Refusal;
@@ -66,7 +69,8 @@ pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
 
     let mut types = vec![function_type(&[ValType::I32, ValType::I64], &[ValType::I64])];
     let mut code = CodeSection::new();
-    for (body, outline) in bodies.iter().zip(&pass.outlines) {
+    let mut translator = Translator::new(bytes, survey.code_start);
+    for (function, (body, outline)) in (imported..).zip(bodies.iter().zip(&pass.outlines)) {
         let results = RoundtripReencoder.val_types(outline.results.clone());
         let results = match results.expect("a validated function returns numbers")[..] {
             [] => BlockType::Empty,
@@ -76,12 +80,20 @@ pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
                 BlockType::FunctionType(survey.types + types.len() as u32 - 1)
             }
         };
-        code.raw(&Writer::new(&pass, outline).function(body, results)?);
+        let mut moves = translator.is_some().then(Vec::new);
+        code.raw(&Writer::new(&pass, outline).function(body, results, moves.as_mut())?);
+        if let Some((translator, moves)) = translator.as_mut().zip(moves) {
+            translator.add_function(function, &moves);
+        }
     }
     code.function(&pass.entry([survey.start, survey.initialize]));
     code.function(&pass.entry([Some(main), None]));
     let globals = &[(export::STACK, ValType::I32), (export::FUEL, ValType::I64)];
-    survey.assemble(Rewritten { code, types, globals })
+    let mut module = survey.assemble(Rewritten { code, types, globals })?;
+    if let Some(table) = translator.map(Translator::finish) {
+        CustomSection { name: lines::SECTION.into(), data: table.into() }.append_to(&mut module);
+    }
+    Ok(module)
 }
 
 fn function_type(parameters: &[ValType], results: &[ValType]) -> Vec<u8> {
@@ -157,8 +169,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The body goes in a block that stands for the function's own label, and that in another,
-    /// which is left only for lack of fuel.
-    fn function(mut self, body: &FunctionBody, results: BlockType) -> Result<Vec<u8>, Refusal> {
+    /// which is left only for lack of fuel. `moves` gets each instruction's old and new offset.
+    fn function(
+        mut self,
+        body: &FunctionBody,
+        results: BlockType,
+        mut moves: Option<&mut Vec<(usize, usize)>>,
+    ) -> Result<Vec<u8>, Refusal> {
         let (bytes, origin) = (body.as_bytes(), body.range().start);
         let (global, fuel) = (self.pass.fuel, self.fuel);
         let groups = body.get_locals_reader()?;
@@ -184,10 +201,13 @@ impl<'a> Writer<'a> {
         while !reader.eof() {
             let (operator, offset) = reader.read_with_offset()?;
             let encoded = &bytes[offset - origin..reader.original_position() - origin];
+            moves.iter_mut().for_each(|moves| moves.push((offset, self.out.len())));
             self.operator(&operator, offset, encoded, constant);
             constant = if let Operator::I32Const { value } = operator { Some(value) } else { None };
         }
 
+        // Every check shares the trap that follows, so it is on no line.
+        moves.iter_mut().for_each(|moves| moves.push((0, self.out.len())));
         self.settle(0);
         if self.pass.author == Author::Stranger {
             self.check();

@@ -204,7 +204,9 @@ fn run(engine: &Engine, bytes: &[u8], metering: Option<&Metering>) -> Option<(En
 fn a_rewritten_module_computes_what_the_original_does_for_the_same_fuel_in_each_metering() {
     let [first, second] = [1, 2].map(|version| Metering::of(version).unwrap());
     let [counting, plain] = [first, second].map(|metering| {
-        Target { metering, cpu: Cpu::Native, rationed: false }.compiling_engine().unwrap()
+        Target { metering, cpu: Cpu::Native, rationed: false, profiled: false }
+            .compiling_engine(false)
+            .unwrap()
     });
     let cases = 80 * std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     let (mut returned, mut trapped) = (0, 0);

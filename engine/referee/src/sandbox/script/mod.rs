@@ -7,11 +7,13 @@
 //! is kept here changes no game.
 
 mod image;
+mod inspector;
 mod report;
 mod start;
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+pub use self::inspector::Inspector;
 pub use self::report::Frame;
 use self::start::Start;
 use super::Setup;

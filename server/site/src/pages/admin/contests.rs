@@ -2,28 +2,29 @@
 
 use askama::Template;
 use axum::extract::Path;
-use serde_json::{Map, Value};
 use stallmanite_arena::{
-    ContestChanges, ContestDetails, ContestOptions, Error, NewContest, Page, Visibility,
+    ContestChanges, ContestDetails, ContestOptions, Error, NewContest, Page, Paging, Visibility,
 };
-use stallmanite_referee::{Game, Settings};
+use stallmanite_referee::{Description, Settings};
 
+use super::settings;
 use crate::context::Context;
 use crate::failure::Answer;
-use crate::form::{Form, Posted, unknown_action, without_separators};
-use crate::pages::contest::setting;
+use crate::form::{Form, Posted, unknown_action};
 
 #[derive(Template)]
 #[template(path = "admin/contests.html")]
 struct Contests<'a> {
     v: &'a Context,
     contests: Page<ContestDetails>,
+    games: Vec<Description>,
 }
 
 pub async fn list(v: Context) -> Answer {
     v.render(Contests {
         v: &v,
         contests: v.arena.contests_details(&v.caller, None, &v.paging(50)).await?,
+        games: v.arena.offered_games(&v.caller).await?,
     })
 }
 
@@ -32,7 +33,9 @@ pub async fn list(v: Context) -> Answer {
 struct ContestForm<'a> {
     v: &'a Context,
     contest: ContestDetails,
-    setting_fields: Vec<String>,
+    game: Description,
+    /// Of its package: each one's number and label.
+    versions: Vec<(String, String)>,
     /// The hand-ins that the exports wait for.
     unchecked: i64,
 }
@@ -41,63 +44,28 @@ struct ContestForm<'a> {
 #[template(path = "admin/new_contest.html")]
 struct NewContestForm<'a> {
     v: &'a Context,
-    game: Game,
-    setting_fields: Vec<String>,
-}
-
-/// Fills in the settings' fields, and names them.
-fn suggest_settings(form: &mut Form, settings: &Map<String, Value>) -> Vec<String> {
-    let suggest = |(key, value)| {
-        let field = format!("settings.{key}");
-        form.suggest(&field, setting(value));
-        field
-    };
-    settings.iter().map(suggest).collect()
-}
-
-/// A setting as people type it, put as the command line takes it: `250 000`, or a list as `12 8 4`.
-fn plain_setting(key: &str, typed: &str) -> String {
-    let listed =
-        |&game| Settings::default_for(game).to_json().get(key).is_some_and(Value::is_array);
-    if Game::ALL.iter().any(listed) {
-        let items = typed.split(|c: char| c.is_whitespace() || c == ',');
-        items.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(",")
-    } else {
-        without_separators(typed)
-    }
-}
-
-/// A blank setting asks for its default.
-fn read_settings(form: &Form) -> Result<Map<String, Value>, Error> {
-    let read = |(key, typed): (&str, &str)| {
-        if typed.is_empty() {
-            return Ok((key.to_owned(), Value::Null));
-        }
-        Settings::parse_assignment(&format!("{key}={}", plain_setting(key, typed)))
-            .map_err(|refusal| Error::invalid(refusal.field, refusal.message))
-    };
-    form.family("settings.").map(read).collect()
+    game: Description,
 }
 
 pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
-    let game: Game = game.parse().map_err(|_| Error::NotFound("game"))?;
+    let game = v.game_named(&game).await?;
     if v.problem.is_none() {
         v.form.suggest("house_bots", true);
         v.form.suggest("ladder", true);
         v.form.suggest("show_owners", true);
         v.form.suggest("team_size", 1);
     }
-    let setting_fields = suggest_settings(&mut v.form, &Settings::default_for(game).to_json());
-    v.render(NewContestForm { v: &v, game, setting_fields })
+    settings::suggest(&mut v.form, &Settings::defaults(&game).to_json());
+    v.render(NewContestForm { v: &v, game })
 }
 
 /// What the visitor changed: in a new contest's form, everything.
-fn read_changes(form: &Form) -> Result<ContestChanges, Error> {
+fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error> {
     let text = |name| form.changed(name).then(|| form.text(name));
     let checked = |name| form.changed(name).then(|| form.checked(name));
     let time = |name| form.changed(name).then(|| form.time(name)).transpose();
     let number = |name| form.changed_number(name);
-    let mut settings = read_settings(form)?;
+    let mut settings = settings::read(form, game)?;
     settings.retain(|key, _| form.changed(&format!("settings.{key}")));
     Ok(ContestChanges {
         name: text("name").map(Option::unwrap_or_default),
@@ -130,6 +98,7 @@ fn read_options(form: &Form) -> Result<ContestOptions, Error> {
     options.visibility = form.changed("visibility").then_some(visibility);
     options.show_owners = form.changed("show_owners").then(|| form.checked("show_owners"));
     options.team_size = form.changed_number("team_size")?;
+    options.game_version = form.number("game_version")?.filter(|_| form.changed("game_version"));
     options.source_only = form.changed("source_only").then(|| form.checked("source_only"));
     let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
     let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());
@@ -142,7 +111,7 @@ fn visibilities(v: &Context) -> Vec<(String, String)> {
 }
 
 async fn make(v: &Context, game: &str) -> Result<ContestDetails, Error> {
-    let given = read_changes(&v.form)?;
+    let given = read_changes(&v.form, &v.game_named(game).await?)?;
     let contest = NewContest {
         slug: v.form.text("slug").unwrap_or_default(),
         name: given.name.unwrap_or_default(),
@@ -174,7 +143,10 @@ pub async fn create(Path(game): Path<String>, Posted { context: mut v, .. }: Pos
 /// The form's fields as the contest has them now.
 fn stored_fields(contest: &ContestDetails) -> Form {
     let mut form = Form::default();
-    suggest_settings(&mut form, &contest.settings);
+    settings::suggest(&mut form, &contest.settings);
+    if let Some(package) = &contest.package {
+        form.suggest("game_version", package.version);
+    }
     let time =
         |time: Option<chrono::DateTime<_>>| time.map(|it| it.to_rfc3339()).unwrap_or_default();
     form.suggest("name", &contest.name);
@@ -206,21 +178,26 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
     }
-    let setting_fields = suggest_settings(&mut v.form, &contest.settings);
+    settings::suggest(&mut v.form, &contest.settings);
+    let packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+    let versions = packages.iter().filter(|it| it.name == contest.game).map(|it| {
+        (it.version.to_string(), format!("{} ({})", it.version, it.uploaded_at.format("%F")))
+    });
+    let (game, versions) = (contest.game_description().clone(), versions.collect());
     let unchecked = v.arena.unchecked_hand_ins(&v.caller, &slug).await?;
-    v.render(ContestForm { v: &v, contest, setting_fields, unchecked })
+    v.render(ContestForm { v: &v, contest, game, versions, unchecked })
 }
 
 async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "save" => {
-            let stored = stored_fields(&v.arena.contest_details(&v.caller, slug).await?);
-            v.form.catch_up(&stored, v.language)?;
+            let contest = v.arena.contest_details(&v.caller, slug).await?;
+            v.form.catch_up(&stored_fields(&contest), v.language)?;
             v.arena
                 .update_contest_with(
                     &v.caller,
                     slug,
-                    read_changes(&v.form)?,
+                    read_changes(&v.form, contest.game_description())?,
                     read_options(&v.form)?,
                 )
                 .await
@@ -237,18 +214,4 @@ pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted
         Err(error) => v.refuse(error)?,
     }
     show(Path(slug), v).await
-}
-
-#[cfg(test)]
-mod tests {
-    use super::plain_setting;
-
-    #[test]
-    fn separators_group_thousands_in_a_number_and_part_the_items_of_a_list() {
-        for typed in ["1500000", "1 500 000", "1,500,000", "1\u{a0}500\u{a0}000"] {
-            assert_eq!(plain_setting("fuel", typed), "1500000");
-        }
-        assert_eq!(plain_setting("fuel", "1,5"), "1,5");
-        assert_eq!(plain_setting("throw_intervals", "200 100, 4"), "200,100,4");
-    }
 }

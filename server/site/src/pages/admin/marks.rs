@@ -29,7 +29,10 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     v.form.suggest("seeds", 10);
     v.render(Marks {
         v: &v,
-        house_bots: stallmanite_kit::house::names(&contest.game).join(", "),
+        house_bots: stallmanite_kit::house::names_of(
+            &v.arena.contest_game(&v.caller, &slug).await?,
+        )
+        .join(", "),
         contest,
         milestones: v.arena.milestones(&v.caller, &slug).await?,
         marking: v.arena.marking(&v.caller, &slug).await?,

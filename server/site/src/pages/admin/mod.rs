@@ -4,9 +4,11 @@ mod class_list;
 mod contests;
 mod course;
 mod entries;
+mod games;
 mod marks;
 mod people;
 mod queue;
+mod settings;
 mod tournaments;
 mod users;
 
@@ -14,7 +16,7 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, RawPathParams, Request};
 use axum::middleware::{Next, from_fn};
 use axum::routing::get;
-use stallmanite_arena::Error;
+use stallmanite_arena::{Error, MAX_PACKAGE_UPLOAD};
 
 use super::upload::LARGEST;
 use crate::context::Context;
@@ -22,6 +24,7 @@ use crate::failure::Answer;
 
 pub fn router() -> Router {
     let person = get(people::show).post(people::act);
+    let games = get(games::list).post(games::upload);
     let announcements = get(course::announcements).post(course::announce);
     Router::new()
         .route("/admin", get(contests::list))
@@ -41,6 +44,7 @@ pub fn router() -> Router {
         .route("/admin/contests/{slug}/copies/{name}/{other}", get(marks::compare))
         .route("/admin/contests/{slug}/afterwards", get(course::afterwards).post(course::wind_up))
         .route("/admin/new-tournament/{slug}", get(tournaments::show_new).post(tournaments::start))
+        .route("/admin/games", games.layer(DefaultBodyLimit::max(MAX_PACKAGE_UPLOAD + (64 << 10))))
         .route("/admin/tournaments", get(tournaments::list))
         .route("/admin/users", get(users::list).post(users::act))
         .route("/admin/users/{login}", get(users::show).post(users::correct))

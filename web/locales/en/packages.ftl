@@ -1,0 +1,17 @@
+packages-title = Games
+package-upload = Upload your own game
+package-about = A game is a folder with its rules in Python, JavaScript or Rust. A mended one becomes a new version, which a contest takes when you choose it there.
+package-tutorial = How to write one
+package-check = Check and upload
+package-built-in = Built in
+package-example = Example
+package-version = Version { $version }
+package-download = Download the game
+package-download-about = to play it on your own machine with --game.
+field-package = The game’s zip
+hint-package = Up to 8 MiB of files. The check plays its bots, which takes some seconds.
+field-game_version = Version of the game
+hint-game_version = A change starts the ratings again. Running tournaments and old replays keep their version.
+notice-package = The game passed its checks, and a contest can now play it.
+setting-on = Yes
+setting-off = No
