@@ -11,6 +11,7 @@ const LAST_LOG_LINES: usize = 5;
 
 /// The functions by which the SDKs and standard libraries end a turn. The message says as much.
 const PLUMBING: &[&str] = &[
+    "__assert_fail",
     "__rustc::",
     "__wasi_",
     "core::panicking::",
@@ -49,7 +50,8 @@ pub fn explain(who: &str, journal: &Journal) -> Vec<String> {
 
 fn details(loss: &Loss, journal: &Journal) -> Vec<String> {
     let mut lines: Vec<_> = safe_lines(&loss.message).lines().map(str::to_owned).collect();
-    let is_plumbing = |name: &&String| PLUMBING.iter().any(|prefix| name.starts_with(prefix));
+    let is_plumbing =
+        |name: &&String| *name == "abort" || PLUMBING.iter().any(|prefix| name.starts_with(prefix));
     let own = &loss.backtrace[loss.backtrace.iter().take_while(is_plumbing).count()..];
     // A script's traceback names its frames itself.
     let is_traceback = loss.message.starts_with("Traceback") || loss.message.contains("\n    at ");

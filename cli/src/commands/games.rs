@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Deserialize)]
-struct Game {
+struct Listed {
     id: i64,
     kind: String,
     seed: u64,
@@ -73,7 +73,7 @@ struct Line {
 }
 
 impl Line {
-    fn of(game: Game, contest: &str, bot: &str) -> Option<Line> {
+    fn of(game: Listed, contest: &str, bot: &str) -> Option<Line> {
         let best = |own: bool| {
             game.seats.iter().filter(|it| (it.bot == bot) == own).min_by_key(|it| it.rank)
         };

@@ -17,7 +17,7 @@ fn replace_methods(code: &str, methods: &str) -> String {
         let end = start + code[start..].find("\n\n    def ").unwrap();
         [&code[..start], method.trim_end(), &code[end..]].concat()
     };
-    methods.split("\n\n").fold(code.to_owned(), replace)
+    methods.trim_start_matches("class Game:\n").split("\n\n").fold(code.to_owned(), replace)
 }
 
 /// A block's first line says what to do with it: `sh`, `sh fails`, `text`, or a language and a file.
@@ -47,7 +47,7 @@ fn the_tutorial_ends_with_its_game_on_a_server() {
                 &Vec::from_iter(text.lines().map(|it| it.trim_end_matches("..."))),
             ),
             ("toml", file) => drop(folder.write(file, old(file) + "\n" + text)),
-            ("python", file) if text.starts_with(' ') => {
+            ("python", file) if text.starts_with("class ") => {
                 drop(folder.write(file, replace_methods(&old(file), text)))
             }
             ("python", file) => drop(folder.write(file, text)),

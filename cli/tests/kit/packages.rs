@@ -152,7 +152,7 @@ fn a_package_has_one_sha256_however_it_is_zipped() {
         ".git/config",
     ];
     // Replays and servers name packages by it, so it can never change.
-    let expected = "GOLDEN";
+    let expected = "306597c96ef5fc112c60a677bac3aaa32fa40e2e78e8df3912b426ed49e445e6";
     for (folder, littered, separator) in
         [("", false, "/"), ("a/", true, "/"), ("Mon jeu (1)/a/", true, "/"), ("a/", false, "\\")]
     {

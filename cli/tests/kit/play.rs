@@ -34,7 +34,7 @@ fn the_report_says_why_turns_were_lost() {
             " 100,000 100% 4 (2 trap, 1 out_of_fuel, 1 bad_call)\n2 blue idle 420 37 ",
             "red (a) lost turn 2, its first trap:",
             "log: Assertion failed: Turn() != 2 && Turn() != 3 (a.cpp: IaMain: 7)",
-            "lost turn 4, its first bad_call:\nGetPacket(99) is out of range: NumPacket() is 1\nin IaMain",
+            "lost turn 4, its first bad_call:\nGetPacket(99) is out of range: NumPacket() is 1\nin far_packet (a.cpp:4)\nin IaMain (a.cpp:8)",
             "lost turn 5, its first out_of_fuel:",
             "Add --logs",
             "Add --debug for",

@@ -30,7 +30,7 @@ def play():
 
 const JAVASCRIPT: &str = "import { conveyor, random } from 'stallmanite';
 function step() { for (let n = 0; n < 200; n++); }
-function light() { step(); }
+const light = () => { step(); };
 function heavy(depth) { step(); if (depth > 1) heavy(depth - 1); }
 export function play() { light(); heavy(9); conveyor.moveBeam(random(4)); if (conveyor.turn() == 7) for (;;); }";
 

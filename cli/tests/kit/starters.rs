@@ -42,7 +42,10 @@ fn a_rust_bot_builds_and_tests_anywhere_and_its_faults_are_located() {
     let panic = "src/lib.rs:2:31: index out of bounds: the len is 2 but the index is 2";
     assert_has(
         &report,
-        &["red (Zoé.2) lost turn 2", &format!("{panic}\n    in zo_2::pick\n    in zo_2::play")],
+        &[
+            "red (Zoé.2) lost turn 2",
+            &format!("{panic}\n    in zo_2::pick (src/lib.rs:2)\n    in zo_2::play (src/lib.rs:3)"),
+        ],
     );
 }
 

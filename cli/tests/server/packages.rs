@@ -176,7 +176,7 @@ fn a_private_contests_game_is_private_and_its_text_stays_text() {
     stones.edit(
         "rules.md",
         "Take turns",
-        "<script>a</script> [b](javascript:c) ![d](images/a.png) Take turns",
+        "So <script>a</script> [b](javascript:c) ![d](images/a.png) Take turns",
     );
     stones
         .edit("game.toml", "title = \"Stones\"", "title = \"<i>Stones</i>\"")

@@ -24,7 +24,7 @@ fn a_downloaded_starter_is_the_one_that_new_writes() {
             }
         }
     }
-    for missing in ["diplomacy/cpp", "conveyor/java", "chess/rust", "common/rust"] {
+    for missing in ["diplomacy/c", "conveyor/java", "chess/rust", "common/rust"] {
         stranger.get(&format!("/starters/{missing}")).fails(404, "no such starter");
     }
 }

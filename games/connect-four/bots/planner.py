@@ -5,7 +5,11 @@ A set of cells is an integer with a bit for each, column by column, and a spare 
 
 import random
 
+from stallmanite import fuel_left
+
 WON = 1000
+# Enough fuel to finish a search that looks no further.
+SPARE = 5_000_000
 
 
 class Search:
@@ -32,7 +36,7 @@ class Search:
         wins, losses = self.threats(mine, taken), self.threats(theirs, taken)
         if wins & playable:
             return WON + depth, wins & playable
-        if depth == 0 or not playable:
+        if depth == 0 or not playable or fuel_left() < SPARE:
             return wins.bit_count() - losses.bit_count(), playable
         choice = moves = losses & playable or playable
         for x in self.order:

@@ -18,6 +18,9 @@ const COMPILE: &[&str] = &[
     // For backtraces. `lines` keeps what is the author's, and knows it by this folder.
     "-gline-tables-only",
     "-fdebug-compilation-dir=/stallmanite-bot",
+    // Merged calls to `abort` would have no line.
+    "-mllvm",
+    "-enable-tail-merge=false",
     // An endless loop or a missing `return` does what it looks like, instead of being undefined.
     "-fno-finite-loops",
     "-fno-strict-return",

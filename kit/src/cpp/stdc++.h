@@ -62,7 +62,7 @@ _LIBCPP_BEGIN_NAMESPACE_STD
 // libc++ has a __gcd of its own, for unsigned numbers alone. These go before it.
 #define STALLMANITE_GCD(Int)                  \
   inline constexpr Int __gcd(Int a, Int b) { \
-    return b == 0 ? a : __gcd(b, Int(a % b)); \
+    return b == 0 ? a : __gcd(b, (Int)(a % b)); \
   }
 STALLMANITE_GCD(short)
 STALLMANITE_GCD(int)

@@ -40,6 +40,7 @@ export async function setScene(server, slug, size, player) {
     stranger: {
       home: "/",
       rules: "/rules/diplomacy",
+      "package-rules": "/rules/salvage",
       manual: "/docs/api",
       "sign-in": "/sign-in",
       "sign-up": "/sign-up",
@@ -65,6 +66,7 @@ export async function setScene(server, slug, size, player) {
       "admin-contest": `/admin/contests/${slug}`,
       "admin-new-contest": "/admin/new-contest/conveyor",
       "admin-new-tournament": `/admin/new-tournament/${slug}`,
+      "admin-games": "/admin/games",
       "admin-tournaments": "/admin/tournaments",
       "admin-users": "/admin/users",
       "admin-queue": "/admin/queue",

@@ -13,7 +13,7 @@ pub(super) struct Legs {
     halves: Vec<u32>,
 }
 
-pub(super) struct Leg<'a> {
+pub(super) struct PackedLeg<'a> {
     pub versions: &'a [u32],
     pub games: u32,
     halves: &'a [u32],
@@ -31,17 +31,17 @@ impl Legs {
         Self { shapes: self.shapes.clone(), versions, halves: self.halves.clone() }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Leg<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = PackedLeg<'_>> {
         let (mut versions, mut halves) = (&self.versions[..], &self.halves[..]);
         self.shapes.iter().map_while(move |&(bots, games)| {
             let bots = bots as usize;
             let versions = versions.split_off(..bots)?;
-            Some(Leg { versions, games, halves: halves.split_off(..bots * (bots - 1) / 2)? })
+            Some(PackedLeg { versions, games, halves: halves.split_off(..bots * (bots - 1) / 2)? })
         })
     }
 }
 
-impl Leg<'_> {
+impl PackedLeg<'_> {
     /// Each two seats of different versions, and the half points that the first took.
     pub fn duels(&self) -> impl Iterator<Item = (usize, usize, u32)> {
         let duels = pairs(self.versions.len()).zip(self.halves);

@@ -175,8 +175,13 @@ fn take_rules(
         [] => Err(missing("game.py, game.js or game.wasm")),
         [(main, None)] => Ok((main.clone(), files[main].clone())),
         [(main, Some(language))] => {
+            let as_utf8 = |(path, bytes): File| {
+                let text = stallmanite_text::decode(&bytes).map(|text| text.as_bytes().to_vec());
+                (path, text.unwrap_or(bytes))
+            };
             // Another runtime could draw other chance, so it would be another version of the rules.
-            let script = Script::new(*language, main, others).on_first_runtime();
+            let script =
+                Script::new(*language, main, others.into_iter().map(as_utf8)).on_first_runtime();
             files.extend(script.files().iter().cloned());
             Ok((main.clone(), script.to_module()))
         }

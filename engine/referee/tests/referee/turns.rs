@@ -87,7 +87,7 @@ fn arrays_and_integers_have_separate_names_and_a_shorter_array_frees_its_room() 
 }
 
 #[test]
-fn the_wasi_clock_follows_the_turn_and_its_randomness_the_seed() {
+fn the_wasi_clock_follows_the_fuel_and_its_randomness_the_seed() {
     let reader = showing(
         r#"(func (export "IaMain")
           (drop (call $clock (i32.const 0) (i64.const 0) (i32.const 0))) (call $show (i32.load (i32.const 0)))
@@ -95,8 +95,21 @@ fn the_wasi_clock_follows_the_turn_and_its_randomness_the_seed() {
           (drop (call $fd_fdstat_get (i32.const 1) (i32.const 0))) (call $show (i32.load8_u (i32.const 0))))"#,
     );
     let mut stream = Stream::new(1, "wasi/0");
-    let expected = [0, 1, 2, 3].map(|turn| [turn * 250_000_000, stream.draw() as i32, 2]);
+    // It asks after 41 units of fuel, each of which is 50 ns of a turn's 5,000,000.
+    let expected = [1, 2, 3, 4].map(|turn| [turn * 250_000_000 + 41 * 50, stream.draw() as i32, 2]);
     assert_eq!(shown(&solo(json!({"duration": 1}), reader).1), expected);
+}
+
+#[test]
+fn under_the_first_metering_the_clock_stands_still_within_a_turn() {
+    let reader = module(
+        r#"(func (export "IaMain")
+          (drop (call $clock (i32.const 0) (i64.const 0) (i32.const 0)))
+          (call $mark (i32.load (i32.const 0)) (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0)))"#,
+    );
+    let bot = REFEREE.for_metering(1).unwrap().load(&reader).unwrap();
+    let logs = solo(json!({"duration": 1}), Entrant { name: "bot".into(), bot }).1.logs;
+    assert!(logs.iter().map(|log| log.marks[0].x).eq([0, 1, 2, 3].map(|turn| turn * 250_000_000)));
 }
 
 #[test]

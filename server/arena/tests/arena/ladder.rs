@@ -99,7 +99,7 @@ async fn diplomacy_needs_nothing_of_its_own() {
     assert!(game.seats.len() == 7 && game.seats.iter().all(|seat| seat.version == 1));
     assert_eq!(world.journals(&world.admin, game.id).await.unwrap().len(), 7);
     let id = world.start(json!({"format": "single_elimination", "table_size": 2})).await;
-    assert_eq!(world.finished(id).await.matches.len(), 3);
+    assert_eq!(world.finished(id).await.matches.len(), 4);
     world.rests().await;
     assert!(world.board().await.iter().all(|row| row.rating.games >= 4));
 }

@@ -19,7 +19,7 @@ pub enum Place {
 
 /// The table as a module has it. Each row is an address in the code section, and then its places.
 #[derive(Deserialize)]
-struct Table {
+struct Written {
     places: Vec<Place>,
     rows: Vec<Vec<usize>>,
 }
@@ -49,7 +49,7 @@ impl Translator {
     /// `None` if the module has no table that can be read, which is no reason to refuse it.
     pub fn new(module: &[u8], code_start: usize) -> Option<Translator> {
         let table = section(module).filter(|table| table.len() <= MOST_BYTES)?;
-        let Table { places, rows } = serde_json::from_slice(table).ok()?;
+        let Written { places, rows } = serde_json::from_slice(table).ok()?;
         let row = |row: Vec<usize>| {
             let (address, places) = row.split_first()?;
             Some((address.checked_add(code_start)?, places[..places.len().min(32)].to_vec()))
