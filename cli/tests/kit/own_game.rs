@@ -46,11 +46,11 @@ fn the_tutorial_ends_with_its_game_on_a_server() {
                 &printed,
                 &Vec::from_iter(text.lines().map(|it| it.trim_end_matches("..."))),
             ),
-            ("toml", file) => drop(folder.write(file, old(file) + "\n" + text)),
+            ("toml", file) => _ = folder.write(file, old(file) + "\n" + text),
             ("python", file) if text.starts_with("class ") => {
-                drop(folder.write(file, replace_methods(&old(file), text)))
+                folder.write(file, replace_methods(&old(file), text));
             }
-            ("python", file) => drop(folder.write(file, text)),
+            ("python", file) => _ = folder.write(file, text),
             other => panic!("{other:?}"),
         }
         blocks += 1;

@@ -31,6 +31,7 @@ fn causes() -> BTreeMap<String, String> {
         "../../kit",
         "../../languages",
         "../arena",
+        "../viewer",
         ".",
         "../../cli",
     ];
