@@ -42,7 +42,10 @@ fn the_report_says_why_turns_were_lost() {
     );
     assert!(!report.contains("lost turn 3"));
     let debugged = folder.run("play a.cpp --debug --set duration=2").succeeds();
-    assert_has(&debugged, &["in GetPacket(int)\n    in far_packet() (a.cpp:4)\n    in IaMain (a.cpp:8)"]);
+    assert_has(
+        &debugged,
+        &["in GetPacket(int)\n    in far_packet() (a.cpp:4)\n    in IaMain (a.cpp:8)"],
+    );
 }
 
 #[test]
