@@ -209,7 +209,7 @@ for (const [login, options] of Object.entries({
     assert.equal(await page.evaluate(() => document.activeElement.id), "hide-problems");
     await page.focus("#tab-game");
     const faults = [];
-    for (const panel of ["game", "rules", "api", "versions", "help"]) {
+    for (const panel of ["game", "profile", "rules", "api", "versions", "help"]) {
       assert.ok(await page.isVisible(`#${panel}`));
       faults.push(...(await accessibilityFindings(page)));
       await page.keyboard.press("ArrowRight");

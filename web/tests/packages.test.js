@@ -128,7 +128,8 @@ test("the editor opens on an example's own starter and rules, and counts its fue
   await page.getByRole("tab", { name: "Fuel" }).click();
   await page.getByRole("button", { name: "Run and count the fuel" }).click();
   await page.locator("#profile-table tbody tr").first().waitFor();
-  assert.equal(await ran(page), "finished");
   assert.equal(await page.locator("#profile-table tbody th").first().textContent(), "think (bot.py:1)");
-  assert.deepEqual([await accessibilityFindings(page), errors], [[], []]);
+  assert.deepEqual(await accessibilityFindings(page), []);
+  await page.click("#tab-game");
+  assert.deepEqual([await ran(page), errors], ["finished", []]);
 });
