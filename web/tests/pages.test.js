@@ -44,6 +44,7 @@ for (const [look, options] of Object.entries(looks)) {
         if (page.url() !== server.url + address) found.push(`led to ${page.url()}`);
         if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) found.push("scrolls sideways");
         if (await page.evaluate(tablesCollide)) found.push("a bracket's tables overlap or are cut off");
+        found.push(...(await page.evaluate(findBrokenWords)).map((word) => `breaks "${word}"`));
         found.push(...((await page.content()).match(/⟦.*?⟧/g) ?? []));
         faults.push(...found.map((fault) => `${name}: ${fault}`));
       }

@@ -19,7 +19,7 @@ try {
   await server.signUp("organiser", { admin: true });
   const scene = await setScene(server, "spring", Number(bots), await server.signUp("player"));
   for (const name of ["editor", "milestones", "team"]) scene.player[name] = `/contests/spring/${name}`;
-  for (const name of ["people", "marks", "copies", "announcements", "rulings", "hand-ins", "removed", "afterwards"]) {
+  for (const name of ["people", "marks", "copies", "announcements", "rulings", "removed", "afterwards"]) {
     scene.organiser[`admin-${name}`] = `/admin/contests/spring/${name}`;
   }
   const [{ page: light }, { page: dark }] = [await openPage(chromium, { reducedMotion: "reduce" }), await openFirefoxPage(firefox)];

@@ -37,8 +37,17 @@ test("view refuses a file that is no sound replay, and says why", () => {
   assertRefused(["absent.replay"], /cannot read absent\.replay/);
 });
 
-test("view names a bot that is missing or did not play, and a port that is taken", async () => {
-  assertRefused(["conveyor.replay", "house:idle"], /add chatty, which played/);
+test("view gives a bot's logs without its rival's module", async () => {
+  writeFileSync(file("mine.py"), 'def play():\n    print("thinking")\n');
+  play("rivals.replay", "--seed 1 --set duration=10 mine.py chatty");
+  const journals = async (...bots) => (await fetch(`${await view("rivals.replay", ...bots)}journals`)).json();
+  const [mine, both] = [await journals("mine.py"), await journals("mine.py", "chatty")];
+  assert.match(JSON.stringify(mine), /thinking/);
+  assert.ok(mine.length < both.length);
+  assert.deepEqual(mine, both.slice(0, mine.length));
+});
+
+test("view names a bot that did not play, and a port that is taken", async () => {
   assertRefused(["conveyor.replay", "chatty", "house:save-all"], /save-all did not play in this game/);
   const { port } = new URL(await view("conveyor.replay"));
   assertRefused(["conveyor.replay", "--port", port], new RegExp(`cannot serve on port ${port}`));

@@ -1,3 +1,4 @@
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -10,6 +11,10 @@ use crate::{Description, Limits, RuleSettings, SettingError, Versions};
 /// A game with all its settings, defaults filled in. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings(Arc<Resolved>);
+
+// As released. Settings never change, so a panic cannot leave them half changed.
+impl UnwindSafe for Settings {}
+impl RefUnwindSafe for Settings {}
 
 #[derive(Debug, PartialEq, Eq)]
 struct Resolved {

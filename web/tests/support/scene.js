@@ -64,6 +64,7 @@ export async function setScene(server, slug, size, player) {
       "stage-hidden": `/tournaments/${hidden.id}/stage`,
       admin: "/admin",
       "admin-contest": `/admin/contests/${slug}`,
+      "admin-hand-ins": `/admin/contests/${slug}/hand-ins`,
       "admin-new-contest": "/admin/new-contest/conveyor",
       "admin-new-tournament": `/admin/new-tournament/${slug}`,
       "admin-games": "/admin/games",

@@ -64,10 +64,10 @@ pub enum Change {
     Tournament { contest: String, id: i64 },
     /// A trial or a challenge ended.
     Match { contest: String, id: i64 },
-    /// A hand-in has arrived, or has its verdict.
-    HandIn { contest: String, id: i64 },
     /// The queue or its workers. Only admins hear of it.
     Queue,
     /// Some changes were missed: anything may have changed.
     Missed,
+    /// A hand-in has arrived, or has its verdict.
+    HandIn { contest: String, id: i64 },
 }
