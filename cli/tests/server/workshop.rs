@@ -191,6 +191,7 @@ fn a_run_plays_the_game_of_the_command_line_and_changes_nothing() {
     );
     start(&ann, draft().text("opponents", "a,b,c,d")).fails(422, "at most 3");
     start(&ann, draft().text("seed", "-1")).fails(422, "seed");
+    assert_eq!(ann.get(&format!("/runs/{id}?wait=31")).fails(422, "at most 30")["field"], "wait");
     assert_eq!(ann.get("/contests/cup/leaderboard").is(200), before);
     assert_eq!(ann.list("/contests/cup/games"), [] as [Value; 0]);
 

@@ -19,8 +19,6 @@ use crate::{
 
 /// How many of one account's runs are kept, besides those still to be played.
 const KEPT_RUNS: i64 = 100;
-/// The most that a reader may wait for a run's end.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(sqlx::FromRow)]
 struct RunRow {
@@ -93,6 +91,11 @@ impl RunRow {
     }
 }
 
+impl Run {
+    /// The longest that one request waits for a run's end.
+    pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
+}
+
 impl Arena {
     /// Queues a run, and gives its id. For anyone who has joined the contest, at any time.
     pub async fn start_run(&self, caller: &Caller, slug: &str, new: NewRun) -> Result<i64> {
@@ -151,7 +154,7 @@ impl Arena {
                 RunRow::visible(&mut *self.connection().await?, caller, id).await?;
             let waited = started.elapsed();
             if row.ended_at.is_some()
-                || waited >= wait.min(LONGEST_WAIT)
+                || waited >= wait.min(Run::LONGEST_WAIT)
                 || self.0.closing.is_cancelled()
             {
                 return row.show(id, &contest);

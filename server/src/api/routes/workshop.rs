@@ -59,6 +59,7 @@ struct QueuedRun {
 #[serde(deny_unknown_fields)]
 struct Patience {
     /// How long to wait for the run's end before answering, in seconds, up to 30. Default: 0.
+    #[param(maximum = 30)]
     wait: Option<u32>,
 }
 
@@ -132,8 +133,11 @@ async fn show_run(
     Query(Patience { wait }): Query<Patience>,
     headers: HeaderMap,
 ) -> Result<Json<Run>> {
-    let mut run =
-        arena.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
+    let wait = Duration::from_secs(wait.unwrap_or(0).into());
+    if wait > Run::LONGEST_WAIT {
+        return Err(invalid("wait", format!("must be at most {}", Run::LONGEST_WAIT.as_secs())));
+    }
+    let mut run = arena.run_by_id(&caller, id, wait).await?;
     if let Some(wording) = Wording::of(&headers) {
         run.refusal = run.refusal.map(|cause| wording.cause(cause));
     }
