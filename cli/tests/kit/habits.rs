@@ -50,6 +50,34 @@ fn the_one_header_has_its_extensions_and_cpp20() {
 }
 
 #[test]
+fn streams_link_dates_money_and_wide_numbers_only_for_a_bot_that_uses_them() {
+    let folder = Folder::new();
+    let size_of = |body: &str, log: &str| {
+        let head = "#include <bits/stdc++.h>\n#include \"ia_user.h\"\nusing namespace std;";
+        let turn = format!("tm day = {{}}; day.tm_year = 105; double n = 0; {body}");
+        folder.write("a.cpp", format!("{head}\nvoid IaMain() {{ {turn} }}"));
+        folder.run("build a.cpp").succeeds();
+        assert_eq!(first_log(&play(&folder, "a.wasm --set duration=1")), log);
+        std::fs::metadata(folder.path("a.wasm")).unwrap().len()
+    };
+    let plain = size_of(r#"istringstream("1.5") >> n; cout << setw(4) << n << flush;"#, " 1.5");
+    for (body, log) in [
+        (r#"cout << put_time(&day, "%Y") << flush;"#, "2005"),
+        (
+            r#"istringstream in("07"); in >> get_time(&day, "%d"); cout << day.tm_mday << flush;"#,
+            "7",
+        ),
+        ("cout << put_money(12.0L) << flush;", "12"),
+        (
+            "wostringstream out; out << 2.5; wistringstream(out.str()) >> n; cout << n << flush;",
+            "2.5",
+        ),
+    ] {
+        assert!(size_of(body, log) > plain + 80_000, "{body}");
+    }
+}
+
+#[test]
 fn a_source_that_cpp20_refuses_is_built_as_cpp17() {
     let code =
         "#include \"ia_user.h\"\nint concept = 4;\nvoid IaMain() { printf(\"%d\", concept); }";

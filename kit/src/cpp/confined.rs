@@ -115,6 +115,10 @@ impl Session<'_> {
 impl Tools for Session<'_> {
     type Error = BuilderError;
 
+    fn folder(&self) -> &Path {
+        self.scratch
+    }
+
     fn prelude(&self) -> Option<PathBuf> {
         Some(self.toolchain.prebuilt.join("prelude.pch"))
     }

@@ -16,6 +16,9 @@ pub(super) const PRELUDE: (&str, &str) = ("before-bot.h", include_str!("prelude.
 const C_HEADER: &str = include_str!("c_header.h");
 pub(super) const C_CALLS: (&str, &str) = ("c-calls.cpp", include_str!("c_calls.cpp"));
 
+/// What a bot links in place of the parts of the streams that it cannot call.
+pub(super) const RARE_FACETS: (&str, &str) = ("rare-facets.c", include_str!("rare_facets.c"));
+
 /// The games' rules, which `scripts/build-cpp-rules` compiles. The linker keeps what a bot calls.
 pub(super) const RULES: (&str, &[u8]) =
     ("rules.o", include_bytes!("../../../bot-sdk/cpp-rules/rules.o"));
@@ -57,8 +60,10 @@ pub(crate) fn for_starter(files: &[File]) -> Vec<File> {
 
 /// All else that goes in the compiler's folder.
 pub(super) fn stand_ins() -> Vec<File> {
-    let texts =
-        STAND_INS.into_iter().chain([PRELUDE, C_CALLS]).map(|(n, text)| (n, text.as_bytes()));
+    let texts = STAND_INS
+        .into_iter()
+        .chain([PRELUDE, C_CALLS, RARE_FACETS])
+        .map(|(n, text)| (n, text.as_bytes()));
     let mut files: Vec<File> =
         texts.chain([RULES]).map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
     // In a C bot's folder, the C header has this one's name.

@@ -80,6 +80,10 @@ struct Own<'a> {
 impl Tools for Own<'_> {
     type Error = BuildError;
 
+    fn folder(&self) -> &Path {
+        self.folder
+    }
+
     fn prelude(&self) -> Option<PathBuf> {
         let prelude = self.prelude.as_ref()?;
         if !prelude.path.exists() {

@@ -1,10 +1,11 @@
 //! The steps from a unit's copies to a module, whether or not the tools are confined.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::clang::{C_STANDARD, MODERN, OLDER, OLDEST};
-use super::headers::{C_CALLS, PRELUDE, RULES};
+use super::headers::{C_CALLS, PRELUDE, RARE_FACETS, RULES};
 use super::unit::Unit;
 use super::{diagnostics, text};
 use crate::builder::Ran;
@@ -17,6 +18,7 @@ pub(super) const MODULE: &str = "bot.wasm";
 pub(super) trait Tools {
     type Error;
 
+    fn folder(&self) -> &Path;
     /// The prelude, precompiled for the modern standard.
     fn prelude(&self) -> Option<PathBuf>;
     fn compile(&self, standard: &str, arguments: Vec<OsString>) -> Result<Ran, Self::Error>;
@@ -60,6 +62,12 @@ pub(super) fn follow<T: Tools>(unit: &Unit, home: &Path, tools: &T) -> Result<Ou
         has_main = true;
         objects.push(object(&source));
     }
+    if has_all && has_only_plain_streams(tools.folder(), &objects[alone - 1..]) {
+        let arguments = arguments(vec!["-xc".into()], RARE_FACETS.0, home);
+        if succeeds(tools.compile(C_STANDARD, arguments)?) {
+            objects.push(object(RARE_FACETS.0));
+        }
+    }
     let is_whole = has_all && succeeds(tools.link(objects.clone())?);
     // What lies beside a bot that is whole in one file may be no part of it.
     let is_partial = !is_whole
@@ -72,6 +80,18 @@ pub(super) fn follow<T: Tools>(unit: &Unit, home: &Path, tools: &T) -> Result<Ou
 /// The linked module, with lines in place of DWARF.
 pub(super) fn finish(unit: &Unit, module: Vec<u8>) -> Vec<u8> {
     lines::attach(module, |file| unit.own_name(file))
+}
+
+/// Whether the objects use streams, and name no symbol that leads to one of the [`RARE_FACETS`].
+fn has_only_plain_streams(folder: &Path, objects: &[OsString]) -> bool {
+    let read = objects.iter().map(|object| fs::read(folder.join(object)));
+    read.collect::<Result<Vec<_>, _>>().is_ok_and(|objects| {
+        let objects = objects.concat();
+        let symbols = String::from_utf8_lossy(&objects);
+        let has_any = |parts: &[&str]| parts.iter().any(|part| symbols.contains(part));
+        has_any(&["basic_ostream", "basic_istream", "ios_base"])
+            && !has_any(&["money_get", "money_put", "time_get", "time_put", "char_traitsIw"])
+    })
 }
 
 fn object(source: &str) -> OsString {

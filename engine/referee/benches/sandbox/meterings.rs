@@ -16,12 +16,23 @@ const NEW: &str = r#"int *volatile last;
     extern "C" void IaMain() { while (true) last = new int[1000]; }"#;
 const IOSTREAM: &str = r#"#include <iostream>
     extern "C" void IaMain() { std::cout << 1.5 << std::endl; }"#;
+const RARE_FACETS: &str = include_str!("../../../../kit/src/cpp/rare_facets.c");
 
 pub fn compare(referee: &Referee) {
+    let (whole, trimmed) = (clang(IOSTREAM), clang(&format!("{RARE_FACETS}{IOSTREAM}")));
+    for (what, second) in [("linked whole", &whole), ("without its rare facets", &trimmed)] {
+        report(
+            &format!("compiling a bot with iostream, {what}, of {} KB", second.len() / 1000),
+            9,
+            |at| {
+                referee.for_metering(at as u32 + 1).unwrap().load([&whole, second][at]).unwrap();
+            },
+        );
+    }
     let house = |name| std::fs::read(format!("{MODULES}/{name}.wasm")).unwrap();
     for (name, module, seats, games) in [
         ("four save-all", house("save-all"), 4, 500),
-        ("four perfectionist", house("perfectionist"), 4, 7),
+        ("four perfectionist", house("perfectionist"), 4, 15),
         ("an endless loop", wat::parse_str(SPIN).unwrap(), 1, 1),
         ("an endless loop of new", clang(NEW), 1, 1),
         ("touching 32 MiB and crashing", wat::parse_str(TOUCHER).unwrap(), 1, 1),
@@ -37,10 +48,6 @@ pub fn compare(referee: &Referee) {
             referee.play(&fixtures[at]).unwrap();
         });
     }
-    let module = clang(IOSTREAM);
-    report(&format!("compiling a bot of {} KB with iostream", module.len() / 1000), 5, |at| {
-        referee.for_metering(at as u32 + 1).unwrap().load(&module).unwrap();
-    });
 }
 
 /// `work` is given 0 for the first metering and 1 for the second, in turn.
