@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
-use stallmanite_cause::cause;
+use stallmanite_cause::{Cause, cause};
 use stallmanite_referee::Journal;
 
 use super::play::{Report, RunJob};
@@ -19,6 +19,8 @@ use crate::{
 
 /// How many of one account's runs are kept, besides those still to be played.
 const KEPT_RUNS: i64 = 100;
+/// The most that a reader may wait for a run's end.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(sqlx::FromRow)]
 struct RunRow {
@@ -91,11 +93,6 @@ impl RunRow {
     }
 }
 
-impl Run {
-    /// The longest that one request waits for a run's end.
-    pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
-}
-
 impl Arena {
     /// Queues a run, and gives its id. For anyone who has joined the contest, at any time.
     pub async fn start_run(&self, caller: &Caller, slug: &str, new: NewRun) -> Result<i64> {
@@ -148,15 +145,16 @@ impl Arena {
 
     /// One run, as soon as it has ended or `wait` has passed. For its owner's team and staff.
     pub async fn run_by_id(&self, caller: &Caller, id: i64, wait: Duration) -> Result<Run> {
+        if wait > LONGEST_WAIT {
+            let cause = Cause::verbatim(format!("must be at most {}", LONGEST_WAIT.as_secs()));
+            return Err(Error::invalid("wait", cause));
+        }
         let started = Instant::now();
         loop {
             let (row, contest) =
                 RunRow::visible(&mut *self.connection().await?, caller, id).await?;
             let waited = started.elapsed();
-            if row.ended_at.is_some()
-                || waited >= wait.min(Run::LONGEST_WAIT)
-                || self.0.closing.is_cancelled()
-            {
+            if row.ended_at.is_some() || waited >= wait || self.0.closing.is_cancelled() {
                 return row.show(id, &contest);
             }
             // Most runs end within a second, and are worth asking about often.

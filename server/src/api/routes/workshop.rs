@@ -133,11 +133,8 @@ async fn show_run(
     Query(Patience { wait }): Query<Patience>,
     headers: HeaderMap,
 ) -> Result<Json<Run>> {
-    let wait = Duration::from_secs(wait.unwrap_or(0).into());
-    if wait > Run::LONGEST_WAIT {
-        return Err(invalid("wait", format!("must be at most {}", Run::LONGEST_WAIT.as_secs())));
-    }
-    let mut run = arena.run_by_id(&caller, id, wait).await?;
+    let mut run =
+        arena.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
     if let Some(wording) = Wording::of(&headers) {
         run.refusal = run.refusal.map(|cause| wording.cause(cause));
     }
