@@ -17,6 +17,6 @@ mod work;
 pub use database::Database;
 pub use logs::LogFormat;
 pub use process::open_arena;
-pub use serve::{ServeExtras, ServeOptions, serve, serve_with};
+pub use serve::{ServeOptions, serve};
 pub use sign_on::SignOnOptions;
 pub use work::{WorkOptions, work};

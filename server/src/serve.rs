@@ -23,29 +23,18 @@ pub struct ServeOptions {
     /// How many reverse proxies add to `X-Forwarded-For` on the way here. With 0 it is ignored.
     pub trusted_proxies: usize,
     pub log_format: LogFormat,
-}
-
-/// The options that a server can do without.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct ServeExtras {
     pub sign_on: Option<SignOnOptions>,
 }
 
-/// [`serve_with`] no extras.
-pub fn serve(options: &ServeOptions) -> anyhow::Result<()> {
-    serve_with(options, &ServeExtras::default())
-}
-
 /// Runs the site, the API and the game workers until SIGTERM or Ctrl-C.
-pub fn serve_with(options: &ServeOptions, extras: &ServeExtras) -> anyhow::Result<()> {
+pub fn serve(options: &ServeOptions) -> anyhow::Result<()> {
     // Before the first start spends the admin's password.
-    extras.sign_on.as_ref().map(SignOnOptions::provider).transpose()?;
+    options.sign_on.as_ref().map(SignOnOptions::provider).transpose()?;
     let process = Process::start(options.log_format)?;
     // The folder before the port: of two servers started alike, that is the clash that matters.
     let database = Database::serve(&options.data_dir)?;
     let listener = process.listen(&options.listen)?;
-    let served = process.runtime.block_on(run(&process, listener, &database, options, extras));
+    let served = process.runtime.block_on(run(&process, listener, &database, options));
     process.end(database);
     served
 }
@@ -55,7 +44,6 @@ async fn run(
     listener: TcpListener,
     database: &Database,
     options: &ServeOptions,
-    extras: &ServeExtras,
 ) -> anyhow::Result<()> {
     let metrics = health::record_metrics()?;
     let cache_dir = options.data_dir.join("compiled");
@@ -69,7 +57,7 @@ async fn run(
     announce(&welcome(&listener, database, options, admin)?);
 
     let mut site = stallmanite_site::router(arena.clone());
-    if let Some(sign_on) = &extras.sign_on {
+    if let Some(sign_on) = &options.sign_on {
         site = sign_on.install(&arena, site)?;
     }
     let routes =

@@ -7,7 +7,6 @@ use stallmanite_site::Provider;
 
 /// An OpenID provider, and this server's registration there.
 #[derive(Clone, Default)]
-#[non_exhaustive]
 pub struct SignOnOptions {
     pub issuer: String,
     pub client_id: String,

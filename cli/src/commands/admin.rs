@@ -1,7 +1,7 @@
 //! `stallmanite admin`.
 
 use anyhow::anyhow;
-use stallmanite_arena::{Arena, Caller, Error, PasswordReset, UserChanges};
+use stallmanite_arena::{AccountChanges, Arena, Caller, Error, PasswordReset};
 use stallmanite_server::{Database, open_arena};
 
 use super::serve::DataDir;
@@ -52,8 +52,8 @@ impl Action {
                 Ok(format!("login:    {}\npassword: {}", new.login, new.password))
             }
             Self::MakeAdmin { login } => {
-                let changes = UserChanges { admin: Some(true), ..UserChanges::default() };
-                let user = arena.update_user(&operator, login, changes).await?;
+                let changes = AccountChanges { admin: Some(true), ..AccountChanges::default() };
+                let user = arena.update_account(&operator, login, changes).await?;
                 Ok(format!("{} is now an admin", user.login))
             }
         }

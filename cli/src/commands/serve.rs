@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use stallmanite_server::{LogFormat, ServeExtras, ServeOptions, SignOnOptions};
+use stallmanite_server::{LogFormat, ServeOptions, SignOnOptions};
 
 /// Run the site, the API and the game workers
 ///
@@ -82,8 +82,6 @@ impl SignOn {
 pub(super) const MAX_WORKERS: i64 = 1024;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut extras = ServeExtras::default();
-    extras.sign_on = args.sign_on.options();
     let options = ServeOptions {
         listen: args.listen,
         data_dir: args.data_dir.path()?,
@@ -92,8 +90,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         admin_token: env::var("STALLMANITE_ADMIN_TOKEN").ok(),
         trusted_proxies: args.trusted_proxies.into(),
         log_format: args.log.log_format,
+        sign_on: args.sign_on.options(),
     };
-    stallmanite_server::serve_with(&options, &extras)
+    stallmanite_server::serve(&options)
 }
 
 pub(super) fn workers_or_cores(workers: Option<u16>) -> usize {

@@ -41,7 +41,7 @@ impl Caller {
 
     /// The same caller, with the reason to record for the rulings that they make.
     pub fn because(self, reason: Option<String>) -> Self {
-        Self(self.0.map(|user| Identity { reason, ..user }))
+        Self(self.0.map(|user| Identity { reason: reason.or(user.reason), ..user }))
     }
 
     /// The room in front of this caller's screen: it can see the same contests, and of them only

@@ -1,7 +1,6 @@
 //! Tells every server what changed, through PostgreSQL's notifications.
 
 use std::collections::HashMap;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -34,10 +33,6 @@ pub struct Subscription {
     /// For each contest heard of: whether the caller is its staff, or `None` if they cannot see it.
     places: HashMap<String, Option<bool>>,
 }
-
-// As released. It only reads through its arena, so a panic leaves nothing half changed.
-impl UnwindSafe for Subscription {}
-impl RefUnwindSafe for Subscription {}
 
 impl Subscription {
     /// The next change, or `None` once the arena is stopping. Dropping the future loses nothing.

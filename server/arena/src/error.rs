@@ -12,7 +12,6 @@ type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a call was refused. The text is written for the caller, and tells nothing of the host.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     #[error("sign in first, or send the header `Authorization: Bearer TOKEN`")]
     SignInRequired,

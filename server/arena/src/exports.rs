@@ -56,14 +56,9 @@ impl Arena {
         self.csv(&contest, header, rows.collect()).await
     }
 
-    /// [`Self::sources_zip_chunks`], whole in memory.
-    pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
-        self.sources_zip_chunks(caller, slug).await?.whole().await
-    }
-
     /// What each bot handed in by its deadline, as `LOGIN/BOT-vN.wasm` and the files under
     /// `LOGIN/BOT-vN/`, listed in `index.csv`. It waits for the hand-ins that are still being checked. For staff.
-    pub async fn sources_zip_chunks(&self, caller: &Caller, slug: &str) -> Result<Chunks> {
+    pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Chunks> {
         let (now, contest) =
             (Utc::now(), Access::for_staff(&mut *self.connection().await?, caller, slug).await?);
         self.all_checked(&contest, now).await?;

@@ -40,7 +40,6 @@ mod workshop;
 
 pub use accounts::SESSION_DAYS;
 pub use arena::{Arena, Options};
-pub use bots::Renaming;
 pub use caller::Caller;
 pub use changes::Subscription;
 pub use error::{Error, ErrorKind, Result};

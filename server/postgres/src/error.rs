@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 
 /// Why the private PostgreSQL is not running. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// No usable binaries were found.
     #[error(

@@ -66,7 +66,7 @@ impl Download {
 
     /// A contest's hand-ins.
     pub async fn sources(arena: &Arena, caller: &Caller, slug: &str) -> Result<Self, Error> {
-        Ok(Self::zip(&format!("{slug}-sources"), arena.sources_zip_chunks(caller, slug).await?))
+        Ok(Self::zip(&format!("{slug}-sources"), arena.sources_zip(caller, slug).await?))
     }
 }
 

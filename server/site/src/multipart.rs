@@ -5,7 +5,6 @@ use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::StatusCode;
 
 /// One field of a form.
-#[non_exhaustive]
 pub struct Part {
     /// The field's name.
     pub field: String,
@@ -16,7 +15,6 @@ pub struct Part {
 }
 
 /// Why a form was not read.
-#[non_exhaustive]
 pub enum FormError {
     /// The body is of another type.
     NotAForm,

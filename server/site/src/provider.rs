@@ -147,9 +147,8 @@ impl Provider {
         let nonce = Nonce::new(attempt.derive("nonce/"));
         let claims = id_token.claims(&client.id_token_verifier(), &nonce).map_err(refused)?;
 
-        let mut person = Vouched::default();
-        person.issuer = claims.issuer().to_string();
-        person.subject = claims.subject().to_string();
+        let (issuer, subject) = (claims.issuer().to_string(), claims.subject().to_string());
+        let mut person = Vouched { issuer, subject, ..Vouched::default() };
         macro_rules! describe {
             ($claims:expr) => {
                 person.email = $claims.email().map(|email| email.to_string());

@@ -29,7 +29,6 @@ pub(crate) fn from_another_site(headers: &HeaderMap) -> bool {
 
 /// A request has the session's cookie and a token, but not that session's.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Forged;
 
 /// The token of the session that a request to the API acts in, if any.

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Announcement, Archive, Arena, Caller, ContestDetails, Error, Game, GamesOf,
-    LeaderboardRowDetails, Page, Paging, TournamentDetails, TournamentView,
+    Announcement, Archive, Arena, Caller, Contest, Error, Game, GamesOf, LeaderboardRow, Page,
+    Paging, Tournament, TournamentView,
 };
 use stallmanite_referee::Digest;
 
@@ -24,9 +24,9 @@ const OTHER_GAMES: u32 = 100;
 #[template(path = "static_site/index.html")]
 struct Index<'a> {
     v: &'a Context,
-    contest: &'a ContestDetails,
+    contest: &'a Contest,
     announcements: Vec<Announcement>,
-    board: Vec<LeaderboardRowDetails>,
+    board: Vec<LeaderboardRow>,
     tournaments: Vec<TournamentView>,
     games: Vec<Game>,
 }
@@ -35,8 +35,8 @@ struct Index<'a> {
 #[template(path = "static_site/tournament.html")]
 struct TournamentPage<'a> {
     v: &'a Context,
-    contest: &'a ContestDetails,
-    tournament: &'a TournamentDetails,
+    contest: &'a Contest,
+    tournament: &'a Tournament,
     games: Vec<Game>,
 }
 
@@ -44,7 +44,7 @@ struct TournamentPage<'a> {
 #[template(path = "static_site/game.html")]
 struct GamePage<'a> {
     v: &'a Context,
-    contest: &'a ContestDetails,
+    contest: &'a Contest,
     game: &'a Game,
 }
 
@@ -54,7 +54,7 @@ fn fault(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
 
 struct Export<'a> {
     v: &'a Context,
-    contest: &'a ContestDetails,
+    contest: &'a Contest,
     archive: Archive,
     games: usize,
     game_bytes: usize,
@@ -130,7 +130,7 @@ async fn export(mut context: Context, slug: &str) -> Result<Download, Error> {
 async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archive, Error> {
     let slug = slug.as_str();
     let (v, arena, caller) = (&context, &context.arena, &context.caller);
-    let contest = &arena.contest_details(caller, slug).await?;
+    let contest = &arena.contest(caller, slug).await?;
     let mut export =
         Export { v, contest, archive, games: 0, game_bytes: 0, packages: HashSet::new() };
     for (path, bytes) in assets::looks().into_iter().chain(stallmanite_viewer::files()) {
@@ -152,7 +152,7 @@ async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archiv
         arena.games(caller, GamesOf::Contest(slug), &Paging::first(OTHER_GAMES)).await?;
     others.items.retain(|game| game.tournament_id.is_none());
     let games = export.add_games(others.items).await?;
-    let rows = |paging| async move { arena.rated_first(caller, slug, &paging).await };
+    let rows = |paging| async move { arena.leaderboard(caller, slug, &paging).await };
     let board = gather(usize::MAX, rows).await?;
     let announcements = arena.announcements(caller, slug, &Paging::first(1000)).await?.items;
     let index = html(Index { v, contest, announcements, board, tournaments, games })?;

@@ -1,7 +1,6 @@
 //! The parts of the OpenAPI document that no one handler states.
 
 use serde_json::{Value, json};
-use stallmanite_arena::ContestOptions;
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
@@ -45,11 +44,6 @@ pub(super) fn complete(described: OpenApi) -> Value {
     document["components"]["securitySchemes"]["token"] =
         json!({"type": "http", "scheme": "bearer"});
 
-    // The released type cannot take the field, so the answers that hold it add it.
-    document["components"]["schemas"]["Standing"]["properties"]["disqualified"] =
-        json!({"type": "boolean", "description": "The bot has been disqualified."});
-    super::reason::describe(&mut document["components"]["schemas"]);
-    add_late_fields(&mut document["components"]["schemas"]);
     widen_unsigned(&mut document["components"]["schemas"]);
     let schemas = document["components"]["schemas"].clone();
     let mut shared = json!({});
@@ -80,27 +74,6 @@ pub(super) fn complete(described: OpenApi) -> Value {
     }
     document["components"]["responses"] = shared;
     document
-}
-
-/// The fields that JSON has in the schemas of types that cannot grow.
-fn add_late_fields(schemas: &mut Value) {
-    let options = json!(ContestOptions::schema());
-    for (name, field) in options["properties"].as_object().into_iter().flatten() {
-        schemas["NewContest"]["properties"][name] = field.clone();
-        schemas["ContestChanges"]["properties"][name] = field.clone();
-    }
-    for name in ["team", "members"] {
-        let mut field = schemas["Authors"]["properties"][name].clone();
-        field["description"] = "In a tournament's own standings, as on the leaderboard.".into();
-        schemas["Standing"]["properties"][name] = field;
-    }
-    let findings = json!(stallmanite_arena::TrialFindings::schema());
-    for (schema, name) in [("Version", "benched"), ("Trial", "stopped_after")] {
-        schemas[schema]["properties"][name] = findings["properties"][name].clone();
-    }
-    let about = "Who sent it: one of its team, or staff. Blank where the contest hides owners.";
-    schemas["Version"]["properties"]["uploaded_by"] =
-        json!({"type": "string", "description": about});
 }
 
 /// utoipa calls a `u32` an `int32` from 0 up, which leaves out half of its range.

@@ -9,9 +9,10 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use utoipa::{IntoParams, ToSchema};
 
 use super::error::{ApiError, Result, invalid};
 
@@ -23,6 +24,15 @@ pub(super) struct Json<T>(pub T);
 
 /// The body of a request that takes none. A field there was meant to do something, so it is refused.
 pub(super) struct NoFields;
+
+/// A request that has nothing but a reason.
+#[derive(Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Reason {
+    /// Why, for the list of rulings.
+    pub reason: Option<String>,
+}
 
 pub(super) struct Path<T>(pub T);
 
@@ -108,7 +118,7 @@ pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     }
 }
 
-pub(super) fn from_fields<T: DeserializeOwned>(object: Value) -> Result<T> {
+fn from_fields<T: DeserializeOwned>(object: Value) -> Result<T> {
     serde_path_to_error::deserialize(object).map_err(name_the_field)
 }
 

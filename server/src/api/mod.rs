@@ -8,7 +8,6 @@ mod error;
 mod extract;
 mod form;
 mod list;
-mod reason;
 mod routes;
 
 use axum::Router;

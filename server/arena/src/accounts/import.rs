@@ -12,21 +12,10 @@ use crate::arena::blocking;
 use crate::caller::HOUSE_ID;
 use crate::{
     Arena, Caller, ClassImport, ColumnRole, Error, ImportOptions, ImportedUser,
-    ImportedUserDetails, MAX_CLASS_LIST_BYTES, Result, chance, course, text,
+    MAX_CLASS_LIST_BYTES, Result, chance, course, text,
 };
 
 impl Arena {
-    /// [`Self::import_class`] with every choice left to the list's titles.
-    pub async fn import_users(&self, caller: &Caller, csv: &[u8]) -> Result<Vec<ImportedUser>> {
-        let accounts = self.import_class(caller, csv, &ImportOptions::default()).await?.accounts?;
-        let imported = |account: ImportedUserDetails| ImportedUser {
-            login: account.login,
-            real_name: account.real_name,
-            password: account.password.unwrap_or_default(),
-        };
-        Ok(accounts.into_iter().map(imported).collect())
-    }
-
     /// Makes an account for each row of a class list in CSV or .xlsx, or none at all. The first
     /// passwords are shown this once. For admins.
     pub async fn import_class(
@@ -63,7 +52,7 @@ impl Arena {
         pupils: &[Pupil],
         contest: Option<&Access>,
         options: &ImportOptions,
-    ) -> Result<Vec<ImportedUserDetails>> {
+    ) -> Result<Vec<ImportedUser>> {
         // A rehearsal finds every refusal before a thousand passwords are hashed.
         let mut tx = self.begin().await?;
         let sign_on = self.sign_on_policy().provider.is_some();
@@ -102,7 +91,7 @@ async fn plan(
     pupils: &[Pupil],
     may_exist: bool,
     sign_on: bool,
-) -> Result<Vec<ImportedUserDetails>> {
+) -> Result<Vec<ImportedUser>> {
     let known =
         sqlx::query_as("SELECT login, email FROM users WHERE deleted_at IS NULL AND id <> $1");
     let known: Vec<(String, Option<String>)> = known.bind(HOUSE_ID).fetch_all(db).await?;
@@ -145,7 +134,7 @@ async fn plan(
             Some(own) if own.is_some() || sign_on => Option::clone(own),
             _ => pupil.email.clone(),
         };
-        Ok(ImportedUserDetails {
+        Ok(ImportedUser {
             existing: email_of.contains_key(&login),
             login,
             real_name: pupil.real_name.clone(),
@@ -162,7 +151,7 @@ async fn plan(
 async fn store(
     db: &mut PgConnection,
     pupils: &[Pupil],
-    accounts: &[ImportedUserDetails],
+    accounts: &[ImportedUser],
     hashes: &[Option<String>],
     contest: Option<&Access>,
 ) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{passwords, tokens};
 use crate::caller::{ADMIN_ID, HOUSE_ID};
 use crate::{
     AccountChanges, Arena, Caller, Credentials, Error, Page, Paging, Result, ServerSettings,
-    SignedIn, TokenKind, User, UserChanges, UserDetails, bots, text,
+    SignedIn, TokenKind, User, bots, text,
 };
 
 pub(super) const LONGEST_REAL_NAME: usize = 200;
@@ -80,44 +80,29 @@ impl Arena {
         Ok(SignedIn { login, token })
     }
 
-    /// [`Self::user_details`] in short.
-    pub async fn user(&self, caller: &Caller, login: &str) -> Result<User> {
-        Ok(self.user_details(caller, login).await?.base)
-    }
-
     /// An account, for its holder or an admin.
-    pub async fn user_details(&self, caller: &Caller, login: &str) -> Result<UserDetails> {
+    pub async fn user(&self, caller: &Caller, login: &str) -> Result<User> {
         require_self_or_admin(caller, login)?;
         let mut db = self.connection().await?;
         let id = user_id(&mut db, login).await?;
         Ok(sqlx::query_as(select_users!("WHERE id = $1")).bind(id).fetch_one(&mut *db).await?)
     }
 
-    /// [`Self::users_details`] in short.
+    /// The accounts whose login, real name, address or number holds `search`, by login. For admins.
     pub async fn users(
         &self,
         caller: &Caller,
         search: Option<&str>,
         paging: &Paging,
     ) -> Result<Page<User>> {
-        self.users_details(caller, search, paging).await?.try_map(|user| Ok(user.base))
-    }
-
-    /// The accounts whose login, real name, address or number holds `search`, by login. For admins.
-    pub async fn users_details(
-        &self,
-        caller: &Caller,
-        search: Option<&str>,
-        paging: &Paging,
-    ) -> Result<Page<UserDetails>> {
         caller.require_admin()?;
         // PostgreSQL folds only ASCII under some locales, so the search is made here.
         let search = text::searchable(search.unwrap_or_default().trim());
-        let found = |user: &UserDetails| {
+        let found = |user: &User| {
             let known = [&user.real_name, &user.email, &user.student_id].into_iter().flatten();
             ready(known.chain([&user.login]).any(|each| text::searchable(each).contains(&search)))
         };
-        let users: Vec<UserDetails> = sqlx::query_as(select_users!(
+        let users: Vec<User> = sqlx::query_as(select_users!(
             "WHERE deleted_at IS NULL AND id <> $1 AND login > $2 ORDER BY login"
         ))
         .bind(HOUSE_ID)
@@ -130,25 +115,13 @@ impl Arena {
         paging.page(users, |user| user.login.clone())
     }
 
-    /// [`Self::update_account`] in short.
-    pub async fn update_user(
-        &self,
-        caller: &Caller,
-        login: &str,
-        changes: UserChanges,
-    ) -> Result<User> {
-        let UserChanges { admin, real_name } = changes;
-        let changes = AccountChanges { admin, real_name, ..AccountChanges::default() };
-        Ok(self.update_account(caller, login, changes).await?.base)
-    }
-
     /// Makes or unmakes an admin, or corrects a name, an address or a number. For admins.
     pub async fn update_account(
         &self,
         caller: &Caller,
         login: &str,
         changes: AccountChanges,
-    ) -> Result<UserDetails> {
+    ) -> Result<User> {
         caller.require_admin()?;
         let line = |field, change: &Option<Option<String>>, longest| {
             text::line(field, change.as_ref().and_then(Option::as_deref), longest)

@@ -94,6 +94,8 @@ impl Entrant {
             mean_score: line.mean_score,
             games: line.games.into(),
             withdrawn: self.withdrawn,
+            disqualified: self.disqualified,
+            lineup: None,
         }
     }
 }

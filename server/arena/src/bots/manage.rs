@@ -20,6 +20,7 @@ impl Arena {
         activation: Activation,
     ) -> Result<Bot> {
         caller.require_signed_in()?;
+        let caller = &caller.clone().because(activation.reason);
         let (now, mut tx) = (Utc::now(), self.begin().await?);
         let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;

@@ -16,7 +16,6 @@ use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::{Change, Error, Result};
 pub(crate) use entrants::{Entrant, Field};
-pub use rename::Renaming;
 pub(crate) use versions::{add_bot, add_version, queue_trial, renew_house_bots, set_house_bots};
 
 /// A bot that has not been withdrawn.

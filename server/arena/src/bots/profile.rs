@@ -13,8 +13,7 @@ use crate::contests::Ruleset;
 use crate::course::Roster;
 use crate::games::MatchRow;
 use crate::{
-    Arena, Bot, BotDetails, BotSummary, BotSummaryDetails, Caller, HeadToHead, Page, Paging,
-    Rating, Result, Trial, TrialFindings, Version, text,
+    Arena, Bot, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial, Version, text,
 };
 
 #[derive(sqlx::FromRow)]
@@ -28,6 +27,7 @@ struct VersionRow {
     benched: bool,
     trial_match_id: Option<i64>,
     uploaded_at: DateTime<Utc>,
+    uploaded_by: String,
 }
 
 #[derive(sqlx::FromRow)]
@@ -41,16 +41,11 @@ struct RatingRow {
 impl Arena {
     /// A bot with its versions, their ratings and their trials.
     pub async fn bot(&self, caller: &Caller, slug: &str, name: &str) -> Result<Bot> {
-        Ok(self.bot_details(caller, slug, name).await?.base)
-    }
-
-    /// [`Self::bot`], with the version that counts.
-    pub async fn bot_details(&self, caller: &Caller, slug: &str, name: &str) -> Result<BotDetails> {
         let mut db = self.snapshot().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let mut bot = BotRow::find(&mut db, &contest, name).await?;
-        let (versions, trials) = versions(&mut db, &contest, &bot).await?;
-        let benched = versions.iter().zip(&trials).any(|(it, trial)| it.active && trial.benched);
+        let versions = versions(&mut db, &contest, &bot).await?;
+        let benched = versions.iter().any(|it| it.active && it.benched);
         let board = self.0.boards.of(&mut db, &contest).await?;
         let query = sqlx::query_scalar(
             "SELECT head_to_head FROM ratings r JOIN versions v USING (original_id)
@@ -67,17 +62,12 @@ impl Arena {
         .bind(bot.owner_id)
         .fetch_one(&mut *db)
         .await?;
-        let senders = sqlx::query_scalar(
-            "SELECT login FROM versions JOIN users u ON u.id = coalesce(sender_id, $2)
-             WHERE bot_id = $1 ORDER BY number",
-        );
-        let mut uploaded_by = senders.bind(bot.id).bind(bot.owner_id).fetch_all(&mut *db).await?;
-        uploaded_by.iter_mut().for_each(|login| contest.veil(bot.owner_id, login));
         let roster = Roster::of(&mut db, &contest).await?;
         let authors = roster.authors(&contest, bot.owner_id, &mut bot.owner);
         let line = board.iter().find(|line| line.row.bot == bot.name);
-        let rated_rank = line.filter(|line| line.row.rating.games > 0).map(|line| line.place);
-        let base = Bot {
+        let rated_rank = line.filter(|line| line.row.rating.games > 0).map(|line| line.row.rank);
+        Ok(Bot {
+            id: bot.id,
             rank: line.map(|line| line.row.rank),
             name: bot.name,
             owner: bot.owner,
@@ -87,37 +77,22 @@ impl Arena {
             disqualified_for: bot.disqualified_for,
             versions,
             head_to_head: head_to_head.unwrap_or_default().0,
-        };
-        Ok(BotDetails {
-            base,
             authors,
-            uploaded_by,
             counted_version,
             rated_rank,
             counted_by_ruling,
             benched,
-            trials,
         })
     }
 
-    /// [`Self::bots_details`] in short, as a stranger sees them.
-    pub async fn bots(
-        &self,
-        slug: &str,
-        owner: Option<&str>,
-        paging: &Paging,
-    ) -> Result<Page<BotSummary>> {
-        self.bots_details(&Caller::stranger(), slug, owner, paging).await?.try_map(|it| Ok(it.base))
-    }
-
     /// A contest's bots, or those of one person's team, oldest first. Disqualified ones are among them.
-    pub async fn bots_details(
+    pub async fn bots(
         &self,
         caller: &Caller,
         slug: &str,
         owner: Option<&str>,
         paging: &Paging,
-    ) -> Result<Page<BotSummaryDetails>> {
+    ) -> Result<Page<BotSummary>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let mut owners = None;
@@ -144,10 +119,14 @@ impl Arena {
         .await?;
         let roster = Roster::of(&mut db, &contest).await?;
         let page = paging.page(rows, |row| row.0)?;
-        page.try_map(|(_, name, owner_id, mut owner, version, disqualified, benched)| {
+        page.try_map(|(id, name, owner_id, mut owner, version, disqualified, benched)| {
             let authors = roster.authors(&contest, owner_id, &mut owner);
-            Ok(BotSummaryDetails {
-                base: BotSummary { name, owner, version, disqualified },
+            Ok(BotSummary {
+                id,
+                name,
+                owner,
+                version,
+                disqualified,
                 authors,
                 benched: benched && contest.ladder,
             })
@@ -155,17 +134,14 @@ impl Arena {
     }
 }
 
-async fn versions(
-    db: &mut PgConnection,
-    contest: &Access,
-    bot: &BotRow,
-) -> Result<(Vec<Version>, Vec<TrialFindings>)> {
+async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Result<Vec<Version>> {
     let query = sqlx::query_as(
         "SELECT id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
-                benched, trial_match_id, uploaded_at
+                benched, trial_match_id, uploaded_at,
+                (SELECT login FROM users WHERE id = coalesce(sender_id, $2)) AS uploaded_by
          FROM versions WHERE bot_id = $1 ORDER BY number",
     );
-    let rows: Vec<VersionRow> = query.bind(bot.id).fetch_all(&mut *db).await?;
+    let rows: Vec<VersionRow> = query.bind(bot.id).bind(bot.owner_id).fetch_all(&mut *db).await?;
     let ratings: Vec<RatingRow> = sqlx::query_as(
         "SELECT original_id, rating, low, high, games, mean_score, provisional, lost_reasons
          FROM ratings WHERE original_id = ANY($1) AND games > 0",
@@ -194,13 +170,13 @@ async fn versions(
         let mut earlier = activations.iter().skip_while(|&&other| other != id);
         earlier.find_map(|other| sound.get(other)).copied()
     };
-    let version = |row: VersionRow| {
+    let version = |mut row: VersionRow| {
+        contest.veil(bot.owner_id, &mut row.uploaded_by);
         let (tried, benched) =
             (row.trial_match_id.map(|id| &trials[&id]), row.benched && contest.ladder);
         let trial = tried.map(|tried| trial(tried, last_sound(row.id), benched));
-        let stopped_after = tried.and_then(|tried| tried.result.as_ref()?.bots[0].stopped_after);
         let rated = ratings.get(&row.original_id);
-        let version = Version {
+        Version {
             version: row.number,
             sha256: hex::encode(row.sha256),
             size: row.size,
@@ -211,8 +187,9 @@ async fn versions(
             rating: rated.map(|rated| rated.rating),
             lost_reasons: rated.map(|rated| rated.lost_reasons.0.clone()).unwrap_or_default(),
             trial,
-        };
-        (version, TrialFindings { benched, stopped_after })
+            uploaded_by: row.uploaded_by,
+            benched,
+        }
     };
     Ok(rows.into_iter().map(version).collect())
 }
@@ -250,5 +227,6 @@ fn trial(game: &Description, row: &MatchRow, last_sound: Option<i32>, benched: b
         lost_reasons: own.map(|own| own.lost.clone()).unwrap_or_default(),
         previous_version: last_sound.filter(|_| warning.is_some()),
         warning,
+        stopped_after: own.and_then(|own| own.stopped_after),
     }
 }

@@ -10,7 +10,7 @@ use crate::course::rule;
 use crate::text::BotName;
 use crate::upkeep::Lock;
 use crate::{
-    Arena, BotDetails, Caller, Error, NamedFile, Page, Paging, Reinstatement, RemovedBot, Result,
+    Arena, Bot, Caller, Error, NamedFile, Page, Paging, Reinstatement, RemovedBot, Result,
 };
 
 async fn name_of(db: &mut PgConnection, contest: &ContestRow, id: i64) -> Result<String> {
@@ -71,7 +71,7 @@ impl Arena {
         slug: &str,
         id: i64,
         request: Reinstatement,
-    ) -> Result<BotDetails> {
+    ) -> Result<Bot> {
         let mut tx = self.begin().await?;
         let contest = Access::for_ruling(&mut tx, caller, slug).await?;
         let own_name = name_of(&mut tx, &contest, id).await?;
@@ -93,6 +93,6 @@ impl Arena {
         rule(&mut tx, &contest, "reinstatement", &name.shown, "").await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
-        self.bot_details(caller, slug, &name.shown).await
+        self.bot(caller, slug, &name.shown).await
     }
 }

@@ -1,32 +1,14 @@
 //! Giving a bot another name.
 
 use chrono::Utc;
-use serde::{Deserialize, Serialize};
 use stallmanite_cause::cause;
-use utoipa::ToSchema;
 
 use super::{BotRow, entrants_changed};
 use crate::access::Access;
 use crate::caller::HOUSE_ID;
 use crate::course::bots_ruling;
 use crate::text::BotName;
-use crate::{Arena, BotDetails, Caller, Error, Result};
-
-/// A bot's new name.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Renaming {
-    /// As for an upload.
-    pub name: String,
-}
-
-impl Renaming {
-    /// To this name.
-    pub fn to(name: impl Into<String>) -> Self {
-        Self { name: name.into() }
-    }
-}
+use crate::{Arena, Bot, Caller, Error, Renaming, Result};
 
 impl Arena {
     /// Renames a bot, which keeps its versions, rating and games. Only its replays keep the old
@@ -37,7 +19,7 @@ impl Arena {
         slug: &str,
         name: &str,
         renaming: Renaming,
-    ) -> Result<BotDetails> {
+    ) -> Result<Bot> {
         caller.require_signed_in()?;
         let mut tx = self.begin().await?;
         let contest = Access::to(&mut tx, caller, slug).await?;
@@ -73,6 +55,6 @@ impl Arena {
         bots_ruling(&mut tx, &contest, &bot, "renaming", &new.shown).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;
-        self.bot_details(caller, slug, &new.shown).await
+        self.bot(caller, slug, &new.shown).await
     }
 }

@@ -8,8 +8,7 @@ use crate::changes::announce;
 use crate::course::rule;
 use crate::upkeep::Lock;
 use crate::{
-    Arena, Caller, Change, ContestCopy, ContestDetails, Error, Result, bots, chance, milestones,
-    text,
+    Arena, Caller, Change, Contest, ContestCopy, Error, Result, bots, chance, milestones, text,
 };
 
 /// Children first. What is not here goes with its contest, bot or version.
@@ -36,12 +35,7 @@ const DELETIONS: [&str; 14] = [
 
 impl Arena {
     /// Makes a contest read-only and takes it off the front page, or undoes that. For staff.
-    pub async fn archive(
-        &self,
-        caller: &Caller,
-        slug: &str,
-        archived: bool,
-    ) -> Result<ContestDetails> {
+    pub async fn archive(&self, caller: &Caller, slug: &str, archived: bool) -> Result<Contest> {
         let mut tx = self.begin().await?;
         let contest = Access::for_staff(&mut tx, caller, slug).await?;
         if contest.lock(&mut tx).await?.archived_at.is_some() != archived {
@@ -63,7 +57,7 @@ impl Arena {
             bots::entrants_changed(&mut tx, contest.id, slug).await?;
         }
         tx.commit().await?;
-        self.contest_details(caller, slug).await
+        self.contest(caller, slug).await
     }
 
     /// Opens a contest with another's settings, description and milestones. It has no dates and no
@@ -73,7 +67,7 @@ impl Arena {
         caller: &Caller,
         slug: &str,
         copy: ContestCopy,
-    ) -> Result<ContestDetails> {
+    ) -> Result<Contest> {
         let mut tx = self.begin().await?;
         let old = Access::for_staff(&mut tx, caller, slug).await?;
         caller.require_admin()?;
@@ -104,7 +98,7 @@ impl Arena {
         bots::entrants_changed(&mut tx, new.id, &new.slug).await?;
         announce(&mut tx, new.changed()).await?;
         tx.commit().await?;
-        self.contest_details(caller, &new.slug).await
+        self.contest(caller, &new.slug).await
     }
 
     /// Erases a contest with its bots, games and marks. `confirm` must repeat its slug. For admins.

@@ -13,65 +13,40 @@ use crate::access::Access;
 use crate::changes::announce;
 use crate::course::{lock_teams, require_room, rule};
 use crate::{
-    Arena, Caller, Contest, ContestChanges, ContestDetails, ContestOptions, Error, NewContest,
-    Result, bots, packages, text,
+    Arena, Caller, Contest, ContestChanges, Error, NewContest, Result, bots, packages, text,
 };
 
 impl Arena {
-    /// [`Self::create_contest_with`] the default options.
-    pub async fn create_contest(&self, caller: &Caller, new: NewContest) -> Result<Contest> {
-        Ok(self.create_contest_with(caller, new, ContestOptions::default()).await?.base)
-    }
-
     /// Opens a contest. For admins.
-    pub async fn create_contest_with(
-        &self,
-        caller: &Caller,
-        new: NewContest,
-        options: ContestOptions,
-    ) -> Result<ContestDetails> {
+    pub async fn create_contest(&self, caller: &Caller, new: NewContest) -> Result<Contest> {
         caller.require_admin()?;
         let slug = new.slug.clone();
         let mut tx = self.begin().await?;
-        create(&mut tx, new, options.game_version).await?;
-        let contest = ContestRow::unguarded(&mut tx, &slug).await?;
-        apply_options(&mut tx, &contest, options).await?;
+        create(&mut tx, new).await?;
         tx.commit().await?;
-        self.contest_details(caller, &slug).await
+        self.contest(caller, &slug).await
     }
 
-    /// [`Self::update_contest_with`] no change to its options.
+    /// Changes a contest. Tournaments that have started keep their settings. For staff.
     pub async fn update_contest(
         &self,
         caller: &Caller,
         slug: &str,
         changes: ContestChanges,
     ) -> Result<Contest> {
-        Ok(self.update_contest_with(caller, slug, changes, ContestOptions::default()).await?.base)
-    }
-
-    /// Changes a contest. Tournaments that have started keep their settings. For staff.
-    pub async fn update_contest_with(
-        &self,
-        caller: &Caller,
-        slug: &str,
-        changes: ContestChanges,
-        options: ContestOptions,
-    ) -> Result<ContestDetails> {
+        let caller = &caller.clone().because(changes.reason.clone());
         let mut tx = self.begin().await?;
         let access = Access::for_ruling(&mut tx, caller, slug).await?;
         lock_teams(&mut tx, &access).await?;
         let contest = access.lock(&mut tx).await?;
         let before = stored(&mut tx, &contest).await?;
-        let version = options.game_version;
-        apply_options(&mut tx, &contest, options).await?;
-        apply(&mut tx, contest, changes, version).await?;
+        apply(&mut tx, contest, changes).await?;
         let changed = differences(&before, stored(&mut tx, &access).await?);
         if !changed.is_empty() {
             rule(&mut tx, &access, "settings", "", &changed.join(", ")).await?;
         }
         tx.commit().await?;
-        self.contest_details(caller, slug).await
+        self.contest(caller, slug).await
     }
 }
 
@@ -94,18 +69,19 @@ fn differences(before: &Map<String, Value>, after: Map<String, Value>) -> Vec<St
     after.into_iter().filter_map(difference).collect()
 }
 
-async fn apply_options(
+/// Who may see the contest and enter it, and with what.
+async fn apply_admission(
     db: &mut PgConnection,
     contest: &ContestRow,
-    options: ContestOptions,
+    changes: &ContestChanges,
 ) -> Result<()> {
-    let team_size = number("team_size", options.team_size, 1..=100)?;
+    let team_size = number("team_size", changes.team_size, 1..=100)?;
     if let Some(size) = team_size {
         let room = require_room(db, contest.id, size).await?;
         room.map_err(|(_, full)| Error::invalid("team_size", full))?;
     }
-    let source_only = options.source_only.unwrap_or(contest.source_only);
-    let languages = options.languages.unwrap_or_else(|| contest.languages.clone());
+    let source_only = changes.source_only.unwrap_or(contest.source_only);
+    let languages = changes.languages.clone().unwrap_or_else(|| contest.languages.clone());
     let languages =
         languages.map(|asked| crate::workshop::known_languages(&asked, source_only)).transpose()?;
     sqlx::query(
@@ -116,8 +92,8 @@ async fn apply_options(
          WHERE id = $1",
     )
     .bind(contest.id)
-    .bind(options.visibility)
-    .bind(options.show_owners)
+    .bind(changes.visibility)
+    .bind(changes.show_owners)
     .bind(team_size)
     .bind(languages)
     .bind(source_only)
@@ -134,13 +110,9 @@ pub(super) fn check_slug(slug: &str) -> Result<()> {
     if text::is_slug(slug) { Ok(()) } else { Err(Error::invalid("slug", rule)) }
 }
 
-pub(super) async fn create(
-    db: &mut PgConnection,
-    new: NewContest,
-    version: Option<u32>,
-) -> Result<()> {
+pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()> {
     check_slug(&new.slug)?;
-    let game = packages::find(db, &new.game, version).await?;
+    let game = packages::find(db, &new.game, new.game_version).await?;
     let ruleset = Ruleset::store(db, &game, new.settings.unwrap_or_default()).await?;
     let inserted = sqlx::query(
         "WITH new AS (INSERT INTO contests (slug, name, ruleset_id, house_bots)
@@ -153,7 +125,6 @@ pub(super) async fn create(
     let changes = ContestChanges {
         name: Some(new.name),
         description: new.description,
-        settings: None,
         house_bots: Some(new.house_bots.unwrap_or(true)),
         ladder: new.ladder,
         ladder_games: new.ladder_games,
@@ -164,17 +135,19 @@ pub(super) async fn create(
         bots_per_user: new.bots_per_user,
         uploads_per_day: new.uploads_per_day,
         log_cap_mib: new.log_cap_mib,
+        visibility: new.visibility,
+        show_owners: new.show_owners,
+        team_size: new.team_size,
+        languages: Some(new.languages),
+        source_only: new.source_only,
+        ..ContestChanges::default()
     };
     let contest = ContestRow::unguarded(db, &new.slug).await?;
-    apply(db, contest, changes, None).await
+    apply(db, contest, changes).await
 }
 
-async fn apply(
-    db: &mut PgConnection,
-    old: ContestRow,
-    changes: ContestChanges,
-    version: Option<u32>,
-) -> Result<()> {
+async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) -> Result<()> {
+    apply_admission(db, &old, &changes).await?;
     let name = text::line("name", Some(changes.name.as_ref().unwrap_or(&old.name)), 200)?
         .ok_or_else(|| Error::invalid("name", cause!("blank", "must not be blank")))?;
     let description = changes.description.as_ref().unwrap_or(&old.description);
@@ -191,7 +164,7 @@ async fn apply(
     if reopens {
         old.require_unpublished()?;
     }
-    let ruleset = changed_ruleset(db, &old.ruleset, changes.settings, version).await?;
+    let ruleset = changed_ruleset(db, &old.ruleset, changes.settings, changes.game_version).await?;
     let ruleset_id = ruleset.id;
     let house_bots = changes.house_bots.unwrap_or(old.house_bots);
     sqlx::query(

@@ -26,7 +26,7 @@ impl Arena {
             let name = game[..1].to_uppercase() + &game[1..];
             let new =
                 NewContest { slug: game.into(), name, game: game.into(), ..Default::default() };
-            match edit::create(&mut tx, new, None).await {
+            match edit::create(&mut tx, new).await {
                 Ok(()) | Err(Error::SlugTaken(_)) => {}
                 Err(error) => return Err(error),
             }

@@ -12,10 +12,7 @@ use stallmanite_cause::cause;
 use crate::access::Access;
 use crate::changes::announce;
 use crate::course::rule;
-use crate::{
-    Arena, Caller, Change, Contest, ContestDetails, Error, Join, Page, Paging, Result, Visibility,
-    text,
-};
+use crate::{Arena, Caller, Change, Contest, Error, Join, Page, Paging, Result, Visibility, text};
 pub(crate) use ruleset::{Ruleset, engine, engines};
 
 #[derive(Debug, Clone, sqlx::FromRow)]
@@ -136,7 +133,7 @@ impl ContestRow {
     }
 }
 
-async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> {
+async fn show(db: &mut PgConnection, access: &Access) -> Result<Contest> {
     let query = sqlx::query_as(
         "SELECT count(*), (SELECT count(*) FROM milestones WHERE contest_id = $1) FROM bots
          WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
@@ -147,7 +144,7 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> 
         None => None,
     };
     let row = ContestRow::clone(access);
-    let base = Contest {
+    Ok(Contest {
         bots,
         joined: access.joined(),
         open: access.require_hours(Utc::now()).is_ok(),
@@ -170,9 +167,7 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> 
         published_at: row.published_at,
         ranked_games: row.ranked_games,
         created_at: row.created_at,
-    };
-    Ok(ContestDetails {
-        base,
+
         package,
         visibility: row.visibility,
         show_owners: row.show_owners,
@@ -187,13 +182,8 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<ContestDetails> 
 }
 
 impl Arena {
-    /// [`Self::contest_details`] in short.
-    pub async fn contest(&self, caller: &Caller, slug: &str) -> Result<Contest> {
-        Ok(self.contest_details(caller, slug).await?.base)
-    }
-
     /// One contest, and the caller's place in it.
-    pub async fn contest_details(&self, caller: &Caller, slug: &str) -> Result<ContestDetails> {
+    pub async fn contest(&self, caller: &Caller, slug: &str) -> Result<Contest> {
         let mut db = self.connection().await?;
         let access = Access::to(&mut db, caller, slug).await?;
         show(&mut db, &access).await
@@ -205,18 +195,13 @@ impl Arena {
         Access::to(&mut *self.connection().await?, caller, slug).await?.require_staff()
     }
 
-    /// [`Self::contests_details`] in short, archived ones too.
-    pub async fn contests(&self, caller: &Caller, paging: &Paging) -> Result<Page<Contest>> {
-        self.contests_details(caller, None, paging).await?.try_map(|contest| Ok(contest.base))
-    }
-
     /// The contests that the caller can see, newest first: the archived ones, the others, or all.
-    pub async fn contests_details(
+    pub async fn contests(
         &self,
         caller: &Caller,
         archived: Option<bool>,
         paging: &Paging,
-    ) -> Result<Page<ContestDetails>> {
+    ) -> Result<Page<Contest>> {
         let mut db = self.connection().await?;
         let rows: Vec<ContestRow> = sqlx::query_as(select_contests!(
             "WHERE c.id < $1 AND sees(c, $3) AND coalesce($4 = (archived_at IS NOT NULL), true)

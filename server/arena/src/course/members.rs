@@ -117,6 +117,7 @@ impl Arena {
         login: &str,
         changes: MemberChanges,
     ) -> Result<Member> {
+        let caller = &caller.clone().because(changes.reason);
         let mut change = Amendment::begin(self, caller, slug, login).await?;
         if change.member().await?.is_none() {
             change.rule("enrolment", "").await?;
@@ -176,8 +177,9 @@ impl Arena {
         caller: &Caller,
         slug: &str,
         login: &str,
-        Extension { deadline }: Extension,
+        Extension { deadline, reason }: Extension,
     ) -> Result<Member> {
+        let caller = &caller.clone().because(reason);
         let mut change = Amendment::begin(self, caller, slug, login).await?;
         let refusal = match change.contest.deadline {
             None => Some(cause!("no-deadline", "this contest has no deadline to extend")),

@@ -100,18 +100,9 @@ impl Arena {
         Ok(Page { items: super::read(&mut db, &contest, &wanted).await?, next })
     }
 
-    /// [`Self::featured_game_for`] a stranger.
-    pub async fn featured_game(&self, slug: Option<&str>) -> Result<Option<Game>> {
-        self.featured_game_for(&Caller::stranger(), slug).await
-    }
-
     /// A game worth showing to a visitor: the strongest table among the latest matches of one
     /// contest, or of the ten newest that are not archived.
-    pub async fn featured_game_for(
-        &self,
-        caller: &Caller,
-        slug: Option<&str>,
-    ) -> Result<Option<Game>> {
+    pub async fn featured_game(&self, caller: &Caller, slug: Option<&str>) -> Result<Option<Game>> {
         let mut db = self.connection().await?;
         if let Some(slug) = slug {
             Access::to(&mut db, caller, slug).await?;

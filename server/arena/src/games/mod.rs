@@ -17,7 +17,7 @@ use crate::access::Access;
 use crate::bots::Entrant;
 use crate::contests::Ruleset;
 use crate::milestones;
-use crate::{Arena, Caller, Error, Game, Match, MatchDetails, MatchKind, MatchStatus, Result};
+use crate::{Arena, Caller, Error, Game, Match, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
 pub(crate) use result::{MatchResult, TRIED_TURNS, stopped_after};
 
@@ -183,11 +183,6 @@ impl Arena {
 
     /// One match, with its games once it is finished.
     pub async fn match_(&self, caller: &Caller, id: i64) -> Result<Match> {
-        Ok(self.match_details(caller, id).await?.base)
-    }
-
-    /// [`Self::match_`], with who is disqualified.
-    pub async fn match_details(&self, caller: &Caller, id: i64) -> Result<MatchDetails> {
         let mut db = self.connection().await?;
         let (row, contest) = MatchRow::visible(&mut db, caller, id, "match").await?;
         let entrants = Entrant::seen_by(&mut db, &contest, &row.version_ids).await?;
@@ -200,7 +195,7 @@ impl Arena {
             let wanted: Vec<_> = row.game_ids.iter().map(|&id| (&row, id)).collect();
             games = read(&mut db, &contest, &wanted).await?;
         }
-        let base = Match {
+        Ok(Match {
             id,
             contest: row.slug,
             kind: row.kind,
@@ -211,7 +206,7 @@ impl Arena {
             results,
             games_total: row.game_ids.len() as u32,
             games,
-        };
-        Ok(MatchDetails { base, disqualified: Entrant::disqualified(&entrants) })
+            disqualified: Entrant::disqualified(&entrants),
+        })
     }
 }

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use crate::access::Access;
 use crate::contests::ContestRow;
-use crate::{Arena, Caller, Change, Error, HandIn, HandInStatus, Result, Upload, Uploaded};
+use crate::{Arena, Caller, Change, Error, HandIn, HandInStatus, Result};
 
 /// The hand-ins without a verdict that could still change a contest's entries.
 pub(crate) struct Unchecked {
@@ -20,15 +20,6 @@ pub(crate) struct Unchecked {
 }
 
 impl Arena {
-    /// Hands in a module and waits for its check, which makes it the active version of the
-    /// caller's bot of that name. If it is refused, the bot does not change.
-    pub async fn upload(&self, caller: &Caller, slug: &str, upload: Upload) -> Result<Uploaded> {
-        let id = self.hand_in(caller, slug, upload.into()).await?.id;
-        let HandIn { name, owner, version, sha256, .. } = self.accepted(caller, id).await?;
-        let (version, sha256) = version.zip(sha256).ok_or(Error::NotFound("version"))?;
-        Ok(Uploaded { name, owner, version, sha256 })
-    }
-
     /// Waits until a hand-in is accepted, or gives its refusal as [`Error::BotRefused`].
     pub async fn accepted(&self, caller: &Caller, id: i64) -> Result<HandIn> {
         let verdict = || async move {

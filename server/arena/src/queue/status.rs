@@ -4,9 +4,7 @@ use stallmanite_cause::cause;
 
 use super::{Lane, revive};
 use crate::changes::announce;
-use crate::{
-    Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, QueueDetails, Result,
-};
+use crate::{Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, Result};
 
 /// A process that plays games.
 pub(crate) struct WorkerRecord {
@@ -15,18 +13,12 @@ pub(crate) struct WorkerRecord {
 }
 
 impl Arena {
-    /// [`Self::queue`], with the hand-ins that have no verdict yet.
-    pub async fn queue_details(&self, caller: &Caller) -> Result<QueueDetails> {
+    /// What waits, who plays, and what failed. For admins.
+    pub async fn queue(&self, caller: &Caller) -> Result<Queue> {
         caller.require_admin()?;
         // First, so that one that is accepted meanwhile shows as its trial.
         let hand_ins = self.open_hand_ins(caller).await?;
         let missing_compilers = self.missing_compilers().await?;
-        Ok(QueueDetails { base: self.queue(caller).await?, hand_ins, missing_compilers })
-    }
-
-    /// What waits, who plays, and what failed. For admins.
-    pub async fn queue(&self, caller: &Caller) -> Result<Queue> {
-        caller.require_admin()?;
         let workers = sqlx::query_as(
             "SELECT name, threads, games, started_at, seen_at FROM workers
              WHERE seen_at > now() - interval '15 seconds' ORDER BY started_at",
@@ -44,6 +36,8 @@ impl Arena {
         let mut db = self.connection().await?;
         Ok(Queue {
             depths,
+            hand_ins,
+            missing_compilers,
             workers: workers.fetch_all(&mut *db).await?,
             failures: failures.fetch_all(&mut *db).await?,
             flagged_games: sqlx::query_scalar(flagged).fetch_all(&mut *db).await?,

@@ -8,44 +8,24 @@ use sqlx::PgConnection;
 use crate::access::Access;
 use crate::contests::ContestRow;
 use crate::course::Roster;
-use crate::{Arena, Caller, LeaderboardRow, LeaderboardRowDetails, Page, Paging, Result};
+use crate::{Arena, Caller, LeaderboardRow, Page, Paging, Result};
 
-/// It stands for its lines, by rank.
-pub(crate) struct Board {
-    lines: Vec<Line>,
-    /// The indices of the lines, by place.
-    by_place: Vec<usize>,
-}
-
-impl std::ops::Deref for Board {
-    type Target = [Line];
-
-    fn deref(&self) -> &[Line] {
-        &self.lines
-    }
-}
+/// By rank.
+type Board = Vec<Line>;
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct Line {
     #[sqlx(flatten)]
     pub row: LeaderboardRow,
-    /// Its rank when those with no rating come last.
-    pub place: i32,
     owner_id: i64,
-    language: String,
-    benched: bool,
 }
 
 impl Line {
-    pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRowDetails {
-        let mut base = self.row.clone();
-        let authors = roster.authors(contest, self.owner_id, &mut base.owner);
-        LeaderboardRowDetails {
-            base,
-            authors,
-            language: self.language.clone(),
-            benched: self.benched && contest.ladder,
-        }
+    pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRow {
+        let mut row = self.row.clone();
+        row.authors = roster.authors(contest, self.owner_id, &mut row.owner);
+        row.benched &= contest.ladder;
+        row
     }
 }
 
@@ -59,10 +39,7 @@ impl Boards {
         if let Some((_, board)) = kept.filter(|(revision, _)| *revision == contest.board_revision) {
             return Ok(board);
         }
-        let lines = read(db, contest.id).await?;
-        let mut by_place = Vec::from_iter(0..lines.len());
-        by_place.sort_by_key(|&at| lines[at].place);
-        let board = Arc::new(Board { lines, by_place });
+        let board = Arc::new(read(db, contest.id).await?);
         self.lock().insert(contest.id, (contest.board_revision, board.clone()));
         Ok(board)
     }
@@ -72,14 +49,13 @@ impl Boards {
     }
 }
 
-/// A version with no game in the last fit stands at the prior. Names only order the lines of one
-/// rank.
+/// A version with no game in the last fit comes last, with the prior as its rating. Names only
+/// order the lines of one rank.
 async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
-        "SELECT rank() OVER (ORDER BY rating DESC, mean_score DESC)::int AS rank,
-                rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS place, *
+        "SELECT rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS rank, *
          FROM (
-             SELECT b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
+             SELECT b.id, b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
                     v.language, v.benched,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,
                     coalesce(r.high, 3459.964) AS high, coalesce(r.games, 0) AS games,
@@ -99,55 +75,19 @@ async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
 }
 
 impl Arena {
-    /// [`Self::leaderboard_details`] in short, as a stranger sees it.
-    pub async fn leaderboard(&self, slug: &str, paging: &Paging) -> Result<Page<LeaderboardRow>> {
-        self.leaderboard_details(&Caller::stranger(), slug, paging).await?.try_map(|it| Ok(it.base))
-    }
-
     /// A contest's active bots, best first. Hidden rounds count for no one, staff included.
-    pub async fn leaderboard_details(
+    pub async fn leaderboard(
         &self,
         caller: &Caller,
         slug: &str,
         paging: &Paging,
-    ) -> Result<Page<LeaderboardRowDetails>> {
-        self.board_by(caller, slug, paging, |board, at| (&board[at], board[at].row.rank)).await
-    }
-
-    /// The leaderboard as pages show it: a bot with no rating comes last, and takes no one's rank.
-    pub async fn rated_first(
-        &self,
-        caller: &Caller,
-        slug: &str,
-        paging: &Paging,
-    ) -> Result<Page<LeaderboardRowDetails>> {
-        self.board_by(caller, slug, paging, |board, at| {
-            let line = &board[board.by_place[at]];
-            (line, line.place)
-        })
-        .await
-    }
-
-    /// `nth` gives the line that comes so far down, and the rank to show on it.
-    async fn board_by(
-        &self,
-        caller: &Caller,
-        slug: &str,
-        paging: &Paging,
-        nth: fn(&Board, usize) -> (&Line, i32),
-    ) -> Result<Page<LeaderboardRowDetails>> {
+    ) -> Result<Page<LeaderboardRow>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let board = self.0.boards.of(&mut db, &contest).await?;
         let (skipped, size) = (paging.cursor()?.unwrap_or(0usize), paging.size()?);
         let roster = Roster::of(&mut db, &contest).await?;
-        let show = |at| {
-            let (line, rank) = nth(&board, at);
-            let mut row = line.show(&contest, &roster);
-            row.base.rank = rank;
-            row
-        };
-        let rows = (skipped..board.len()).take(size + 1).map(show).collect();
-        paging.page(rows, |_| skipped + size)
+        let lines = board.iter().skip(skipped).take(size + 1);
+        paging.page(lines.map(|line| line.show(&contest, &roster)).collect(), |_| skipped + size)
     }
 }

@@ -8,16 +8,15 @@ use super::TournamentRow;
 use crate::changes::announce;
 use crate::course::rule;
 use crate::queue::{self, Lane};
-use crate::{
-    Arena, Caller, Change, Error, MatchKind, Result, Reveal, Tournament, TournamentStatus,
-};
+use crate::{Arena, Caller, Change, Error, MatchKind, Result, Reveal, TournamentStatus};
 
 /// How long a reveal waits for the ratings to take in its rounds.
 const REFIT_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Arena {
     /// Shows everyone a hidden tournament's rounds up to one, or all. What is shown stays so.
-    pub async fn reveal(&self, caller: &Caller, id: i64, reveal: Reveal) -> Result<Tournament> {
+    pub async fn reveal(&self, caller: &Caller, id: i64, reveal: Reveal) -> Result<()> {
+        let caller = &caller.clone().because(reveal.reason);
         let contest = TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         if reveal.round == Some(0) {
             return Err(Error::invalid("round", cause!("zero", "must be at least 1")));
@@ -56,11 +55,11 @@ impl Arena {
         let refit = tokio::spawn(async move { arena.refit(&row.slug, false).await });
         // If it is slow it goes on alone, and if it fails the upkeep does it again.
         tokio::time::timeout(REFIT_PATIENCE, refit).await.ok();
-        self.tournament(caller, id).await
+        Ok(())
     }
 
     /// Stops a tournament for good. The games that were played stay.
-    pub async fn cancel(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+    pub async fn cancel(&self, caller: &Caller, id: i64) -> Result<()> {
         TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         let mut tx = self.begin().await?;
         let unqueue = || {
@@ -88,11 +87,11 @@ impl Arena {
         announce(&mut tx, row.changed()).await?;
         announce(&mut tx, Change::Queue).await?;
         tx.commit().await?;
-        self.tournament(caller, id).await
+        Ok(())
     }
 
     /// Gives a failed tournament's failed matches three more starts.
-    pub async fn retry(&self, caller: &Caller, id: i64) -> Result<Tournament> {
+    pub async fn retry(&self, caller: &Caller, id: i64) -> Result<()> {
         TournamentRow::ruled_by(&mut *self.connection().await?, caller, id).await?;
         let mut tx = self.begin().await?;
         let row = TournamentRow::lock(&mut tx, id).await?;
@@ -107,6 +106,6 @@ impl Arena {
         queue::revive(&mut tx, &Lane::new(MatchKind::Tournament, id, &row.engine), None).await?;
         announce(&mut tx, row.changed()).await?;
         tx.commit().await?;
-        self.tournament(caller, id).await
+        Ok(())
     }
 }

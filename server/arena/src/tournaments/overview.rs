@@ -6,12 +6,11 @@ use stallmanite_formats::{self as formats, Stage};
 use tokio::sync::Mutex;
 
 use super::history::History;
-use crate::TournamentDetails;
+use crate::Tournament;
 use crate::streaming::Spool;
 
 /// How far one round has come.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RoundProgress {
     /// From 1.
     pub number: u32,
@@ -35,7 +34,7 @@ pub(super) struct Overview {
     /// The places of the tables of a league or group stage, without the byes.
     pub league: Vec<usize>,
     /// The last whole answer, and the outline that it went with.
-    pub json: Mutex<Option<(TournamentDetails, Spool)>>,
+    pub json: Mutex<Option<(Tournament, Spool)>>,
 }
 
 pub(super) fn is_league(stage: Stage) -> bool {

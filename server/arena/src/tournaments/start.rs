@@ -8,13 +8,12 @@ use super::entrants::{Draw, Request};
 use crate::access::Access;
 use crate::changes::announce;
 use crate::contests::{ContestRow, engine};
-use crate::{
-    Arena, Caller, Error, NewTournament, Result, Started, StartedDetails, TournamentStatus, chance,
-    text,
-};
+use crate::{Arena, Caller, Error, NewTournament, Result, Started, TournamentStatus, chance, text};
 
 impl Arena {
-    /// [`Self::start_tournament_details`], without saying what the tournament waits for.
+    /// Starts a tournament, or for a dry run only counts its games. It waits for the hand-ins that
+    /// have arrived and are still being checked. A request that is repeated with the same
+    /// `idempotency_key` gets the first one's tournament. For staff.
     pub async fn start_tournament(
         &self,
         caller: &Caller,
@@ -22,19 +21,6 @@ impl Arena {
         new: NewTournament,
         idempotency_key: Option<&str>,
     ) -> Result<Started> {
-        Ok(self.start_tournament_details(caller, slug, new, idempotency_key).await?.base)
-    }
-
-    /// Starts a tournament, or for a dry run only counts its games. It waits for the hand-ins that
-    /// have arrived and are still being checked. A request that is repeated with the same
-    /// `idempotency_key` gets the first one's tournament. For staff.
-    pub async fn start_tournament_details(
-        &self,
-        caller: &Caller,
-        slug: &str,
-        new: NewTournament,
-        idempotency_key: Option<&str>,
-    ) -> Result<StartedDetails> {
         let (at, mut db) = (Utc::now(), self.connection().await?);
         let contest = Access::for_ruling(&mut db, caller, slug).await?;
         let dry_run = new.dry_run == Some(true);
@@ -53,10 +39,8 @@ impl Arena {
         };
         drop(db);
         let games_total = plan.games_total() as i64;
-        let answer = |id, status| StartedDetails {
-            base: Started { id, status, games_total },
-            waiting_for_hand_ins: awaited,
-        };
+        let answer =
+            |id, status| Started { id, status, games_total, waiting_for_hand_ins: awaited };
         if dry_run {
             return Ok(answer(None, None));
         }
@@ -110,7 +94,7 @@ async fn repeated(
     contest: &ContestRow,
     key: Option<&str>,
     fingerprint: &str,
-) -> Result<Option<StartedDetails>> {
+) -> Result<Option<Started>> {
     let query = sqlx::query_as(
         "SELECT id, status, games_bound, awaited::bigint, request = $3 FROM tournaments
          WHERE contest_id = $1 AND idempotency_key = $2",
@@ -118,8 +102,7 @@ async fn repeated(
     match query.bind(contest.id).bind(key).bind(fingerprint).fetch_optional(db).await? {
         None => Ok(None),
         Some((id, status, games_total, waiting_for_hand_ins, true)) => {
-            let base = Started { id, status, games_total };
-            Ok(Some(StartedDetails { base, waiting_for_hand_ins }))
+            Ok(Some(Started { id, status, games_total, waiting_for_hand_ins }))
         }
         Some(_) => Err(Error::KeyReused),
     }

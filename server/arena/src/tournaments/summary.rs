@@ -2,22 +2,11 @@
 
 use super::{TournamentRow, select_tournaments};
 use crate::access::Access;
-use crate::{
-    Arena, Caller, Page, Paging, Result, TournamentSummary, TournamentSummaryDetails, stored_cause,
-};
+use crate::{Arena, Caller, Page, Paging, Result, TournamentSummary, stored_cause};
 
 impl Arena {
     /// A tournament's progress, at a cost that does not grow with it.
     pub async fn tournament_summary(&self, caller: &Caller, id: i64) -> Result<TournamentSummary> {
-        Ok(self.tournament_summary_details(caller, id).await?.base)
-    }
-
-    /// [`Self::tournament_summary`], with what it waits for.
-    pub async fn tournament_summary_details(
-        &self,
-        caller: &Caller,
-        id: i64,
-    ) -> Result<TournamentSummaryDetails> {
         let mut db = self.connection().await?;
         let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
         Ok(row.summary(&contest))
@@ -30,16 +19,6 @@ impl Arena {
         slug: Option<&str>,
         paging: &Paging,
     ) -> Result<Page<TournamentSummary>> {
-        self.tournaments_details(caller, slug, paging).await?.try_map(|each| Ok(each.base))
-    }
-
-    /// [`Self::tournaments`], with what each waits for.
-    pub async fn tournaments_details(
-        &self,
-        caller: &Caller,
-        slug: Option<&str>,
-        paging: &Paging,
-    ) -> Result<Page<TournamentSummaryDetails>> {
         let mut db = self.connection().await?;
         if let Some(slug) = slug {
             Access::to(&mut db, caller, slug).await?;
@@ -72,14 +51,14 @@ impl TournamentRow {
         self.revealed_rounds.filter(|_| !contest.is_staff())
     }
 
-    pub(super) fn summary(self, contest: &Access) -> TournamentSummaryDetails {
+    pub(super) fn summary(self, contest: &Access) -> TournamentSummary {
         let (mut games_total, mut games_done, mut ended_at) =
             (self.games_total, self.games_done, self.ended_at);
         if self.last_round_for(contest).is_some() {
             games_done -= self.games_hidden;
             (games_total, ended_at) = (self.games_bound, None);
         }
-        let base = TournamentSummary {
+        TournamentSummary {
             id: self.id,
             contest: self.slug,
             name: self.name,
@@ -95,9 +74,7 @@ impl TournamentRow {
             seed: (contest.is_staff() || ended_at.is_some()).then_some(self.seed.cast_unsigned()),
             created_at: self.created_at,
             ended_at,
-        };
-        TournamentSummaryDetails {
-            base,
+
             package: self.ruleset.package.map(hex::encode),
             waiting_for_hand_ins: self.awaited.map(i64::from),
             cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),

@@ -1,6 +1,6 @@
 //! A tournament as a caller may see it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ use crate::bots::Entrant;
 use crate::course::Roster;
 use crate::streaming::Spool;
 use crate::{
-    Arena, Bye, Caller, Chunks, Group, Result, Standing, Tournament, TournamentDetails,
-    TournamentMatch, TournamentSummaryDetails,
+    Arena, Authors, Bye, Caller, Chunks, Group, Result, Standing, TeamLineup, Tournament,
+    TournamentMatch,
 };
 
 const UPCOMING_SHOWN: usize = 1000;
@@ -26,7 +26,7 @@ const UPCOMING_SHOWN: usize = 1000;
 /// It stands for an outline, which has the standings, the groups and a knockout's tables, but not the
 /// tables and byes of a league or group stage: those can number hundreds of thousands.
 pub struct TournamentView {
-    outline: TournamentDetails,
+    outline: Tournament,
     format: formats::Tournament,
     entrants: Vec<Entrant>,
     history: Arc<History>,
@@ -34,9 +34,9 @@ pub struct TournamentView {
 }
 
 impl Deref for TournamentView {
-    type Target = TournamentDetails;
+    type Target = Tournament;
 
-    fn deref(&self) -> &TournamentDetails {
+    fn deref(&self) -> &Tournament {
         &self.outline
     }
 }
@@ -44,16 +44,11 @@ impl Deref for TournamentView {
 impl Arena {
     /// A tournament with its standings and matches. All but staff see revealed rounds only.
     pub async fn tournament(&self, caller: &Caller, id: i64) -> Result<Tournament> {
-        Ok(self.tournament_details(caller, id).await?.base)
-    }
-
-    /// [`Self::tournament`], with who is disqualified and what it waits for.
-    pub async fn tournament_details(&self, caller: &Caller, id: i64) -> Result<TournamentDetails> {
         let view = self.tournament_view(caller, id).await?;
         blocking(move || view.whole()).await
     }
 
-    /// [`Self::tournament_details`] as JSON, which is written once for all who see the same.
+    /// [`Self::tournament`] as JSON, which is written once for all who see the same.
     pub async fn tournament_json(&self, caller: &Caller, id: i64) -> Result<Chunks> {
         let view = self.tournament_view(caller, id).await?;
         // In a task of its own, so that a client who hangs up does not let the next start again.
@@ -81,43 +76,33 @@ impl Arena {
             true => Default::default(),
             false => self.recall(&row, &contest).await?,
         };
-        let author = |it: &mut Entrant| {
-            (it.bot.clone(), roster.authors(&contest, it.owner_id, &mut it.owner))
+        let lineup = |it: &mut Entrant| {
+            let Authors { team, members, .. } =
+                roster.authors(&contest, it.owner_id, &mut it.owner);
+            (it.bot.clone(), TeamLineup { team, members })
         };
-        let authors = entrants.iter_mut().map(author).collect();
-        let format = row.format();
-        let TournamentSummaryDetails {
-            base: summary,
-            package,
-            waiting_for_hand_ins,
-            cancelled_for,
-        } = row.summary(&contest);
+        let mut lineups: HashMap<_, _> = entrants.iter_mut().map(lineup).collect();
+        let mut standings = ranking(&overview.standings, &entrants);
+        standings.iter_mut().for_each(|line| line.lineup = lineups.remove(&line.bot));
+        let (format, summary) = (row.format(), row.summary(&contest));
         let group = |(group, verdict): (u32, &formats::Verdict)| Group {
             group,
             standings: ranking(&verdict.standings, &entrants),
             advanced: names(&verdict.advanced, &entrants),
             decided_by_lot: verdict.by_lot,
         };
-        let base = Tournament {
+        let outline = Tournament {
             summary,
             seeding: entrants.iter().map(|entrant| entrant.bot.clone()).collect(),
-            standings: ranking(&overview.standings, &entrants),
+            standings,
             matches: Vec::new(),
             upcoming: Vec::new(),
             byes: Vec::new(),
             groups: (1..).zip(&overview.groups).map(group).collect(),
-        };
-        let disqualified = Entrant::disqualified(&entrants);
-        let outline = TournamentDetails {
-            base,
-            package,
-            authors,
-            disqualified,
-            waiting_for_hand_ins,
-            cancelled_for,
+            disqualified: Entrant::disqualified(&entrants),
         };
         let mut view = TournamentView { outline, format, entrants, history, overview };
-        view.outline.base = view.with_rounds(|round| !is_league(round.stage));
+        view.outline = view.with_rounds(|round| !is_league(round.stage));
         Ok(view)
     }
 
@@ -201,10 +186,10 @@ impl TournamentView {
         at.map(|at| self.table(at))
     }
 
-    fn whole(&self) -> TournamentDetails {
-        let mut base = self.with_rounds(|_| true);
-        base.upcoming.truncate(UPCOMING_SHOWN);
-        TournamentDetails { base, ..self.outline.clone() }
+    fn whole(&self) -> Tournament {
+        let mut whole = self.with_rounds(|_| true);
+        whole.upcoming.truncate(UPCOMING_SHOWN);
+        whole
     }
 
     fn with_rounds(&self, wanted: impl Fn(&RoundProgress) -> bool) -> Tournament {
@@ -221,7 +206,7 @@ impl TournamentView {
                 }
             }
         }
-        Tournament { matches, upcoming, byes, ..self.outline.base.clone() }
+        Tournament { matches, upcoming, byes, ..self.outline.clone() }
     }
 
     fn places_of(&self, number: u32) -> Range<usize> {

@@ -48,25 +48,17 @@ pub struct Token {
     pub created_at: DateTime<Utc>,
 }
 
-/// An account.
+/// An account. Only its bearer and admins see it.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct User {
     pub login: String,
-    /// From the class list. Only its bearer and admins see it.
     pub real_name: Option<String>,
     pub admin: bool,
     pub created_at: DateTime<Utc>,
-}
-
-/// Changes to an account. What is left out stays.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct UserChanges {
-    pub admin: Option<bool>,
-    /// `null` removes it.
-    #[serde(default, deserialize_with = "super::nullable")]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub real_name: Option<Option<String>>,
+    pub email: Option<String>,
+    pub student_id: Option<String>,
+    /// False for one who signs in only through the provider.
+    pub has_password: bool,
 }
 
 /// A change of one's own password.
@@ -88,18 +80,50 @@ pub struct PasswordReset {
     pub password: Option<String>,
 }
 
-/// An account made from a class list, with its first password.
-#[derive(Clone, Serialize, ToSchema)]
-pub struct ImportedUser {
-    pub login: String,
-    pub real_name: Option<String>,
-    pub password: String,
-}
-
 /// What an admin sets for the whole server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, sqlx::FromRow)]
 #[serde(deny_unknown_fields)]
 pub struct ServerSettings {
     /// Whether strangers may make accounts.
     pub sign_up_open: bool,
+}
+
+/// Changes to an account. What is left out stays, and `null` removes a text.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AccountChanges {
+    pub admin: Option<bool>,
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub real_name: Option<Option<String>>,
+    /// Whoever signs on with this address, verified, gets the account.
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub email: Option<Option<String>>,
+    #[serde(default, deserialize_with = "super::nullable")]
+    pub student_id: Option<Option<String>>,
+}
+
+/// How people sign in at a server.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SignOnPolicy {
+    /// The name of its OpenID provider, if it has one.
+    pub provider: Option<String>,
+    /// If false, only admins can sign in with a password.
+    pub passwords: bool,
+}
+
+impl Default for SignOnPolicy {
+    fn default() -> Self {
+        Self { provider: None, passwords: true }
+    }
+}
+
+/// What an OpenID provider says of someone.
+#[derive(Debug, Clone, Default)]
+pub struct Vouched {
+    pub issuer: String,
+    pub subject: String,
+    pub email: Option<String>,
+    pub email_verified: bool,
+    pub username: Option<String>,
+    pub name: Option<String>,
 }

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{MatchStatus, Rating};
+use super::{Authors, MatchStatus, Rating};
 
 /// A file with its name.
 #[derive(Debug, Clone, PartialEq)]
@@ -13,38 +13,27 @@ pub struct NamedFile {
     pub bytes: Vec<u8>,
 }
 
-/// A new version of a bot, or its first.
-#[derive(Debug, Clone)]
-pub struct Upload {
-    pub name: String,
-    /// The wasm module.
-    pub file: Vec<u8>,
-    /// Kept for the organiser, never run. At most [`crate::MAX_SOURCE_BYTES`].
-    pub source: Option<NamedFile>,
-}
-
-/// An upload that was checked and stored.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Uploaded {
-    pub name: String,
-    pub owner: String,
-    pub version: i32,
-    pub sha256: String,
-}
-
 /// A bot in a list.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct BotSummary {
+    /// It stays the same when the bot is renamed.
+    pub id: i64,
     pub name: String,
     pub owner: String,
     /// The active version.
     pub version: i32,
     pub disqualified: bool,
+    #[serde(flatten)]
+    pub authors: Authors,
+    /// Its active version lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
 }
 
 /// A named entry with its versions.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Bot {
+    /// It stays the same when the bot is renamed.
+    pub id: i64,
     pub name: String,
     pub owner: String,
     pub contest: String,
@@ -58,6 +47,18 @@ pub struct Bot {
     pub versions: Vec<Version>,
     /// The active version against the 50 active bots that it has met most, strongest first.
     pub head_to_head: Vec<HeadToHead>,
+    #[serde(flatten)]
+    pub authors: Authors,
+    /// The version that tournaments and exports take: the active one, or after the deadline the
+    /// one that was active then.
+    pub counted_version: i32,
+    /// Its rank, once it has a rating.
+    pub rated_rank: Option<i32>,
+    /// Staff chose `counted_version` after the deadline.
+    pub counted_by_ruling: bool,
+    /// Its active version lost nearly all its trial's turns, and plays no ladder games. It still
+    /// plays in tournaments.
+    pub benched: bool,
 }
 
 /// One upload.
@@ -78,6 +79,10 @@ pub struct Version {
     pub lost_reasons: BTreeMap<String, u64>,
     /// House bots have none.
     pub trial: Option<Trial>,
+    /// Who sent it: one of its team, or staff. Blank where the contest hides owners.
+    pub uploaded_by: String,
+    /// It lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
 }
 
 /// The unranked game that a version plays when it is accepted.
@@ -98,6 +103,9 @@ pub struct Trial {
     pub warning: Option<String>,
     /// With a warning: the version to go back to, if there is one.
     pub previous_version: Option<i32>,
+    /// Unless `null`, it lost so many turns from the first on and was stopped early. The rest count
+    /// as lost in the same way.
+    pub stopped_after: Option<u32>,
 }
 
 /// How often a version outranked, tied with and was outranked by one opponent.
@@ -110,10 +118,12 @@ pub struct HeadToHead {
 }
 
 /// The choice of a bot's active version.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Activation {
     pub version: u32,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// A disqualification, or the lifting of one.
@@ -124,4 +134,12 @@ pub struct Disqualification {
     pub disqualified: Option<bool>,
     /// Shown on the bot's page.
     pub reason: Option<String>,
+}
+
+/// A new name.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Renaming {
+    /// It follows the same rules as the first name did.
+    pub name: String,
 }

@@ -9,7 +9,6 @@ pub const MAX_CLASS_LIST_BYTES: usize = 1 << 20;
 /// What a column of a class list holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ColumnRole {
     Ignore,
     Login,
@@ -42,7 +41,6 @@ impl ColumnRole {
 #[derive(Debug, Clone, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct ImportOptions {
     /// Only shows what would be made.
     pub dry_run: Option<bool>,
@@ -83,7 +81,6 @@ impl ImportOptions {
 
 /// A column of a class list.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Column {
     /// Empty if the list has no header.
     pub title: String,
@@ -94,8 +91,7 @@ pub struct Column {
 
 /// The account of one row of a class list.
 #[derive(Clone, Default, Serialize, ToSchema)]
-#[non_exhaustive]
-pub struct ImportedUserDetails {
+pub struct ImportedUser {
     pub login: String,
     pub real_name: Option<String>,
     /// `null` in a dry run, for an account that existed, and where passwords are off.
@@ -108,10 +104,9 @@ pub struct ImportedUserDetails {
 }
 
 /// A class list as it was read, and its accounts.
-#[non_exhaustive]
 pub struct ClassImport {
     pub header: bool,
     pub columns: Vec<Column>,
     /// If the rows are refused, the columns still show what to change.
-    pub accounts: Result<Vec<ImportedUserDetails>, Error>,
+    pub accounts: Result<Vec<ImportedUser>, Error>,
 }

@@ -1,7 +1,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use stallmanite_referee::{Description, Registry};
 use utoipa::ToSchema;
+
+use super::{Authors, Visibility};
 
 /// A request for a contest.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -39,6 +42,19 @@ pub struct NewContest {
     pub uploads_per_day: Option<u32>,
     /// Past this much of compressed logs, the oldest are dropped. Default: 5120.
     pub log_cap_mib: Option<u32>,
+    /// Default: `public`.
+    pub visibility: Option<Visibility>,
+    /// If false, a bot's `owner` is blank to all but its team and the staff. Default: true.
+    pub show_owners: Option<bool>,
+    /// The most people in a team, from 1 to 100. Default: 1.
+    pub team_size: Option<u32>,
+    /// The only languages to take, among `python`, `javascript`, `cpp`, `c`, `rust`, and `wasm` for
+    /// ready modules. Default: `null`, which takes all.
+    pub languages: Option<Vec<String>>,
+    /// Whether to refuse ready modules. Default: false.
+    pub source_only: Option<bool>,
+    /// Which version of a package to play. Default: the newest when the contest is made.
+    pub game_version: Option<u32>,
 }
 
 /// Changes to a contest. What is left out stays; `null` removes a time or the join code.
@@ -64,29 +80,23 @@ pub struct ContestChanges {
     pub bots_per_user: Option<u32>,
     pub uploads_per_day: Option<u32>,
     pub log_cap_mib: Option<u32>,
-}
-
-/// More fields for a new contest or a change to one. In JSON they stand beside the others.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ContestOptions {
-    /// Default: `public`.
-    pub visibility: Option<super::Visibility>,
-    /// If false, a bot's `owner` is blank to all but its team and the staff. Default: true.
+    pub visibility: Option<Visibility>,
+    /// If false, a bot's `owner` is blank to all but its team and the staff.
     pub show_owners: Option<bool>,
-    /// The most people in a team, from 1 to 100. Default: 1.
+    /// The most people in a team, from 1 to 100.
     pub team_size: Option<u32>,
     /// The only languages to take, among `python`, `javascript`, `cpp`, `c`, `rust`, and `wasm` for
-    /// ready modules. Default: `null`, which takes all.
+    /// ready modules. `null` takes all.
     #[serde(default, deserialize_with = "super::nullable")]
     #[schema(value_type = Option<Vec<String>>)]
     pub languages: Option<Option<Vec<String>>>,
-    /// Whether to refuse ready modules. Default: false.
+    /// Whether to refuse ready modules.
     pub source_only: Option<bool>,
-    /// Which version of a package to play. Default: the newest when the contest is made. Changing
+    /// Which version of a package to play. Changing
     /// it starts the ratings again and renews the house bots; running tournaments keep theirs.
     pub game_version: Option<u32>,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard.
@@ -122,6 +132,33 @@ pub struct Contest {
     /// The games behind the ratings.
     pub ranked_games: i64,
     pub created_at: DateTime<Utc>,
+    /// The version of an organiser's own game that it plays; `null` for a built-in game.
+    pub package: Option<super::GamePackage>,
+    pub visibility: Visibility,
+    pub show_owners: bool,
+    pub team_size: i32,
+    /// The only languages that it takes, or `null` for all.
+    pub languages: Option<Vec<String>>,
+    /// Whether it refuses ready modules.
+    pub source_only: bool,
+    /// Since then it is read-only.
+    pub archived_at: Option<DateTime<Utc>>,
+    /// How many it has.
+    pub milestones: i64,
+    /// Whether the caller is its staff, as every admin is.
+    pub staff: bool,
+    /// The caller's own deadline, if their team has an extension.
+    pub extension: Option<DateTime<Utc>>,
+}
+
+impl Contest {
+    /// Its game's seats, colours and settings. A package comes without its files, which
+    /// [`Arena::contest_game`](crate::Arena::contest_game) has.
+    pub fn game_description(&self) -> &Description {
+        let built_in =
+            || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
+        self.package.as_ref().map_or_else(built_in, |package| &package.game)
+    }
 }
 
 /// A request to join a contest.
@@ -136,6 +173,8 @@ pub struct Join {
 /// An active bot's place on the leaderboard.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct LeaderboardRow {
+    /// The bot's, which stays the same when it is renamed.
+    pub id: i64,
     /// Bots that are level in rating and mean score share a rank.
     pub rank: i32,
     pub bot: String,
@@ -146,6 +185,13 @@ pub struct LeaderboardRow {
     pub rating: Rating,
     /// Whether the games so far leave open which is stronger, this bot or the next.
     pub close_to_next: bool,
+    #[serde(flatten)]
+    #[sqlx(skip)]
+    pub authors: Authors,
+    /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
+    pub language: String,
+    /// It lost nearly all its trial's turns, and plays no ladder games.
+    pub benched: bool,
 }
 
 /// A version's strength on the Elo scale, where the active bots' mean is 1500.

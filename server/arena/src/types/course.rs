@@ -6,7 +6,6 @@ use utoipa::ToSchema;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Visibility {
     Public,
     /// To anyone else it does not exist.
@@ -16,7 +15,6 @@ pub enum Visibility {
 /// A request for a team.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct NewTeam {
     /// Up to 60 characters.
     pub name: String,
@@ -24,7 +22,6 @@ pub struct NewTeam {
 
 /// Contestants who share their bots, sources, logs and quotas.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct Team {
     pub name: String,
     /// What a mate gives to join it.
@@ -34,7 +31,6 @@ pub struct Team {
 
 /// Whose a bot is, beyond its owner.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Authors {
     /// `null` if its owner is in none.
     pub team: Option<String>,
@@ -46,7 +42,6 @@ pub struct Authors {
 
 /// Someone in a contest, as its staff see them.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct Member {
     pub login: String,
     pub real_name: Option<String>,
@@ -65,24 +60,25 @@ pub struct Member {
 /// Staff's changes to a member. What is left out stays.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct MemberChanges {
     /// The team of this name, made if need be; `null` for none.
     #[serde(default, deserialize_with = "super::nullable")]
     pub team: Option<Option<String>>,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// A later deadline for one team.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Extension {
     pub deadline: DateTime<Utc>,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// Something that staff decided.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct Ruling {
     pub id: i64,
     /// `extension`, `activation`, `upload`, `disqualification`, `requalification`, `withdrawal`,
@@ -102,7 +98,6 @@ pub struct Ruling {
 /// A request for an announcement.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct NewAnnouncement {
     /// Markdown.
     pub text: String,
@@ -110,7 +105,6 @@ pub struct NewAnnouncement {
 
 /// Staff's word to everyone in a contest.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct Announcement {
     pub id: i64,
     /// Markdown.
@@ -121,7 +115,6 @@ pub struct Announcement {
 /// A request for a contest with another's settings.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct ContestCopy {
     pub slug: String,
     /// Default: the original's.
@@ -131,7 +124,6 @@ pub struct ContestCopy {
 /// How entries resemble each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Likeness {
     SameModule,
     SameSource,
@@ -141,7 +133,6 @@ pub enum Likeness {
 
 /// Entries of different teams that someone should look at. It proves nothing by itself.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Resemblance {
     pub kind: Likeness,
     /// All that are the same, or two that are similar.
@@ -154,7 +145,6 @@ pub struct Resemblance {
 
 /// One of two sources that are read side by side.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct ComparedSource {
     pub bot: String,
     pub owner: String,
@@ -165,7 +155,6 @@ pub struct ComparedSource {
 
 /// A file of code, with its lines that matter.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct ComparedFile {
     pub path: String,
     pub text: String,

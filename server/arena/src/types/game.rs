@@ -108,6 +108,8 @@ pub struct Match {
     pub games_total: u32,
     /// Empty until the match is finished.
     pub games: Vec<Game>,
+    /// Those of its bots that have been disqualified. Its results stand as they were played.
+    pub disqualified: Vec<String>,
 }
 
 /// A bot's place in a match or a tournament.
@@ -126,6 +128,20 @@ pub struct Standing {
     /// result never changes.
     #[serde(skip)]
     pub withdrawn: bool,
+    /// The bot has been disqualified.
+    pub disqualified: bool,
+    /// Only in a tournament's own standings, as on the leaderboard.
+    #[serde(flatten)]
+    pub lineup: Option<TeamLineup>,
+}
+
+/// Who is behind a bot in a tournament's standings.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct TeamLineup {
+    /// `null` if it has no team.
+    pub team: Option<String>,
+    /// The logins of the team, or of the owner alone. Empty where the contest hides them.
+    pub members: Vec<String>,
 }
 
 /// A request for an unranked match.

@@ -3,11 +3,10 @@ use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use super::{Findings, NamedFile, Upload};
+use super::{Findings, NamedFile};
 
 /// A new version of a bot, or its first, as it arrives.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct NewHandIn {
     /// The bot's name.
     pub name: String,
@@ -25,15 +24,8 @@ impl NewHandIn {
     }
 }
 
-impl From<Upload> for NewHandIn {
-    fn from(Upload { name, file, source }: Upload) -> Self {
-        Self::new(name, NamedFile { name: "bot.wasm".into(), bytes: file }, source)
-    }
-}
-
 /// An upload, from the moment that it is stored.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct HandIn {
     pub id: i64,
     pub contest: String,
@@ -71,7 +63,6 @@ pub struct HandIn {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum HandInStatus {
     /// It is stored, and waits for a worker or is with one.
     Checking,

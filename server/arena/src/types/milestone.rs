@@ -4,7 +4,6 @@ use utoipa::ToSchema;
 /// A request for a milestone.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct NewMilestone {
     /// Its column in `marks.csv`.
     pub name: String,
@@ -22,7 +21,6 @@ pub struct NewMilestone {
 
 /// The same opponents on the same seeds for every entry.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct Milestone {
     pub id: i64,
     pub name: String,
@@ -35,7 +33,6 @@ pub struct Milestone {
 
 /// How one version did at one milestone.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct MilestoneResult {
     pub milestone: String,
     /// `null`, like `marks`, until every seed is played.
@@ -51,7 +48,6 @@ pub struct MilestoneResult {
 
 /// One of the games behind a result. Its replay is at `/games/{id}/replay`.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct MilestoneGame {
     pub id: i64,
     pub points: f64,
@@ -60,7 +56,6 @@ pub struct MilestoneGame {
 
 /// How far a bot has come.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Progress {
     pub bot: String,
     /// The version that counts.
@@ -75,7 +70,6 @@ pub struct Progress {
 /// How far marking has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MarkingStatus {
     NotStarted,
     Running,
@@ -86,7 +80,6 @@ pub enum MarkingStatus {
 
 /// The state of a contest's marking.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Marking {
     pub status: MarkingStatus,
     pub matches_done: i64,
@@ -98,7 +91,6 @@ pub struct Marking {
 /// Where a student stands in the marks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MarkStatus {
     Marked,
     /// The marks are blank: marking has not begun, or waits for games or for a hand-in.
@@ -121,7 +113,6 @@ impl MarkStatus {
 
 /// One student's row in the marks.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Mark {
     pub login: String,
     pub real_name: Option<String>,

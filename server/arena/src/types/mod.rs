@@ -1,12 +1,10 @@
 //! What callers send and get back. These are the REST interface's bodies, field for field.
 
 mod account;
-mod account_details;
 mod bot;
 mod class_list;
 mod contest;
 mod course;
-mod details;
 mod game;
 mod hand_in;
 mod milestone;
@@ -14,17 +12,14 @@ mod package;
 mod page;
 mod queue;
 mod removed;
-mod standings_json;
 mod tournament;
 mod workshop;
 
 pub use account::*;
-pub use account_details::*;
 pub use bot::*;
 pub use class_list::*;
 pub use contest::*;
 pub use course::*;
-pub use details::*;
 pub use game::*;
 pub use hand_in::*;
 pub use milestone::*;

@@ -8,7 +8,6 @@ use super::Findings;
 
 /// One version of an organiser's own game.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct GamePackage {
     #[schema(example = "connect-four")]
     pub name: String,
@@ -27,7 +26,6 @@ pub struct GamePackage {
 
 /// Why an upload is no game.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct PackageRefusal {
     /// Each fault's file, line and message.
     pub cause: Cause,

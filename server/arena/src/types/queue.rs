@@ -2,7 +2,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::MatchKind;
+use super::{HandIn, MatchKind, MissingCompiler};
 
 /// The work that waits, who is there to do it, and what went wrong.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -14,6 +14,10 @@ pub struct Queue {
     pub failures: Vec<Failure>,
     /// The latest 100 games in which a bot was `too_slow` twice running.
     pub flagged_games: Vec<i64>,
+    /// The first 1,000 that have no verdict: the failed ones, then the others as they arrived.
+    pub hand_ins: Vec<HandIn>,
+    /// The languages that a worker has found it cannot build.
+    pub missing_compilers: Vec<MissingCompiler>,
 }
 
 /// The unfinished matches of one kind.
@@ -54,7 +58,6 @@ pub struct Failure {
 /// A hint that something is worth reading again. It never carries a result.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(tag = "what", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Change {
     /// A contest's settings, or its list of tournaments.
     Contest { contest: String },

@@ -4,7 +4,6 @@ use utoipa::ToSchema;
 
 /// A bot that is off the leaderboard: withdrawn, disqualified or both.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct RemovedBot {
     /// A withdrawn bot gives up its name, so it goes by this.
     pub id: i64,
@@ -22,7 +21,6 @@ pub struct RemovedBot {
 
 /// One upload of a removed bot.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct RemovedVersion {
     pub version: i32,
     /// Its module is at `/contests/{slug}/modules/{sha256}`.
@@ -34,7 +32,6 @@ pub struct RemovedVersion {
 /// A request to bring back a withdrawn bot.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Reinstatement {
     /// Another name for it, if a bot has since taken its own.
     pub name: Option<String>,

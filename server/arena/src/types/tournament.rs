@@ -1,5 +1,6 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use stallmanite_cause::Cause;
 pub use stallmanite_formats::{Format, Stage};
 use utoipa::ToSchema;
 
@@ -49,6 +50,9 @@ pub struct Started {
     pub status: Option<TournamentStatus>,
     /// The number of games, or its upper bound where ties can add some.
     pub games_total: i64,
+    /// Unless `null`, the tournament waits for so many hand-ins to be checked, and `games_total`
+    /// supposes that they all pass.
+    pub waiting_for_hand_ins: Option<i64>,
 }
 
 /// How far a tournament has come.
@@ -87,6 +91,14 @@ pub struct TournamentSummary {
     pub created_at: DateTime<Utc>,
     /// For all but admins, `null` while it is hidden.
     pub ended_at: Option<DateTime<Utc>>,
+    /// The SHA-256 of the package that it plays; `null` for a built-in game.
+    pub package: Option<String>,
+    /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
+    pub waiting_for_hand_ins: Option<i64>,
+    /// Why it could not start once they had been.
+    #[serde(serialize_with = "super::in_english")]
+    #[schema(value_type = Option<String>)]
+    pub cancelled_for: Option<Cause>,
 }
 
 /// A tournament with the results that the caller may see.
@@ -104,6 +116,9 @@ pub struct Tournament {
     pub byes: Vec<Bye>,
     /// Empty unless the format is `groups`.
     pub groups: Vec<Group>,
+    /// The entrants that have been disqualified. Their matches stand as they were played, but in
+    /// the standings they come last and the others move up.
+    pub disqualified: Vec<String>,
 }
 
 /// How one of the groups before a knockout stands.
@@ -155,4 +170,6 @@ pub struct Bye {
 pub struct Reveal {
     /// Reveals the rounds up to this one. Left out, the whole tournament.
     pub round: Option<u32>,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }

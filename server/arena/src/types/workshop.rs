@@ -7,7 +7,6 @@ use super::{Game, NamedFile};
 
 /// An error at a place in a bot's source.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// The path from the bot's folder.
     pub file: String,
@@ -21,7 +20,6 @@ pub struct Diagnostic {
 
 /// What is known of a refused file, besides the cause.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Findings {
     /// The first 20 errors in the source.
     pub diagnostics: Vec<Diagnostic>,
@@ -32,7 +30,6 @@ pub struct Findings {
 /// One text file of a bot.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct SourceFile {
     /// From the bot's folder, with `/` between its parts.
     pub path: String,
@@ -48,7 +45,6 @@ impl SourceFile {
 
 /// A bot's source, as the editor opens it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct SourceFiles {
     pub language: String,
     /// The bot starts in the first.
@@ -57,7 +53,6 @@ pub struct SourceFiles {
 
 /// Work in progress in one language. Team mates share it, and no one else can read it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Draft {
     pub language: String,
     /// It grows with each save.
@@ -71,7 +66,6 @@ pub struct Draft {
 /// A draft to save.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct DraftChanges {
     /// The revision that these files build on, or 0 for none.
     pub revision: i64,
@@ -80,7 +74,6 @@ pub struct DraftChanges {
 
 /// A request to play a draft once.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct NewRun {
     /// Source or a module, as in a hand-in.
     pub file: NamedFile,
@@ -92,16 +85,8 @@ pub struct NewRun {
     pub profile: bool,
 }
 
-impl NewRun {
-    /// Against the house bots, on a new seed.
-    pub fn new(file: NamedFile) -> Self {
-        Self { file, opponents: Vec::new(), seed: None, profile: false }
-    }
-}
-
 /// One unranked game of a draft.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Run {
     pub id: i64,
     pub status: RunStatus,
@@ -125,7 +110,6 @@ pub struct Run {
 
 /// The fuel that a draft was billed in a run, leaving out a tie-break.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct FuelProfile {
     pub fuel: u64,
     /// The turns that it was asked to play.
@@ -138,7 +122,6 @@ pub struct FuelProfile {
 
 /// One function's part of a profile.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct FunctionFuel {
     pub name: String,
     /// What it used by itself.
@@ -162,7 +145,6 @@ impl From<stallmanite_referee::Profile> for FuelProfile {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum RunStatus {
     Queued,
     Running,
@@ -172,7 +154,6 @@ pub enum RunStatus {
 
 /// The turns that a draft lost for one reason, told by the first of them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct LostTurns {
     pub reason: String,
     pub turns: u64,
@@ -185,7 +166,6 @@ pub struct LostTurns {
 
 /// A language that a live worker cannot build.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema, sqlx::FromRow)]
-#[non_exhaustive]
 pub struct MissingCompiler {
     pub worker: String,
     pub language: String,

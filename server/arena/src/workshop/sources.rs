@@ -54,7 +54,7 @@ impl Arena {
         name: &str,
         version: i32,
     ) -> Result<SourceFiles> {
-        let game = self.contest_details(caller, slug).await?.game_description().clone();
+        let game = self.contest(caller, slug).await?.game_description().clone();
         let files = match self.source(caller, slug, name, version).await {
             Ok(source) => {
                 let project = blocking(move || Project::read(&source.name, &source.bytes)).await?;

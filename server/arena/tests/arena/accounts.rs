@@ -77,7 +77,7 @@ async fn the_first_start_happens_once() {
     for token in [&token, "from the environment"] {
         assert!(world.authenticate(token).await.unwrap().is_admin());
     }
-    let contests = world.contests(STRANGER, &Paging::default()).await.unwrap().items;
+    let contests = world.contests(STRANGER, None, &Paging::default()).await.unwrap().items;
     assert_eq!(Vec::from_iter(contests.iter().map(|c| &*c.slug)), ["conveyor", "diplomacy"]);
     assert!(contests.iter().all(|contest| contest.ladder && contest.bots >= 2));
 }
@@ -92,8 +92,8 @@ async fn admins_manage_accounts() {
     let zoe = sign_up(admin).await.unwrap().token;
 
     let promotion = || request(json!({"admin": true, "real_name": "Zoé Roux"}));
-    assert_eq!(code(world.update_user(&jdoe, "jdoe", promotion()).await), "admin_only");
-    world.update_user(admin, "zoe", promotion()).await.unwrap();
+    assert_eq!(code(world.update_account(&jdoe, "jdoe", promotion()).await), "admin_only");
+    world.update_account(admin, "zoe", promotion()).await.unwrap();
     assert!(world.authenticate(&zoe).await.unwrap().is_admin());
     let found = world.users(admin, Some("ZOE R"), &Paging::default()).await.unwrap().items;
     assert_eq!(found, [world.user(admin, "zoe").await.unwrap()]);
@@ -105,7 +105,7 @@ async fn admins_manage_accounts() {
     assert_eq!(code(world.delete_user(&jdoe, "zoe").await), "owner_only");
     assert_eq!(code(world.delete_user(admin, "admin").await), "conflict");
     assert_eq!(
-        code(world.update_user(admin, "admin", request(json!({"admin": false}))).await),
+        code(world.update_account(admin, "admin", request(json!({"admin": false}))).await),
         "conflict"
     );
     world.delete_user(admin, "zoe").await.unwrap();
@@ -171,7 +171,7 @@ async fn a_class_list_is_imported_whole_or_not_at_all() {
     let class = world.import_users(&world.admin, b"zoe;Zo\xe9\r\nmax;\r\n").await.unwrap();
     assert_eq!(Vec::from_iter(class.iter().map(|u| u.real_name.as_deref())), [Some("Zoé"), None]);
     for pupil in class {
-        let first = with_password(&pupil.login, &pupil.password);
+        let first = with_password(&pupil.login, &pupil.password.unwrap());
         world.sign_in(first, HERE, TokenKind::Api).await.unwrap();
     }
 }

@@ -17,15 +17,16 @@ async fn a_refused_upload_leaves_the_last_good_version_active() {
     assert!(error.code() == "bot_refused" && error.to_string().contains("peek"), "{error}");
     assert_eq!(code(world.send(&jdoe, "Straße", b"int main() {}".into()).await), "bot_refused");
     let source = Some(NamedFile { name: "big".into(), bytes: vec![1; MAX_SOURCE_BYTES + 1] });
-    let upload = Upload { name: "Straße".into(), file: idle(), source };
-    assert_eq!(code(world.upload(&jdoe, "cup", upload).await), "too_large");
+    let upload = module("Straße", idle(), source);
+    assert_eq!(code(world.upload(&jdoe, upload).await), "too_large");
     assert_eq!(code(world.send(&zoe, "STRASSE", idle()).await), "name_taken");
     assert_eq!(code(world.send(&jdoe, "second", idle()).await), "too_many_bots");
     assert_eq!(world.bot(STRANGER, "cup", "strasse").await.unwrap().versions.len(), 1);
 
     let second = world.send(&jdoe, "strasse", spin()).await.unwrap();
     assert_eq!((&*second.name, second.version, world.board().await[0].version), ("Straße", 2, 2));
-    let activate = |who, version| world.activate(who, "cup", "Straße", Activation { version });
+    let activate =
+        |who, version| world.activate(who, "cup", "Straße", Activation { version, reason: None });
     assert_eq!(code(activate(&zoe, 1).await), "owner_only");
     assert_eq!(field(activate(&jdoe, 3).await), "version");
     assert_eq!((activate(&jdoe, 1).await.unwrap().version, world.board().await[0].version), (1, 1));
@@ -46,7 +47,10 @@ async fn a_burst_of_uploads_keeps_to_the_limits() {
     let refused = join_all([(); 7].map(|()| world.send(&zoe, "z", vec![]))).await;
     assert!(refused.into_iter().any(|sent| code(sent) == "too_many_requests"));
     assert_eq!(world.enter([(); 8].map(|()| idle())).await.len(), 8);
-    assert_eq!(world.bots("cup", Some("JDOE"), &Paging::default()).await.unwrap().items.len(), 2);
+    assert_eq!(
+        world.bots(STRANGER, "cup", Some("JDOE"), &Paging::default()).await.unwrap().items.len(),
+        2
+    );
 }
 
 #[tokio::test]
@@ -76,7 +80,7 @@ async fn a_trial_shows_its_owner_what_went_wrong() {
         (&*game.seats[0].owner, game.seats[0].version, &*game.seats[1].owner),
         ("jdoe", 1, "house")
     );
-    assert_eq!(world.featured_game(None).await.unwrap(), Some(game));
+    assert_eq!(world.featured_game(STRANGER, None).await.unwrap(), Some(game));
 
     world.send(&jdoe, "mine", spin()).await.unwrap();
     let broken = world.trial("mine").await;

@@ -25,7 +25,7 @@ async fn a_bad_field_is_named_and_nothing_changes() {
     let late = request(json!({"name": "Late", "opens_at": "2101-01-01T00:00:00Z"}));
     assert_eq!(field(world.update_contest(&world.admin, "cup", late).await), "deadline");
 
-    let contests = world.contests(STRANGER, &Paging::default()).await.unwrap().items;
+    let contests = world.contests(STRANGER, None, &Paging::default()).await.unwrap().items;
     let [cup] = &contests[..] else { panic!("{contests:?}") };
     assert_eq!((&*cup.name, cup.has_join_code, &cup.join_code), ("Cup", true, &None));
 
@@ -67,7 +67,7 @@ async fn tournaments_take_the_versions_active_at_the_deadline() {
     assert!(!world.patch(json!({"deadline": deadline})).await.open);
 
     assert_eq!(code(world.send(&jdoe, "mine", idle()).await), "deadline_passed");
-    let back = world.activate(&jdoe, "cup", "mine", Activation { version: 1 });
+    let back = world.activate(&jdoe, "cup", "mine", Activation { version: 1, reason: None });
     assert_eq!(code(back.await), "deadline_passed");
     world.send(&world.admin, "bot0", restless(1)).await.unwrap();
     let id = world.start(json!({"format": "round_robin"})).await;
@@ -80,8 +80,8 @@ async fn modules_are_private_until_published_and_sources_always() {
     let world = World::cup(json!({"deadline": "2100-01-01T00:00:00Z"})).await;
     let (jdoe, zoe) = (world.contestant("jdoe").await, world.contestant("zoe").await);
     let source = NamedFile { name: "main.cpp".into(), bytes: b"// mine".into() };
-    let upload = Upload { name: "mine".into(), file: idle(), source: Some(source.clone()) };
-    let sha256 = world.upload(&jdoe, "cup", upload).await.unwrap().sha256;
+    let upload = module("mine", idle(), Some(source.clone()));
+    let sha256 = world.upload(&jdoe, upload).await.unwrap().sha256;
     assert_eq!(world.module(&jdoe, "cup", "mine", 1).await.unwrap(), idle());
     assert_eq!(code(world.module(&zoe, "cup", "mine", 1).await), "not_published");
     assert_eq!(code(world.publish(&world.admin, "cup").await), "conflict");
@@ -100,12 +100,9 @@ async fn exports_hold_the_hand_ins_and_keep_real_names_for_admins() {
     let world = World::cup(json!({})).await;
     let jdoe = world.contestant("jdoe").await;
     let real_name = request(json!({"real_name": "=1+1, \"J\""}));
-    world.update_user(&world.admin, "jdoe", real_name).await.unwrap();
+    world.update_account(&world.admin, "jdoe", real_name).await.unwrap();
     let source = Some(NamedFile { name: "../../main.cpp".into(), bytes: b"// mine".into() });
-    world
-        .upload(&jdoe, "cup", Upload { name: "Étoile".into(), file: idle(), source })
-        .await
-        .unwrap();
+    world.upload(&jdoe, module("Étoile", idle(), source)).await.unwrap();
 
     let csv =
         async |who| String::from_utf8(world.leaderboard_csv(who, "cup").await.unwrap()).unwrap();
@@ -117,8 +114,8 @@ async fn exports_hold_the_hand_ins_and_keep_real_names_for_admins() {
         format!("{header},real_name\n{row},\"'=1+1, \"\"J\"\"\"\n")
     );
 
-    assert_eq!(code(world.sources_zip(&jdoe, "cup").await), "admin_only");
-    let archive = world.sources_zip(&world.admin, "cup").await.unwrap();
+    assert_eq!(code(world.sources(&jdoe).await), "admin_only");
+    let archive = world.sources(&world.admin).await.unwrap();
     let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
     let mut read = |path| {
         let mut bytes = Vec::new();
@@ -136,7 +133,7 @@ async fn old_standings_do_not_name_the_next_holder_of_a_login() {
     let enrol = async |login, real_name: &str| {
         let pupil = world.contestant(login).await;
         let changes = request(json!({"real_name": real_name}));
-        world.update_user(&world.admin, login, changes).await.unwrap();
+        world.update_account(&world.admin, login, changes).await.unwrap();
         pupil
     };
     world.send(&enrol("first", "First Pupil").await, "gone", idle()).await.unwrap();

@@ -11,12 +11,12 @@ use crate::support::*;
 async fn enter_with_source(world: &World, login: &str, name: &str) -> Caller {
     let pupil = world.contestant(login).await;
     let source = Some(NamedFile { name: "main.cpp".into(), bytes: login.into() });
-    world.upload(&pupil, "cup", Upload { name: name.into(), file: idle(), source }).await.unwrap();
+    world.upload(&pupil, module(name, idle(), source)).await.unwrap();
     pupil
 }
 
 async fn exported(world: &World, path: &str) -> String {
-    let archive = world.sources_zip(&world.admin, "cup").await.unwrap();
+    let archive = world.sources(&world.admin).await.unwrap();
     let (mut archive, mut text) =
         (zip::ZipArchive::new(Cursor::new(archive)).unwrap(), String::new());
     archive.by_name(path).unwrap().read_to_string(&mut text).unwrap();
@@ -27,7 +27,10 @@ async fn exported(world: &World, path: &str) -> String {
 async fn neither_withdrawing_nor_deleting_an_account_takes_an_entry_away() {
     let world = World::cup(json!({})).await;
     let jdoe = enter_with_source(&world, "jdoe", "mine").await;
-    world.update_user(&world.admin, "jdoe", request(json!({"real_name": "J. D."}))).await.unwrap();
+    world
+        .update_account(&world.admin, "jdoe", request(json!({"real_name": "J. D."})))
+        .await
+        .unwrap();
     world.publish(&world.admin, "cup").await.unwrap();
     assert_eq!(code(world.withdraw(&jdoe, "cup", "mine").await), "deadline_passed");
     world.delete_user(&jdoe, "jdoe").await.unwrap();
@@ -80,11 +83,14 @@ async fn a_version_that_an_admin_activates_after_the_deadline_counts() {
     let counted = async || {
         let id = world.start(json!({"format": "round_robin", "bots": ["mine", "bot0"]})).await;
         let standings = world.tournament(STRANGER, id).await.unwrap().standings;
-        let bot = world.bot_details(STRANGER, "cup", "mine").await.unwrap();
+        let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
         (standings[0].version, bot.counted_version, bot.counted_by_ruling)
     };
     assert_eq!(counted().await, (2, 2, false));
-    world.activate(&world.admin, "cup", "mine", Activation { version: 1 }).await.unwrap();
+    world
+        .activate(&world.admin, "cup", "mine", Activation { version: 1, reason: None })
+        .await
+        .unwrap();
     assert_eq!(counted().await, (1, 1, true));
     assert_eq!(exported(&world, "jdoe/mine-v1/main.cpp").await, "jdoe");
 }
@@ -140,7 +146,7 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
         |out| world.disqualify(&world.admin, "cup", winner, request(json!({"disqualified": out})));
     rule(true).await.unwrap();
 
-    let after = world.tournament_details(STRANGER, id).await.unwrap();
+    let after = world.tournament(STRANGER, id).await.unwrap();
     let places = |lines: &[Standing], up: u32| -> Vec<_> {
         lines.iter().map(|line| (line.bot.clone(), line.rank - up)).collect()
     };
@@ -149,8 +155,7 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
     let group = after.groups.iter().find(|group| group.advanced[0] == *winner).unwrap();
     assert_eq!((&group.standings[2].bot, group.standings[0].rank), (winner, 1));
     let last_match = after.matches.last().unwrap().match_ids[0];
-    let (whole, last) =
-        (json!(after), json!(world.match_details(STRANGER, last_match).await.unwrap()));
+    let (whole, last) = (json!(after), json!(world.match_(STRANGER, last_match).await.unwrap()));
     let lists = |of: &Value, key: &str| {
         Vec::from_iter(of.as_array().unwrap().iter().map(|it| it[key].clone()))
     };

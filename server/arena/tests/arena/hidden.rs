@@ -22,7 +22,7 @@ async fn nothing_of_a_hidden_round_shows_until_it_is_revealed() {
             all,
             contest,
             world.board().await,
-            world.featured_game(Some("cup")).await.unwrap(),
+            world.featured_game(STRANGER, Some("cup")).await.unwrap(),
         )
     };
     let before = public_view().await;
@@ -46,7 +46,7 @@ async fn nothing_of_a_hidden_round_shows_until_it_is_revealed() {
     assert_eq!(code(world.match_(&jdoe, own.match_id).await), "not_found");
 
     assert_eq!(code(world.reveal(&jdoe, id, Reveal::default()).await), "admin_only");
-    world.reveal(&world.admin, id, Reveal { round: Some(1) }).await.unwrap();
+    world.reveal(&world.admin, id, Reveal { round: Some(1), reason: None }).await.unwrap();
     let half = world.tournament(&jdoe, id).await.unwrap();
     assert_eq!((&half.matches[..], half.summary.seed), (&whole.matches[..2], None));
     let first_round = games.iter().filter(|game| game.round == Some(1)).count();
@@ -56,7 +56,8 @@ async fn nothing_of_a_hidden_round_shows_until_it_is_revealed() {
     assert_eq!(world.contest(&jdoe, "cup").await.unwrap().ranked_games, first_round as i64);
     world.journal(&jdoe, own.id, "red").await.unwrap();
 
-    let last = world.reveal(&world.admin, id, Reveal { round: Some(2) }).await.unwrap();
+    world.reveal(&world.admin, id, Reveal { round: Some(2), reason: None }).await.unwrap();
+    let last = world.tournament(&world.admin, id).await.unwrap();
     assert!(!last.summary.hidden && last.standings == whole.standings);
     assert_eq!(world.tournament(STRANGER, id).await.unwrap(), last);
 }

@@ -44,7 +44,7 @@ async fn pages_read_no_more_rows_for_the_games_around_them() {
     }
     assert_eq!(world.board().await.len(), 2);
     world.bot(STRANGER, "cup", "bot0").await.unwrap();
-    world.featured_game(None).await.unwrap().unwrap();
+    world.featured_game(STRANGER, None).await.unwrap().unwrap();
     let read = rows_read(&world).await - before;
     assert!((60..1000).contains(&read), "{read} rows were read");
 }
@@ -71,7 +71,7 @@ async fn a_tournament_is_read_once_and_then_only_for_what_is_new() {
     assert_eq!(view.with_round(60).matches, watched.matches[177..]);
     assert_eq!(view.table_of(2, watched.matches[4].match_ids[0]).unwrap(), watched.matches[4]);
     let json = world.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
-    let details = world.tournament_details(STRANGER, id).await.unwrap();
+    let details = world.tournament(STRANGER, id).await.unwrap();
     assert_eq!(json, serde_json::to_vec(&details).unwrap());
     assert_eq!(rows_read(&world).await - before, 0);
 

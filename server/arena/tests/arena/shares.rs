@@ -12,7 +12,7 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
     let names = world.enter([thinking(50_000), restless(0), restless(1)]).await;
     let _workers = world.work(2);
     world.rests().await;
-    let bot = world.bot_details(STRANGER, "cup", "bot0").await.unwrap();
+    let bot = world.bot(STRANGER, "cup", "bot0").await.unwrap();
     let shown = json!(bot);
     let trial = &shown["versions"][0]["trial"];
     assert_eq!(json!([shown["benched"], shown["versions"][0]["benched"]]), json!([true, true]));
@@ -21,7 +21,7 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
     assert!(warning.contains("benched") && warning.contains("stopped early"), "{warning}");
     let seated = "SELECT count(*) FROM matches WHERE kind = 'ladder' AND 1 = ANY(version_ids)";
     assert_eq!(world.count(seated).await, 0);
-    let board = world.leaderboard_details(STRANGER, "cup", &Paging::default()).await.unwrap();
+    let board = world.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap();
     for row in &board.items {
         assert_eq!((row.benched, row.rating.games == 0), (row.bot == "bot0", row.bot == "bot0"));
     }
@@ -33,7 +33,7 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
 
     world.patch(json!({"settings": {"fuel": 300_000}})).await;
     world.rests().await;
-    assert!(!world.bot_details(STRANGER, "cup", "bot0").await.unwrap().benched);
+    assert!(!world.bot(STRANGER, "cup", "bot0").await.unwrap().benched);
     assert!(world.count(seated).await > 0);
 }
 
@@ -42,7 +42,12 @@ async fn a_run_whose_first_turns_are_all_lost_stops_early_and_says_so() {
     let world = World::cup(json!({})).await;
     let _workers = world.work(1);
     for (bytes, stopped_after) in [(spin(), Some(20)), (unsteady(), None)] {
-        let new = NewRun::new(NamedFile { name: "bot.wasm".into(), bytes });
+        let new = NewRun {
+            file: NamedFile { name: "bot.wasm".into(), bytes },
+            opponents: vec![],
+            seed: None,
+            profile: false,
+        };
         let id = world.start_run(&world.admin, "cup", new).await.unwrap();
         let read = async || world.run_by_id(&world.admin, id, Default::default()).await.unwrap();
         let run = until(async || Some(read().await).filter(|run| run.game.is_some())).await;

@@ -81,8 +81,23 @@ impl World {
         self.authenticate(&signed.unwrap().token).await.unwrap()
     }
 
-    pub async fn send(&self, who: &Caller, name: &str, file: Vec<u8>) -> Result<Uploaded> {
-        self.upload(who, "cup", Upload { name: name.into(), file, source: None }).await
+    pub async fn send(&self, who: &Caller, name: &str, file: Vec<u8>) -> Result<Accepted> {
+        self.upload(who, module(name, file, None)).await
+    }
+
+    /// Hands something in, and waits for its verdict.
+    pub async fn upload(&self, who: &Caller, new: NewHandIn) -> Result<Accepted> {
+        let HandIn { name, version, sha256, .. } =
+            self.accepted(who, self.hand_in(who, "cup", new).await?.id).await?;
+        Ok(Accepted { name, version: version.unwrap(), sha256: sha256.unwrap() })
+    }
+
+    pub async fn sources(&self, who: &Caller) -> Result<Vec<u8>> {
+        self.sources_zip(who, "cup").await?.whole().await
+    }
+
+    pub async fn import_users(&self, who: &Caller, list: &[u8]) -> Result<Vec<ImportedUser>> {
+        self.import_class(who, list, &ImportOptions::default()).await?.accounts
     }
 
     /// Enters `bot0`, `bot1` and so on as the admin's, and returns their names.
@@ -133,7 +148,7 @@ impl World {
     }
 
     pub async fn board(&self) -> Vec<LeaderboardRow> {
-        self.leaderboard("cup", &Paging::default()).await.unwrap().items
+        self.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap().items
     }
 
     /// Reads a list seven at a time, so that pages end inside matches.
@@ -177,6 +192,13 @@ impl World {
     }
 }
 
+#[derive(Debug)]
+pub struct Accepted {
+    pub name: String,
+    pub version: i32,
+    pub sha256: String,
+}
+
 /// Dropping them is a crash: nothing is handed back.
 pub struct Workers {
     runtime: Option<tokio::runtime::Runtime>,
@@ -210,6 +232,10 @@ pub async fn until<T>(mut ready: impl AsyncFnMut() -> Option<T>) -> T {
 
 pub fn request<T: DeserializeOwned>(body: Value) -> T {
     serde_json::from_value(body).unwrap()
+}
+
+pub fn module(name: &str, bytes: Vec<u8>, source: Option<NamedFile>) -> NewHandIn {
+    NewHandIn::new(name.into(), NamedFile { name: "bot.wasm".into(), bytes }, source)
 }
 
 pub fn credentials(login: &str) -> Credentials {

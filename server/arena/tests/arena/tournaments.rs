@@ -110,7 +110,8 @@ async fn a_cancelled_tournament_keeps_its_games_and_plays_no_more() {
     world.finished(short).await;
     assert_eq!(code(world.cancel(&world.admin, short).await), "conflict");
 
-    let cancelled = world.cancel(&world.admin, id).await.unwrap().summary;
+    world.cancel(&world.admin, id).await.unwrap();
+    let cancelled = summary().await;
     assert!(cancelled.status == TournamentStatus::Cancelled && cancelled.games_done < 20_000);
     assert_eq!(world.count("SELECT count(*) FROM queue").await, 0);
     world.rests().await;

@@ -20,7 +20,6 @@ const LANDMARKS: [&str; 3] = ["_sqlx_migrations", "contests", "rulesets"];
 
 /// Why a backup was not written or not restored. Nothing has changed in the database.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     #[error("DATABASE_URL is not a valid URL ({0}). In a password, write / ? # as %2F %3F %23")]
     Address(url::ParseError),

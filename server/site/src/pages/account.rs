@@ -1,7 +1,7 @@
 //! A visitor's own password and tokens.
 
 use askama::Template;
-use stallmanite_arena::{Error, NewToken, Page, PasswordChange, Token, UserDetails};
+use stallmanite_arena::{Error, NewToken, Page, PasswordChange, Token, User};
 
 use super::sign_in::with_session;
 use crate::context::Context;
@@ -12,7 +12,7 @@ use crate::form::{Posted, unknown_action};
 #[template(path = "account.html")]
 struct Account<'a> {
     v: &'a Context,
-    user: UserDetails,
+    user: User,
     tokens: Page<Token>,
     new_token: Option<String>,
 }
@@ -22,7 +22,7 @@ fn login(v: &Context) -> Result<&str, Error> {
 }
 
 async fn page(v: &Context, new_token: Option<String>) -> Answer {
-    let user = v.arena.user_details(&v.caller, login(v)?).await?;
+    let user = v.arena.user(&v.caller, login(v)?).await?;
     let tokens = v.arena.tokens(&v.caller, &v.paging(50)).await?;
     v.render(Account { v, user, tokens, new_token })
 }

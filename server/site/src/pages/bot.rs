@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{
-    Activation, BotDetails, ContestDetails, Disqualification, Error, Game, GamesOf, HeadToHead,
-    MatchStatus, NewChallenge, Paging, Renaming, Version,
+    Activation, Bot, Contest, Disqualification, Error, Game, GamesOf, HeadToHead, MatchStatus,
+    NewChallenge, Paging, Renaming, Version,
 };
 
 use crate::context::Context;
@@ -21,8 +21,8 @@ const RECENT_VERSIONS: usize = 10;
 #[template(path = "bot/page.html")]
 struct BotPage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
-    bot: &'a BotDetails,
+    contest: Contest,
+    bot: &'a Bot,
     active: &'a Version,
     /// Newest first.
     versions: Vec<&'a Version>,
@@ -43,8 +43,8 @@ fn share(record: &HeadToHead) -> String {
 }
 
 /// Who sent a version, where it could be someone other than the owner.
-fn sender<'a>(bot: &'a BotDetails, version: &Version) -> Option<&'a String> {
-    let login = bot.uploaded_by.get(version.version as usize - 1)?;
+fn sender<'a>(bot: &Bot, version: &'a Version) -> Option<&'a String> {
+    let login = &version.uploaded_by;
     (!login.is_empty() && (bot.authors.team.is_some() || *login != bot.owner)).then_some(login)
 }
 
@@ -53,21 +53,21 @@ fn lost_turns(version: &Version) -> u64 {
 }
 
 pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    let bot = v.arena.bot_details(&v.caller, &slug, &name).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let bot = v.arena.bot(&v.caller, &slug, &name).await?;
     let whose = GamesOf::Bot { contest: &slug, name: &name };
     let games = v.arena.games(&v.caller, whose, &Paging::first(10)).await?.items;
 
     let mut others = Vec::new();
     if contest.joined {
-        others = v.arena.leaderboard_details(&v.caller, &slug, &Paging::first(1000)).await?.items;
+        others = v.arena.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
         others.retain(|row| row.bot != bot.name);
     }
     if let Some(likeliest) = others.iter().find(|row| row.authors.mine).or(others.first()) {
         v.form.suggest("opponent.1", &likeliest.bot);
     }
     let nobody = (String::new(), v.t("challenge-nobody").to_string());
-    let others = others.into_iter().map(|row| (row.bot.clone(), row.base.bot));
+    let others = others.into_iter().map(|row| (row.bot.clone(), row.bot));
 
     v.form.suggest("name", &bot.name);
     let all = v.query.checked("all");
@@ -122,8 +122,15 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
             Ok(Redirect::to(&format!("/matches/{}", started.id)).into_response())
         }
         "activate" => {
-            arena.activate(caller, slug, name, Activation { version: form.id("version")? }).await?;
-            let late = arena.bot_details(caller, slug, name).await?.counted_by_ruling;
+            let late = arena
+                .activate(
+                    caller,
+                    slug,
+                    name,
+                    Activation { version: form.id("version")?, reason: None },
+                )
+                .await?
+                .counted_by_ruling;
             Ok(if late { v.done("activated-late", &here) } else { v.done("activated", &here) })
         }
         action @ ("disqualify" | "reinstate") => {
@@ -133,8 +140,9 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
             Ok(v.done("saved", &here))
         }
         "rename" => {
-            let renamed =
-                arena.rename(caller, slug, name, Renaming::to(form.value("name"))).await?;
+            let renamed = arena
+                .rename(caller, slug, name, Renaming { name: form.value("name").into() })
+                .await?;
             Ok(v.done("renamed", &bot_address(slug, &renamed.name)))
         }
         "withdraw" => {

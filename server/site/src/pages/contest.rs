@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use serde_json::Value;
 use stallmanite_arena::{
-    Announcement, BotDetails, ContestDetails, HandIn, Join, LeaderboardRowDetails, MatchStatus,
-    Page, Paging, TournamentSummaryDetails,
+    Announcement, Bot, Contest, HandIn, Join, LeaderboardRow, MatchStatus, Page, Paging,
+    TournamentSummary,
 };
 
 use super::rules::Primer;
@@ -22,34 +22,33 @@ const OWN_BOTS: usize = 3;
 #[template(path = "contest/leaderboard.html")]
 struct Leaderboard<'a> {
     v: &'a Context,
-    contest: ContestDetails,
-    board: Page<LeaderboardRowDetails>,
+    contest: Contest,
+    board: Page<LeaderboardRow>,
     scale: Scale,
     announcements: Vec<Announcement>,
     announcements_shown: usize,
-    mine: Vec<BotDetails>,
+    mine: Vec<Bot>,
     /// Of all the visitor's bots, those being checked included.
     own_names: Vec<String>,
     hand_ins: Vec<HandIn>,
-    tournaments: Vec<TournamentSummaryDetails>,
+    tournaments: Vec<TournamentSummary>,
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    let board = v.arena.rated_first(&v.caller, &slug, &v.paging(250)).await?;
-    let tournaments =
-        v.arena.tournaments_details(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let board = v.arena.leaderboard(&v.caller, &slug, &v.paging(250)).await?;
+    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
     // Before the bots, so that one accepted in between shows twice rather than not at all.
     let hand_ins = v.unsettled_hand_ins(&slug).await?;
     let (mut mine, mut own_names) = (Vec::new(), Vec::new());
     if let Some(login) = v.caller.login() {
         let mut owned =
-            v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
+            v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
         owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
         own_names.extend(owned.iter().map(|bot| bot.name.clone()));
         for bot in owned.iter().take(OWN_BOTS) {
-            mine.push(v.arena.bot_details(&v.caller, &slug, &bot.name).await?);
+            mine.push(v.arena.bot(&v.caller, &slug, &bot.name).await?);
         }
     }
     let checking = hand_ins.iter().filter(|it| it.refusal.is_none());
@@ -88,28 +87,28 @@ pub async fn join(Path(slug): Path<String>, Posted { context: mut v, .. }: Poste
 #[template(path = "contest/rules.html")]
 struct Rules<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     primer: Primer,
 }
 
 pub async fn rules(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     v.render(Rules { v: &v, primer: Primer::of_contest(&v, &contest).await?, contest })
 }
 
-fn several_bots(contest: &ContestDetails) -> bool {
+fn several_bots(contest: &Contest) -> bool {
     contest.bots_per_user > 1 || contest.staff
 }
 
 /// The milliseconds until the contest opens or closes for the visitor, by the server's clock.
-pub fn changes_in(contest: &ContestDetails) -> Option<i64> {
+pub fn changes_in(contest: &Contest) -> Option<i64> {
     let times = [contest.opens_at, contest.deadline, contest.extension].into_iter().flatten();
     let waits = times.map(|time| (time - chrono::Utc::now()).num_milliseconds());
     // It may have passed since the contest was read.
     waits.filter(|&wait| wait > -1000).min()
 }
 
-pub fn opens_later(contest: &ContestDetails) -> bool {
+pub fn opens_later(contest: &Contest) -> bool {
     contest.opens_at.is_some_and(|time| time > chrono::Utc::now())
 }
 

@@ -6,7 +6,7 @@ use axum::extract::Path;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Map, Value, json};
-use stallmanite_arena::{ContestDetails, Error, LeaderboardRow, Paging};
+use stallmanite_arena::{Contest, Error, LeaderboardRow, Paging};
 use stallmanite_referee::{Description, Registry};
 
 use super::manual;
@@ -25,7 +25,7 @@ const REASONS: [&str; 6] = ["trap", "out_of_fuel", "stack", "bad_call", "exit", 
 #[template(path = "editor.html")]
 struct Editor<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     primer: Primer,
     languages: Vec<String>,
     seats: usize,
@@ -37,7 +37,7 @@ struct Editor<'a> {
 
 /// "Write a bot": the editor of the newest open contest, of one game if the query names it.
 pub async fn start(v: Context) -> Answer {
-    let contests = v.arena.contests(&v.caller, &Paging::first(100)).await?.items;
+    let contests = v.arena.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let game = v.query.text("game");
     let chosen = contests
         .iter()
@@ -47,7 +47,7 @@ pub async fn start(v: Context) -> Answer {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let Some(login) = v.caller.login() else {
         let form = if v.arena.server_settings().await?.sign_up_open { "up" } else { "in" };
         return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
@@ -58,13 +58,13 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     }
     let primer = Primer::of_contest(&v, &contest).await?;
     let seats = primer.game.seats().len();
-    let board = v.arena.leaderboard_details(&v.caller, &slug, &Paging::first(1000)).await?.items;
-    let board: Vec<_> = board.into_iter().map(|row| row.base).collect();
+    let board = v.arena.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
+
     let mut house: Vec<_> =
         board.iter().filter(|row| row.owner == "house").map(|row| row.bot.clone()).collect();
     house.sort();
     house.truncate(seats - 1);
-    let own = v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
+    let own = v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
     let setup = json!({
         "contest": contest.slug,
         "game": contest.game,
@@ -73,7 +73,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "login": login,
         "csrf": v.form_token(),
         "seats": seats,
-        "own": own.iter().map(|bot| &bot.base.name).collect::<Vec<_>>(),
+        "own": own.iter().map(|bot| &bot.name).collect::<Vec<_>>(),
         "starters": starters.iter().map(|it| (it.language.clone(), json!(it.files))).collect::<Map<_, _>>(),
         "drafts": v.arena.drafts(&v.caller, &slug).await?,
         "words": words(&v),

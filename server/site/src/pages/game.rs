@@ -2,9 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{
-    ContestDetails, Game, Match, MatchStatus, Seat, Standing, TournamentMatch,
-};
+use stallmanite_arena::{Contest, Game, Match, MatchStatus, Seat, Standing, TournamentMatch};
 
 use super::tournament::title;
 use crate::context::Context;
@@ -26,7 +24,7 @@ pub fn sudden_death(game: &Game) -> bool {
 #[template(path = "game.html")]
 struct GamePage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     game: Game,
     /// The games of its match, itself included.
     siblings: Vec<i64>,
@@ -45,7 +43,7 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     v.render(GamePage {
         event,
         v: &v,
-        contest: v.arena.contest_details(&v.caller, &game.contest).await?,
+        contest: v.arena.contest(&v.caller, &game.contest).await?,
         siblings: siblings.iter().map(|game| game.id).collect(),
         has_journals: game.seats.iter().any(|seat| seat.logs_readable),
         game,
@@ -56,7 +54,7 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
 #[template(path = "match.html")]
 struct MatchPage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     played: &'a Match,
     standings: &'a [Standing],
     disqualified: &'a [String],
@@ -67,14 +65,14 @@ struct MatchPage<'a> {
 }
 
 pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
-    let played = v.arena.match_details(&v.caller, id).await?;
+    let played = v.arena.match_(&v.caller, id).await?;
     let (mut table, mut event) = (None, String::new());
     if let Some(tournament) = played.tournament_id {
         let tournament = v.arena.tournament_view(&v.caller, tournament).await?;
         event = title(&v, &tournament.summary);
         table = played.round.and_then(|round| tournament.table_of(round.cast_unsigned(), id));
     }
-    let contest = v.arena.contest_details(&v.caller, &played.contest).await?;
+    let contest = v.arena.contest(&v.caller, &played.contest).await?;
     let table = table.as_ref();
     let standings = table.map_or(&played.results, |table| &table.results);
     v.render(MatchPage {

@@ -3,26 +3,22 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ContestDetails, Error, Game, GamesOf, LeaderboardRowDetails, Page, Paging,
-    TournamentSummaryDetails,
+    Contest, Error, Game, GamesOf, LeaderboardRow, Page, Paging, TournamentSummary,
 };
 
 use crate::context::Context;
 use crate::failure::Answer;
 
 pub struct ContestCard {
-    pub contest: ContestDetails,
-    pub leaders: Vec<LeaderboardRowDetails>,
+    pub contest: Contest,
+    pub leaders: Vec<LeaderboardRow>,
 }
 
-pub async fn contest_cards(
-    v: &Context,
-    contests: Vec<ContestDetails>,
-) -> Result<Vec<ContestCard>, Error> {
+pub async fn contest_cards(v: &Context, contests: Vec<Contest>) -> Result<Vec<ContestCard>, Error> {
     let mut cards = Vec::new();
     for contest in contests {
         let mut leaders =
-            v.arena.rated_first(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
+            v.arena.leaderboard(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
         leaders.retain(|row| row.rating.games > 0);
         cards.push(ContestCard { contest, leaders });
     }
@@ -38,7 +34,7 @@ struct Contests<'a> {
 }
 
 pub async fn contests(v: Context) -> Answer {
-    let Page { items, next } = v.arena.contests_details(&v.caller, None, &v.paging(12)).await?;
+    let Page { items, next } = v.arena.contests(&v.caller, None, &v.paging(12)).await?;
     v.render(Contests { v: &v, cards: contest_cards(&v, items).await?, next })
 }
 
@@ -46,13 +42,13 @@ pub async fn contests(v: Context) -> Answer {
 #[template(path = "contest/tournaments.html")]
 struct Tournaments<'a> {
     v: &'a Context,
-    contest: ContestDetails,
-    tournaments: Page<TournamentSummaryDetails>,
+    contest: Contest,
+    tournaments: Page<TournamentSummary>,
 }
 
 pub async fn tournaments(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
-    let tournaments = v.arena.tournaments_details(&v.caller, Some(&slug), &v.paging(24)).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &v.paging(24)).await?;
     v.render(Tournaments { v: &v, contest, tournaments })
 }
 
@@ -60,13 +56,13 @@ pub async fn tournaments(Path(slug): Path<String>, v: Context) -> Answer {
 #[template(path = "contest/games.html")]
 struct Games<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     bot: Option<String>,
     games: Page<Game>,
 }
 
 pub async fn games(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let bot = v.query.text("bot");
     let whose = match &bot {
         Some(name) => GamesOf::Bot { contest: &slug, name },

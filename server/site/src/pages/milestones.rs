@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{ContestDetails, Milestone, MilestoneResult, Paging, Progress};
+use stallmanite_arena::{Contest, Milestone, MilestoneResult, Paging, Progress};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -14,7 +14,7 @@ const GAMES_SHOWN: usize = 12;
 #[template(path = "contest/milestones.html")]
 struct Milestones<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     milestones: Vec<Milestone>,
     progress: Vec<Progress>,
     games_shown: usize,
@@ -27,13 +27,13 @@ fn tables(progress: &Progress) -> Vec<(&'static str, &[MilestoneResult])> {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let mut names = Vec::from_iter(v.query.text("bot"));
     if names.is_empty()
         && let Some(login) = v.caller.login()
     {
-        let own = v.arena.bots_details(&v.caller, &slug, Some(login), &Paging::first(5)).await?;
-        names.extend(own.items.into_iter().map(|bot| bot.base.name));
+        let own = v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(5)).await?;
+        names.extend(own.items.into_iter().map(|bot| bot.name));
     }
     let mut progress = Vec::new();
     for name in names {

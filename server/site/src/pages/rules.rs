@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
-use stallmanite_arena::{ContestDetails, Error};
+use stallmanite_arena::{Contest, Error};
 use stallmanite_kit::{Starter, house};
 use stallmanite_referee::{Description, Registry};
 
@@ -25,7 +25,7 @@ impl Primer {
         Self { game, version: version.map(|it| format!("?version={it}")).unwrap_or_default() }
     }
 
-    pub async fn of_contest(v: &Context, contest: &ContestDetails) -> Result<Self, Error> {
+    pub async fn of_contest(v: &Context, contest: &Contest) -> Result<Self, Error> {
         let game = v.arena.contest_game(&v.caller, &contest.slug).await?;
         Ok(Self::new(game, contest.package.as_ref().map(|package| package.version)))
     }

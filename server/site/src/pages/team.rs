@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{ContestDetails, Error, Join, NewTeam, Team};
+use stallmanite_arena::{Contest, Error, Join, NewTeam, Team};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -13,7 +13,7 @@ use crate::parts::escape;
 #[template(path = "contest/team.html")]
 struct TeamPage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     team: Option<Team>,
     /// Whether the visitor may still change teams.
     open: bool,
@@ -21,7 +21,7 @@ struct TeamPage<'a> {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let team = v.arena.team(&v.caller, &slug).await?;
     let in_time = contest.deadline.is_none_or(|deadline| deadline > chrono::Utc::now());
     let open = contest.archived_at.is_none() && (in_time || contest.staff);
@@ -32,8 +32,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
 async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "create" => {
-            let mut new = NewTeam::default();
-            new.name = v.form.value("name").into();
+            let new = NewTeam { name: v.form.value("name").into() };
             v.arena.create_team(&v.caller, slug, new).await.map(drop)
         }
         "join" => {

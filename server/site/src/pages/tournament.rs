@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    Bye, ContestDetails, Error, Format, Reveal, Stage, Standing, Tournament, TournamentDetails,
-    TournamentMatch, TournamentStatus, TournamentSummary, TournamentView,
+    Bye, Contest, Error, Format, Reveal, Stage, Standing, Tournament, TournamentMatch,
+    TournamentStatus, TournamentSummary, TournamentView,
 };
 use stallmanite_cause::cause;
 
@@ -124,8 +124,8 @@ fn standings<'a>(v: &Context, all: &'a [Standing]) -> Result<(Vec<&'a Standing>,
 #[template(path = "tournament/page.html")]
 struct TournamentPage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
-    tournament: &'a TournamentDetails,
+    contest: Contest,
+    tournament: &'a Tournament,
     summary: &'a TournamentSummary,
     disqualified: &'a [String],
     champions: Vec<&'a Standing>,
@@ -140,7 +140,7 @@ struct TournamentPage<'a> {
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let tournament = &v.arena.tournament_view(&v.caller, id).await?;
     let summary = &tournament.summary;
-    let contest = v.arena.contest_details(&v.caller, &summary.contest).await?;
+    let contest = v.arena.contest(&v.caller, &summary.contest).await?;
     let (rows, columns) = (v.query.number("rows")?, v.query.number("columns")?);
     let has_results = tournament.rounds().iter().any(|round| round.decided > 0);
     let cross = (summary.format == Format::RoundRobin && has_results)
@@ -166,8 +166,8 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
 }
 
 /// Why a tournament could not start, once the hand-ins that it waited for were checked.
-fn cancellation(v: &Context, tournament: &TournamentDetails) -> Option<Problem> {
-    Some(Problem::of(&Error::Conflict(tournament.cancelled_for.clone()?), v.language))
+fn cancellation(v: &Context, tournament: &Tournament) -> Option<Problem> {
+    Some(Problem::of(&Error::Conflict(tournament.summary.cancelled_for.clone()?), v.language))
 }
 
 /// The forms of both the tournament's page and its stage.
@@ -177,7 +177,7 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
     match v.form.action() {
         "cancel" => arena.cancel(caller, id).await?,
         "retry" => arena.retry(caller, id).await?,
-        "reveal-all" => arena.reveal(caller, id, Reveal { round: None }).await?,
+        "reveal-all" => arena.reveal(caller, id, Reveal { round: None, reason: None }).await?,
         "reveal" => {
             let round = v.form.id("round")?;
             let whole = arena.tournament_view(caller, id).await?;
@@ -187,7 +187,9 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
             }
             let over = whole.summary.status == TournamentStatus::Finished;
             let last = over && whole.rounds().iter().all(|it| it.number <= round);
-            arena.reveal(caller, id, Reveal { round: (!last).then_some(round) }).await?
+            arena
+                .reveal(caller, id, Reveal { round: (!last).then_some(round), reason: None })
+                .await?
         }
         _ => return Err(unknown_action().into()),
     };

@@ -2,7 +2,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use stallmanite_arena::{
     Arena, Credentials, NewToken, Paging, PasswordChange, SignOnPolicy, SignedIn, Token, TokenKind,
-    UserDetails,
+    User,
 };
 use utoipa_axum::routes;
 
@@ -70,10 +70,10 @@ async fn show_sign_on(State(arena): State<Arena>, _: Anyone) -> Json<SignOnPolic
 
 /// Read your account
 #[utoipa::path(get, path = "/me", tag = "accounts", security(("token" = [])), responses(
-    (status = 200, description = "The token's owner", body = UserDetails),
+    (status = 200, description = "The token's owner", body = User),
 ))]
-async fn show_me(State(arena): State<Arena>, Member(caller): Member) -> Result<Json<UserDetails>> {
-    Ok(Json(arena.user_details(&caller, caller.login().unwrap_or_default()).await?))
+async fn show_me(State(arena): State<Arena>, Member(caller): Member) -> Result<Json<User>> {
+    Ok(Json(arena.user(&caller, caller.login().unwrap_or_default()).await?))
 }
 
 /// Change your password

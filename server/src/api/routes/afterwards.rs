@@ -2,7 +2,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use serde::Deserialize;
-use stallmanite_arena::{Arena, ContestCopy, ContestDetails};
+use stallmanite_arena::{Arena, Contest, ContestCopy};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -10,8 +10,7 @@ use super::Routes;
 use crate::api::callers::{Admin, Staff};
 use crate::api::download::{Download, File};
 use crate::api::error::Result;
-use crate::api::extract::{Json, Path, Query};
-use crate::api::reason::Reason;
+use crate::api::extract::{Json, Path, Query, Reason};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -35,7 +34,7 @@ struct Confirmation {
 #[utoipa::path(post, path = "/contests/{slug}/archive", tag = "contests",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The contest", body = ContestDetails),
+        (status = 200, description = "The contest", body = Contest),
         (status = 409, description = "A tournament is running, or a hand-in is being checked"),
     ))]
 async fn archive_contest(
@@ -43,7 +42,7 @@ async fn archive_contest(
     Staff(caller): Staff,
     Path(slug): Path<String>,
     Json(why): Json<Reason>,
-) -> Result<Json<ContestDetails>> {
+) -> Result<Json<Contest>> {
     Ok(Json(arena.archive(&caller.because(why.reason), &slug, true).await?))
 }
 
@@ -52,14 +51,14 @@ async fn archive_contest(
     security(("token" = ["admin"])),
     params(Reason),
     responses(
-        (status = 200, description = "The contest", body = ContestDetails),
+        (status = 200, description = "The contest", body = Contest),
     ))]
 async fn unarchive_contest(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path(slug): Path<String>,
     Query(why): Query<Reason>,
-) -> Result<Json<ContestDetails>> {
+) -> Result<Json<Contest>> {
     Ok(Json(arena.archive(&caller.because(why.reason), &slug, false).await?))
 }
 
@@ -85,7 +84,7 @@ async fn export_site(
 #[utoipa::path(post, path = "/contests/{slug}/copy", tag = "contests",
     security(("token" = ["admin"])),
     responses(
-        (status = 201, description = "The new contest", body = ContestDetails),
+        (status = 201, description = "The new contest", body = Contest),
         (status = 409, description = "The slug is taken"),
     ))]
 async fn copy_contest(
@@ -93,7 +92,7 @@ async fn copy_contest(
     Admin(caller): Admin,
     Path(slug): Path<String>,
     Json(copy): Json<ContestCopy>,
-) -> Result<(StatusCode, Json<ContestDetails>)> {
+) -> Result<(StatusCode, Json<Contest>)> {
     Ok((StatusCode::CREATED, Json(arena.copy_contest(&caller, &slug, copy).await?)))
 }
 

@@ -1,9 +1,7 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use stallmanite_arena::{
-    Activation, Arena, BotDetails, BotSummaryDetails, Disqualification, Paging, Renaming,
-};
+use stallmanite_arena::{Activation, Arena, Bot, BotSummary, Disqualification, Paging, Renaming};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -12,7 +10,6 @@ use crate::api::callers::{Anyone, Member, Staff};
 use crate::api::error::Result;
 use crate::api::extract::{Json, Path, Query};
 use crate::api::list::{Here, List};
-use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -37,7 +34,7 @@ struct BotSearch {
 
 /// List a contest's bots
 #[utoipa::path(get, path = "/contests/{slug}/bots", tag = "bots", params(BotSearch, Paging), responses(
-    (status = 200, description = "Oldest first, disqualified ones too", body = List<BotSummaryDetails>),
+    (status = 200, description = "Oldest first, disqualified ones too", body = List<BotSummary>),
 ))]
 async fn list_bots(
     State(arena): State<Arena>,
@@ -45,21 +42,21 @@ async fn list_bots(
     Path(slug): Path<String>,
     Query(query): Query<BotSearch>,
     here: Here,
-) -> Result<Json<List<BotSummaryDetails>>> {
+) -> Result<Json<List<BotSummary>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.bots_details(&caller, &slug, query.owner.as_deref(), &paging).await?))
+    Ok(here.list(arena.bots(&caller, &slug, query.owner.as_deref(), &paging).await?))
 }
 
 /// Read a bot
 #[utoipa::path(get, path = "/contests/{slug}/bots/{name}", tag = "bots", responses(
-    (status = 200, description = "The bot with its versions, each with its trial", body = BotDetails),
+    (status = 200, description = "The bot with its versions, each with its trial", body = Bot),
 ))]
 async fn show_bot(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path((slug, name)): Path<(String, String)>,
-) -> Result<Json<BotDetails>> {
-    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.bot(&caller, &slug, &name).await?))
 }
 
 /// Withdraw a bot
@@ -84,20 +81,18 @@ async fn withdraw_bot(
 ///
 /// An admin's choice after the deadline counts for exports and for the tournaments started later.
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/activate", tag = "bots",
-    request_body = Activation,
     security(("token" = [])),
     responses(
-        (status = 200, description = "The bot", body = BotDetails),
+        (status = 200, description = "The bot", body = Bot),
         (status = 403, description = "Only its team or staff may, and its team only while the contest is open"),
     ))]
 async fn activate_version(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
-    Because(reason, activation): Because<Activation>,
-) -> Result<Json<BotDetails>> {
-    arena.activate(&caller.clone().because(reason), &slug, &name, activation).await?;
-    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
+    Json(activation): Json<Activation>,
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.activate(&caller, &slug, &name, activation).await?))
 }
 
 /// Rename a bot
@@ -106,7 +101,7 @@ async fn activate_version(
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/rename", tag = "bots",
     security(("token" = [])),
     responses(
-        (status = 200, description = "The bot", body = BotDetails),
+        (status = 200, description = "The bot", body = Bot),
         (status = 403, description = "Only its team or staff may, and its team only while the contest is open"),
         (status = 409, description = "The name is taken, or this bot cannot be renamed now"),
     ))]
@@ -115,20 +110,19 @@ async fn rename_bot(
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
     Json(renaming): Json<Renaming>,
-) -> Result<Json<BotDetails>> {
+) -> Result<Json<Bot>> {
     Ok(Json(arena.rename(&caller, &slug, &name, renaming).await?))
 }
 
 /// Disqualify a bot, or let it back in (staff)
 #[utoipa::path(post, path = "/contests/{slug}/bots/{name}/disqualify", tag = "bots",
     security(("token" = ["admin"])),
-    responses((status = 200, description = "The bot", body = BotDetails)))]
+    responses((status = 200, description = "The bot", body = Bot)))]
 async fn disqualify_bot(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path((slug, name)): Path<(String, String)>,
     Json(request): Json<Disqualification>,
-) -> Result<Json<BotDetails>> {
-    arena.disqualify(&caller, &slug, &name, request).await?;
-    Ok(Json(arena.bot_details(&caller, &slug, &name).await?))
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.disqualify(&caller, &slug, &name, request).await?))
 }

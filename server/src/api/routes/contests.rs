@@ -1,20 +1,14 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
-use stallmanite_arena::{
-    Arena, ContestChanges, ContestDetails, ContestOptions, Join, LeaderboardRowDetails, NewContest,
-    Paging,
-};
+use stallmanite_arena::{Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Anyone, Member, Staff};
 use crate::api::download::{Download, File};
 use crate::api::error::Result;
-use crate::api::extract::{Json, NoFields, Path, Query, from_fields};
+use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
-use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -27,71 +21,60 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(export_sources))
 }
 
-/// Parts a request's fields into those of a released type and the options added since.
-fn split<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<(T, ContestOptions)> {
-    let known = json!(ContestOptions::default());
-    let names = known.as_object().into_iter().flat_map(Map::keys);
-    let options: Map<_, _> = names.filter_map(|name| fields.remove_entry(name)).collect();
-    Ok((from_fields(fields.into())?, from_fields(options.into())?))
-}
-
 /// List the contests
 #[utoipa::path(get, path = "/contests", tag = "contests", params(Paging), responses(
-    (status = 200, description = "Newest first", body = List<ContestDetails>),
+    (status = 200, description = "Newest first", body = List<Contest>),
 ))]
 async fn list_contests(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<ContestDetails>>> {
-    Ok(here.list(arena.contests_details(&caller, None, &paging).await?))
+) -> Result<Json<List<Contest>>> {
+    Ok(here.list(arena.contests(&caller, None, &paging).await?))
 }
 
 /// Open a contest (admin)
 #[utoipa::path(post, path = "/contests", tag = "contests", security(("token" = ["admin"])),
-    request_body = NewContest, responses(
-    (status = 201, description = "The contest", body = ContestDetails),
+    responses(
+    (status = 201, description = "The contest", body = Contest),
     (status = 409, description = "The slug is taken"),
 ))]
 async fn create_contest(
     State(arena): State<Arena>,
     Admin(caller): Admin,
-    Json(fields): Json<Map<String, Value>>,
-) -> Result<(StatusCode, Json<ContestDetails>)> {
-    let (new, options) = split(fields)?;
-    Ok((StatusCode::CREATED, Json(arena.create_contest_with(&caller, new, options).await?)))
+    Json(new): Json<NewContest>,
+) -> Result<(StatusCode, Json<Contest>)> {
+    Ok((StatusCode::CREATED, Json(arena.create_contest(&caller, new).await?)))
 }
 
 /// Read a contest
 #[utoipa::path(get, path = "/contests/{slug}", tag = "contests", responses(
-    (status = 200, description = "The contest", body = ContestDetails),
+    (status = 200, description = "The contest", body = Contest),
 ))]
 async fn show_contest(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
-) -> Result<Json<ContestDetails>> {
-    Ok(Json(arena.contest_details(&caller, &slug).await?))
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.contest(&caller, &slug).await?))
 }
 
 /// Change a contest (staff)
 ///
 /// Tournaments that have started keep their settings.
 #[utoipa::path(patch, path = "/contests/{slug}", tag = "contests", security(("token" = ["admin"])),
-    request_body = ContestChanges,
     responses(
-        (status = 200, description = "The contest", body = ContestDetails),
+        (status = 200, description = "The contest", body = Contest),
         (status = 409, description = "Its modules are published, so it cannot open again"),
     ))]
 async fn update_contest(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path(slug): Path<String>,
-    Because(reason, fields): Because<Map<String, Value>>,
-) -> Result<Json<ContestDetails>> {
-    let (changes, options) = split(fields)?;
-    Ok(Json(arena.update_contest_with(&caller.because(reason), &slug, changes, options).await?))
+    Json(changes): Json<ContestChanges>,
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.update_contest(&caller, &slug, changes).await?))
 }
 
 /// Join a contest
@@ -99,7 +82,7 @@ async fn update_contest(
 /// With a wrong code, a private contest is a 404.
 #[utoipa::path(post, path = "/contests/{slug}/join", tag = "contests", security(("token" = [])),
     responses(
-        (status = 200, description = "The contest", body = ContestDetails),
+        (status = 200, description = "The contest", body = Contest),
         (status = 403, description = "This is not the join code"),
         (status = 429, description = "Too many wrong codes"),
     ))]
@@ -108,9 +91,8 @@ async fn join_contest(
     Member(caller): Member,
     Path(slug): Path<String>,
     Json(join): Json<Join>,
-) -> Result<Json<ContestDetails>> {
-    arena.join(&caller, &slug, join).await?;
-    Ok(Json(arena.contest_details(&caller, &slug).await?))
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.join(&caller, &slug, join).await?))
 }
 
 /// Publish the modules (staff)
@@ -120,7 +102,7 @@ async fn join_contest(
 #[utoipa::path(post, path = "/contests/{slug}/publish", tag = "contests",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The contest", body = ContestDetails),
+        (status = 200, description = "The contest", body = Contest),
         (status = 409, description = "The contest has not ended"),
     ))]
 async fn publish_modules(
@@ -128,22 +110,21 @@ async fn publish_modules(
     Staff(caller): Staff,
     Path(slug): Path<String>,
     _: NoFields,
-) -> Result<Json<ContestDetails>> {
-    arena.publish(&caller, &slug).await?;
-    Ok(Json(arena.contest_details(&caller, &slug).await?))
+) -> Result<Json<Contest>> {
+    Ok(Json(arena.publish(&caller, &slug).await?))
 }
 
 /// Read the leaderboard
 #[utoipa::path(get, path = "/contests/{slug}/leaderboard", tag = "contests", params(Paging),
-    responses((status = 200, description = "The active bots, best first", body = List<LeaderboardRowDetails>)))]
+    responses((status = 200, description = "The active bots, best first", body = List<LeaderboardRow>)))]
 async fn show_leaderboard(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<LeaderboardRowDetails>>> {
-    Ok(here.list(arena.leaderboard_details(&caller, &slug, &paging).await?))
+) -> Result<Json<List<LeaderboardRow>>> {
+    Ok(here.list(arena.leaderboard(&caller, &slug, &paging).await?))
 }
 
 /// Export the leaderboard

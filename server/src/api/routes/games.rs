@@ -71,7 +71,7 @@ async fn show_featured_game(
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Json<Game>> {
-    Ok(Json(arena.featured_game_for(&caller, Some(&slug)).await?.ok_or(Error::NotFound("game"))?))
+    Ok(Json(arena.featured_game(&caller, Some(&slug)).await?.ok_or(Error::NotFound("game"))?))
 }
 
 /// Read a game

@@ -6,9 +6,8 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::api::callers::Staff;
 use crate::api::error::Result;
-use crate::api::extract::{Json, Path, Query};
+use crate::api::extract::{Json, Path, Query, Reason};
 use crate::api::list::{Here, List};
-use crate::api::reason::{Because, Reason};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -39,7 +38,6 @@ async fn list_members(
 /// Enrol an account, or change a member's team (staff)
 #[utoipa::path(put, path = "/contests/{slug}/members/{login}", tag = "courses",
     security(("token" = ["admin"])),
-    request_body = MemberChanges,
     responses(
         (status = 200, description = "The member", body = Member),
         (status = 409, description = "The team is full, or the contest has none"),
@@ -48,9 +46,9 @@ async fn set_member(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path((slug, login)): Path<(String, String)>,
-    Because(reason, changes): Because<MemberChanges>,
+    Json(changes): Json<MemberChanges>,
 ) -> Result<Json<Member>> {
-    Ok(Json(arena.set_member(&caller.because(reason), &slug, &login, changes).await?))
+    Ok(Json(arena.set_member(&caller, &slug, &login, changes).await?))
 }
 
 /// Take someone out of the contest (staff)
@@ -107,7 +105,6 @@ async fn dismiss_staff(
 /// Move the deadline for one person's team (staff)
 #[utoipa::path(put, path = "/contests/{slug}/extensions/{login}", tag = "courses",
     security(("token" = ["admin"])),
-    request_body = Extension,
     responses(
         (status = 200, description = "The member", body = Member),
         (status = 409, description = "The modules are published"),
@@ -116,9 +113,9 @@ async fn grant_extension(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path((slug, login)): Path<(String, String)>,
-    Because(reason, extension): Because<Extension>,
+    Json(extension): Json<Extension>,
 ) -> Result<Json<Member>> {
-    Ok(Json(arena.extend(&caller.because(reason), &slug, &login, extension).await?))
+    Ok(Json(arena.extend(&caller, &slug, &login, extension).await?))
 }
 
 /// Take an extension back (staff)

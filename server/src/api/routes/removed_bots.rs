@@ -1,5 +1,5 @@
 use axum::extract::State;
-use stallmanite_arena::{Arena, BotDetails, Paging, Reinstatement, RemovedBot};
+use stallmanite_arena::{Arena, Bot, Paging, Reinstatement, RemovedBot};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -51,7 +51,7 @@ async fn download_removed_source(
 #[utoipa::path(post, path = "/contests/{slug}/removed-bots/{id}/reinstate", tag = "bots",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The bot", body = BotDetails),
+        (status = 200, description = "The bot", body = Bot),
         (status = 409, description = "Another bot has its name: give it a new one"),
     ))]
 async fn reinstate_bot(
@@ -59,6 +59,6 @@ async fn reinstate_bot(
     Staff(caller): Staff,
     Path((slug, id)): Path<(String, i64)>,
     Json(request): Json<Reinstatement>,
-) -> Result<Json<BotDetails>> {
+) -> Result<Json<Bot>> {
     Ok(Json(arena.reinstate(&caller, &slug, id, request).await?))
 }

@@ -1,5 +1,5 @@
 use axum::extract::State;
-use stallmanite_arena::{Arena, QueueDetails, ServerSettings};
+use stallmanite_arena::{Arena, Queue, ServerSettings};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -33,11 +33,8 @@ async fn update_settings(
 
 /// Read the queue (admin)
 #[utoipa::path(get, path = "/queue", tag = "server", security(("token" = ["admin"])), responses(
-    (status = 200, description = "Waiting matches and hand-ins, workers and failures", body = QueueDetails),
+    (status = 200, description = "Waiting matches and hand-ins, workers and failures", body = Queue),
 ))]
-async fn show_queue(
-    State(arena): State<Arena>,
-    Admin(caller): Admin,
-) -> Result<Json<QueueDetails>> {
-    Ok(Json(arena.queue_details(&caller).await?))
+async fn show_queue(State(arena): State<Arena>, Admin(caller): Admin) -> Result<Json<Queue>> {
+    Ok(Json(arena.queue(&caller).await?))
 }

@@ -1,8 +1,7 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use stallmanite_arena::{
-    Arena, NewTournament, Paging, Reveal, StartedDetails, TournamentDetails,
-    TournamentSummaryDetails,
+    Arena, NewTournament, Paging, Reveal, Started, Tournament, TournamentSummary,
 };
 use utoipa_axum::routes;
 
@@ -12,7 +11,6 @@ use crate::api::download::{Download, JsonChunks};
 use crate::api::error::Result;
 use crate::api::extract::{Json, NoFields, Path, Query};
 use crate::api::list::{Here, List};
-use crate::api::reason::Because;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -35,8 +33,8 @@ pub(super) fn routes() -> Routes {
     params(("Idempotency-Key" = Option<String>, Header, nullable = false,
         description = "A request repeated with the same key starts one tournament")),
     responses(
-        (status = 202, description = "Started", body = StartedDetails),
-        (status = 200, description = "A dry run: only `games_total`", body = StartedDetails),
+        (status = 202, description = "Started", body = Started),
+        (status = 200, description = "A dry run: only `games_total`", body = Started),
         (status = 409, description = "The key was used for another request"),
     ))]
 async fn start_tournament(
@@ -45,41 +43,41 @@ async fn start_tournament(
     Path(slug): Path<String>,
     headers: HeaderMap,
     Json(new): Json<NewTournament>,
-) -> Result<(StatusCode, Json<StartedDetails>)> {
+) -> Result<(StatusCode, Json<Started>)> {
     let key = headers.get("idempotency-key").map(|key| key.as_bytes().escape_ascii().to_string());
-    let started = arena.start_tournament_details(&caller, &slug, new, key.as_deref()).await?;
+    let started = arena.start_tournament(&caller, &slug, new, key.as_deref()).await?;
     Ok((if started.id.is_some() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(started)))
 }
 
 /// List a contest's tournaments
 #[utoipa::path(get, path = "/contests/{slug}/tournaments", tag = "tournaments", params(Paging),
-    responses((status = 200, description = "Newest first", body = List<TournamentSummaryDetails>)))]
+    responses((status = 200, description = "Newest first", body = List<TournamentSummary>)))]
 async fn list_contest_tournaments(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<TournamentSummaryDetails>>> {
-    Ok(here.list(arena.tournaments_details(&caller, Some(&slug), &paging).await?))
+) -> Result<Json<List<TournamentSummary>>> {
+    Ok(here.list(arena.tournaments(&caller, Some(&slug), &paging).await?))
 }
 
 /// List every contest's tournaments
 #[utoipa::path(get, path = "/tournaments", tag = "tournaments", params(Paging), responses(
-    (status = 200, description = "Newest first", body = List<TournamentSummaryDetails>),
+    (status = 200, description = "Newest first", body = List<TournamentSummary>),
 ))]
 async fn list_tournaments(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Query(paging): Query<Paging>,
     here: Here,
-) -> Result<Json<List<TournamentSummaryDetails>>> {
-    Ok(here.list(arena.tournaments_details(&caller, None, &paging).await?))
+) -> Result<Json<List<TournamentSummary>>> {
+    Ok(here.list(arena.tournaments(&caller, None, &paging).await?))
 }
 
 /// Read a tournament
 #[utoipa::path(get, path = "/tournaments/{id}", tag = "tournaments", responses(
-    (status = 200, description = "For all but staff, its revealed rounds only", body = TournamentDetails),
+    (status = 200, description = "For all but staff, its revealed rounds only", body = Tournament),
 ))]
 async fn show_tournament(
     State(arena): State<Arena>,
@@ -93,14 +91,14 @@ async fn show_tournament(
 ///
 /// The one to poll: its cost does not grow with the tournament.
 #[utoipa::path(get, path = "/tournaments/{id}/summary", tag = "tournaments", responses(
-    (status = 200, description = "The tournament without its results", body = TournamentSummaryDetails),
+    (status = 200, description = "The tournament without its results", body = TournamentSummary),
 ))]
 async fn show_tournament_summary(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
-) -> Result<Json<TournamentSummaryDetails>> {
-    Ok(Json(arena.tournament_summary_details(&caller, id).await?))
+) -> Result<Json<TournamentSummary>> {
+    Ok(Json(arena.tournament_summary(&caller, id).await?))
 }
 
 /// Export a tournament's standings
@@ -118,16 +116,15 @@ async fn export_standings(
 
 /// Reveal a hidden tournament, whole or up to a round (staff)
 #[utoipa::path(post, path = "/tournaments/{id}/reveal", tag = "tournaments",
-    request_body = Reveal,
     security(("token" = ["admin"])),
-    responses((status = 200, description = "The tournament", body = TournamentDetails)))]
+    responses((status = 200, description = "The tournament", body = Tournament)))]
 async fn reveal_tournament(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path(id): Path<i64>,
-    Because(reason, reveal): Because<Reveal>,
+    Json(reveal): Json<Reveal>,
 ) -> Result<JsonChunks> {
-    arena.reveal(&caller.clone().because(reason), id, reveal).await?;
+    arena.reveal(&caller, id, reveal).await?;
     Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }
 
@@ -137,7 +134,7 @@ async fn reveal_tournament(
 #[utoipa::path(post, path = "/tournaments/{id}/cancel", tag = "tournaments",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The tournament", body = TournamentDetails),
+        (status = 200, description = "The tournament", body = Tournament),
         (status = 409, description = "It has finished"),
     ))]
 async fn cancel_tournament(
@@ -156,7 +153,7 @@ async fn cancel_tournament(
 #[utoipa::path(post, path = "/tournaments/{id}/retry", tag = "tournaments",
     security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The tournament", body = TournamentDetails),
+        (status = 200, description = "The tournament", body = Tournament),
         (status = 409, description = "It has not failed"),
     ))]
 async fn retry_tournament(

@@ -2,8 +2,8 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use stallmanite_arena::{
-    AccountChanges, Arena, Column, Credentials, ImportOptions, ImportedUserDetails,
-    MAX_CLASS_LIST_BYTES, Paging, PasswordReset, UserDetails,
+    AccountChanges, Arena, Column, Credentials, ImportOptions, ImportedUser, MAX_CLASS_LIST_BYTES,
+    Paging, PasswordReset, User,
 };
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -39,15 +39,15 @@ struct UserSearch {
 /// List the accounts (admin)
 #[utoipa::path(get, path = "/users", tag = "users", security(("token" = ["admin"])),
     params(UserSearch, Paging),
-    responses((status = 200, description = "By login", body = List<UserDetails>)))]
+    responses((status = 200, description = "By login", body = List<User>)))]
 async fn list_users(
     State(arena): State<Arena>,
     Admin(caller): Admin,
     Query(query): Query<UserSearch>,
     here: Here,
-) -> Result<Json<List<UserDetails>>> {
+) -> Result<Json<List<User>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.users_details(&caller, query.search.as_deref(), &paging).await?))
+    Ok(here.list(arena.users(&caller, query.search.as_deref(), &paging).await?))
 }
 
 #[derive(ToSchema)]
@@ -59,7 +59,7 @@ struct ClassListForm {
 /// A class list as it was read.
 #[derive(Serialize, ToSchema)]
 struct Imported {
-    items: Vec<ImportedUserDetails>,
+    items: Vec<ImportedUser>,
     /// Always `null`: the list is whole.
     #[schema(required)]
     next: Option<String>,
@@ -130,21 +130,21 @@ impl ClassListForm {
 
 /// Read an account
 #[utoipa::path(get, path = "/users/{login}", tag = "users", security(("token" = [])), responses(
-    (status = 200, description = "The account", body = UserDetails),
+    (status = 200, description = "The account", body = User),
     (status = 403, description = "Only its holder or an admin may"),
 ))]
 async fn show_user(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path(login): Path<String>,
-) -> Result<Json<UserDetails>> {
-    Ok(Json(arena.user_details(&caller, &login).await?))
+) -> Result<Json<User>> {
+    Ok(Json(arena.user(&caller, &login).await?))
 }
 
 /// Make or unmake an admin, or correct a name, an address or a number (admin)
 #[utoipa::path(patch, path = "/users/{login}", tag = "users", security(("token" = ["admin"])),
     responses(
-        (status = 200, description = "The account", body = UserDetails),
+        (status = 200, description = "The account", body = User),
         (status = 409, description = "The account `admin` stays an admin"),
     ))]
 async fn update_user(
@@ -152,7 +152,7 @@ async fn update_user(
     Admin(caller): Admin,
     Path(login): Path<String>,
     Json(changes): Json<AccountChanges>,
-) -> Result<Json<UserDetails>> {
+) -> Result<Json<User>> {
     Ok(Json(arena.update_account(&caller, &login, changes).await?))
 }
 

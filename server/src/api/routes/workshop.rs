@@ -76,8 +76,8 @@ async fn read_run(request: Request) -> Result<NewRun> {
             .map_err(|_| invalid(field, "is not UTF-8 text"))
     };
     let (opponents, seed) = (text("opponents", opponents)?, text("seed", seed)?);
-    let mut run = NewRun::new(form::required("file", file)?);
-    run.opponents =
+    let file = form::required("file", file)?;
+    let opponents =
         opponents.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
     let not_a_seed = |_| {
         let cause = stallmanite_cause::cause!(
@@ -88,16 +88,16 @@ async fn read_run(request: Request) -> Result<NewRun> {
         );
         Error::invalid("seed", cause)
     };
-    run.seed = Some(seed.trim())
+    let seed = Some(seed.trim())
         .filter(|it| !it.is_empty())
         .map(str::parse)
         .transpose()
         .map_err(not_a_seed)?;
-    run.profile = match text("profile", profile)?.trim() {
+    let profile = match text("profile", profile)?.trim() {
         "" => false,
         given => given.parse().map_err(|_| invalid("profile", "must be true or false"))?,
     };
-    Ok(run)
+    Ok(NewRun { file, opponents, seed, profile })
 }
 
 /// Play a draft

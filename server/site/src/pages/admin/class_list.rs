@@ -2,7 +2,7 @@
 
 use askama::Template;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
-use stallmanite_arena::{Column, Error, ImportOptions, ImportedUserDetails, Paging};
+use stallmanite_arena::{Column, Error, ImportOptions, ImportedUser, Paging};
 use stallmanite_cause::cause;
 
 use super::users::{self, Passwords};
@@ -19,14 +19,13 @@ struct Preview<'a> {
     columns: Vec<Column>,
     roles: Vec<&'static str>,
     contests: Vec<(String, String)>,
-    accounts: Vec<ImportedUserDetails>,
+    accounts: Vec<ImportedUser>,
 }
 
 /// Before the first preview, the titles decide. After it, the form does.
 fn options(form: &Form) -> Result<ImportOptions, Error> {
-    let mut options = ImportOptions::default();
-    options.contest = form.text("contest");
-    options.dry_run = Some(form.action() != "import");
+    let (contest, dry_run) = (form.text("contest"), Some(form.action() != "import"));
+    let mut options = ImportOptions { contest, dry_run, ..Default::default() };
     if form.text("list").is_none() {
         return Ok(options);
     }
@@ -62,11 +61,7 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
     };
     let (options, clash) = match options(&v.form) {
         Ok(options) => (options, None),
-        Err(clash) => {
-            let mut rehearsal = ImportOptions::default();
-            rehearsal.dry_run = Some(true);
-            (rehearsal, Some(clash))
-        }
+        Err(clash) => (ImportOptions { dry_run: Some(true), ..Default::default() }, Some(clash)),
     };
     let import = match v.arena.import_class(&v.caller, &file, &options).await {
         Ok(import) => import,
@@ -98,11 +93,7 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
 
 /// The contests that a class can be enrolled in, after the choice of none.
 pub(super) async fn contest_choices(v: &Context) -> Result<Vec<(String, String)>, Error> {
-    let contests =
-        v.arena.contests_details(&v.caller, Some(false), &Paging::first(100)).await?.items;
+    let contests = v.arena.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let none = (String::new(), v.t("import-no-contest").to_string());
-    Ok([none]
-        .into_iter()
-        .chain(contests.into_iter().map(|it| (it.base.slug, it.base.name)))
-        .collect())
+    Ok([none].into_iter().chain(contests.into_iter().map(|it| (it.slug, it.name))).collect())
 }

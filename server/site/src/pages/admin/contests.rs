@@ -2,9 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{
-    ContestChanges, ContestDetails, ContestOptions, Error, NewContest, Page, Paging, Visibility,
-};
+use stallmanite_arena::{Contest, ContestChanges, Error, NewContest, Page, Paging, Visibility};
 use stallmanite_referee::{Description, Settings};
 
 use super::settings;
@@ -16,14 +14,14 @@ use crate::form::{Form, Posted, unknown_action};
 #[template(path = "admin/contests.html")]
 struct Contests<'a> {
     v: &'a Context,
-    contests: Page<ContestDetails>,
+    contests: Page<Contest>,
     games: Vec<Description>,
 }
 
 pub async fn list(v: Context) -> Answer {
     v.render(Contests {
         v: &v,
-        contests: v.arena.contests_details(&v.caller, None, &v.paging(50)).await?,
+        contests: v.arena.contests(&v.caller, None, &v.paging(50)).await?,
         games: v.arena.offered_games(&v.caller).await?,
     })
 }
@@ -32,7 +30,7 @@ pub async fn list(v: Context) -> Answer {
 #[template(path = "admin/contest.html")]
 struct ContestForm<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     game: Description,
     /// Of its package: each one's number and label.
     versions: Vec<(String, String)>,
@@ -67,6 +65,10 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
     let number = |name| form.changed_number(name);
     let mut settings = settings::read(form, game)?;
     settings.retain(|key, _| form.changed(&format!("settings.{key}")));
+    let private = form.value("visibility") == "members";
+    let visibility = if private { Visibility::Members } else { Visibility::Public };
+    let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
+    let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());
     Ok(ContestChanges {
         name: text("name").map(Option::unwrap_or_default),
         description: text("description").map(Option::unwrap_or_default),
@@ -81,6 +83,13 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
         bots_per_user: number("bots_per_user")?,
         uploads_per_day: number("uploads_per_day")?,
         log_cap_mib: number("log_cap_mib")?,
+        visibility: form.changed("visibility").then_some(visibility),
+        show_owners: checked("show_owners"),
+        team_size: number("team_size")?,
+        languages: LANGUAGES.iter().any(|name| form.changed(&takes(name))).then_some(ticked),
+        source_only: checked("source_only"),
+        game_version: form.number("game_version")?.filter(|_| form.changed("game_version")),
+        reason: None,
     })
 }
 
@@ -91,26 +100,11 @@ fn takes(language: &str) -> String {
     format!("takes-{language}")
 }
 
-fn read_options(form: &Form) -> Result<ContestOptions, Error> {
-    let mut options = ContestOptions::default();
-    let private = form.value("visibility") == "members";
-    let visibility = if private { Visibility::Members } else { Visibility::Public };
-    options.visibility = form.changed("visibility").then_some(visibility);
-    options.show_owners = form.changed("show_owners").then(|| form.checked("show_owners"));
-    options.team_size = form.changed_number("team_size")?;
-    options.game_version = form.number("game_version")?.filter(|_| form.changed("game_version"));
-    options.source_only = form.changed("source_only").then(|| form.checked("source_only"));
-    let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
-    let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());
-    options.languages = LANGUAGES.iter().any(|name| form.changed(&takes(name))).then_some(ticked);
-    Ok(options)
-}
-
 fn visibilities(v: &Context) -> Vec<(String, String)> {
     ["public", "members"].map(|name| (name.into(), v.name("visibility", name))).into()
 }
 
-async fn make(v: &Context, game: &str) -> Result<ContestDetails, Error> {
+async fn make(v: &Context, game: &str) -> Result<Contest, Error> {
     let given = read_changes(&v.form, &v.game_named(game).await?)?;
     let contest = NewContest {
         slug: v.form.text("slug").unwrap_or_default(),
@@ -128,8 +122,14 @@ async fn make(v: &Context, game: &str) -> Result<ContestDetails, Error> {
         bots_per_user: given.bots_per_user,
         uploads_per_day: given.uploads_per_day,
         log_cap_mib: given.log_cap_mib,
+        visibility: given.visibility,
+        show_owners: given.show_owners,
+        team_size: given.team_size,
+        languages: given.languages.flatten(),
+        source_only: given.source_only,
+        game_version: given.game_version,
     };
-    v.arena.create_contest_with(&v.caller, contest, read_options(&v.form)?).await
+    v.arena.create_contest(&v.caller, contest).await
 }
 
 pub async fn create(Path(game): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
@@ -141,7 +141,7 @@ pub async fn create(Path(game): Path<String>, Posted { context: mut v, .. }: Pos
 }
 
 /// The form's fields as the contest has them now.
-fn stored_fields(contest: &ContestDetails) -> Form {
+fn stored_fields(contest: &Contest) -> Form {
     let mut form = Form::default();
     settings::suggest(&mut form, &contest.settings);
     if let Some(package) = &contest.package {
@@ -173,7 +173,7 @@ fn stored_fields(contest: &ContestDetails) -> Form {
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
@@ -191,15 +191,10 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
 async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "save" => {
-            let contest = v.arena.contest_details(&v.caller, slug).await?;
+            let contest = v.arena.contest(&v.caller, slug).await?;
             v.form.catch_up(&stored_fields(&contest), v.language)?;
             v.arena
-                .update_contest_with(
-                    &v.caller,
-                    slug,
-                    read_changes(&v.form, contest.game_description())?,
-                    read_options(&v.form)?,
-                )
+                .update_contest(&v.caller, slug, read_changes(&v.form, contest.game_description())?)
                 .await
                 .map(drop)
         }

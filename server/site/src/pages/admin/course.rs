@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::Path;
 use axum::response::Response;
-use stallmanite_arena::{Announcement, ContestCopy, ContestDetails, Error, NewAnnouncement, Page};
+use stallmanite_arena::{Announcement, Contest, ContestCopy, Error, NewAnnouncement, Page};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -13,19 +13,18 @@ use crate::form::{Posted, unknown_action};
 #[template(path = "admin/announcements.html")]
 struct Announcements<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     announcements: Page<Announcement>,
 }
 
 pub async fn announcements(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let announcements = v.arena.announcements(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Announcements { v: &v, contest, announcements })
 }
 
 pub async fn announce(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    let mut new = NewAnnouncement::default();
-    new.text = v.form.value("text").into();
+    let new = NewAnnouncement { text: v.form.value("text").into() };
     let done = match v.form.action() {
         "announce" => v.arena.add_announcement(&v.caller, &slug, new).await.map(drop),
         "remove" => v.arena.remove_announcement(&v.caller, &slug, v.form.id("id")?).await,
@@ -42,11 +41,11 @@ pub async fn announce(Path(slug): Path<String>, Posted { context: mut v, .. }: P
 #[template(path = "admin/afterwards.html")]
 struct Afterwards<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
 }
 
 pub async fn afterwards(Path(slug): Path<String>, v: Context) -> Answer {
-    v.render(Afterwards { v: &v, contest: v.arena.contest_details(&v.caller, &slug).await? })
+    v.render(Afterwards { v: &v, contest: v.arena.contest(&v.caller, &slug).await? })
 }
 
 async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
@@ -57,8 +56,10 @@ async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
             Ok(v.done("saved", &v.address))
         }
         "copy" => {
-            let mut copy = ContestCopy::default();
-            (copy.slug, copy.name) = (form.text("slug").unwrap_or_default(), form.text("name"));
+            let copy = ContestCopy {
+                slug: form.text("slug").unwrap_or_default(),
+                name: form.text("name"),
+            };
             let new = arena.copy_contest(caller, slug, copy).await?;
             Ok(v.done("copied", &format!("/admin/contests/{}", new.slug)))
         }

@@ -5,7 +5,7 @@ use axum::Router;
 use axum::extract::Path;
 use axum::routing::get;
 use stallmanite_arena::{
-    ContestDetails, Disqualification, Error, HandIn, HandInStatus, Page, Reinstatement, RemovedBot,
+    Contest, Disqualification, Error, HandIn, HandInStatus, Page, Reinstatement, RemovedBot,
 };
 
 use crate::context::Context;
@@ -22,12 +22,12 @@ pub fn router() -> Router {
 #[template(path = "admin/hand_ins.html")]
 struct HandIns<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     hand_ins: Page<HandIn>,
 }
 
 async fn list_hand_ins(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let hand_ins = v.arena.hand_ins(&v.caller, &slug, true, &v.paging(100)).await?;
     v.render(HandIns { v: &v, contest, hand_ins })
 }
@@ -36,12 +36,12 @@ async fn list_hand_ins(Path(slug): Path<String>, v: Context) -> Answer {
 #[template(path = "admin/removed.html")]
 struct Removed<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     bots: Page<RemovedBot>,
 }
 
 async fn list_removed(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let bots = v.arena.removed_bots(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Removed { v: &v, contest, bots })
 }
@@ -50,8 +50,7 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         "reinstate" => {
-            let mut request = Reinstatement::default();
-            request.name = form.text("name");
+            let request = Reinstatement { name: form.text("name") };
             arena.reinstate(caller, slug, form.id("id")?, request).await.map(drop)
         }
         "lift" => {

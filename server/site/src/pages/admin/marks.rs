@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ComparedSource, ContestDetails, Error, Likeness, Mark, MarkStatus, Marking, MarkingStatus,
-    Milestone, NewMilestone, Resemblance,
+    ComparedSource, Contest, Error, Likeness, Mark, MarkStatus, Marking, MarkingStatus, Milestone,
+    NewMilestone, Resemblance,
 };
 use stallmanite_cause::cause;
 
@@ -17,7 +17,7 @@ use crate::form::{Form, Posted, unknown_action};
 #[template(path = "admin/marks.html")]
 struct Marks<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     milestones: Vec<Milestone>,
     house_bots: String,
     marking: Marking,
@@ -25,7 +25,7 @@ struct Marks<'a> {
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     v.form.suggest("seeds", 10);
     v.render(Marks {
         v: &v,
@@ -51,13 +51,15 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     match form.action() {
         "add" => {
             let names = form.value("opponents").split(',').map(str::trim);
-            let mut new = NewMilestone::default();
-            new.name = form.value("name").into();
-            new.opponents = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
-            new.seeds = form.id("seeds")?;
-            new.marks = decimal(form, "marks")?
-                .ok_or_else(|| Error::invalid("marks", cause!("missing", "is missing")))?;
-            (new.pass, new.min_score) = (decimal(form, "pass")?, decimal(form, "min_score")?);
+            let missing = || Error::invalid("marks", cause!("missing", "is missing"));
+            let new = NewMilestone {
+                name: form.value("name").into(),
+                opponents: names.filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+                seeds: form.id("seeds")?,
+                marks: decimal(form, "marks")?.ok_or_else(missing)?,
+                pass: decimal(form, "pass")?,
+                min_score: decimal(form, "min_score")?,
+            };
             arena.create_milestone(caller, slug, new).await.map(drop)
         }
         "remove" => arena.delete_milestone(caller, slug, form.id("id")?).await,
@@ -82,12 +84,12 @@ pub async fn download(Path(slug): Path<String>, v: Context) -> Saved {
 #[template(path = "admin/copies.html")]
 struct Copies<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     found: Vec<Resemblance>,
 }
 
 pub async fn copies(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     v.render(Copies { v: &v, contest, found: v.arena.resemblances(&v.caller, &slug).await? })
 }
 
@@ -95,7 +97,7 @@ pub async fn copies(Path(slug): Path<String>, v: Context) -> Answer {
 #[template(path = "admin/compare.html")]
 struct Comparison<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     sides: Vec<ComparedSource>,
 }
 
@@ -109,7 +111,7 @@ pub async fn compare(
     Path((slug, name, other)): Path<(String, String, String)>,
     v: Context,
 ) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let sides = v.arena.compare(&v.caller, &slug, [&name, &other]).await?;
     v.render(Comparison { v: &v, contest, sides })
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ContestDetails, Error, Extension, Member, MemberChanges, NamedFile, NewHandIn, Page, Ruling,
+    Contest, Error, Extension, Member, MemberChanges, NamedFile, NewHandIn, Page, Ruling,
 };
 use stallmanite_cause::cause;
 
@@ -16,12 +16,12 @@ use crate::parts::escape;
 #[template(path = "admin/people.html")]
 struct People<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     members: Page<Member>,
 }
 
 pub async fn list(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let members = v.arena.members(&v.caller, &slug, &v.paging(500)).await?;
     v.render(People { v: &v, contest, members })
 }
@@ -47,12 +47,12 @@ pub async fn add(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted
 #[template(path = "admin/person.html")]
 struct Person<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     member: Member,
 }
 
 pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let member = v.arena.member(&v.caller, &slug, &login).await?;
     v.form.suggest("team", member.team.as_deref().unwrap_or_default());
     v.form.suggest("deadline", member.deadline.map(|it| it.to_rfc3339()).unwrap_or_default());
@@ -70,14 +70,12 @@ async fn perform(
     let missing = |field| Error::invalid(field, cause!("missing", "is missing"));
     match form.action() {
         "team" => {
-            let mut changes = MemberChanges::default();
-            changes.team = Some(form.text("team"));
+            let changes = MemberChanges { team: Some(form.text("team")), reason: None };
             arena.set_member(caller, slug, login, changes).await.map(drop)
         }
         "extend" => {
-            let mut extension = Extension::default();
-            extension.deadline = form.time("deadline")?.ok_or_else(|| missing("deadline"))?;
-            arena.extend(caller, slug, login, extension).await.map(drop)
+            let deadline = form.time("deadline")?.ok_or_else(|| missing("deadline"))?;
+            arena.extend(caller, slug, login, Extension { deadline, reason: None }).await.map(drop)
         }
         "revoke" => arena.revoke_extension(caller, slug, login).await,
         "upload" => {
@@ -108,7 +106,7 @@ pub async fn act(
 #[template(path = "admin/rulings.html")]
 struct Rulings<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     rulings: Page<Ruling>,
 }
 
@@ -117,7 +115,7 @@ fn as_time(detail: &str) -> Option<chrono::DateTime<chrono::Utc>> {
 }
 
 pub async fn rulings(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, &slug).await?;
+    let contest = v.arena.contest(&v.caller, &slug).await?;
     let rulings = v.arena.rulings(&v.caller, &slug, &v.paging(100)).await?;
     v.render(Rulings { v: &v, contest, rulings })
 }

@@ -1,7 +1,7 @@
 //! The queue, its workers and its failures.
 
 use askama::Template;
-use stallmanite_arena::{HandInStatus, QueueDetails};
+use stallmanite_arena::{HandInStatus, Queue};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -11,11 +11,11 @@ use crate::form::Posted;
 #[template(path = "admin/queue.html")]
 struct QueuePage<'a> {
     v: &'a Context,
-    queue: QueueDetails,
+    queue: Queue,
 }
 
 pub async fn show(v: Context) -> Answer {
-    v.render(QueuePage { v: &v, queue: v.arena.queue_details(&v.caller).await? })
+    v.render(QueuePage { v: &v, queue: v.arena.queue(&v.caller).await? })
 }
 
 pub async fn retry(Posted { context: v, .. }: Posted) -> Answer {

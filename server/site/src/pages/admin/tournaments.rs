@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    ContestDetails, Error, Format, NewTournament, Page, Paging, Started, TournamentSummaryDetails,
+    Contest, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
 };
 
 use crate::context::{Context, random_key};
@@ -15,15 +15,15 @@ use crate::form::Posted;
 #[template(path = "admin/tournaments.html")]
 struct Tournaments<'a> {
     v: &'a Context,
-    tournaments: Page<TournamentSummaryDetails>,
-    contests: Vec<ContestDetails>,
+    tournaments: Page<TournamentSummary>,
+    contests: Vec<Contest>,
 }
 
 pub async fn list(v: Context) -> Answer {
     v.render(Tournaments {
         v: &v,
-        tournaments: v.arena.tournaments_details(&v.caller, None, &v.paging(24)).await?,
-        contests: v.arena.contests_details(&v.caller, Some(false), &Paging::first(8)).await?.items,
+        tournaments: v.arena.tournaments(&v.caller, None, &v.paging(24)).await?,
+        contests: v.arena.contests(&v.caller, Some(false), &Paging::first(8)).await?.items,
     })
 }
 
@@ -31,7 +31,7 @@ pub async fn list(v: Context) -> Answer {
 #[template(path = "admin/new_tournament.html")]
 struct TournamentForm<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     formats: Vec<(String, String)>,
     /// Makes a form that is sent twice start one tournament.
     key: String,
@@ -39,7 +39,7 @@ struct TournamentForm<'a> {
 }
 
 async fn form(mut v: Context, slug: &str, counted: Option<i64>) -> Answer {
-    let contest = v.arena.contest_details(&v.caller, slug).await?;
+    let contest = v.arena.contest(&v.caller, slug).await?;
     if v.form.action().is_empty() {
         v.form.suggest("hidden", contest.hidden);
     }

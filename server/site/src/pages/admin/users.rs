@@ -4,8 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use stallmanite_arena::{
-    AccountChanges, Error, ImportedUserDetails, Page, PasswordReset, ServerSettings, UserChanges,
-    UserDetails, csv_table,
+    AccountChanges, Error, ImportedUser, Page, PasswordReset, ServerSettings, User, csv_table,
 };
 
 use crate::context::Context;
@@ -17,7 +16,7 @@ use crate::spreadsheet::localise;
 #[template(path = "admin/users.html")]
 struct Users<'a> {
     v: &'a Context,
-    users: Page<UserDetails>,
+    users: Page<User>,
     sign_up_open: bool,
     contests: Vec<(String, String)>,
 }
@@ -27,7 +26,7 @@ pub async fn list(mut v: Context) -> Answer {
     v.form.suggest("contest", contest);
     v.render(Users {
         v: &v,
-        users: v.arena.users_details(&v.caller, search.as_deref(), &v.paging(200)).await?,
+        users: v.arena.users(&v.caller, search.as_deref(), &v.paging(200)).await?,
         sign_up_open: v.arena.server_settings().await?.sign_up_open,
         contests: super::class_list::contest_choices(&v).await?,
     })
@@ -38,15 +37,15 @@ pub async fn list(mut v: Context) -> Answer {
 #[template(path = "admin/passwords.html")]
 pub(super) struct Passwords<'a> {
     v: &'a Context,
-    accounts: Vec<ImportedUserDetails>,
+    accounts: Vec<ImportedUser>,
     /// The same table as a file inside a link, since it cannot be asked for again.
     csv_address: Option<String>,
 }
 
 impl<'a> Passwords<'a> {
-    pub fn new(v: &'a Context, accounts: Vec<ImportedUserDetails>) -> Result<Self, Error> {
+    pub fn new(v: &'a Context, accounts: Vec<ImportedUser>) -> Result<Self, Error> {
         let mailed = accounts.iter().any(|account| account.email.is_some());
-        let row = |account: &ImportedUserDetails| {
+        let row = |account: &ImportedUser| {
             let email = mailed.then(|| account.email.clone().unwrap_or_default());
             let name = account.real_name.clone().unwrap_or_default();
             let cells = [account.login.clone(), name, account.password.clone()?];
@@ -62,19 +61,19 @@ impl<'a> Passwords<'a> {
 }
 
 /// Gives the account that has a new password, if the action makes one.
-async fn perform(v: &Context) -> Result<Option<ImportedUserDetails>, Error> {
+async fn perform(v: &Context) -> Result<Option<ImportedUser>, Error> {
     let (arena, caller, login) = (&v.arena, &v.caller, v.form.value("login"));
     match v.form.action() {
         "reset" => {
-            let mut account = ImportedUserDetails::default();
-            account.real_name = arena.user(caller, login).await?.real_name;
+            let real_name = arena.user(caller, login).await?.real_name;
             let new = arena.reset_password(caller, login, PasswordReset::default()).await?;
-            (account.login, account.password) = (new.login, Some(new.password));
+            let (login, password) = (new.login, Some(new.password));
+            let account = ImportedUser { login, real_name, password, ..Default::default() };
             return Ok(Some(account));
         }
         action @ ("promote" | "demote") => {
-            let changes = UserChanges { admin: Some(action == "promote"), real_name: None };
-            arena.update_user(caller, login, changes).await?;
+            let changes = AccountChanges { admin: Some(action == "promote"), ..Default::default() };
+            arena.update_account(caller, login, changes).await?;
         }
         action @ ("open" | "close") => {
             let settings = ServerSettings { sign_up_open: action == "open" };
@@ -111,7 +110,7 @@ struct Correction<'a> {
 }
 
 pub async fn show(Path(login): Path<String>, mut v: Context) -> Answer {
-    let user = v.arena.user_details(&v.caller, &login).await?;
+    let user = v.arena.user(&v.caller, &login).await?;
     for (field, value) in
         [("real_name", &user.real_name), ("email", &user.email), ("student_id", &user.student_id)]
     {
@@ -121,10 +120,12 @@ pub async fn show(Path(login): Path<String>, mut v: Context) -> Answer {
 }
 
 pub async fn correct(Path(login): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    let mut changes = AccountChanges::default();
-    changes.real_name = Some(v.form.text("real_name"));
-    changes.email = Some(v.form.text("email"));
-    changes.student_id = Some(v.form.text("student_id"));
+    let changes = AccountChanges {
+        admin: None,
+        real_name: Some(v.form.text("real_name")),
+        email: Some(v.form.text("email")),
+        student_id: Some(v.form.text("student_id")),
+    };
     match v.arena.update_account(&v.caller, &login, changes).await {
         Ok(user) => return Ok(v.done("saved", &format!("/admin/users?search={}", user.login))),
         Err(error) => v.refuse(error)?,

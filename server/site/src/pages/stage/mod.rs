@@ -6,7 +6,7 @@ mod slides;
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    ContestDetails, Stage, Standing, TournamentDetails, TournamentStatus, TournamentSummary,
+    Contest, Stage, Standing, Tournament, TournamentStatus, TournamentSummary,
 };
 
 use super::tournament::{NextReveal, champions, round_title, title};
@@ -19,9 +19,9 @@ use slides::{Slide, Slides};
 #[template(path = "stage/page.html")]
 struct StagePage<'a> {
     v: &'a Context,
-    contest: ContestDetails,
+    contest: Contest,
     /// What the room may know.
-    tournament: &'a TournamentDetails,
+    tournament: &'a Tournament,
     disqualified: &'a [String],
     /// As the visitor may know it, so that an admin sees how far a hidden tournament has come.
     summary: &'a TournamentSummary,
@@ -62,7 +62,7 @@ impl StagePage<'_> {
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
     let public = &v.arena.tournament_view(&v.caller.audience(), id).await?;
-    let contest = v.arena.contest_details(&v.caller, &public.summary.contest).await?;
+    let contest = v.arena.contest(&v.caller, &public.summary.contest).await?;
     let disqualified = &public.disqualified;
     let mut whole = None;
     if public.summary.hidden && contest.staff {
