@@ -1,6 +1,9 @@
 // The list under the code: why a draft was refused, or lost turns. A click goes to the line.
 
+import { wordsFor } from "/viewer/words.js";
 import { button, element, part, say } from "./page.js";
+
+const { translate } = wordsFor(document.documentElement.lang);
 
 /** @typedef {import("./code.js").Diagnostic} Diagnostic */
 
@@ -61,7 +64,6 @@ export class Problems {
     const summary = `${say(`reason-${reason}`)} · ${say(turns === 1 ? "lost-once" : "lost", { count: turns })}`;
     const watch = button(say("watch-turn", { count: turn }), () => this.watch(turn), { class: "link" });
     const heading = element("p", { class: "row" }, place ? this.#link(place) : "", summary, watch);
-    const viewer = /** @type {HTMLElement & {phrase: (message: string) => string}} */ (part("viewer"));
-    return element("li", {}, heading, element("pre", {}, viewer.phrase(message)));
+    return element("li", {}, heading, element("pre", {}, translate(message)));
   }
 }

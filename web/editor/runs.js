@@ -62,9 +62,9 @@ export function offerRuns(workspace, problems) {
       // The cursor stays where it is if the visitor has gone on typing.
       if (first && asked && draft.files === files) workspace.code.goTo(first);
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      if (awaited === own) tell("failed", error.message);
+      if (awaited === own) tell("failed", error instanceof Failure ? error.message : say("run-broke"));
       if (awaited === own && profiled) showPanel("game");
+      if (!(error instanceof Failure)) throw error;
     } finally {
       if (awaited === own) awaited = undefined;
       if (!awaited) part("profile-status").textContent = "";

@@ -55,6 +55,7 @@ editor-no-game = Your bot’s game plays here. Press Run.
 editor-queued = Waiting for a worker…
 editor-running = Running…
 editor-refused = It did not start: see Problems.
+editor-run-broke = The result could not be shown.
 editor-final-score = Final score
 editor-number = { $count }
 editor-rank = rank { $rank } of { $count }

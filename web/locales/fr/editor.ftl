@@ -55,6 +55,7 @@ editor-no-game = La partie de votre bot se joue ici. Appuyez sur Lancer.
 editor-queued = En attente…
 editor-running = Exécution…
 editor-refused = Il n’a pas démarré : voir Problèmes.
+editor-run-broke = Le résultat n’a pas pu être affiché.
 editor-final-score = Score final
 editor-number = { $count }
 editor-rank = rang { $rank } sur { $count }

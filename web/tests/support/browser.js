@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
+import { noteUncaught } from "./uncaught.js";
+
 /** The top of the repository. */
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -56,6 +58,7 @@ export function launch() {
 export async function openPage(browser, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, locale: "en", ...options });
   context.setDefaultTimeout(patience);
+  context.on("weberror", (thrown) => noteUncaught(thrown.error()));
   const page = await context.newPage();
   const errors = [];
   page.on("console", (message) => {

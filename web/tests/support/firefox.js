@@ -4,6 +4,7 @@ import puppeteer from "puppeteer-core";
 
 import { findProgram, patience } from "./browser.js";
 import { PASSWORD } from "./server.js";
+import { noteUncaught } from "./uncaught.js";
 
 const executablePath = findProgram("firefox-esr");
 
@@ -23,6 +24,7 @@ export async function openFirefoxPage(browser, viewport = { width: 1366, height:
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("pageerror", noteUncaught);
   return { page, errors };
 }
 
