@@ -76,7 +76,8 @@ pub struct Options {
     pub repeats: Option<u32>,
     /// Swiss only. Default: log2 of the entrants, rounded up.
     pub rounds: Option<u32>,
-    /// Groups only: about how many bots make a group. Default: twice the table size.
+    /// Groups only: about how many bots make a group. Default: twice the table size, or half the
+    /// field where that would make only one group.
     pub group_size: Option<u32>,
     /// Groups only: how many of each group go on. Default: 2.
     pub advance: Option<u32>,

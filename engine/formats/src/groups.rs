@@ -6,11 +6,23 @@ use crate::tournament::in_stage;
 use crate::verdict::Exit;
 use crate::{Match, Pairing, Plan, Stage, Tournament, Verdict, knockout, round_robin};
 
+/// The default size: two tables' worth. Where that would make one group it is half the field, so
+/// long as each half has someone to put out.
+pub(crate) fn usual_size(entrants: usize, table_size: u32, advance: u32) -> u32 {
+    let size = 2 * table_size;
+    let halved = count(entrants, size as usize) == 1 && entrants / 2 > advance as usize;
+    if halved { entrants.div_ceil(2) as u32 } else { size }
+}
+
+fn count(entrants: usize, size: usize) -> usize {
+    ((entrants + size / 2) / size).clamp(1, entrants / 2)
+}
+
 /// The bots of each group, dealt in a snake.
 pub(crate) fn members(plan: &Plan) -> Vec<Vec<usize>> {
     let entrants = plan.entrants();
     let size = plan.options().group_size.map_or(entrants, |size| size as usize);
-    let count = ((entrants + size / 2) / size).clamp(1, entrants / 2);
+    let count = count(entrants, size);
     let mut groups = vec![Vec::new(); count];
     for bot in 0..entrants {
         let (row, column) = (bot / count, bot % count);

@@ -13,6 +13,8 @@ use crate::{Format, Options, groups, knockout, round_robin};
 pub const MAX_GAMES: u64 = 1_000_000;
 
 const MAX_SWISS_ROUNDS: u32 = 1_000;
+/// How many of each group go on, by default.
+const ADVANCE: u32 = 2;
 
 /// Why a request was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -210,8 +212,9 @@ fn with_defaults(asked: &Options, entrants: usize, seats: u32) -> Result<Options
     }
     if format == Format::Groups {
         let sizes = 2..=MAX_GAMES as u32;
-        let group_size = fill("group_size", &mut options.group_size, 2 * table_size, sizes)?;
-        fill("advance", &mut options.advance, 2, 1..=group_size)?;
+        let usual = groups::usual_size(entrants, table_size, asked.advance.unwrap_or(ADVANCE));
+        let group_size = fill("group_size", &mut options.group_size, usual, sizes)?;
+        fill("advance", &mut options.advance, ADVANCE, 1..=group_size)?;
     }
     Ok(options)
 }

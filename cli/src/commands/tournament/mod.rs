@@ -78,7 +78,7 @@ struct FormatArgs {
     /// For swiss: the number of rounds [default: log2 of the bots, rounded up]
     #[arg(long, value_name = "N")]
     rounds: Option<u32>,
-    /// For groups: about how many bots make a group [default: twice the table size]
+    /// For groups: about how many bots make a group [default: twice the table size, or half a small field]
     #[arg(long, value_name = "N")]
     group_size: Option<u32>,
     /// For groups: how many of each group go on [default: 2]

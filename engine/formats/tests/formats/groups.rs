@@ -48,6 +48,25 @@ fn the_best_of_each_group_go_on_and_are_kept_apart() {
 }
 
 #[test]
+fn six_bots_or_more_make_several_groups_by_default() {
+    let sizes = |options: &Options, bots| -> Vec<usize> {
+        let run = Run::new(options, bots, 1, BEST_SEED_WINS);
+        run.tournament.groups(&run.matches).iter().map(|group| group.standings.len()).collect()
+    };
+    for table_size in 2..=4 {
+        for bots in 6..=30 {
+            let sizes = sizes(&options(Format::Groups, table_size), bots);
+            assert!(sizes.len() > 1 && sizes.iter().all(|&size| size > 2), "{bots}: {sizes:?}");
+        }
+    }
+    let usual = options(Format::Groups, 4);
+    assert_eq!((sizes(&usual, 11), sizes(&usual, 5)), (vec![5, 6], vec![5]));
+    // A stored plan has its size filled in, so one from before this default keeps its one group.
+    assert_eq!(sizes(&Options { group_size: Some(8), ..usual.clone() }, 11), [11]);
+    assert_eq!(sizes(&Options { advance: Some(8), ..usual }, 11), [11]);
+}
+
+#[test]
 fn groups_are_dealt_in_a_snake() {
     let run = Run::new(&options(Format::Groups, 2), 12, 1, BEST_SEED_WINS);
     let groups: Vec<_> = run.tournament.groups(&run.matches).iter().map(members).collect();
