@@ -1,5 +1,6 @@
 use std::io::{Cursor, Read};
 
+use stallmanite_cause::{Cause, cause};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -22,8 +23,16 @@ pub struct ZipEntry {
 
 impl<'a> ZipReader<'a> {
     /// Reads the list of entries.
-    pub fn open(bytes: &'a [u8]) -> std::io::Result<ZipReader<'a>> {
-        let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    pub fn open(bytes: &'a [u8]) -> Result<ZipReader<'a>, Cause> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
+            if bytes.starts_with(b"PK") || bytes.is_empty() {
+                return unreadable(error);
+            }
+            because(cause!(
+                "zip-other-format",
+                "it is not a zip, whatever its name; compress the folder again, as a zip"
+            ))
+        })?;
         let count = archive.len();
         let entry = |index| {
             let entry = archive.by_index_raw(index)?;
@@ -31,7 +40,8 @@ impl<'a> ZipReader<'a> {
             let path = entry.name()?.replace('\\', "/").trim_start_matches("./").to_owned();
             Ok(ZipEntry { path, is_link: entry.is_symlink(), index })
         };
-        let mut entries = (0..count).map(entry).collect::<Result<Vec<_>, ZipError>>()?;
+        let entries = (0..count).map(entry).collect::<Result<Vec<_>, ZipError>>();
+        let mut entries = entries.map_err(unreadable)?;
         entries.retain(|entry| !entry.path.is_empty() && !entry.path.ends_with('/'));
         Ok(ZipReader { archive, entries })
     }
@@ -42,9 +52,30 @@ impl<'a> ZipReader<'a> {
     }
 
     /// An entry's content, cut one byte past `most`: the sizes that a zip declares may be false.
-    pub fn read(&mut self, entry: &ZipEntry, most: usize) -> std::io::Result<Vec<u8>> {
+    pub fn read(&mut self, entry: &ZipEntry, most: usize) -> Result<Vec<u8>, Cause> {
         let mut content = Vec::new();
-        self.archive.by_index(entry.index)?.take(most as u64 + 1).read_to_end(&mut content)?;
+        let mut file =
+            self.archive.by_index(entry.index).map_err(unreadable)?.take(most as u64 + 1);
+        file.read_to_end(&mut content).map_err(|error| unreadable(error.into()))?;
         Ok(content)
     }
+}
+
+/// The library's own messages speak of the format's records, which mean nothing to a user.
+fn unreadable(error: ZipError) -> Cause {
+    because(match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) | ZipError::InvalidPassword => {
+            cause!("zip-password", "it has a password; zip the folder again without one")
+        }
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => cause!(
+            "zip-method",
+            "it is compressed in an unusual way; zip the folder again with the default settings \
+             (Deflate)"
+        ),
+        _ => cause!("zip-damaged", "it is cut off or damaged; zip the folder again"),
+    })
+}
+
+fn because(problem: Cause) -> Cause {
+    cause!("zip-unreadable", "the zip cannot be read: {problem}", problem)
 }

@@ -80,8 +80,10 @@ fn a_bad_zip_is_refused_with_its_cause() {
     let names: Vec<_> = (0..=Project::MAX_FILES).map(|n| format!("{n}.h")).collect();
     let many: Vec<_> = names.iter().map(|name| (name.as_str(), "")).collect();
     for (files, cause) in [
-        (&[("notes.txt", "")][..], "holds no bot"),
-        (&[("a.py", ""), ("b.py", "")], "holds no bot"),
+        (&[("notes.txt", "")][..], "hold no bot"),
+        (&[("a.py", ""), ("b.py", "")], "hold no bot"),
+        (&[("out/mine.wasm", ""), ("notes.txt", "")], "only `out/mine.wasm`: use that file"),
+        (&[("bot.ipynb", "")], "`bot.ipynb`: this is a Jupyter notebook"),
         (&[("a.cpp", CPP), ("b.cpp", CPP)], "several bots, such as `a.cpp` and `b.cpp`"),
         (&[("ann/bot.py", PYTHON), ("bob/bot.py", PYTHON)], "several bots"),
         (&[("bot.py", PYTHON), ("bot.cpp", CPP)], "several bots"),
@@ -95,7 +97,52 @@ fn a_bad_zip_is_refused_with_its_cause() {
     ] {
         assert!(read(files).contains(cause), "{cause}: {}", read(files));
     }
-    assert!(Project::read("a.zip", b"Rar!").unwrap_err().to_string().contains("cannot be read"));
+}
+
+#[test]
+fn a_zip_that_cannot_be_read_is_explained_in_plain_words() {
+    let whole = zipped(&[("bot.py", PYTHON)]);
+    let directory = whole.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    // A file's flags and its method are in its own header, and again in the directory.
+    let with = |offset: usize, value: u8| {
+        let mut zip = whole.clone();
+        (zip[offset], zip[directory + offset + 2]) = (value, value);
+        zip
+    };
+    let cuts = (2..whole.len() - 2).map(|length| (whole[..length].to_vec(), "cut off or damaged"));
+    let others = [
+        (b"Rar!".to_vec(), "it is not a zip"),
+        (with(6, 1), "it has a password"),
+        (with(8, 14), "an unusual way"),
+        (with(14, !whole[14]), "cut off or damaged"),
+    ];
+    for (zip, words) in cuts.chain(others) {
+        let message = Project::read("a.zip", &zip).unwrap_err().to_string();
+        assert!(message.contains(words), "{} bytes: {message}", zip.len());
+    }
+}
+
+#[test]
+fn files_that_come_together_make_a_zip_named_for_their_folder_or_their_bot() {
+    let gather = |files: &[(&str, &str)]| {
+        let files = files.iter().map(|&(path, text)| (path.to_owned(), text.as_bytes().to_vec()));
+        let (name, zip) = Project::gather(&Vec::from_iter(files)).map_err(|it| it.to_string())?;
+        let project = Project::read(&name, &zip).map_err(|it| it.to_string())?;
+        let paths = Vec::from_iter(project.files().iter().map(|(path, _)| path.as_str()));
+        Ok::<_, String>(format!("{name}: {}", paths.join(" ")))
+    };
+    assert_eq!(gather(&[("aid.py", ""), ("mine.py", PYTHON)]).unwrap(), "mine.zip: aid.py mine.py");
+    assert_eq!(
+        gather(&[("é 2/bot.py", PYTHON), ("é 2/lib/aid.py", "")]).unwrap(),
+        "é 2.zip: bot.py lib/aid.py"
+    );
+    assert_eq!(
+        gather(&[("lib/aid.py", ""), ("bot.py", PYTHON)]).unwrap(),
+        "bot.zip: bot.py lib/aid.py"
+    );
+    assert!(gather(&[("a.py", PYTHON), ("b.py", PYTHON)]).unwrap_err().contains("several bots"));
+    assert!(gather(&[("a.py", PYTHON), ("a.py", "")]).unwrap_err().contains("two files"));
+    assert!(gather(&[("a.py", PYTHON), ("../b.py", "")]).unwrap_err().contains("outside"));
 }
 
 #[test]

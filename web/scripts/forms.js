@@ -3,18 +3,26 @@
 import { follow } from "./live.js";
 import { parse, update } from "./regions.js";
 
+/** A form that is on its way is not sent again within this many milliseconds. After that, it may have been stopped. */
+const PATIENCE = 10_000;
+
+/** @type {{form: HTMLFormElement, fields: string, at: number} | undefined} the form that is leaving the page */
+let leaving;
+
 /**
  * A browser cannot read a chosen file that has changed since. This empties the first such field, and names its file.
  * @param {HTMLFormElement} form
  */
 async function findChanged(form) {
   for (const input of form.querySelectorAll("input")) {
-    const file = input.files?.[0];
-    try {
-      await file?.slice(0, 1).arrayBuffer();
-    } catch {
-      input.value = "";
-      return file?.name;
+    for (const file of input.files ?? []) {
+      try {
+        await file.slice(0, 1).arrayBuffer();
+      } catch {
+        input.value = "";
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+        return file.name;
+      }
     }
   }
   return undefined;
@@ -59,18 +67,33 @@ async function sendInPlace(form, submitter) {
   }
 }
 
+/**
+ * What a form would send, as text.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} submitter
+ */
+function fieldsOf(form, submitter) {
+  return JSON.stringify([...new FormData(form, submitter)], (_, value) => (value instanceof File ? value.name : value));
+}
+
 export function enhanceForms() {
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (!(form instanceof HTMLFormElement)) return;
     const question = event.submitter?.dataset.confirm;
-    if (question && !confirm(question)) {
+    const fields = fieldsOf(form, event.submitter);
+    // After a double click, the browser would show only the second answer: that the thing is done already.
+    const repeated = leaving?.form === form && leaving.fields === fields && performance.now() < leaving.at + PATIENCE;
+    if (repeated || (question && !confirm(question))) {
       event.preventDefault();
     } else if (form.dataset.inPlace) {
       event.preventDefault();
       sendInPlace(form, event.submitter);
+    } else if (form.method === "post" && !event.defaultPrevented) {
+      leaving = { form, fields, at: performance.now() };
     }
   });
+  addEventListener("pageshow", () => (leaving = undefined));
   document.addEventListener("change", ({ target }) => {
     if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
     // A preview follows its choices, so that what is imported is what was seen.

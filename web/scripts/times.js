@@ -3,10 +3,28 @@
 const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 const exact = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "medium" });
 
+/** A time as the server writes one in a sentence: `2031-05-04 10:30:00 UTC`, or as RFC 3339 does, perhaps in quotes. */
+const WRITTEN = /("?)(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(?: UTC|Z|\+00:00)\1/g;
+
+/**
+ * A sentence of the server's, with its times in the visitor's zone.
+ * @param {string} text
+ */
+export function inLocalTime(text) {
+  return text.replace(WRITTEN, (written, _, day, time) => {
+    const moment = new Date(`${day}T${time}Z`);
+    if (Number.isNaN(moment.getTime())) return written;
+    return (moment.getUTCSeconds() === 0 ? format : exact).format(moment);
+  });
+}
+
 /** @param {Document} page */
 export function localiseTimes(page) {
   for (const time of page.querySelectorAll("time")) {
     time.textContent = ("seconds" in time.dataset ? exact : format).format(new Date(time.dateTime));
+  }
+  for (const sentence of page.querySelectorAll("[data-times]")) {
+    for (const part of sentence.childNodes) if (part instanceof Text) part.data = inLocalTime(part.data);
   }
 }
 

@@ -133,7 +133,10 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
       return (await link.count()) === 0 || link.click();
     });
   await lookAgain();
-  assert.match(await page.locator(".hand-in [lang=fr]").textContent(), /^c’est du code source C\+\+.*produit le fichier \.wasm/);
+  assert.match(await page.locator(".hand-in [lang=fr]").textContent(), /^c’est du code source C\+\+, mais son nom ne finit pas par \.cpp/);
+  await page.setInputFiles("[name=file]", file("sobre.wasm", Buffer.from("\0asm\x0d\0\x01\0")));
+  await press("Envoyer");
+  await lookAgain();
   assert.equal(await page.locator(".hand-in code").textContent(), "stallmanite build");
   await page.setInputFiles("[name=file]", file("sobre.wasm", house("save-all")));
   await press("Envoyer");

@@ -46,6 +46,7 @@ pub use game::{BotResult, Description, Frames, Lineup, RuleSettings, SeatOutcome
 pub use journal::{Journal, Loss, Mark, TurnLog};
 pub use limits::Limits;
 pub use module::compiler::{Compiler, run_compiler_if_asked};
+pub use module::file_kind::not_a_module;
 pub use outcome::GameResult;
 pub use package::Package;
 pub use profile::{FunctionFuel, Profile};

@@ -61,13 +61,13 @@ pub(super) fn find(zip_name: &str, files: Vec<File>) -> Result<Project, Cause> {
         [] => {
             return Err(cause!(
                 "zip-no-bot",
-                "the zip holds no bot: it needs a `bot.py`, a `bot.js`, a C or C++ file with `IaMain`, or a Rust `src/lib.rs`"
+                "these files hold no bot: it needs a `bot.py`, a `bot.js`, a C or C++ file with `IaMain`, or a Rust `src/lib.rs`"
             ));
         }
         [first, second, ..] => {
             return Err(cause!(
                 "zip-several-bots",
-                "the zip holds several bots, such as `{first}` and `{second}`: send one",
+                "these files hold several bots, such as `{first}` and `{second}`: send one",
                 first = first.path,
                 second = second.path
             ));

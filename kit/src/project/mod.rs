@@ -3,6 +3,7 @@
 mod main_file;
 mod unzip;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use stallmanite_cause::{Cause, cause};
@@ -32,6 +33,8 @@ impl Project {
     pub const MAX_BYTES: usize = 2 << 20;
     /// The most files in a project. Past it, it is refused.
     pub const MAX_FILES: usize = 200;
+    /// The folders that tools make, which are no part of a project.
+    pub const PRODUCTS: &[&str] = unzip::PRODUCTS;
 
     /// The names of the languages.
     pub fn languages() -> impl Iterator<Item = &'static str> {
@@ -54,6 +57,29 @@ impl Project {
         main_file::find("", vec![(name.to_owned(), bytes.to_vec())])
     }
 
+    /// Makes one zip of files that came together, and names it after their folder, or else after the
+    /// file in which the bot starts. It holds them all, whether or not they make a bot.
+    pub fn gather(files: &[(String, Vec<u8>)]) -> Result<(String, Vec<u8>), Cause> {
+        let mut paths = HashSet::new();
+        for (path, _) in files {
+            check_path(path)?;
+            if !paths.insert(path) {
+                return Err(twice(path));
+            }
+        }
+        let first = files.first().map_or("", |(path, _)| path);
+        let top = first.split_inclusive('/').next().filter(|top| top.ends_with('/'));
+        if let Some(top) = top.filter(|top| paths.iter().all(|path| path.starts_with(top))) {
+            let folder = &top[..top.len() - 1];
+            let inside = |(path, bytes): &File| (path[top.len()..].to_owned(), bytes.clone());
+            let zip = crate::archive::zip(folder, &Vec::from_iter(files.iter().map(inside)));
+            return Ok((format!("{folder}.zip"), zip));
+        }
+        let zip = crate::archive::zip("bot", files);
+        let project = Project::read("bot.zip", &zip);
+        Ok((format!("{}.zip", project.as_ref().map_or("bot", |it| stem(&it.main))), zip))
+    }
+
     /// Refuses files that no project may hold: too many, too large, or badly named.
     pub fn check_files<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<(), Cause> {
         let (paths, sizes): (Vec<&str>, Vec<usize>) = files.unzip();
@@ -63,7 +89,7 @@ impl Project {
             let is_folder =
                 |other: &&str| other.strip_prefix(path).is_some_and(|r| r.starts_with('/'));
             if paths[..index].contains(&path) || paths.iter().any(is_folder) {
-                return Err(cause!("source-twice", "two files are called `{path}`", path));
+                return Err(twice(path));
             }
         }
         Ok(())
@@ -89,6 +115,10 @@ impl Project {
     pub fn files(&self) -> &[(String, Vec<u8>)] {
         &self.files
     }
+}
+
+fn twice(path: &str) -> Cause {
+    cause!("source-twice", "two files are called `{path}`", path)
 }
 
 fn is_zip(name: &str, bytes: &[u8]) -> bool {

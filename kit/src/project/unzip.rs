@@ -1,6 +1,7 @@
 //! Taking the sources out of a zip, and leaving what else people zip with them.
 
 use stallmanite_cause::{Cause, cause};
+use stallmanite_languages::mistaken_file;
 
 use super::{Project, check_path, check_size, extension, language_of};
 use crate::ZipReader;
@@ -12,17 +13,18 @@ const INCLUDED: &[&str] = &[
 ];
 
 /// Folders that tools make.
-const PRODUCTS: &[&str] =
+pub(super) const PRODUCTS: &[&str] =
     &["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "CMakeFiles"];
 
 pub(super) fn sources(bytes: &[u8]) -> Result<Vec<File>, Cause> {
-    let mut zip = ZipReader::open(bytes).map_err(unreadable)?;
+    let mut zip = ZipReader::open(bytes)?;
     let entries = zip.entries();
     let crates = entries.iter().filter_map(|entry| entry.path.strip_suffix("Cargo.toml"));
     let cargo_folder = crates.min_by_key(|folder| folder.len());
+    let own = || entries.iter().filter(|entry| !is_product(&entry.path, cargo_folder));
 
     let (mut files, mut total) = (Vec::new(), 0);
-    for entry in entries.iter().filter(|entry| !is_product(&entry.path, cargo_folder)) {
+    for entry in own() {
         let path = &entry.path;
         check_path(path)?;
         if entry.is_link {
@@ -32,12 +34,17 @@ pub(super) fn sources(bytes: &[u8]) -> Result<Vec<File>, Cause> {
         if language_of(path).is_none() && !INCLUDED.contains(&&*extension(path)) {
             continue;
         }
-        let content = zip.read(entry, Project::MAX_BYTES - total).map_err(unreadable)?;
+        let content = zip.read(entry, Project::MAX_BYTES - total)?;
         total += content.len();
         files.push((path.clone(), content));
         check_size(files.len(), total)?;
     }
     Project::check_files(files.iter().map(|(path, bytes)| (path.as_str(), bytes.len())))?;
+    if files.iter().all(|(path, _)| language_of(path).is_none())
+        && let Some(cause) = own().find_map(|entry| near_miss(&entry.path))
+    {
+        return Err(cause);
+    }
     files.sort();
     Ok(files)
 }
@@ -50,6 +57,15 @@ pub(crate) fn is_product(path: &str, cargo_folder: Option<&str>) -> bool {
         || ["target/", "sdk/"].iter().any(|folder| in_crate.starts_with(folder))
 }
 
-fn unreadable(error: impl std::fmt::Display) -> Cause {
-    cause!("zip-unreadable", "the zip cannot be read: {problem}", problem = error.to_string())
+/// What to do about a file that may have been meant as the bot, in a zip that has no source.
+fn near_miss(path: &str) -> Option<Cause> {
+    if matches!(&*extension(path), "wasm" | "zip") {
+        return Some(cause!(
+            "zip-inside",
+            "these files hold no source, only `{path}`: use that file by itself",
+            path
+        ));
+    }
+    let problem = mistaken_file(path, &[])?;
+    Some(cause!("zip-mistaken", "these files hold no bot. `{path}`: {problem}", path, problem))
 }

@@ -7,6 +7,7 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::Error;
+use stallmanite_cause::Cause;
 
 use crate::context::Context;
 use crate::language::{Language, Message};
@@ -75,6 +76,8 @@ pub struct Problem {
     pub text: String,
     /// The exact cause, and the language that it is in.
     pub detail: Option<(String, Language)>,
+    /// Whether the cause starts with a name, such as a file's, which must not be given a capital.
+    pub starts_with_name: bool,
     pub field: Option<String>,
     pub retry_after: Option<Duration>,
 }
@@ -82,7 +85,14 @@ pub struct Problem {
 impl Problem {
     pub fn new(status: u16, text: impl ToString) -> Self {
         let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        Self { status, text: text.to_string(), detail: None, field: None, retry_after: None }
+        Self {
+            status,
+            text: text.to_string(),
+            detail: None,
+            starts_with_name: false,
+            field: None,
+            retry_after: None,
+        }
     }
 
     pub fn of(error: &Error, language: Language) -> Self {
@@ -109,17 +119,29 @@ impl Problem {
             Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause)),
             _ => (message, None),
         };
+        let starts_with_name = detail.is_some_and(|cause| starts_with_name(cause, language));
         let detail = detail.map(|cause| match language.translate(cause) {
             Some(translated) => (translated, language),
             None => (cause.to_string(), Language::English),
         });
         Self {
             detail,
+            starts_with_name,
             field: error.field().map(str::to_owned),
             retry_after: error.retry_after(),
             ..Self::new(status, message.text().unwrap_or_else(|| sentence(error)))
         }
     }
+}
+
+fn starts_with_name(cause: &Cause, language: Language) -> bool {
+    let said = |cause: &Cause| language.translate(cause).unwrap_or_else(|| cause.to_string());
+    let text = said(cause);
+    let opens = |(_, part): &(_, Cause)| {
+        let part_said = said(part);
+        !part_said.is_empty() && text.starts_with(&part_said) && starts_with_name(part, language)
+    };
+    cause.key().is_none() || text.starts_with(['`', '"']) || cause.parts().iter().any(opens)
 }
 
 /// The error's own English, which `web/locales` replaces only where a page must say something else.

@@ -103,11 +103,27 @@ pub fn unknown_action() -> Error {
     Error::NotFound("action")
 }
 
+/// The files that were chosen in a form, by field.
+#[derive(Default)]
+pub struct Files(BTreeMap<String, Vec<NamedFile>>);
+
+impl Files {
+    /// Those of a field that takes several.
+    pub fn remove_all(&mut self, field: &str) -> Vec<NamedFile> {
+        self.0.remove(field).unwrap_or_default()
+    }
+
+    /// That of a field that takes one.
+    pub fn remove(&mut self, field: &str) -> Option<NamedFile> {
+        self.remove_all(field).pop()
+    }
+}
+
 /// A form that one of our pages sent. Its fields are in the context.
 pub struct Posted {
     pub context: Context,
-    /// The files that were chosen, by field. Only signed-in visitors may send any.
-    pub files: BTreeMap<String, NamedFile>,
+    /// Only signed-in visitors may send any.
+    pub files: Files,
 }
 
 impl<S: Send + Sync> FromRequest<S> for Posted {
@@ -122,7 +138,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
         let kind = parts.headers.get(CONTENT_TYPE);
         let has_files = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
         let request = Request::from_parts(parts, body);
-        let mut files = BTreeMap::new();
+        let mut files = Files::default();
         context.form = if has_files {
             context.caller.require_signed_in()?;
             read_parts(request, &mut files).await?
@@ -142,10 +158,7 @@ fn unread(status: StatusCode) -> Failure {
     if status == StatusCode::PAYLOAD_TOO_LARGE { Failure::TooLarge } else { Failure::Unreadable }
 }
 
-async fn read_parts(
-    request: Request,
-    files: &mut BTreeMap<String, NamedFile>,
-) -> Result<Form, Failure> {
+async fn read_parts(request: Request, files: &mut Files) -> Result<Form, Failure> {
     let mut form = Form::default();
     let parts = read_form(request, |_| Some(usize::MAX)).await.map_err(|error| match error {
         FormError::TooLarge => Failure::TooLarge,
@@ -156,7 +169,7 @@ async fn read_parts(
             None => form.suggest(&field, String::from_utf8_lossy(&bytes)),
             // A file field left empty is still sent.
             Some(name) if name.is_empty() && bytes.is_empty() => {}
-            Some(name) => drop(files.insert(field, NamedFile { name, bytes })),
+            Some(name) => files.0.entry(field).or_default().push(NamedFile { name, bytes }),
         }
     }
     Ok(form)

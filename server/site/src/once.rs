@@ -1,4 +1,5 @@
-//! Forms that must act once, because they show a secret that doing it again would replace.
+//! Forms that must act once: doing it again would replace the secret that they show, or be refused
+//! because the first time worked.
 //!
 //! Such a form carries a key from [`Context::once`]. Sent again, by a double click or a reload, it
 //! gets its first answer for a few minutes, and after that a refusal.
@@ -15,6 +16,7 @@ use axum::response::Response;
 use sha2::{Digest, Sha256};
 use stallmanite_arena::Error;
 use stallmanite_cause::cause;
+use tracing::Instrument;
 
 use crate::context::{Context, random_key};
 use crate::failure::Answer;
@@ -43,7 +45,23 @@ impl Context {
 }
 
 /// Answers a form with `act`, unless this visitor has sent the same one before.
-pub async fn run<F: Future<Output = Answer>>(v: Context, act: impl FnOnce(Context) -> F) -> Answer {
+pub async fn run<F>(v: Context, act: impl FnOnce(Context) -> F + Send + 'static) -> Answer
+where
+    F: Future<Output = Answer> + Send + 'static,
+{
+    // At a second click the browser drops the first request, whose work must go on.
+    let answer = tokio::spawn(kept_answer(v, act).in_current_span()).await;
+    answer.map_err(|panic| Error::Internal(panic.into()))?
+}
+
+fn worked(response: &Response) -> bool {
+    response.status().is_success() || response.status().is_redirection()
+}
+
+async fn kept_answer<F: Future<Output = Answer>>(
+    v: Context,
+    act: impl FnOnce(Context) -> F,
+) -> Answer {
     let Some(login) = v.caller.login().filter(|_| !v.form.value("once").is_empty()) else {
         return act(v).await;
     };
@@ -54,7 +72,7 @@ pub async fn run<F: Future<Output = Answer>>(v: Context, act: impl FnOnce(Contex
     let mut kept = slot.lock().await;
     if kept.is_none() {
         let response = match first_answer(v, &key, act).await {
-            Ok(response) if response.status().is_success() => response,
+            Ok(response) if worked(&response) => response,
             other => {
                 slots().remove(&key);
                 return other;
@@ -83,7 +101,7 @@ async fn first_answer<F: Future<Output = Answer>>(
         return Err(Error::Conflict(cause).into());
     }
     let answer = act(v).await;
-    if !answer.as_ref().is_ok_and(|response| response.status().is_success()) {
+    if !answer.as_ref().is_ok_and(worked) {
         arena.forget_use(key).await?;
     }
     answer

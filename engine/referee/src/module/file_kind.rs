@@ -6,7 +6,7 @@ use stallmanite_languages::{ScriptLanguage, mistaken_file};
 use crate::{Limits, Refusal};
 
 pub fn expect_module(bytes: &[u8], limits: &Limits) -> Result<(), Refusal> {
-    if let Some(problem) = other_kind(bytes) {
+    if let Some(problem) = not_a_module(bytes) {
         return Err(Refusal(problem));
     }
     if bytes.len() > limits.module {
@@ -37,68 +37,99 @@ pub fn cut_off() -> Refusal {
     ))
 }
 
-fn other_kind(bytes: &[u8]) -> Option<Cause> {
+/// What a file is and what to use instead, unless it starts as a module does. The file's name has
+/// already shown that it is not meant as source.
+pub fn not_a_module(bytes: &[u8]) -> Option<Cause> {
     if !bytes.starts_with(b"\0asm")
         && let Some(cause) = mistaken_file("", bytes)
     {
         return Some(cause);
     }
-    let build = || cause!("build", "`stallmanite build` makes the .wasm file to use");
     let archive = |kind: Cause| {
         cause!(
-            "archive",
-            "this is {kind}, not a WebAssembly module; unpack it and use the .wasm file, or \
-             {build}",
+            "other-archive",
+            "this is {kind}, and only a zip can be opened; {advice}",
             kind,
-            build = build()
+            advice = advice()
         )
     };
-    let native =
-        |system: &str| cause!("kind-native", "a native executable or library for {system}", system);
-    let kind = match bytes {
+    let native = |system: &str| {
+        no_bot(cause!("kind-native", "a native executable or library for {system}", system))
+    };
+    Some(match bytes {
         [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => return None,
-        [] => return Some(cause!("empty-file", "the file is empty; {build}", build = build())),
-        _ if b"\0asm\x01\0\0\0".starts_with(bytes) => return Some(cut_off().0),
-        [0, b'a', b's', b'm', _, _, 1, 0, ..] => {
-            return Some(cause!(
-                "component",
-                "this is a WebAssembly component, and a bot is a core module; {build}",
-                build = build()
-            ));
-        }
-        [b'P', b'K', 3 | 5, ..] => return Some(archive(cause!("kind-zip", "a zip archive"))),
-        [0x1f, 0x8b, ..] => return Some(archive(cause!("kind-gzip", "a gzip archive"))),
-        [b'7', b'z', 0xbc, ..] | [b'R', b'a', b'r', b'!', ..] => {
-            return Some(archive(cause!("kind-archive", "an archive")));
-        }
-        _ if bytes.get(257..262) == Some(b"ustar") => {
-            return Some(archive(cause!("kind-tar", "a tar archive")));
-        }
+        [] => cause!("empty-bot", "the file is empty; check that your work is saved in it"),
+        _ if b"\0asm\x01\0\0\0".starts_with(bytes) => cut_off().0,
+        [0, b'a', b's', b'm', _, _, 1, 0, ..] => cause!(
+            "component",
+            "this is a WebAssembly component, and a bot is a core module; {build}",
+            build = cause!("build", "`stallmanite build` makes the .wasm file to use")
+        ),
+        [b'P', b'K', 3 | 5, ..] => zip_kind(bytes),
+        [0x1f, 0x8b, ..] => archive(cause!("kind-gzip", "a gzip archive")),
+        [b'7', b'z', 0xbc, ..] => archive(cause!("kind-7z", "a 7z archive")),
+        [b'R', b'a', b'r', b'!', ..] => archive(cause!("kind-rar", "a RAR archive")),
+        _ if bytes.get(257..262) == Some(b"ustar") => archive(cause!("kind-tar", "a tar archive")),
         [0x7f, b'E', b'L', b'F', ..] => native("Linux"),
         [b'M', b'Z', ..] => native("Windows"),
+        // A class file has its version where a macOS program counts its architectures.
+        [0xca, 0xfe, 0xba, 0xbe, _, _, _, 45..=255, ..] => other_language("Java"),
         [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => native("macOS"),
-        [b'!', b'<', b'a', b'r', b'c', b'h', b'>', ..] => {
-            cause!("kind-library", "a static library")
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => {
+            no_bot(cause!("kind-picture", "a picture"))
         }
-        [b'%', b'P', b'D', b'F', ..] => cause!("kind-pdf", "a PDF document"),
-        _ if bytes.starts_with(b"STLMREPLAY") => cause!("kind-replay", "a replay"),
-        _ => match text_kind(bytes) {
-            Some(kind) => kind,
-            None => {
-                return Some(cause!(
-                    "unknown-file",
-                    "this is not a WebAssembly module; {build}",
-                    build = build()
-                ));
-            }
-        },
-    };
-    Some(cause!(
-        "other-file",
-        "this is {kind}, not a WebAssembly module; {build}",
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => office_document(),
+        _ if bytes.starts_with(b"{\\rtf") => office_document(),
+        _ if bytes.starts_with(b"!<arch>") => no_bot(cause!("kind-library", "a static library")),
+        _ if bytes.starts_with(b"%PDF") => no_bot(cause!("kind-pdf", "a PDF document")),
+        _ if bytes.starts_with(b"STLMREPLAY") => no_bot(cause!("kind-replay", "a replay")),
+        _ => text_kind(bytes).unwrap_or_else(|| {
+            cause!(
+                "unknown-kind",
+                "this is not source code, and not a WebAssembly module; {advice}",
+                advice = advice()
+            )
+        }),
+    })
+}
+
+fn advice() -> Cause {
+    cause!("use-source", "use your bot's source file, or a zip of its folder")
+}
+
+fn no_bot(kind: Cause) -> Cause {
+    cause!("no-bot", "this is {kind}, not a bot; {advice}", kind, advice = advice())
+}
+
+fn office_document() -> Cause {
+    no_bot(cause!("kind-office", "an office document"))
+}
+
+fn other_language(language: &str) -> Cause {
+    cause!(
+        "other-language",
+        "this is {language}, and a bot is written in Python, JavaScript, C++, C or Rust",
+        language
+    )
+}
+
+fn misnamed(kind: Cause, extension: &str) -> Cause {
+    cause!(
+        "misnamed",
+        "this is {kind}, but its name does not end in .{extension}; rename it if it is your bot",
         kind,
-        build = build()
-    ))
+        extension
+    )
+}
+
+/// Office documents and Java's archives are zips, each with an entry that gives it away.
+fn zip_kind(bytes: &[u8]) -> Cause {
+    let has = |name: &[u8]| bytes.windows(name.len()).any(|window| window == name);
+    match () {
+        () if has(b"[Content_Types].xml") || has(b"vnd.oasis.opendocument") => office_document(),
+        () if has(b"META-INF/MANIFEST.MF") => other_language("Java"),
+        () => misnamed(cause!("kind-zip", "a zip archive"), "zip"),
+    }
 }
 
 fn text_kind(bytes: &[u8]) -> Option<Cause> {
@@ -109,16 +140,28 @@ fn text_kind(bytes: &[u8]) -> Option<Cause> {
     let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
     let script = ScriptLanguage::all().find(|language| language.seems_to_define_play(bytes));
     if let Some(language) = script {
-        return Some(cause!("kind-script", "{language} source code", language = language.title()));
+        let kind = cause!("kind-script", "{language} source code", language = language.title());
+        return Some(misnamed(kind, language.extension()));
     }
     Some(match () {
         () if has(&["(module"]) => {
-            cause!("kind-wat", "WebAssembly text (assemble it with wat2wasm)")
+            cause!(
+                "wat",
+                "this is WebAssembly text; assemble it with wat2wasm, and use the .wasm file"
+            )
         }
-        () if has(&["#include", "void IaMain"]) => cause!("kind-cpp", "C++ source code"),
-        () if has(&["stallmanite_sdk", "fn "]) => cause!("kind-rust", "Rust source code"),
-        () if has(&["[package]"]) => cause!("kind-manifest", "a Cargo manifest"),
-        () if has(&["<html", "<!DOCTYPE", "<!doctype"]) => cause!("kind-page", "a web page"),
-        () => cause!("kind-text", "a text file"),
+        () if has(&["#include", "void IaMain"]) => {
+            misnamed(cause!("kind-cpp", "C++ source code"), "cpp")
+        }
+        () if has(&["using System"]) => other_language("C#"),
+        () if has(&["import java", "public class ", "public static "]) => other_language("Java"),
+        () if has(&["stallmanite_sdk::", "fn "]) => {
+            misnamed(cause!("kind-rust", "Rust source code"), "rs")
+        }
+        () if has(&["[package]"]) => no_bot(cause!("kind-manifest", "a Cargo manifest")),
+        () if has(&["<html", "<!DOCTYPE", "<!doctype"]) => {
+            no_bot(cause!("kind-page", "a web page"))
+        }
+        () => no_bot(cause!("kind-text", "a text file")),
     })
 }

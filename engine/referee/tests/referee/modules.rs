@@ -39,21 +39,31 @@ fn each_module_gives_the_outcome_on_its_first_line() {
 fn a_file_that_is_no_module_is_called_what_it_is() {
     let utf16: Vec<u8> =
         "\u{feff}#include \"ia_user.h\"".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (bytes, called) in [
-        (&b""[..], "empty"),
-        (b"// d\xe9j\xe0\r\n#include \"ia_user.h\"\r\n", "C++ source"),
-        (&utf16, "C++ source"),
-        (b"\xef\xbb\xbfuse stallmanite_sdk::conveyor;", "Rust source"),
-        (b"(module)", "WebAssembly text"),
-        (b"\x7fELF\x02\x01", "native executable or library for Linux"),
-        (b"MZ\x90\0", "native executable or library for Windows"),
-        (b"\xcf\xfa\xed\xfe", "native executable or library for macOS"),
-        (b"PK\x03\x04", "zip archive"),
-        (b"\0asm\x0d\0\x01\0", "component"),
-        (b"\x01\x02\x03", "not a WebAssembly module"),
+    let source = "use your bot's source file";
+    for (bytes, called, advice) in [
+        (&b""[..], "empty", "saved"),
+        (b"// d\xe9j\xe0\r\n#include \"ia_user.h\"\r\n", "C++ source", "end in .cpp"),
+        (&utf16, "C++ source", "end in .cpp"),
+        (b"\xef\xbb\xbfuse stallmanite_sdk::conveyor;", "Rust source", "end in .rs"),
+        (b"def play():\n    pass", "Python source", "end in .py"),
+        (b"public class Bot {}", "Java", "written in Python, JavaScript, C++, C or Rust"),
+        (b"\xca\xfe\xba\xbe\0\0\0\x41", "Java", "written in Python"),
+        (b"My report", "a text file", source),
+        (b"%PDF-1.7", "a PDF document", source),
+        (b"PK\x03\x04 [Content_Types].xml", "an office document", source),
+        (b"\x89PNG\r\n", "a picture", source),
+        (b"Rar!\x1a", "a RAR archive", source),
+        (b"(module)", "WebAssembly text", "wat2wasm"),
+        (b"\x7fELF\x02\x01", "native executable or library for Linux", source),
+        (b"MZ\x90\0", "native executable or library for Windows", source),
+        (b"\xca\xfe\xba\xbe\0\0\0\x02", "native executable or library for macOS", source),
+        (b"\xcf\xfa\xed\xfe", "native executable or library for macOS", source),
+        (b"PK\x03\x04", "zip archive", "end in .zip"),
+        (b"\0asm\x0d\0\x01\0", "component", "stallmanite build"),
+        (b"\x01\x02\x03", "not a WebAssembly module", source),
     ] {
         let message = refusal(bytes, &settings(json!({})));
-        assert!(message.contains(called) && message.contains("stallmanite build"), "{message}");
+        assert!(message.contains(called) && message.contains(advice), "{message}");
     }
 }
 

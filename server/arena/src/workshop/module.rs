@@ -3,7 +3,7 @@
 use stallmanite_cause::{Cause, cause};
 use stallmanite_kit::{BuilderError, Project};
 use stallmanite_languages::mistaken_file;
-use stallmanite_referee::{Bot, CheckError, Script, ScriptLanguage, Settings};
+use stallmanite_referee::{Bot, CheckError, Script, ScriptLanguage, Settings, not_a_module};
 
 use crate::arena::blocking;
 use crate::contests::ContestRow;
@@ -128,6 +128,9 @@ impl Arena {
             }
             (self.build(&project)?, project.language(), Some((file, project)))
         } else {
+            if let Some(cause) = not_a_module(&file.bytes) {
+                return Err(cause.into());
+            }
             if contest.source_only {
                 let cause = cause!(
                     "source-only",

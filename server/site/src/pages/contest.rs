@@ -56,6 +56,8 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     // Among several bots, a file is not taken for a version of one unless the link said so.
     let meant = |name: &&String| !several_bots(&contest) || *name == v.query.value("bot");
     let name = own_names.iter().find(meant).cloned();
+    let refused = hand_ins.iter().find(|it| it.refusal.is_some());
+    let name = name.or_else(|| super::upload::typed_name(refused?));
     v.form.suggest("name", name.unwrap_or_default());
 
     let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
