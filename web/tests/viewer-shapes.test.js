@@ -89,6 +89,25 @@ test("actions, remarks, logs and lost turns follow the turn, and stay text", asy
   assert.deepEqual(await page.locator(".scoreboard .chip").allTextContents(), ["1", "2"]);
 });
 
+test("the verdict leaves the last position in view, and can be dismissed", async (t) => {
+  const { page } = await watch(t, address);
+  const [banner, canvas] = [page.locator(".banner"), page.locator(".board canvas")];
+  for (const screen of [...SCREENS, { width: 390, height: 720 }]) {
+    await page.setViewportSize(screen);
+    await page.keyboard.press("Home");
+    await settled(page);
+    const whole = await canvas.boundingBox();
+    await page.keyboard.press("End");
+    await settled(page);
+    const [above, picture] = [await banner.boundingBox(), await canvas.boundingBox()];
+    assert.ok(above.height > 10 && above.y + above.height <= picture.y + 0.5, `${screen.width}`);
+    assert.ok(Math.abs(picture.width / picture.height - 2) < 0.02 && picture.width > 0.7 * whole.width, `${screen.width}`);
+    assert.deepEqual(await outOfView(canvas), []);
+    await page.getByRole("button", { name: "Hide this message" }).click();
+    assert.deepEqual([await banner.textContent(), await canvas.boundingBox()], ["", whole]);
+  }
+});
+
 test("it fits every screen and passes axe-core, in French", async (t) => {
   const { page } = await watch(t, address, { locale: "fr", colorScheme: "dark" });
   await page.locator(".log").waitFor();

@@ -1,5 +1,5 @@
 import { contextOf, keepSharp } from "./canvas.js";
-import { element, setText } from "./dom.js";
+import { element, iconButton, setText } from "./dom.js";
 
 /** How long a passing notice stays, in milliseconds. */
 const NOTICE = 2500;
@@ -14,9 +14,12 @@ const NOTICE = 2500;
 export function board(summary, show, playhead, words) {
   const canvas = element("canvas", { role: "img", "aria-label": show.label });
   const banner = element("p", { class: "banner", role: "status" });
+  const dismiss = iconButton("close", words.say("dismiss"), () => setText(banner, ""));
+  const headline = element("div", { class: "headline" }, banner, dismiss);
   const notice = element("p", { class: "notice", role: "status" });
   const hint = element("p", { class: "hint", role: "status", "aria-live": "off" });
   const ring = element("span", { class: "ring", hidden: "" });
+  const picture = element("div", { class: "picture" }, canvas, ring);
   const verdict = verdictOf(summary, show, words);
   /** @type {import("./types.js").Scene | undefined} */
   let scene;
@@ -24,7 +27,7 @@ export function board(summary, show, playhead, words) {
   let pointer;
   /** @type {{frame: number, index: number, text: string} | undefined} the tip that the keyboard is on */
   let chosen;
-  let [timer, inView] = [0, true];
+  let [timer, inView, told] = [0, true, ""];
 
   const paint = () => {
     if (scene && inView) show.draw(contextOf(canvas), scene);
@@ -34,6 +37,14 @@ export function board(summary, show, playhead, words) {
     ring.hidden = !chosen;
     hint.setAttribute("aria-live", chosen ? "polite" : "off");
     setText(hint, chosen?.text ?? (pointer ? show.describe(pointer[0], pointer[1], playhead.frame) : ""));
+  };
+  // The verdict stands above the picture, which makes room for it. Passing news lies over the picture.
+  const tell = () => {
+    const over = playhead.frame === show.last;
+    const news = over ? verdict : (show.banner?.(playhead.frame) ?? "");
+    if (news === told) return;
+    setText(banner, (told = news));
+    headline.classList.toggle("verdict", over);
   };
   /** @param {PointerEvent} event */
   const point = ({ type, offsetX, offsetY }) => {
@@ -51,13 +62,13 @@ export function board(summary, show, playhead, words) {
   canvas.addEventListener("pointerleave", point);
 
   return {
-    element: element("div", { class: "board" }, canvas, ring, banner, notice, hint),
+    element: element("div", { class: "board" }, headline, picture, notice, hint),
     /** @param {import("./types.js").Scene} next */
     draw(next) {
       scene = next;
       paint();
       explain();
-      setText(banner, playhead.frame === show.last ? verdict : (show.banner?.(playhead.frame) ?? ""));
+      tell();
     },
     /**
      * Pauses, and rings the next or the previous thing that has a tip. Past the last, none is ringed.

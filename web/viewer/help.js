@@ -2,23 +2,25 @@ import { element, iconButton } from "./dom.js";
 
 /**
  * What the game's symbols mean and what the keys do, and the button that shows it.
- * @param {string} drawing
+ * @param {(Node | string)[][]} legend
  * @param {import("./keys.js").Binding[]} bindings
+ * @param {string | null} rules the address of the game's rules
  * @param {import("./words.js").Words} words
  */
-export function help(drawing, bindings, words) {
+export function help(legend, bindings, rules, words) {
   /** @param {(Node | string)[][]} rows */
   const list = (rows) =>
     element("dl", {}, ...rows.flatMap(([term, means]) => [element("dt", {}, term), element("dd", {}, means)]));
   const close = element("button", { type: "button" }, words.say("close"));
+  const link = rules ? element("a", { href: rules }, words.say("rules")) : "";
   const dialog = element(
     "dialog",
     { class: "help", "aria-label": words.say("help") },
-    element("header", {}, element("strong", {}, words.say("help")), close),
+    element("header", {}, element("strong", {}, words.say("help")), link, close),
     element(
       "div",
       { tabindex: "0", role: "group", "aria-label": words.say("help") },
-      list(words.legend(drawing)),
+      list(legend),
       list(bindings.map(({ shown, does }) => [element("kbd", {}, shown), does])),
     ),
   );

@@ -1,6 +1,8 @@
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** A short game is not drawn out below this speed. */
+const SLOWEST_PACED = 0.5;
 /** A step forward takes at most this many seconds. */
 const STEP_SECONDS = 0.6;
 /** After a longer gap between two paints, as in a hidden tab, the game goes on from where it was. */
@@ -74,6 +76,16 @@ export class Playhead extends EventTarget {
   setSpeed(speed) {
     this.speed = SPEEDS.find((offered) => offered >= speed) ?? SPEEDS[SPEEDS.length - 1];
     this.#moved();
+  }
+
+  /**
+   * Takes the highest speed, up to `fastest`, at which the whole game lasts so many seconds.
+   * @param {number} seconds
+   * @param {number} fastest
+   */
+  spreadOver(seconds, fastest) {
+    const limit = Math.min(fastest, Math.max(SLOWEST_PACED, this.last / this.pace / seconds));
+    this.setSpeed(SPEEDS.findLast((offered) => offered <= limit) ?? 0);
   }
 
   /** @param {number} notches */

@@ -1,5 +1,6 @@
 import { chip, element, setText } from "./dom.js";
 import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
+import { distinctName } from "./names.js";
 
 /**
  * The seats, which slide into the order of their scores.
@@ -8,13 +9,14 @@ import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
  * @param {import("./words.js").Words} words
  */
 export function scoreboard({ seats }, show, words) {
+  const bots = seats.map(({ bot }) => bot);
   const rows = seats.map((seat) => {
     const [score, tallies, flag] = [
       element("b", { "data-score": "" }),
       element("span"),
       element("span", { class: "flag" }),
     ];
-    const name = element("span", { class: "name" }, element("bdi", { title: seat.bot }, seat.bot), flag);
+    const name = element("span", { class: "name" }, distinctName(seat.bot, bots), flag);
     const detail = element("span", { class: "detail" }, words.seat(seat.seat), tallies);
     const row = element("li", { "data-seat": seat.seat }, chip(seat.seat, words), name, detail, score);
     row.style.setProperty("--seat", words.colour(seat.seat));

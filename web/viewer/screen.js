@@ -59,7 +59,6 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
   const side = element("div", { class: "side" }, panels);
   const screen = element("div", { class: "screen", tabindex: "-1" }, view.element, side);
   screen.style.setProperty("--aspect", `${show.aspect}`);
-  screen.style.setProperty("--banner-at", `${show.bannerAt ?? 0.5}`);
   screen.style.setProperty("--caption-width", `${show.captionWidth ?? 10.5}em`);
   screen.classList.toggle("crowded", summary.seats.length > 4);
   const keys = playbackKeys(playhead, words);
@@ -82,7 +81,7 @@ export function assemble({ host, summary, show, playhead, words, signal }) {
       keys.push({ shown: "F", does: words.say("full-screen"), keys: { f: toggle } });
     }
     keys.push({ shown: "?", does: words.say("help"), keys: { "?": () => guide.open() } });
-    const guide = help(summary.drawing, keys, words);
+    const guide = help(show.legend ?? words.legend(summary.drawing), keys, host.getAttribute("rules"), words);
     side.before(controls(playhead, show, words, [...extras, guide.button]));
     overview.append(chart.element);
     panels.append(element("div", { class: "details" }, show.panel?.element ?? "", embedded ? "" : inspector.element));

@@ -34,7 +34,7 @@
  * @property {number} pace frames a second at normal speed
  * @property {number} aspect the board's width over its height
  * @property {string} label what the board is, for those who cannot see it
- * @property {number} [bannerAt] how far down the board news is shown; halfway by default
+ * @property {(Node | string)[][]} [legend] each symbol with its meaning, unless the catalogue has them
  * @property {number} [captionWidth] in ems, if the captions are long
  * @property {string} chartTitle
  * @property {{frame: number, label: string}[]} chapters the chart's divisions

@@ -118,7 +118,9 @@ class Viewer extends HTMLElement {
       if (!this.hasAttribute("loop")) return;
       setTimeout(() => !signal.aborted && playhead.frame === show.last && playhead.play(), CURTAIN);
     });
-    playhead.setSpeed(Number(this.getAttribute("speed")) || 1);
+    const [speed, seconds] = ["speed", "seconds"].map((name) => Number(this.getAttribute(name)));
+    if (seconds > 0) playhead.spreadOver(seconds, speed || Infinity);
+    else playhead.setSpeed(speed || 1);
     const sentToTurn = this.hasAttribute("linked") && linkedTurn() !== undefined;
     if (this.hasAttribute("autoplay") && !reducedMotion.matches && !sentToTurn) playhead.play();
 

@@ -61,6 +61,10 @@ viewer-next-tip = Describe the next or the previous thing on the board
 viewer-refused = The server answered with error { $status }. Try again in a moment.
 viewer-help = Symbols and shortcuts
 viewer-close = Close
+viewer-dismiss = Hide this message
+viewer-rules = The game’s rules
+viewer-tips = Pointer, or T
+viewer-tips-means = Point at something on the board, or press T, to read what it is.
 viewer-log-earlier =
     { $count ->
         [one] Show { $n } earlier turn

@@ -59,6 +59,10 @@ viewer-next-tip = Décrire l’élément suivant ou précédent du plateau
 viewer-refused = Le serveur a répondu par l’erreur { $status }. Réessayez dans un instant.
 viewer-help = Symboles et raccourcis
 viewer-close = Fermer
+viewer-dismiss = Masquer ce message
+viewer-rules = Les règles du jeu
+viewer-tips = Pointeur, ou T
+viewer-tips-means = Pointez un élément du plateau, ou appuyez sur T, pour savoir ce que c’est.
 viewer-log-earlier =
     { $count ->
         [one] Afficher { $n } tour précédent

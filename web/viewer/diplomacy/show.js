@@ -67,7 +67,6 @@ export async function open({ seats, provinces, phases }, _body, words, signal) {
     pace: PACE,
     aspect: atlas.width / atlas.height,
     label: words.say("board-diplomacy"),
-    bannerAt: 0.19,
     captionWidth: 15,
     chartTitle: words.say("centres"),
     chapters: phases.flatMap(({ year }, frame) =>

@@ -1,7 +1,7 @@
 // Packaged games. Their frames are lists of shapes, which are only ever painted on a canvas.
 import { contextOf } from "../canvas.js";
 import { roundUp } from "../chart.js";
-import { visible } from "../dom.js";
+import { chip, element, visible } from "../dom.js";
 import { Damaged } from "../load.js";
 import { actionList } from "./actions.js";
 import { glide } from "./glide.js";
@@ -44,7 +44,10 @@ export async function open(header, body, words) {
     pace: Math.min(FASTEST, Math.max(SLOWEST, last / DURATION)),
     aspect: width / height,
     label: words.say("board", { title }),
-    bannerAt: 0.09,
+    legend: [
+      ...seats.map(({ seat, bot }) => [element("span", {}, chip(seat, words), ` ${words.seat(seat)}`), element("bdi", {}, bot)]),
+      ...(frames.some((shapes) => shapes.some(({ tip }) => tip)) ? [[words.say("tips"), words.say("tips-means")]] : []),
+    ],
     chartTitle: words.say("score"),
     chapters: marks.map((frame) => ({ frame, label: words.number(frame) })),
     scores: seats.map((_, seat) => scores.map((row) => row[seat])),
