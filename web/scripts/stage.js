@@ -4,7 +4,7 @@ import { follow } from "./live.js";
 import { calm, parse, update } from "./regions.js";
 import { fit, showPage, showPageOf, turnPage } from "./stage-fit.js";
 
-/** A screen that nobody has touched turns its own pages this often, in milliseconds. */
+/** How long a page stays up when the stage moves on by itself, in milliseconds. */
 const PAGE_TIME = 8000;
 
 const viewer = () => document.querySelector("stallmanite-viewer");
@@ -14,6 +14,8 @@ const byId = (id) => document.getElementById(id);
 let shown = byId("scene")?.firstElementChild?.id;
 /** Keys pressed while a slide loads wait their turn. */
 let queue = Promise.resolve();
+let touched = false;
+let turning = setInterval(carryOn, PAGE_TIME);
 
 /** @param {string | null | undefined} address */
 async function go(address) {
@@ -42,6 +44,16 @@ function select(card) {
 /** @param {number} step */
 async function move(step) {
   if (!turnPage(step)) await go(byId(step > 0 ? "onward" : "back")?.getAttribute("href"));
+}
+
+/** Results that were revealed a moment ago give way to what follows them. A screen that nobody has touched turns its pages. */
+function carryOn() {
+  const then = byId("stage-steps")?.dataset.then;
+  if (then) {
+    if (!turnPage(1)) queue = queue.then(() => go(then));
+  } else if (!touched && !calm.matches && !turnPage(1)) {
+    showPage(0);
+  }
 }
 
 /** @param {number} step */
@@ -108,17 +120,21 @@ document.addEventListener("click", (event) => {
 document.addEventListener("updated", () => {
   const now = byId("scene")?.firstElementChild?.id;
   fit();
-  if (now !== shown) showPage(0);
+  if (now !== shown) {
+    showPage(0);
+    clearInterval(turning);
+    turning = setInterval(carryOn, PAGE_TIME);
+  }
   shown = now;
-  history.replaceState(null, "", document.body.dataset.address);
+  const address = new URL(document.body.dataset.address ?? "", location.href);
+  history.replaceState(null, "", address.searchParams.has("slide") ? address : address.pathname);
 });
 document.addEventListener("viewer-ready", ({ target }) => /** @type {HTMLElement} */ (target).focus());
 document.fonts.addEventListener("loadingdone", fit);
 addEventListener("resize", fit);
 fit();
 
-const turning = setInterval(() => calm.matches || turnPage(1) || showPage(0), PAGE_TIME);
-for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => clearInterval(turning), { once: true });
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (touched = true), { once: true });
 
 const fullScreen = byId("full-screen");
 fullScreen?.addEventListener("click", toggleFullScreen);

@@ -75,7 +75,7 @@ test("24 bots in a double elimination: each round is shown large, its game befor
     for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
     await press("Enter", "stallmanite-viewer[data-state=ready]");
     const game = await server.api("GET", (await page.locator("stallmanite-viewer").getAttribute("frames")).replace("/frames", ""));
-    assert.equal(game.match_id, tables[1].match_ids.at(-1));
+    assert.ok(tables[1].match_ids.includes(game.match_id));
     assert.equal(await revealed(id), round - 1);
     if (round === 1) await assertReadable("a game");
     await press("Space", "stallmanite-viewer [aria-label=Pause], stallmanite-viewer .banner:not(:empty)");
@@ -138,7 +138,8 @@ test("a replayed final has its own heading, and nobody is champion before it", a
   await stage(id);
   assert.equal(await page.locator("[data-fate=again]").count(), 1);
   await press("ArrowRight", "h1:text-is('Final, replayed')");
-  await press("r", "#slide-podium");
+  await press("r", `#slide-results-${matches.at(-1).round}`);
+  await press("ArrowRight", "#slide-podium");
   await room.locator(".line.champion").first().waitFor({ state: "attached" });
   assert.deepEqual(await room.locator(".headings text").allTextContents(), ["Round 1", "Final", "Final, replayed"]);
   await room.context().close();

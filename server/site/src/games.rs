@@ -1,6 +1,6 @@
 //! What pages call a game and its parts: a package has its own words, and the others the catalogue's.
 
-use stallmanite_arena::Error;
+use stallmanite_arena::{Contest, Error, Paging};
 use stallmanite_referee::Description;
 use stallmanite_referee::package::Setting;
 
@@ -24,7 +24,41 @@ pub fn seat_colour<'a>(game: &'a Description, seat: &str) -> &'a str {
     game.seats().iter().position(|name| name == seat).map_or(GREY, |at| &game.colours()[at])
 }
 
+/// The game that something was played by, which its contest may since have left for another version.
+pub struct VersionPlayed {
+    pub title: String,
+    /// A package's.
+    pub number: Option<i32>,
+    /// The address of its rules.
+    pub rules: String,
+}
+
 impl Context {
+    /// `package` is the SHA-256 that a game or a tournament of the contest recorded, if any.
+    pub async fn version_played(
+        &self,
+        contest: &Contest,
+        package: Option<&str>,
+    ) -> Result<VersionPlayed, Error> {
+        let present = VersionPlayed {
+            title: self.game_title(contest.game_description()),
+            number: contest.package.as_ref().map(|it| it.version),
+            rules: format!("/contests/{}/rules", contest.slug),
+        };
+        if package == contest.package.as_ref().map(|it| &*it.sha256) {
+            return Ok(present);
+        }
+        let stored = self.arena.game_packages(&self.caller, &Paging::first(1000)).await?.items;
+        Ok(match stored.iter().find(|it| Some(&*it.sha256) == package) {
+            Some(earlier) => VersionPlayed {
+                title: self.game_title(&earlier.game),
+                number: Some(earlier.version),
+                rules: format!("/rules/{}?version={}", earlier.name, earlier.version),
+            },
+            None => VersionPlayed { number: None, ..present },
+        })
+    }
+
     /// In the version that the query asks for.
     pub async fn game_named(&self, name: &str) -> Result<Description, Error> {
         self.arena.game_named(&self.caller, name, self.query.number("version")?).await

@@ -56,3 +56,28 @@ export function findBrokenWords() {
   }
   return [...broken];
 }
+
+/** Runs in the page: the letters of each of `elements` that no box within it, or its own, cuts off or hides under an ellipsis. */
+export function findLegibleText(elements) {
+  const range = document.createRange();
+  const isLegible = (text, at, top) => {
+    range.setStart(text, at);
+    range.setEnd(text, at + 1);
+    const { right } = range.getBoundingClientRect();
+    for (let box = text.parentElement; box !== top.parentElement; box = box.parentElement) {
+      const { overflow, textOverflow, fontSize } = getComputedStyle(box);
+      const ellipsis = textOverflow === "ellipsis" && box.scrollWidth > box.clientWidth ? parseFloat(fontSize) : 0;
+      if (overflow !== "visible" && right > box.getBoundingClientRect().right - ellipsis + 1) return false;
+    }
+    return true;
+  };
+  return elements.map((element) => {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    let legible = "";
+    while (walker.nextNode()) {
+      const text = walker.currentNode;
+      legible += text.data.replace(/./gs, (letter, at) => (letter !== " " && isLegible(text, at, element) ? letter : ""));
+    }
+    return legible;
+  });
+}

@@ -7,7 +7,7 @@ use stallmanite_arena::Tournament;
 
 use super::Emblem;
 use super::rounds::{self, Band, Columns, Pairing};
-use super::short_name::shorten;
+use super::short_name::short_names;
 
 const WIDTH: usize = 190;
 const COLUMN: usize = WIDTH + 44;
@@ -51,6 +51,7 @@ pub struct Card {
     pub bye: bool,
     pub by_lot: bool,
     pub on_score: bool,
+    pub played_again: bool,
     pub rows: Vec<Row>,
 }
 
@@ -83,7 +84,7 @@ impl Card {
         let row = |(index, name): (usize, &String)| Row {
             y: index * ROW,
             name: name.clone(),
-            short_name: shorten(name, &tournament.seeding),
+            short_name: String::new(),
             emblem: Emblem::of(name),
             points: results.get(index).map(|result| result.points),
             advanced: table.sends_on(name),
@@ -98,6 +99,7 @@ impl Card {
             bye: table.played.is_none() && !table.bots.is_empty(),
             by_lot: table.played.is_some_and(|played| played.decided_by_lot),
             on_score: table.played.is_some_and(rounds::decided_on_score),
+            played_again: table.played.is_some_and(|it| rounds::played_again(tournament, it)),
             rows: table.bots.iter().enumerate().map(row).collect(),
         }
     }
@@ -109,6 +111,8 @@ impl Card {
 
 impl Bracket {
     pub const CARD_WIDTH: usize = WIDTH;
+    /// The strip that holds the rounds' headings. A first table's note starts just under it.
+    pub const HEADINGS_HEIGHT: usize = HEADING - 8;
 
     /// The rounds from `from` on: by default, those that fit on a screen or two.
     /// `None` if no knockout table has been paired.
@@ -128,7 +132,9 @@ impl Bracket {
         let starts = if usual > first || from > first { paired } else { Vec::new() };
         let mut bracket = Self { starts, ..Self::draw(tournament, &columns)? };
         bracket.trace_bots(champion);
+        let short = short_names(&tournament.seeding);
         for row in bracket.cards.iter_mut().flat_map(|card| &mut card.rows) {
+            row.short_name.clone_from(short.get(&*row.name).unwrap_or(&row.name));
             row.disqualified = disqualified.contains(&row.name);
         }
         Some(bracket)

@@ -10,5 +10,5 @@ mod short_name;
 pub use bracket::Bracket;
 pub use cross_table::CrossTable;
 pub use emblem::Emblem;
-pub use rounds::decided_on_score;
+pub use rounds::{challenger, decided_on_score, played_again};
 pub use scale::Scale;

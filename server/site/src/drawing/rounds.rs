@@ -33,6 +33,24 @@ pub fn decided_on_score(table: &TournamentMatch) -> bool {
     level && !table.decided_by_lot
 }
 
+/// In a double elimination's first final, the bot that has lost once and meets one that has not.
+pub fn challenger<'a>(tournament: &Tournament, table: &'a TournamentMatch) -> Option<&'a String> {
+    if tournament.summary.format != Format::DoubleElimination || table.stage != Stage::Final {
+        return None;
+    }
+    let has_lost = |bot: &&String| {
+        let mut earlier = tournament.matches.iter().filter(|it| it.round < table.round);
+        earlier.any(|it| it.bots.contains(bot) && !it.advanced.contains(bot))
+    };
+    let mut beaten = table.bots.iter().filter(has_lost);
+    beaten.next().filter(|_| beaten.next().is_none())
+}
+
+/// Whether it is a final that the challenger won, which leaves each bot with one loss.
+pub fn played_again(tournament: &Tournament, table: &TournamentMatch) -> bool {
+    challenger(tournament, table).is_some_and(|bot| table.advanced.contains(bot))
+}
+
 /// By round and band, top to bottom.
 pub type Columns<'a> = BTreeMap<(u32, Band), Vec<Pairing<'a>>>;
 

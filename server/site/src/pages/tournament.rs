@@ -13,6 +13,7 @@ use crate::context::Context;
 use crate::drawing::{Bracket, CrossTable};
 use crate::failure::{Answer, Problem};
 use crate::form::{Posted, unknown_action};
+use crate::games::VersionPlayed;
 
 const TABLES_A_PAGE: usize = 30;
 const STANDINGS_A_PAGE: usize = 100;
@@ -39,6 +40,12 @@ pub fn champions<'a>(tournament: &'a Tournament, disqualified: &[String]) -> Vec
     let known = summary.status == TournamentStatus::Finished && !summary.hidden;
     let first = |it: &&Standing| known && it.rank == 1 && !disqualified.contains(&it.bot);
     tournament.standings.iter().filter(first).collect()
+}
+
+/// Whether the visitor sees only the revealed rounds, and so not how far the tournament has come.
+/// Staff, who see it all, are told the seed.
+pub fn is_veiled(summary: &TournamentSummary) -> bool {
+    summary.hidden && summary.seed.is_none()
 }
 
 /// The round that an admin would reveal next.
@@ -135,6 +142,7 @@ struct TournamentPage<'a> {
     league: Option<League>,
     standings: Vec<&'a Standing>,
     standings_pages: Pager,
+    version: VersionPlayed,
 }
 
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
@@ -151,6 +159,7 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let champion = champions.first().map(|champion| &champion.bot);
     v.render(TournamentPage {
         v: &v,
+        version: v.version_played(&contest, summary.package.as_deref()).await?,
         contest,
         tournament,
         summary,
@@ -174,6 +183,7 @@ fn cancellation(v: &Context, tournament: &Tournament) -> Option<Problem> {
 pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answer {
     let (arena, caller) = (&v.arena, &v.caller);
     arena.require_staff(caller, &arena.tournament_summary(caller, id).await?.contest).await?;
+    let mut onward = v.address.clone();
     match v.form.action() {
         "cancel" => arena.cancel(caller, id).await?,
         "retry" => arena.retry(caller, id).await?,
@@ -187,11 +197,14 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
             }
             let over = whole.summary.status == TournamentStatus::Finished;
             let last = over && whole.rounds().iter().all(|it| it.number <= round);
-            arena
-                .reveal(caller, id, Reveal { round: (!last).then_some(round), reason: None })
-                .await?
+            let revealed = Reveal { round: (!last).then_some(round), reason: None };
+            if v.path().ends_with("/stage") {
+                // The latest slide may lie past the round's own results, which the presenter waits for.
+                onward = format!("{}?slide=results-{round}", v.path());
+            }
+            arena.reveal(caller, id, revealed).await?
         }
         _ => return Err(unknown_action().into()),
     };
-    Ok(Redirect::to(&v.address).into_response())
+    Ok(Redirect::to(&onward).into_response())
 }

@@ -1,6 +1,8 @@
 //! A tournament as a projector shows it: a slide at a time, each with an address.
 
+mod following;
 mod round;
+mod shown_game;
 mod slides;
 
 use askama::Template;
@@ -12,7 +14,9 @@ use stallmanite_arena::{
 use super::tournament::{NextReveal, champions, round_title, title};
 use crate::context::Context;
 use crate::failure::Answer;
-use round::{Round, deciding_game};
+use following::Following;
+use round::Round;
+use shown_game::ShownGame;
 use slides::{Slide, Slides};
 
 #[derive(Template)]
@@ -30,8 +34,9 @@ struct StagePage<'a> {
     slide: Slide,
     heading: String,
     round: Option<Round<'a>>,
-    /// The table whose deciding game is played over the slide, and that game.
-    game: Option<(u32, i64)>,
+    /// It is played over the slide.
+    game: Option<ShownGame>,
+    following: Option<Following>,
 }
 
 impl StagePage<'_> {
@@ -41,10 +46,23 @@ impl StagePage<'_> {
         if slide == self.slides.latest { stage } else { format!("{stage}?slide={slide}") }
     }
 
-    /// Where a step back or on leads. From a game, both lead back to its slide.
+    /// Where a step back or on leads. From a game, both lead back to where it was opened.
     fn step(&self, step: isize) -> Option<String> {
-        let slide = self.game.map_or(self.slides.beside(self.slide, step), |_| Some(self.slide));
-        Some(self.address(slide?))
+        match (&self.game, &self.following) {
+            (None, _) => Some(self.address(self.slides.beside(self.slide, step)?)),
+            (Some(_), None) => Some(self.address(self.slide)),
+            (Some(_), Some(following)) => Some(format!("{}?{}", self.v.path(), following.query)),
+        }
+    }
+
+    fn game_address(&self, table: &u32) -> String {
+        let follow = self.following.as_ref().map(|it| format!("&{}", it.query)).unwrap_or_default();
+        format!("?slide={}&game={table}{follow}", self.slide)
+    }
+
+    /// Whether the slide is only passing news, after which the stage goes on to the latest.
+    fn is_news(&self) -> bool {
+        self.following.as_ref().is_some_and(|it| it.news.is_some())
     }
 
     fn runners_up(&self) -> Vec<&Standing> {
@@ -59,7 +77,7 @@ impl StagePage<'_> {
     }
 }
 
-pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
+pub async fn show(Path(id): Path<i64>, mut v: Context) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
     let public = &v.arena.tournament_view(&v.caller.audience(), id).await?;
     let contest = v.arena.contest(&v.caller, &public.summary.contest).await?;
@@ -75,20 +93,23 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
     let to_reveal = reveal.as_ref().filter(|next| next.played).map(|next| next.round);
 
     let slides = Slides::new(public, !champions(public, disqualified).is_empty(), to_reveal);
-    let slide = slides.named(v.query.value("slide"));
+    let following = Following::asked_for(&v.query, &slides, public.summary.hidden);
+    let news = following.as_ref().and_then(|following| following.news);
+    let slide = news.unwrap_or_else(|| slides.named(v.query.value("slide")));
+    if let Some(following) = following.as_ref().filter(|_| news.is_none() && !v.query.has("slide"))
+    {
+        v.address = format!("{}?{}", v.path(), following.query);
+    }
     let previewed = to_reveal.is_some_and(|round| slide == Slide::Tables(round));
     let source = whole.as_ref().filter(|_| previewed).unwrap_or(public);
     let source = &source.with_round(slide.round().unwrap_or(0));
 
     let position = v.query.text("game").and_then(|position| position.parse().ok());
     let asked = slide.round().zip(position);
-    let mut game = None;
-    if let Some(table) = source.matches.iter().find(|it| Some((it.round, it.position)) == asked)
-        && let Some(&last_seed) = table.match_ids.last()
-    {
-        let games = v.arena.match_(&v.caller, last_seed).await?.games;
-        game = deciding_game(table, &games).map(|game| (table.position, game));
-    }
+    let game = match source.matches.iter().find(|it| Some((it.round, it.position)) == asked) {
+        Some(table) => ShownGame::of(&v, table).await?,
+        None => None,
+    };
     let round = |number| Round::new(source, disqualified, number, slide == Slide::Results(number));
     v.render(StagePage {
         v: &v,
@@ -107,5 +128,6 @@ pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
         },
         round: slide.round().map(round),
         game,
+        following,
     })
 }

@@ -1,10 +1,10 @@
-//! One round's tables as the stage lays them out, and the game that shows how a table went.
+//! One round's tables as the stage lays them out.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use stallmanite_arena::{Format, Game, Stage, Tournament, TournamentMatch};
+use stallmanite_arena::{Format, Stage, Tournament, TournamentMatch};
 
-use crate::drawing::decided_on_score;
+use crate::drawing::{challenger, decided_on_score, played_again};
 
 pub struct Round<'a> {
     pub sections: Vec<Section<'a>>,
@@ -25,6 +25,9 @@ pub struct Card<'a> {
     pub has_game: bool,
     /// The key of a message that says what settled a level table.
     pub settled: Option<&'static str>,
+    /// Before the results: the bot whose win would have this final played again.
+    pub challenger: Option<&'a String>,
+    pub played_again: bool,
     pub rows: Vec<Row<'a>>,
 }
 
@@ -71,8 +74,14 @@ impl<'a> Round<'a> {
             } else {
                 decided_on_score(table).then_some("bracket-on-score")
             };
-            let settled = settled.filter(|_| results);
-            Card { position: table.position, has_game: !table.results.is_empty(), settled, rows }
+            Card {
+                position: table.position,
+                has_game: !table.results.is_empty(),
+                settled: settled.filter(|_| results),
+                challenger: challenger(tournament, table).filter(|_| shown.is_empty()),
+                played_again: results && played_again(tournament, table),
+                rows,
+            }
         };
 
         let mut tables: Vec<_> = tournament.matches.iter().chain(&tournament.upcoming).collect();
@@ -110,21 +119,4 @@ fn knocked_out(tournament: &Tournament, round: u32) -> HashSet<&String> {
         }
     }
     losses.into_iter().filter(|&(_, lost)| lost >= lives).map(|(bot, _)| bot).collect()
-}
-
-/// Of the games of a table's last seed, the latest of those that best agree with its result: first
-/// on the winner, then on the order of the rest.
-pub fn deciding_game(table: &TournamentMatch, games: &[Game]) -> Option<i64> {
-    let agreement = |game: &&Game| {
-        let rank_of = |bot: &String| {
-            game.seats.iter().filter(|seat| seat.bot == *bot).map(|seat| seat.rank).min()
-        };
-        let ranks: Vec<_> = table.bots.iter().map(rank_of).collect();
-        let beaten = |(place, rank): (usize, &Option<u32>)| {
-            ranks[place + 1..].iter().filter(|&other| other > rank).count()
-        };
-        let beaten: Vec<usize> = ranks.iter().enumerate().map(beaten).collect();
-        (beaten.first().copied(), beaten.iter().sum::<usize>())
-    };
-    games.iter().max_by_key(agreement).map(|game| game.id)
 }

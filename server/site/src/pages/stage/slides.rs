@@ -78,6 +78,18 @@ impl Slides {
         self.all.iter().copied().find(|slide| slide.to_string() == name).unwrap_or(self.latest)
     }
 
+    /// The last round that has results, or 0.
+    pub fn last_results(&self) -> u32 {
+        let results = |slide: &Slide| slide.round().filter(|&it| *slide == Slide::Results(it));
+        self.all.iter().rev().find_map(results).unwrap_or(0)
+    }
+
+    /// Whether there are results that come after a slide.
+    pub fn is_behind(&self, slide: Slide) -> bool {
+        let mut later = self.all.iter().skip_while(|&&other| other != slide).skip(1);
+        later.any(|other| matches!(other, Slide::Results(_)))
+    }
+
     pub fn beside(&self, slide: Slide, step: isize) -> Option<Slide> {
         let index = self.all.iter().position(|&other| other == slide)?;
         self.all.get(index.checked_add_signed(step)?).copied()
