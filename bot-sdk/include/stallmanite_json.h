@@ -24,7 +24,9 @@ class Json {
   Json(std::nullptr_t) {}
   Json(bool truth) : kind_(BOOLEAN), number_(truth) {}
   template <class Number, typename std::enable_if<std::is_arithmetic<Number>::value, int>::type = 0>
-  Json(Number number) : kind_(NUMBER), number_(static_cast<double>(number)) {}
+  Json(Number number) : kind_(NUMBER), number_(static_cast<double>(number)) {
+    if (std::is_integral<Number>::value && !is_short_()) text_ = digits_(number);
+  }
   Json(const char *text) : kind_(STRING), text_(text) {}
   Json(std::string text) : kind_(STRING), text_(std::move(text)) {}
   template <class Item>
@@ -53,9 +55,17 @@ class Json {
   /// Its number.
   double as_double() const { return need_(is_number(), "a number").number_; }
   /// Its number, without any fraction.
-  int as_int() const { return static_cast<int>(as_double()); }
+  int as_int() const {
+    return static_cast<int>(need_(as_double() > -2147483649. && number_ < 2147483648., "an int").number_);
+  }
   /// The same, for numbers that do not fit an int.
-  long long as_long() const { return static_cast<long long>(as_double()); }
+  long long as_long() const {
+    if (!is_number() || text_.empty()) {
+      return static_cast<long long>(need_(as_double() > -9.2e18 && number_ < 9.2e18, "a long long").number_);
+    }
+    const long long whole = strtoll(text_.c_str(), 0, 10);
+    return need_(std::to_string(whole) == text_, "a long long"), whole;
+  }
   /// Its text, in UTF-8.
   const std::string &as_string() const { return need_(is_string(), "a string").text_; }
 
@@ -89,6 +99,7 @@ class Json {
     for (const std::string &key : a.keys_) {
       if (!b.has(key) || !(a[key] == b[key])) return false;
     }
+    if (a.is_number() && (a.text_.empty() || b.text_.empty())) return a.number_ == b.number_;
     return a.is_object() || (a.number_ == b.number_ && a.text_ == b.text_ && a.items_ == b.items_);
   }
   friend bool operator!=(const Json &a, const Json &b) { return !(a == b); }
@@ -98,10 +109,21 @@ class Json {
   friend struct JsonReader;
   enum Kind { NONE, BOOLEAN, NUMBER, STRING, ARRAY, OBJECT } kind_ = NONE;
   double number_ = 0;
+  // A string's text, or the digits of an integer that a double may not hold.
   std::string text_;
   std::vector<Json> items_;
   std::vector<std::string> keys_;
 
+  bool is_short_() const { return number_ > -9e15 && number_ < 9e15; }
+  template <class Number>
+  static std::string digits_(Number number) {
+    using Whole = typename std::conditional<std::is_integral<Number>::value, decltype(+number), int>::type;
+    std::string digits;
+    for (Whole rest = static_cast<Whole>(number); rest; rest /= 10) {
+      digits.insert(digits.begin(), '0' + abs(static_cast<int>(rest % 10)));
+    }
+    return number > Number() ? digits : '-' + digits;
+  }
   [[noreturn]] static void refuse_(const std::string &why) { abi::bad_call(why.data(), why.size()); }
   const Json &need_(bool holds, const char *kind) const { return holds ? *this : need_(false, std::string(kind)); }
   const Json &need_(bool, const std::string &kind) const { refuse_(dump().substr(0, 80) + " is not " + kind); }
@@ -132,6 +154,8 @@ class Json {
   void write_(std::string &out) const {
     if (is_null() || is_bool()) {
       out += is_null() ? "null" : number_ ? "true" : "false";
+    } else if (is_number() && !text_.empty()) {
+      out += text_;
     } else if (is_number() && number_ > -9e18 && number_ < 9e18 && number_ == as_long()) {
       out += std::to_string(as_long());
     } else if (is_number()) {
@@ -194,13 +218,18 @@ struct JsonReader {
     }
     return at++, out;
   }
-  double number() {
+  Json number() {
     // Most are small integers, for which strtod would use far more fuel.
     const char *digit = at + (*at == '-');
     long long whole = 0;
     for (; *digit >= '0' && *digit <= '9' && digit - at < 16; digit++) whole = whole * 10 + (*digit - '0');
-    if (*digit && strchr("0123456789.eE", *digit)) return strtod(at, const_cast<char **>(&at));
-    return std::swap(at, digit), *digit == '-' ? -whole : whole;
+    if (!*digit || !strchr("0123456789.eE", *digit)) {
+      return std::swap(at, digit), Json(*digit == '-' ? -whole : whole);
+    }
+    const char *first = at;
+    Json read = strtod(first, const_cast<char **>(&at));
+    if (!read.is_short_() && first + strspn(first, "-0123456789") == at) read.text_.assign(first, at);
+    return read;
   }
   Json value() {
     const char first = peek();

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{Source, folders, house};
 use stallmanite_referee::{
-    Compiler, Description, Entrant, Game, Limits, Referee, Registry, Script, ScriptLanguage,
-    Settings,
+    Compiler, Description, Entrant, Limits, Referee, Registry, Script, ScriptLanguage, Settings,
 };
 
 use crate::{compile, runtimes, terminal};
@@ -93,25 +92,12 @@ impl BotArg {
         }
     }
 
-    /// [`BotArg::module_for`] a built-in game.
-    pub fn module(&self, game: Game) -> anyhow::Result<Vec<u8>> {
-        self.module_for(&game.into())
-    }
-
     /// The bot, built if need be and put through the upload's checks.
     pub fn load(&self, referee: &Referee, settings: &Settings) -> anyhow::Result<Entrant> {
         self.check(&self.module_for(settings.description())?, referee, settings)
     }
 
-    /// Like [`BotArg::load`], but a source is built for whole backtraces.
-    pub fn load_for_debugging(
-        &self,
-        referee: &Referee,
-        settings: &Settings,
-    ) -> anyhow::Result<Entrant> {
-        self.check(&self.module_for_debugging(settings.description())?, referee, settings)
-    }
-
+    /// Like [`BotArg::module_for`], but a source is built for whole backtraces.
     pub(crate) fn module_for_debugging(&self, game: &Description) -> anyhow::Result<Vec<u8>> {
         match self.source() {
             Some(source) => compile::compile(&source, Source::build_for_debugging),
@@ -209,9 +195,10 @@ impl BotArg {
 
 /// The built-in game whose import module it names, or whose part of the SDK a script imports. This is only a
 /// guess: the referee's check decides.
-pub fn game_of(module: &[u8]) -> Option<Game> {
+pub fn game_of(module: &[u8]) -> Option<&'static Description> {
+    let mut games = Registry::built_in().games().iter();
     if let Some(script) = Script::from_module(module) {
-        let calls = |game: &Game| -> usize {
+        let calls = |game: &&Description| -> usize {
             let texts = script.files().iter().map(|(_, text)| String::from_utf8_lossy(text));
             let signs =
                 [format!("{game}."), format!("stallmanite.{game}"), format!("import {game}")];
@@ -219,15 +206,20 @@ pub fn game_of(module: &[u8]) -> Option<Game> {
                 .map(|text| signs.iter().map(|sign| text.matches(sign).count()).sum::<usize>())
                 .sum()
         };
-        return Game::ALL.iter().copied().filter(|game| calls(game) > 0).max_by_key(calls);
+        return games.filter(|game| calls(game) > 0).max_by_key(calls);
     }
-    Game::ALL.iter().copied().find(|game| {
+    games.find(|game| {
         let name = format!("stallmanite_{game}_v");
         module.windows(name.len()).any(|bytes| bytes == name.as_bytes())
     })
 }
 
 fn no_house_bot(game: &Description, name: &str) -> anyhow::Error {
+    if game.package().is_some_and(|package| package.withholds(name)) {
+        return anyhow!(
+            "house:{name} is secret, and plays only on the server: challenge it on the contest's site"
+        );
+    }
     // Someone who names a package has not forgotten --game.
     let has_it = |other: &&Description| {
         game.package().is_none() && house::module(other.name(), name).is_some()

@@ -137,7 +137,8 @@ pub fn describe(package: &Package) -> Result<Description> {
 
 /// The version of a package that a replay names, if it is to be had.
 pub fn version(name: &str, sha256: Digest) -> Option<Package> {
-    let example = games::example(name).filter(|package| package.sha256() == sha256).cloned();
+    let mut examples = games::examples().iter().chain(games::earlier_examples());
+    let example = examples.find(|package| package.sha256() == sha256).cloned();
     example.or_else(|| cached(&sha256.to_string())).or_else(|| fetch(name, Some(sha256)))
 }
 
@@ -188,17 +189,7 @@ fn download(client: &Client, name: &str, sha256: Option<Digest>) -> Result<Optio
         sha256: Digest,
         contests: Vec<String>,
     }
-    let listed: Vec<Listed> = match client.list(&["game-packages"]) {
-        // It is a server of a release that had no packages.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|it: &remote::Refused| it.code == "unknown_route") =>
-        {
-            vec![]
-        }
-        listed => listed?,
-    };
+    let listed: Vec<Listed> = client.list(&["game-packages"])?;
     let fits = |it: &&Listed| it.name == name && sha256.is_none_or(|wanted| wanted == it.sha256);
     let is_joined =
         |it: &Listed| it.contests.iter().any(|slug| Some(slug) == client.address.contest.as_ref());

@@ -5,20 +5,20 @@
 // The arena's futures nest deeply, and the compiler recurses to lay them out.
 #![recursion_limit = "256"]
 
-pub mod bot;
+mod bot;
 mod commands;
 mod compile;
-pub mod exit;
+mod exit;
 mod games;
 mod handbook;
 mod losses;
-pub mod options;
+mod options;
 mod params;
 mod remote;
 mod replay_file;
 mod runtimes;
-pub mod table;
-pub mod terminal;
+mod table;
+mod terminal;
 
 use std::process::ExitCode;
 

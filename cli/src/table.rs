@@ -12,9 +12,6 @@ pub struct Columns {
     rows: Vec<Vec<String>>,
 }
 
-/// The name that [`Columns`] was released under.
-pub use Columns as Table;
-
 impl Columns {
     /// A table with these headings. One that starts with `>` aligns its column to the right.
     pub fn new(headings: &[&str]) -> Columns {

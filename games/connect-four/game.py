@@ -1,5 +1,7 @@
 """Drop discs into columns; four in a line win."""
 
+import stallmanite
+
 LINES = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
@@ -10,6 +12,10 @@ class Game:
         self.seat = 0
         self.winner: int | None = None
         self.line: list[tuple[int, int]] = []
+        # Without chance, two bots would play the same game on every seed.
+        for _ in range(settings["opening"]):
+            legal = self.open_columns()
+            self.drop(legal[stallmanite.random(len(legal))])
 
     def open_columns(self) -> list[int]:
         return [x for x, column in enumerate(self.columns) if len(column) < self.rows]
@@ -26,11 +32,15 @@ class Game:
         }
 
     def step(self, actions: dict) -> dict | None:
-        x, legal = actions[self.seat], self.open_columns()
-        remarks = None
-        if type(x) is not int or x not in legal:
-            remarks = {self.seat: f"{x!r} is not an open column, so the disc went into {legal[0]}"}
-            x = legal[0]
+        x = actions[self.seat]
+        if type(x) is not int or x not in self.open_columns():
+            # Even a pass could help, so a lost turn loses the game.
+            self.winner = 1 - self.seat
+            return {self.seat: {"refused": f"{x!r} is not an open column, so you lose the game"}}
+        self.drop(x)
+        return None
+
+    def drop(self, x: int) -> None:
         self.columns[x].append(self.seat)
         y = len(self.columns[x]) - 1
         for dx, dy in LINES:
@@ -39,7 +49,6 @@ class Game:
                 self.winner = self.seat
                 self.line += [(x + n * dx, y + n * dy) for n in range(-behind, ahead + 1)]
         self.seat = 1 - self.seat
-        return remarks
 
     def run(self, x: int, y: int, dx: int, dy: int) -> int:
         """How many of the mover's discs follow (x, y) in one direction."""

@@ -74,22 +74,27 @@ export class Game {
 
   /** @param {Record<number, unknown>} actions */
   step(actions) {
-    /** @type {Record<number, string>} */
+    /** @type {Record<number, string | {refused: string}>} */
     const remarks = {};
     /** @type {Set<Boat>} */
     const still = new Set();
     this.events = [];
     this.fleets.forEach((fleet, seat) => {
-      const action = actions[seat];
-      const fits = Array.isArray(action) && action.length === fleet.length;
-      const faults = fits || action === null ? [] : [`return a list of ${fleet.length} orders, one for each boat`];
+      const orders = /** @type {string[]} */ (actions[seat]);
+      const refused = this.objection(orders, fleet.length);
+      if (refused) {
+        remarks[seat] = { refused: `${refused}, so no boat sailed or dived` };
+        return;
+      }
+      /** @type {string[]} */
+      const aground = [];
       fleet.forEach((boat, index) => {
-        const order = fits ? action[index] : "dive";
-        const fault = order === "dive" ? "" : this.sail(boat, order);
-        if (fault) faults.push(`boat ${index} stayed: ${fault}`);
-        if (fault || order === "dive") still.add(boat);
+        const order = orders[index];
+        if (order !== "dive" && this.sail(boat, order)) return;
+        still.add(boat);
+        if (order !== "dive") aground.push(`boat ${index} stayed: "${order}" runs into land`);
       });
-      if (faults.length > 0) remarks[seat] = faults.join("; ");
+      if (aground.length > 0) remarks[seat] = aground.join("; ");
     });
     if (this.settings.raids) for (const sunk of this.raid()) still.delete(sunk);
     this.dive([...still]);
@@ -104,22 +109,30 @@ export class Game {
   }
 
   /**
-   * Moves a boat, or says why not.
+   * Why an action is not an order for each of so many boats, or "".
+   * @param {unknown} action
+   * @param {number} boats
+   */
+  objection(action, boats) {
+    if (!Array.isArray(action) || action.length !== boats) return `that is not a list of ${boats} orders, one for each boat`;
+    const orders = ["N", "E", "S", "W", this.wind.repeat(2), "dive"];
+    const index = action.findIndex((order) => !orders.includes(order));
+    return index < 0 ? "" : `the order of boat ${index} is not one of ${orders.join(", ")}`;
+  }
+
+  /**
+   * Moves a boat, unless there is land in its way.
    * @param {Boat} boat
-   * @param {unknown} order
+   * @param {string} order
    */
   sail(boat, order) {
-    if (typeof order !== "string" || !/^([NESW])\1?$/.test(order)) {
-      return `an order is "N", "E", "S", "W", the wind's letter twice, or "dive"`;
-    }
     const [heading] = order;
-    if (order.length === 2 && heading !== this.wind) return `"${order}" needs the wind, which is "${this.wind}"`;
     const { x, y } = COMPASS[heading];
     const path = [...order].map((_, done) => this.sea.wrap(boat.x + x * (done + 1), boat.y + y * (done + 1)));
-    if (path.some((cell) => this.sea.isLand(cell))) return `"${order}" runs into land`;
+    if (path.some((cell) => this.sea.isLand(cell))) return false;
     const course = { x: boat.course.x + x * order.length, y: boat.course.y + y * order.length };
     Object.assign(boat, path.at(-1), { heading, course });
-    return "";
+    return true;
   }
 
   /** On each cell but a harbour, the one seat with the lightest boat sinks the others' boats, which it returns. */

@@ -34,9 +34,11 @@ pub fn names_of(game: &Description) -> Vec<String> {
     }
 }
 
-/// The house bot that a new bot should meet first, if the game has any.
+/// The house bot that a new bot should meet first on its author's machine, if the game has any that
+/// contestants may download.
 pub fn first_opponent(game: &Description) -> Option<String> {
-    names_of(game).into_iter().min_by_key(|name| name != game.first_opponent())
+    let is_public = |name: &String| game.manifest().is_none_or(|it| it.is_public_bot(name));
+    names_of(game).into_iter().filter(is_public).min_by_key(|name| name != game.first_opponent())
 }
 
 /// [`module`], for any game that has its files. A package's may have to be compiled.

@@ -25,5 +25,5 @@ pub use error::BuildError;
 pub use names::{SdkName, sdk_names};
 pub use project::Project;
 pub use source::{Built, HandIn, Source};
-pub use starter::{Language, Starter, StarterError};
+pub use starter::{Starter, StarterError};
 pub use zip_reader::{ZipEntry, ZipReader};

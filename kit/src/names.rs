@@ -13,7 +13,6 @@ const CONTAINERS: [&str; 6] = ["class", "struct", "enum", "interface", "namespac
 
 /// Something that a bot can name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SdkName {
     /// The module or type that is written before it, or nothing.
     pub owner: String,

@@ -1,6 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use rust_embed::Embed;
 use stallmanite_languages::ScriptLanguage;
@@ -26,49 +25,8 @@ struct SdkSources;
 #[folder = "../engine/rules/src"]
 struct RulesSources;
 
-/// C's name. It came after [`Language`] was released.
-const C: &str = "c";
-
-/// A compiled language that there is an SDK for. [`Starter::named`] takes scripts' too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Rust,
-    Cpp,
-}
-
-impl Language {
-    /// Every language.
-    pub const ALL: [Language; 2] = [Language::Rust, Language::Cpp];
-
-    /// Its name on the command line and in addresses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Language::Rust => "rust",
-            Language::Cpp => "cpp",
-        }
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Language::Rust => "Rust",
-            Language::Cpp => "C++",
-        })
-    }
-}
-
-impl FromStr for Language {
-    type Err = StarterError;
-
-    fn from_str(name: &str) -> Result<Language, StarterError> {
-        match name.to_ascii_lowercase().as_str() {
-            "rust" => Ok(Language::Rust),
-            "cpp" | "c++" => Ok(Language::Cpp),
-            _ => Err(StarterError::Language),
-        }
-    }
-}
+/// The compiled languages: each one's name on the command line and in addresses, and for people.
+const COMPILED: [(&str, &str); 3] = [("rust", "Rust"), ("cpp", "C++"), ("c", "C")];
 
 /// Why there is no starter.
 #[derive(Debug, thiserror::Error)]
@@ -76,7 +34,7 @@ pub enum StarterError {
     #[error("the languages are python, javascript, c, rust and cpp")]
     Language,
     #[error("there is no {language} starter for {game}")]
-    Unavailable { game: String, language: Language },
+    Unavailable { game: String, language: &'static str },
     #[error(
         "{0:?} cannot name a bot: use up to 40 letters, digits, spaces and -_. \
          starting with a letter or digit"
@@ -100,15 +58,8 @@ impl Starter {
     /// The names of all the languages that a game has a starter in, scripts' first.
     pub fn language_names(game: &str) -> Vec<&'static str> {
         let scripts = ScriptLanguage::all().filter(|language| has_starter(game, *language));
-        let compiled = Starter::languages(game).into_iter().map(Language::name);
-        let c = has_c_starter(game).then_some(C);
-        scripts.map(ScriptLanguage::name).chain(compiled).chain(c).collect()
-    }
-
-    /// The compiled languages that a game has a starter in.
-    pub fn languages(game: &str) -> Vec<Language> {
-        let has_code = |language: &Language| !templates(game, *language).is_empty();
-        Language::ALL.into_iter().filter(|_| game != "common").filter(has_code).collect()
+        let compiled = COMPILED.into_iter().filter(|(name, _)| has_compiled_starter(game, name));
+        scripts.map(ScriptLanguage::name).chain(compiled.map(|(name, _)| name)).collect()
     }
 
     /// The starter for a game in the language of that name, for a bot called `name`.
@@ -116,11 +67,6 @@ impl Starter {
         let known = Registry::built_in().named(game).ok();
         let against = known.map(|game| first_opponent(game, game.name())).unwrap_or_default();
         Starter::of_templates(game, language, name, against)
-    }
-
-    /// The starter for a game, for a bot called `name`.
-    pub fn new(game: &str, language: Language, name: &str) -> Result<Starter, StarterError> {
-        Starter::named(game, language.name(), name)
     }
 
     /// Any game's starter, in one of the [languages](Starter::language_names) of its
@@ -158,29 +104,24 @@ impl Starter {
         name: &str,
         against: String,
     ) -> Result<Starter, StarterError> {
-        let of = |group: &str, language: &str| {
-            embedded::<Templates>(&format!("{group}/{language}/"), "")
-        };
         let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
         let (templates, sdk, code, language) = if let Some(script) = script {
             let templates = [script.templates(game), script.templates("common")];
             (templates, script.stubs(), format!("bot.{}", script.extension()), script.to_string())
-        } else if language.eq_ignore_ascii_case(C) && has_c_starter(game) {
-            (
-                [of(game, C), of("common", C)],
-                cpp::headers_of_sdk(true),
-                format!("{name}.c"),
-                "C".into(),
-            )
         } else {
-            let language: Language = language.parse()?;
-            if !Starter::languages(game).contains(&language) {
-                return Err(StarterError::Unavailable { game: game.to_owned(), language });
+            let is_called = |&(name, title): &(&str, &str)| {
+                language.eq_ignore_ascii_case(name) || language.eq_ignore_ascii_case(title)
+            };
+            let (language, title) =
+                COMPILED.into_iter().find(is_called).ok_or(StarterError::Language)?;
+            if !has_compiled_starter(game, language) {
+                return Err(StarterError::Unavailable { game: game.to_owned(), language: title });
             }
             let own = templates(game, language);
             let (sdk, code) = match language {
-                Language::Cpp => (cpp::headers_for(&own), format!("{name}.cpp")),
-                Language::Rust => {
+                "c" => (cpp::headers_of_sdk(true), format!("{name}.c")),
+                "cpp" => (cpp::headers_for(&own), format!("{name}.cpp")),
+                _ => {
                     let sdk = embedded::<SdkSources>("", "sdk/src/");
                     (
                         [sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(),
@@ -188,7 +129,7 @@ impl Starter {
                     )
                 }
             };
-            ([own, templates("common", language)], sdk, code, language.to_string())
+            ([own, templates("common", language)], sdk, code, title.to_owned())
         };
         let mut files = without_repeats(templates.concat());
         fill_in(&mut files, name, &against)?;
@@ -258,8 +199,8 @@ fn first_opponent(game: &Description, typed: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn has_c_starter(game: &str) -> bool {
-    game != "common" && Templates::get(&format!("{game}/{C}/NAME.c")).is_some()
+fn has_compiled_starter(game: &str, language: &str) -> bool {
+    game != "common" && !templates(game, language).is_empty()
 }
 
 fn has_starter(game: &str, language: ScriptLanguage) -> bool {
@@ -281,8 +222,8 @@ fn fill_in(files: &mut [File], name: &str, against: &str) -> Result<(), StarterE
     Ok(())
 }
 
-fn templates(group: &str, language: Language) -> Vec<File> {
-    embedded::<Templates>(&format!("{group}/{}/", language.name()), "")
+fn templates(group: &str, language: &str) -> Vec<File> {
+    embedded::<Templates>(&format!("{group}/{language}/"), "")
 }
 
 pub(crate) fn embedded<Folder: Embed>(from: &str, to: &str) -> Vec<File> {
@@ -313,7 +254,7 @@ mod tests {
 
     #[test]
     fn the_zip_holds_the_files_in_one_folder() {
-        let starter = Starter::new("conveyor", Language::Cpp, "my-bot").unwrap();
+        let starter = Starter::named("conveyor", "cpp", "my-bot").unwrap();
         let (_, zip) = Starter::download("conveyor", "cpp").unwrap();
         let mut zip = zip::ZipArchive::new(io::Cursor::new(zip)).unwrap();
         assert_eq!(zip.len(), starter.files.len());

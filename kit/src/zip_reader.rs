@@ -12,7 +12,6 @@ pub struct ZipReader<'a> {
 
 /// A file or a link in a zip.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ZipEntry {
     /// With `/` between its parts. It is as the zip has it, and may lead anywhere.
     pub path: String,

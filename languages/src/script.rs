@@ -22,7 +22,6 @@ pub struct Script {
 
 /// Why a module that says it is a script cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum UnreadableScript {
     /// It is cut off, or contradicts its format.
     Damaged,

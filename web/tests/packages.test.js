@@ -49,9 +49,9 @@ test("a faulty game is refused with its line, and a sound one gets a contest", a
     await page.getByRole("button", { name: "Check and upload" }).click();
   };
   stallmanite(["game", "new", "stones", "--lang", "javascript"]);
-  edit("stones/game.js", "actions[this.seat];", "actions[this.seat].valueOf();");
+  edit("stones/game.js", "actions[seat];", "actions[seat].valueOf();");
   await upload("stones");
-  assert.match(await page.textContent("#problem"), /game\.js:23: TypeError/);
+  assert.match(await page.textContent("#problem"), /game\.js:24: TypeError/);
   assert.match(await page.textContent("#faults"), /Seed \d+/);
   assert.deepEqual(await accessibilityFindings(page), []);
 

@@ -43,8 +43,11 @@ pub fn receive(call: unsafe extern "C" fn(*mut u8, usize) -> usize) -> Vec<u8> {
 }
 
 pub fn send(call: unsafe extern "C" fn(*const u8, usize), value: &impl Serialize) {
-    let text =
-        serde_json::to_vec(value).unwrap_or_else(|error| panic!("this is not JSON: {error}"));
+    let text = serde_json::to_string(value).and_then(|text| match text.contains("null") {
+        true => super::finite::check(value).map(|()| text),
+        false => Ok(text),
+    });
+    let text = text.unwrap_or_else(|error| panic!("this is not JSON: {error}"));
     // SAFETY: the host only reads the text.
     unsafe { call(text.as_ptr(), text.len()) }
 }

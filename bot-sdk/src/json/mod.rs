@@ -20,6 +20,7 @@
 //! The rules of such a game are a [`Game`].
 
 mod exchange;
+mod finite;
 mod rules;
 mod shape;
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Shape;
 use super::exchange::{abi, receive, send};
 
-/// Each acting seat's action. It is `None` if the seat lost its turn, or gave JSON of another type.
+/// Each acting seat's action. It is `None` if the seat lost its turn, or its action was refused.
 pub type Actions<Action> = BTreeMap<usize, Option<Action>>;
 
 /// A line for the logs of some seats.
@@ -56,7 +56,7 @@ pub trait Game {
     type Settings: DeserializeOwned;
     /// What a bot is given.
     type View: Serialize;
-    /// What a bot answers. It comes from a stranger, so [`Game::step`] must check it.
+    /// What a bot answers. JSON of another type is refused, and [`Game::check`] may refuse more.
     type Action: DeserializeOwned;
 
     /// A game for so many seats. [`random`](crate::random) draws from the seed's stream `game`.
@@ -68,7 +68,13 @@ pub trait Game {
     /// All that this seat may know.
     fn view(&self, seat: usize) -> Self::View;
 
-    /// Plays one turn.
+    /// Says why an action is illegal. It is then refused: the turn counts as lost, the bot's log has
+    /// the cause, and [`Game::step`] gets `None`.
+    fn check(&self, _seat: usize, _action: &Self::Action) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Plays one turn. A seat with no action should do worse than with any legal one.
     fn step(&mut self, actions: Actions<Self::Action>) -> Remarks;
 
     /// One for each seat, at any time. The highest ranks first.
@@ -90,8 +96,15 @@ enum Request {
 struct Progress<View> {
     to_move: Vec<usize>,
     views: Vec<View>,
-    remarks: Remarks,
+    remarks: BTreeMap<usize, Remark>,
     scores: Option<Vec<i64>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Remark {
+    Text(String),
+    Refusal { refused: String },
 }
 
 /// Answers the referee's requests.
@@ -103,7 +116,7 @@ pub fn answers<G: Game>() -> impl FnMut() {
             (Request::Start { seats, settings }, slot) => {
                 let settings = serde_json::from_value(settings);
                 let settings = settings.expect("the settings of game.toml fit their type");
-                (slot.insert(G::new(seats, settings)), Remarks::new())
+                (slot.insert(G::new(seats, settings)), BTreeMap::new())
             }
             (Request::Step(actions), Some(game)) => {
                 let remarks = step(game, actions);
@@ -121,17 +134,20 @@ pub fn answers<G: Game>() -> impl FnMut() {
     }
 }
 
-fn step<G: Game>(game: &mut G, given: BTreeMap<usize, Value>) -> Remarks {
-    let (mut actions, mut remarks) = (Actions::new(), Remarks::new());
+fn step<G: Game>(game: &mut G, given: BTreeMap<usize, Value>) -> BTreeMap<usize, Remark> {
+    let (mut actions, mut remarks) = (Actions::new(), BTreeMap::new());
     for (seat, value) in given {
-        let action = serde_json::from_value(value).unwrap_or_else(|error| {
-            remarks.insert(seat, format!("this is no action: {error}"));
-            None
-        });
-        actions.insert(seat, action);
+        let action = serde_json::from_value(value);
+        let action = action.map_err(|error| format!("this is no action: {error}"));
+        let action = action.and_then(|action| game.check(seat, &action).map(|()| action));
+        let action = action.map_err(|refused| remarks.insert(seat, Remark::Refusal { refused }));
+        actions.insert(seat, action.ok());
     }
     for (seat, own) in game.step(actions) {
-        remarks.entry(seat).and_modify(|first| *first += &format!("; {own}")).or_insert(own);
+        match remarks.get_mut(&seat) {
+            Some(Remark::Refusal { refused }) => *refused += &format!("; {own}"),
+            _ => _ = remarks.insert(seat, Remark::Text(own)),
+        }
     }
     remarks
 }

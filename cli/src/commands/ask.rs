@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::ValueHint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use stallmanite_referee::{Game, Loss, Settings, diplomacy};
+use stallmanite_referee::{Loss, Settings, diplomacy};
 use stallmanite_rules::diplomacy::{Order, Position, Power};
 
 use super::adjudicate::lines::{self, Lines};
@@ -63,7 +63,7 @@ struct Reply {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings::resolve(Game::Diplomacy, &args.set.into_iter().collect());
+    let settings = Settings::new(&diplomacy::description(), &args.set.into_iter().collect());
     let settings = settings.map_err(exit::usage)?;
     let entrant = args.bot.load(&bot::referee()?, &settings)?;
     let seed = args.seed.unwrap_or_else(options::random_seed);

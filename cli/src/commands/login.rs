@@ -58,8 +58,7 @@ fn sign_in(client: &Client, args: &Args) -> Result<Account> {
     if !args.url.is_encrypted() && !args.url.is_this_machine() {
         terminal::remark("note: this address is not https, so the password travels unencrypted");
     }
-    // A server of release 0.1.0 does not have this route.
-    let policy: SignOnPolicy = client.get(&["sign-on"]).unwrap_or_default();
+    let policy: SignOnPolicy = client.get(&["sign-on"])?;
     let login = match (&args.login, &policy.provider) {
         (Some(login), _) => login.clone(),
         (None, Some(_)) if !policy.passwords => String::new(),

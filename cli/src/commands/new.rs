@@ -27,11 +27,11 @@ pub fn run(Args { name: folder, lang, choice }: Args) -> anyhow::Result<()> {
     // Its README's commands are run from inside the bot's folder.
     let typed = path.map_or(game.name().to_owned(), |path| terminal::quoted(&path));
     let starter = Starter::for_game(&game, &typed, &lang, &name).map_err(|error| match error {
-        StarterError::Unavailable { .. } => {
-            exit::usage(format!("{error}: use --lang rust or --lang python"))
-        }
-        StarterError::Language if lang.eq_ignore_ascii_case("c") => {
-            exit::usage(format!("there is no C starter for {game}: use --lang cpp"))
+        StarterError::Unavailable { language, .. } => {
+            let others = Starter::language_names(game.abi()).join(", ");
+            exit::usage(format!(
+                "there is no {language} starter for {game}: use --lang with one of {others}"
+            ))
         }
         StarterError::Language => exit::usage(format!("--lang {}: {error}", terminal::safe(&lang))),
         _ => error.into(),

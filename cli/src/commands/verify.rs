@@ -42,23 +42,34 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let proof = proof.with_context(|| format!("{} is not verified", args.file.display()))?;
     if args.json {
-        let checked = if proof == Proof::Bots { "bots" } else { "rules" };
-        return terminal::print_json(&json!({"checked": checked, "outcome": replay.result()}));
+        let checked = match proof {
+            Proof::Rules => "rules",
+            Proof::PublicBots => "public_bots",
+            Proof::Bots => "bots",
+        };
+        let mut proved = json!({"checked": checked, "outcome": replay.result()});
+        if replay.trusts_its_download() {
+            proved["trusts_download"] = true.into();
+        }
+        return terminal::print_json(&proved);
     }
     terminal::print(match proof {
-        Proof::Bots => {
-            "Verified: the bots, run again, gave every action and used the same fuel.".into()
+        Proof::Bots => "Verified: the bots, run again, gave every action and used the same fuel.",
+        Proof::PublicBots => {
+            "Verified: the bots that you named, run again, gave every action and used the same fuel.\n\
+             Taken on trust: the actions of the secret house bots."
         }
         Proof::Rules => {
             "Verified: under the rules, the recorded actions give the recorded result.\n\
-                         To prove that the bots chose those actions, name them after the replay."
-                .into()
+             To prove that the bots chose those actions, name them after the replay."
         }
-        Proof::RulesAcrossMetering { recorded, current } => format!(
-            "Verified by the rules alone: the game was played under metering version {recorded} \
-             and this release has version {current}, so the bots were not run."
-        ),
     })?;
+    if replay.trusts_its_download() {
+        terminal::print(
+            "Taken on trust: that this download is of the package that was played, since the \
+             replay is too old to show it. The one on the contest's site is.",
+        )?;
+    }
     for stop in replay.too_slow() {
         let seat = replay.description().seats().get(stop.seat).map_or("a seat", String::as_str);
         let turn = stop.turn;

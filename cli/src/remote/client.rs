@@ -11,7 +11,7 @@ use url::Url;
 
 use super::Address;
 
-/// A server of 0.1.0 answers an upload only once it has had its turn at the compiler.
+/// A server answers a game's upload only once it has checked it.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// The REST API of one server.

@@ -1,9 +1,10 @@
 //! The house bots' checked-in modules.
 
+use serde_json::{Value, json};
 use stallmanite_bots::diplomacy::ALL;
 use stallmanite_kit::house;
-use stallmanite_referee::Entrant;
-use stallmanite_rules::diplomacy::Power;
+use stallmanite_referee::{Entrant, Played};
+use stallmanite_rules::diplomacy::{Power, Verdict};
 use stallmanite_sdk::diplomacy::testing::Game;
 
 use crate::referee::{entrant, play, turns};
@@ -19,10 +20,19 @@ fn the_modules_play_as_their_sources_do() {
         let seated = |power: Power| ALL[(power as usize + seed as usize) % ALL.len()];
         let played = play(Power::ALL.map(|power| bot(seated(power).name)).into(), seed, 1920, true);
         let mut native = Game::new(seed);
-        for (number, turn) in (0..).zip(turns(&played.replay)) {
+        for (number, [turn, next]) in (0..).zip(turns(&played.replay).array_windows()) {
             let reports = native.play_phase(|power| (seated(power).play)());
-            assert_eq!(reports, turn.reports, "run scripts/build-house-bots diplomacy");
-            for (power, _) in turn.plays.iter().filter(|(_, play)| play.is_some()) {
+            let reports = reports.iter().map(|it| {
+                let (power, order) = (it.order.power().name(), it.order.to_string());
+                json!({"power": power, "order": order, "succeeded": it.verdict == Verdict::Succeeded})
+            });
+            let last_orders = &next["position"]["last_orders"];
+            assert_eq!(
+                &Value::from_iter(reports),
+                last_orders,
+                "run scripts/build-house-bots diplomacy"
+            );
+            for power in Power::ALL.into_iter().filter(|it| turn["actions"][it.name()].is_array()) {
                 let logs = &played.journals[power as usize].as_ref().unwrap().logs;
                 let log = logs.iter().find(|log| log.turn == number).map_or("", |log| &log.text);
                 assert!(
@@ -40,7 +50,7 @@ fn russia_wins_at_least_95_of_100_games_against_six_random_bots() {
     let mut seats = vec![bot("random"); 7];
     seats[Power::Russia as usize] = bot("russia");
     let won = |&seed: &u64| {
-        play(seats.clone(), seed, 1920, false).replay.outcome().winner.as_deref() == Some("russia")
+        play(seats.clone(), seed, 1920, false).replay.result().winner.as_deref() == Some("russia")
     };
     let wins = (1..=100).filter(won).count();
     println!("russia won {wins} of 100");
@@ -54,8 +64,8 @@ fn in_any_seat_no_house_bot_gives_an_illegal_order_or_loses_a_turn() {
     for mix in 0..128 {
         let seats =
             (0..7).map(|seat| if mix >> seat & 1 == 1 { russia.clone() } else { random.clone() });
-        let replay = play(seats.collect(), mix, 1920, false).replay;
-        for seat in &replay.outcome().seats {
+        let Played { replay, journals, .. } = play(seats.collect(), mix, 1920, true);
+        for seat in &replay.result().seats {
             assert_eq!(
                 (seat.tallies["illegal_orders"], seat.lost_turns),
                 (0, 0),
@@ -63,8 +73,8 @@ fn in_any_seat_no_house_bot_gives_an_illegal_order_or_loses_a_turn() {
                 seat.seat
             );
         }
-        let unordered =
-            turns(&replay).into_iter().flat_map(|turn| turn.reports).find(|report| !report.given);
+        let mut logs = journals.iter().flatten().flat_map(|journal| &journal.logs);
+        let unordered = logs.find(|log| log.text.contains("for want of a legal order"));
         assert_eq!(unordered, None, "{mix}");
     }
 }

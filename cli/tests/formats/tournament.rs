@@ -3,7 +3,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use stallmanite_formats::Format;
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Registry, Replay};
 use tempfile::tempdir;
 
 use crate::support::wat_bot;
@@ -41,8 +41,8 @@ fn the_standings_are_what_the_replays_say() {
     assert_eq!(fs::read_dir(folder.path().join("out")).unwrap().count(), files.len());
     for file in files {
         let bytes = fs::read(folder.path().join("out").join(file.as_str().unwrap())).unwrap();
-        let replay = Replay::from_bytes(&bytes).unwrap();
-        let seats = &replay.outcome().seats;
+        let replay = Replay::read(&bytes, Registry::built_in()).unwrap();
+        let seats = &replay.result().seats;
         for seat in seats {
             let below = seats.iter().filter(|other| other.rank > seat.rank).count();
             let level = seats.iter().filter(|other| other.rank == seat.rank).count() - 1;
@@ -130,8 +130,9 @@ fn three_twins_take_turns_at_each_seat() {
     run(folder.path(), line).succeeds();
     let mut sittings: BTreeMap<(String, String), u32> = BTreeMap::new();
     for file in fs::read_dir(folder.path().join("out")).unwrap() {
-        let replay = Replay::from_bytes(&fs::read(file.unwrap().path()).unwrap()).unwrap();
-        for seat in &replay.outcome().seats {
+        let replay =
+            Replay::read(&fs::read(file.unwrap().path()).unwrap(), Registry::built_in()).unwrap();
+        for seat in &replay.result().seats {
             *sittings.entry((seat.bot.clone(), seat.seat.clone())).or_default() += 1;
         }
     }

@@ -12,7 +12,7 @@ fn average(name: &str, copies: usize) -> i64 {
         let table = Table::new(seed, json!({}), &Seat::ALL);
         let played = table.play(|seat| if (seat as usize) < copies { &bot } else { &idle });
         assert_no_lost_turn(&played);
-        played.replay.outcome().seats[..copies].iter().map(|seat| seat.score).sum::<i64>()
+        played.replay.result().seats[..copies].iter().map(|seat| seat.score).sum::<i64>()
     };
     let average = (1..=20).map(total).sum::<i64>() / (20 * copies as i64);
     println!("{name}, {copies} of 4 seats: {average}");
@@ -57,7 +57,7 @@ fn every_strategy_beats_idle_at_every_size() {
             let bot = house_bot(name);
             let played = table.play(|_| &bot);
             assert_no_lost_turn(&played);
-            played.replay.outcome().seats[0].score
+            played.replay.result().seats[0].score
         };
         let idle = score("idle");
         for name in ["save-all", "early-chance", "big-ones", "perfectionist"] {
@@ -81,5 +81,5 @@ fn perfectionist_fits_its_search_to_a_small_budget() {
     let bot = house_bot("perfectionist");
     let played = Table::new(1, json!({"fuel": 100_000}), &Seat::ALL).play(|_| &bot);
     assert_no_lost_turn(&played);
-    assert!(played.replay.outcome().seats.iter().all(|seat| seat.score > 1_000));
+    assert!(played.replay.result().seats.iter().all(|seat| seat.score > 1_000));
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use stallmanite_bots::conveyor::ALL;
 use stallmanite_kit::house;
-use stallmanite_referee::Game;
+use stallmanite_referee::Registry;
 use stallmanite_sdk::conveyor::Seat::{self, Blue, Red, Yellow};
 
 use crate::table::{Table, house_bot};
@@ -35,12 +35,12 @@ fn every_module_plays_as_its_source_does() {
 
 #[test]
 fn every_games_modules_are_small_and_name_no_other_game_or_local_folder() {
-    for game in Game::ALL {
+    for game in Registry::built_in().games() {
         for name in house::names(game.name()) {
             let module = house::module(game.name(), &name).unwrap();
             assert!(module.len() < 128 << 10, "{name} is {} bytes", module.len());
             let text = String::from_utf8_lossy(&module);
-            for other in Game::ALL.iter().filter(|&other| other != game) {
+            for other in Registry::built_in().games().iter().filter(|&other| other != game) {
                 assert!(!text.contains(&format!("stallmanite_{}", other.name())), "{name}");
             }
             // The standard library's own paths are the same on every machine.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use stallmanite_kit::house;
 use stallmanite_referee::conveyor::Playback;
 use stallmanite_referee::{
-    Bot, Compiler, Entrant, Fixture, Game, Played, Referee, RuleSettings, Settings,
+    Bot, Compiler, Entrant, Fixture, Played, Referee, RuleSettings, Settings, conveyor,
 };
 use stallmanite_sdk::conveyor::{Action, BySeat, Seat, testing};
 
@@ -18,7 +18,7 @@ static REFEREE: LazyLock<Referee> =
     LazyLock::new(|| Referee::new(None, Compiler::InProcess).unwrap());
 
 pub fn load(module: &[u8]) -> Bot {
-    REFEREE.check(module, &Settings::default_for(Game::Conveyor)).unwrap()
+    REFEREE.check(module, &Settings::defaults(&conveyor::description())).unwrap()
 }
 
 pub fn house_bot(name: &str) -> Bot {
@@ -51,7 +51,8 @@ pub struct Table {
 
 impl Table {
     pub fn new(seed: u64, settings: Value, seats: &[Seat]) -> Table {
-        let settings = Settings::resolve(Game::Conveyor, settings.as_object().unwrap()).unwrap();
+        let settings =
+            Settings::new(&conveyor::description(), settings.as_object().unwrap()).unwrap();
         Table { seed, settings, seats: seats.to_vec() }
     }
 
@@ -59,7 +60,7 @@ impl Table {
         let entrant = |seat: Seat| Entrant { name: seat.name().into(), bot: bot(seat).clone() };
         let seats = Seat::ALL.map(|seat| self.seats.contains(&seat).then(|| entrant(seat))).into();
         let (settings, seed) = (self.settings.clone(), self.seed);
-        REFEREE.play(&Fixture { settings, seed, seats, keep_journals: true }).unwrap()
+        REFEREE.run(&Fixture { settings, seed, seats, keep_journals: true }).unwrap()
     }
 
     /// Each turn's actions when copies of `bot` play in the sandbox. None may lose a turn.

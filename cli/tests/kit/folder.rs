@@ -55,3 +55,27 @@ pub fn assert_has(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
 }
+
+/// A folder with the game of `game new`, as `stones`.
+pub fn new_game(language: &str) -> Folder {
+    let folder = Folder::new();
+    folder.run(&format!("game new stones --lang {language}")).succeeds();
+    folder
+}
+
+/// Replaces a text in one of that game's files, and returns the number of its line.
+pub fn edit(folder: &Folder, file: &str, old: &str, new: &str) -> usize {
+    let path = format!("stones/{file}");
+    let text = String::from_utf8(folder.read(&path)).unwrap();
+    folder.write(&path, text.replacen(old, new, 1));
+    1 + text[..text.find(old).unwrap_or_else(|| panic!("no {old} in {file}"))].matches('\n').count()
+}
+
+/// Writes a replay again, with a text in it replaced, as a forger would.
+pub fn forge(folder: &Folder, file: &str, old: &str, new: &str) {
+    let bytes = folder.read(file);
+    let text = String::from_utf8(zstd::decode_all(&bytes[11..]).unwrap()).unwrap();
+    assert!(text.contains(old), "no {old} in {text}");
+    let frame = zstd::encode_all(text.replacen(old, new, 1).as_bytes(), 1).unwrap();
+    folder.write(file, [&bytes[..11], &frame].concat());
+}

@@ -6,22 +6,8 @@ use serde_json::{Value, json};
 use stallmanite_kit::games;
 use zip::write::SimpleFileOptions;
 
-use crate::folder::{Folder, assert_has};
+use crate::folder::{Folder, assert_has, edit, new_game};
 use crate::support;
-
-fn new_game(language: &str) -> Folder {
-    let folder = Folder::new();
-    folder.run(&format!("game new stones --lang {language}")).succeeds();
-    folder
-}
-
-/// Replaces a text in one of the game's files, and returns the number of its line.
-fn edit(folder: &Folder, file: &str, old: &str, new: &str) -> usize {
-    let path = format!("stones/{file}");
-    let text = String::from_utf8(folder.read(&path)).unwrap();
-    folder.write(&path, text.replacen(old, new, 1));
-    1 + text[..text.find(old).unwrap_or_else(|| panic!("no {old} in {file}"))].matches('\n').count()
-}
 
 fn zip(files: &[(String, Vec<u8>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -37,7 +23,9 @@ fn the_examples_pass_the_check() {
     for package in games::examples() {
         let report =
             Folder::new().run(&format!("game check {} --json", package.manifest().name)).json();
-        assert_eq!(report["faults"], json!([]));
+        for list in ["faults", "warnings"] {
+            assert_eq!(report[list], json!([]), "{report}");
+        }
         assert!(
             report["frames"].as_u64().unwrap() > 0 && report["house_bots"][1].is_string(),
             "{report}"
@@ -57,19 +45,23 @@ fn a_new_game_is_the_same_in_every_language() {
     let [python, javascript, rust] = ["python", "javascript", "rust"].map(|language| {
         let folder = new_game(language);
         assert_has(&folder.run("game check stones").succeeds(), &["stones is sound"]);
-        folder.write("a.py", "def play(view):\n    return view['stones'] % 4 or 'junk'");
+        folder.write(
+            "a.py",
+            "def play(view):\n    return view['stones'] % 4 or (view['stones'] > 8) * 1 or 'junk'",
+        );
         folder.run("play a.py a.py --game stones --seed 5 --replay r").succeeds();
         let export = folder.run("export r --game stones").succeeds();
         let turns = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         turns.filter(|line| line["type"] == "turn").collect::<Vec<_>>()
     });
     assert!(python.len() > 5);
+    assert_eq!(python.last().unwrap()["lost"].to_string().matches("refused").count(), 1);
     assert_eq!([&javascript, &rust], [&python, &python]);
 }
 
 #[test]
 fn each_kind_of_fault_is_named_with_its_file_and_line() {
-    let step = "taken, remarks = actions[self.seat], {}";
+    let step = "seat, taken = self.seat, actions[self.seat]";
     // The file, a text in it and its replacement, how many lines above it the fault is, and the cause.
     for (file, old, new, above, cause) in [
         ("game.toml", "most_turns = 45", "most_turns = 0", 0, "most_turns must be from 1 to 20000"),
@@ -77,7 +69,7 @@ fn each_kind_of_fault_is_named_with_its_file_and_line() {
         ("game.toml", "\"blue\"", "\"red\"", 0, "two seats are called"),
         ("game.toml", "default = 20", "default = 99", 2, "has a default that must be"),
         ("game.py", "self.seat = 0", "self.seat = = 0", 0, "SyntaxError"),
-        ("game.py", step, "taken, remarks = actions[self.seat] + 0, {}", 0, "TypeError"),
+        ("game.py", step, "seat, taken = self.seat, actions[self.seat] + 0", 0, "TypeError"),
         ("game.py", step, "while True: pass", 0, "the rules ran out of fuel"),
         ("game.py", "{\"you\": seat,", "{\"you\": {seat},", 2, "what view returns is not JSON"),
         (
@@ -97,7 +89,7 @@ fn each_kind_of_fault_is_named_with_its_file_and_line() {
         assert_has(&folder.run("game check stones").fails(1, cause), &[&format!("{file}:{line}:")]);
     }
     let folder = new_game("javascript");
-    let line = edit(&folder, "game.js", "actions[this.seat];", "actions[this.seat].valueOf();");
+    let line = edit(&folder, "game.js", "actions[seat];", "actions[seat].valueOf();");
     assert_has(
         &folder.run("game check stones").fails(1, "TypeError"),
         &[&format!("game.js:{line}:"), "Seed "],

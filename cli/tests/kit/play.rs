@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Registry, Replay};
 
 use crate::folder::{Folder, assert_has};
 use crate::support::Ran;
@@ -89,8 +89,8 @@ fn the_seed_that_is_picked_plays_the_game_again() {
         folder.run(&format!("play house:save-all --json --seed {}", first["seed"])).json(),
         first
     );
-    let replay = Replay::from_bytes(&folder.read("a.replay")).unwrap();
-    assert_eq!(serde_json::to_value(replay.outcome()).unwrap(), first);
+    let replay = Replay::read(&folder.read("a.replay"), Registry::built_in()).unwrap();
+    assert_eq!(serde_json::to_value(replay.result()).unwrap(), first);
 }
 
 #[test]

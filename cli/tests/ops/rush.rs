@@ -7,7 +7,7 @@ use std::net::TcpStream;
 use reqwest::Method;
 use rustix::process::Signal;
 use serde_json::{Value, json};
-use stallmanite_referee::{Digest, Replay};
+use stallmanite_referee::{Digest, Registry, Replay};
 
 use crate::server::{Answer, Server, eventually};
 use crate::sql::Sql;
@@ -127,7 +127,7 @@ fn the_final_plays_each_contestants_last_upload_in_time() {
     let mut played = Vec::new();
     for game in admin.list(&format!("/tournaments/{}/games", started["id"])) {
         let replay = admin.get(&format!("/games/{}/replay", game["id"])).body;
-        let replay = Replay::from_bytes(&replay).unwrap();
+        let replay = Replay::read(&replay, Registry::built_in()).unwrap();
         played.extend(replay.modules().iter().flatten().map(Digest::to_string));
     }
     played.sort_unstable();

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use stallmanite_referee::{CheckError, Compiler, Digest, Game, Referee, Settings};
+use stallmanite_referee::{CheckError, Compiler, Digest, Referee, Settings, conveyor};
 
 use crate::support::{run, wat_bot};
 
@@ -68,7 +68,8 @@ fn the_cache_is_private_spares_the_compiler_and_is_not_trusted_when_damaged() {
 #[test]
 fn a_compiler_that_is_missing_or_killed_is_the_hosts_fault() {
     let folder = tempfile::tempdir().unwrap();
-    let (bytes, settings) = (wat::parse_str(IDLE).unwrap(), Settings::default_for(Game::Conveyor));
+    let (bytes, settings) =
+        (wat::parse_str(IDLE).unwrap(), Settings::defaults(&conveyor::description()));
     let killed = folder.path().join("killed");
     // Through a shell: a file that this process had open for writing may be too busy to run.
     let write = "printf '#!/bin/sh\\nkill -KILL $$\\n' > \"$0\" && chmod +x \"$0\"";

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use serde_json::json;
-use stallmanite_referee::{Compiler, Entrant, Fixture, Game, Referee, Settings};
+use stallmanite_referee::{Compiler, Entrant, Fixture, Referee, Settings, conveyor};
 
 use crate::support::{Ran, cpp_bot, isolate, wat_bot};
 
@@ -54,7 +54,8 @@ fn played_by(program: &Path, folder: &Path, cache: &str) -> Vec<u8> {
 
 fn fixture(referee: &Referee, folder: &Path) -> Fixture {
     let settings =
-        Settings::resolve(Game::Conveyor, json!({"duration": 30}).as_object().unwrap()).unwrap();
+        Settings::new(&conveyor::description(), json!({"duration": 30}).as_object().unwrap())
+            .unwrap();
     let entrant = |module: PathBuf| {
         let bot = referee.check(&fs::read(&module).unwrap(), &settings).unwrap();
         Some(Entrant { name: module.file_stem().unwrap().to_str().unwrap().into(), bot })
@@ -73,10 +74,10 @@ fn with_any_cache_threads_load_or_cpu_features() {
 
     let (cache, compiler) = (folder.join("cache/compiled"), Compiler::Child(PROGRAM.into()));
     let baseline = Referee::baseline(Some(&cache), compiler.clone()).unwrap();
-    let replay = baseline.play(&fixture(&baseline, folder)).unwrap().replay;
+    let replay = baseline.run(&fixture(&baseline, folder)).unwrap().replay;
     assert!(replay.to_bytes() == cold, "with the CPU's optional features off");
     let reasons: Vec<_> =
-        replay.outcome().seats.iter().map(|seat| seat.lost_reasons.len()).collect();
+        replay.result().seats.iter().map(|seat| seat.lost_reasons.len()).collect();
     assert_eq!(reasons, [0, 3, 1, 0], "the game has lost turns of four kinds");
 
     let referee = Referee::new(Some(&cache), compiler).unwrap();
@@ -91,7 +92,7 @@ fn with_any_cache_threads_load_or_cpu_features() {
             });
         }
         let games =
-            [(); 8].map(|()| scope.spawn(|| referee.play(&fixture).unwrap().replay.to_bytes()));
+            [(); 8].map(|()| scope.spawn(|| referee.run(&fixture).unwrap().replay.to_bytes()));
         let replays = games.map(|game| game.join());
         done.store(true, Ordering::Relaxed);
         replays

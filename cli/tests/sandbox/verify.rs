@@ -41,3 +41,18 @@ fn a_huge_replay_that_does_not_shrink_is_called_too_large_and_not_cut_off() {
         run(folder.path(), [command, "huge"]).fails(1, "unpacks to more than 8 MiB");
     }
 }
+
+#[test]
+fn bots_that_cannot_be_run_under_the_replays_metering_are_not_verified() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run, file) =
+        (|line: &str| run(folder.path(), line.split(' ')), folder.path().join("game"));
+    run("play --set duration=3 --replay game house:idle").succeeds();
+    let bytes = fs::read(&file).unwrap();
+    let mut unpacked = zstd::decode_all(&bytes[11..]).unwrap();
+    let at = unpacked.windows(11).position(|bytes| bytes == b"\"metering\":").unwrap();
+    unpacked.insert(at + 11, b'9');
+    fs::write(&file, [&bytes[..11], &zstd::encode_all(&*unpacked, 1).unwrap()].concat()).unwrap();
+    run("verify game house:idle").fails(1, "metering version 9");
+    run("verify game house:idle --json").fails(1, "is not verified");
+}

@@ -23,7 +23,7 @@ fn only_the_first_start_prints_a_password_and_opens_the_demo() {
         Server::launch(Some(TestDatabase::create()), |serve| serve.args(["--workers", "0"]));
     let password = password_in(&server.process.stdout());
     let contests = server.stranger().list("/contests");
-    assert_eq!(contests.len(), stallmanite_referee::Game::ALL.len());
+    assert_eq!(contests.len(), stallmanite_referee::Registry::built_in().games().len());
     assert!(contests.iter().all(|contest| contest["bots"].as_u64() > Some(1)));
 
     server.restart(Signal::INT);

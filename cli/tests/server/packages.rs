@@ -112,7 +112,7 @@ fn a_mended_game_is_a_new_version_and_old_replays_keep_theirs() {
 fn a_faulty_game_is_refused_with_its_line_and_is_not_kept() {
     let (server, stones) = (Server::start(), Stones::new());
     let refusal = stones
-        .edit("game.py", "actions[self.seat], {}", "actions[self.seat] + 0, {}")
+        .edit("game.py", "self.seat, actions[self.seat]", "self.seat, actions[self.seat] + 0")
         .upload(&server.admin());
     let refusal = refusal.fails(422, "game.py:23: TypeError");
     assert_eq!(
@@ -131,25 +131,25 @@ fn a_faulty_game_is_refused_with_its_line_and_is_not_kept() {
 fn a_fault_that_shows_later_fails_its_match_and_harms_no_bot() {
     let (server, stones) = (Server::start(), Stones::new());
     let (admin, student) = (server.admin(), server.sign_up("jdoe"));
+    // The check tries a setting's default and its extremes, and not this value.
     stones
+        .edit("game.py", "        self.seat = 0", "        self.seat, self.given = 0, settings")
         .edit(
             "game.py",
-            "        if type(taken)",
-            "        assert taken != 'sesame'\n        if type(taken)",
+            "        if type",
+            "        assert self.given['stones'] != 33\n        if type",
         )
         .upload(&admin)
         .is(201);
-    open(&server, json!({"bots_per_user": 2}));
+    open(&server, json!({"settings": {"stones": 33}}));
     let provokes = "def play(view):\n    return 'sesame'";
     send(&student, "bots", Some("provokes"), provokes).is(201);
-    send(&student, "bots", Some("one"), TAKES_ONE).is(201);
     let trial = |bot: &str, status: &str| {
         let trial = || student.get(&format!("/contests/cup/bots/{bot}")).is(200);
         eventually(status, || {
             Some(trial()).filter(|bot| bot["versions"][0]["trial"]["status"] == status)
         })
     };
-    trial("one", "finished");
     let bot = trial("provokes", "failed");
     assert_eq!(
         [&bot["benched"], &bot["versions"][0]["trial"]["lost_turns"]],

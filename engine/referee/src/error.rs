@@ -34,7 +34,6 @@ pub enum CheckError {
 
 /// A problem at a place in the source of a bot or a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// The path within its folder.
     pub file: String,
@@ -63,12 +62,11 @@ impl Display for Diagnostic {
     }
 }
 
-/// A package's rules crashed, ran out of fuel or answered nonsense. No bot is to blame, and the
-/// same game would fail again.
+/// A package's rules crashed, ran out of fuel or answered nonsense. The same game would fail
+/// again.
 ///
 /// Its text is the package's and the bots' own: escape it before it reaches a page or a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct GameFault {
     /// What went wrong, and where.
     #[serde(flatten)]
@@ -112,14 +110,34 @@ impl Display for GameFault {
 
 impl std::error::Error for GameFault {}
 
+/// An action that crashed a package's rules. Its turn was lost as `bad_call`, and the game went on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Crash {
+    /// The action's turn, from 0.
+    pub turn: u32,
+    /// The name of the seat that played it.
+    pub seat: String,
+    /// The action, as JSON.
+    pub action: String,
+    /// How the rules failed.
+    pub fault: GameFault,
+}
+
+impl Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Crash { turn, seat, action, fault } = self;
+        let (action, fault) = (quoted(action, 100), fault.in_short());
+        write!(f, "{seat}'s action in turn {turn}, {action}, crashed the rules:\n{fault}")
+    }
+}
+
 /// Why a game has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PlayError {
     /// The host failed.
     #[error(transparent)]
     Host(#[from] HostFault),
-    /// The game's own rules did.
+    /// The game's own rules did, whatever was played.
     #[error("the game's rules failed, and no bot is to blame: {0}")]
     Game(Box<GameFault>),
 }

@@ -10,7 +10,6 @@ use crate::{Bot, CheckError, Diagnostic, Limits, Reason, Refusal};
 ///
 /// All its text but the verdict's is the bot's own: escape it before it reaches a page or a terminal.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Examined {
     /// The bot, or why there is none.
     pub verdict: Result<Bot, CheckError>,

@@ -13,7 +13,7 @@ impl Replay {
     pub fn export(&self) -> Result<Vec<u8>, VerifyError> {
         self.verify()?;
         let (game, mut out) = (self.description(), Vec::new());
-        let mut write = |line: Value| {
+        let mut write = |line: &str| {
             out.extend(format!("{line}\n").into_bytes());
             out.len() <= MOST_BYTES
         };
@@ -22,17 +22,20 @@ impl Replay {
             let params = self.params.get(&seat.seat).cloned().unwrap_or_default();
             Some(json!({"seat": seat.seat, "bot": seat.bot, "sha256": module, "params": params}))
         };
-        write(json!({
-            "type": "game",
-            "format": FORMAT,
-            "game": game,
-            "package": game.sha256(),
-            "seed": self.seed(),
-            "settings": self.settings.to_json(),
-            "seats": self.modules.iter().enumerate().filter_map(seat).collect::<Value>(),
-        }));
+        write(
+            &json!({
+                "type": "game",
+                "format": FORMAT,
+                "game": game,
+                "package": game.sha256(),
+                "seed": self.seed(),
+                "settings": self.settings.to_json(),
+                "seats": self.modules.iter().enumerate().filter_map(seat).collect::<Value>(),
+            })
+            .to_string(),
+        );
         self.start()?.export(game.seats(), &self.tracks, &mut write)?;
-        if !write(json!({"type": "result", "result": self.result})) {
+        if !write(&json!({"type": "result", "result": self.result}).to_string()) {
             return Err(Mismatch(format!(
                 "the game's export would take over {} MiB",
                 MOST_BYTES >> 20

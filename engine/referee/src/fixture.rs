@@ -1,5 +1,5 @@
 use crate::sandbox::{Pace, Seating};
-use crate::{Bot, Journal, Replay, Settings};
+use crate::{Bot, Crash, Journal, Replay, Settings};
 
 /// A bot at a seat.
 #[derive(Clone, Debug)]
@@ -29,9 +29,10 @@ impl Fixture {
     }
 
     pub(crate) fn seating<'a>(&'a self, pace: Pace<'a>) -> Seating<'a> {
-        let seats = 0..self.settings.description().seats().len();
+        let seats = self.settings.description().seats();
         Seating {
-            bots: seats.map(|seat| Some(&self.entrant(seat)?.bot)).collect(),
+            seats,
+            bots: (0..seats.len()).map(|seat| Some(&self.entrant(seat)?.bot)).collect(),
             setup: self.settings.setup(),
             seed: self.seed,
             keep_journals: self.keep_journals,
@@ -47,4 +48,8 @@ pub struct Played {
     pub replay: Replay,
     /// The private record of each of the game's seats: `None` if it is empty, or none was kept.
     pub journals: Vec<Option<Journal>>,
+    /// How many turns each of the game's seats had, lost or not, leaving out a tie-break.
+    pub turns: Vec<u32>,
+    /// The actions that crashed a package's rules, which its organiser should mend.
+    pub crashes: Vec<Crash>,
 }

@@ -1,6 +1,5 @@
 /// What the sandbox allows each bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
     /// Fuel for a turn, and again for start-up. Past it the turn is lost as `out_of_fuel`.
     pub fuel: u64,

@@ -5,7 +5,6 @@ use crate::{BotResult, Description, Lineup, Reason, SeatOutcome};
 
 /// A game's result, as `play --json` prints it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct GameResult {
     /// The game, which is written as its name.
     pub game: Description,

@@ -13,7 +13,6 @@ use crate::{Entrant, HostFault, Mismatch, Referee, Replay, ScriptLanguage, Verif
 ///
 /// Its names are the bot's own text: escape them before they reach a page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Profile {
     /// All of it, which is the sum of the functions' own.
     pub fuel: u64,
@@ -30,7 +29,6 @@ pub struct Profile {
 
 /// One line of a [`Profile`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FunctionFuel {
     /// The function's, or in brackets what else the fuel went to.
     pub name: String,

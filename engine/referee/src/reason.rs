@@ -12,22 +12,31 @@ pub enum Reason {
     OutOfFuel,
     /// It recursed too deeply.
     Stack,
-    /// It called the API with arguments that have no answer.
+    /// It called the API with arguments that have no answer, or its action crashed a package's rules.
     BadCall,
     /// It called `exit`.
     Exit,
     /// It had already used up the game's CPU time.
     TooSlow,
+    /// A package's rules refused its action.
+    Refused,
 }
 
 impl Reason {
     /// Every reason. Replays store a reason as its place here, so the list only grows.
-    pub const ALL: [Reason; 6] =
-        [Self::Trap, Self::OutOfFuel, Self::Stack, Self::BadCall, Self::Exit, Self::TooSlow];
+    pub const ALL: [Reason; 7] = [
+        Self::Trap,
+        Self::OutOfFuel,
+        Self::Stack,
+        Self::BadCall,
+        Self::Exit,
+        Self::TooSlow,
+        Self::Refused,
+    ];
 
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
-        ["trap", "out_of_fuel", "stack", "bad_call", "exit", "too_slow"][self as usize]
+        ["trap", "out_of_fuel", "stack", "bad_call", "exit", "too_slow", "refused"][self as usize]
     }
 }
 

@@ -134,11 +134,6 @@ impl Referee {
         if played.replay.too_slow().is_empty() { Ok(played) } else { self.run(fixture) }
     }
 
-    /// Like [`Referee::run`], for callers that need not tell a package's fault from the host's.
-    pub fn play(&self, fixture: &Fixture) -> Result<Played, HostFault> {
-        self.run(fixture).map_err(|error| HostFault(error.to_string()))
-    }
-
     pub(crate) fn run_at(&self, fixture: &Fixture, pace: Pace) -> Result<Played, PlayError> {
         let Fixture { settings, seed, .. } = fixture;
         let game = settings.description();
@@ -154,6 +149,7 @@ impl Referee {
         let opening = Opening { settings: settings.rules(), seed: *seed, occupied, metering };
         let record = sandbox::on_bot_stack(|| game.rules().start(&opening)?.play(&seating, None))??;
 
+        let turns = record.ending.turns[..seats].to_vec();
         let result = GameResult::new(game, *seed, record.ending, |seat| {
             let name = fixture.entrant(seat).map(|entrant| entrant.name.clone());
             (name.unwrap_or_default(), record.fuel[seat])
@@ -172,7 +168,7 @@ impl Referee {
             bot.map(Bot::params).filter(|it| !it.is_empty()).map(|it| (seat.clone(), it))
         });
         replay.params = params.collect();
-        Ok(Played { replay, journals: record.journals })
+        Ok(Played { replay, journals: record.journals, turns, crashes: record.crashes })
     }
 }
 

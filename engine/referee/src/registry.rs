@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::error::quoted;
 use crate::sandbox::Abi;
-use crate::{Description, Digest, conveyor, diplomacy, package};
+use crate::{Description, conveyor, diplomacy, package};
 
 pub(crate) static ABIS: &[&Abi] =
     &[&conveyor::ABI, &diplomacy::ABI, &package::BOT_ABI, &package::RULES_ABI];
@@ -52,12 +52,7 @@ impl Registry {
         found.ok_or_else(|| self.unknown(name))
     }
 
-    /// One version of a package, or with no SHA-256, a built-in game.
-    pub fn find(&self, name: &str, sha256: Option<Digest>) -> Option<&Description> {
-        self.0.iter().find(|game| game.name() == name && game.sha256() == sha256)
-    }
-
-    pub(crate) fn unknown(&self, name: &str) -> UnknownGame {
+    fn unknown(&self, name: &str) -> UnknownGame {
         let games: Vec<_> = self.0.iter().map(Description::name).collect();
         UnknownGame { name: quoted(name, 40), games: games.join(", ") }
     }

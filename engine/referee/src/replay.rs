@@ -6,10 +6,9 @@ use serde_json::{Map, Value};
 
 use crate::error::quoted;
 use crate::game::{Opening, Running, Seats, Track};
-use crate::released::LazyOutcome;
 use crate::replay_error::MOST_UNPACKED;
 use crate::{
-    Description, Digest, GameResult, MAX_SEED, Params, PlayError, Registry, ReplayError,
+    Description, Digest, GameResult, MAX_SEED, Package, Params, PlayError, Registry, ReplayError,
     SeatOutcome, Settings, TooSlow, Versions,
 };
 
@@ -24,13 +23,14 @@ const FORMAT: u8 = 1;
 pub struct Replay {
     pub(crate) settings: Settings,
     pub(crate) versions: Versions,
+    /// Its package's [`Package::public_sha256`]. Version 1 of the rules did not record it.
+    pub(crate) public_sha256: Option<Digest>,
     /// For each of the game's seats.
     pub(crate) modules: Vec<Option<Digest>>,
     /// By the seat's name, for the bots that were given any.
     pub(crate) params: BTreeMap<String, Params>,
     pub(crate) too_slow: Vec<TooSlow>,
     pub(crate) result: GameResult,
-    pub(crate) outcome: LazyOutcome,
     pub(crate) tracks: Vec<Track>,
     pub(crate) seals: Seals,
 }
@@ -49,6 +49,8 @@ struct Header {
     versions: Versions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     package: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    public: Option<Digest>,
     settings: Map<String, Value>,
     modules: Vec<Option<Digest>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -81,15 +83,15 @@ impl Replay {
         result: GameResult,
         tracks: Vec<Track>,
     ) -> Replay {
-        let (outcome, seals, params) = Default::default();
+        let (seals, params) = Default::default();
         let mut replay = Replay {
+            public_sha256: settings.description().package().map(Package::public_sha256),
             settings,
             versions,
             modules,
             params,
             too_slow,
             result,
-            outcome,
             tracks,
             seals,
         };
@@ -100,6 +102,16 @@ impl Replay {
     /// The result, as recorded. [`Replay::verify`] checks it.
     pub fn result(&self) -> &GameResult {
         &self.result
+    }
+
+    /// Gives each bot the name that `rename` gives for its own, if any. A name decides nothing, so
+    /// the replay is proved as before.
+    pub fn rename_bots(&mut self, rename: impl Fn(&str) -> Option<String>) {
+        for seat in &mut self.result.seats {
+            if let Some(name) = rename(&seat.bot) {
+                seat.bot = name;
+            }
+        }
     }
 
     /// The game.
@@ -130,6 +142,13 @@ impl Replay {
     /// The bots that the CPU backstop stopped, tie-break included.
     pub fn too_slow(&self) -> &[TooSlow] {
         &self.too_slow
+    }
+
+    /// Whether it was read with a download whose word is all that ties it to the package that was
+    /// played. That is so only for a replay too old to record its package's public files.
+    pub fn trusts_its_download(&self) -> bool {
+        self.public_sha256.is_none()
+            && self.description().package().is_some_and(Package::is_download)
     }
 
     pub(crate) fn opening(&self) -> Opening<'_> {
@@ -166,6 +185,7 @@ impl Replay {
         let header = Header {
             versions: self.versions,
             package: game.sha256(),
+            public: self.public_sha256,
             settings: self.settings.to_json(),
             modules: self.modules.clone(),
             params: self.params.clone(),
@@ -219,11 +239,11 @@ impl Replay {
         Ok(Replay {
             settings,
             versions: header.versions,
+            public_sha256: header.public,
             modules: header.modules,
             params: header.params,
             too_slow: header.too_slow,
             result: GameResult { game, seed, winner, tiebreak, seats },
-            outcome: LazyOutcome::default(),
             tracks,
             seals: header.seals,
         })
@@ -234,9 +254,13 @@ impl Replay {
 fn game_of<'a>(header: &Value, games: &'a Registry) -> Result<&'a Description, ReplayError> {
     let name = header["outcome"]["game"].as_str();
     let name = name.ok_or_else(|| ReplayError::damaged("it names no game"))?;
-    let package =
-        Option::<Digest>::deserialize(&header["package"]).map_err(ReplayError::damaged)?;
-    games.find(name, package).ok_or_else(|| match package {
+    let digest = |key| Option::<Digest>::deserialize(&header[key]).map_err(ReplayError::damaged);
+    let (package, public) = (digest("package")?, digest("public")?);
+    let fits = |game: &&Description| {
+        (game.name(), game.sha256()) == (name, package)
+            && public.zip(game.package()).is_none_or(|(public, it)| public == it.public_sha256())
+    };
+    games.games().iter().find(fits).ok_or_else(|| match package {
         Some(sha256) => ReplayError::NeedsPackage { name: name.to_owned(), sha256 },
         None => ReplayError::Newer(format!("a game of {}", quoted(name, 40))),
     })

@@ -8,7 +8,6 @@ pub(crate) const MOST_UNPACKED: usize = 8 << 20;
 
 /// Why bytes cannot be read as a replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[error("{}", self.cause())]
 pub enum ReplayError {
     /// They are something else.

@@ -1,4 +1,3 @@
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -11,10 +10,6 @@ use crate::{Description, Limits, RuleSettings, SettingError, Versions};
 /// A game with all its settings, defaults filled in. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings(Arc<Resolved>);
-
-// As released. Settings never change, so a panic cannot leave them half changed.
-impl UnwindSafe for Settings {}
-impl RefUnwindSafe for Settings {}
 
 #[derive(Debug, PartialEq, Eq)]
 struct Resolved {
@@ -51,7 +46,9 @@ impl Settings {
         let limits = Limits::read(&mut reader, game.facts().default_fuel)?;
         let json = reader.finish(game.name())?;
         let (abi, opening_view) = (game.facts().abi, game.rules().opening_view(&rules));
-        let setup = Setup { game: game.name().to_owned(), abi, limits, opening_view };
+        let rules_version = versions.rules;
+        let setup =
+            Setup { game: game.name().to_owned(), abi, rules_version, limits, opening_view };
         Ok(Settings(Arc::new(Resolved { game, versions, setup, rules, json })))
     }
 

@@ -2,10 +2,10 @@ use serde_json::Value;
 
 use crate::error::quoted;
 use crate::game::{Ending, Frames, PlaybackError, Record};
+use crate::metering::Metering;
 use crate::sandbox::{Pace, on_bot_stack};
 use crate::{
     Bot, Entrant, Fixture, GameResult, HostFault, Journal, PlayError, Referee, Replay, ReplayError,
-    Versions,
 };
 
 /// How much of a replay was proved.
@@ -13,14 +13,9 @@ use crate::{
 pub enum Proof {
     /// Its actions give its result under the rules.
     Rules,
-    /// That, and the bots are its modules; but they were not run, since they are not metered as
-    /// they were then. [`Referee::check_for_replay`] meters them so if this release can.
-    RulesAcrossMetering {
-        /// The replay's metering version.
-        recorded: u32,
-        /// This build's.
-        current: u32,
-    },
+    /// That, and the bots were proved as for [`Proof::Bots`], but for secret house bots that the
+    /// package's download lacks. Their seats repeated their recorded actions.
+    PublicBots,
     /// The bots, run again, gave every action and used the same fuel.
     Bots,
 }
@@ -123,12 +118,25 @@ impl Referee {
     /// `bots` may come in any order: each seat takes the one with its SHA-256.
     pub fn verify(&self, replay: &Replay, bots: &[Entrant]) -> Result<Proof, VerifyError> {
         replay.check_origin()?;
-        let seats = seat_bots(replay, bots, true)?;
-        let (recorded, current) =
-            (replay.versions.metering, Versions::of(replay.description()).metering);
-        if bots.iter().any(|entrant| entrant.bot.metering.version != recorded) {
-            replay.verify()?;
-            return Ok(Proof::RulesAcrossMetering { recorded, current });
+        let package = replay.description().package();
+        let seats = seat_bots(replay, bots, |bot| package.is_some_and(|it| it.withholds(bot)))?;
+        let recorded = replay.versions.metering;
+        if Metering::of(recorded).is_none() {
+            return Err(ReplayError::Newer(format!("metering version {recorded}")).into());
+        } else if bots.iter().any(|entrant| entrant.bot.metering.version != recorded) {
+            return Err(HostFault("the bots are not metered as the replay's were".into()).into());
+        }
+        if seats.iter().flatten().count() < replay.result.seats.len() {
+            let record = self.play_again(replay, bots, false)?;
+            let again =
+                GameResult::new(replay.description(), replay.seed(), record.ending, |seat| {
+                    let recorded = replay.result.seat(seat).expect("the seat was taken");
+                    let fuel =
+                        if seats[seat].is_some() { record.fuel[seat] } else { recorded.fuel };
+                    (recorded.bot.clone(), fuel)
+                });
+            compare(&replay.result, &again, "the bots give")?;
+            return Ok(Proof::PublicBots);
         }
         let (settings, seed) = (replay.settings.clone(), replay.seed());
         let fixture = Fixture { settings, seed, seats, keep_journals: false };
@@ -156,7 +164,7 @@ impl Referee {
         keep_journals: bool,
     ) -> Result<Record, VerifyError> {
         replay.verify()?;
-        let (settings, seats) = (replay.settings.clone(), seat_bots(replay, bots, false)?);
+        let (settings, seats) = (replay.settings.clone(), seat_bots(replay, bots, |_| true)?);
         let fixture = Fixture { settings, seed: replay.seed(), seats, keep_journals };
         let seating = fixture.seating(Pace::Recorded(&replay.too_slow));
         let record = on_bot_stack(|| replay.start()?.play(&seating, Some(&replay.tracks)))??;
@@ -165,11 +173,11 @@ impl Referee {
     }
 }
 
-/// Unless `all` are needed, a seat whose bot is missing is left empty.
+/// A seat whose bot is missing is left empty if a bot of that name `may_be_missing`.
 fn seat_bots(
     replay: &Replay,
     bots: &[Entrant],
-    all: bool,
+    may_be_missing: impl Fn(&str) -> bool,
 ) -> Result<Vec<Option<Entrant>>, Mismatch> {
     let played = |bot: &Bot| replay.modules.contains(&Some(bot.digest()));
     let stranger = bots.iter().find(|entrant| !played(&entrant.bot)).map(|entrant| {
@@ -184,7 +192,7 @@ fn seat_bots(
         };
         let Some(Entrant { bot, .. }) = bots.iter().find(|entrant| entrant.bot.digest() == *module)
         else {
-            if !all {
+            if may_be_missing(&seat.bot) {
                 seats.push(None);
                 continue;
             }

@@ -16,8 +16,11 @@ pub struct Versions {
 
 impl Versions {
     /// Those of every package. Its own rules are named by its SHA-256.
+    ///
+    /// Under `rules` 1, an action that crashed them failed the game, and some JSON was changed on
+    /// its way.
     pub const OF_PACKAGES: Versions =
-        Versions { rules: 1, abi: 1, metering: Metering::CURRENT.version };
+        Versions { rules: 2, abi: 1, metering: Metering::CURRENT.version };
 
     /// The versions this build plays `game` under.
     pub fn of(game: &Description) -> Versions {
@@ -32,7 +35,7 @@ mod tests {
 
     use super::*;
     use crate::conveyor::Playback;
-    use crate::{Compiler, Entrant, Fixture, Game, Proof, Referee, Replay, Settings};
+    use crate::{Compiler, Entrant, Fixture, Proof, Referee, Registry, Replay, Settings};
 
     const BOT: &str = r#"(module
         (import "stallmanite_conveyor_v1" "act" (func $act (param i32)))
@@ -47,16 +50,17 @@ mod tests {
         let module = wat::parse_str(BOT).unwrap();
         let record = |versions| {
             let settings =
-                Settings::recorded(&Game::Conveyor.into(), versions, &Map::new()).unwrap();
+                Settings::recorded(&crate::conveyor::description(), versions, &Map::new()).unwrap();
             let bot = Entrant { name: "a".into(), bot: referee.check(&module, &settings).unwrap() };
             let fixture =
                 Fixture { settings, seed: 1, seats: vec![Some(bot)], keep_journals: false };
-            Replay::from_bytes(&referee.play(&fixture).unwrap().replay.to_bytes()).unwrap()
+            Replay::read(&referee.run(&fixture).unwrap().replay.to_bytes(), Registry::built_in())
+                .unwrap()
         };
         let earlier = Versions { rules: 0, abi: 0, metering: 0 };
-        let (old, new) = (record(earlier), record(Versions::current(Game::Conveyor)));
+        let (old, new) = (record(earlier), record(Versions::of(Registry::default_game())));
         assert_eq!(old.versions(), earlier);
-        let (then, now) = (&old.outcome().seats[0], &new.outcome().seats[0]);
+        let (then, now) = (&old.result().seats[0], &new.result().seats[0]);
         assert_ne!(then.score, now.score);
         assert_eq!(now.fuel - then.fuel, 1200 * (249 + 2 * (25 - 7)));
 

@@ -8,7 +8,6 @@ const LONGEST_MESSAGE: usize = 2000;
 
 /// An error at a place in the author's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// The path from the bot's folder.
     pub file: String,

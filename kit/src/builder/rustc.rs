@@ -14,7 +14,7 @@ use super::{
     private_folder, serde_crates, shared_folder,
 };
 use crate::cargo::{self, TARGET};
-use crate::{Language, Project, Starter, archive, folders, lines};
+use crate::{Project, Starter, archive, folders, lines};
 
 /// As a starter's Cargo.toml has it.
 const OPTIMISE: [&str; 2] = ["-Copt-level=3", "-Ccodegen-units=1"];
@@ -66,7 +66,7 @@ impl Rustc {
             true => ("json", &serde_crates::CRATES[..]),
             false => (Registry::default_game().abi(), &["stallmanite_sdk"][..]),
         };
-        let starter = Starter::new(game, Language::Rust, "bot").map_err(std::io::Error::other)?;
+        let starter = Starter::named(game, "rust", "bot").map_err(std::io::Error::other)?;
         let sources = private_folder()?;
         starter.write(sources.path()).map_err(std::io::Error::other)?;
         let sources = cargo::files(sources.path()).map_err(std::io::Error::other)?;

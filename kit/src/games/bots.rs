@@ -11,7 +11,6 @@ use crate::{Builder, BuilderError, Project, archive};
 
 /// A house bot, built.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct BuiltBot {
     /// What follows `house:`.
     pub name: String,
@@ -85,7 +84,7 @@ impl Sample {
                 None => builder.build(project).map_err(|error| self.explain(error))?,
             },
         };
-        Ok(SampleBot::new(self.path.clone(), module))
+        Ok(SampleBot { file: self.path.clone(), module })
     }
 
     fn explain(&self, error: BuilderError) -> PlayError {
@@ -142,7 +141,7 @@ pub fn check(
     referee: &Referee,
     builder: &Builder,
 ) -> Result<(GameCheck, Vec<BuiltBot>), HostFault> {
-    let mut faults = Vec::new();
+    let mut faults = Vec::from_iter(missing_bots(package).map(GameFault::from));
     let house = sound(house_bots(package, builder), &mut faults)?;
     let can_build = |sample: &&Sample| match &sample.code {
         Ok(Code::Source(project)) if Builder::LANGUAGES.contains(&project.language()) => {
@@ -159,6 +158,24 @@ pub fn check(
     Ok((found, house))
 }
 
+/// What is wrong if the package names house bots that it does not have.
+fn missing_bots(package: &Package) -> Option<Diagnostic> {
+    if package.is_download() {
+        let problem = "this is the contestants' download, which lacks the secret house bots. Use \
+                       the whole package, or delete this file to go on without them";
+        return Some(Diagnostic::new("secret-bots.toml", 0, problem));
+    }
+    let (manifest, bots) = (package.manifest(), Sample::all(package, "bots/"));
+    let unknown =
+        manifest.public_bots.iter().find(|name| bots.iter().all(|bot| bot.name != **name))?;
+    Some(
+        manifest.fault_at(
+            "public_bots",
+            format!("public_bots names {unknown:?}, which is not in bots/"),
+        ),
+    )
+}
+
 fn sound<T>(
     built: impl IntoIterator<Item = Result<T, PlayError>>,
     faults: &mut Vec<GameFault>,
@@ -168,7 +185,7 @@ fn sound<T>(
         match each {
             Ok(bot) => sound.push(bot),
             Err(PlayError::Game(fault)) => faults.push(*fault),
-            Err(other) => return Err(HostFault(other.to_string())),
+            Err(PlayError::Host(fault)) => return Err(fault),
         }
     }
     Ok(sound)

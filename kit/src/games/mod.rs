@@ -33,6 +33,20 @@ pub fn examples() -> &'static [Package] {
     &ALL
 }
 
+#[derive(Embed)]
+#[folder = "earlier-examples"]
+#[include = "*.zip"]
+struct EarlierExamples;
+
+/// The examples as earlier releases had them, which those releases' replays need.
+pub fn earlier_examples() -> &'static [Package] {
+    static ALL: LazyLock<Vec<Package>> = LazyLock::new(|| {
+        let zips = EarlierExamples::iter().filter_map(|path| EarlierExamples::get(&path));
+        zips.map(|zip| read_zip(&zip.data).expect("a test reads them")).collect()
+    });
+    &ALL
+}
+
 /// The example of this name, in any case.
 pub fn example(name: &str) -> Option<&'static Package> {
     examples().iter().find(|package| package.manifest().name.eq_ignore_ascii_case(name))

@@ -44,11 +44,6 @@ struct Seat<'a> {
     lost: BTreeMap<Reason, Vec<usize>>,
 }
 
-/// [`frames_of`], for the file of a built-in game's replay.
-pub fn frames(replay: &[u8]) -> Result<Vec<u8>, DamagedReplay> {
-    frames_of(&Replay::from_bytes(replay)?)
-}
-
 /// Plays a replay through the rules, and returns what the viewer's `frames` address answers: two
 /// little-endian `u32` lengths, then the header as JSON, then the body.
 ///

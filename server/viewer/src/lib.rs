@@ -1,6 +1,6 @@
 //! The replay viewer's server side, which needs no database.
 //!
-//! [`router`] serves the `<stallmanite-viewer>` element. [`frames`] and [`journals`] make what its
+//! [`router`] serves the `<stallmanite-viewer>` element. [`frames_of`] and [`journals`] make what its
 //! two addresses answer. Both formats are private to a release: store the replay, not them.
 
 #![warn(missing_docs)]
@@ -11,6 +11,6 @@ mod journal;
 mod words;
 
 pub use files::{files, page, router};
-pub use frames::{DamagedReplay, frames, frames_of};
+pub use frames::{DamagedReplay, frames_of};
 pub use journal::{Journals, journals};
 pub use words::{preferred_language, refusal};

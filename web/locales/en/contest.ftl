@@ -85,12 +85,14 @@ reason-stack = Stack overflow
 reason-bad_call = Bad call
 reason-exit = Exit
 reason-too_slow = Too slow
+reason-refused = Refused action
 advice-trap = It crashed or panicked. A game’s log shows where.
 advice-out_of_fuel = It ran too many instructions in one turn. Look for an endless loop, or search less deeply.
 advice-stack = It recursed too deeply. Look for a missing base case.
-advice-bad_call = It gave the API an argument that has no answer, such as an index out of range.
+advice-bad_call = It gave the API an argument that has no answer, such as an index out of range, or an action that the game’s rules could not read.
 advice-exit = It called exit. Return from the turn’s function instead.
 advice-too_slow = It used up the game’s processor time.
+advice-refused = The game’s rules refused its action. A game’s log says why.
 
 kind-trial = Trial
 kind-challenge = Challenge

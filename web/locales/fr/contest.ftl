@@ -85,12 +85,14 @@ reason-stack = Pile saturée
 reason-bad_call = Appel incorrect
 reason-exit = Sortie
 reason-too_slow = Trop lent
+reason-refused = Action refusée
 advice-trap = Il a planté. Le journal d’une partie indique où.
 advice-out_of_fuel = Il a exécuté trop d’instructions en un tour. Cherchez une boucle infinie ou réduisez la profondeur de recherche.
 advice-stack = La récursion est allée trop loin. Cherchez un cas de base manquant.
-advice-bad_call = Il a passé à l’API un argument impossible, par exemple un indice hors limites.
+advice-bad_call = Il a passé à l’API un argument impossible, par exemple un indice hors limites, ou une action que les règles du jeu n’ont pas pu lire.
 advice-exit = Il a appelé exit. Terminez plutôt la fonction du tour par return.
 advice-too_slow = Il a épuisé le temps de calcul de la partie.
+advice-refused = Les règles du jeu ont refusé son action. Le journal d’une partie indique pourquoi.
 
 kind-trial = Essai
 kind-challenge = Défi

@@ -11,7 +11,8 @@ use crate::{bot, runtimes};
 /// Put a game through the checks of an upload
 ///
 /// It plays the house bots and starters on many seeds, twice, and with each setting at its
-/// extremes. Then it plays bots that lose turns or answer junk, and draws every frame.
+/// extremes. Then it plays bots that lose turns or answer junk, and draws every frame. It
+/// warns if losing turns pays, if nothing is refused, or if the seed changes nothing.
 #[derive(clap::Args)]
 pub struct Args {
     /// The game's folder or zip
@@ -31,16 +32,29 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     spinner.finish_and_clear();
     let (found, house_bots) = checked?;
     let house_bots: Vec<_> = house_bots.iter().map(|bot| bot.name.as_str()).collect();
+    let is_secret = |name: &&str| !package.manifest().is_public_bot(name);
+    let secret = Vec::from_iter(house_bots.iter().copied().filter(is_secret));
+    let warnings = Vec::from_iter(found.warnings.iter().map(ToString::to_string));
     if args.json {
         terminal::print_json(&json!({
             "name": name, "sha256": sha256, "house_bots": house_bots,
             "games": found.games, "frames": found.frames, "faults": found.faults,
+            "secret_bots": secret, "warnings": warnings,
         }))?;
     } else if found.faults.is_empty() {
         let (games, frames) = (thousands(found.games as u64), thousands(found.frames as u64));
-        let bots = if house_bots.is_empty() { "none".to_owned() } else { house_bots.join(", ") };
+        let label =
+            |name: &&str| format!("{name}{}", if is_secret(name) { " (secret)" } else { "" });
+        let bots = Vec::from_iter(house_bots.iter().map(label)).join(", ");
+        let bots = if bots.is_empty() { "none" } else { &bots };
+        let verdict = match warnings.len() {
+            0 => "is sound".to_owned(),
+            1 => "plays, with 1 warning".to_owned(),
+            count => format!("plays, with {count} warnings"),
+        };
+        let warnings: String = warnings.iter().map(|it| format!("\n\nwarning: {it}")).collect();
         terminal::print(format_args!(
-            "{name} is sound, after {games} games and {frames} frames.\nHouse bots: {bots}\nSHA-256: {sha256}"
+            "{name} {verdict}, after {games} games and {frames} frames.\nHouse bots: {bots}\nSHA-256: {sha256}{warnings}"
         ))?;
     }
     match found.faults.len() {

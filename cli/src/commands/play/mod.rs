@@ -205,6 +205,9 @@ fn json(played: &Played, logged: &Logged, profile: Option<Profile>) -> anyhow::R
             outcome["seats"][place]["journal"] = serde_json::to_value(journal)?;
         }
     }
+    if !played.crashes.is_empty() {
+        outcome["crashes"] = serde_json::to_value(&played.crashes)?;
+    }
     if let Some(profile) = profile {
         outcome["profile"] = serde_json::to_value(profile)?;
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use stallmanite_referee::{GameResult, Journal, Played, SeatOutcome};
+use stallmanite_referee::{Crash, GameResult, Journal, Played, SeatOutcome};
 
 use super::drops;
 use super::logs::Logged;
@@ -44,9 +44,22 @@ pub fn report(played: &Played, logged: &Logged, tips: &[String]) -> anyhow::Resu
         drops::describe(&played.replay, &seats)?,
     ];
     paragraphs.extend(seats.iter().flat_map(|seat| losses::explain(&seat.title(), seat.journal)));
+    paragraphs.extend(crashes(played));
     paragraphs.push(tips.join("\n"));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     Ok(paragraphs.join("\n\n"))
+}
+
+/// The first crash at each place in the rules, for whoever can mend them.
+fn crashes(played: &Played) -> impl Iterator<Item = String> {
+    let mut told = BTreeSet::new();
+    let is_new =
+        move |crash: &&Crash| told.insert((crash.fault.place.file.clone(), crash.fault.place.line));
+    played.crashes.iter().filter(is_new).map(|crash| {
+        safe_lines(&format!(
+            "The game's rules have a fault, which its organiser should mend. {crash}"
+        ))
+    })
 }
 
 fn headline(outcome: &GameResult, seats: &[Seat]) -> String {
@@ -77,7 +90,9 @@ fn table(seats: &[Seat], budget: u64) -> String {
         row.extend([percent(peak, journal.budget), losses::count(&outcome.lost_reasons)]);
         table.row(row);
     }
-    let any_lost = seats.iter().any(|seat| seat.outcome.lost_turns > 0);
+    let any_lost = seats.iter().any(|seat| {
+        seat.outcome.lost_turns > 0 && seat.journal.fuel.contains(&seat.journal.budget)
+    });
     let billing = if any_lost { ", and a lost turn is billed all of it" } else { "" };
     let scripts = seats.iter().map(|seat| seat.journal.budget).find(|&own| own != budget);
     let scripts = scripts.map(|own| format!(" ({} for a script)", thousands(own)));

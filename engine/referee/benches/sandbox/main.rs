@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 use stallmanite_bots::conveyor::{perfectionist, save_all};
-use stallmanite_referee::{Compiler, Entrant, Fixture, Game, Referee, Settings};
+use stallmanite_referee::{Compiler, Entrant, Fixture, Referee, Settings, conveyor};
 
 const MODULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bots/wasm/conveyor");
 
@@ -36,7 +36,7 @@ fn main() {
 
 /// Plays each seed both ways in turn, so that both meet the same load. Returns the sandbox's time.
 fn against_native(referee: &Referee, name: &str, bot: impl Fn(), games: u64) -> Duration {
-    let settings = Settings::default_for(Game::Conveyor);
+    let settings = Settings::defaults(&conveyor::description());
     let module = std::fs::read(format!("{MODULES}/{name}.wasm")).unwrap();
     let entrant = Entrant { name: name.into(), bot: referee.check(&module, &settings).unwrap() };
     let mut fixture =
@@ -44,11 +44,11 @@ fn against_native(referee: &Referee, name: &str, bot: impl Fn(), games: u64) -> 
     let (mut sandboxed, mut native, mut largest) = (Vec::new(), Vec::new(), 0);
     for seed in 1..=games {
         fixture.seed = seed;
-        let replay = timed(&mut sandboxed, || referee.play(&fixture).unwrap().replay);
+        let replay = timed(&mut sandboxed, || referee.run(&fixture).unwrap().replay);
         let scores = timed(&mut native, || {
             stallmanite_sdk::conveyor::testing::Game::new(seed).play(|_| bot())
         });
-        let same = replay.outcome().seats.iter().map(|seat| seat.score).eq(scores.0.map(i64::from));
+        let same = replay.result().seats.iter().map(|seat| seat.score).eq(scores.0.map(i64::from));
         assert!(same, "seed {seed} gives another game natively");
         largest = largest.max(replay.to_bytes().len());
     }

@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use stallmanite_referee::{Entrant, Fixture, Game, Referee, Settings};
+use stallmanite_referee::{Entrant, Fixture, Referee, Settings, conveyor};
 
 use super::{MODULES, median, timed};
 
@@ -40,12 +40,12 @@ pub fn compare(referee: &Referee) {
         let mut fixtures = [1, 2].map(|version| {
             let bot = referee.for_metering(version).unwrap().load(&module).unwrap();
             let seats = vec![Some(Entrant { name: name.into(), bot }); seats];
-            let settings = Settings::default_for(Game::Conveyor);
+            let settings = Settings::defaults(&conveyor::description());
             Fixture { settings, seed: 0, seats, keep_journals: false }
         });
         report(&format!("a game of {name}"), games, |at| {
             fixtures[at].seed += 1;
-            referee.play(&fixtures[at]).unwrap();
+            referee.run(&fixtures[at]).unwrap();
         });
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Value, json};
 use stallmanite_referee::{
-    Compiler, Entrant, Fixture, Game, Played, Referee, Script, ScriptLanguage, Settings,
+    Compiler, Entrant, Fixture, Played, Referee, Script, ScriptLanguage, Settings, conveyor,
 };
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scripts");
@@ -26,7 +26,7 @@ struct Bench(Referee);
 
 impl Bench {
     fn fixture(&self, code: &str, seats: usize, given: Value) -> Fixture {
-        let settings = Settings::resolve(Game::Conveyor, given.as_object().unwrap()).unwrap();
+        let settings = Settings::new(&conveyor::description(), given.as_object().unwrap()).unwrap();
         let python = ScriptLanguage::named("python").unwrap();
         let module = Script::new(python, "bot.py", [("bot.py".into(), code.into())]).to_module();
         let bot = Entrant { name: "bot".into(), bot: self.0.check(&module, &settings).unwrap() };
@@ -34,7 +34,7 @@ impl Bench {
     }
 
     fn play(&self, fixture: &Fixture) -> Played {
-        self.0.play(fixture).unwrap()
+        self.0.run(fixture).unwrap()
     }
 }
 
@@ -72,7 +72,7 @@ fn main() {
     }
 
     let [raises, tenth] = [RAISES, USES_A_TENTH].map(|code| bench.fixture(code, 1, json!({})));
-    let lost = |fixture| bench.play(fixture).replay.outcome().seats[0].lost_turns;
+    let lost = |fixture| bench.play(fixture).replay.result().seats[0].lost_turns;
     assert_eq!([lost(&raises), lost(&tenth)], [1200, 0]);
     let title = "raising on every turn, against using a tenth of the fuel";
     compare(title, (1, || lost(&raises)), (1, || lost(&tenth)));

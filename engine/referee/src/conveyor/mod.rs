@@ -19,7 +19,8 @@ use crate::{
     BotResult, Description, Lineup, PlayError, RuleSettings, SeatOutcome, SettingError, Settings,
 };
 
-pub(crate) fn description() -> Description {
+/// The game.
+pub fn description() -> Description {
     let version = |rules_version, earlier| Facts {
         name: ABI.name.into(),
         seats: Seat::NAMES.map(String::from).into(),

@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 use stallmanite_rules::conveyor::{self as rules, Action, BySeat, Event, Seat, Settings, view};
 
 use super::{calls, export, frames, track};
-use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track};
+use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track, raw};
 use crate::sandbox::stream_prefix;
 use crate::{PlayError, Stream};
 
@@ -168,12 +168,12 @@ impl State for ConveyorState {
         format!("action in turn {}{part} is", self.turn())
     }
 
-    fn position(&self, _: &[String]) -> Value {
-        export::position(&self.now)
+    fn position(&self, _: &[String]) -> Box<RawValue> {
+        raw(export::position(&self.now))
     }
 
-    fn action_as_json(action: &Action) -> Value {
-        export::action(*action).into()
+    fn action_as_json(action: &Action) -> Box<RawValue> {
+        raw(export::action(*action))
     }
 
     fn describe(action: &Action) -> String {

@@ -8,7 +8,6 @@ use crate::{Entrant, Fixture, HostFault, Loss, Settings};
 
 /// What a bot made of one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Answer {
     /// Its orders, in the sequence given; none if it lost the turn.
     pub orders: Vec<Order>,
@@ -40,7 +39,7 @@ pub fn ask(
     state.is_one_turn = true;
     let seats = Power::ALL.map(|seat| (seat == power).then(|| entrant.clone())).into();
     let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
-    let record = on_bot_stack(|| play(state, &fixture.seating(Pace::Clocked), None))?;
+    let record = on_bot_stack(|| play(&mut state, &fixture.seating(Pace::Clocked), None))?;
     let mut record = record.map_err(|error| HostFault(error.to_string()))?;
 
     let orders = track::read(&mut &record.tracks[seat][..], power).and_then(Result::ok);

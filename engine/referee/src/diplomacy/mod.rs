@@ -3,14 +3,12 @@
 mod ask;
 mod calls;
 mod frames;
-mod playback;
 mod seating;
 mod state;
 mod track;
 
 pub use ask::{Answer, ask};
 pub(crate) use calls::ABI;
-pub use playback::{Playback, Turn};
 use stallmanite_rules::diplomacy::{self as rules, FIRST_YEAR, Power};
 
 use self::state::DiplomacyState;
@@ -19,7 +17,8 @@ use crate::{
     BotResult, Description, Lineup, PlayError, RuleSettings, SeatOutcome, SettingError, Settings,
 };
 
-pub(crate) fn description() -> Description {
+/// The game.
+pub fn description() -> Description {
     let colours = ["#ef6a60", "#8d8bf2", "#5cbdee", "#a8957f", "#55bf78", "#e39bd3", "#f2c93c"];
     Description::from(Facts {
         name: ABI.name.into(),

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use stallmanite_rules::diplomacy::{
     self as rules, ByPower, FIRST_YEAR, Order, Power, Province, Report, Stage, Unit, UnitKind,
@@ -8,7 +9,7 @@ use stallmanite_rules::diplomacy::{
 
 use super::{frames, track};
 use crate::PlayError;
-use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track};
+use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track, raw};
 
 /// The rules, with what is counted as a game goes on. An empty seat gives no orders.
 #[derive(Clone, Debug)]
@@ -151,7 +152,7 @@ impl State for DiplomacyState {
         format!("orders for {} are", self.now.position().phase())
     }
 
-    fn position(&self, _: &[String]) -> Value {
+    fn position(&self, _: &[String]) -> Box<RawValue> {
         let position = self.now.position();
         let unit = |unit: Unit| {
             let kind = if unit.kind == UnitKind::Fleet { "fleet" } else { "army" };
@@ -161,17 +162,17 @@ impl State for DiplomacyState {
             Some((centre.code().to_owned(), position.owner(centre)?.name().into()))
         };
         let report = |it: &Report| json!({"power": it.order.power().name(), "order": it.order.to_string(), "succeeded": it.verdict == rules::Verdict::Succeeded});
-        json!({
+        raw(json!({
             "phase": position.phase().to_string(),
             "units": position.units().map(unit).collect::<Value>(),
             "dislodged": position.dislodged().map(unit).collect::<Value>(),
             "centres": Province::ALL.into_iter().filter_map(owner).collect::<Map<_, _>>(),
             "last_orders": self.reports.iter().map(report).collect::<Value>(),
-        })
+        }))
     }
 
-    fn action_as_json(orders: &Vec<Order>) -> Value {
-        orders.iter().map(Order::to_string).collect()
+    fn action_as_json(orders: &Vec<Order>) -> Box<RawValue> {
+        raw(Vec::from_iter(orders.iter().map(Order::to_string)))
     }
 
     fn describe(orders: &Vec<Order>) -> String {

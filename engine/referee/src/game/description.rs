@@ -1,5 +1,4 @@
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -12,10 +11,6 @@ use crate::sandbox::Abi;
 /// A game, built in or from a package. Cloning is cheap, and it displays as its name.
 #[derive(Clone)]
 pub struct Description(Arc<Facts>);
-
-// It never changes, and the released `Replay` that holds one is unwind safe.
-impl UnwindSafe for Description {}
-impl RefUnwindSafe for Description {}
 
 pub struct Facts {
     pub name: String,

@@ -1,34 +1,79 @@
 //! The loop that tells a replay's game as data.
 
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
-use super::{Cursor, Play, PlaybackError, State, Track};
+use super::{Cursor, Overruled, PlaybackError, State, Track};
+use crate::Reason;
+
+/// Plain data as the text that a line holds. A `Value` would round a long integer.
+pub fn raw(data: impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(&data).expect("it is plain data")
+}
+
+/// An object with a field for each of some seats, in their order.
+pub struct BySeat<'a, T>(pub Vec<(&'a String, T)>);
+
+impl<T: Serialize> Serialize for BySeat<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(seat, value)| (seat, value)))
+    }
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(rename = "type")]
+    kind: &'static str,
+    turn: u32,
+    tiebreak: bool,
+    position: Box<RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actions: Option<BySeat<'a, Box<RawValue>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost: Option<BySeat<'a, Reason>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<Undone<'a>>,
+}
+
+/// An earlier turn that this one found to be lost.
+#[derive(Serialize)]
+struct Undone<'a> {
+    turn: u32,
+    seat: &'a str,
+}
 
 /// Gives `write` a line for each turn and for each final position, until it answers false.
 pub fn export<S: State>(
     mut state: S,
     seats: &[String],
     tracks: &[Track],
-    write: &mut dyn FnMut(Value) -> bool,
+    write: &mut dyn FnMut(&str) -> bool,
 ) -> Result<(), PlaybackError> {
     let (mut cursor, mut tiebreak) = (Cursor::new(seats, tracks), false);
     loop {
-        let plays = cursor.next(&state)?;
-        let kind = if plays.is_some() { "turn" } else { "end" };
-        let mut line = json!({"type": kind, "turn": state.turn(), "tiebreak": tiebreak, "position": state.position(seats)});
+        let (plays, turn, position) = (cursor.next(&state)?, state.turn(), state.position(seats));
+        let (actions, lost, undone) = Default::default();
+        let mut line = Line { kind: "end", turn, tiebreak, position, actions, lost, undone };
         if let Some(plays) = &plays {
-            let by_seat = |part: &dyn Fn(&Play<S::Action>) -> Option<Value>| {
-                let parts = seats
-                    .iter()
-                    .zip(plays)
-                    .filter_map(|(seat, play)| Some((seat.clone(), part(play.as_ref()?)?)));
-                Value::Object(parts.collect::<Map<_, _>>())
-            };
-            line["actions"] = by_seat(&|play| play.as_ref().ok().map(S::action_as_json));
-            line["lost"] = by_seat(&|play| play.as_ref().err().map(|reason| reason.name().into()));
             state.step(plays)?;
+            let (mut actions, mut lost) = (Vec::new(), Vec::new());
+            for (seat, play) in seats.iter().zip(plays) {
+                match play {
+                    Some(Ok(action)) => actions.push((seat, S::action_as_json(action))),
+                    Some(Err(reason)) => lost.push((seat, *reason)),
+                    None => {}
+                }
+            }
+            for &Overruled { seat, turn: then, reason, .. } in state.overruled() {
+                match then == turn {
+                    true => lost.push((&seats[seat], reason)),
+                    false => line.undone.push(Undone { turn: then, seat: &seats[seat] }),
+                }
+            }
+            (line.kind, line.actions, line.lost) =
+                ("turn", Some(BySeat(actions)), Some(BySeat(lost)));
         }
-        if !write(line) {
+        if !write(raw(line).get()) {
             return Ok(());
         }
         if plays.is_none() {

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use super::{Overruled, Play};
 use crate::Reason;
 
 /// What a game hands the script that draws it. Frame n is the position before turn n, and that
 /// turn; the last is the final position. The form is private to a release.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Frames {
     /// The game's own fields of the header.
     pub header: Map<String, Value>,
@@ -46,11 +46,19 @@ impl Frames {
         }
     }
 
-    pub(super) fn end_turn<Action>(&mut self, plays: &[Option<Result<Action, Reason>>]) {
+    pub(super) fn end_turn<Action>(
+        &mut self,
+        plays: &[Option<Play<Action>>],
+        overruled: &[Overruled],
+    ) {
         for (lost, play) in self.lost.iter_mut().zip(plays) {
             if let Some(Err(reason)) = play {
                 lost.entry(*reason).or_default().push(self.turns);
             }
+        }
+        for &Overruled { seat, turn, reason, .. } in overruled {
+            let frames = self.lost[seat].entry(reason).or_default();
+            frames.insert(frames.partition_point(|&frame| frame < turn as usize), turn as usize);
         }
         self.turns += 1;
     }

@@ -16,6 +16,7 @@ mod state;
 
 pub use description::Description;
 pub(crate) use description::Facts;
+pub(crate) use export::{BySeat, raw};
 pub use frames::Frames;
 pub(crate) use play::{Record, play};
 pub(crate) use playback::{Cursor, PlaybackError};
@@ -24,4 +25,4 @@ pub(crate) use rules::{Opening, Rules, Running};
 pub use seat_outcome::{BotResult, SeatOutcome};
 pub(crate) use settings_reader::SettingsReader;
 pub use settings_reader::{RuleSettings, SettingError};
-pub(crate) use state::{Ending, MOST_SEATS, Placing, Play, Plays, Seats, State, Track};
+pub(crate) use state::{Ending, MOST_SEATS, Overruled, Placing, Play, Plays, Seats, State, Track};

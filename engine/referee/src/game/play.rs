@@ -1,9 +1,9 @@
 //! The loop that plays a game with its bots.
 
 use super::remarks::Remarks;
-use super::{Ending, Plays, State, Track};
+use super::{Ending, Overruled, Plays, State, Track};
 use crate::sandbox::{Account, Profiler, Seating, Table};
-use crate::{Journal, PlayError, Reason, TooSlow};
+use crate::{Crash, Journal, PlayError, Reason, TooSlow};
 
 /// A game that has been played.
 #[derive(Default)]
@@ -15,26 +15,27 @@ pub struct Record {
     pub fuel: Vec<u64>,
     pub journals: Vec<Option<Journal>>,
     pub too_slow: Vec<TooSlow>,
+    pub crashes: Vec<Crash>,
     /// Of the profiled bots' seats, in the main game.
     pub profilers: Vec<Profiler>,
 }
 
 /// A seat that has a turn and no bot repeats what it did in the `recorded` game.
 pub fn play<S: State>(
-    mut state: S,
+    state: &mut S,
     seating: &Seating,
     recorded: Option<&[Track]>,
 ) -> Result<Record, PlayError> {
     let (mut record, recorded) = (Record::default(), recorded.unwrap_or_default());
-    for account in play_part(&mut state, seating, recorded, &mut record)? {
+    for account in play_part(state, seating, recorded, &mut record)? {
         record.fuel.push(account.fuel);
         record.journals.push(account.journal);
         record.profilers.extend(account.profiler.map(|profiler| *profiler));
         record.too_slow.extend(account.too_slow);
     }
     if let Some(tiebreak) = state.tiebreak() {
-        (state, record.ending.tiebreak) = (tiebreak, true);
-        let accounts = play_part(&mut state, seating, recorded, &mut record)?;
+        (*state, record.ending.tiebreak) = (tiebreak, true);
+        let accounts = play_part(state, seating, recorded, &mut record)?;
         for (main, account) in record.journals.iter_mut().zip(accounts) {
             record.too_slow.extend(account.too_slow);
             if let Some(main) = main {
@@ -79,6 +80,10 @@ fn play_part<S: State>(
             plays[seat] = Some(play);
         }
         state.step(&plays)?;
+        record.ending.count_overruled(state.overruled());
+        for Overruled { seat, turn, reason, cause } in state.overruled() {
+            table.overrule(*seat, *turn, *reason, cause);
+        }
         if S::IS_SANDBOXED {
             table.skip_time();
         }
@@ -88,6 +93,7 @@ fn play_part<S: State>(
     }
 
     record.tracks.extend(tracks);
+    record.crashes.extend(state.take_crashes(seating.seats));
     let mut accounts = table.close();
     if let Some(remarks) = remarks {
         remarks.file(accounts.iter_mut().map(|account| &mut account.journal));

@@ -74,10 +74,11 @@ pub fn play_back<S: State>(
             match &mut frames {
                 Some(frames) => {
                     state.step_and_draw(&plays, frames)?;
-                    frames.end_turn(&plays);
+                    frames.end_turn(&plays, state.overruled());
                 }
                 None => state.step(&plays)?,
             }
+            ending.count_overruled(state.overruled());
         }
         let tiebreak = state.tiebreak();
         cursor.expect_end(tiebreak.is_none())?;

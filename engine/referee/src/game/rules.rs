@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use super::export::export;
 use super::play::{Record, play};
 use super::playback::{PlaybackError, first_difference, play_back};
@@ -8,6 +6,7 @@ use super::{
     State, Track,
 };
 use crate::PlayError;
+use crate::package::PackageRules;
 use crate::sandbox::Seating;
 
 /// For each of a game's seats, the index at the table of the bot that sits there.
@@ -30,6 +29,11 @@ pub trait Rules: Send + Sync {
     fn opening_view(&self, settings: &RuleSettings) -> Vec<u8>;
 
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError>;
+
+    /// For what only a package's games can do.
+    fn as_package(&self) -> Option<&PackageRules> {
+        None
+    }
 
     /// Where so many bots sit in a single game.
     fn deal(&self, bots: usize) -> Lineup;
@@ -67,17 +71,17 @@ pub trait Running {
         self: Box<Self>,
         seats: &[String],
         tracks: &[Track],
-        write: &mut dyn FnMut(Value) -> bool,
+        write: &mut dyn FnMut(&str) -> bool,
     ) -> Result<(), PlaybackError>;
 }
 
 impl<S: State> Running for S {
     fn play(
-        self: Box<Self>,
+        mut self: Box<Self>,
         seating: &Seating,
         recorded: Option<&[Track]>,
     ) -> Result<Record, PlayError> {
-        play(*self, seating, recorded)
+        play(&mut *self, seating, recorded)
     }
 
     fn play_back(
@@ -102,7 +106,7 @@ impl<S: State> Running for S {
         self: Box<Self>,
         seats: &[String],
         tracks: &[Track],
-        write: &mut dyn FnMut(Value) -> bool,
+        write: &mut dyn FnMut(&str) -> bool,
     ) -> Result<(), PlaybackError> {
         export(*self, seats, tracks, write)
     }

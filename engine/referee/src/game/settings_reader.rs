@@ -10,7 +10,6 @@ use crate::error::quoted;
 
 /// The settings of a game's own rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum RuleSettings {
     /// Of the conveyor game.
     Conveyor(stallmanite_rules::conveyor::Settings),

@@ -1,9 +1,9 @@
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::Frames;
-use crate::{PlayError, Reason};
+use crate::{Crash, PlayError, Reason};
 
 pub const MOST_SEATS: usize = 8;
 
@@ -71,6 +71,17 @@ pub trait State: Sized {
 
     fn step(&mut self, plays: &Plays<Self::Action>) -> Result<(), PlayError>;
 
+    /// The actions that the last step turned into lost turns. They follow from the actions, so a
+    /// replay holds the action and claims nothing of it.
+    fn overruled(&self) -> &[Overruled] {
+        &[]
+    }
+
+    /// The actions so far that crashed the rules.
+    fn take_crashes(&mut self, _seats: &[String]) -> Vec<Crash> {
+        Vec::new()
+    }
+
     /// Lines for a seat's log, about the last step.
     fn remarks(&self, _seat: usize) -> Vec<String> {
         Vec::new()
@@ -107,9 +118,20 @@ pub trait State: Sized {
     fn describe(action: &Self::Action) -> String;
 
     /// These two are what docs/export.md describes, so a field that is released stays.
-    fn position(&self, seats: &[String]) -> Value;
+    fn position(&self, seats: &[String]) -> Box<RawValue>;
 
-    fn action_as_json(action: &Self::Action) -> Value;
+    fn action_as_json(action: &Self::Action) -> Box<RawValue>;
+}
+
+/// An action that counts as a lost turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Overruled {
+    pub seat: usize,
+    /// The last step's, unless the action did its harm only later.
+    pub turn: u32,
+    pub reason: Reason,
+    /// For the bot's author.
+    pub cause: String,
 }
 
 /// How an occupied seat did.
@@ -126,6 +148,8 @@ pub struct Ending {
     pub tiebreak: bool,
     /// For each of the game's seats.
     pub placings: Vec<Option<Placing>>,
+    /// The turns that each seat had in the main game.
+    pub turns: [u32; MOST_SEATS],
     /// The turns that each seat lost in the main game, for each of [`Reason::ALL`].
     pub lost: [[u32; Reason::ALL.len()]; MOST_SEATS],
 }
@@ -133,10 +157,18 @@ pub struct Ending {
 impl Ending {
     #[inline]
     pub fn count<Action>(&mut self, seat: usize, play: &Play<Action>) {
-        if let Err(reason) = play
-            && !self.tiebreak
-        {
-            self.lost[seat][*reason as usize] += 1;
+        if !self.tiebreak {
+            self.turns[seat] += 1;
+            if let Err(reason) = play {
+                self.lost[seat][*reason as usize] += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn count_overruled(&mut self, overruled: &[Overruled]) {
+        for Overruled { seat, reason, .. } in overruled.iter().filter(|_| !self.tiebreak) {
+            self.lost[*seat][*reason as usize] += 1;
         }
     }
 }

@@ -1,7 +1,9 @@
 //! A bot's action: JSON that any rules can read, so that no bot can make them fail by its spelling.
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::json;
 use crate::Reason;
 use crate::game::{Play, Track};
 
@@ -11,20 +13,47 @@ pub const MOST_BYTES: usize = 16 << 10;
 pub const MOST_BYTES_IN_GAME: usize = 768 << 10;
 const DEEPEST: usize = 32;
 
-/// The action as the rules get it, or what is wrong with it.
+/// The action as the rules get it, or what is wrong with it. Its size is counted with no escapes, so
+/// that every language has the same room.
 pub fn clean(text: &[u8]) -> Result<String, String> {
-    let check_size = |bytes: usize| match bytes {
-        ..=MOST_BYTES => Ok(()),
-        _ => Err(format!("its action has {bytes} bytes, and the limit is {MOST_BYTES}")),
-    };
-    check_size(text.len())?;
-    let value = serde_json::from_slice(text);
-    let value: Value = value.map_err(|error| format!("its action is not JSON: {error}"))?;
+    if text.len() > MOST_BYTES * json::MOST_ESCAPING {
+        return Err(too_large(text.len()));
+    }
+    let text = str::from_utf8(text).map_err(not_json)?;
+    if json::long_integers(text).next().is_none() {
+        return within_limit(parse(text.as_bytes())?.to_string());
+    }
+    serde_json::from_str::<IgnoredAny>(text).map_err(not_json)?;
+    parse(json::without_long_integers(text).as_bytes())?;
+    within_limit(json::compact(text))
+}
+
+/// [`clean`] under version 1 of the rules, which counted escapes and rounded long integers.
+pub fn clean_under_version_1(text: &[u8]) -> Result<String, String> {
+    if text.len() > MOST_BYTES {
+        return Err(too_large(text.len()));
+    }
+    within_limit(parse(text)?.to_string())
+}
+
+fn parse(text: &[u8]) -> Result<Value, String> {
+    let value = serde_json::from_slice(text).map_err(not_json)?;
     if depth(&value) > DEEPEST {
         return Err(format!("its action is nested more than {DEEPEST} deep"));
     }
-    let text = value.to_string();
-    check_size(text.len()).map(|()| text)
+    Ok(value)
+}
+
+fn within_limit(action: String) -> Result<String, String> {
+    if action.len() > MOST_BYTES { Err(too_large(action.len())) } else { Ok(action) }
+}
+
+fn too_large(bytes: usize) -> String {
+    format!("its action has {bytes} bytes, and the limit is {MOST_BYTES}")
+}
+
+fn not_json(error: impl std::fmt::Display) -> String {
+    format!("its action is not JSON: {error}")
 }
 
 fn depth(value: &Value) -> usize {

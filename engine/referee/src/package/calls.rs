@@ -2,14 +2,14 @@
 
 use wasmtime::{Caller, Linker, Result};
 
-use super::action;
+use super::{action, json};
 use crate::sandbox::{Abi, Call, Fault, Host};
 
 pub static BOT_ABI: Abi = Abi { name: "json", module: "stallmanite_json_v1", link: link_bots };
 pub static RULES_ABI: Abi = Abi { name: "rules", module: "stallmanite_rules_v1", link: link_rules };
 
-/// The most bytes in one reply of the rules.
-const MOST_REPLY_BYTES: u32 = 4 << 20;
+/// The most bytes in one reply of the rules, counted with no escapes.
+const MOST_REPLY_BYTES: usize = 4 << 20;
 /// Reading a byte of JSON takes about as long as copying this many.
 const PARSING: usize = 40;
 
@@ -39,7 +39,11 @@ fn view(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<u32> {
 
 fn act(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
     Call::run(&mut caller, |call| {
-        let action = action::clean(call.memory.read(text, length)?).map_err(Fault::bad_call)?;
+        let clean = match call.host.rules_version {
+            1 => action::clean_under_version_1,
+            _ => action::clean,
+        };
+        let action = clean(call.memory.read(text, length)?).map_err(Fault::bad_call)?;
         if call.host.answered + action.len() > action::MOST_BYTES_IN_GAME {
             let most = action::MOST_BYTES_IN_GAME >> 10;
             return Err(Fault::bad_call(format!(
@@ -54,11 +58,17 @@ fn act(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
 
 fn reply(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
     Call::run(&mut caller, |call| {
-        if length > MOST_REPLY_BYTES {
+        let reply = call.memory.read(text, length)?;
+        let is_too_large = match reply.len() {
+            ..=MOST_REPLY_BYTES => false,
+            bytes if bytes > MOST_REPLY_BYTES * json::MOST_ESCAPING => true,
+            _ => json::size_past(&String::from_utf8_lossy(reply), MOST_REPLY_BYTES).is_some(),
+        };
+        if is_too_large {
             let most = MOST_REPLY_BYTES >> 20;
             return Err(Fault::bad_call(format!("its views or its drawing take over {most} MiB")));
         }
-        call.memory.read(text, length)?.clone_into(&mut call.host.answer);
+        reply.clone_into(&mut call.host.answer);
         call.work = length as usize;
         Ok(())
     })

@@ -1,10 +1,11 @@
 //! Tries a package in every way that a contest will, before one does.
 
 use serde_json::{Map, Value};
+use stallmanite_cause::Cause;
 
 use super::rules::PackageRules;
 use super::state::PackageState;
-use super::{Package, SettingKind, action, junk};
+use super::{Package, SettingKind, action, junk, warnings};
 use crate::game::{Frames, Opening, Play, Plays, Seats, State};
 use crate::metering::Metering;
 use crate::{
@@ -14,13 +15,12 @@ use crate::{
 
 /// Each kind of trial stops after this much fuel, about two seconds' worth, so that a slow game is
 /// checked as soon as a quick one, and alike on every machine.
-const FUEL_FOR_EACH_KIND: u64 = 4_000_000_000;
-const MOST_SEEDS: u64 = 24;
+pub const FUEL_FOR_EACH_KIND: u64 = 4_000_000_000;
+pub const MOST_SEEDS: u64 = 24;
 const MOST_FAULTS: usize = 10;
 
 /// A house bot or a starter, built.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SampleBot {
     /// Its main file, from the package's folder.
     pub file: String,
@@ -29,11 +29,6 @@ pub struct SampleBot {
 }
 
 impl SampleBot {
-    /// The bot that was built from `file`.
-    pub fn new(file: String, module: Vec<u8>) -> SampleBot {
-        SampleBot { file, module }
-    }
-
     /// A place in its own files, as a place in the package.
     pub fn place(file: &str, inside: Diagnostic) -> Diagnostic {
         let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
@@ -45,10 +40,11 @@ impl SampleBot {
 
 /// What [`Referee::check_game`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct GameCheck {
     /// The first at each place. A package with none is sound.
     pub faults: Vec<GameFault>,
+    /// What makes it a poor game for a contest, though it plays.
+    pub warnings: Vec<Cause>,
     /// How many games were played.
     pub games: usize,
     /// How many frames were drawn.
@@ -88,6 +84,10 @@ impl Referee {
             Trials { referee: self, package, game, rules, bots: Vec::new(), replays, fuel, found };
         trials.admit(bots)?;
         trials.try_all()?;
+        if trials.found.faults.is_empty() {
+            trials.found.warnings =
+                warnings::find(&trials.game, &trials.rules, &trials.bots, &trials.replays)?;
+        }
         Ok(trials.found)
     }
 }
@@ -203,6 +203,9 @@ impl Trials<'_> {
         let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
         let played = self.referee.run(&fixture)?;
         self.found.games += 1;
+        if let Some(crash) = played.crashes.into_iter().next() {
+            return Err(crash.fault.into());
+        }
         self.fuel += played.replay.result().seats.iter().map(|seat| seat.fuel).sum::<u64>();
         for (seat, journal) in played.replay.result().seats.iter().zip(played.journals) {
             let Some(loss) = journal.and_then(|journal| journal.losses.into_iter().next()) else {
@@ -244,8 +247,8 @@ impl Trials<'_> {
     ) -> Result<(), PlayError> {
         let (occupied, metering) = (Seats::of(|seat| seat < seats), Metering::CURRENT.version);
         let opening = Opening { settings: settings.rules(), seed, occupied, metering };
-        let mut state = self.rules.state(&opening, true)?;
-        let mut twin = drawn.then(|| self.rules.state(&opening, false)).transpose()?;
+        let mut state = self.rules.fragile_state(&opening)?;
+        let mut twin = drawn.then(|| self.rules.fragile_state(&opening)).transpose()?;
         let mut frames = Frames::new(seats);
         while let Some(to_move) = state.to_move() {
             let plays: Plays<String> = std::array::from_fn(|seat| {
@@ -285,7 +288,7 @@ fn expect_same(
 }
 
 /// Each seat's recorded plays in order, and lost turns when there are no more.
-fn recorded(replay: &Replay) -> impl FnMut(usize, u32) -> Play<String> {
+pub fn recorded(replay: &Replay) -> impl FnMut(usize, u32) -> Play<String> {
     let mut tracks: Vec<_> = replay.tracks.iter().map(Vec::as_slice).collect();
     move |seat, _| action::read(&mut tracks[seat]).unwrap_or(Err(Reason::Trap))
 }

@@ -1,6 +1,6 @@
 //! A package's files, and the zip whose SHA-256 names it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use stallmanite_languages::{Script, ScriptLanguage};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
+use super::download::{self, Origin, house_bot_of};
 use super::manifest::{self, Manifest};
 use crate::error::quoted;
 use crate::{Diagnostic, Digest};
@@ -28,6 +29,9 @@ struct Contents {
     /// The path of the rules' main file, and their module.
     rules: (String, Vec<u8>),
     sha256: Digest,
+    public_sha256: Digest,
+    /// Of a download, which has none of their files.
+    withheld_bots: Vec<String>,
 }
 
 impl Package {
@@ -48,6 +52,8 @@ impl Package {
             files.into_iter().partition(|(path, _)| is_read_by_name(path));
         let manifest = files.get(manifest::FILE).ok_or_else(|| missing(manifest::FILE))?;
         let manifest = Manifest::parse(&text(manifest::FILE, manifest)?)?;
+        let origin = files.remove(download::FILE);
+        let origin = origin.map(|it| Origin::parse(&text(download::FILE, &it)?)).transpose()?;
         let rules = take_rules(&mut files, others)?;
         Package::check_size(files.len(), files.values().map(Vec::len).sum())?;
         for (path, bytes) in &files {
@@ -60,8 +66,20 @@ impl Package {
                 text(path, bytes)?;
             }
         }
-        let sha256 = Digest::of(&zip(&manifest.name, &files));
-        Ok(Package(Arc::new(Contents { manifest: Arc::new(manifest), files, rules, sha256 })))
+        let own = Digest::of(&zip(&manifest.name, &files));
+        let public_sha256 = Digest::of(&zip(&manifest.name, public(&manifest, &files)));
+        // A download that has been changed is a package of its own.
+        let origin = origin.filter(|origin| origin.public == own && !origin.bots.is_empty());
+        let (sha256, withheld_bots) = origin.map_or((own, Vec::new()), |it| (it.package, it.bots));
+        let manifest = Arc::new(manifest);
+        Ok(Package(Arc::new(Contents {
+            manifest,
+            files,
+            rules,
+            sha256,
+            public_sha256,
+            withheld_bots,
+        })))
     }
 
     /// Refuses more files or bytes than a package may have.
@@ -86,14 +104,47 @@ impl Package {
         self.0.manifest.clone()
     }
 
-    /// The SHA-256 of [its zip](Package::to_zip), however it was packed before.
+    /// The SHA-256 of [its zip](Package::to_zip), however it was packed before. [A
+    /// download](Package::to_public_zip) gives that of the package that it says it was made from.
     pub fn sha256(&self) -> Digest {
         self.0.sha256
     }
 
+    /// The SHA-256 of its files without the secret house bots. A download cannot merely claim it.
+    pub fn public_sha256(&self) -> Digest {
+        self.0.public_sha256
+    }
+
     /// Its files in one folder, always as the same bytes.
     pub fn to_zip(&self) -> Vec<u8> {
-        zip(&self.0.manifest.name, &self.0.files)
+        if self.is_download() {
+            self.to_public_zip()
+        } else {
+            zip(&self.0.manifest.name, &self.0.files)
+        }
+    }
+
+    /// What contestants may download: its zip, with only the names of the house bots that are not
+    /// [public](Manifest::is_public_bot). It plays, shows and proves the same games.
+    pub fn to_public_zip(&self) -> Vec<u8> {
+        let Contents { manifest, files, sha256, public_sha256, withheld_bots, .. } = &*self.0;
+        let secret = files.keys().filter_map(|path| secret_bot_of(manifest, path));
+        let bots: BTreeSet<_> = secret.map(String::from).chain(withheld_bots.clone()).collect();
+        let origin =
+            Origin { package: *sha256, public: *public_sha256, bots: Vec::from_iter(bots) };
+        let (path, text) = (download::FILE.to_owned(), origin.to_text().into_bytes());
+        let origin = (!origin.bots.is_empty()).then_some((&path, &text));
+        zip(&manifest.name, public(manifest, files).chain(origin))
+    }
+
+    /// Whether it was read from [a download](Package::to_public_zip) that lacks some house bots.
+    pub fn is_download(&self) -> bool {
+        !self.0.withheld_bots.is_empty()
+    }
+
+    /// Whether it is a download that lacks the house bot of this name.
+    pub fn withholds(&self, bot: &str) -> bool {
+        self.0.withheld_bots.iter().any(|withheld| withheld == bot)
     }
 
     /// The files under a folder such as `bots/`, in order, with their paths from there.
@@ -153,8 +204,19 @@ impl fmt::Debug for Package {
     }
 }
 
+fn secret_bot_of<'a>(manifest: &Manifest, path: &'a str) -> Option<&'a str> {
+    house_bot_of(path).filter(|name| !manifest.is_public_bot(name))
+}
+
+fn public<'a>(
+    manifest: &Manifest,
+    files: &'a BTreeMap<String, Vec<u8>>,
+) -> impl Iterator<Item = (&'a String, &'a Vec<u8>)> {
+    files.iter().filter(|(path, _)| secret_bot_of(manifest, path).is_none())
+}
+
 fn is_read_by_name(path: &str) -> bool {
-    [manifest::FILE, MODULE].contains(&path)
+    [manifest::FILE, download::FILE, MODULE].contains(&path)
         || is_rules_page(path)
         || FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
@@ -211,7 +273,7 @@ fn media_type(picture: &[u8]) -> Option<&'static str> {
 }
 
 /// Stored and undated, so that it depends on nothing but the files. A test pins its bytes.
-fn zip(folder: &str, files: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
+fn zip<'a>(folder: &str, files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Vec<u8> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Stored)
         .last_modified_time(DateTime::DEFAULT)

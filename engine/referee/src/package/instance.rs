@@ -9,9 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::manifest::integer;
 use super::shapes::Shape;
-use super::{Package, shapes};
+use super::{Package, json, shapes};
 use crate::error::quoted;
-use crate::game::Play;
 use crate::sandbox::{Explanation, Failure, Program, Setup};
 use crate::{Bot, Diagnostic, GameFault, PlayError, Reason, Stream};
 
@@ -20,12 +19,20 @@ const MOST_REMARK_CHARS: usize = 500;
 /// Of the actions, and of what was printed, in a fault's report. The latest are kept.
 const MOST_REPORTED_BYTES: usize = 32 << 10;
 
+/// What the rules are given in one turn: for each seat that acts, its action as JSON, unless it lost
+/// the turn.
+pub type Actions = BTreeMap<usize, Option<String>>;
+
 /// All that starts a game.
+#[derive(Clone)]
 pub struct Start<'a> {
+    pub package: &'a Package,
+    pub rules: &'a Bot,
+    pub setup: &'a Setup,
     pub seed: u64,
     pub seats: usize,
-    pub settings: &'a Map<String, Value>,
-    /// Whether the runtime should look harder for values that JSON would silently change.
+    pub settings: Map<String, Value>,
+    /// Whether the runtime refuses a view that JSON would silently change.
     pub strict: bool,
 }
 
@@ -40,9 +47,24 @@ pub struct Instance<'a> {
     /// The seats that act now, with their views; none once the game is over.
     pub views: BTreeMap<usize, Box<RawValue>>,
     /// Of the last step.
-    pub remarks: BTreeMap<usize, String>,
+    pub remarks: BTreeMap<usize, Remark>,
     /// The final ones, once the game is over.
     pub scores: Vec<i64>,
+}
+
+/// What the rules say to a seat of its action.
+pub struct Remark {
+    pub text: String,
+    pub is_refusal: bool,
+}
+
+impl Remark {
+    /// From a text, or from `{"refused": TEXT}`.
+    fn read(given: &Value) -> Option<Remark> {
+        let refusal = given.as_object().filter(|it| it.len() == 1).and_then(|it| it.get("refused"));
+        let text = quoted(refusal.unwrap_or(given).as_str()?, MOST_REMARK_CHARS);
+        Some(Remark { text, is_refusal: refusal.is_some() })
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -58,13 +80,8 @@ struct Reply {
 }
 
 impl<'a> Instance<'a> {
-    pub fn start(
-        package: &'a Package,
-        rules: &'a Bot,
-        setup: &'a Setup,
-        start: &Start,
-    ) -> Result<Instance<'a>, PlayError> {
-        let &Start { seed, seats, settings, strict } = start;
+    pub fn start(start: &Start<'a>) -> Result<Instance<'a>, PlayError> {
+        let &Start { package, rules, setup, seed, seats, ref settings, strict } = start;
         let stream =
             |name: &str| Stream::new(seed, if name == "bot" { "game" } else { "game/wasi" });
         let (actions, steps, views, remarks, scores) = Default::default();
@@ -89,16 +106,35 @@ impl<'a> Instance<'a> {
         self.program.fuel
     }
 
-    /// `plays` has one for each seat that acts.
-    pub fn step(&mut self, plays: &[Option<Play<String>>]) -> Result<(), PlayError> {
-        let action = |&seat: &usize| match &plays[seat] {
-            Some(Ok(action)) => format!("\"{seat}\":{action}"),
-            _ => format!("\"{seat}\":null"),
+    /// Whether just these seats act now.
+    pub fn awaits(&self, actions: &Actions) -> bool {
+        self.views.keys().eq(actions.keys())
+    }
+
+    pub fn refused(&self, seat: usize) -> bool {
+        self.remarks.get(&seat).is_some_and(|remark| remark.is_refusal)
+    }
+
+    /// It must not be asked anything once this or [`Instance::draw`] has failed.
+    pub fn step(&mut self, actions: &Actions) -> Result<(), PlayError> {
+        let field = |(seat, action): (&usize, &Option<String>)| {
+            format!("\"{seat}\":{}", action.as_deref().unwrap_or("null"))
         };
-        let actions = self.views.keys().map(action).collect::<Vec<_>>().join(",");
+        let actions = actions.iter().map(field).collect::<Vec<_>>().join(",");
         let _ = writeln!(self.actions, "turn {}: {{{actions}}}", self.steps);
         self.steps += 1;
         self.advance(&format!("{{\"step\":{{{actions}}}}}"))
+    }
+
+    /// Fails a game that goes on past its last turn, which is no one action's doing.
+    pub fn expect_in_time(&mut self) -> Result<(), PlayError> {
+        let most_turns = self.package.manifest().most_turns;
+        if self.views.is_empty() || self.steps < most_turns {
+            return Ok(());
+        }
+        let problem =
+            format!("the game goes on after {most_turns} turns, which is most_turns in game.toml");
+        Err(self.fault("to_move", problem))
     }
 
     /// The position's shapes, and each seat's score.
@@ -113,7 +149,7 @@ impl<'a> Instance<'a> {
 
     fn advance(&mut self, request: &str) -> Result<(), PlayError> {
         let reply = self.ask(request)?;
-        let (seats, most_turns) = (self.seats, self.package.manifest().most_turns);
+        let seats = self.seats;
         let seat =
             |value: &Value| integer(value)?.try_into().ok().filter(|&seat: &usize| seat < seats);
         let to_move = reply.to_move.as_array();
@@ -124,32 +160,26 @@ impl<'a> Instance<'a> {
             let wanted = format!("a list of different seats, each from 0 to {}", seats - 1);
             return Err(self.nonsense("to_move", &wanted, &reply.to_move));
         }
-        if let Some(view) = self.views.values().find(|view| view.get().len() > MOST_VIEW_BYTES) {
-            let (bytes, most) = (view.get().len(), MOST_VIEW_BYTES >> 20);
+        if let Some(bytes) =
+            self.views.values().find_map(|view| json::size_past(view.get(), MOST_VIEW_BYTES))
+        {
+            let most = MOST_VIEW_BYTES >> 20;
             return Err(self
                 .fault("view", format!("a view has {bytes} bytes, and the limit is {most} MiB")));
         }
 
-        let remark = |(key, text): (&String, &Value)| {
-            Some((
-                seat(&key.parse::<u32>().ok()?.into())?,
-                quoted(text.as_str()?, MOST_REMARK_CHARS),
-            ))
+        let remark = |(key, given): (&String, &Value)| {
+            Some((seat(&key.parse::<u32>().ok()?.into())?, Remark::read(given)?))
         };
         let remarks = match &reply.remarks {
             Value::Null => Some(BTreeMap::new()),
             remarks => remarks.as_object().and_then(|all| all.iter().map(remark).collect()),
         };
-        let wanted = "nothing, or a text for each of some seats";
+        let wanted = r#"nothing, or for each of some seats a text or {"refused": TEXT}"#;
         self.remarks = remarks.ok_or_else(|| self.nonsense("step", wanted, &reply.remarks))?;
 
         if self.views.is_empty() {
             self.scores = self.read_scores(&reply.scores)?;
-        } else if self.steps >= most_turns {
-            let problem = format!(
-                "the game goes on after {most_turns} turns, which is most_turns in game.toml"
-            );
-            return Err(self.fault("to_move", problem));
         }
         Ok(())
     }

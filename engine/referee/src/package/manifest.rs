@@ -13,6 +13,8 @@ use crate::game::{MOST_SEATS, SettingsReader};
 use crate::{Diagnostic, Limits};
 
 pub const FILE: &str = "game.toml";
+/// The house bot that a new bot meets first.
+pub const FIRST_OPPONENT: &str = "random";
 const MOST_TURNS: u32 = 20_000;
 const MOST_SETTINGS: usize = 32;
 /// JSON numbers are exact up to here in every language.
@@ -34,7 +36,6 @@ const COLOURS: [(&str, &str); 10] = [
 
 /// What a package says of its game.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Manifest {
     /// The game's name, on the command line and in JSON.
     pub name: String,
@@ -52,6 +53,8 @@ pub struct Manifest {
     pub rules_fuel: u64,
     /// The width and height of the drawing.
     pub picture: [u32; 2],
+    /// The house bots that contestants may download, besides `random`.
+    pub public_bots: Vec<String>,
     /// In the file's order.
     pub settings: Vec<Setting>,
     english: Texts,
@@ -61,7 +64,6 @@ pub struct Manifest {
 
 /// One of a package's own settings.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Setting {
     /// Its key.
     pub name: String,
@@ -75,7 +77,6 @@ pub struct Setting {
 
 /// The values that a setting takes.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum SettingKind {
     /// A whole number in this range.
     Integer(RangeInclusive<i64>),
@@ -106,6 +107,8 @@ struct Written {
     rules_fuel: Option<Spanned<i64>>,
     picture: Option<Spanned<[i64; 2]>>,
     fr: Option<Spanned<Texts>>,
+    #[serde(default)]
+    public_bots: Vec<String>,
     #[serde(default)]
     settings: BTreeMap<Spanned<String>, WrittenSetting>,
 }
@@ -188,6 +191,7 @@ impl Manifest {
                 .map_or_else(|| colours_for(seats.get_ref()), Spanned::into_inner),
             name: written.name.into_inner(),
             seats: written.seats.into_inner(),
+            public_bots: written.public_bots,
             english,
             french: written.fr.map(Spanned::into_inner).unwrap_or_default(),
             text: text.to_owned(),
@@ -197,6 +201,17 @@ impl Manifest {
     /// Whether a game may be called so.
     pub fn is_name(name: &str) -> bool {
         is_word(name, '-')
+    }
+
+    /// Whether contestants may download the house bot of this name. The others are secret.
+    pub fn is_public_bot(&self, name: &str) -> bool {
+        name == FIRST_OPPONENT || self.public_bots.iter().any(|public| public == name)
+    }
+
+    /// A problem at the line that gives a key.
+    pub fn fault_at(&self, key: &str, problem: impl std::fmt::Display) -> Diagnostic {
+        let line = self.text.lines().position(|line| line.trim_start().starts_with(key));
+        Diagnostic::new(FILE, line.map_or(0, |at| at as u32 + 1), problem)
     }
 
     /// Its name for people, in a language (`en` or `fr`) if it has that one.

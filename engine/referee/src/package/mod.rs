@@ -11,17 +11,24 @@
 //! ```
 
 mod action;
+mod blame;
 mod calls;
 mod check;
+mod download;
 mod files;
 mod instance;
+mod json;
 mod junk;
 mod manifest;
+mod mending;
 mod rules;
+mod run;
 mod shapes;
 mod state;
+mod warnings;
 
 pub(crate) use calls::{BOT_ABI, RULES_ABI};
 pub use check::{GameCheck, SampleBot};
 pub use files::{File, Package};
 pub use manifest::{Manifest, Setting, SettingKind};
+pub(crate) use rules::PackageRules;

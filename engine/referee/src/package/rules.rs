@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, json};
 
-use super::instance::{Instance, Start};
+use super::instance::Start;
 use super::manifest::{self, colours_for};
+use super::run::Run;
 use super::state::PackageState;
 use super::{BOT_ABI, Manifest, Package, RULES_ABI};
 use crate::game::{Facts, Opening, Rules, Running, SettingsReader};
@@ -20,9 +21,12 @@ use crate::{
 /// How many bots can play a game for one at the same table, each by itself.
 const SIDE_BY_SIDE: usize = 4;
 
+#[derive(Clone)]
 pub struct PackageRules {
     manifest: Arc<Manifest>,
-    code: Option<Code>,
+    code: Option<Arc<Code>>,
+    /// Of [`Versions::OF_PACKAGES`].
+    version: u32,
 }
 
 /// The rules' module, which is compiled when a game first needs it.
@@ -39,12 +43,8 @@ impl Referee {
     pub fn describe(&self, package: &Package) -> Result<Description, PlayError> {
         let name = &package.manifest().name;
         if Registry::built_in().named(name).is_ok() {
-            let mut lines = package.manifest().text().lines();
-            let line = lines.position(|line| line.trim_start().starts_with("name"));
             let problem = format!("{name} is the name of a built-in game: choose another");
-            let place =
-                Diagnostic::new(manifest::FILE, line.map_or(0, |at| at as u32 + 1), problem);
-            return Err(GameFault::from(place).into());
+            return Err(GameFault::from(package.manifest().fault_at("name", problem)).into());
         }
         Ok(PackageRules::new(self, package)?.describe(package.sha256()))
     }
@@ -54,7 +54,8 @@ impl Description {
     /// A package's seats, settings and lineups, for those who have no need of its files. Its games
     /// cannot be played.
     pub fn of_manifest(manifest: Manifest, sha256: Digest) -> Description {
-        PackageRules { manifest: Arc::new(manifest), code: None }.describe(sha256)
+        let version = Versions::OF_PACKAGES.rules;
+        PackageRules { manifest: Arc::new(manifest), code: None, version }.describe(sha256)
     }
 }
 
@@ -64,18 +65,20 @@ impl PackageRules {
         let own = json!({"memory_mib": 128, "module_kib": Package::MAX_BYTES >> 10});
         let mut reader = SettingsReader::new(own.as_object().expect("it is an object"));
         let limits = Limits::read(&mut reader, manifest.rules_fuel).expect("they are in range");
+        let version = Versions::OF_PACKAGES.rules;
         let code = Code {
             package: package.clone(),
             loader: referee.loader.under(Metering::CURRENT)?,
             setup: Setup {
                 game: manifest.name.clone(),
                 abi: &RULES_ABI,
+                rules_version: version,
                 limits,
                 opening_view: Vec::new(),
             },
             compiled: std::array::from_fn(|_| OnceLock::new()),
         };
-        Ok(PackageRules { manifest, code: Some(code) })
+        Ok(PackageRules { manifest, code: Some(Arc::new(code)), version })
     }
 
     fn describe(self, sha256: Digest) -> Description {
@@ -94,9 +97,11 @@ impl PackageRules {
             drawing: "shapes",
             abi: &BOT_ABI,
             default_fuel: manifest.fuel,
-            first_opponent: "random",
-            rules_version: Versions::OF_PACKAGES.rules,
-            earlier: None,
+            first_opponent: manifest::FIRST_OPPONENT,
+            rules_version: self.version,
+            earlier: (self.version > 1).then(|| {
+                PackageRules { version: self.version - 1, ..self.clone() }.describe(sha256)
+            }),
             package: self.code.as_ref().map(|code| code.package.clone()),
             rules: Box::new(self),
             manifest: Some((manifest, sha256)),
@@ -119,7 +124,21 @@ impl PackageRules {
             .collect()
     }
 
-    pub fn state(&self, opening: &Opening, strict: bool) -> Result<PackageState<'_>, PlayError> {
+    /// The start of a game, as it is played.
+    pub fn state(&self, opening: &Opening) -> Result<PackageState<'_>, PlayError> {
+        self.start_state(opening, self.version > 1)
+    }
+
+    /// The same, but any fault of the rules fails the game.
+    pub fn fragile_state(&self, opening: &Opening) -> Result<PackageState<'_>, PlayError> {
+        self.start_state(opening, false)
+    }
+
+    fn start_state(
+        &self,
+        opening: &Opening,
+        recovers: bool,
+    ) -> Result<PackageState<'_>, PlayError> {
         let &Opening { settings, seed, occupied, metering } = opening;
         let RuleSettings::Package(settings) = settings else { unreachable!("it read them itself") };
         let Manifest { name, fewest_seats, .. } = &*self.manifest;
@@ -131,15 +150,11 @@ impl PackageRules {
             return Err(HostFault(format!("a game of {name} takes {wanted}")).into());
         }
         let (count, seats) = if self.is_for_one() { (taken, 1) } else { (1, taken) };
-        let (rules, start) = (code.compiled(metering)?, Start { seed, seats, settings, strict });
-        let instances =
-            (0..count).map(|_| Instance::start(&code.package, rules, &code.setup, &start));
-        Ok(PackageState::new(
-            &code.package,
-            instances.collect::<Result<_, _>>()?,
-            seats,
-            self.seats(),
-        ))
+        let (package, rules, setup) = (&code.package, code.compiled(metering)?, &code.setup);
+        let (settings, strict) = (settings.clone(), self.version > 1);
+        let start = Start { package, rules, setup, seed, seats, settings, strict };
+        let runs = (0..count).map(|_| Run::start(start.clone(), recovers));
+        Ok(PackageState::new(package, runs.collect::<Result<_, _>>()?, seats, self.seats()))
     }
 }
 
@@ -177,7 +192,11 @@ impl Rules for PackageRules {
     }
 
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError> {
-        Ok(Box::new(self.state(opening, false)?))
+        Ok(Box::new(self.state(opening)?))
+    }
+
+    fn as_package(&self) -> Option<&PackageRules> {
+        Some(self)
     }
 
     fn deal(&self, bots: usize) -> Lineup {

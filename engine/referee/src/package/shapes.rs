@@ -1,7 +1,7 @@
 //! A package's drawing. Only what is listed here reaches a page, which draws it on a canvas.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Package;
 use super::manifest::is_colour;
@@ -87,6 +87,14 @@ pub fn read(drawing: Value, package: &Package) -> Result<Vec<Shape>, String> {
 }
 
 impl Shape {
+    /// A line of text across the middle of the picture.
+    pub fn notice(text: &str, package: &Package) -> Shape {
+        let [width, height] = package.manifest().picture.map(f64::from);
+        let (x, y, size) = (width / 2.0, height / 2.0, width / 60.0);
+        let notice = json!({"shape": "text", "x": x, "y": y, "size": size, "align": "center", "text": text, "fill": "#f4655a"});
+        Shape::deserialize(notice).expect("it is a shape")
+    }
+
     fn checked(mut self, package: &Package) -> Result<Shape, String> {
         let points = self.points.as_ref().map_or(0, Vec::len);
         let (place, area) = (self.x.and(self.y).is_some(), self.width.and(self.height).is_some());

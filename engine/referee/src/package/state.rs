@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::instance::Instance;
-use super::{Package, action};
-use crate::PlayError;
+use super::run::{Blamed, Run};
+use super::{Package, action, json};
 use crate::error::quoted;
-use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track};
+use crate::game::{BySeat, Frames, Overruled, Placing, Play, Plays, Seats, State, Track, raw};
+use crate::{Crash, PlayError};
 
 /// The most bytes in all of a game's frames.
 const MOST_DRAWING_BYTES: usize = 64 << 20;
@@ -19,53 +20,49 @@ const MOST_DRAWING_BYTES: usize = 64 << 20;
 pub struct PackageState<'a> {
     package: &'a Package,
     /// One; or in a game for one, one for each bot, all on the same seed.
-    instances: Vec<Instance<'a>>,
-    /// How many seats each instance has.
+    runs: Vec<Run<'a>>,
+    /// How many seats each run has.
     each: usize,
     /// How many the game has, taken or not.
     seats: usize,
     turn: u32,
+    overruled: Vec<Overruled>,
     /// The pictures that the frames so far have shown.
     images: BTreeMap<String, String>,
 }
 
 impl<'a> PackageState<'a> {
-    pub fn new(
-        package: &'a Package,
-        instances: Vec<Instance<'a>>,
-        each: usize,
-        seats: usize,
-    ) -> Self {
-        PackageState { package, instances, each, seats, turn: 0, images: BTreeMap::new() }
+    pub fn new(package: &'a Package, runs: Vec<Run<'a>>, each: usize, seats: usize) -> Self {
+        let (turn, overruled, images) = Default::default();
+        PackageState { package, runs, each, seats, turn, overruled, images }
     }
 
     /// The fuel that the rules have used.
     pub fn fuel(&self) -> u64 {
-        self.instances.iter().map(Instance::fuel).sum()
+        self.runs.iter().map(|run| run.instance.fuel()).sum()
     }
 
     /// What a seat that acts now is shown.
     pub fn view(&self, seat: usize) -> Option<&str> {
-        Some(self.instances.get(seat / self.each)?.views.get(&(seat % self.each))?.get())
+        Some(self.runs.get(seat / self.each)?.instance.views.get(&(seat % self.each))?.get())
     }
 
     /// A fault of one of the rules' functions.
     pub fn fault(&mut self, function: &str, message: &str) -> PlayError {
-        self.instances[0].fault(function, message)
+        self.runs[0].instance.fault(function, message)
     }
 
     /// How many tiles wide and high the picture is.
     fn tiles(&self) -> [u32; 2] {
-        let count = self.instances.len() as u32;
+        let count = self.runs.len() as u32;
         [count.min(2), count.div_ceil(2)]
     }
 
     fn draw(&mut self, out: &mut Frames) -> Result<(), PlayError> {
         let (mut frame, mut scores) = (Vec::new(), Vec::new());
-        let ([width, height], is_tiled) =
-            (self.package.manifest().picture, self.instances.len() > 1);
-        for (tile, instance) in self.instances.iter_mut().enumerate() {
-            let (mut shapes, own_scores) = instance.draw()?;
+        let ([width, height], is_tiled) = (self.package.manifest().picture, self.runs.len() > 1);
+        for (tile, run) in self.runs.iter_mut().enumerate() {
+            let (mut shapes, own_scores) = run.draw()?;
             let corner = [tile as u32 % 2 * width, tile as u32 / 2 * height].map(|n| n as f32);
             for shape in shapes.iter_mut().filter(|_| is_tiled) {
                 shape.move_to_tile(tile, corner);
@@ -109,7 +106,7 @@ impl State for PackageState<'_> {
     }
 
     fn seated(&self) -> Seats {
-        Seats::of(|seat| seat < self.instances.len() * self.each)
+        Seats::of(|seat| seat < self.runs.len() * self.each)
     }
 
     fn to_move(&self) -> Option<Seats> {
@@ -132,22 +129,38 @@ impl State for PackageState<'_> {
     }
 
     fn step(&mut self, plays: &Plays<String>) -> Result<(), PlayError> {
-        for (instance, plays) in self.instances.iter_mut().zip(plays.chunks(self.each)) {
-            instance.remarks.clear();
-            if !instance.views.is_empty() {
-                instance.step(plays)?;
-            }
+        self.overruled.clear();
+        for (index, (run, plays)) in self.runs.iter_mut().zip(plays.chunks(self.each)).enumerate() {
+            run.step(plays)?;
+            let at_the_table =
+                |it: &Overruled| Overruled { seat: index * self.each + it.seat, ..it.clone() };
+            self.overruled.extend(run.overruled.iter().map(at_the_table));
         }
         self.turn += 1;
         Ok(())
     }
 
+    fn overruled(&self) -> &[Overruled] {
+        &self.overruled
+    }
+
+    fn take_crashes(&mut self, seats: &[String]) -> Vec<Crash> {
+        let mut crashes = Vec::new();
+        for (run, seats) in self.runs.iter_mut().zip(seats.chunks(self.each)) {
+            crashes.extend(run.blamed.drain(..).map(|Blamed { turn, seat, action, fault }| {
+                Crash { turn, seat: seats[seat].clone(), action, fault }
+            }));
+        }
+        crashes
+    }
+
     fn remarks(&self, seat: usize) -> Vec<String> {
-        Vec::from_iter(self.instances[seat / self.each].remarks.get(&(seat % self.each)).cloned())
+        self.runs[seat / self.each].remarks(seat % self.each)
     }
 
     fn placings(&self) -> Vec<Option<Placing>> {
-        let scores: Vec<i64> = self.instances.iter().flat_map(|it| &it.scores).copied().collect();
+        let scores: Vec<i64> =
+            self.runs.iter().flat_map(|it| &it.instance.scores).copied().collect();
         let placing = |seat| {
             let score = *scores.get(seat)?;
             let rank = 1 + scores.iter().filter(|&&other| other > score).count() as u32;
@@ -161,7 +174,8 @@ impl State for PackageState<'_> {
         self.step(plays)?;
         let shown = |(seat, play): (usize, &Option<Play<String>>)| {
             let action = play.as_ref()?.as_ref().ok();
-            Some(json!({"seat": seat, "action": action, "remark": self.remarks(seat).pop()}))
+            let remark = Some(self.remarks(seat).join("; ")).filter(|text| !text.is_empty());
+            Some(json!({"seat": seat, "action": action, "remark": remark}))
         };
         out.list("turns").push(plays.iter().enumerate().filter_map(shown).collect());
         Ok(())
@@ -192,18 +206,21 @@ impl State for PackageState<'_> {
         action::read(track)
     }
 
-    fn position(&self, seats: &[String]) -> Value {
-        let view = |(seat, name): (usize, &String)| {
-            Some((name.clone(), serde_json::from_str(self.view(seat)?).ok()?))
-        };
-        json!({"views": seats.iter().enumerate().filter_map(view).collect::<Map<_, _>>()})
+    fn position(&self, seats: &[String]) -> Box<RawValue> {
+        let view = |(seat, name)| Some((name, as_json(self.view(seat)?)));
+        let views = BySeat(seats.iter().enumerate().filter_map(view).collect());
+        raw(BTreeMap::from([("views", views)]))
     }
 
-    fn action_as_json(action: &String) -> Value {
-        serde_json::from_str(action).unwrap_or_default()
+    fn action_as_json(action: &String) -> Box<RawValue> {
+        as_json(action)
     }
 
     fn describe(action: &String) -> String {
         quoted(action, 100)
     }
+}
+
+fn as_json(text: &str) -> Box<RawValue> {
+    RawValue::from_string(json::compact(text)).expect("views and actions have been read as JSON")
 }

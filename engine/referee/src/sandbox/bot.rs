@@ -16,6 +16,8 @@ pub struct Setup {
     pub game: String,
     /// The host calls that its modules may import, besides everyone's.
     pub abi: &'static Abi,
+    /// The version of its rules, by which those calls keep old games as they were.
+    pub rules_version: u32,
     pub limits: Limits,
     /// A view of some first turn, for a start-up outside a game.
     pub opening_view: Vec<u8>,

@@ -20,6 +20,8 @@ pub struct Host {
     pub answer: Vec<u8>,
     /// The bytes of all its earlier answers in this game.
     pub answered: usize,
+    /// The runner makes this the game's.
+    pub rules_version: u32,
     pub log: Log,
     pub(super) seat: usize,
     pub(super) turn: u32,
@@ -61,6 +63,7 @@ impl Host {
         Host {
             answer: Vec::new(),
             answered: 0,
+            rules_version: 0,
             log: Log::new(limits, keep_log),
             seat,
             turn: 0,

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::runner::{Explanation, Runner, Stop};
-use super::{Bot, Host, Setup, on_bot_stack};
+use super::{Bot, Host, Setup, fuel, on_bot_stack};
 use crate::{HostFault, Reason, Stream};
 
 /// A module that answers requests, each on a turn's fuel. It must not be asked again once it has
 /// failed.
 pub struct Program<'a> {
     runner: Runner<'a>,
-    /// Over all its requests.
+    /// Over all its requests, with one that failed.
     pub fuel: u64,
 }
 
@@ -42,11 +42,16 @@ impl<'a> Program<'a> {
     }
 
     fn run<T>(&mut self, work: impl FnOnce(&mut Runner) -> Result<T, Stop>) -> Result<T, Failure> {
-        let runner = &mut self.runner;
+        let (runner, used) = (&mut self.runner, &mut self.fuel);
         let result = on_bot_stack(|| {
             work(runner).map_err(|stop| match stop {
                 Stop::Host(fault) => Failure::Host(fault),
                 Stop::Bot(crash) => {
+                    let left = match crash.fault.reason {
+                        Reason::OutOfFuel => 0,
+                        _ => fuel::left(&mut runner.store).unwrap_or(0),
+                    };
+                    *used += runner.limits.fuel.saturating_sub(left);
                     Failure::Crash(crash.fault.reason, Box::new(runner.explain_crash(&crash)))
                 }
             })

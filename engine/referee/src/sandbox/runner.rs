@@ -87,7 +87,8 @@ impl<'a> Runner<'a> {
     /// The host must have [the bot's own limits](Bot::limits).
     pub fn new(bot: &'a Bot, setup: &'a Setup, host: Host) -> Runner<'a> {
         let limits = bot.limits(&setup.limits);
-        let host = Host { metering: bot.metering, tuning: bot.tuning.clone(), ..host };
+        let (metering, tuning) = (bot.metering, bot.tuning.clone());
+        let host = Host { metering, tuning, rules_version: setup.rules_version, ..host };
         let mut store = Store::new(bot.code.module.module().engine(), host);
         store.limiter(|host| &mut host.limiter);
         Runner { bot, setup, limits, store, start: None, live: None, penalty: Penalty::default() }

@@ -13,7 +13,9 @@ use crate::{HostFault, Journal, Loss, Reason, Stream};
 
 /// Who plays a game, and on what terms.
 pub struct Seating<'a> {
-    /// For each of the game's seats.
+    /// The names of the game's seats.
+    pub seats: &'a [String],
+    /// For each of them.
     pub bots: Vec<Option<&'a Bot>>,
     pub setup: &'a Setup,
     pub seed: u64,
@@ -175,6 +177,14 @@ impl<'a> Table<'a> {
         host.log.end_turn(turn);
         host.answered += if lost.is_none() { host.answer.len() } else { 0 };
         Ok(lost.map_or(Ok(&host.answer), Err))
+    }
+
+    /// Explains a turn that a seat's bot played, and that the rules then counted as lost.
+    #[cold]
+    pub fn overrule(&mut self, seat: usize, turn: u32, reason: Reason, cause: &str) {
+        if let Some(player) = &mut self.players[seat] {
+            player.note_loss(turn, reason, |_| (cause.to_owned(), Vec::new()));
+        }
     }
 
     #[cold]

@@ -44,7 +44,7 @@ fn the_same_seed_gives_the_same_game_and_another_seed_another() {
         let (seed, bots) = (draws.draw() & MAX_SEED, vec![erratic(); 1 + draws.below(4) as usize]);
         let replay = play(&settings, seed, &bots).replay;
         let unlogged = Fixture { keep_journals: false, ..fixture(&settings, seed, &bots) };
-        assert_eq!(REFEREE.play(&unlogged).unwrap().replay, replay);
+        assert_eq!(REFEREE.run(&unlogged).unwrap().replay, replay);
         assert_eq!(REFEREE.verify(&replay, &bots[..1]), Ok(Proof::Bots));
         let other = play(&settings, seed ^ 1, &bots).replay;
         let [mut one, mut other] = [&replay, &other].map(|replay| Playback::new(replay).unwrap());
@@ -58,7 +58,7 @@ fn sudden_death_names_the_winner_and_its_losers_share_a_rank() {
     let (mut decided, mut drawn) = (0, 0);
     for seed in 0..100 {
         let replay = play(&settings, seed, &[(); 4].map(|()| idle())).replay;
-        let outcome = replay.outcome();
+        let outcome = replay.result();
         let best = outcome.seats.iter().map(|seat| seat.score).max().unwrap();
         let mut ranks: Vec<_> =
             outcome.seats.iter().filter(|seat| seat.score == best).map(|seat| seat.rank).collect();
@@ -81,7 +81,7 @@ fn sudden_death_names_the_winner_and_its_losers_share_a_rank() {
 
 #[test]
 fn a_match_plays_every_cyclic_order_and_moves_the_bots_round() {
-    let lineups = |bots| Game::Conveyor.lineups(bots);
+    let lineups = |bots| Registry::default_game().lineups(bots);
     assert_eq!(lineups(2), [[Some(0), None, Some(1), None], [Some(1), None, Some(0), None]]);
     assert!(lineups(3).iter().all(|lineup| lineup[3].is_none()));
     for (bots, games) in [(3, 2), (4, 6)] {
@@ -102,10 +102,10 @@ fn a_match_plays_every_cyclic_order_and_moves_the_bots_round() {
 
 #[test]
 fn results_follow_the_bots_through_a_lineup() {
-    let lineup = &Game::Conveyor.lineups(2)[1];
+    let lineup = &Registry::default_game().lineups(2)[1];
     let seats = lineup.iter().map(|bot| bot.map(|_| idle())).collect();
-    let played = REFEREE.play(&Fixture { seats, ..fixture(&settings(json!({})), 2, &[]) }).unwrap();
-    let outcome = played.replay.outcome();
+    let played = REFEREE.run(&Fixture { seats, ..fixture(&settings(json!({})), 2, &[]) }).unwrap();
+    let outcome = played.replay.result();
     let [red, green] = [0, 2].map(|seat| outcome.seat(seat).unwrap());
     let result = |seat: &SeatOutcome| BotResult { rank: seat.rank, score: seat.score as f64 };
     assert_eq!(outcome.by_bot(lineup), [result(green), result(red)]);

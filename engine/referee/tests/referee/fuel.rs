@@ -131,8 +131,10 @@ fn a_bot_whose_first_turns_are_all_lost_is_given_up_and_the_game_is_still_proved
     let hasty = patient.giving_up_after(5).unwrap();
     for (settings, crashes, lost) in [(&patient, 5, 5), (&hasty, 4, 4), (&hasty, 5, 40)] {
         let bots = [crashing_for(crashes)];
-        let replay = Replay::from_bytes(&play(settings, 1, &bots).replay.to_bytes()).unwrap();
-        assert_eq!(json!(replay.outcome().seats[0].lost_reasons), json!({"trap": lost}));
+        let replay =
+            Replay::read(&play(settings, 1, &bots).replay.to_bytes(), Registry::built_in())
+                .unwrap();
+        assert_eq!(json!(replay.result().seats[0].lost_reasons), json!({"trap": lost}));
         assert_eq!(REFEREE.verify(&replay, &bots), Ok(Proof::Bots));
     }
 }

@@ -88,7 +88,7 @@ fn no_host_call_argument_faults_the_host_or_changes_from_run_to_run() {
         let bots = [bot(&body)];
         let played = play(&settings, seed, &bots);
         assert_eq!(REFEREE.verify(&played.replay, &bots), Ok(Proof::Bots), "seed {seed}");
-        let seat = &played.replay.outcome().seats[0];
+        let seat = &played.replay.result().seats[0];
         (played_turns, lost_turns) =
             (played_turns + 200 - seat.lost_turns, lost_turns + seat.lost_turns);
     }
@@ -116,7 +116,7 @@ fn a_mangled_module_is_refused_or_plays_but_never_faults_the_host() {
             Ok(bot) => {
                 accepted += 1;
                 let played =
-                    REFEREE.play(&fixture(&settings, 1, &[Entrant { name: "bot".into(), bot }]));
+                    REFEREE.run(&fixture(&settings, 1, &[Entrant { name: "bot".into(), bot }]));
                 assert!(played.is_ok(), "seed {seed}: {played:?}");
             }
             Err(CheckError::Refused(Refusal(cause))) => {
@@ -132,11 +132,11 @@ fn a_mangled_module_is_refused_or_plays_but_never_faults_the_host() {
 fn a_mangled_replay_is_refused_or_has_the_true_result() {
     let bots = [erratic(), idle(), idle()];
     let original = play(&settings(json!({"duration": 4})), 3, &bots).replay;
-    assert!(original.outcome().tiebreak);
+    assert!(original.result().tiebreak);
     let results = |replay: &Replay| {
         let seats =
-            replay.outcome().seats.iter().map(|seat| (seat.rank, seat.score, seat.tallies.clone()));
-        (replay.outcome().winner.clone(), Vec::from_iter(seats))
+            replay.result().seats.iter().map(|seat| (seat.rank, seat.score, seat.tallies.clone()));
+        (replay.result().winner.clone(), Vec::from_iter(seats))
     };
     let (file, unpacked) = (original.to_bytes(), unpack(&original));
     let mut opened = 0;
@@ -144,7 +144,9 @@ fn a_mangled_replay_is_refused_or_has_the_true_result() {
         let packed = seed % 4 == 0;
         let mut bytes = if packed { file.clone() } else { unpacked.clone() };
         mutate(&mut draws, &mut bytes, usize::MAX);
-        let Ok(replay) = Replay::from_bytes(&if packed { bytes } else { pack(&bytes) }) else {
+        let Ok(replay) =
+            Replay::read(&if packed { bytes } else { pack(&bytes) }, Registry::built_in())
+        else {
             continue;
         };
         opened += 1;
@@ -219,8 +221,10 @@ fn no_action_fails_a_packages_rules_or_its_replay() {
         let is_json = serde_json::from_slice::<Value>(&action).is_ok();
         let reasons: Vec<_> =
             replay.result().seats.iter().flat_map(|seat| seat.lost_reasons.keys()).collect();
-        assert!(
-            reasons.iter().all(|&&it| it == Reason::BadCall) && reasons.is_empty() == is_json,
+        // Both bots make the same bid, so even a sound one is refused the second time.
+        assert_eq!(
+            reasons,
+            [if is_json { &Reason::Refused } else { &Reason::BadCall }],
             "seed {seed}"
         );
         assert_eq!(replay.verify(), Ok(Proof::Rules), "seed {seed}");

@@ -21,7 +21,7 @@ static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
 });
 
 fn settings(given: Value) -> Settings {
-    Settings::resolve(Game::Conveyor, given.as_object().unwrap()).unwrap()
+    Settings::new(Registry::default_game(), given.as_object().unwrap()).unwrap()
 }
 
 /// A module with every conveyor and common import, one page of memory, and the given fields.
@@ -52,7 +52,7 @@ fn module(fields: &str) -> Vec<u8> {
 }
 
 fn entrant(name: &str, bytes: &[u8]) -> Entrant {
-    let bot = REFEREE.check(bytes, &Settings::default_for(Game::Conveyor)).unwrap();
+    let bot = REFEREE.check(bytes, &Settings::defaults(Registry::default_game())).unwrap();
     Entrant { name: name.into(), bot }
 }
 
@@ -75,11 +75,11 @@ fn fixture(settings: &Settings, seed: u64, bots: &[Entrant]) -> Fixture {
 }
 
 fn play(settings: &Settings, seed: u64, bots: &[Entrant]) -> Played {
-    REFEREE.play(&fixture(settings, seed, bots)).unwrap()
+    REFEREE.run(&fixture(settings, seed, bots)).unwrap()
 }
 
 /// Plays a bot alone on seed 1, and returns its result and journal.
 fn solo(given: Value, bot: Entrant) -> (SeatOutcome, Journal) {
     let mut played = play(&settings(given), 1, &[bot]);
-    (played.replay.outcome().seats[0].clone(), played.journals[0].take().unwrap())
+    (played.replay.result().seats[0].clone(), played.journals[0].take().unwrap())
 }

@@ -26,8 +26,7 @@ fn each_module_gives_the_outcome_on_its_first_line() {
             assert!(message.contains(detail.trim_matches('"')), "{path:?}: {message}");
             continue;
         }
-        let outcome =
-            play(&settings, 1, &[entrant("bot", &bytes), idle()]).replay.outcome().clone();
+        let outcome = play(&settings, 1, &[entrant("bot", &bytes), idle()]).replay.result().clone();
         let lost = if expected == "plays" { json!({}) } else { json!({expected: 8}) };
         assert_eq!(json!(outcome.seats[0].lost_reasons), lost, "{path:?}");
         assert_eq!(outcome.seats[1].lost_turns, 0, "{path:?} harmed its neighbour");

@@ -23,7 +23,10 @@ fn edited(
         unpacked.split_at(unpacked.iter().position(|&byte| byte == b'\n').unwrap() + 1);
     let (mut header, mut actions) = (serde_json::from_slice(header).unwrap(), actions.to_vec());
     edit(&mut header, &mut actions);
-    Replay::from_bytes(&pack(&[format!("{header}\n").as_bytes(), &actions].concat()))
+    Replay::read(
+        &pack(&[format!("{header}\n").as_bytes(), &actions].concat()),
+        Registry::built_in(),
+    )
 }
 
 /// A seal as a forger who has read the format would compute it.
@@ -47,7 +50,7 @@ fn a_replay_reads_back_and_four_random_bots_fit_in_4_kib() {
     let replay = play(&settings(json!({})), 5, &[(); 4].map(|()| erratic())).replay;
     let bytes = replay.to_bytes();
     assert!(bytes.len() <= 4096, "{} bytes", bytes.len());
-    assert_eq!(Replay::from_bytes(&bytes), Ok(replay));
+    assert_eq!(Replay::read(&bytes, Registry::built_in()), Ok(replay));
 }
 
 #[test]
@@ -121,13 +124,12 @@ fn the_bots_come_in_any_order_but_must_be_the_very_modules() {
 }
 
 #[test]
-fn under_a_metering_that_this_release_lacks_only_the_rules_are_checked() {
+fn under_a_metering_that_this_release_lacks_the_bots_are_not_proved() {
     let (replay, bots) = game();
-    let older = edited(&replay, |header, _| header["versions"]["metering"] = json!(0)).unwrap();
-    assert_eq!(
-        REFEREE.verify(&older, &bots),
-        Ok(Proof::RulesAcrossMetering { recorded: 0, current: 2 })
-    );
+    let newer = edited(&replay, |header, _| header["versions"]["metering"] = json!(99)).unwrap();
+    assert_eq!(newer.verify(), Ok(Proof::Rules));
+    let refusal = REFEREE.verify(&newer, &bots).unwrap_err().to_string();
+    assert!(refusal.contains("metering version 99"), "{refusal}");
 }
 
 #[test]
@@ -144,7 +146,7 @@ fn a_replay_cut_anywhere_is_called_cut_off() {
     let bytes = game().0.to_bytes();
     for length in 0..bytes.len() {
         assert_eq!(
-            Replay::from_bytes(&bytes[..length]),
+            Replay::read(&bytes[..length], Registry::built_in()),
             Err(ReplayError::CutOff),
             "{length} bytes"
         );
@@ -156,7 +158,10 @@ fn newer_oversized_and_foreign_files_are_refused_as_such() {
     let (replay, _) = game();
     let mut bytes = replay.to_bytes();
     bytes[PREFIX.len() - 1] = 2;
-    assert_eq!(Replay::from_bytes(&bytes), Err(ReplayError::Newer("replay format 2".into())));
+    assert_eq!(
+        Replay::read(&bytes, Registry::built_in()),
+        Err(ReplayError::Newer("replay format 2".into()))
+    );
     let newer_rules = edited(&replay, |header, _| header["versions"]["rules"] = json!(2));
     assert_eq!(newer_rules, Err(ReplayError::Newer("version 2 of the conveyor rules".into())));
     let newer_game = edited(&replay, |header, _| header["outcome"]["game"] = json!("chess"));
@@ -164,6 +169,21 @@ fn newer_oversized_and_foreign_files_are_refused_as_such() {
 
     let mebibyte = zstd::encode_all(&[0; 1 << 20][..], 1).unwrap();
     let bomb = [PREFIX, &mebibyte.repeat(100_000)].concat();
-    assert_eq!(Replay::from_bytes(&bomb), Err(ReplayError::TooLarge));
-    assert_eq!(Replay::from_bytes(b"{\"game\": \"conveyor\"}"), Err(ReplayError::NotAReplay));
+    assert_eq!(Replay::read(&bomb, Registry::built_in()), Err(ReplayError::TooLarge));
+    assert_eq!(
+        Replay::read(b"{\"game\": \"conveyor\"}", Registry::built_in()),
+        Err(ReplayError::NotAReplay)
+    );
+}
+
+#[test]
+fn a_replay_whose_bots_are_renamed_is_still_proved() {
+    let (mut replay, bots) = game();
+    let names =
+        |replay: &Replay| Vec::from_iter(replay.result().seats.iter().map(|it| it.bot.clone()));
+    let before = names(&replay);
+    replay.rename_bots(|name| (name == before[0]).then(|| "someone".into()));
+    let read = Replay::read(&replay.to_bytes(), Registry::built_in()).unwrap();
+    assert_eq!(names(&read), ["someone", &before[1]]);
+    assert_eq!(REFEREE.verify(&read, &bots), Ok(Proof::Bots));
 }

@@ -6,12 +6,12 @@ use crate::*;
 
 fn typed(assignment: &str) -> Result<Map<String, Value>, SettingError> {
     let given = Map::from_iter([Settings::parse_assignment(assignment)?]);
-    Ok(Settings::resolve(Game::Conveyor, &given)?.to_json())
+    Ok(Settings::new(Registry::default_game(), &given)?.to_json())
 }
 
 #[test]
 fn the_defaults_are_the_documented_ones_and_read_back() {
-    let defaults = Settings::default_for(Game::Conveyor);
+    let defaults = Settings::defaults(Registry::default_game());
     let expected = json!({
         "local_size": 5, "duration": 300, "throw_intervals": [12, 8, 4], "fuel": 5_000_000,
         "memory_mib": 32, "stack": 2_000_000, "log_turn_kib": 4, "log_game_kib": 256,

@@ -38,7 +38,7 @@ fn an_endless_loop_loses_its_turn_keeps_its_saves_and_plays_the_next() {
     let journal = played.journals[0].as_ref().unwrap();
     assert_eq!(shown(journal), [[1, 1], [2, 2], [3, 3], [4, 1]]);
     assert_eq!(journal.fuel[2], 5_000_000);
-    assert_eq!(journal.fuel.iter().sum::<u64>(), played.replay.outcome().seats[0].fuel);
+    assert_eq!(journal.fuel.iter().sum::<u64>(), played.replay.result().seats[0].fuel);
     let [loss] = &journal.losses[..] else { panic!("{:?}", journal.losses) };
     assert_eq!((loss.turn, loss.reason), (2, Reason::OutOfFuel));
     assert_eq!(loss.backtrace, ["spin", "IaMain"]);
@@ -162,8 +162,8 @@ fn limits_lowered_after_the_upload_cost_turns_at_most_and_the_game_is_provable()
         lowered["duration"] = 1.into();
         let lowered = settings(lowered);
         assert!(matches!(REFEREE.check(&bytes, &lowered), Err(CheckError::Refused(_))));
-        let Played { replay, journals } = play(&lowered, 1, &[entrant("bot", &bytes)]);
-        assert_eq!(json!(replay.outcome().seats[0].lost_reasons), lost);
+        let Played { replay, journals, .. } = play(&lowered, 1, &[entrant("bot", &bytes)]);
+        assert_eq!(json!(replay.result().seats[0].lost_reasons), lost);
         assert!(journals[0].as_ref().unwrap().losses.iter().all(|loss| loss.message.contains(why)));
 
         let bot = REFEREE.check_for_replay(&bytes, &replay).unwrap();
@@ -188,15 +188,15 @@ fn the_backstop_stops_a_bot_whose_fuel_is_slow_and_verify_takes_its_word() {
     let bots = [toucher, idle()];
     let replay = play(&settings, 1, &bots).replay;
     let stop = replay.too_slow()[0];
-    let seats = &replay.outcome().seats;
+    let seats = &replay.result().seats;
     assert_eq!((stop.seat, stop.tiebreak, seats[1].lost_turns), (0, false, 0));
     assert_eq!(
         json!(seats[0].lost_reasons),
         json!({"trap": stop.turn / 2, "too_slow": 1200 - stop.turn})
     );
-    assert!(replay.outcome().has_too_slow());
+    assert!(replay.result().has_too_slow());
     assert_eq!(
-        REFEREE.verify(&Replay::from_bytes(&replay.to_bytes()).unwrap(), &bots),
+        REFEREE.verify(&Replay::read(&replay.to_bytes(), Registry::built_in()).unwrap(), &bots),
         Ok(Proof::Bots)
     );
 }

@@ -124,21 +124,28 @@ impl Game for LiarsDice {
         }
     }
 
+    fn check(&self, _seat: usize, action: &Action) -> Result<(), String> {
+        match action {
+            &Action::Bid { count, face } if self.may_bid(count, face) => Ok(()),
+            Action::Word(word) if word == "call" && !self.bids.is_empty() => Ok(()),
+            _ => Err("that is neither a higher bid nor a call of one".into()),
+        }
+    }
+
     fn step(&mut self, actions: Actions<Action>) -> Remarks {
         let seat = self.seat;
         match (&actions[&seat], self.bids.last().copied()) {
-            (&Some(Action::Bid { count, face }), _) if self.may_bid(count, face) => {
+            (&Some(Action::Bid { count, face }), _) => {
                 self.bids.push(Bid { seat, count, face });
                 self.seat = self.in_play_from(seat + 1);
             }
-            (Some(Action::Word(word)), Some(bid)) if word == "call" => {
+            (Some(Action::Word(_)), Some(bid)) => {
                 let is_true = self.showing(&self.dice, bid.face) >= bid.count;
                 self.end_round(Some(seat), if is_true { seat } else { bid.seat });
             }
             _ => {
                 self.end_round(None, seat);
-                let remark = "that is neither a higher bid nor a call of one, so you lose a die";
-                return [(seat, remark.into())].into();
+                return [(seat, "you lose a die".into())].into();
             }
         }
         Remarks::new()

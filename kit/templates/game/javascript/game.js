@@ -20,12 +20,16 @@ export class Game {
 
   /** Actions come from strangers, so they may be anything. A lost turn's is null. @param {Record<number, any>} actions */
   step(actions) {
-    const taken = actions[this.seat];
-    const isLegal = Number.isInteger(taken) && taken >= 1 && taken <= Math.min(3, this.stones);
-    const remarks = isLegal ? {} : { [this.seat]: `${JSON.stringify(taken)} stones cannot be taken, so you took 1` };
-    this.stones -= isLegal ? taken : 1;
-    if (this.stones > 0) this.seat = 1 - this.seat;
-    return remarks;
+    const { seat } = this;
+    const taken = actions[seat];
+    if (!Number.isInteger(taken) || taken < 1 || taken > Math.min(3, this.stones)) {
+      // Losing a turn must never help, so the other seat takes the whole pile.
+      [this.stones, this.seat] = [0, 1 - seat];
+      return { [seat]: { refused: `${JSON.stringify(taken)} stones cannot be taken, so you lose` } };
+    }
+    this.stones -= taken;
+    if (this.stones > 0) this.seat = 1 - seat;
+    return null;
   }
 
   scores() {

@@ -18,16 +18,17 @@ class Game:
         """All that this seat may know."""
         return {"you": seat, "stones": self.stones}
 
-    def step(self, actions: dict[int, Any]) -> dict[int, str]:
+    def step(self, actions: dict[int, Any]) -> dict[int, Any] | None:
         """Actions come from strangers, so they may be anything. A lost turn's is None."""
-        taken, remarks = actions[self.seat], {}
+        seat, taken = self.seat, actions[self.seat]
         if type(taken) is not int or not 1 <= taken <= min(3, self.stones):
-            remarks[self.seat] = f"{taken!r} stones cannot be taken, so you took 1"
-            taken = 1
+            # Losing a turn must never help, so the other seat takes the whole pile.
+            self.stones, self.seat = 0, 1 - seat
+            return {seat: {"refused": f"{taken!r} stones cannot be taken, so you lose"}}
         self.stones -= taken
         if self.stones > 0:
-            self.seat = 1 - self.seat
-        return remarks
+            self.seat = 1 - seat
+        return None
 
     def scores(self) -> list[int]:
         return [int(self.stones == 0 and seat == self.seat) for seat in (0, 1)]

@@ -1,7 +1,7 @@
 use futures_util::future::join_all;
 use serde_json::json;
 use stallmanite_arena::*;
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Registry, Replay};
 
 use crate::support::*;
 
@@ -69,10 +69,11 @@ async fn a_trial_shows_its_owner_what_went_wrong() {
     assert_eq!(world.journals(&jdoe, id).await.unwrap().len(), 1);
 
     let game = world.game(STRANGER, id).await.unwrap();
-    let replay = Replay::from_bytes(&world.replay(STRANGER, id).await.unwrap()).unwrap();
+    let replay =
+        Replay::read(&world.replay(STRANGER, id).await.unwrap(), Registry::built_in()).unwrap();
     let shown = serde_json::to_value(&game).unwrap();
     for (key, value) in
-        serde_json::to_value(&replay.outcome().seats[0]).unwrap().as_object().unwrap()
+        serde_json::to_value(&replay.result().seats[0]).unwrap().as_object().unwrap()
     {
         assert_eq!(&shown["seats"][0][key], value);
     }

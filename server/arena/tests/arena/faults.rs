@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 use stallmanite_arena::*;
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Registry, Replay};
 
 use crate::support::*;
 
@@ -136,8 +136,10 @@ async fn games_on_one_seed_keep_their_own_replays() {
     games.retain(|game| game.seed == 9);
     assert_eq!(games.len(), 6);
     for game in games {
-        let replay = Replay::from_bytes(&world.replay(STRANGER, game.id).await.unwrap()).unwrap();
-        let replayed = replay.outcome().seats.iter().map(|seat| (&seat.bot, seat.score));
+        let replay =
+            Replay::read(&world.replay(STRANGER, game.id).await.unwrap(), Registry::built_in())
+                .unwrap();
+        let replayed = replay.result().seats.iter().map(|seat| (&seat.bot, seat.score));
         assert!(replayed.eq(game.seats.iter().map(|seat| (&seat.bot, seat.score))));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use stallmanite_arena::*;
-use stallmanite_referee::Replay;
+use stallmanite_referee::{Registry, Replay};
 
 use crate::support::*;
 
@@ -101,6 +101,7 @@ async fn a_tournament_that_began_under_an_earlier_metering_ends_under_it() {
     let _workers = world.work(1);
     world.finished(id).await;
     let game = world.all_games(STRANGER, GamesOf::Tournament(id)).await[0].id;
-    let replay = Replay::from_bytes(&world.replay(STRANGER, game).await.unwrap()).unwrap();
+    let replay =
+        Replay::read(&world.replay(STRANGER, game).await.unwrap(), Registry::built_in()).unwrap();
     assert_eq!(replay.versions().metering, 1);
 }

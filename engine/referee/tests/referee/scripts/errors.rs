@@ -166,10 +166,10 @@ def play():
     conveyor.act(recover_int('n') or random(6))";
     let settings = settings(json!({"duration": 2, "log_game_kib": 10}));
     let mut fixture = fixture(&settings, 1, &[entrant("bot", &py(code))]);
-    let explained = REFEREE.play(&fixture).unwrap();
+    let explained = REFEREE.run(&fixture).unwrap();
     assert_has(&explained.journals[0].as_ref().unwrap().losses[0].message, "Meddling");
     fixture.keep_journals = false;
-    assert_eq!(REFEREE.play(&fixture).unwrap().replay, explained.replay);
+    assert_eq!(REFEREE.run(&fixture).unwrap().replay, explained.replay);
 }
 
 #[test]

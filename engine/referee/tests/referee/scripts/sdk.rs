@@ -6,7 +6,7 @@ use super::*;
 
 fn diplomacy(last_year: u32) -> Settings {
     let given = json!({"last_year": last_year, "log_turn_kib": 64});
-    Settings::resolve(Game::Diplomacy, given.as_object().unwrap()).unwrap()
+    Settings::new(&diplomacy::description(), given.as_object().unwrap()).unwrap()
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_game_is_the_same_whether_or_not_its_start_was_kept() {
     let fresh = Referee::new(None, Compiler::InProcess).unwrap();
     let bot = Entrant { name: "bot".into(), bot: fresh.load(&module).unwrap() };
     assert_eq!(
-        fresh.play(&fixture(&short(), 3, &[bot])).unwrap().journals[0].as_ref(),
+        fresh.run(&fixture(&short(), 3, &[bot])).unwrap().journals[0].as_ref(),
         warm.first()
     );
 }
@@ -105,7 +105,7 @@ fn a_script_has_its_factor_of_the_fuel_and_is_billed_that_for_a_lost_turn() {
         let played = play(&settings, 1, &[spins.clone(), idle()]);
         let budgets = [0, 1].map(|seat| played.journals[seat].as_ref().unwrap().budget);
         assert_eq!(budgets, [budget, 100_000]);
-        assert_eq!(played.replay.outcome().seats[0].fuel, 4 * budget);
+        assert_eq!(played.replay.result().seats[0].fuel, 4 * budget);
     }
 }
 

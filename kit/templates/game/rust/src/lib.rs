@@ -38,18 +38,25 @@ impl Game for Stones {
         View { you: seat, stones: self.stones }
     }
 
-    /// Actions come from strangers. One of another type, or a lost turn's, is `None`.
+    /// Actions come from strangers. One of another type is refused before it gets here.
+    fn check(&self, _seat: usize, taken: &u32) -> Result<(), String> {
+        let is_legal = (1..=self.stones.min(3)).contains(taken);
+        if is_legal { Ok(()) } else { Err(format!("{taken} stones cannot be taken")) }
+    }
+
+    /// A refused action, or a lost turn's, is `None`.
     fn step(&mut self, actions: Actions<u32>) -> Remarks {
-        let mut remarks = Remarks::new();
-        let legal = actions[&self.seat].filter(|taken| (1..=self.stones.min(3)).contains(taken));
-        if legal.is_none() {
-            remarks.insert(self.seat, "so many stones cannot be taken, so you took 1".into());
-        }
-        self.stones -= legal.unwrap_or(1);
+        let seat = self.seat;
+        let Some(taken) = actions[&seat] else {
+            // Losing a turn must never help, so the other seat takes the whole pile.
+            (self.stones, self.seat) = (0, 1 - seat);
+            return [(seat, "you lose".into())].into();
+        };
+        self.stones -= taken;
         if self.stones > 0 {
-            self.seat = 1 - self.seat;
+            self.seat = 1 - seat;
         }
-        remarks
+        Remarks::new()
     }
 
     fn scores(&self) -> Vec<i64> {
