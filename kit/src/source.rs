@@ -177,9 +177,15 @@ impl Source {
 
     /// The author's files, exactly as saved.
     pub fn hand_in(&self) -> Result<HandIn, BuildError> {
+        self.hand_in_of(&|_| true)
+    }
+
+    /// The same for a stranger's source, which gets only the `#include`s that it `may_read`, by their
+    /// canonical paths.
+    pub fn hand_in_of(&self, may_read: &dyn Fn(&Path) -> bool) -> Result<HandIn, BuildError> {
         let mut files = match &self.kind {
-            Kind::CppFile(file) => cpp::files(file, false)?,
-            Kind::CppFolder(main) => cpp::files(main, true)?,
+            Kind::CppFile(file) => cpp::files(file, false, may_read)?,
+            Kind::CppFolder(main) => cpp::files(main, true, may_read)?,
             Kind::CargoFolder(folder) => cargo::files(folder)?,
             Kind::Script(place) => place.read()?.files().to_vec(),
         };

@@ -49,7 +49,7 @@ fn a_class_plays_on_without_its_broken_hand_ins() {
         ("absent", "holds no bot"),
         ("empty", "is empty"),
         ("packed", "unpack it"),
-        ("rusty", "--trust-cargo"),
+        ("rusty", "holds no bot"),
         ("typo", "typo.cpp:2:"),
         ("undecided", "holds 2 bots"),
     ];
@@ -110,4 +110,42 @@ fn a_folder_without_bots_says_so() {
     let folder = tempdir().unwrap();
     make_folder(folder.path(), "class");
     run(folder.path(), "tournament class").fails(1, "class holds no .wasm, .cpp or .cc file");
+}
+
+#[test]
+fn hand_ins_are_built_confined_and_read_nothing_of_the_teachers_or_a_classmates() {
+    let folder = tempdir().unwrap();
+    let class = make_folder(folder.path(), "class");
+    let (answers, ran) = (folder.path().join("answers.h"), folder.path().join("ran"));
+    let sound = "#include \"ia_user.h\"\nvoid IaMain() {}\n";
+    fs::write(&answers, sound).unwrap();
+    fs::write(class.join("shared.h"), sound).unwrap();
+    fs::write(class.join("honest.cpp"), "#include \"shared.h\"").unwrap();
+    fs::write(class.join("copies.cpp"), "#include \"honest.cpp\"").unwrap();
+    fs::write(class.join("peeks.cpp"), format!("#include {answers:?}")).unwrap();
+    std::os::unix::fs::symlink(&answers, make_folder(&class, "links").join("bot.cpp")).unwrap();
+    for name in ["scripted", "reads"] {
+        run(&class, &format!("new {name} --lang rust")).succeeds();
+    }
+    let script = format!("fn main() {{ std::fs::write({ran:?}, \"\").unwrap(); }}");
+    fs::write(class.join("scripted/build.rs"), script).unwrap();
+    let source = fs::read_to_string(class.join("reads/src/lib.rs")).unwrap();
+    let reads = format!("{source}\npub const A: &str = include_str!({answers:?});");
+    fs::write(class.join("reads/src/lib.rs"), reads).unwrap();
+    // It must not make the whole class one project.
+    fs::write(class.join("Cargo.toml"), "").unwrap();
+
+    let result = run(folder.path(), "tournament class --set duration=3 --json").json();
+    assert_eq!(sorted(&result["seeding"]), ["honest", "scripted"], "{result}");
+    assert_eq!(
+        column(&result["left_out"], "bot"),
+        json!(["Cargo", "copies", "links", "peeks", "reads"])
+    );
+    assert!(!ran.exists());
+
+    for name in ["scripted", "reads"] {
+        fs::remove_dir_all(class.join(name)).unwrap();
+    }
+    let trusting = run(folder.path(), "tournament class --trust-cargo --set duration=3 --json");
+    assert_eq!(sorted(&trusting.json()["seeding"]), ["copies", "honest", "links", "peeks"]);
 }

@@ -6,6 +6,7 @@ use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
+use stallmanite_kit::{Builder, Project, Source};
 
 use crate::folder::{Folder, assert_has};
 use crate::server::{PASSWORD, Server};
@@ -109,4 +110,55 @@ fn another_kind_of_server_is_called_that_and_gets_no_password() {
         run(&Folder::new(), &login, "jdoe\nsecret\n", None).fails(1, cause);
         assert!(other.join().unwrap().starts_with("GET /api/v1/contests "));
     }
+}
+
+#[test]
+fn source_is_sent_for_the_server_to_build_and_a_module_only_where_it_cannot() {
+    let (server, folder) = (Server::start(), Folder::new());
+    let (student, url) = (server.sign_up("jdoe"), &server.url);
+    open_contest(&server, "club", "conveyor", Value::Null);
+    let line = |bot: &str| format!("submit {bot} --name mine --no-wait --server {url}");
+    let language = || student.list("/contests/club/hand-ins")[0]["language"].clone();
+    let submit = |bot: &str| {
+        let ran = run(&folder, &line(bot), "", student.token.as_deref());
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        (language(), ran.stderr)
+    };
+    folder
+        .write("a.cpp", "#include \"b.h\"\nvoid IaMain() {}")
+        .write("b.h", "#include \"ia_user.h\"");
+    assert_eq!(submit("a.cpp"), (json!("cpp"), String::new()));
+
+    // The student needs no compiler.
+    let mut bare =
+        folder.write("c.cpp", "#include \"ia_user.h\"\nvoid IaMain() { }").command(&line("c.cpp"));
+    bare.env("PATH", "")
+        .env_remove("WASI_SDK_PATH")
+        .env("STALLMANITE_CACHE_DIR", folder.path("cache"));
+    Ran::from(bare.env("STALLMANITE_TOKEN", student.token.as_ref().unwrap())).succeeds();
+    assert_eq!(language(), "cpp");
+
+    // The server's compiler cannot read a file of this machine.
+    folder.write("d.cpp", format!("#define FAR {:?}\n#include FAR", folder.path("c.cpp")));
+    let (sent, said) = submit("d.cpp");
+    assert_eq!(sent, "wasm");
+    assert_has(&said, &["the server cannot build this bot", "d.cpp:2"]);
+
+    server.admin().patch("/contests/club", json!({"languages": ["python", "wasm"]})).is(200);
+    let (sent, said) = submit("a.cpp");
+    assert_eq!(sent, "wasm");
+    assert_has(&said, &["does not take `cpp` source"]);
+}
+
+#[test]
+fn a_crate_that_no_server_has_is_known_beforehand() {
+    let missing = |source: &str| {
+        let folder = Folder::new();
+        let manifest = "[dependencies]\nstallmanite-sdk = \"*\"\ntiny-rng = \"1\"";
+        folder.write("a/Cargo.toml", manifest).write("a/src/lib.rs", source);
+        let file = Source::find(&folder.path("a")).unwrap().hand_in().unwrap();
+        Builder::missing_crate(&Project::read(&file.file_name, &file.bytes).unwrap())
+    };
+    assert_eq!(missing("stallmanite_sdk::bot!(play);"), None);
+    assert_eq!(missing("use tiny_rng::Rng; stallmanite_sdk::bot!(play);").unwrap(), "tiny_rng");
 }

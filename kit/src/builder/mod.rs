@@ -33,7 +33,6 @@ const COMPLETE: &str = "complete";
 
 /// Why a project did not become a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Refused {
     /// In a line.
     pub cause: Cause,
@@ -62,7 +61,6 @@ impl Refused {
 
 /// Why [`Builder::build`] gave no module.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BuilderError {
     /// The source is at fault.
     #[error("{}", .0.cause)]
@@ -84,7 +82,6 @@ impl From<Cause> for BuilderError {
 
 /// What one run of a compiler or linker may use. Past any of these, the source is refused.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct BuildLimits {
     /// Processor time, in seconds.
     pub cpu_seconds: u64,
@@ -149,6 +146,22 @@ impl Builder {
     /// What [`Builder::prepare`] takes to get ready for a project: its language, or a variant.
     pub fn toolchain_for(project: &Project) -> &'static str {
         if serde_crates::are_needed_by(project) { RUST_WITH_SERDE } else { project.language() }
+    }
+
+    /// A crate that a Rust project uses, and that no builder has.
+    pub fn missing_crate(project: &Project) -> Option<String> {
+        let text =
+            |(_, bytes): &(String, Vec<u8>)| stallmanite_text::decode(bytes).map(String::from);
+        let manifest =
+            project.files().iter().find(|(path, _)| path == "Cargo.toml").and_then(text)?;
+        let manifest: toml::Table = manifest.parse().ok()?;
+        let sources = project.files().iter().filter(|(path, _)| path.ends_with(".rs"));
+        let sources: String = sources.filter_map(text).collect();
+        let known =
+            &serde_crates::CRATES[..if serde_crates::are_needed_by(project) { 3 } else { 1 }];
+        let mut names =
+            manifest.get("dependencies")?.as_table()?.keys().map(|it| it.replace('-', "_"));
+        names.find(|name| !known.contains(&name.as_str()) && sources.contains(&format!("{name}::")))
     }
 
     /// Gets ready to build a language, which takes some seconds once on each machine.

@@ -109,6 +109,10 @@ impl Tools for Own<'_> {
 }
 
 /// The sources and the author's files that they include.
-pub(crate) fn files(source: &Path, with_neighbours: bool) -> Result<Vec<File>, BuildError> {
-    Ok(Unit::read(source, with_neighbours)?.into_files())
+pub(crate) fn files(
+    source: &Path,
+    with_neighbours: bool,
+    may_read: unit::MayRead,
+) -> Result<Vec<File>, BuildError> {
+    Ok(Unit::read_only(source, with_neighbours, may_read)?.into_files())
 }

@@ -25,6 +25,9 @@ pub(super) const MOST_SOURCES: usize = 32;
 
 pub(super) const NOT_TEXT: &str = "is not plain text: save the C++ source from a code editor";
 
+/// Whether a bot may include the file at a canonical path.
+pub(crate) type MayRead<'a> = &'a dyn Fn(&Path) -> bool;
+
 struct Original {
     /// As the author would write it.
     path: PathBuf,
@@ -45,22 +48,32 @@ pub(super) struct Unit {
 impl Unit {
     /// With `with_neighbours`, the sources in the main file's folder are part of the bot.
     pub fn read(main: &Path, with_neighbours: bool) -> Result<Unit, BuildError> {
-        Unit::read_from(main, with_neighbours, None)
+        Unit::read_only(main, with_neighbours, &|_| true)
+    }
+
+    /// Leaves out each included file whose canonical path is not one that it `may_read`.
+    pub fn read_only(
+        main: &Path,
+        with_neighbours: bool,
+        may_read: MayRead,
+    ) -> Result<Unit, BuildError> {
+        Unit::read_from(main, with_neighbours, None, may_read)
     }
 
     /// Reads no file outside `root`, a canonical path: those are left to the confined compiler.
     pub fn read_within(root: &Path, main: &str) -> Result<Unit, BuildError> {
-        Unit::read_from(&root.join(main), true, Some(root))
+        Unit::read_from(&root.join(main), true, Some(root), &|path| path.starts_with(root))
     }
 
     fn read_from(
         main: &Path,
         with_neighbours: bool,
         root: Option<&Path>,
+        may_read: MayRead,
     ) -> Result<Unit, BuildError> {
         let root = root.map(Path::to_owned);
         let mut unit = Unit { originals: Vec::new(), sources: Vec::new(), root };
-        let mut included = unit.add(main)?;
+        let mut included = unit.add(main, may_read)?;
         let has_entry = unit.originals.iter().any(|original| defines(&original.text, b"IaMain"));
         // Beside a bot there may lie its older versions, and programs that test it.
         let is_program = |file: &Path| {
@@ -72,7 +85,7 @@ impl Unit {
         let mut others = if with_neighbours { neighbours(main)? } else { Vec::new() };
         others.retain(|file| unit.index(file).is_none() && !is_program(file));
         for file in &others {
-            included.extend(unit.add(file)?);
+            included.extend(unit.add(file, may_read)?);
         }
         let included: HashSet<_> = included.iter().filter_map(|file| unit.index(file)).collect();
         let others = others.iter().filter_map(|file| unit.index(file));
@@ -85,12 +98,8 @@ impl Unit {
     }
 
     /// Reads a file and what it includes, and returns the paths that were included.
-    fn add(&mut self, file: &Path) -> Result<Vec<PathBuf>, BuildError> {
-        let root = self.root.clone();
-        let is_inside = |path: &PathBuf| {
-            let root = root.as_ref();
-            root.is_none_or(|root| path.canonicalize().is_ok_and(|path| path.starts_with(root)))
-        };
+    fn add(&mut self, file: &Path, may_read: MayRead) -> Result<Vec<PathBuf>, BuildError> {
+        let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|path| may_read(&path));
         let (mut waiting, mut included) = (vec![file.to_owned()], Vec::new());
         while let Some(path) = waiting.pop() {
             if self.index(&path).is_some() {

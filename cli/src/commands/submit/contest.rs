@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
-use stallmanite_referee::{Registry, ScriptLanguage};
+use stallmanite_kit::BuildError;
+use stallmanite_referee::{Description, Registry, ScriptLanguage};
 
 use crate::bot::{BotArg, game_of};
 use crate::games::GameArg;
@@ -13,21 +14,36 @@ pub struct Contest {
     pub slug: String,
     game: String,
     open: bool,
-    #[serde(default)]
-    source_only: bool,
+    pub source_only: bool,
     languages: Option<Vec<String>>,
 }
 
 impl Contest {
-    /// Whether it refuses ready modules, so that the server must build the bot.
-    pub fn wants_source(&self) -> bool {
-        let lacks_wasm = |names: &Vec<String>| !names.iter().any(|name| name == "wasm");
-        self.source_only || self.languages.as_ref().is_some_and(lacks_wasm)
+    pub fn takes(&self, language: &str) -> bool {
+        self.languages.as_ref().is_none_or(|names| names.iter().any(|name| name == language))
+    }
+
+    pub fn takes_modules(&self) -> bool {
+        !self.source_only && self.takes("wasm")
     }
 }
 
-/// The contest, and the module to upload there.
-pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Contest, Vec<u8>)> {
+/// The contest, and the bot's module. If the server `may_build` it, a missing compiler leaves the
+/// module empty.
+pub fn choose(
+    client: &Client,
+    named: Option<&str>,
+    bot: &BotArg,
+    may_build: bool,
+) -> Result<(Contest, Vec<u8>)> {
+    let build = |game: &Description| match bot.module_for(game) {
+        Err(error)
+            if may_build && matches!(error.downcast_ref(), Some(BuildError::Toolchain(_))) =>
+        {
+            Ok(Vec::new())
+        }
+        built => built,
+    };
     let contests: Vec<Contest> = client.list(&["contests"])?;
     if contests.is_empty() {
         bail!("{} has no contest yet", client.address);
@@ -40,16 +56,19 @@ pub fn choose(client: &Client, named: Option<&str>, bot: &BotArg) -> Result<(Con
             true => GameArg::from(std::ffi::OsString::from(&contest.game)).find()?,
             false => Registry::default_game().clone(),
         };
-        return Ok((contest.clone(), bot.module_for(&game)?));
+        return Ok((contest.clone(), build(&game)?));
     }
-    let module = bot.module_for(Registry::default_game())?;
+    let module = build(Registry::default_game())?;
     let mut fitting: Vec<_> = contests.iter().collect();
     // A lone contest is tried even if it is closed or of another game, for the server to say so.
     let game = game_of(&module).map(|game| game.name());
     if game.is_none() && may_be_for_a_package(&module) {
         narrow(&mut fitting, |contest| Registry::built_in().named(&contest.game).is_err());
     }
-    narrow(&mut fitting, |contest| contest.game == game.unwrap_or(Registry::default_game().name()));
+    if !module.is_empty() {
+        let game = game.unwrap_or(Registry::default_game().name());
+        narrow(&mut fitting, |contest| contest.game == game);
+    }
     narrow(&mut fitting, |contest| contest.open);
     match fitting[..] {
         [contest] => Ok((contest.clone(), module)),

@@ -1,6 +1,7 @@
 //! `stallmanite submit`.
 
 mod contest;
+mod parcel;
 mod trial;
 mod verdict;
 
@@ -8,11 +9,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use clap::ValueHint;
-use reqwest::blocking::multipart::{Form, Part};
+use reqwest::blocking::multipart::Form;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::parcel::Parcel;
+use self::verdict::NotAccepted;
 use crate::bot::BotArg;
 use crate::remote::{self, Address, Client, Refused};
 use crate::terminal::{self, safe};
@@ -22,7 +25,7 @@ use crate::terminal::{self, safe};
 /// It uses the sign-in that `login` remembered, or the token in STALLMANITE_TOKEN.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .wasm file, or a C++ file or a bot's folder, whose source then goes to the organiser too
+    /// A source file or a bot's folder, which the server builds, or a .wasm file
     #[arg(value_hint = ValueHint::AnyPath)]
     bot: BotArg,
     /// The server [default: the last one signed in to]
@@ -83,25 +86,40 @@ pub fn run(args: Args) -> Result<()> {
 
 fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
     let named = args.contest.as_ref().or(client.address.contest.as_ref());
-    let (contest, module) = contest::choose(client, named.map(String::as_str), &args.bot)?;
-    let (wants_source, slug) = (contest.wants_source(), contest.slug);
+    let (contest, module) =
+        contest::choose(client, named.map(String::as_str), &args.bot, !args.no_source)?;
+    let slug = contest.slug.clone();
     if let Some(code) = &args.join {
         let join = ["contests", &slug, "join"];
         client.post::<IgnoredAny>(&join, |request| request.json(&json!({"code": code})))?;
     }
-    let form = Form::new().text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
-    let source = args.bot.source().filter(|_| !args.no_source).map(|source| source.hand_in());
-    let source = source.transpose()?.map(|it| Part::bytes(it.bytes).file_name(it.file_name));
-    let module = Part::bytes(module).file_name("bot.wasm");
-    let form = match source {
-        Some(source) if wants_source => form.part("file", source),
-        Some(source) => form.part("file", module).part("source", source),
-        None => form.part("file", module),
+    let send = |form: Form| {
+        let form = form.text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
+        let answer = client.post(&["contests", &slug, "bots"], |request| {
+            request.query(&[("wait", false)]).multipart(form)
+        })?;
+        verdict::wait(client, answer, args.json)
     };
-    let answer = client.post(&["contests", &slug, "bots"], |request| {
-        request.query(&[("wait", false)]).multipart(form)
-    })?;
-    Ok((slug, verdict::wait(client, answer, args.json)?))
+    let parcel = Parcel::new(args.bot.source().filter(|_| !args.no_source), module)?;
+    let obstacle = match (parcel.as_source(), parcel.obstacle(&contest)) {
+        (None, _) => None,
+        (Some(_), Some(obstacle)) => Some(obstacle),
+        (Some(form), None) => match send(form) {
+            // It has built here, so the server may lack its compiler.
+            Err(error) if error.is::<NotAccepted>() && parcel.may_go_as_module(&contest) => {
+                Some(error.to_string())
+            }
+            sent => return sent.map(|uploaded| (slug.clone(), uploaded)),
+        },
+    };
+    let uploaded = send(parcel.as_module())?;
+    if let Some(obstacle) = obstacle {
+        terminal::remark(format!(
+            "note: the module that was built here was sent, since the server cannot build this bot: {}",
+            safe(&obstacle)
+        ));
+    }
+    Ok((slug, uploaded))
 }
 
 /// Sleeps between two questions to the server, longer as the wait goes on.

@@ -21,29 +21,37 @@ struct HandIn {
     refusal: Option<String>,
 }
 
-/// `answer` is the server's to an upload. A server of 0.1.0 has checked the bot before it answers.
-pub fn wait(client: &Client, mut answer: Value, quiet: bool) -> Result<Uploaded> {
-    if let Ok(HandIn { id, received_at, .. }) = HandIn::deserialize(&answer) {
-        let time = safe(received_at.get(11..19).unwrap_or(&received_at));
-        if !quiet {
-            terminal::print(format_args!(
-                "Received at {time} UTC, which is the time that counts."
-            ))?;
-        }
-        let _spinner = terminal::spinner("Being checked; it goes on if you stop here".to_owned());
-        answer = poll(client, id).with_context(|| {
-            format!("the upload is stored, as of {time} UTC, but its check is not known")
-        })?;
-        match HandIn::deserialize(&answer)? {
-            HandIn { refusal: Some(refusal), .. } => bail!("{refusal}"),
-            HandIn { status, .. } if status != "accepted" => bail!(
-                "the server could not check the upload. It is stored, as of {time} UTC: \
-                 ask the organiser to have it checked again"
-            ),
-            _ => {}
-        }
+/// Why the server's check refused an upload.
+#[derive(Debug)]
+pub struct NotAccepted(String);
+
+impl std::fmt::Display for NotAccepted {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
     }
-    Ok(Uploaded::deserialize(answer)?)
+}
+
+impl std::error::Error for NotAccepted {}
+
+/// `answer` is the server's to an upload.
+pub fn wait(client: &Client, answer: Value, quiet: bool) -> Result<Uploaded> {
+    let HandIn { id, received_at, .. } = HandIn::deserialize(answer)?;
+    let time = safe(received_at.get(11..19).unwrap_or(&received_at));
+    if !quiet {
+        terminal::print(format_args!("Received at {time} UTC, which is the time that counts."))?;
+    }
+    let _spinner = terminal::spinner("Being checked; it goes on if you stop here".to_owned());
+    let checked = poll(client, id).with_context(|| {
+        format!("the upload is stored, as of {time} UTC, but its check is not known")
+    })?;
+    match HandIn::deserialize(&checked)? {
+        HandIn { refusal: Some(refusal), .. } => bail!(NotAccepted(refusal)),
+        HandIn { status, .. } if status != "accepted" => bail!(
+            "the server could not check the upload. It is stored, as of {time} UTC: \
+             ask the organiser to have it checked again"
+        ),
+        _ => Ok(Uploaded::deserialize(checked)?),
+    }
 }
 
 fn poll(client: &Client, id: u64) -> Result<Value> {

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use stallmanite_formats::Tournament;
-use stallmanite_kit::{BuildError, folders};
 use stallmanite_referee::{Bot, CheckError, Entrant, Referee, Settings};
 
+use super::building::Compilers;
 use super::{Args, hand_ins};
 use crate::bot::BotArg;
 use crate::terminal;
@@ -33,10 +33,9 @@ impl Field {
     pub fn gather(args: &Args, referee: &Referee, settings: &Settings) -> Result<Self> {
         let mut field = Self::default();
         for path in &args.bots {
-            // One bot makes no tournament, so a folder on its own holds many, even with a `bot.py`.
-            if hand_ins::is_folder_of_bots(path)
-                || (args.bots.len() == 1 && hand_ins::has_script(path))
-            {
+            // One bot makes no tournament, so a folder on its own holds many, even if a student has
+            // put a `bot.py` or a `Cargo.toml` in it.
+            if hand_ins::is_folder_of_bots(path) || (args.bots.len() == 1 && path.is_dir()) {
                 field.add_folder(path, args, referee, settings)?;
             } else {
                 field
@@ -70,17 +69,17 @@ impl Field {
         referee: &Referee,
         settings: &Settings,
     ) -> Result<()> {
-        let found = hand_ins::find(folder, args.trust_cargo);
+        let found = hand_ins::find(folder);
         let found = Vec::from_iter(found.with_context(|| folder.display().to_string())?);
         ensure!(
             !found.is_empty(),
             "{} holds no .wasm, .cpp or .cc file, and no script",
             folder.display()
         );
-        let first = self.entrants.len();
+        let (first, compilers) = (self.entrants.len(), Compilers::new(folder, args.unconfined)?);
         let bar = terminal::progress_bar(found.len() as u64, "hand-ins");
         let check = |index: usize| match &found[index].1 {
-            Ok(path) => check_hand_in(path, referee, settings),
+            Ok(path) => check_hand_in(path, &compilers, referee, settings),
             Err(cause) => Ok(Err(cause.clone())),
         };
         let checked = args.threads.in_order(found.len(), check, |index, checked| {
@@ -121,19 +120,14 @@ impl Field {
 /// anyone their place.
 fn check_hand_in(
     path: &Path,
+    compilers: &Compilers,
     referee: &Referee,
     settings: &Settings,
 ) -> Result<Result<Bot, String>> {
     let bot = BotArg::from(path.as_os_str().to_owned());
     let source = bot.source().map(|own| if path.is_dir() { own } else { own.without_neighbours() });
-    let module = match source.map(|source| source.build(folders::cache().as_deref())) {
-        Some(Ok(built)) => Ok(built.module),
-        Some(Err(error @ BuildError::Toolchain(_))) => return Err(error).context(bot),
-        Some(Err(BuildError::Compile { diagnostics, .. })) => {
-            let first = diagnostics.lines().find(|line| line.contains("error")).unwrap_or_default();
-            Err(format!("{bot} does not compile: {}", first.chars().take(300).collect::<String>()))
-        }
-        Some(Err(error)) => Err(error.to_string()),
+    let module = match source {
+        Some(source) => compilers.build(path, &source).with_context(|| bot.clone())?,
         None => bot.module_for(settings.description()).map_err(|error| format!("{error:#}")),
     };
     let check = |module: Vec<u8>| {

@@ -35,18 +35,18 @@ pub fn is_folder_of_bots(path: &Path) -> bool {
 }
 
 /// Whether a folder has a script that is called `bot`, or after the folder.
-pub fn has_script(folder: &Path) -> bool {
+fn has_script(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     ScriptLanguage::all().map(ScriptLanguage::extension).any(|extension| {
         ["bot", &name].iter().any(|stem| folder.join(format!("{stem}.{extension}")).is_file())
     })
 }
 
-pub fn find(folder: &Path, trust_cargo: bool) -> io::Result<HandIns> {
-    search(folder, trust_cargo, MAX_DEPTH)
+pub fn find(folder: &Path) -> io::Result<HandIns> {
+    search(folder, MAX_DEPTH)
 }
 
-fn search(folder: &Path, trust_cargo: bool, depth: usize) -> io::Result<HandIns> {
+fn search(folder: &Path, depth: usize) -> io::Result<HandIns> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort();
@@ -54,7 +54,7 @@ fn search(folder: &Path, trust_cargo: bool, depth: usize) -> io::Result<HandIns>
     for path in paths.into_iter().filter(|path| !is_ignored(path)) {
         let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
-        by_name.entry(name).or_default().push(examine(path, trust_cargo, depth));
+        by_name.entry(name).or_default().push(examine(path, depth));
     }
     Ok(by_name.into_iter().map(|(name, entries)| (name, choose(entries))).collect())
 }
@@ -70,14 +70,10 @@ fn choose(mut entries: Vec<Result<PathBuf, String>>) -> Result<PathBuf, String> 
     }
 }
 
-fn examine(path: PathBuf, trust_cargo: bool, depth: usize) -> Result<PathBuf, String> {
+fn examine(path: PathBuf, depth: usize) -> Result<PathBuf, String> {
     let shown = path.display();
     if path.join("Cargo.toml").is_file() {
-        let refusal = format!(
-            "{shown} is a Cargo project, whose build scripts would run on this machine: \
-             ask for its .wasm file, or pass --trust-cargo"
-        );
-        return if trust_cargo { Ok(path) } else { Err(refusal) };
+        return Ok(path);
     }
     if path.is_dir() {
         // A module in the folder goes before a stray script, such as one that ran its tests.
@@ -85,7 +81,7 @@ fn examine(path: PathBuf, trust_cargo: bool, depth: usize) -> Result<PathBuf, St
         if is_script && (has_script(&path) || !holds_module(&path)) {
             return Ok(path);
         }
-        return one_bot_in(&path, trust_cargo, depth);
+        return one_bot_in(&path, depth);
     }
     match extension(&path).as_str() {
         _ if !path.is_file() => Err(format!("{shown} is not a file that can be read")),
@@ -102,11 +98,11 @@ fn holds_module(folder: &Path) -> bool {
     entries.any(|entry| kind(&entry.path()) == Kind::Module)
 }
 
-fn one_bot_in(folder: &Path, trust_cargo: bool, depth: usize) -> Result<PathBuf, String> {
+fn one_bot_in(folder: &Path, depth: usize) -> Result<PathBuf, String> {
     let shown = folder.display();
     let inside = match depth {
         0 => HandIns::new(),
-        _ => search(folder, trust_cargo, depth - 1).map_err(|error| format!("{shown}: {error}"))?,
+        _ => search(folder, depth - 1).map_err(|error| format!("{shown}: {error}"))?,
     };
     let bots: Vec<_> =
         inside.iter().filter_map(|(name, bot)| Some((name, bot.as_ref().ok()?))).collect();

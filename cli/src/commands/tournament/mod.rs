@@ -1,5 +1,6 @@
 //! `stallmanite tournament`.
 
+mod building;
 mod entrants;
 pub(super) mod files;
 pub(super) mod games;
@@ -45,9 +46,10 @@ pub struct Args {
     /// Write every game's replay into this folder
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
-    /// Build the Cargo projects among the hand-ins, whose build scripts then run on this machine
-    #[arg(long)]
-    trust_cargo: bool,
+    /// Build a folder's hand-ins as you build your own, and not confined as a server does. They can
+    /// then use any crate, read your files, and run their build scripts on this machine
+    #[arg(long, alias = "trust-cargo")]
+    unconfined: bool,
     /// Only check the bots and count the games
     #[arg(long)]
     dry_run: bool,
