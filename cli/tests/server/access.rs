@@ -11,6 +11,8 @@ use crate::{idle_bot, open_cup};
 
 const DRAFT: &str = r#"{"revision": 0, "files": [{"path": "bot.cpp", "text": ""}]}"#;
 
+const KEPT: &str = r#"{"reason": "run", "files": [{"path": "bot.cpp", "text": ""}]}"#;
+
 /// A request, its body, and the status that a stranger, another contestant, the owner and an admin
 /// get, in that order. Within the contest, staff of another get the second, the owner's team mate
 /// the third, and its own staff the fourth.
@@ -60,6 +62,8 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /contests/{slug}/drafts", "", [401, 200, 200, 200]),
     ("GET /contests/{slug}/drafts/{language=cpp}", "", [401, 404, 200, 404]),
     ("PUT /contests/{slug}/drafts/{language=cpp}", DRAFT, [401, 200, 409, 200]),
+    ("GET /contests/{slug}/drafts/{language=cpp}/history", "", [401, 200, 200, 200]),
+    ("POST /contests/{slug}/drafts/{language=cpp}/history", KEPT, [401, 201, 201, 201]),
     ("GET /contests/{slug}/bots/{name}/versions/{version}/files", "", [401, 403, 200, 200]),
     ("GET /settings", "", [200, 200, 200, 200]),
     ("GET /sign-on", "", [200, 200, 200, 200]),
@@ -87,6 +91,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
 
     // The admin gets past the door, to learn that a finished thing stays finished.
     ("POST /tournaments/{id=TOURNAMENT}/cancel", "{}", [401, 403, 403, 409]),
+    ("POST /tournaments/{id=TOURNAMENT}/go-on", "{}", [401, 403, 403, 200]),
     ("POST /tournaments/{id=TOURNAMENT}/retry", "{}", [401, 403, 403, 409]),
     ("POST /matches/{id=MATCH}/retry", "{}", [401, 403, 403, 409]),
     ("POST /hand-ins/{id=HAND_IN}/retry", "{}", [401, 403, 403, 409]),
@@ -105,7 +110,9 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /contests/{slug}/join", r#"{"code": "sesame"}"#, [401, 200, 200, 200]),
     ("POST /contests/{slug}/challenges", r#"{"bots": ["mine", "theirs"]}"#, [401, 202, 202, 202]),
 
-    ("POST /contests/{slug}/teams", r#"{"name": "WHO"}"#, [401, 201, 409, 201]),
+    ("POST /contests/{slug}/teams", r#"{"name": "WHO"}"#, [401, 201, 409, 409]),
+    ("POST /contests/{slug}/teams/rename", r#"{"name": "New WHO"}"#, [401, 200, 200, 404]),
+    ("PUT /contests/{slug}/bots/{name}/publication", r#"{"published": false}"#, [401, 403, 200, 200]),
     ("POST /contests/{slug}/teams/join", r#"{"code": "wrong"}"#, [401, 403, 403, 403]),
     ("PUT /contests/{slug}/members/{login=spare}", "{}", [401, 403, 403, 200]),
     ("DELETE /contests/{slug}/members/{login=spare}", "", [401, 403, 403, 204]),

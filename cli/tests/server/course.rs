@@ -7,11 +7,10 @@ use reqwest::blocking::multipart::{Form, Part};
 use serde_json::{Value, json};
 use stallmanite_kit::{Starter, house};
 
+use crate::class::{AT, close, get, marks, post, put, send};
 use crate::class_lists::import;
 use crate::idle_bot;
 use crate::server::{Answer, Caller, Server, eventually};
-
-const AT: &str = "/contests/ai";
 
 const MOODLE: &str = "\u{feff}\"First name\",\"Last name\",\"ID number\",\"Email address\",Groups
 Student,A1,1,a1@example.edu,Pair A\nStudent,A2,2,a2@example.edu,Pair A
@@ -75,22 +74,6 @@ fn form(name: &str, module: &[u8], source: &str) -> Form {
         .part("source", zipped("src/bot.cpp", source))
 }
 
-fn send(who: &Caller, form: Form) -> Answer {
-    who.request(Method::POST, &format!("{AT}/bots")).multipart(form).into()
-}
-
-fn put(who: &Caller, path: &str, body: Value) -> Answer {
-    who.request(Method::PUT, &format!("{AT}{path}")).json(&body).into()
-}
-
-fn post(who: &Caller, path: &str, body: Value) -> Answer {
-    who.post(&format!("{AT}{path}"), body)
-}
-
-fn get(who: &Caller, path: &str) -> Answer {
-    who.get(&format!("{AT}{path}"))
-}
-
 fn open(server: &Server) -> Caller {
     let contest = json!({
         "slug": "ai", "name": "AI", "game": "conveyor", "ladder": false, "house_bots": false,
@@ -101,19 +84,6 @@ fn open(server: &Server) -> Caller {
     let assistant = server.sign_up("assistant");
     put(&server.admin(), "/staff/assistant", json!({})).is(200);
     assistant
-}
-
-/// Moves the deadline to the moment of the last hand-in.
-fn close(staff: &Caller) {
-    let last = staff.list(&format!("{AT}/hand-ins"))[0]["received_at"].clone();
-    staff.patch(AT, json!({"deadline": last, "reason": "Time is up"})).is(200);
-}
-
-fn marks(staff: &Caller) -> String {
-    eventually("the marks", || {
-        (get(staff, "/marking").is(200)["status"] == "finished").then_some(())
-    });
-    get(staff, "/marks.csv").text()
 }
 
 #[test]
@@ -164,8 +134,10 @@ fn a_course_runs_from_a_moodle_list_to_its_marks() {
     });
     assert_eq!(practice["passed"], true);
     let practice_game = format!("/games/{}", practice["games"][0]["id"]);
+    assert_eq!(a1.get(&practice_game).is(200)["kind"], "practice");
+    b1.get(&practice_game).is(404);
     let paths = ["/leaderboard", "/leaderboard.csv", "/bots", "/bots/alpha", "/games", "/teams"];
-    for seen in paths.map(|path| get(&b1, path)).into_iter().chain([b1.get(&practice_game)]) {
+    for seen in paths.map(|path| get(&b1, path)) {
         assert_eq!(seen.status, 200);
         assert!(
             !["\"a1\"", "\"a2\"", ",a1"].iter().any(|login| seen.text().contains(login)),
@@ -212,22 +184,30 @@ e1,'=Student É1,e1@example.edu,8,,,,no_entry,0,0,0
 "
     );
 
-    // Equal modules share their games, whose seeds are secret until the last deadline.
+    // Equal modules do equally well, in games that only their own team sees, from its own deadline on.
     let marked = |bot| get(&staff, &format!("/bots/{bot}/milestones")).is(200)["marked"].take();
-    assert_eq!(marked("alpha"), marked("beta"));
-    let secret_game = format!("/games/{}", marked("alpha")[0]["games"][0]["id"]);
+    assert_eq!(marked("alpha")[0]["mean_score"], marked("beta")[0]["mean_score"]);
+    let game_of = |bot| format!("/games/{}", marked(bot)[0]["games"][0]["id"]);
+    let (secret_game, late_game) = (game_of("alpha"), game_of("gamma"));
     assert_ne!(staff.get(&secret_game).is(200)["seed"], staff.get(&practice_game).is(200)["seed"]);
-    a1.get(&format!("{secret_game}/replay")).is(404);
-    assert!(get(&a1, "/bots/alpha/milestones").is(200)["marked"].is_null());
-    put(&staff, "/extensions/c2", json!({"deadline": late["received_at"]})).is(200);
     a1.get(&format!("{secret_game}/replay")).is(200);
     assert_eq!(get(&a1, "/bots/alpha/milestones").is(200)["marked"], marked("alpha"));
+    b1.get(&format!("{secret_game}/replay")).is(404);
+    c1.get(&format!("{late_game}/replay")).is(404);
+    assert!(get(&c1, "/bots/gamma/milestones").is(200)["marked"].is_null());
+    put(&staff, "/extensions/c2", json!({"deadline": late["received_at"]})).is(200);
+    c1.get(&format!("{late_game}/replay")).is(200);
 
-    let flags = staff.list(&format!("{AT}/copies"));
+    let mut flags = staff.list(&format!("{AT}/copies"));
+    flags.sort_by_key(|flag| format!("{} {}", flag["kind"], flag["bots"]));
     let flags = Value::from_iter(flags.iter().map(|flag| json!([flag["kind"], flag["bots"]])));
     assert_eq!(
         flags,
-        json!([["same_module", ["alpha", "beta"]], ["similar_source", ["alpha", "beta"]]])
+        json!([
+            ["same_module", ["alpha", "beta", "house:save-all"]],
+            ["same_module", ["gamma", "house:big-ones"]],
+            ["similar_source", ["alpha", "beta"]]
+        ])
     );
     let side = &get(&staff, "/copies/alpha/beta").is(200)["items"][0]["files"][0];
     let first_shared = side["shared_lines"][0].as_u64().unwrap() as usize;
@@ -263,7 +243,8 @@ e1,'=Student É1,e1@example.edu,8,,,,no_entry,0,0,0
     played.sort();
     assert_eq!(played, [r#""alpha" 1 "a1""#, r#""delta" 2 """#, r#""gamma" 2 """#]);
     let mut zip = zip::ZipArchive::new(Cursor::new(get(&staff, "/sources.zip").body)).unwrap();
-    let year = zip.by_name("c1/gamma-v2/src/bot.cpp").unwrap().last_modified().unwrap().year();
+    let year =
+        zip.by_name("c1/gamma-v2/unverified/src/bot.cpp").unwrap().last_modified().unwrap().year();
     assert_eq!(year.to_string(), late["received_at"].as_str().unwrap()[..4]);
 
     let rulings = staff.list(&format!("{AT}/rulings"));

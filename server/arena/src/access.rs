@@ -8,9 +8,9 @@ use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
-use crate::caller::HOUSE_ID;
+use crate::caller::HOUSE_LOGIN;
 use crate::contests::ContestRow;
-use crate::{Caller, Error, Result, Visibility};
+use crate::{Caller, Error, MatchKind, Result, Visibility};
 
 /// A contest that the caller may see, and what the caller is in it.
 #[derive(Clone)]
@@ -23,9 +23,12 @@ pub(crate) struct Access {
 #[derive(Clone, Default, sqlx::FromRow)]
 struct Place {
     sees: bool,
+    signed_in: bool,
     member: bool,
+    /// A member whom someone has vouched for. Anyone can join an open contest.
+    classmate: bool,
     staff: bool,
-    mates: Vec<i64>,
+    entry_id: Option<i64>,
     deadline: Option<DateTime<Utc>>,
 }
 
@@ -79,10 +82,14 @@ impl Access {
         let mut place = match caller.id() {
             None => outsider.clone(),
             Some(id) => sqlx::query_as(
-                "SELECT sees(c, $2), m.user_id IS NOT NULL AS member,
-                        coalesce(m.staff, false) AS staff, mates(c.id, $2),
-                        deadline_of(c.id, $2) AS deadline
-                 FROM contests c LEFT JOIN members m ON m.contest_id = c.id AND m.user_id = $2
+                "SELECT sees(c, $2), true AS signed_in, m.user_id IS NOT NULL AS member,
+                        m.user_id IS NOT NULL
+                            AND (m.invited OR NOT u.self_made AND NOT u.public_login) AS classmate,
+                        coalesce(m.staff, false) AS staff, a.entry_id,
+                        coalesce(deadline_of(a.entry_id), c.deadline) AS deadline
+                 FROM contests c JOIN users u ON u.id = $2
+                 LEFT JOIN members m ON m.contest_id = c.id AND m.user_id = $2
+                 LEFT JOIN authors a ON a.contest_id = c.id AND a.user_id = $2
                  WHERE c.id = $1",
             )
             .bind(contest.id)
@@ -112,40 +119,47 @@ impl Access {
         if self.is_staff() { Ok(()) } else { Err(Error::AdminOnly) }
     }
 
-    /// The caller and the rest of their team. Empty for a stranger.
-    pub fn mates(&self) -> &[i64] {
-        &self.place.mates
+    /// The entry that the caller works on, once they have anything in the contest.
+    pub fn entry_id(&self) -> Option<i64> {
+        self.place.entry_id
     }
 
-    /// Whether what this account owns is the caller's team's.
-    pub fn shares(&self, owner_id: i64) -> bool {
-        self.place.mates.contains(&owner_id)
+    /// Whether the caller works on this entry.
+    pub fn shares(&self, entry_id: i64) -> bool {
+        self.place.entry_id == Some(entry_id)
     }
 
-    pub fn acts_for(&self, owner_id: i64) -> bool {
-        self.is_staff() || self.shares(owner_id)
+    pub fn acts_for(&self, entry_id: i64) -> bool {
+        self.is_staff() || self.shares(entry_id)
     }
 
-    pub fn require_owner(&self, owner_id: i64) -> Result<()> {
+    pub fn require_author(&self, entry_id: i64) -> Result<()> {
         self.caller.require_signed_in()?;
-        if self.acts_for(owner_id) { Ok(()) } else { Err(Error::OwnerOnly) }
+        if self.acts_for(entry_id) { Ok(()) } else { Err(Error::OwnerOnly) }
     }
 
-    /// Whether the caller may know who is behind this account's bots.
-    pub fn knows(&self, owner_id: i64) -> bool {
-        self.show_owners || owner_id == HOUSE_ID || self.acts_for(owner_id)
+    /// Whether the caller may know the login of one of an entry's authors. One that is not `public`
+    /// came from a class list or a provider, and stays within the class.
+    pub fn knows(&self, entry_id: i64, public: bool) -> bool {
+        self.acts_for(entry_id) || self.show_owners && (public || self.place.classmate)
     }
 
     /// Blanks a login that the caller may not know.
-    pub fn veil(&self, owner_id: i64, login: &mut String) {
-        if !self.knows(owner_id) {
+    pub fn veil(&self, entry_id: i64, public: bool, login: &mut String) {
+        if login != HOUSE_LOGIN && !self.knows(entry_id, public) {
             login.clear();
         }
     }
 
     pub fn joined(&self) -> bool {
-        let let_in = self.join_code.is_none() || self.place.member || self.is_staff();
-        let_in && !self.place.mates.is_empty()
+        self.place.signed_in && (self.join_code.is_none() || self.place.member || self.is_staff())
+    }
+
+    /// Makes someone a member, on the caller's word. Staff who are not admins learn nothing about
+    /// a person by enrolling their login.
+    pub async fn enrol(&self, db: &mut PgConnection, user_id: i64) -> Result<()> {
+        let own = self.caller.id() == Some(user_id);
+        self.add_member(db, user_id, self.is_staff(), own || self.caller.is_admin()).await
     }
 
     /// Refuses all but those who may enter and play, and everyone once the contest is archived.
@@ -188,9 +202,20 @@ impl Access {
         }
     }
 
-    /// Whether the caller may see what was played on the secret seeds: staff, and the others once
-    /// no one can hand in any more.
-    pub async fn sees_secret_seeds(&self, db: &mut PgConnection) -> Result<bool> {
-        Ok(self.is_staff() || self.last_deadline(db).await?.is_some_and(|last| Utc::now() > last))
+    /// Whether the caller may see how an entry did on the secret seeds: staff, and its own team once
+    /// that team can hand in no more.
+    pub fn sees_marking_of(&self, entry_id: i64) -> bool {
+        let over = self.own_deadline().is_some_and(|deadline| Utc::now() > deadline);
+        self.is_staff() || self.shares(entry_id) && over
+    }
+
+    /// Whether the caller may see a match. `entry_id` is that of its first bot.
+    pub fn sees_match(&self, purpose: MatchKind, hidden: bool, entry_id: i64) -> bool {
+        match purpose {
+            MatchKind::Run | MatchKind::Practice => self.acts_for(entry_id),
+            MatchKind::Marking => self.sees_marking_of(entry_id),
+            MatchKind::Tournament => !hidden || self.is_staff(),
+            MatchKind::Trial | MatchKind::Challenge | MatchKind::Ladder => true,
+        }
     }
 }

@@ -18,7 +18,7 @@ use crate::hand_ins::Arrivals;
 use crate::ratings::Boards;
 use crate::tournaments::Histories;
 use crate::workshop::Compilers;
-use crate::{Error, Limits, Result, accounts, packages, queue};
+use crate::{Error, Limits, Result, accounts, copying, packages, queue};
 
 /// How long a call waits its turn at a database that is only busy.
 const PATIENCE_IF_BUSY: Duration = Duration::from_secs(20);
@@ -63,6 +63,7 @@ pub(crate) struct Shared {
     pub packages: packages::Loaded,
     pub boards: Boards,
     pub histories: Histories,
+    pub copying: copying::Findings,
     /// Bounds the memory of the answers that are being made.
     pub large_answers: Arc<Semaphore>,
     /// Also bounds those whose reader has hung up.
@@ -103,6 +104,7 @@ impl Arena {
             packages: packages::Loaded::default(),
             boards: Boards::default(),
             histories: Histories::default(),
+            copying: copying::Findings::default(),
             large_answers: Arc::new(Semaphore::new(2)),
             unpacking: Threads::new(2),
             notices,

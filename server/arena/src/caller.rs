@@ -5,6 +5,7 @@ use crate::{Error, Result};
 /// The accounts that the first migration makes.
 pub(crate) const HOUSE_ID: i64 = 1;
 pub(crate) const ADMIN_ID: i64 = 2;
+pub(crate) const HOUSE_LOGIN: &str = "house";
 
 /// Who makes a call. The default is a stranger; [`crate::Arena::authenticate`] gives the others.
 #[derive(Debug, Clone, Default)]

@@ -9,8 +9,9 @@ use crate::arena::blocking;
 use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
 use crate::connections::release_after;
-use crate::course::Roster;
-use crate::{Archive, Arena, Caller, Chunks, NamedFile, Result, csv_table, sources};
+use crate::entries::Roster;
+use crate::sources::{self, Source};
+use crate::{Archive, Arena, Authors, Caller, Chunks, Result, TeamLineup, csv_table};
 
 const INDEX: &str = "index.csv";
 
@@ -30,7 +31,8 @@ impl Arena {
             cells.extend([rating.rating, rating.low, rating.high].map(|elo| elo.to_string()));
             cells.extend([rating.games.to_string(), rating.mean_score.to_string()]);
             cells.extend(any_benched.then(|| row.benched.to_string()));
-            cells
+            let Authors { team, members, .. } = row.authors;
+            (cells, TeamLineup { team, members })
         });
         let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
         let header = [header, if any_benched { ",benched" } else { "" }].concat();
@@ -48,16 +50,17 @@ impl Arena {
                 line.points.to_string(),
                 line.mean_score.to_string(),
                 line.games.to_string(),
-                tournament.disqualified.contains(&line.bot).to_string(),
+                line.disqualified.to_string(),
             ]);
-            cells
+            (cells, line.lineup.clone().unwrap_or_default())
         });
         let header = "rank,bot,owner,version,points,mean_score,games,disqualified";
         self.csv(&contest, header, rows.collect()).await
     }
 
     /// What each bot handed in by its deadline, as `LOGIN/BOT-vN.wasm` and the files under
-    /// `LOGIN/BOT-vN/`, listed in `index.csv`. It waits for the hand-ins that are still being checked. For staff.
+    /// `LOGIN/BOT-vN/`, listed in `index.csv`. Source that only came beside a ready module is under
+    /// `unverified/` in there. It waits for the hand-ins that are still being checked. For staff.
     pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Chunks> {
         let (now, contest) =
             (Utc::now(), Access::for_staff(&mut *self.connection().await?, caller, slug).await?);
@@ -72,27 +75,26 @@ impl Arena {
         contest: Access,
         entrants: Vec<Entrant>,
     ) -> Result<Archive> {
+        let roster = Roster::of(&mut *self.connection().await?, &contest).await?;
         let mut index = Vec::new();
         for entrant in &entrants {
             if entrant.owner_id == HOUSE_ID {
                 continue;
             }
             let query = sqlx::query_as(
-                "SELECT bytes, source_name, source, uploaded_at
-                 FROM versions JOIN modules USING (sha256) WHERE id = $1",
+                "SELECT bytes, uploaded_at FROM versions JOIN modules USING (sha256) WHERE id = $1",
             );
             let mut db = self.connection().await?;
-            let (module, source_name, source, at): (
-                Vec<u8>,
-                Option<String>,
-                Option<Vec<u8>>,
-                DateTime<Utc>,
-            ) = query.bind(entrant.version_id).fetch_one(&mut *db).await?;
-            release_after(db, module.len() + source.as_ref().map_or(0, Vec::len));
+            let (module, at): (Vec<u8>, DateTime<Utc>) =
+                query.bind(entrant.version_id).fetch_one(&mut *db).await?;
+            let source = Source::of_version(&mut db, entrant.version_id).await?;
+            release_after(db, module.len() + source.as_ref().map_or(0, |it| it.file.bytes.len()));
             let stem = format!("{}/{}-v{}", folder(&entrant.owner), entrant.bot, entrant.version);
             archive.add(format!("{stem}.wasm"), module, at).await?;
-            let source = source_name.zip(source).map(|(name, bytes)| NamedFile { name, bytes });
-            let files = blocking(|| source.map(sources::unpack).unwrap_or_default()).await?;
+            let built = source.as_ref().is_some_and(|source| source.built);
+            let stem = if built { stem } else { format!("{stem}/unverified") };
+            let files =
+                blocking(|| source.map(|it| sources::unpack(it.file)).unwrap_or_default()).await?;
             let source_path = match &files[..] {
                 [] => None,
                 [file] => Some(format!("{stem}/{}", file.name)),
@@ -101,7 +103,9 @@ impl Arena {
             for file in files {
                 archive.add(format!("{stem}/{}", file.name), file.bytes, at).await?;
             }
-            index.push(vec![
+            let Authors { team, members, .. } =
+                roster.authors(&contest, entrant.entry_id, true, &mut entrant.owner.clone());
+            let cells = vec![
                 entrant.bot.clone(),
                 entrant.version.to_string(),
                 entrant.owner.clone(),
@@ -109,7 +113,8 @@ impl Arena {
                 entrant.disqualified.to_string(),
                 hex::encode(entrant.sha256),
                 source_path.unwrap_or_default(),
-            ]);
+            ];
+            index.push((cells, TeamLineup { team, members }));
         }
         let header = "bot,version,owner,uploaded_at,disqualified,sha256,source";
         // Excel garbles accents unless the file starts with a BOM.
@@ -124,31 +129,28 @@ impl Arena {
         &self,
         contest: &Access,
         header: &str,
-        mut rows: Vec<Vec<String>>,
+        rows: Vec<(Vec<String>, TeamLineup)>,
     ) -> Result<Vec<u8>> {
-        let owners: Vec<(String, Option<String>, Option<String>, String)> = sqlx::query_as(
-            "SELECT login, CASE WHEN $3 THEN real_name END, t.name,
-                    (SELECT string_agg(login, ' ' ORDER BY login)
-                     FROM unnest(mates($1, u.id)) mate (id) JOIN users USING (id))
-             FROM users u LEFT JOIN members m ON m.contest_id = $1 AND user_id = u.id
-             LEFT JOIN teams t ON t.id = team_id WHERE login = ANY($2)",
+        let names: Vec<(String, String)> = sqlx::query_as(
+            "SELECT login, real_name FROM users u WHERE login = ANY($2) AND real_name IS NOT NULL
+             AND ($3 OR $4 AND EXISTS (SELECT FROM members
+                                       WHERE contest_id = $1 AND user_id = u.id AND disclosed))",
         )
         .bind(contest.id)
-        .bind(rows.iter().map(|row| row[2].as_str()).collect::<Vec<_>>())
+        .bind(rows.iter().map(|(cells, _)| cells[2].as_str()).collect::<Vec<_>>())
+        .bind(contest.caller().is_admin())
         .bind(contest.is_staff())
         .fetch_all(&mut *self.connection().await?)
         .await?;
-        let (named, teams) = (owners.iter().any(|owner| owner.1.is_some()), contest.team_size > 1);
-        let added = [("real_name", named), ("team", teams), ("members", teams)];
-        let owners: HashMap<_, _> = (owners.into_iter())
-            .map(|(login, name, team, members)| (login, [name, team, Some(members)]))
-            .collect();
-        for row in &mut rows {
-            let cells = owners.get(&row[2]).cloned().unwrap_or_default().into_iter().zip(added);
-            row.extend(
-                cells.filter(|(_, (_, shown))| *shown).map(|(cell, _)| cell.unwrap_or_default()),
-            );
-        }
+        let (names, teams) = (HashMap::<_, _>::from_iter(names), contest.team_size > 1);
+        let added = [("real_name", !names.is_empty()), ("team", teams), ("members", teams)];
+        let row = |(mut cells, TeamLineup { team, members }): (Vec<String>, _)| {
+            let more = [names.get(&cells[2]).cloned(), team, Some(members.join(" "))];
+            let shown = more.into_iter().zip(added).filter(|(_, (_, shown))| *shown);
+            cells.extend(shown.map(|(cell, _)| cell.unwrap_or_default()));
+            cells
+        };
+        let rows: Vec<_> = rows.into_iter().map(row).collect();
         let added = added.into_iter().filter_map(|(title, shown)| shown.then_some(title));
         csv_table(header.split(',').chain(added), &rows)
     }

@@ -18,6 +18,7 @@ mod connections;
 mod contests;
 mod copying;
 mod course;
+mod entries;
 mod error;
 mod exports;
 mod games;

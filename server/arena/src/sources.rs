@@ -1,15 +1,80 @@
-//! A version's source as plain files, whether it came as one or as a zip.
+//! A version's source: what is known to have played, and its plain files.
 
 use std::collections::HashSet;
+use std::io::{Cursor, Write};
 
-use stallmanite_kit::ZipReader;
+use sqlx::PgConnection;
+use stallmanite_kit::{Project, ZipReader};
+use stallmanite_referee::{Script, ScriptLanguage};
 
-use crate::{NamedFile, text};
+use crate::{Error, NamedFile, Result, text};
 
 /// What one source may unpack to.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_FILES: usize = 2000;
 const DEEPEST_ZIP: usize = 3;
+
+pub(crate) fn is_script(language: &str) -> bool {
+    ScriptLanguage::named(language).is_some()
+}
+
+pub(crate) fn script_languages() -> Vec<&'static str> {
+    Project::languages().filter(|language| is_script(language)).collect()
+}
+
+pub(crate) struct Source {
+    pub file: NamedFile,
+    /// False for what was only sent beside a ready module, and may be anything.
+    pub built: bool,
+}
+
+impl Source {
+    /// A script that came as a ready module has the source that the module holds, whatever was sent
+    /// beside it.
+    pub async fn of_version(db: &mut PgConnection, version_id: i64) -> Result<Option<Self>> {
+        let query = sqlx::query_as(
+            "SELECT source_name, source, source_built,
+                    (SELECT bytes FROM modules WHERE sha256 = v.sha256
+                     AND NOT source_built AND language = ANY($2))
+             FROM versions v WHERE id = $1",
+        );
+        let (name, bytes, built, script): (Option<_>, Option<_>, _, Option<Vec<u8>>) =
+            query.bind(version_id).bind(script_languages()).fetch_one(db).await?;
+        match script {
+            Some(module) => Self::of_script(&module),
+            None => Ok(name
+                .zip(bytes)
+                .map(|(name, bytes)| Self { file: NamedFile { name, bytes }, built })),
+        }
+    }
+
+    /// `None` if the module is not a script's.
+    fn of_script(module: &[u8]) -> Result<Option<Self>> {
+        let Some(script) = Script::from_module(module) else { return Ok(None) };
+        let main = text::file_name(script.main());
+        let file = match script.files() {
+            [(_, bytes)] => NamedFile { name: main, bytes: bytes.clone() },
+            files => {
+                // A zip's bot is found by the zip's name.
+                let stem = main.rsplit_once('.').map_or(&*main, |(stem, _)| stem);
+                NamedFile {
+                    name: format!("{stem}.zip"),
+                    bytes: pack(files).map_err(Error::internal)?,
+                }
+            }
+        };
+        Ok(Some(Self { file, built: true }))
+    }
+}
+
+fn pack(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(path.as_ref(), zip::write::SimpleFileOptions::default())?;
+        zip.write_all(bytes.as_ref())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
 
 /// Each file has a relative path that is safe on any system. A zip that is damaged or past the
 /// limits stays one file, so that nothing is lost.
@@ -58,17 +123,10 @@ fn unzip(
 
 #[cfg(test)]
 mod tests {
-    use std::io::{Cursor, Write};
-
     use super::*;
 
     fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (path, bytes) in files {
-            zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
-            zip.write_all(bytes).unwrap();
-        }
-        zip.finish().unwrap().into_inner()
+        pack(files).unwrap()
     }
 
     fn paths(bytes: Vec<u8>) -> Vec<String> {

@@ -19,9 +19,9 @@ pub(crate) enum Lock {
     Journals,
     BotName,
     Ids,
-    Draft = 0x5374_6d20,
     SignOn = 0x5374_6d40,
-    Teams,
+    /// Shared by whoever adds to an entry, and held alone to move people between entries.
+    Entries,
     Packages,
 }
 

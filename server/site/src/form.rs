@@ -56,6 +56,18 @@ impl Form {
         Some(self.value(name).trim().replace("\r\n", "\n")).filter(|text| !text.is_empty())
     }
 
+    /// The lines of a field that are not blank, trimmed; `None` if the whole field is blank.
+    pub fn lines(&self, name: &str) -> Option<Vec<String>> {
+        let text = self.text(name)?;
+        Some(
+            text.lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+
     /// The fields whose names start with `prefix`, without it.
     pub fn family<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.0

@@ -125,13 +125,17 @@ impl Context {
 
     /// The same with its team.
     pub fn credit(&self, authors: &Authors, version: &i32) -> Message {
-        let members = authors.members.join(", ");
+        let named = |login: &String| match authors.mine && self.owns(login) {
+            true => self.t("login-mine").with("login", login).to_string(),
+            false => login.clone(),
+        };
+        let members = Vec::from_iter(authors.members.iter().map(named)).join(", ");
         let whose = match &authors.team {
             Some(team) if members.is_empty() => team.clone(),
             Some(team) => format!("{team} · {members}"),
             None => members,
         };
-        self.signed(&whose, authors.mine, version)
+        self.signed(&whose, false, version)
     }
 
     pub fn signed(&self, owner: &str, mine: bool, version: &i32) -> Message {

@@ -71,7 +71,8 @@ impl Export<'_> {
         let replay = self.v.arena.read_replay(replay).await?.map_err(fault)?;
         match replay.description().package() {
             Some(package) if self.packages.insert(package.sha256()) => {
-                self.add(format!("packages/{}.zip", package.sha256()), package.to_zip()).await
+                self.add(format!("packages/{}.zip", package.sha256()), package.to_public_zip())
+                    .await
             }
             _ => Ok(()),
         }

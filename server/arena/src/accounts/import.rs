@@ -2,17 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use futures_util::future::try_join_all;
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
 use super::class_list::{ClassList, Pupil, bad_row, repeated};
+use super::passwords::hash_first_password;
 use crate::access::Access;
 use crate::arena::blocking;
 use crate::caller::HOUSE_ID;
+use crate::course::rule;
 use crate::{
     Arena, Caller, ClassImport, ColumnRole, Error, ImportOptions, ImportedUser,
-    MAX_CLASS_LIST_BYTES, Result, chance, course, text,
+    MAX_CLASS_LIST_BYTES, Result, chance, entries, text,
 };
 
 impl Arena {
@@ -53,36 +54,55 @@ impl Arena {
         contest: Option<&Access>,
         options: &ImportOptions,
     ) -> Result<Vec<ImportedUser>> {
-        // A rehearsal finds every refusal before a thousand passwords are hashed.
         let mut tx = self.begin().await?;
-        let sign_on = self.sign_on_policy().provider.is_some();
-        let mut accounts = plan(&mut tx, pupils, contest.is_some(), sign_on).await?;
-        store(&mut tx, pupils, &accounts, &[], contest).await?;
-        tx.rollback().await?;
-        if options.dry_run == Some(true) {
-            return Ok(accounts);
+        let mut accounts = plan(&mut tx, pupils, contest.is_some()).await?;
+        let dry_run = options.dry_run == Some(true);
+        if !dry_run {
+            require_confirmed(pupils, &accounts, options.confirm.as_deref().unwrap_or_default())?;
         }
-
-        for account in accounts.iter_mut().filter(|account| !account.existing) {
-            account.password =
-                self.sign_on_policy().passwords.then(chance::password).transpose()?;
+        if !dry_run && self.sign_on_policy().passwords {
+            for account in accounts.iter_mut().filter(|account| !account.existing) {
+                account.password = Some(chance::password()?);
+            }
         }
-        let mut hashes = Vec::new();
-        // A few at a time, so that someone signing in does not wait for the whole class.
-        for few in accounts.chunks(8) {
-            let hashed = few.iter().map(|account| async {
-                match &account.password {
-                    Some(password) => self.hash_password(password).await.map(Some),
-                    None => Ok(None),
-                }
-            });
-            hashes.extend(try_join_all(hashed).await?);
+        let passwords: Vec<_> = accounts.iter().map(|account| account.password.clone()).collect();
+        let hash_all = move || {
+            passwords.iter().map(|it| it.as_deref().map(hash_first_password).transpose()).collect()
+        };
+        let hashes: Result<Vec<_>> = blocking(hash_all).await?;
+        let ids = store(&mut tx, &accounts, hashes?).await?;
+        if let Some(contest) = contest {
+            let class = Class { contest, pupils, ids: &ids };
+            class.enrol(&mut tx, &mut accounts, options.move_teams == Some(true)).await?;
         }
-        let mut tx = self.begin().await?;
-        store(&mut tx, pupils, &accounts, &hashes, contest).await?;
-        tx.commit().await?;
+        if !dry_run {
+            tx.commit().await?;
+        }
         Ok(accounts)
     }
+}
+
+/// Anyone can sign up under a student's login before the list comes, and would be given their place.
+fn require_confirmed(pupils: &[Pupil], accounts: &[ImportedUser], confirm: &str) -> Result<()> {
+    let confirmed: HashSet<_> = confirm.split(',').filter_map(text::login_key).collect();
+    let doubtful =
+        |account: &ImportedUser| account.self_made && !confirmed.contains(&account.login);
+    let Some(at) = accounts.iter().position(doubtful) else { return Ok(()) };
+    let problem = cause!(
+        "row-self-made",
+        "someone made the account \"{login}\" for themselves: confirm that it is this student's, \
+         delete it, or give the student another login",
+        login = accounts[at].login.as_str()
+    );
+    Err(bad_row(pupils[at].row, problem))
+}
+
+#[derive(sqlx::FromRow)]
+struct Known {
+    login: String,
+    email: Option<String>,
+    self_made: bool,
+    has_password: bool,
 }
 
 /// Gives each pupil a login: the list's, that of the account they have, or one from their address.
@@ -90,26 +110,26 @@ async fn plan(
     db: &mut PgConnection,
     pupils: &[Pupil],
     may_exist: bool,
-    sign_on: bool,
 ) -> Result<Vec<ImportedUser>> {
-    let known =
-        sqlx::query_as("SELECT login, email FROM users WHERE deleted_at IS NULL AND id <> $1");
-    let known: Vec<(String, Option<String>)> = known.bind(HOUSE_ID).fetch_all(db).await?;
-    let email_of: HashMap<_, _> = known.iter().map(|(login, email)| (login, email)).collect();
+    let known = sqlx::query_as(
+        "SELECT login, email, self_made, password_hash IS NOT NULL AS has_password FROM users
+         WHERE deleted_at IS NULL AND id <> $1",
+    );
+    let known: Vec<Known> = known.bind(HOUSE_ID).fetch_all(db).await?;
+    let with_login: HashMap<_, _> = known.iter().map(|it| (&it.login, it)).collect();
     let login_of: HashMap<_, _> =
-        known.iter().filter_map(|(login, email)| Some((email.as_ref()?, login))).collect();
+        known.iter().filter_map(|it| Some((it.email.as_ref()?, &it.login))).collect();
     let listed = pupils.iter().filter_map(|pupil| pupil.login.clone());
-    let mut taken: HashSet<_> =
-        known.iter().map(|(login, _)| login.clone()).chain(listed).collect();
+    let mut taken: HashSet<_> = known.iter().map(|it| it.login.clone()).chain(listed).collect();
     let mut rows = HashMap::new();
     let account = |pupil: &Pupil| {
         let by_email = pupil.email.as_ref().and_then(|email| login_of.get(email).copied());
-        let by_login = pupil.login.as_ref().filter(|login| email_of.contains_key(login));
+        let by_login = pupil.login.as_ref().filter(|login| with_login.contains_key(login));
         let login = match (by_email, by_login) {
             (Some(login), _) if may_exist => login.clone(),
             // With another address, it is someone else's.
             (_, Some(login))
-                if may_exist && (pupil.email.is_none() || email_of[login].is_none()) =>
+                if may_exist && (pupil.email.is_none() || with_login[login].email.is_none()) =>
             {
                 login.clone()
             }
@@ -128,14 +148,13 @@ async fn plan(
             return Err(bad_row(pupil.row, repeated(&login, first)));
         }
         taken.insert(login.clone());
-        let email = match email_of.get(&login) {
-            // Someone may have signed up under a classmate's login, and sign-on would then lead
-            // the classmate into an account whose password that someone knows.
-            Some(own) if own.is_some() || sign_on => Option::clone(own),
-            _ => pupil.email.clone(),
-        };
+        let existing = with_login.get(&login);
+        // Without a password, only the provider that verified its address lets anyone in.
+        let is_verified = |it: &Known| by_email.is_some() && !it.has_password;
+        let email = existing.and_then(|it| it.email.clone()).or(pupil.email.clone());
         Ok(ImportedUser {
-            existing: email_of.contains_key(&login),
+            existing: existing.is_some(),
+            self_made: existing.is_some_and(|it| it.self_made && !is_verified(it)),
             login,
             real_name: pupil.real_name.clone(),
             password: None,
@@ -147,55 +166,120 @@ async fn plan(
     pupils.iter().map(account).collect()
 }
 
-/// An account that exists keeps what it has, and gains what it lacks.
+/// Gives the accounts' ids. One that exists keeps what it has, and gains what it lacks.
 async fn store(
     db: &mut PgConnection,
-    pupils: &[Pupil],
     accounts: &[ImportedUser],
-    hashes: &[Option<String>],
-    contest: Option<&Access>,
-) -> Result<()> {
-    if let Some(contest) = contest {
-        course::lock_teams(db, contest).await?;
+    hashes: Vec<Option<String>>,
+) -> Result<Vec<i64>> {
+    let column =
+        |cell: fn(&ImportedUser) -> Option<&str>| Vec::from_iter(accounts.iter().map(cell));
+    let ids: Vec<i64> = sqlx::query_scalar(
+        "WITH list AS (SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[],
+                                            $6::boolean[]) WITH ORDINALITY
+                       AS list (login, real_name, student_id, email, hash, existing, place)),
+              old AS (UPDATE users u SET real_name = coalesce(u.real_name, l.real_name),
+                          student_id = coalesce(u.student_id, l.student_id),
+                          email = coalesce(u.email, l.email), self_made = false
+                      FROM list l WHERE existing AND u.login = l.login AND deleted_at IS NULL
+                      RETURNING u.id, u.login),
+              new AS (INSERT INTO users (login, real_name, student_id, email, password_hash, public_login)
+                      SELECT login, real_name, student_id, email, hash, false FROM list
+                      WHERE NOT existing ORDER BY place ON CONFLICT DO NOTHING RETURNING id, login)
+         SELECT id FROM list JOIN (TABLE old UNION ALL TABLE new) stored USING (login) ORDER BY place",
+    )
+    .bind(column(|it| Some(&it.login)))
+    .bind(column(|it| it.real_name.as_deref()))
+    .bind(column(|it| it.student_id.as_deref()))
+    .bind(column(|it| it.email.as_deref()))
+    .bind(hashes)
+    .bind(Vec::from_iter(accounts.iter().map(|it| it.existing)))
+    .fetch_all(db)
+    .await?;
+    if ids.len() < accounts.len() {
+        return Err(Error::Conflict(cause!(
+            "taken-meanwhile",
+            "one of these logins was taken during the import: no account was made"
+        )));
     }
-    for (at, account) in accounts.iter().enumerate() {
-        let query = match account.existing {
-            true => sqlx::query_scalar(
-                "UPDATE users SET real_name = coalesce(real_name, $2),
-                                  student_id = coalesce(student_id, $3), email = coalesce(email, $4)
-                 WHERE login = $1 AND deleted_at IS NULL RETURNING id",
-            ),
-            false => sqlx::query_scalar(
-                "INSERT INTO users (login, real_name, student_id, email, password_hash)
-                 VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING id",
-            ),
-        };
-        let mut query = query
-            .bind(&account.login)
-            .bind(&account.real_name)
-            .bind(&account.student_id)
-            .bind(&account.email);
-        if !account.existing {
-            query = query.bind(hashes.get(at).and_then(Option::as_deref));
+    Ok(ids)
+}
+
+/// A list's rows with their accounts, on their way into a contest.
+struct Class<'a> {
+    contest: &'a Access,
+    pupils: &'a [Pupil],
+    ids: &'a [i64],
+}
+
+impl Class<'_> {
+    /// Puts the newcomers in their teams, and with `move_teams` the others too.
+    async fn enrol(
+        &self,
+        db: &mut PgConnection,
+        accounts: &mut [ImportedUser],
+        move_teams: bool,
+    ) -> Result<()> {
+        let Self { contest, pupils, ids } = *self;
+        entries::lock_teams(db, contest).await?;
+        self.take_back_places(db).await?;
+        let before: Vec<(bool, bool, Option<String>)> = sqlx::query_as(
+            "SELECT m.user_id IS NOT NULL, u.admin OR m.staff IS TRUE, e.name
+             FROM unnest($2::bigint[]) WITH ORDINALITY list (id, place) JOIN users u USING (id)
+             LEFT JOIN members m ON (m.contest_id, m.user_id) = ($1, u.id)
+             LEFT JOIN authors a ON (a.contest_id, a.user_id) = ($1, u.id)
+             LEFT JOIN entries e ON e.id = a.entry_id ORDER BY place",
+        )
+        .bind(contest.id)
+        .bind(ids)
+        .fetch_all(&mut *db)
+        .await?;
+        for (at, (member, staff, team)) in before.into_iter().enumerate() {
+            contest.enrol(db, ids[at]).await?;
+            let Some(listed) =
+                pupils[at].team.as_ref().filter(|_| !staff && (move_teams || !member))
+            else {
+                accounts[at].team = team;
+                continue;
+            };
+            entries::place(db, contest, ids[at], listed).await.map_err(|error| match error {
+                Error::Conflict(cause) => bad_row(pupils[at].row, cause),
+                Error::Disqualified(name) => {
+                    let (name, problem) =
+                        (text::quoted(&name), cause!("disqualified", "is disqualified"));
+                    bad_row(pupils[at].row, cause!("named-bot", "{name} {problem}", name, problem))
+                }
+                error => error,
+            })?;
         }
-        let id: i64 = query.fetch_optional(&mut *db).await?.ok_or_else(|| {
-            Error::Conflict(cause!(
-                "taken-meanwhile",
-                "one of these logins was taken during the import: no account was made"
-            ))
-        })?;
-        if let Some(contest) = contest {
-            contest.add_member(db, id).await?;
-            if account.team.is_some() {
-                course::place(db, contest, id, account.team.as_deref()).await?;
-            }
+        if let Err((team, full)) = entries::require_room(db, contest.id, contest.team_size).await? {
+            let in_it =
+                |pupil: &&Pupil| pupil.team.as_deref().map(text::fold) == Some(text::fold(&team));
+            return Err(bad_row(pupils.iter().rfind(in_it).map_or(0, |pupil| pupil.row), full));
         }
+        rule(db, contest, "enrolment", "", &ids.len().to_string()).await?;
+        entries::people_changed(db, contest).await
     }
-    let Some(contest) = contest else { return Ok(()) };
-    if let Err((team, full)) = course::require_room(db, contest.id, contest.team_size).await? {
-        let in_it =
-            |pupil: &&Pupil| pupil.team.as_deref().map(text::fold) == Some(text::fold(&team));
-        return Err(bad_row(pupils.iter().rfind(in_it).map_or(0, |pupil| pupil.row), full));
+
+    /// A student whose listed account was deleted gets its place, and so keeps one row in the marks.
+    async fn take_back_places(&self, db: &mut PgConnection) -> Result<()> {
+        let query = sqlx::query(
+            "WITH twins AS (
+                 SELECT DISTINCT ON (new.id) old.id AS old_id, new.id AS new_id
+                 FROM members m JOIN users old ON old.id = m.user_id
+                 JOIN users new ON new.id = ANY($2) AND coalesce(
+                     new.email = old.email, new.student_id = old.student_id,
+                     new.login = split_part(old.login, '~', 1))
+                 WHERE m.contest_id = $1 AND NOT staff AND old.deleted_at IS NOT NULL
+                   AND NOT old.self_made AND new.created_at = now()
+                 ORDER BY new.id, old.id DESC),
+             entered AS (UPDATE authors SET user_id = new_id FROM twins
+                         WHERE contest_id = $1 AND user_id = old_id),
+             shown AS (UPDATE bots SET owner_id = new_id FROM twins
+                       WHERE contest_id = $1 AND owner_id = old_id)
+             UPDATE members SET user_id = new_id FROM twins WHERE contest_id = $1 AND user_id = old_id",
+        );
+        query.bind(self.contest.id).bind(self.ids).execute(db).await?;
+        Ok(())
     }
-    course::enrol(db, contest, accounts.len()).await
 }

@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use argon2::{Argon2, Params};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use unicode_normalization::UnicodeNormalization;
@@ -88,8 +88,8 @@ impl Arena {
         Ok(hash.to_string())
     }
 
-    /// The account's id, if this is its password. Logins are public, so an unknown one may be
-    /// answered sooner than a wrong password.
+    /// The account's id, if this is its password. Signing up tells which logins are taken, so an
+    /// unknown one may be answered sooner than a wrong password.
     async fn verify(&self, login: &str, password: &str) -> Result<Option<i64>> {
         let account: Option<(i64, String)> = sqlx::query_as(
             "SELECT id, password_hash FROM users
@@ -104,6 +104,15 @@ impl Arena {
         let verify = move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
         Ok(self.0.hashing.run(verify).await?.then_some(id))
     }
+}
+
+/// For a password from [`chance::password`]. Its 60 random bits need no slow hash, which for a
+/// whole class would outlast the client.
+pub(super) fn hash_first_password(password: &str) -> Result<String> {
+    let quick = Params::new(64, 1, 1, None).map_err(|error| Error::internal(error.to_string()))?;
+    let hash: Result<PasswordHash, _> =
+        Argon2::from(quick).hash_password_with_salt(password.as_bytes(), &chance::bytes::<16>()?);
+    Ok(hash.map_err(Error::internal)?.to_string())
 }
 
 /// Keyboards differ in how they compose an accent.

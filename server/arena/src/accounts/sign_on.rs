@@ -91,7 +91,8 @@ async fn sign_up(
     let name =
         person.name.as_deref().and_then(|name| text::one_line(name, LONGEST_REAL_NAME).ok()?);
     let id = sqlx::query_scalar(
-        "INSERT INTO users (login, real_name, email) VALUES ($1, $2, $3)
+        "INSERT INTO users (login, real_name, email, self_made, public_login)
+         VALUES ($1, $2, $3, true, false)
          ON CONFLICT DO NOTHING RETURNING id",
     );
     let id = id.bind(&login).bind(name).bind(email).fetch_optional(db).await?;

@@ -11,7 +11,7 @@ use super::{passwords, tokens};
 use crate::caller::{ADMIN_ID, HOUSE_ID};
 use crate::{
     AccountChanges, Arena, Caller, Credentials, Error, Page, Paging, Result, ServerSettings,
-    SignedIn, TokenKind, User, bots, text,
+    SignedIn, TokenKind, User, text,
 };
 
 pub(super) const LONGEST_REAL_NAME: usize = 200;
@@ -67,11 +67,12 @@ impl Arena {
         let hash = self.hash_password(&credentials.password).await?;
         let mut tx = self.begin().await?;
         let id = sqlx::query_scalar(
-            "INSERT INTO users (login, password_hash) VALUES ($1, $2)
+            "INSERT INTO users (login, password_hash, self_made) VALUES ($1, $2, $3)
              ON CONFLICT DO NOTHING RETURNING id",
         )
         .bind(&login)
         .bind(hash)
+        .bind(!caller.is_admin())
         .fetch_optional(&mut *tx)
         .await?;
         let id = id.ok_or_else(|| Error::LoginTaken(login.clone()))?;
@@ -148,7 +149,8 @@ impl Arena {
             "UPDATE users SET admin = coalesce($2, admin),
                               real_name = CASE WHEN $3 THEN $4 ELSE real_name END,
                               email = CASE WHEN $5 THEN $6 ELSE email END,
-                              student_id = CASE WHEN $7 THEN $8 ELSE student_id END
+                              student_id = CASE WHEN $7 THEN $8 ELSE student_id END,
+                              self_made = self_made AND $6 IS NULL
              WHERE id = $1 RETURNING *, password_hash IS NOT NULL AS has_password",
         )
         .bind(id)
@@ -193,9 +195,9 @@ impl Arena {
         Ok(())
     }
 
-    /// Deletes an account, for its holder or an admin. Its password and tokens are erased, and
-    /// its bots and sources stay for staff. Entries past their deadline stand, and keep its real
-    /// name; its other bots are withdrawn.
+    /// Deletes an account, for its holder or an admin. Its password and tokens are erased, and its
+    /// bots and sources stay for staff. Entries past their deadline stand; its other bots are
+    /// withdrawn. Its name, address and number stay only where it may need a mark.
     pub async fn delete_user(&self, caller: &Caller, login: &str) -> Result<()> {
         require_self_or_admin(caller, login)?;
         let mut tx = self.begin().await?;
@@ -206,33 +208,24 @@ impl Arena {
                 "the account `admin` cannot be deleted"
             )));
         }
-        crate::course::leave_open_contests(&mut tx, id).await?;
+        crate::entries::leave_open_contests(&mut tx, id).await?;
         for statement in [
+            // An admin's bots and place must not pass for a contestant's once the right is gone.
+            "WITH unenrolled AS (DELETE FROM members USING users WHERE id = $1 AND user_id = $1 AND admin)
+             DELETE FROM authors USING users
+             WHERE id = $1 AND user_id = $1 AND admin AND NOT competes(entry_id)",
             "UPDATE users SET deleted_at = now(), password_hash = NULL, admin = false WHERE id = $1",
             "UPDATE users SET real_name = NULL, email = NULL, student_id = NULL
-             WHERE id = $1 AND NOT EXISTS (
-                 SELECT FROM contests WHERE deadline_of(id, $1) < now() AND id IN (
-                     SELECT contest_id FROM bots WHERE owner_id = $1
-                     UNION SELECT contest_id FROM members WHERE user_id = $1 AND team_id IS NOT NULL
-                     UNION SELECT contest_id FROM hand_ins WHERE owner_id = $1))",
-            "DELETE FROM tokens WHERE user_id = $1",
+             WHERE id = $1
+               AND NOT EXISTS (SELECT FROM members m WHERE user_id = $1 AND NOT staff AND (
+                   NOT public_login OR EXISTS (SELECT FROM milestones WHERE contest_id = m.contest_id)))
+               AND NOT EXISTS (SELECT FROM authors a WHERE user_id = $1 AND deadline_of(entry_id) < now()
+                   AND (EXISTS (SELECT FROM bots WHERE entry_id = a.entry_id)
+                        OR EXISTS (SELECT FROM hand_ins WHERE entry_id = a.entry_id)))",
+"DELETE FROM tokens WHERE user_id = $1",
             "DELETE FROM identities WHERE user_id = $1",
         ] {
             sqlx::query(statement).bind(id).execute(&mut *tx).await?;
-        }
-        let contests: Vec<(i64, String)> = sqlx::query_as(
-            "WITH gone AS (UPDATE bots SET withdrawn = true FROM contests c
-                           WHERE owner_id = $1 AND NOT withdrawn AND c.id = contest_id
-                             AND archived_at IS NULL
-                             AND coalesce(deadline_of(c.id, $1) >= now(), true)
-                           RETURNING contest_id)
-             SELECT id, slug FROM contests WHERE id IN (SELECT contest_id FROM gone) ORDER BY id",
-        )
-        .bind(id)
-        .fetch_all(&mut *tx)
-        .await?;
-        for (contest_id, slug) in contests {
-            bots::entrants_changed(&mut tx, contest_id, &slug).await?;
         }
         Ok(tx.commit().await?)
     }

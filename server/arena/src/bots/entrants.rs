@@ -18,22 +18,28 @@ pub(crate) struct Entrant {
     pub original_id: i64,
     pub version: i32,
     pub sha256: [u8; 32],
+    pub language: String,
+    pub source_built: bool,
     pub bot_id: i64,
     pub bot: String,
     pub name_key: String,
     pub withdrawn: bool,
     pub disqualified: bool,
+    pub entry_id: i64,
+    /// False for the bots of the house and of the staff.
+    pub competes: bool,
     pub owner_id: i64,
     pub owner: String,
-    pub owner_is_admin: bool,
+    pub public_login: bool,
 }
 
 macro_rules! select_entrants {
     ($rest:literal) => {
         concat!(
             "SELECT v.id AS version_id, v.original_id, v.number AS version, v.sha256,
+                    v.language, v.source_built,
                     b.id AS bot_id, b.name AS bot, b.name_key, b.withdrawn, b.disqualified,
-                    b.owner_id, u.login AS owner, u.admin AS owner_is_admin
+                    b.entry_id, competes(b.entry_id), b.owner_id, u.login AS owner, u.public_login
              FROM bots b JOIN users u ON u.id = b.owner_id JOIN versions v ON ",
             $rest
         )
@@ -55,7 +61,9 @@ impl Entrant {
         ids: &[i64],
     ) -> Result<Vec<Self>> {
         let mut entrants = Self::in_order(db, ids).await?;
-        entrants.iter_mut().for_each(|each| contest.veil(each.owner_id, &mut each.owner));
+        entrants
+            .iter_mut()
+            .for_each(|each| contest.veil(each.entry_id, each.public_login, &mut each.owner));
         Ok(entrants)
     }
 
@@ -72,11 +80,15 @@ impl Entrant {
         time: DateTime<Utc>,
     ) -> Result<Vec<Self>> {
         let query = sqlx::query_as(
-            "SELECT DISTINCT name_key FROM hand_ins WHERE contest_id = $1 AND received_at <= $2
+            "SELECT DISTINCT name_key, competes(entry_id) FROM hand_ins
+             WHERE contest_id = $1 AND received_at <= $2
              AND status IN ('checking', 'failed') AND bot_id IS NULL",
         );
-        let keys: Vec<(String,)> = query.bind(contest.id).bind(time).fetch_all(db).await?;
-        Ok(keys.into_iter().map(|(name_key,)| Self { name_key, ..Self::default() }).collect())
+        let keys: Vec<(String, bool)> = query.bind(contest.id).bind(time).fetch_all(db).await?;
+        Ok(keys
+            .into_iter()
+            .map(|(name_key, competes)| Self { name_key, competes, ..Self::default() })
+            .collect())
     }
 
     /// The names of those that are disqualified.
@@ -118,7 +130,7 @@ impl Field {
         time: DateTime<Utc>,
     ) -> Result<Self> {
         let query = sqlx::query_as(select_entrants!(
-            "v.id = (SELECT version_id FROM counted_activation(b.id, deadline_of($1, b.owner_id), $2))
+            "v.id = (SELECT version_id FROM counted_activation(b.id, deadline_of(b.entry_id), $2))
              WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
         ));
         Ok(Self(query.bind(contest.id).bind(time).fetch_all(db).await?))

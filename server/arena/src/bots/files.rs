@@ -2,15 +2,46 @@
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
+use stallmanite_referee::Description;
 
 use super::BotRow;
 use crate::access::Access;
 use crate::caller::HOUSE_ID;
+use crate::sources::{self, Source};
 use crate::{Arena, Caller, Error, NamedFile, Result};
 
-pub(super) fn may_download(contest: &Access, owner_id: i64, uploaded_at: DateTime<Utc>) -> bool {
-    let published = contest.published_at.is_some_and(|at| uploaded_at <= at);
-    published || owner_id == HOUSE_ID || contest.acts_for(owner_id)
+/// All that decides who may download a version's module.
+#[derive(sqlx::FromRow)]
+pub(super) struct Provenance {
+    entry_id: i64,
+    owner_id: i64,
+    name: String,
+    published: bool,
+    /// It is the staff's, in a contest that has milestones, or it is a milestone's opponent.
+    opponent: bool,
+    pub language: String,
+    pub uploaded_at: DateTime<Utc>,
+}
+
+/// The columns of a [`Provenance`], from `versions v` and `bots b`.
+macro_rules! provenance {
+    () => {
+        "b.entry_id, b.owner_id, b.name, b.published, v.language, v.uploaded_at,
+         EXISTS (SELECT FROM milestones WHERE contest_id = b.contest_id
+                 AND (v.id = ANY(opponents) OR NOT competes(b.entry_id))) AS opponent"
+    };
+}
+pub(super) use provenance;
+
+impl Provenance {
+    /// `game` is the contest's, whose manifest says which house bots are public.
+    pub fn lets_download(&self, contest: &Access, game: &Description) -> bool {
+        let house = self.owner_id == HOUSE_ID;
+        let public = house && game.manifest().is_none_or(|it| it.is_public_bot(&self.name));
+        let secret = house || self.opponent || sources::is_script(&self.language);
+        let published = contest.published_at.is_some_and(|at| self.uploaded_at <= at);
+        contest.acts_for(self.entry_id) || public || published && (self.published || !secret)
+    }
 }
 
 impl Arena {
@@ -46,10 +77,12 @@ impl Arena {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let sha256 = hex::decode(sha256).ok();
-        let uploads: Vec<(i64, DateTime<Utc>)> = sqlx::query_as(
-            "SELECT b.owner_id, v.uploaded_at FROM versions v JOIN bots b ON b.id = v.bot_id
+        let uploads: Vec<Provenance> = sqlx::query_as(concat!(
+            "SELECT ",
+            provenance!(),
+            " FROM versions v JOIN bots b ON b.id = v.bot_id
              WHERE b.contest_id = $1 AND v.sha256 = $2",
-        )
+        ))
         .bind(contest.id)
         .bind(&sha256)
         .fetch_all(&mut *db)
@@ -57,14 +90,15 @@ impl Arena {
         if uploads.is_empty() {
             return Err(Error::NotFound("module"));
         }
-        if !uploads.iter().any(|&(owner_id, at)| may_download(&contest, owner_id, at)) {
+        let game = contest.ruleset.game()?;
+        if !uploads.iter().any(|upload| upload.lets_download(&contest, &game)) {
             return Err(Error::NotPublished);
         }
         let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
         Ok(query.bind(sha256).fetch_one(&mut *db).await?)
     }
 
-    /// The source that came with a version. For its team and staff; it is never published.
+    /// A version's source, or what was sent as that beside a ready module. For its team and staff.
     pub async fn source(
         &self,
         caller: &Caller,
@@ -76,7 +110,7 @@ impl Arena {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
-        contest.require_owner(bot.owner_id)?;
+        contest.require_author(bot.entry_id)?;
         source_of(&mut db, bot.id, version).await
     }
 }
@@ -86,10 +120,8 @@ pub(super) async fn source_of(
     bot_id: i64,
     version: i32,
 ) -> Result<NamedFile> {
-    let query = sqlx::query_as(
-        "SELECT source_name, source FROM versions
-         WHERE bot_id = $1 AND number = $2 AND source IS NOT NULL",
-    );
-    let file = query.bind(bot_id).bind(version).fetch_optional(db).await?;
-    file.map(|(name, bytes)| NamedFile { name, bytes }).ok_or(Error::NotFound("source"))
+    let query = sqlx::query_scalar("SELECT id FROM versions WHERE bot_id = $1 AND number = $2");
+    let id = query.bind(bot_id).bind(i64::from(version)).fetch_optional(&mut *db).await?;
+    let source = Source::of_version(db, id.ok_or(Error::NotFound("source"))?).await?;
+    Ok(source.ok_or(Error::NotFound("source"))?.file)
 }

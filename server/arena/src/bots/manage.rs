@@ -6,8 +6,11 @@ use stallmanite_cause::cause;
 use super::{BotRow, entrants_changed};
 use crate::access::Access;
 use crate::changes::announce;
+use crate::contests::ContestRow;
 use crate::course::{bots_ruling, rule};
-use crate::{Activation, Arena, Bot, Caller, Change, Disqualification, Error, Result, text};
+use crate::{
+    Activation, Arena, Bot, Caller, Change, Disqualification, Error, Result, milestones, text,
+};
 
 impl Arena {
     /// Makes one of a bot's versions the active one. For its team, while the contest is open,
@@ -24,7 +27,7 @@ impl Arena {
         let (now, mut tx) = (Utc::now(), self.begin().await?);
         let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
-        contest.require_owner(bot.owner_id)?;
+        contest.require_author(bot.entry_id)?;
         contest.require_open(now)?;
         let version_id =
             sqlx::query_scalar("SELECT id FROM versions WHERE bot_id = $1 AND number = $2")
@@ -38,8 +41,11 @@ impl Arena {
                         cause!("no-such-version", "this bot has no such version"),
                     )
                 })?;
-        let late = contest.is_over_for(&mut tx, bot.owner_id, now).await?;
+        let late = ContestRow::is_over_for(&mut tx, bot.entry_id, now).await?;
         super::activate(&mut tx, bot.id, version_id, now, late).await?;
+        if !contest.is_staff() {
+            milestones::freshen_seeds(&mut tx, version_id, now).await?;
+        }
         bots_ruling(&mut tx, &contest, &bot, "activation", &format!("v{}", activation.version))
             .await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
@@ -89,9 +95,9 @@ impl Arena {
         let mut tx = self.begin().await?;
         let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
-        contest.require_owner(bot.owner_id)?;
+        contest.require_author(bot.entry_id)?;
         contest.require_live()?;
-        if contest.is_over_for(&mut tx, bot.owner_id, Utc::now()).await? {
+        if ContestRow::is_over_for(&mut tx, bot.entry_id, Utc::now()).await? {
             contest.require_open(Utc::now())?;
         }
         // Or its owner could enter it again at once.

@@ -16,18 +16,23 @@ use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::{Change, Error, Result};
 pub(crate) use entrants::{Entrant, Field};
-pub(crate) use versions::{add_bot, add_version, queue_trial, renew_house_bots, set_house_bots};
+pub(crate) use versions::{
+    NewVersion, add_bot, add_version, queue_trial, renew_house_bots, set_house_bots,
+};
 
 /// A bot that has not been withdrawn.
 #[derive(sqlx::FromRow)]
 pub(crate) struct BotRow {
     pub id: i64,
+    pub entry_id: i64,
     pub owner_id: i64,
     pub owner: String,
+    pub public_login: bool,
     pub name: String,
     pub active_version_id: i64,
     pub disqualified: bool,
     pub disqualified_for: Option<String>,
+    pub published: bool,
 }
 
 impl BotRow {
@@ -41,7 +46,8 @@ impl BotRow {
         name: &str,
     ) -> Result<Option<Self>> {
         let bot = sqlx::query_as(
-            "SELECT b.*, u.login AS owner FROM bots b JOIN users u ON u.id = b.owner_id
+            "SELECT b.*, u.login AS owner, u.public_login
+             FROM bots b JOIN users u ON u.id = b.owner_id
              WHERE b.contest_id = $1 AND b.name_key = $2 AND NOT b.withdrawn",
         );
         let key = BotName::parse(name).ok().map(|name| name.key);
@@ -61,8 +67,9 @@ async fn activate(
     let lock = sqlx::query("SELECT FROM bots WHERE id = $1 FOR NO KEY UPDATE");
     lock.bind(bot_id).execute(&mut *db).await?;
     let query = sqlx::query(
-        "WITH noted AS (INSERT INTO activations (bot_id, version_id, at, ruling)
-                        VALUES ($1, $2, $3, $4))
+        "WITH noted AS (INSERT INTO activations (bot_id, version_id, at, ruling, late)
+                        SELECT $1, $2, $3, $4, coalesce($3 > deadline, false) AND competes(entry_id)
+                        FROM bots b JOIN contests c ON c.id = contest_id WHERE b.id = $1)
          UPDATE bots SET active_version_id = $2
          WHERE id = $1 AND NOT EXISTS (SELECT FROM activations WHERE bot_id = $1 AND at > $3)",
     );

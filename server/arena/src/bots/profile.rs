@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 use stallmanite_referee::Description;
 
-use super::{BotRow, files};
+use super::BotRow;
+use super::files::{Provenance, provenance};
 use crate::access::Access;
+use crate::caller::HOUSE_LOGIN;
 use crate::contests::Ruleset;
-use crate::course::Roster;
+use crate::entries::Roster;
 use crate::games::MatchRow;
 use crate::{
-    Arena, Bot, BotSummary, Caller, HeadToHead, Page, Paging, Rating, Result, Trial, Version, text,
+    Arena, Bot, BotSummary, Caller, Error, HeadToHead, Page, Paging, Rating, Result, Trial,
+    Version, sources, text,
 };
 
 #[derive(sqlx::FromRow)]
@@ -26,8 +28,19 @@ struct VersionRow {
     has_source: bool,
     benched: bool,
     trial_match_id: Option<i64>,
-    uploaded_at: DateTime<Utc>,
+    source_built: bool,
     uploaded_by: String,
+    public_login: bool,
+    #[sqlx(flatten)]
+    provenance: Provenance,
+}
+
+#[derive(sqlx::FromRow)]
+struct SummaryRow {
+    #[sqlx(flatten)]
+    bot: BotSummary,
+    entry_id: i64,
+    public_login: bool,
 }
 
 #[derive(sqlx::FromRow)]
@@ -53,17 +66,16 @@ impl Arena {
         );
         let head_to_head: Option<Json<Vec<HeadToHead>>> =
             query.bind(bot.active_version_id).fetch_optional(&mut *db).await?;
-        let (counted_version, counted_by_ruling) = sqlx::query_as(
-            "SELECT v.number, a.ruling FROM counted_activation($1, deadline_of($2, $3), 'infinity') a
+        let counted: Option<(i32, bool)> = sqlx::query_as(
+            "SELECT v.number, a.ruling FROM counted_activation($1, deadline_of($2), 'infinity') a
              JOIN versions v ON v.id = a.version_id",
         )
         .bind(bot.id)
-        .bind(contest.id)
-        .bind(bot.owner_id)
-        .fetch_one(&mut *db)
+        .bind(bot.entry_id)
+        .fetch_optional(&mut *db)
         .await?;
         let roster = Roster::of(&mut db, &contest).await?;
-        let authors = roster.authors(&contest, bot.owner_id, &mut bot.owner);
+        let authors = roster.authors(&contest, bot.entry_id, bot.public_login, &mut bot.owner);
         let line = board.iter().find(|line| line.row.bot == bot.name);
         let rated_rank = line.filter(|line| line.row.rating.games > 0).map(|line| line.row.rank);
         Ok(Bot {
@@ -78,9 +90,10 @@ impl Arena {
             versions,
             head_to_head: head_to_head.unwrap_or_default().0,
             authors,
-            counted_version,
+            counted_version: counted.map(|(version, _)| version),
+            published: bot.published,
             rated_rank,
-            counted_by_ruling,
+            counted_by_ruling: counted.is_some_and(|(_, ruling)| ruling),
             benched,
         })
     }
@@ -95,53 +108,69 @@ impl Arena {
     ) -> Result<Page<BotSummary>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
-        let mut owners = None;
+        let mut entries: Option<Vec<i64>> = None;
         if let Some(login) = owner {
             let query = sqlx::query_as(
-                "SELECT id, mates($1, id) FROM users WHERE login = $2 AND deleted_at IS NULL",
+                "SELECT entry_id, public_login FROM authors JOIN users ON id = user_id
+                 WHERE contest_id = $1 AND login = $2 AND deleted_at IS NULL",
             );
-            let query = query.bind(contest.id).bind(text::login_key(login));
-            let team: Option<(i64, Vec<i64>)> = query.fetch_optional(&mut *db).await?;
-            owners = Some(team.filter(|&(id, _)| contest.knows(id)).unwrap_or_default().1);
+            let key = text::login_key(login);
+            let found: Option<(i64, bool)> =
+                query.bind(contest.id).bind(&key).fetch_optional(&mut *db).await?;
+            let known = |&(id, public): &(i64, bool)| {
+                key.as_deref() == Some(HOUSE_LOGIN) || contest.knows(id, public)
+            };
+            entries = Some(found.filter(known).map(|(id, _)| id).into_iter().collect());
         }
-        let rows: Vec<(i64, String, i64, String, i32, bool, bool)> = sqlx::query_as(
-            "SELECT b.id, b.name, u.id, u.login, v.number, b.disqualified, v.benched FROM bots b
-             JOIN users u ON u.id = b.owner_id JOIN versions v ON v.id = b.active_version_id
+        let rows: Vec<SummaryRow> = sqlx::query_as(
+            "SELECT b.id, b.name, b.entry_id, u.login AS owner, u.public_login, v.number AS version,
+                    b.disqualified, v.benched
+             FROM bots b JOIN users u ON u.id = b.owner_id JOIN versions v ON v.id = b.active_version_id
              WHERE b.contest_id = $1 AND NOT b.withdrawn AND b.id > $3
-               AND coalesce(b.owner_id = ANY($2), true)
+               AND coalesce(b.entry_id = ANY($2), true)
              ORDER BY b.id LIMIT $4",
         )
         .bind(contest.id)
-        .bind(owners)
+        .bind(entries)
         .bind(paging.cursor()?.unwrap_or(0i64))
         .bind(paging.rows()?)
         .fetch_all(&mut *db)
         .await?;
         let roster = Roster::of(&mut db, &contest).await?;
-        let page = paging.page(rows, |row| row.0)?;
-        page.try_map(|(id, name, owner_id, mut owner, version, disqualified, benched)| {
-            let authors = roster.authors(&contest, owner_id, &mut owner);
-            Ok(BotSummary {
-                id,
-                name,
-                owner,
-                version,
-                disqualified,
-                authors,
-                benched: benched && contest.ladder,
-            })
-        })
+        paging.page(rows, |row| row.bot.id)?.try_map(
+            |SummaryRow { mut bot, entry_id, public_login }| {
+                bot.authors = roster.authors(&contest, entry_id, public_login, &mut bot.owner);
+                bot.benched &= contest.ladder;
+                Ok(bot)
+            },
+        )
+    }
+
+    /// The name to suggest for someone's first bot: their login, unless strangers may not know it.
+    /// For that person and the contest's staff.
+    pub async fn first_bot_name(&self, caller: &Caller, slug: &str, login: &str) -> Result<String> {
+        let mut db = self.connection().await?;
+        if caller.login() != Some(login) {
+            Access::for_staff(&mut db, caller, slug).await?;
+        }
+        let query = sqlx::query_scalar(
+            "SELECT CASE WHEN public_login AND deleted_at IS NULL THEN login ELSE 'bot-' || id END
+             FROM users WHERE login = $1",
+        );
+        query.bind(login).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("user"))
     }
 }
 
 async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Result<Vec<Version>> {
-    let query = sqlx::query_as(
-        "SELECT id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
-                benched, trial_match_id, uploaded_at,
-                (SELECT login FROM users WHERE id = coalesce(sender_id, $2)) AS uploaded_by
-         FROM versions WHERE bot_id = $1 ORDER BY number",
-    );
-    let rows: Vec<VersionRow> = query.bind(bot.id).bind(bot.owner_id).fetch_all(&mut *db).await?;
+    let query = sqlx::query_as(concat!(
+        "SELECT v.id, original_id, number, sha256, size, source_name IS NOT NULL AS has_source,
+                source_built, benched, trial_match_id, u.login AS uploaded_by, u.public_login, ",
+        provenance!(),
+        " FROM versions v JOIN bots b ON b.id = bot_id
+          JOIN users u ON u.id = coalesce(sender_id, owner_id) WHERE bot_id = $1 ORDER BY number"
+    ));
+    let rows: Vec<VersionRow> = query.bind(bot.id).fetch_all(&mut *db).await?;
+    let game = contest.ruleset.game()?;
     let ratings: Vec<RatingRow> = sqlx::query_as(
         "SELECT original_id, rating, low, high, games, mean_score, provisional, lost_reasons
          FROM ratings WHERE original_id = ANY($1) AND games > 0",
@@ -171,7 +200,8 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
         earlier.find_map(|other| sound.get(other)).copied()
     };
     let version = |mut row: VersionRow| {
-        contest.veil(bot.owner_id, &mut row.uploaded_by);
+        contest.veil(bot.entry_id, row.public_login, &mut row.uploaded_by);
+        let is_script = sources::is_script(&row.provenance.language);
         let (tried, benched) =
             (row.trial_match_id.map(|id| &trials[&id]), row.benched && contest.ladder);
         let trial = tried.map(|tried| trial(tried, last_sound(row.id), benched));
@@ -180,10 +210,12 @@ async fn versions(db: &mut PgConnection, contest: &Access, bot: &BotRow) -> Resu
             version: row.number,
             sha256: hex::encode(row.sha256),
             size: row.size,
-            uploaded_at: row.uploaded_at,
+            uploaded_at: row.provenance.uploaded_at,
             active: row.id == bot.active_version_id,
-            has_source: row.has_source,
-            downloadable: files::may_download(contest, bot.owner_id, row.uploaded_at),
+            has_source: row.has_source || is_script,
+            source_built: row.source_built || is_script,
+            downloadable: row.provenance.lets_download(contest, &game),
+            language: row.provenance.language,
             rating: rated.map(|rated| rated.rating),
             lost_reasons: rated.map(|rated| rated.lost_reasons.0.clone()).unwrap_or_default(),
             trial,

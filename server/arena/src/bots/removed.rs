@@ -32,7 +32,8 @@ impl Arena {
             "SELECT b.*, u.login AS owner, active.number AS version,
                     (SELECT json_agg(json_build_object('version', number,
                                 'sha256', encode(sha256, 'hex'), 'uploaded_at', uploaded_at,
-                                'has_source', source_name IS NOT NULL) ORDER BY number)
+                                'has_source', source_name IS NOT NULL OR language = ANY($5))
+                                ORDER BY number)
                      FROM versions WHERE bot_id = b.id) AS versions
              FROM bots b JOIN users u ON u.id = b.owner_id
              JOIN versions active ON active.id = b.active_version_id
@@ -44,6 +45,7 @@ impl Arena {
         .bind(HOUSE_ID)
         .bind(paging.cursor()?.unwrap_or(0i64))
         .bind(paging.rows()?)
+        .bind(crate::sources::script_languages())
         .fetch_all(&mut *db)
         .await?;
         paging.page(bots, |bot: &RemovedBot| bot.id)

@@ -24,7 +24,7 @@ impl Arena {
         let mut tx = self.begin().await?;
         let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
-        contest.require_owner(bot.owner_id)?;
+        contest.require_author(bot.entry_id)?;
         contest.require_open(Utc::now())?;
         if bot.owner_id == HOUSE_ID {
             return Err(Error::Conflict(cause!("rename-house", "a house bot keeps its name")));

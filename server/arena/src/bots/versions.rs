@@ -6,42 +6,57 @@ use sqlx::PgConnection;
 
 use crate::caller::HOUSE_ID;
 use crate::contests::{ContestRow, Ruleset, engine};
+use crate::entries::hold_entry;
 use crate::packages::{HouseBot, house_bots};
 use crate::queue::{self, Batch, Lane, NewMatch};
+use crate::sources::Source;
 use crate::text::BotName;
-use crate::{MatchKind, NamedFile, Result, chance};
+use crate::{MatchKind, Result, chance};
 
 /// `None` if the name is taken.
 pub(crate) async fn add_bot(
     db: &mut PgConnection,
     contest: &ContestRow,
-    owner_id: i64,
+    (entry_id, owner_id): (i64, i64),
     name: &BotName,
 ) -> Result<Option<i64>> {
     let query = sqlx::query_scalar(
-        "INSERT INTO bots (contest_id, owner_id, name, name_key) VALUES ($1, $2, $3, $4)
+        "INSERT INTO bots (contest_id, owner_id, name, name_key, entry_id) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT DO NOTHING RETURNING id",
     );
     let query = query.bind(contest.id).bind(owner_id).bind(&name.shown).bind(&name.key);
-    Ok(query.fetch_optional(db).await?)
+    Ok(query.bind(entry_id).fetch_optional(db).await?)
+}
+
+/// A module, and how it came.
+pub(crate) struct NewVersion<'a> {
+    pub module: &'a [u8],
+    pub language: &'a str,
+    pub source: Option<Source>,
+}
+
+impl<'a> NewVersion<'a> {
+    pub fn without_source(module: &'a [u8], language: &'a str) -> Self {
+        Self { module, language, source: None }
+    }
 }
 
 /// Adds a version that is active from `at`, and gives its id.
 pub(crate) async fn add_version(
     db: &mut PgConnection,
     bot_id: i64,
-    (module, language): (&[u8], &str),
-    source: Option<NamedFile>,
+    NewVersion { module, language, source }: NewVersion<'_>,
     at: DateTime<Utc>,
 ) -> Result<i64> {
-    let (source_name, source) = source.map(|file| (file.name, file.bytes)).unzip();
+    let built = source.as_ref().is_some_and(|source| source.built);
+    let (source_name, source) = source.map(|it| (it.file.name, it.file.bytes)).unzip();
     let id = sqlx::query_scalar(
         "WITH module AS (INSERT INTO modules VALUES ($2, $3) ON CONFLICT DO NOTHING)
          INSERT INTO versions
              (bot_id, number, sha256, size, repeat_of, source_name, source, uploaded_at,
-              language)
+              language, source_built)
          SELECT $1, coalesce(max(number), 0) + 1, $2, length($3),
-                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6, $7
+                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6, $7, $8
          FROM versions WHERE bot_id = $1
          RETURNING id",
     )
@@ -52,6 +67,7 @@ pub(crate) async fn add_version(
     .bind(source)
     .bind(at)
     .bind(language)
+    .bind(built)
     .fetch_one(&mut *db)
     .await?;
     super::activate(db, bot_id, id, at, false).await?;
@@ -103,8 +119,10 @@ pub(crate) async fn set_house_bots(
 }
 
 async fn enter(db: &mut PgConnection, contest: &ContestRow, bot: &HouseBot) -> Result<()> {
-    if let Some(bot_id) = add_bot(db, contest, HOUSE_ID, &BotName::parse(&bot.name)?).await? {
-        add_version(db, bot_id, (&bot.module, &bot.language), None, Utc::now()).await?;
+    let house = (hold_entry(db, contest.id, HOUSE_ID).await?, HOUSE_ID);
+    if let Some(bot_id) = add_bot(db, contest, house, &BotName::parse(&bot.name)?).await? {
+        add_version(db, bot_id, NewVersion::without_source(&bot.module, &bot.language), Utc::now())
+            .await?;
     }
     Ok(())
 }
@@ -127,7 +145,13 @@ pub(crate) async fn renew_house_bots(
         let entered =
             query.bind(contest.id).bind(HOUSE_ID).bind(&bot.name).fetch_optional(&mut *db);
         if let Some(bot_id) = entered.await?.filter(|_| before.module != bot.module) {
-            add_version(db, bot_id, (&bot.module, &bot.language), None, Utc::now()).await?;
+            add_version(
+                db,
+                bot_id,
+                NewVersion::without_source(&bot.module, &bot.language),
+                Utc::now(),
+            )
+            .await?;
         }
     }
     let query = sqlx::query(

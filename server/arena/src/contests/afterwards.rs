@@ -80,7 +80,8 @@ impl Arena {
                  SELECT copy.* FROM contests c, jsonb_populate_record(c, jsonb_build_object(
                      'slug', $2::text, 'name', coalesce($3, c.name), 'join_code', $4::text,
                      'created_at', now(), 'opens_at', NULL, 'deadline', NULL, 'published_at', NULL,
-                     'marking_since', NULL, 'archived_at', NULL)) copy
+                     'marking_since', NULL, 'archived_at', NULL, 'seeds_shown_at', NULL,
+                     'copied_from', c.id)) copy
                  WHERE c.id = $1 ON CONFLICT DO NOTHING RETURNING id)
              INSERT INTO contest_counters SELECT id FROM new",
         )

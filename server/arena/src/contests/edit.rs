@@ -11,7 +11,8 @@ use stallmanite_cause::cause;
 use super::{ContestRow, Ruleset};
 use crate::access::Access;
 use crate::changes::announce;
-use crate::course::{lock_teams, require_room, rule};
+use crate::course::rule;
+use crate::entries::{lock_teams, require_room};
 use crate::{
     Arena, Caller, Contest, ContestChanges, Error, NewContest, Result, bots, packages, text,
 };
@@ -53,7 +54,8 @@ impl Arena {
 /// The contest's fields and its game's settings, by name.
 async fn stored(db: &mut PgConnection, contest: &ContestRow) -> Result<Map<String, Value>> {
     let query = sqlx::query_scalar(
-        "SELECT settings || (to_jsonb(c) - 'ruleset_id') || jsonb_build_object('game_version', version)
+        "SELECT settings || (to_jsonb(c) - 'ruleset_id' - 'seeds_shown_at')
+                || jsonb_build_object('game_version', version)
          FROM contests c JOIN rulesets r ON r.id = ruleset_id
          LEFT JOIN game_packages ON sha256 = package WHERE c.id = $1",
     );
@@ -85,7 +87,8 @@ async fn apply_admission(
     let languages =
         languages.map(|asked| crate::workshop::known_languages(&asked, source_only)).transpose()?;
     sqlx::query(
-        "WITH lone AS (DELETE FROM teams WHERE contest_id = $1 AND $4 = 1)
+        "WITH lone AS (UPDATE entries SET name = NULL, name_key = NULL, code = NULL
+                       WHERE contest_id = $1 AND $4 = 1)
          UPDATE contests SET visibility = coalesce($2, visibility),
              show_owners = coalesce($3, show_owners), team_size = coalesce($4, team_size),
              languages = $5, source_only = $6
@@ -173,7 +176,9 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
              hidden = coalesce($10, hidden), ladder_games = coalesce($11, ladder_games),
              bots_per_user = coalesce($12, bots_per_user),
              uploads_per_day = coalesce($13, uploads_per_day),
-             log_cap_mib = coalesce($14, log_cap_mib)
+             log_cap_mib = coalesce($14, log_cap_mib),
+             seeds_shown_at = coalesce(seeds_shown_at, CASE
+                 WHEN marking_since IS NOT NULL AND deadline < now() THEN now() END)
          WHERE id = $1",
     )
     .bind(old.id)

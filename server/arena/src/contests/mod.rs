@@ -3,6 +3,7 @@
 mod afterwards;
 mod edit;
 mod first_start;
+mod publish;
 mod ruleset;
 
 use chrono::{DateTime, Utc};
@@ -11,7 +12,6 @@ use stallmanite_cause::cause;
 
 use crate::access::Access;
 use crate::changes::announce;
-use crate::course::rule;
 use crate::{Arena, Caller, Change, Contest, Error, Join, Page, Paging, Result, Visibility, text};
 pub(crate) use ruleset::{Ruleset, engine, engines};
 
@@ -75,21 +75,20 @@ impl ContestRow {
         Self::unguarded(db, &self.slug).await
     }
 
-    /// Whether the deadline of this account's team has passed.
+    /// Whether the deadline of this entry has passed.
     pub async fn is_over_for(
-        &self,
         db: &mut PgConnection,
-        user_id: i64,
+        entry_id: i64,
         at: DateTime<Utc>,
     ) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT coalesce($3 > deadline_of($1, $2), false)");
-        Ok(query.bind(self.id).bind(user_id).bind(at).fetch_one(db).await?)
+        let query = sqlx::query_scalar("SELECT coalesce($2 > deadline_of($1), false)");
+        Ok(query.bind(entry_id).bind(at).fetch_one(db).await?)
     }
 
     /// The contest's deadline and its extensions, earliest first.
     pub async fn deadlines(&self, db: &mut PgConnection) -> Result<Vec<DateTime<Utc>>> {
         let query = sqlx::query_scalar(
-            "SELECT extension FROM members WHERE contest_id = $1 AND extension > $2 ORDER BY 1",
+            "SELECT extension FROM entries WHERE contest_id = $1 AND extension > $2 ORDER BY 1",
         );
         let extensions = query.bind(self.id).bind(self.deadline).fetch_all(db).await?;
         Ok(self.deadline.into_iter().chain(extensions).collect())
@@ -113,9 +112,21 @@ impl ContestRow {
         })
     }
 
-    pub async fn add_member(&self, db: &mut PgConnection, user_id: i64) -> Result<()> {
-        let query = sqlx::query("INSERT INTO members VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        query.bind(self.id).bind(user_id).execute(db).await?;
+    /// What `invited` and `disclosed` grant is never taken back. The table `members` explains both.
+    pub async fn add_member(
+        &self,
+        db: &mut PgConnection,
+        user_id: i64,
+        invited: bool,
+        disclosed: bool,
+    ) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO members AS m (contest_id, user_id, invited, disclosed) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (contest_id, user_id) DO UPDATE
+             SET invited = m.invited OR $3, disclosed = m.disclosed OR $4
+             WHERE $3 > m.invited OR $4 > m.disclosed",
+        );
+        query.bind(self.id).bind(user_id).bind(invited).bind(disclosed).execute(db).await?;
         Ok(())
     }
 
@@ -247,35 +258,9 @@ impl Arena {
         let contest = self.guess(&[self.0.limits.join_codes(&user.login)], judged).await?;
         contest.require_live()?;
         let mut db = self.connection().await?;
-        contest.add_member(&mut db, user.id).await?;
+        contest.add_member(&mut db, user.id, contest.join_code.is_some(), true).await?;
         announce(&mut db, contest.changed()).await?;
         drop(db);
-        self.contest(caller, slug).await
-    }
-
-    /// Lets anyone download the modules uploaded so far, to verify the games. A contest with no
-    /// deadline closes, or a rival's module could be handed in. For staff.
-    pub async fn publish(&self, caller: &Caller, slug: &str) -> Result<Contest> {
-        let mut tx = self.begin().await?;
-        let contest = Access::for_ruling(&mut tx, caller, slug).await?;
-        let last_deadline = contest.lock(&mut tx).await?.last_deadline(&mut tx).await?;
-        let now = Utc::now();
-        if last_deadline.is_some_and(|deadline| deadline > now) {
-            let message = cause!(
-                "before-deadline",
-                "the deadline has not passed: a published module could still be handed in"
-            );
-            return Err(Error::Conflict(message));
-        }
-        let query = sqlx::query(
-            "UPDATE contests SET published_at = $2, deadline = coalesce(deadline, $2),
-                                 opens_at = CASE WHEN opens_at < $2 THEN opens_at END
-             WHERE id = $1",
-        );
-        query.bind(contest.id).bind(now).execute(&mut *tx).await?;
-        rule(&mut tx, &contest, "publication", "", "").await?;
-        announce(&mut tx, contest.changed()).await?;
-        tx.commit().await?;
         self.contest(caller, slug).await
     }
 }

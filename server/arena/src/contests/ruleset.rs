@@ -104,7 +104,10 @@ pub(crate) fn engine(game: &Description) -> String {
 
 /// Every [`engine`] that this release has.
 pub(crate) fn engines() -> impl Iterator<Item = String> {
-    Registry::built_in().games().iter().map(engine).chain([package_engine()])
+    // What an earlier release left in the queue is played as a package is today.
+    let of_packages = (1..=Versions::OF_PACKAGES.rules)
+        .map(|rules| engine_of("package", Versions { rules, ..Versions::OF_PACKAGES }));
+    Registry::built_in().games().iter().map(engine).chain(of_packages)
 }
 
 /// Any worker can fetch any package, so they share one.

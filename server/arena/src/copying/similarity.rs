@@ -11,18 +11,18 @@ use super::tokens::{self, Syntax, Token};
 const RUN: usize = 12;
 /// Fewer shared tokens than this happen by chance.
 const LEAST_SHARED: usize = 24;
-/// Past this many tokens, the rest of a source is left out: it is tables, or a library.
-const MOST_TOKENS: usize = 100_000;
+/// So many constants and signs in a row are a table of data, which counts as one constant.
+const TABLE: usize = 48;
 
 /// A file of code: its path and text.
 pub(super) type File = (String, String);
 
 #[derive(Default)]
 pub(super) struct Fingerprint {
-    /// The run that starts at each token, unless the file ends first or a starter has it.
+    /// The run that starts at each token, unless the file ends first or everyone was given it.
     runs: Vec<Option<u64>>,
-    /// Each token's file and line, unless it is part of a starter's code.
-    own: Vec<Option<(usize, u32)>>,
+    /// Each token's file and line, unless it is part of the code that everyone was given.
+    own: Vec<Option<(u32, u32)>>,
     distinct: HashSet<u64>,
 }
 
@@ -37,20 +37,34 @@ fn hash(run: &[(Token, u32)]) -> u64 {
     hasher.finish()
 }
 
+fn without_tables<'a>(tokens: &[(Token<'a>, u32)]) -> Vec<(Token<'a>, u32)> {
+    let is_data = |(token, _): &(Token, u32)| matches!(token, Token::Literal | Token::Sign(_));
+    let mut kept = Vec::new();
+    for stretch in tokens.chunk_by(|a, b| is_data(a) && is_data(b)) {
+        match stretch.len() {
+            TABLE.. => kept.push((Token::Literal, stretch[0].1)),
+            _ => kept.extend(stretch),
+        }
+    }
+    kept
+}
+
 impl Fingerprint {
-    pub fn of(files: &[File], starters: &Self) -> Self {
+    pub fn of(files: &[File], given: &Self) -> Self {
         let mut print = Self::default();
-        for (file, (path, text)) in files.iter().enumerate() {
-            let mut tokens = tokens::split(text, Syntax::of(path).unwrap_or(Syntax::Slashes));
+        for (file, (path, text)) in (0..).zip(files) {
+            let tokens =
+                without_tables(&tokens::split(text, Syntax::of(path).unwrap_or(Syntax::Slashes)));
             let start = print.own.len();
-            tokens.truncate(MOST_TOKENS - start);
             print.own.extend(tokens.iter().map(|&(_, line)| Some((file, line))));
-            for (at, run) in tokens.windows(RUN).map(hash).enumerate() {
-                let given = starters.distinct.contains(&run);
-                if given {
-                    print.own[start + at..][..RUN].fill(None);
+            // A file that is shorter than a run is one run.
+            let length = tokens.len().clamp(1, RUN);
+            for (at, run) in tokens.windows(length).map(hash).enumerate() {
+                let is_given = given.distinct.contains(&run);
+                if is_given {
+                    print.own[start + at..][..length].fill(None);
                 }
-                print.runs.push((!given).then_some(run));
+                print.runs.push((!is_given).then_some(run));
             }
             print.runs.resize(print.own.len(), None);
         }
@@ -58,13 +72,13 @@ impl Fingerprint {
         print
     }
 
-    /// All that any of them has, to leave out of others.
-    pub fn union(prints: impl Iterator<Item = Self>) -> Self {
-        Self { distinct: prints.flat_map(|print| print.distinct).collect(), ..Self::default() }
+    /// Whether it has no code of its own.
+    pub fn is_all_given(&self) -> bool {
+        self.own.iter().all(Option::is_none)
     }
 
     /// The places of its own tokens that lie in a run which the other has too.
-    fn shared_with(&self, other: &Self) -> impl Iterator<Item = (usize, u32)> {
+    fn shared_with(&self, other: &Self) -> impl Iterator<Item = (u32, u32)> {
         let mut left = 0;
         self.runs.iter().zip(&self.own).filter_map(move |(run, place)| {
             let starts = run.is_some_and(|run| other.distinct.contains(&run));
@@ -73,7 +87,7 @@ impl Fingerprint {
         })
     }
 
-    pub fn shared_lines(&self, other: &Self) -> BTreeSet<(usize, u32)> {
+    pub fn shared_lines(&self, other: &Self) -> BTreeSet<(u32, u32)> {
         self.shared_with(other).collect()
     }
 
@@ -89,7 +103,7 @@ impl Fingerprint {
 }
 
 /// The pairs that resemble each other, with their share.
-pub(super) fn similar_pairs(prints: &[Fingerprint]) -> Vec<(usize, usize, f64)> {
+pub(super) fn similar_pairs(prints: &[&Fingerprint]) -> Vec<(usize, usize, f64)> {
     let (mut holders, mut pairs) = (HashMap::<u64, Vec<usize>>::new(), Vec::new());
     for (second, print) in prints.iter().enumerate() {
         let mut common = vec![0; second];
@@ -136,9 +150,22 @@ mod tests {
         let copy =
             OWN.replace("seen", "vu").replace("todo", "file_d_attente").replace(" + 1", "+2 # pas");
         let prints = prints(&[OWN, OTHER, "", "", &copy.replace('\n', "\n\n")]);
-        assert_eq!(similar_pairs(&prints), [(0, 4, 1.0)]);
+        assert_eq!(similar_pairs(&Vec::from_iter(&prints)), [(0, 4, 1.0)]);
+        assert!(prints[2].is_all_given() && !prints[1].is_all_given());
         let lines = prints[0].shared_lines(&prints[4]).into_iter().map(|(_, line)| line);
         assert_eq!(Vec::from_iter(lines), Vec::from_iter(5..=13));
+    }
+
+    #[test]
+    fn a_table_hides_no_copy_and_makes_none() {
+        let table = |row: &str| format!("TABLE = [{}]\n", row.repeat(70_000));
+        let (flat, nested) = (table("17, "), table("[1, -2.5], "));
+        let prints = prints(&[
+            &format!("{flat}{OWN}"),
+            &format!("{nested}{OWN}"),
+            &format!("{flat}{OTHER}"),
+        ]);
+        assert_eq!(similar_pairs(&Vec::from_iter(&prints)), [(0, 1, 1.0)]);
     }
 
     #[test]

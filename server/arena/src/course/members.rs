@@ -4,31 +4,52 @@ use chrono::{DateTime, Datelike, SecondsFormat, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
-use super::teams::people_changed;
-use super::{lock_teams, place, require_room, rule};
+use super::rule;
 use crate::access::Access;
-use crate::accounts::user_id;
+use crate::caller::HOUSE_ID;
+use crate::entries::{self, hold_entry, lock_teams, people_changed, require_room};
 use crate::{Arena, Caller, Error, Extension, Member, MemberChanges, Page, Paging, Result, text};
 
 macro_rules! select_members {
     ($rest:literal) => {
         concat!(
-            "SELECT login, real_name, email, student_id, staff, t.name AS team, extension,
-                    deadline_of($1, user_id) AS deadline,
-                    ARRAY(SELECT name FROM bots WHERE contest_id = $1 AND NOT withdrawn
-                          AND owner_id = ANY(team.ids) ORDER BY id) AS bots
-             FROM members m JOIN users u ON u.id = user_id LEFT JOIN teams t ON t.id = team_id,
-                  mates($1, user_id) team (ids)
-             WHERE m.contest_id = $1 AND deleted_at IS NULL AND ",
+            "SELECT login, CASE WHEN $2 OR disclosed THEN real_name END AS real_name,
+                    CASE WHEN $2 OR disclosed THEN email END AS email,
+                    CASE WHEN $2 OR disclosed THEN student_id END AS student_id,
+                    staff, deleted_at IS NOT NULL AS deleted, e.name AS team,
+                    CASE WHEN extension_for = user_id THEN extension END AS extension,
+                    coalesce(deadline_of(e.id), (SELECT deadline FROM contests WHERE id = $1)) AS deadline,
+                    ARRAY(SELECT name FROM bots WHERE entry_id = e.id AND NOT withdrawn ORDER BY id) AS bots,
+                    EXISTS (SELECT FROM bots WHERE entry_id = e.id AND NOT withdrawn AND disqualified)
+                        AS disqualified
+             FROM members m JOIN users u ON u.id = user_id
+             LEFT JOIN authors a USING (contest_id, user_id) LEFT JOIN entries e ON e.id = a.entry_id
+             WHERE m.contest_id = $1 AND ",
             $rest
         )
     };
 }
 
-/// Ends the enrolment of a class: one ruling for it all.
-pub(crate) async fn enrol(db: &mut PgConnection, contest: &Access, people: usize) -> Result<()> {
-    rule(db, contest, "enrolment", "", &people.to_string()).await?;
-    people_changed(db, contest).await
+/// The account with this login or e-mail address. A deleted one is found only if it is a member.
+async fn account(db: &mut PgConnection, contest: &Access, typed: &str) -> Result<(i64, String)> {
+    let query = sqlx::query_as(
+        "SELECT id, login FROM users u WHERE (login = $1 OR email = $1) AND id <> $2
+         AND (deleted_at IS NULL OR EXISTS (SELECT FROM members WHERE contest_id = $3 AND user_id = u.id))
+         ORDER BY deleted_at DESC LIMIT 1",
+    );
+    let typed = typed.trim().replace('\0', " ").to_ascii_lowercase();
+    let found = query.bind(typed).bind(HOUSE_ID).bind(contest.id).fetch_optional(db).await?;
+    found.ok_or(Error::NotFound("user"))
+}
+
+async fn member(db: &mut PgConnection, contest: &Access, user_id: i64) -> Result<Option<Member>> {
+    let query = sqlx::query_as(select_members!("user_id = $3"));
+    Ok(query
+        .bind(contest.id)
+        .bind(contest.caller().is_admin())
+        .bind(user_id)
+        .fetch_optional(db)
+        .await?)
 }
 
 /// A change to one member, who is enrolled by it if need be.
@@ -43,18 +64,17 @@ impl Amendment {
     async fn begin(arena: &Arena, caller: &Caller, slug: &str, login: &str) -> Result<Self> {
         let mut tx = arena.begin().await?;
         let contest = Access::for_ruling(&mut tx, caller, slug).await?;
-        let user_id = user_id(&mut tx, login).await?;
+        let (user_id, login) = account(&mut tx, &contest, login).await?;
         lock_teams(&mut tx, &contest).await?;
-        Ok(Self { tx, contest, user_id, login: login.trim().to_ascii_lowercase() })
+        Ok(Self { tx, contest, user_id, login })
     }
 
     async fn member(&mut self) -> Result<Option<Member>> {
-        let query = sqlx::query_as(select_members!("user_id = $2"));
-        Ok(query.bind(self.contest.id).bind(self.user_id).fetch_optional(&mut *self.tx).await?)
+        member(&mut self.tx, &self.contest, self.user_id).await
     }
 
     async fn enrolled(&mut self) -> Result<Member> {
-        self.contest.add_member(&mut self.tx, self.user_id).await?;
+        self.contest.enrol(&mut self.tx, self.user_id).await?;
         self.member().await?.ok_or(Error::NotFound("member"))
     }
 
@@ -63,14 +83,21 @@ impl Amendment {
     }
 
     async fn extend(&mut self, to: Option<DateTime<Utc>>) -> Result<()> {
-        // A team has one extension, so that a second one can shorten the first.
-        let query = sqlx::query(
-            "UPDATE members SET extension = CASE WHEN user_id = $2 THEN $3 END
-             WHERE contest_id = $1 AND user_id = ANY(mates($1, $2))",
-        );
-        query.bind(self.contest.id).bind(self.user_id).bind(to).execute(&mut *self.tx).await?;
+        let entry_id = hold_entry(&mut self.tx, self.contest.id, self.user_id).await?;
+        let query =
+            sqlx::query("UPDATE entries SET extension = $2, extension_for = $3 WHERE id = $1");
+        query
+            .bind(entry_id)
+            .bind(to)
+            .bind(to.and(Some(self.user_id)))
+            .execute(&mut *self.tx)
+            .await?;
         let to = to.map(|to| to.to_rfc3339_opts(SecondsFormat::Secs, true));
         self.rule("extension", &to.unwrap_or_default()).await
+    }
+
+    async fn leave_team(&mut self) -> Result<()> {
+        entries::leave(&mut self.tx, self.contest.id, self.user_id, true).await
     }
 
     async fn commit(mut self) -> Result<Option<Member>> {
@@ -91,8 +118,9 @@ impl Arena {
     ) -> Result<Page<Member>> {
         let mut db = self.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
-        let members = sqlx::query_as(select_members!("login > $2 ORDER BY login LIMIT $3"))
+        let members = sqlx::query_as(select_members!("login > $3 ORDER BY login LIMIT $4"))
             .bind(contest.id)
+            .bind(caller.is_admin())
             .bind(paging.cursor::<String>()?.unwrap_or_default())
             .bind(paging.rows()?)
             .fetch_all(&mut *db)
@@ -104,9 +132,11 @@ impl Arena {
     pub async fn member(&self, caller: &Caller, slug: &str, login: &str) -> Result<Member> {
         let mut db = self.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
-        let query = sqlx::query_as(select_members!("login = $2"));
-        let member = query.bind(contest.id).bind(text::login_key(login)).fetch_optional(&mut *db);
-        member.await?.ok_or(Error::NotFound("member"))
+        let user_id = match account(&mut db, &contest, login).await {
+            Err(Error::NotFound(_)) => return Err(Error::NotFound("member")),
+            account => account?.0,
+        };
+        member(&mut db, &contest, user_id).await?.ok_or(Error::NotFound("member"))
     }
 
     /// Enrols an account, or changes a member's team whatever the deadline. For staff.
@@ -125,13 +155,15 @@ impl Arena {
         let before = change.enrolled().await?;
         if let Some(team) = changes.team {
             let team = text::line("team", team.as_deref(), text::LONGEST_TEAM_NAME)?;
-            let Amendment { tx, contest, user_id, .. } = &mut change;
-            if team.is_some() {
+            if let Some(team) = &team {
+                let Amendment { tx, contest, user_id, .. } = &mut change;
                 contest.require_teams_open()?;
+                entries::place(tx, contest, *user_id, team).await?;
+                let room = require_room(tx, contest.id, contest.team_size).await?;
+                room.map_err(|(_, full)| Error::Conflict(full))?;
+            } else {
+                change.leave_team().await?;
             }
-            place(tx, contest, *user_id, team.as_deref()).await?;
-            let room = require_room(tx, contest.id, contest.team_size).await?;
-            room.map_err(|(_, full)| Error::Conflict(full))?;
             if team != before.team {
                 change.rule("team", &team.unwrap_or_default()).await?;
             }
@@ -143,8 +175,12 @@ impl Arena {
     pub async fn remove_member(&self, caller: &Caller, slug: &str, login: &str) -> Result<()> {
         let mut change = Amendment::begin(self, caller, slug, login).await?;
         change.member().await?.ok_or(Error::NotFound("member"))?;
-        place(&mut change.tx, &change.contest, change.user_id, None).await?;
-        let query = sqlx::query("DELETE FROM members WHERE contest_id = $1 AND user_id = $2");
+        change.leave_team().await?;
+        // Staff's bots stay the staff's, and do not become a contestant's.
+        let query = sqlx::query(
+            "WITH gone AS (DELETE FROM members WHERE contest_id = $1 AND user_id = $2 RETURNING staff)
+             DELETE FROM authors USING gone WHERE contest_id = $1 AND user_id = $2 AND staff",
+);
         query.bind(change.contest.id).bind(change.user_id).execute(&mut *change.tx).await?;
         change.rule("removal", "").await?;
         change.commit().await.map(drop)
@@ -155,7 +191,7 @@ impl Arena {
         let mut change = Amendment::begin(self, caller, slug, login).await?;
         if !change.enrolled().await?.staff {
             // Or their mates would share staff's bots.
-            place(&mut change.tx, &change.contest, change.user_id, None).await?;
+            change.leave_team().await?;
             let query = "UPDATE members SET staff = true WHERE contest_id = $1 AND user_id = $2";
             let query = sqlx::query(query).bind(change.contest.id).bind(change.user_id);
             query.execute(&mut *change.tx).await?;

@@ -37,7 +37,7 @@ pub(crate) async fn bots_ruling(
     kind: &str,
     detail: &str,
 ) -> Result<()> {
-    if contest.shares(bot.owner_id) {
+    if contest.shares(bot.entry_id) {
         Ok(())
     } else {
         rule(db, contest, kind, &bot.name, detail).await

@@ -16,7 +16,6 @@ use stallmanite_referee::{Description, Lineup};
 use crate::access::Access;
 use crate::bots::Entrant;
 use crate::contests::Ruleset;
-use crate::milestones;
 use crate::{Arena, Caller, Error, Game, Match, MatchKind, MatchStatus, Result};
 pub(crate) use journals::JournalPacker;
 pub(crate) use result::{MatchResult, TRIED_TURNS, stopped_after};
@@ -32,6 +31,8 @@ pub(crate) struct MatchRow {
     pub tournament_id: Option<i64>,
     pub round: Option<i32>,
     pub hidden: bool,
+    /// That of its first bot.
+    entry_id: i64,
     pub version_ids: Vec<i64>,
     pub game_ids: Vec<i64>,
     pub result: Option<Json<MatchResult>>,
@@ -59,7 +60,9 @@ impl MatchRow {
                  WHEN q.match_id IS NULL THEN 'cancelled'
                  WHEN q.failed THEN 'failed'
                  WHEN q.claim IS NOT NULL AND q.held_until > now() THEN 'running'
-                 ELSE 'queued' END AS status
+                 ELSE 'queued' END AS status,
+                 (SELECT entry_id FROM versions v JOIN bots b ON b.id = bot_id
+                  WHERE v.id = m.version_ids[1])
              FROM matches m JOIN contests c ON c.id = m.contest_id
              LEFT JOIN queue q ON q.match_id = m.id WHERE m.id = ANY($1)",
         );
@@ -76,8 +79,7 @@ impl MatchRow {
     ) -> Result<(Self, Access)> {
         let row = Self::by_id(db, &[id]).await?.remove(&id).ok_or(Error::NotFound(thing))?;
         let contest = Access::through(db, caller, &row.slug, thing).await?;
-        let shown =
-            !row.hidden || contest.is_staff() || milestones::shows(db, &contest, id).await?;
+        let shown = contest.sees_match(row.kind, row.hidden, row.entry_id);
         if shown { Ok((row, contest)) } else { Err(Error::NotFound(thing)) }
     }
 
@@ -134,8 +136,8 @@ async fn read(
             seat.owner.clone_from(&entrant.owner);
             seat.version = entrant.version;
             seat.withdrawn = entrant.withdrawn;
-            contest.veil(entrant.owner_id, &mut seat.owner);
-            seat.logs_readable = contest.acts_for(entrant.owner_id);
+            contest.veil(entrant.entry_id, entrant.public_login, &mut seat.owner);
+            seat.logs_readable = contest.acts_for(entrant.entry_id);
         }
         Ok(Game {
             id,

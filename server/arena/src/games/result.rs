@@ -27,6 +27,9 @@ pub(crate) struct BotRecord {
     /// It was given up after losing so many turns from the first on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped_after: Option<u32>,
+    /// For each game, whether it lost most of its turns. Results from before 0.3.0 have none.
+    #[serde(default)]
+    mostly_lost: Vec<bool>,
 }
 
 /// A trial or a run gives up a bot that loses so many turns from the first on.
@@ -45,6 +48,12 @@ pub(crate) fn stopped_after(played: &Played, seat: usize) -> Option<u32> {
 }
 
 impl BotRecord {
+    /// Whether it lost most of its turns in one game. An older result tells only of the whole match.
+    pub fn lost_most_of(&self, game: usize) -> bool {
+        let overall = || 2 * self.lost.values().sum::<u64>() > self.turns;
+        self.mostly_lost.get(game).copied().unwrap_or_else(overall)
+    }
+
     /// Nine turns in ten, which in a trial benches it.
     pub fn lost_nearly_all(&self) -> bool {
         self.turns > 0 && 10 * self.lost.values().sum::<u64>() >= 9 * self.turns
@@ -61,6 +70,14 @@ impl MatchResult {
         for (record, result) in self.bots.iter_mut().zip(outcome.by_bot(lineup)) {
             record.ranks.push(result.rank);
             record.scores.push(result.score);
+        }
+        for (bot, record) in self.bots.iter_mut().enumerate() {
+            let seats = || (0..lineup.len()).filter(|&seat| lineup[seat] == Some(bot));
+            let lost: u64 = seats()
+                .filter_map(|seat| outcome.seat(seat))
+                .map(|it| u64::from(it.lost_turns))
+                .sum();
+            record.mostly_lost.push(2 * lost > seats().map(|seat| turns_asked(played, seat)).sum());
         }
         for (seat, bot) in lineup.iter().enumerate() {
             let (Some(bot), Some(outcome)) = (*bot, outcome.seat(seat)) else { continue };

@@ -5,12 +5,12 @@ use stallmanite_cause::cause;
 
 use super::check::{Checked, Started};
 use super::read::HandInRow;
-use crate::bots::{self, add_bot, add_version, queue_trial};
+use crate::bots::{self, NewVersion, add_bot, add_version, queue_trial};
 use crate::contests::ContestRow;
 use crate::text::BotName;
 use crate::upkeep::Lock;
 use crate::workshop::Refusal;
-use crate::{Arena, Result, stored_cause};
+use crate::{Arena, Result, milestones, stored_cause};
 
 /// Does nothing if the hand-in has its verdict already.
 pub(super) async fn record(
@@ -20,14 +20,20 @@ pub(super) async fn record(
 ) -> Result<()> {
     let mut tx = arena.begin().await?;
     let name = BotName::parse(&hand_in.name)?;
+    Lock::Entries.share(&mut tx, hand_in.contest_id).await?;
     Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
-    let open = sqlx::query_scalar(
-        "SELECT bot_id FROM hand_ins WHERE id = $1 AND status IN ('checking', 'failed') FOR UPDATE",
+    // Its team may have changed while it was checked.
+    let open = sqlx::query_as(
+        "SELECT bot_id, entry_id, owner_id FROM hand_ins
+         WHERE id = $1 AND status IN ('checking', 'failed') FOR UPDATE",
     );
-    let Some(bot_id) = open.bind(hand_in.id).fetch_optional(&mut *tx).await? else { return Ok(()) };
+    let Some((bot_id, entry_id, owner_id)) = open.bind(hand_in.id).fetch_optional(&mut *tx).await?
+    else {
+        return Ok(());
+    };
     let contest = ContestRow::unguarded(&mut tx, &hand_in.slug).await?;
     let bot_id = match (bot_id, &verdict) {
-        (None, Ok(_)) => enter_bot(&mut tx, &contest, hand_in.owner_id, &name).await?,
+        (None, Ok(_)) => enter_bot(&mut tx, &contest, (entry_id, owner_id), &name).await?,
         (bot_id, _) => bot_id,
     };
     let taken = || {
@@ -60,23 +66,25 @@ pub(super) async fn record(
 async fn enter_bot(
     db: &mut PgConnection,
     contest: &ContestRow,
-    owner_id: i64,
+    (entry_id, owner_id): (i64, i64),
     name: &BotName,
 ) -> Result<Option<i64>> {
-    let Some(bot_id) = add_bot(db, contest, owner_id, name).await? else { return Ok(None) };
+    let Some(bot_id) = add_bot(db, contest, (entry_id, owner_id), name).await? else {
+        return Ok(None);
+    };
     // Deleting an account before the deadline withdraws its bots, and so this one too.
     sqlx::query(
         "WITH named AS (UPDATE hand_ins SET bot_id = $1
                         WHERE contest_id = $2 AND name_key = $3 AND bot_id IS NULL
-                          AND status IN ('checking', 'failed') AND owner_id = $4)
+                          AND status IN ('checking', 'failed') AND entry_id = $5)
          UPDATE bots SET withdrawn = true FROM users u
-         WHERE bots.id = $1 AND u.id = $4 AND u.deleted_at <= coalesce($5, 'infinity'::timestamptz)",
+         WHERE bots.id = $1 AND u.id = $4 AND u.deleted_at <= coalesce(deadline_of($5), 'infinity')",
     )
     .bind(bot_id)
     .bind(contest.id)
     .bind(&name.key)
     .bind(owner_id)
-    .bind(contest.deadline)
+    .bind(entry_id)
     .execute(db)
     .await?;
     Ok(Some(bot_id))
@@ -89,10 +97,17 @@ async fn accept(
     bot_id: i64,
     Checked { module, language, source }: Checked,
 ) -> Result<()> {
-    let query = sqlx::query_scalar("SELECT withdrawn FROM bots WHERE id = $1 FOR NO KEY UPDATE");
-    let withdrawn: bool = query.bind(bot_id).fetch_one(&mut *db).await?;
-    let version_id =
-        add_version(db, bot_id, (&module, language), source, hand_in.received_at).await?;
+    let query =
+        sqlx::query_as("SELECT withdrawn, owner_id FROM bots WHERE id = $1 FOR NO KEY UPDATE");
+    let (withdrawn, owner_id): (bool, i64) = query.bind(bot_id).fetch_one(&mut *db).await?;
+    let version_id = add_version(
+        db,
+        bot_id,
+        NewVersion { module: &module, language, source },
+        hand_in.received_at,
+    )
+    .await?;
+    milestones::freshen_seeds(db, version_id, hand_in.received_at).await?;
     let query = sqlx::query(
         "UPDATE hand_ins SET status = 'accepted', version_id = $2, file = NULL, source = NULL,
                              error = NULL WHERE id = $1",
@@ -106,7 +121,7 @@ async fn accept(
     );
     sender.bind(hand_in.id).bind(version_id).bind(bot_id).execute(&mut *db).await?;
     if !withdrawn {
-        queue_trial(db, contest, hand_in.owner_id, version_id).await?;
+        queue_trial(db, contest, owner_id, version_id).await?;
     }
     bots::entrants_changed(db, contest.id, &contest.slug).await
 }

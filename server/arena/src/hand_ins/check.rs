@@ -15,6 +15,7 @@ use super::accept;
 use super::read::HandInRow;
 use crate::contests::ContestRow;
 use crate::queue::{self, WorkerPool};
+use crate::sources::Source;
 use crate::{Arena, Error, NamedFile, Result};
 
 /// A hand-in fails when it has been started this often without a verdict.
@@ -32,7 +33,7 @@ pub(crate) struct CheckJob {
 pub(super) struct Started {
     pub id: i64,
     pub slug: String,
-    pub owner_id: i64,
+    pub contest_id: i64,
     pub name: String,
     pub received_at: DateTime<Utc>,
     file_name: String,
@@ -46,7 +47,7 @@ pub(super) struct Started {
 pub(super) struct Checked {
     pub module: Vec<u8>,
     pub language: &'static str,
-    pub source: Option<NamedFile>,
+    pub source: Option<Source>,
 }
 
 impl CheckJob {
@@ -167,11 +168,11 @@ impl Arena {
         let verdict = self.playable(&contest, file).await?.map(|playable| Checked {
             module: playable.module,
             language: playable.language,
-            // What is marked must be what played.
-            source: playable
-                .source
-                .map(|(file, _)| file)
-                .or(attached.map(|(name, bytes)| NamedFile { name, bytes })),
+            source: match playable.source {
+                Some((file, _)) => Some(Source { file, built: true }),
+                None => attached
+                    .map(|(name, bytes)| Source { file: NamedFile { name, bytes }, built: false }),
+            },
         });
         accept::record(self, started, verdict).await
     }

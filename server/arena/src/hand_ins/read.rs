@@ -16,6 +16,7 @@ use crate::{
 pub(super) struct HandInRow {
     id: i64,
     slug: String,
+    entry_id: i64,
     owner_id: i64,
     owner: String,
     uploaded_by: String,
@@ -37,14 +38,14 @@ pub(super) struct HandInRow {
 macro_rules! select_hand_ins {
     ($rest:literal) => {
         concat!(
-            "SELECT h.id, c.slug, h.owner_id, u.login AS owner, coalesce(b.name, h.name) AS name,
+            "SELECT h.id, c.slug, h.entry_id, h.owner_id, u.login AS owner,
+                    coalesce(b.name, h.name) AS name,
                     h.file_name, h.received_at, h.status, v.number AS version, v.sha256,
                     v.language, h.refusal, h.findings, h.error, h.file IS NOT NULL AS has_file,
                     (SELECT login FROM users WHERE id = coalesce(h.sender_id, u.id)) AS uploaded_by,
-                    (SELECT t.name FROM members m JOIN teams t ON t.id = team_id
-                     WHERE m.contest_id = c.id AND user_id = u.id) AS team,
-                    ARRAY(SELECT login FROM unnest(mates(c.id, u.id)) mate (id) JOIN users USING (id)
-                          ORDER BY 1) AS members
+                    (SELECT name FROM entries WHERE id = h.entry_id) AS team,
+                    ARRAY(SELECT login FROM authors JOIN users ON users.id = user_id
+                          WHERE entry_id = h.entry_id ORDER BY 1) AS members
              FROM hand_ins h JOIN contests c ON c.id = h.contest_id
              JOIN users u ON u.id = h.owner_id LEFT JOIN bots b ON b.id = h.bot_id
              LEFT JOIN versions v ON v.id = h.version_id ",
@@ -62,7 +63,7 @@ impl HandInRow {
     async fn owned(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<Self> {
         caller.require_signed_in()?;
         let row = Self::find(db, id).await?;
-        Access::through(db, caller, &row.slug, "hand-in").await?.require_owner(row.owner_id)?;
+        Access::through(db, caller, &row.slug, "hand-in").await?.require_author(row.entry_id)?;
         Ok(row)
     }
 
@@ -113,12 +114,12 @@ impl Arena {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let rows: Vec<HandInRow> = sqlx::query_as(select_hand_ins!(
-            "WHERE h.contest_id = $1 AND ($2 OR h.owner_id = ANY($3)) AND h.id < $4
+            "WHERE h.contest_id = $1 AND ($2 OR h.entry_id = $3) AND h.id < $4
              ORDER BY h.id DESC LIMIT $5"
         ))
         .bind(contest.id)
         .bind(everyone && contest.is_staff())
-        .bind(contest.mates())
+        .bind(contest.entry_id())
         .bind(paging.cursor()?.unwrap_or(i64::MAX))
         .bind(paging.rows()?)
         .fetch_all(&mut *db)

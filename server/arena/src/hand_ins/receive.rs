@@ -12,10 +12,12 @@ use super::arrivals::Arrival;
 use super::read::HandInRow;
 use crate::access::Access;
 use crate::bots::BotRow;
+use crate::contests::ContestRow;
 use crate::course::rule;
+use crate::entries::{hold_entry, keep_latest_draft};
 use crate::text::{self, BotName};
 use crate::upkeep::Lock;
-use crate::{Arena, Caller, Error, HandIn, NewHandIn, Result};
+use crate::{Arena, Caller, DraftReason, Error, HandIn, NewHandIn, Result};
 
 /// The largest source that may come with an upload.
 pub const MAX_SOURCE_BYTES: usize = 4 << 20;
@@ -57,23 +59,17 @@ impl Arena {
             None => user.id,
         };
         // One at a time for each team and each name, so that a burst keeps to the limits.
-        let mates: Vec<i64> = sqlx::query_scalar(
-            "SELECT id FROM users WHERE id = ANY((SELECT mates($1, $2))::bigint[])
-               AND (id <> $2 OR deleted_at IS NULL) ORDER BY id FOR NO KEY UPDATE",
-        )
-        .bind(contest.id)
-        .bind(for_id)
-        .fetch_all(&mut *tx)
-        .await?;
-        mates.contains(&for_id).then_some(()).ok_or(Error::WrongToken)?;
+        let entry_id = hold_entry(&mut tx, contest.id, for_id).await?;
+        let alive = sqlx::query("SELECT FROM users WHERE id = $1 AND deleted_at IS NULL FOR SHARE");
+        alive.bind(for_id).fetch_optional(&mut *tx).await?.ok_or(Error::WrongToken)?;
         Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
-        let (bot, owner_id) = admit(&mut tx, &contest, for_id, &mates, &name).await?;
+        let (bot, owner_id) = admit(&mut tx, &contest, for_id, entry_id, &name).await?;
         if !contest.is_staff() {
-            within_daily_quota(&mut tx, &contest, &mates).await?;
+            within_daily_quota(&mut tx, &contest, entry_id).await?;
             self.0.limits.uploads(user.id).spend(&mut tx).await?;
         }
         let on_behalf = for_id != user.id;
-        let ruling = on_behalf && contest.is_over_for(&mut tx, for_id, arrived).await?;
+        let ruling = on_behalf && ContestRow::is_over_for(&mut tx, entry_id, arrived).await?;
         if let Some(login) = new.owner.as_deref().filter(|_| on_behalf) {
             rule(&mut tx, &contest, "upload", &login.trim().to_ascii_lowercase(), &name.shown)
                 .await?;
@@ -83,8 +79,9 @@ impl Arena {
             source.map(|file| (text::file_name(&file.name), file.bytes)).unzip();
         let id = sqlx::query_scalar(
             "INSERT INTO hand_ins (contest_id, owner_id, bot_id, name, name_key, received_at,
-                                   file_name, file, source_name, source, sender_id, ruling)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id",
+                                   file_name, file, source_name, source, sender_id, ruling,
+                                   entry_id)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id",
         )
         .bind(contest.id)
         .bind(owner_id)
@@ -98,9 +95,13 @@ impl Arena {
         .bind(source)
         .bind(user.id)
         .bind(ruling)
+        .bind(entry_id)
         .fetch_one(&mut *tx)
         .await?;
-        contest.add_member(&mut tx, for_id).await?;
+        contest.enrol(&mut tx, for_id).await?;
+        if !on_behalf {
+            keep_latest_draft(&mut tx, entry_id, DraftReason::Submit).await?;
+        }
         CheckJob::queue(&mut tx, owner_id).await?;
         let row = HandInRow::find(&mut tx, id).await?;
         row.announce(&mut tx).await?;
@@ -128,58 +129,58 @@ async fn admit(
     db: &mut PgConnection,
     contest: &Access,
     for_id: i64,
-    mates: &[i64],
+    entry_id: i64,
     name: &BotName,
 ) -> Result<(Option<BotRow>, i64)> {
     if let Some(bot) = BotRow::named(db, contest, &name.shown).await? {
         return match (bot.owner_id, bot) {
-            (owner_id, bot) if !mates.contains(&owner_id) => Err(Error::NameTaken(bot.name)),
+            (_, bot) if bot.entry_id != entry_id => Err(Error::NameTaken(bot.name)),
             (_, bot) if bot.disqualified && !contest.is_staff() => {
                 Err(Error::Disqualified(bot.name))
             }
             (owner_id, bot) => Ok((Some(bot), owner_id)),
         };
     }
-    let held: Vec<(i64, String, String, bool)> = sqlx::query_as(
-        "SELECT DISTINCT ON (disqualified, name_key) owner_id, name, name_key, disqualified FROM (
-             SELECT owner_id, name, name_key, disqualified FROM bots
-             WHERE contest_id = $1 AND owner_id = ANY($2) AND NOT withdrawn
+    let held: Vec<(i64, String, String, bool, i64)> = sqlx::query_as(
+        "SELECT DISTINCT ON (disqualified, name_key) * FROM (
+             SELECT owner_id, name, name_key, disqualified, entry_id FROM bots
+             WHERE contest_id = $1 AND entry_id = $2 AND NOT withdrawn
              UNION ALL
-             SELECT owner_id, name, name_key, false FROM hand_ins
+             SELECT owner_id, name, name_key, false, entry_id FROM hand_ins
              WHERE contest_id = $1 AND status = 'checking' AND bot_id IS NULL
-               AND (owner_id = ANY($2) OR name_key = $3)) every
+               AND (entry_id = $2 OR name_key = $3)) every
          ORDER BY disqualified, name_key",
     )
     .bind(contest.id)
-    .bind(mates)
+    .bind(entry_id)
     .bind(&name.key)
     .fetch_all(db)
     .await?;
     let limit = contest.bots_per_user;
     // Staff have no limit of their own, but a student's holds for them.
-    let full = !(contest.is_staff() && contest.shares(for_id)) && held.len() >= limit as usize;
-    match (held.iter().find(|(_, _, key, _)| *key == name.key), held.first().filter(|_| full)) {
-        (Some((owner_id, name, ..)), _) if !mates.contains(owner_id) => {
+    let full = !(contest.is_staff() && contest.caller().id() == Some(for_id))
+        && held.len() >= limit as usize;
+    match (held.iter().find(|(_, _, key, ..)| *key == name.key), held.first().filter(|_| full)) {
+        (Some((_, name, .., holder)), _) if *holder != entry_id => {
             Err(Error::NameTaken(name.clone()))
         }
-        (None, Some((_, name, _, true))) => Err(Error::Disqualified(name.clone())),
+        (None, Some((_, name, _, true, _))) => Err(Error::Disqualified(name.clone())),
         (None, Some((_, name, ..))) => Err(Error::TooManyBots { limit, existing: name.clone() }),
         (waiting, _) => Ok((None, waiting.map_or(for_id, |waiting| waiting.0))),
     }
 }
 
-async fn within_daily_quota(db: &mut PgConnection, contest: &Access, mates: &[i64]) -> Result<()> {
+async fn within_daily_quota(db: &mut PgConnection, contest: &Access, entry_id: i64) -> Result<()> {
     let wait: Option<f64> = sqlx::query_scalar(
         "SELECT extract(epoch FROM at + interval '24 hours' - now())::float8 FROM (
              SELECT v.uploaded_at AS at FROM versions v JOIN bots b ON b.id = v.bot_id
-             WHERE b.owner_id = ANY($1) AND b.contest_id = $2
+             WHERE b.entry_id = $1
              UNION ALL
              SELECT received_at FROM hand_ins
-             WHERE owner_id = ANY($1) AND contest_id = $2 AND status IN ('checking', 'failed')) every
-         WHERE at > now() - interval '24 hours' ORDER BY at DESC OFFSET $3 - 1 LIMIT 1",
+             WHERE entry_id = $1 AND status IN ('checking', 'failed')) every
+         WHERE at > now() - interval '24 hours' ORDER BY at DESC OFFSET $2 - 1 LIMIT 1",
     )
-    .bind(mates)
-    .bind(contest.id)
+    .bind(entry_id)
     .bind(contest.uploads_per_day)
     .fetch_optional(db)
     .await?;

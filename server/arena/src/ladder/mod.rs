@@ -11,7 +11,6 @@ use stallmanite_referee::Stream;
 
 use crate::arena::blocking;
 use crate::bots::{Entrant, Field};
-use crate::caller::HOUSE_ID;
 use crate::connections::keeping_alive;
 use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
@@ -72,8 +71,8 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     );
     let waiting = waiting.bind(format!("ladder:{}", contest.id)).fetch_all(&mut *db).await?;
     let waiting: HashSet<Lane> = HashSet::from_iter(waiting);
-    let lane_of = |owner_id| Lane::ladder(contest.id, owner_id, &engine);
-    let owners = active.iter().map(|entrant| entrant.owner_id);
+    let lane_of = |entry_id| Lane::ladder(contest.id, entry_id, &engine);
+    let owners = active.iter().map(|entrant| entrant.entry_id);
     let waiting: HashSet<i64> = owners.filter(|&id| waiting.contains(&lane_of(id))).collect();
     let seats = game.seats().len();
     let games_of = move |bots| game.lineups(bots).len();
@@ -113,12 +112,12 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
         version_ids.rotate_right((seed % table.len() as u64) as usize);
         Result::<_>::Ok(NewMatch { version_ids, seed, games: games_of(table.len()), leg: None })
     };
-    let mut by_owner: BTreeMap<i64, Vec<NewMatch>> = BTreeMap::new();
+    let mut by_entry: BTreeMap<i64, Vec<NewMatch>> = BTreeMap::new();
     for table in &tables {
-        by_owner.entry(active[table[0]].owner_id).or_default().push(new_match(table)?);
+        by_entry.entry(active[table[0]].entry_id).or_default().push(new_match(table)?);
     }
-    for (owner_id, matches) in by_owner {
-        queue::schedule(db, &Batch::of(contest, lane_of(owner_id)), &matches).await?;
+    for (entry_id, matches) in by_entry {
+        queue::schedule(db, &Batch::of(contest, lane_of(entry_id)), &matches).await?;
     }
     Ok(())
 }
@@ -174,9 +173,9 @@ async fn climbers(
         rows.into_iter().map(|(id, games, met)| (id, (games, met))).collect();
     let climber = |entrant: &Entrant| {
         let (games, met) = progress.remove(&entrant.original_id).unwrap_or_default();
-        let apart_from_own = entrant.owner_id != HOUSE_ID && !entrant.owner_is_admin;
-        let (bot_id, owner_id) = (entrant.bot_id, entrant.owner_id);
-        Climber { bot_id, owner_id, apart_from_own, games, met, cost: costs[&entrant.version_id] }
+        let apart_from_own = entrant.competes;
+        let (bot_id, entry_id) = (entrant.bot_id, entrant.entry_id);
+        Climber { bot_id, entry_id, apart_from_own, games, met, cost: costs[&entrant.version_id] }
     };
     Ok(active.iter().map(climber).collect())
 }

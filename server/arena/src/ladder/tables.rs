@@ -14,7 +14,7 @@ const CHEAP: u64 = 500_000_000;
 #[derive(Debug, Clone)]
 pub(super) struct Climber {
     pub bot_id: i64,
-    pub owner_id: i64,
+    pub entry_id: i64,
     /// A contestant's bots could help each other. The house's and admins' may share a table.
     pub apart_from_own: bool,
     /// Its ladder games, played or queued.
@@ -40,8 +40,8 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
     pub fn next_tables(&mut self, owners_waiting: &HashSet<i64>) -> Vec<Vec<usize>> {
         let mut owners: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
         for (at, climber) in self.climbers.iter().enumerate() {
-            if climber.games < self.goal && !owners_waiting.contains(&climber.owner_id) {
-                owners.entry(climber.owner_id).or_default().push(at);
+            if climber.games < self.goal && !owners_waiting.contains(&climber.entry_id) {
+                owners.entry(climber.entry_id).or_default().push(at);
             }
         }
         let mut costs: Vec<u64> = self.climbers.iter().map(|climber| climber.cost).collect();
@@ -77,7 +77,7 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         let mut table = vec![first];
         while table.len() < self.seats {
             let clash = |a: usize, b: usize| {
-                a == b || climbers[a].apart_from_own && climbers[a].owner_id == climbers[b].owner_id
+                a == b || climbers[a].apart_from_own && climbers[a].entry_id == climbers[b].entry_id
             };
             let start = (self.lot)(climbers.len());
             let next = (start..climbers.len())
@@ -111,9 +111,9 @@ mod tests {
     fn ladder(
         owners: &[i64],
     ) -> Ladder<impl Fn(usize) -> usize + use<>, impl FnMut(usize) -> usize + use<>> {
-        let climber = |(bot_id, &owner_id)| Climber {
+        let climber = |(bot_id, &entry_id)| Climber {
             bot_id,
-            owner_id,
+            entry_id,
             apart_from_own: true,
             games: 0,
             met: vec![],
@@ -144,7 +144,7 @@ mod tests {
         let mut ladder = ladder(&[1, 1, 1, 1, 1, 1, 2, 3]);
         let tables = ladder.next_tables(&HashSet::from([3]));
         let owners =
-            |table: &[usize]| Vec::from_iter(table.iter().map(|&at| ladder.climbers[at].owner_id));
+            |table: &[usize]| Vec::from_iter(table.iter().map(|&at| ladder.climbers[at].entry_id));
         assert_eq!(Vec::from_iter(tables.iter().map(|t| owners(t)[0])), [1, 2, 1, 2, 1, 2, 1, 2]);
         for table in &tables {
             let mut owners = owners(table);

@@ -1,25 +1,27 @@
 //! Marking, and each student's marks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use chrono::Utc;
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
-use super::results::{Results, entries, player};
+use super::results::{Results, entries};
 use super::{MilestoneRow, schedule};
 use crate::access::Access;
 use crate::bots::{Entrant, entrants_changed};
 use crate::changes::announce;
-use crate::contests::ContestRow;
 use crate::course::rule;
 use crate::{
     Arena, Caller, Error, Mark, MarkStatus, Marking, MarkingStatus, Result, csv_table, queue,
+    sources,
 };
 
 const BEFORE_MILESTONES: [&str; 8] =
     ["login", "real_name", "email", "student_id", "team", "bot", "version", "status"];
 const TOTAL: &str = "total";
+/// The most bots that one row names as resembling its own.
+const MOST_RESEMBLED: usize = 20;
 
 pub(super) fn is_own_column(name: &str) -> bool {
     name == TOTAL || BEFORE_MILESTONES.contains(&name)
@@ -32,28 +34,28 @@ struct Student {
     email: Option<String>,
     student_id: Option<String>,
     team: Option<String>,
-    mates: Vec<i64>,
+    entry_id: Option<i64>,
+    deleted: bool,
     /// Their team has a hand-in without a verdict that may yet count.
     awaited: bool,
 }
 
-/// Whoever deleted their account is among them only if their entry stands.
-async fn students(db: &mut PgConnection, contest: &ContestRow) -> Result<Vec<Student>> {
+/// Every member who is not staff, whether or not their account still exists.
+async fn students(db: &mut PgConnection, contest: &Access) -> Result<Vec<Student>> {
     let query = sqlx::query_as(
-        "SELECT login, real_name, email, student_id, t.name AS team, own.mates,
+        "SELECT login, CASE WHEN $2 OR disclosed THEN real_name END AS real_name,
+                CASE WHEN $2 OR disclosed THEN email END AS email,
+                CASE WHEN $2 OR disclosed THEN student_id END AS student_id,
+                deleted_at IS NOT NULL AS deleted, e.name AS team, a.entry_id,
                 EXISTS (SELECT FROM hand_ins h
-                        WHERE h.contest_id = $1 AND owner_id = ANY(own.mates)
-                          AND status IN ('checking', 'failed')
+                        WHERE h.entry_id = e.id AND status IN ('checking', 'failed')
                           AND (status = 'checking' OR NOT EXISTS (SELECT FROM versions
                                WHERE bot_id = h.bot_id AND uploaded_at > h.received_at))) AS awaited
-         FROM members m JOIN users u ON u.id = user_id LEFT JOIN teams t ON t.id = team_id,
-              mates($1, user_id) own (mates)
-         WHERE m.contest_id = $1 AND NOT staff AND NOT admin
-           AND (deleted_at IS NULL OR EXISTS (SELECT FROM bots WHERE contest_id = $1
-                                              AND owner_id = ANY(own.mates) AND NOT withdrawn))
-         ORDER BY login",
+         FROM members m JOIN users u ON u.id = user_id
+         LEFT JOIN authors a USING (contest_id, user_id) LEFT JOIN entries e ON e.id = a.entry_id
+         WHERE m.contest_id = $1 AND NOT staff AND NOT admin ORDER BY login",
     );
-    Ok(query.bind(contest.id).fetch_all(db).await?)
+    Ok(query.bind(contest.id).bind(contest.caller().is_admin()).fetch_all(db).await?)
 }
 
 fn total(marks: &[Option<f64>]) -> Option<f64> {
@@ -62,12 +64,12 @@ fn total(marks: &[Option<f64>]) -> Option<f64> {
     Some((sum * 1e6).round() / 1e6)
 }
 
-/// `own` has each of the team's entries with its marks.
-fn mark(student: Student, own: Vec<(&Entrant, &Vec<Option<f64>>)>, milestones: usize) -> Mark {
+/// `own` has each of the team's bots with its marks.
+fn mark(student: Student, own: &[(&Entrant, Vec<Option<f64>>)], milestones: usize) -> Mark {
     let fair = own.iter().filter(|(entry, _)| !entry.disqualified);
     let pending = student.awaited || fair.clone().any(|(_, marks)| marks.contains(&None));
     let worth = |marks| total(marks).unwrap_or_default();
-    let best = fair.rev().max_by(|a, b| worth(a.1).total_cmp(&worth(b.1)));
+    let best = fair.rev().max_by(|a, b| worth(&a.1).total_cmp(&worth(&b.1)));
     let (status, marks) = match best {
         _ if pending => (MarkStatus::Pending, vec![None; milestones]),
         Some((_, marks)) => (MarkStatus::Marked, marks.to_vec()),
@@ -84,6 +86,9 @@ fn mark(student: Student, own: Vec<(&Entrant, &Vec<Option<f64>>)>, milestones: u
         bot: entry.map(|entry| entry.bot.clone()),
         version: entry.map(|entry| entry.version),
         status,
+        source_built: entry.map(|entry| entry.source_built || sources::is_script(&entry.language)),
+        resembles: Vec::new(),
+        deleted: student.deleted,
         total: total(&marks).filter(|_| !pending),
         marks,
     }
@@ -118,49 +123,74 @@ impl Arena {
         // Before the entries, which then lack none that were accepted in between.
         let unchecked = self.unchecked(&mut db, &contest, Utc::now()).await?;
         let entries = entries(&mut db, &contest).await?;
-        let fair = entries.iter().filter(|entry| !entry.disqualified);
-        let mut players: Vec<_> = fair.map(|entry| player(entry, true)).collect();
-        players.sort();
-        players.dedup();
-        let (seeds, matches_done, failed): (i64, i64, i64) = sqlx::query_as(
-            "SELECT (SELECT coalesce(sum(cardinality(secret_seeds)), 0) FROM milestones
-                     WHERE contest_id = $1), count(m.result), count(*) FILTER (WHERE q.failed)
+        let milestones = MilestoneRow::all(&mut db, &contest).await?;
+        let fair = || entries.iter().filter(|entry| entry.competes && !entry.disqualified);
+        let seeds = |row: &MilestoneRow| {
+            i64::from(row.shown.seeds)
+                * fair().filter(|entry| row.is_for(entry, true)).count() as i64
+        };
+        let matches_total = milestones.iter().map(seeds).sum();
+        let (matches_done, matches_failed): (i64, i64) = sqlx::query_as(
+            "SELECT count(m.result), count(*) FILTER (WHERE q.failed)
              FROM milestones s JOIN milestone_matches p ON milestone_id = s.id
              JOIN matches m ON m.id = p.match_id LEFT JOIN queue q ON q.match_id = m.id
-             WHERE s.contest_id = $1 AND p.ruleset_id = $2 AND secret AND player = ANY($3)",
+             WHERE s.contest_id = $1 AND p.ruleset_id = $2 AND secret AND original_id = ANY($3)",
         )
         .bind(contest.id)
         .bind(contest.ruleset.id)
-        .bind(&players)
+        .bind(fair().map(|entry| entry.original_id).collect::<Vec<_>>())
         .fetch_one(&mut *db)
         .await?;
-        let matches_total = seeds * players.len() as i64;
-        let status = match &unchecked {
-            _ if contest.marking_since.is_none() => MarkingStatus::NotStarted,
-            _ if failed > 0 => MarkingStatus::Failed,
-            Some(left) if left.failed > 0 => MarkingStatus::Failed,
-            None if matches_done == matches_total => MarkingStatus::Finished,
-            _ => MarkingStatus::Running,
+        let checking =
+            unchecked.as_ref().is_some_and(|left| left.failed == 0 || left.failed < left.count);
+        let status = if contest.marking_since.is_none() {
+            MarkingStatus::NotStarted
+        } else if checking || matches_done + matches_failed < matches_total {
+            MarkingStatus::Running
+        } else if matches_failed > 0 || unchecked.is_some() {
+            MarkingStatus::Failed
+        } else {
+            MarkingStatus::Finished
         };
         let waiting_for_hand_ins = unchecked.map(|left| left.count);
-        Ok(Marking { status, matches_done, matches_total, waiting_for_hand_ins })
+        Ok(Marking { status, matches_done, matches_failed, matches_total, waiting_for_hand_ins })
     }
 
-    /// A row for each student, by login, and the milestones' names. For staff.
-    pub async fn marks(&self, caller: &Caller, slug: &str) -> Result<(Vec<Mark>, Vec<String>)> {
+    /// A row for each student, by login, with what Copying has found. For staff.
+    pub async fn marks(&self, caller: &Caller, slug: &str) -> Result<Vec<Mark>> {
+        let (mut marks, _) = self.earned(caller, slug).await?;
+        let found = self.resemblances(caller, slug).await?;
+        let mut by_bot = HashMap::<&String, Vec<&String>>::new();
+        for alike in &found {
+            for bot in &alike.bots {
+                let others = alike.bots.iter().filter(|&other| other != bot);
+                by_bot.entry(bot).or_default().extend(others.take(MOST_RESEMBLED));
+            }
+        }
+        for mark in &mut marks {
+            let others = mark.bot.as_ref().and_then(|bot| by_bot.get(bot)).into_iter().flatten();
+            let distinct = BTreeSet::from_iter(others.copied());
+            mark.resembles = distinct.into_iter().take(MOST_RESEMBLED).cloned().collect();
+        }
+        Ok(marks)
+    }
+
+    /// Also gives the milestones' names.
+    async fn earned(&self, caller: &Caller, slug: &str) -> Result<(Vec<Mark>, Vec<String>)> {
         let mut db = self.snapshot().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
         let milestones = MilestoneRow::all(&mut db, &contest).await?;
         let entries = entries(&mut db, &contest).await?;
         let results = Results::read(&mut db, &contest, &entries, true).await?;
-        let earned = |entry: &Entrant| {
-            let marks = results.of(entry, &milestones).into_iter().map(|result| result.marks);
-            (entry.bot_id, marks.collect())
-        };
-        let earned: HashMap<i64, Vec<Option<f64>>> = entries.iter().map(earned).collect();
+        let mut earned = HashMap::<_, Vec<_>>::new();
+        for entry in entries.iter().filter(|entry| entry.competes) {
+            let marks = milestones
+                .iter()
+                .map(|row| results.at(row, entry).map_or(Some(0.0), |it| it.marks));
+            earned.entry(Some(entry.entry_id)).or_default().push((entry, marks.collect()));
+        }
         let row = |student: Student| {
-            let own = entries.iter().filter(|entry| student.mates.contains(&entry.owner_id));
-            let own = own.map(|entry| (entry, &earned[&entry.bot_id])).collect();
+            let own = earned.get(&student.entry_id).map_or(&[][..], Vec::as_slice);
             mark(student, own, milestones.len())
         };
         let rows = students(&mut db, &contest).await?.into_iter().map(row).collect();
@@ -169,7 +199,7 @@ impl Arena {
 
     /// [`Self::marks`] as a gradebook imports it.
     pub async fn marks_csv(&self, caller: &Caller, slug: &str) -> Result<Vec<u8>> {
-        let (marks, milestones) = self.marks(caller, slug).await?;
+        let (marks, milestones) = self.earned(caller, slug).await?;
         let row = |mark: Mark| {
             let Mark { login, real_name, email, student_id, team, bot, version, status, .. } = mark;
             let (version, status) = (version.map(|it| it.to_string()), Some(status.name().into()));

@@ -11,13 +11,14 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
 use crate::access::Access;
-use crate::bots::{self, BotRow, entrants_changed};
-use crate::caller::HOUSE_ID;
+use crate::bots::{self, BotRow, Entrant, NewVersion, entrants_changed};
+use crate::caller::{ADMIN_ID, HOUSE_ID};
 use crate::changes::announce;
 use crate::contests::ContestRow;
 use crate::course::rule;
+use crate::entries::hold_entry;
 use crate::{Arena, Caller, Error, Milestone, NewMilestone, Result, chance, text};
-pub(crate) use schedule::feed;
+pub(crate) use schedule::{feed, freshen_seeds};
 
 const MOST_SEEDS: u32 = 200;
 const MOST_MILESTONES: usize = 30;
@@ -26,7 +27,9 @@ const MOST_MILESTONES: usize = 30;
 struct MilestoneRow {
     #[sqlx(flatten)]
     shown: Milestone,
+    /// Versions.
     opponent_ids: Vec<i64>,
+    opponent_bot_ids: Vec<i64>,
     practice_seeds: Vec<i64>,
     secret_seeds: Vec<i64>,
 }
@@ -36,6 +39,7 @@ impl MilestoneRow {
         let query = sqlx::query_as(
             "SELECT id, name, marks, pass, min_score, practice_seeds, secret_seeds,
                     cardinality(secret_seeds) AS seeds, opponents AS opponent_ids,
+                    ARRAY(SELECT bot_id FROM versions WHERE id = ANY(opponents)) AS opponent_bot_ids,
                     ARRAY(SELECT b.name FROM unnest(opponents) WITH ORDINALITY o (id, place)
                           JOIN versions v USING (id) JOIN bots b ON b.id = v.bot_id
                           ORDER BY place) AS opponents
@@ -44,17 +48,14 @@ impl MilestoneRow {
         Ok(query.bind(contest.id).fetch_all(db).await?)
     }
 
+    /// Whether a version plays it. Staff's bots may practise, to try a milestone out, but earn no
+    /// marks; and no bot plays itself.
+    fn is_for(&self, entry: &Entrant, secret: bool) -> bool {
+        (entry.competes || !secret) && !self.opponent_bot_ids.contains(&entry.bot_id)
+    }
+
     fn seeds(&self, secret: bool) -> &[i64] {
         if secret { &self.secret_seeds } else { &self.practice_seeds }
-    }
-}
-
-/// Whether a hidden match is a milestone's that the caller may watch.
-pub(crate) async fn shows(db: &mut PgConnection, contest: &Access, match_id: i64) -> Result<bool> {
-    let query = sqlx::query_scalar("SELECT secret FROM milestone_matches WHERE match_id = $1");
-    match query.bind(match_id).fetch_optional(&mut *db).await? {
-        Some(true) => contest.sees_secret_seeds(db).await,
-        practice => Ok(practice.is_some()),
     }
 }
 
@@ -69,6 +70,8 @@ pub(crate) async fn copy(db: &mut PgConnection, from: &ContestRow, to: &ContestR
             );
             let (owner_id, name, module): (i64, String, Vec<u8>) =
                 query.bind(version_id).fetch_one(&mut *db).await?;
+            // Its author may be a contestant here, so `admin` takes it over.
+            let owner_id = if owner_id == HOUSE_ID { HOUSE_ID } else { ADMIN_ID };
             opponents.push(sparring_partner(db, to, owner_id, &name, &module).await?);
         }
         let Milestone { name, seeds, marks, pass, min_score, .. } = old.shown;
@@ -88,26 +91,29 @@ async fn sparring_partner(
     module: &[u8],
 ) -> Result<i64> {
     let bot = sqlx::query_scalar(
-        "INSERT INTO bots (contest_id, owner_id, name, name_key, withdrawn)
-         VALUES ($1, $2, $3, $4, true) RETURNING id",
+        "INSERT INTO bots (contest_id, owner_id, name, name_key, withdrawn, entry_id)
+         VALUES ($1, $2, $3, $4, true, $5) RETURNING id",
     );
     let bot = bot.bind(contest.id).bind(owner_id).bind(name).bind(text::fold(name));
-    let bot_id = bot.fetch_one(&mut *db).await?;
-    bots::add_version(
-        db,
-        bot_id,
-        (module, crate::workshop::module_language(module)),
-        None,
-        Utc::now(),
-    )
-    .await
+    let entry_id = hold_entry(db, contest.id, owner_id).await?;
+    let bot_id = bot.bind(entry_id).fetch_one(&mut *db).await?;
+    let version = NewVersion::without_source(module, crate::workshop::module_language(module));
+    bots::add_version(db, bot_id, version, Utc::now()).await
+}
+
+/// A house bot may be named as on the command line.
+fn bare(typed: &str) -> &str {
+    typed.trim().strip_prefix("house:").unwrap_or(typed.trim())
 }
 
 async fn opponent(db: &mut PgConnection, contest: &ContestRow, typed: &str) -> Result<i64> {
-    let name = typed.trim().strip_prefix("house:").unwrap_or(typed.trim());
+    let name = bare(typed);
     let bot = BotRow::named(db, contest, name).await?;
     if let Some(bot) = &bot
-        && (bot.owner_id == HOUSE_ID || results::staff(db, contest).await?.contains(&bot.owner_id))
+        && !sqlx::query_scalar::<_, bool>("SELECT competes($1)")
+            .bind(bot.entry_id)
+            .fetch_one(&mut *db)
+            .await?
     {
         return Ok(bot.active_version_id);
     }
@@ -124,7 +130,8 @@ async fn opponent(db: &mut PgConnection, contest: &ContestRow, typed: &str) -> R
 }
 
 fn check(new: &NewMilestone, most_opponents: usize) -> Result<()> {
-    let distinct: BTreeSet<_> = new.opponents.iter().map(|name| text::fold(name.trim())).collect();
+    let distinct: BTreeSet<_> =
+        new.opponents.iter().map(|name| text::fold(bare(name).trim())).collect();
     if !(1..=most_opponents).contains(&new.opponents.len()) || distinct.len() < new.opponents.len()
     {
         let rule =

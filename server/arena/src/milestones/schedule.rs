@@ -2,17 +2,43 @@
 
 use std::collections::HashSet;
 
+use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
 use super::MilestoneRow;
-use super::results::{entries, player};
-use crate::Result;
+use super::results::entries;
 use crate::bots::Entrant;
 use crate::contests::{ContestRow, engine};
 use crate::queue::{self, Batch, Lane, NewMatch};
+use crate::{MatchKind, Result, chance};
 
 pub(super) fn marking_lane(contest: &ContestRow) -> Result<Lane> {
-    Ok(Lane::milestones("marking", contest.id, &engine(&contest.ruleset.game()?)))
+    Ok(Lane::new(MatchKind::Marking, contest.id, &engine(&contest.ruleset.game()?)))
+}
+
+/// Gives a version secret seeds of its own, if students could see the usual ones by the time that it
+/// came to count. A module that its bot has had marked before keeps its games.
+pub(crate) async fn freshen_seeds(
+    db: &mut PgConnection,
+    version_id: i64,
+    at: DateTime<Utc>,
+) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE versions original SET seed_mask = $3
+         FROM versions v JOIN bots b ON b.id = v.bot_id JOIN contests c ON c.id = b.contest_id
+         WHERE v.id = $1 AND original.id = v.original_id
+           AND (c.seeds_shown_at <= $2 OR c.marking_since <= $2 AND c.deadline < $2)
+           AND NOT EXISTS (SELECT FROM milestone_matches WHERE secret AND original_id = original.id)",
+    );
+    query.bind(version_id).bind(at).bind(chance::seed()?.cast_signed()).execute(db).await?;
+    Ok(())
+}
+
+/// One version at one milestone, on one kind of seed.
+struct Attempt<'a> {
+    milestone: &'a MilestoneRow,
+    entry: &'a Entrant,
+    secret: bool,
 }
 
 /// The caller holds the contest's ladder lock.
@@ -21,92 +47,102 @@ pub(crate) async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<
     if milestones.is_empty() || contest.archived_at.is_some() {
         return Ok(());
     }
-    let mut entries = entries(db, contest).await?;
-    entries.retain(|entry| !entry.disqualified);
-    let players =
-        entries.iter().flat_map(|entry| [true, false].map(|secret| player(entry, secret)));
-    let players: Vec<String> = players.collect();
-    drop_stale(db, contest, &players).await?;
-    let query = sqlx::query_as(
-        "SELECT milestone_id, secret, player FROM milestone_matches JOIN milestones m ON m.id = milestone_id
-         WHERE contest_id = $1 AND ruleset_id = $2 AND player = ANY($3)
-         GROUP BY 1, 2, 3, m.id HAVING count(*) = cardinality(m.secret_seeds)",
-    );
-    let whole =
-        query.bind(contest.id).bind(contest.ruleset.id).bind(&players).fetch_all(&mut *db).await?;
-    let mut whole: HashSet<(i64, bool, String)> = whole.into_iter().collect();
+    let (entries, mut due) = (entries(db, contest).await?, Vec::new());
     let kinds: &[bool] = if contest.marking_since.is_some() { &[true, false] } else { &[false] };
     for &secret in kinds {
-        for entry in &entries {
-            for milestone in &milestones {
-                if whole.insert((milestone.shown.id, secret, player(entry, secret))) {
-                    schedule(db, contest, milestone, entry, secret).await?;
-                }
-            }
+        for entry in entries.iter().filter(|entry| !entry.disqualified) {
+            let own = milestones.iter().filter(|milestone| milestone.is_for(entry, secret));
+            due.extend(own.map(|milestone| Attempt { milestone, entry, secret }));
         }
+    }
+    drop_stale(db, contest, &due).await?;
+    let query = sqlx::query_as(
+        "SELECT milestone_id, secret, original_id
+         FROM milestone_matches JOIN milestones m ON m.id = milestone_id
+         WHERE contest_id = $1 AND ruleset_id = $2 AND original_id = ANY($3)
+         GROUP BY 1, 2, 3, m.id HAVING count(*) = cardinality(m.secret_seeds)",
+    );
+    let originals: Vec<i64> = entries.iter().map(|entry| entry.original_id).collect();
+    let whole =
+        query.bind(contest.id).bind(contest.ruleset.id).bind(originals).fetch_all(&mut *db).await?;
+    let whole: HashSet<(i64, bool, i64)> = whole.into_iter().collect();
+    for attempt in due.iter().filter(|attempt| !whole.contains(&attempt.key())) {
+        attempt.schedule(db, contest).await?;
     }
     Ok(())
 }
 
-async fn schedule(
-    db: &mut PgConnection,
-    contest: &ContestRow,
-    milestone: &MilestoneRow,
-    entry: &Entrant,
-    secret: bool,
-) -> Result<()> {
-    let (game, player) = (contest.ruleset.game()?, player(entry, secret));
-    let known = sqlx::query_scalar(
-        "SELECT seed FROM milestone_matches
-         WHERE (milestone_id, ruleset_id, secret, player) = ($1, $2, $3, $4)",
-    );
-    let known = known.bind(milestone.shown.id).bind(contest.ruleset.id).bind(secret).bind(&player);
-    let known: Vec<i64> = known.fetch_all(&mut *db).await?;
-    let version_ids = [&[entry.version_id], &*milestone.opponent_ids].concat();
-    let games = game.lineups(version_ids.len()).len();
-    let new = |seed: &i64| NewMatch {
-        version_ids: version_ids.clone(),
-        seed: seed.cast_unsigned(),
-        games,
-        leg: None,
-    };
-    let missing = milestone.seeds(secret).iter().filter(|seed| !known.contains(seed));
-    let lane = match secret {
-        true => marking_lane(contest)?,
-        false => Lane::milestones("practice", entry.bot_id, &engine(&game)),
-    };
-    let matches: Vec<_> = missing.map(new).collect();
-    let ids = queue::schedule(db, &Batch::of(contest, lane), &matches).await?;
-    sqlx::query(
-        "WITH new AS (UPDATE matches SET hidden = true WHERE id = ANY($5) RETURNING seed, id)
-         INSERT INTO milestone_matches SELECT $1, $2, $3, $4, seed, id FROM new",
-    )
-    .bind(milestone.shown.id)
-    .bind(contest.ruleset.id)
-    .bind(secret)
-    .bind(player)
-    .bind(ids)
-    .execute(db)
-    .await?;
-    Ok(())
+impl Attempt<'_> {
+    fn key(&self) -> (i64, bool, i64) {
+        (self.milestone.shown.id, self.secret, self.entry.original_id)
+    }
+
+    async fn schedule(&self, db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
+        let (game, (milestone_id, secret, original_id)) = (contest.ruleset.game()?, self.key());
+        let missing: Vec<i64> = sqlx::query_scalar(
+            "SELECT seed # CASE WHEN $3 THEN seed_mask ELSE 0 END FROM versions, unnest($5::bigint[]) seed
+             WHERE id = $4
+             EXCEPT SELECT seed FROM milestone_matches
+             WHERE (milestone_id, ruleset_id, secret, original_id) = ($1, $2, $3, $4)",
+        )
+        .bind(milestone_id)
+        .bind(contest.ruleset.id)
+        .bind(secret)
+        .bind(original_id)
+        .bind(self.milestone.seeds(secret))
+        .fetch_all(&mut *db)
+        .await?;
+        let version_ids = [&[self.entry.version_id], &*self.milestone.opponent_ids].concat();
+        let games = game.lineups(version_ids.len()).len();
+        let new = |seed: i64| NewMatch {
+            version_ids: version_ids.clone(),
+            seed: seed.cast_unsigned(),
+            games,
+            leg: None,
+        };
+        let lane = match secret {
+            true => marking_lane(contest)?,
+            false => Lane::new(MatchKind::Practice, self.entry.bot_id, &engine(&game)),
+        };
+        let matches: Vec<_> = missing.into_iter().map(new).collect();
+        let ids = queue::schedule(db, &Batch::of(contest, lane), &matches).await?;
+        let query = sqlx::query(
+            "INSERT INTO milestone_matches SELECT $1, $2, $3, $4, seed, id FROM matches WHERE id = ANY($5)",
+        );
+        let query =
+            query.bind(milestone_id).bind(contest.ruleset.id).bind(secret).bind(original_id);
+        query.bind(ids).execute(db).await?;
+        Ok(())
+    }
 }
 
-/// Takes out of the queue the matches of old versions, settings or releases that no one is playing.
-async fn drop_stale(db: &mut PgConnection, contest: &ContestRow, players: &[String]) -> Result<()> {
+/// Takes out of the queue the matches of old versions, settings or releases that no one is playing,
+/// failed ones too.
+async fn drop_stale(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    due: &[Attempt<'_>],
+) -> Result<()> {
+    let (milestones, secrets, originals): (Vec<_>, Vec<_>, Vec<_>) =
+        due.iter().map(Attempt::key).collect();
     sqlx::query(
         "WITH dropped AS (
              DELETE FROM queue q USING milestone_matches p, milestones m
              WHERE p.match_id = q.match_id AND m.id = p.milestone_id AND m.contest_id = $1
                AND q.held_until < now()
-               AND (p.ruleset_id <> $2 OR p.player <> ALL($3) OR split_part(q.lane, '@', 2) <> $4)
+               AND (p.ruleset_id <> $2 OR split_part(q.lane, '@', 2) <> $3
+                    OR (m.id, p.secret, p.original_id) NOT IN (
+                        SELECT * FROM unnest($4::bigint[], $5::boolean[], $6::bigint[])))
              RETURNING q.match_id),
          gone AS (DELETE FROM matches WHERE id = ANY(ARRAY(SELECT match_id FROM dropped)))
          DELETE FROM milestone_matches WHERE match_id = ANY(ARRAY(SELECT match_id FROM dropped))",
     )
     .bind(contest.id)
     .bind(contest.ruleset.id)
-    .bind(players)
     .bind(engine(&contest.ruleset.game()?))
+    .bind(milestones)
+    .bind(secrets)
+    .bind(originals)
     .execute(db)
     .await?;
     Ok(())

@@ -64,7 +64,16 @@ impl Row {
         let game = describe(&manifest, sha256)?;
         let title = game.manifest().map_or(&*name, |it| it.title("en")).to_owned();
         let sha256 = Digest(sha256).to_string();
-        Ok(GamePackage { name, version, sha256, title, uploaded_at, contests, game })
+        Ok(GamePackage {
+            name,
+            version,
+            sha256,
+            title,
+            uploaded_at,
+            contests,
+            warnings: Vec::new(),
+            game,
+        })
     }
 }
 
@@ -122,7 +131,7 @@ impl Arena {
             Ok(package) => package,
             Err(problem) => return Ok(Err(PackageRefusal::of(&[problem.into()]))),
         };
-        let Digest(sha256) = package.sha256();
+        let (Digest(sha256), mut warnings) = (package.sha256(), Vec::new());
         if !store::has(&mut *self.connection().await?, sha256).await? {
             let (arena, checked) = (self.clone(), package.clone());
             let check = move || {
@@ -133,12 +142,14 @@ impl Arena {
             if !found.faults.is_empty() {
                 return Ok(Err(PackageRefusal::of(&found.faults)));
             }
+            warnings = found.warnings;
             let mut tx = self.begin().await?;
             store::add(&mut tx, &package, house_bots).await?;
             tx.commit().await?;
             tracing::info!(game = package.manifest().name, by = caller.login(), "package uploaded");
         }
-        show(&mut *self.connection().await?, caller, sha256).await.map(Ok)
+        let stored = show(&mut *self.connection().await?, caller, sha256).await?;
+        Ok(Ok(GamePackage { warnings, ..stored }))
     }
 
     /// By name, and the newest version first. Admins see all, and others the versions of the
@@ -220,7 +231,8 @@ impl Arena {
         Ok(Registry::built_in().games().iter().cloned().chain(by_name.into_values()).collect())
     }
 
-    /// The zip of a [`Self::game_package`] or of an example, which `--game` takes.
+    /// The zip of a [`Self::game_package`] or of an example, which `--game` takes. Only admins get
+    /// its secret house bots.
     pub async fn package_zip(
         &self,
         caller: &Caller,
@@ -229,7 +241,8 @@ impl Arena {
     ) -> Result<NamedFile> {
         let game = self.game_named(caller, name, version).await?;
         let package = game.package().ok_or(Error::NotFound("game"))?.clone();
-        let bytes = crate::arena::blocking(move || package.to_zip()).await?;
+        let zip = if caller.is_admin() { Package::to_zip } else { Package::to_public_zip };
+        let bytes = crate::arena::blocking(move || zip(&package)).await?;
         Ok(NamedFile { name: format!("{game}.zip"), bytes })
     }
 }

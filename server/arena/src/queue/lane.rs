@@ -16,9 +16,9 @@ pub(super) const TASK: &str = "play_lane_v1";
 /// The flag on tickets that someone is waiting for.
 pub(super) const URGENT: &str = "urgent";
 const METERING: &str = "/metering-";
-const MILESTONES: &str = "challenge:milestone-";
 
-/// `KIND:ID@ENGINE`, where the id is the account's or the tournament's, or `CONTEST-ACCOUNT` on a ladder.
+/// `KIND:ID@ENGINE`. The id is the account's for trials and challenges, the bot's for practice, the
+/// contest's for marking, the tournament's, or `CONTEST-ENTRY` on a ladder.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
 #[sqlx(transparent)]
 pub(crate) struct Lane(String);
@@ -34,30 +34,13 @@ impl Lane {
         Self(format!("{}:{id}@{engine}", kind.name()))
     }
 
-    pub fn ladder(contest_id: i64, owner_id: i64, engine: &str) -> Self {
-        Self(format!("{}:{contest_id}-{owner_id}@{engine}", MatchKind::Ladder.name()))
-    }
-
-    /// Milestones are challenges, since [`MatchKind`] cannot grow, but come in bulk and can wait.
-    pub fn milestones(purpose: &str, id: i64, engine: &str) -> Self {
-        Self(format!("{MILESTONES}{purpose}-{id}@{engine}"))
+    pub fn ladder(contest_id: i64, entry_id: i64, engine: &str) -> Self {
+        Self(format!("{}:{contest_id}-{entry_id}@{engine}", MatchKind::Ladder.name()))
     }
 
     pub(super) fn kind(&self) -> MatchKind {
-        let others = [MatchKind::Trial, MatchKind::Challenge, MatchKind::Ladder];
-        let named = others.into_iter().find(|kind| self.0.starts_with(kind.name()));
+        let named = MatchKind::QUEUED.into_iter().find(|kind| self.0.starts_with(kind.name()));
         named.unwrap_or(MatchKind::Tournament)
-    }
-
-    pub(super) fn is_urgent(&self) -> bool {
-        matches!(self.kind(), MatchKind::Trial | MatchKind::Challenge)
-            && !self.0.starts_with(MILESTONES)
-    }
-
-    /// Whether it plays for a whole contest.
-    pub(super) fn is_common(&self) -> bool {
-        self.kind() == MatchKind::Tournament
-            || self.0.strip_prefix(MILESTONES).is_some_and(|rest| rest.starts_with("marking"))
     }
 
     /// The version that its matches were scheduled under.
@@ -68,14 +51,14 @@ impl Lane {
     /// Gives the lane a ticket, in place of any that it has waiting.
     pub(super) async fn issue_ticket(&self, db: &mut PgConnection) -> Result<()> {
         let engine = self.0.split_once('@').unwrap_or_default().1;
-        let flags = [engine].into_iter().chain(self.is_urgent().then_some(URGENT));
+        let flags = [engine].into_iter().chain(self.kind().is_urgent().then_some(URGENT));
         let spec = JobSpec {
             job_key: Some(self.0.clone()),
             job_key_mode: Some(JobKeyMode::Replace),
             run_at: Some(self.place_in_line(db).await?),
             priority: Some(match self.kind() {
                 MatchKind::Trial => 0,
-                _ if self.is_urgent() => 1,
+                _ if self.kind().is_urgent() => 1,
                 _ => 2,
             }),
             flags: Some(flags.map(String::from).collect()),

@@ -95,7 +95,7 @@ pub(super) async fn start(
             entry.insert(arena.playable_settings(ruleset).await?);
         }
     }
-    let (kind, is_urgent) = (claim.lane.kind(), claim.lane.is_urgent());
+    let (kind, is_urgent) = (claim.lane.kind(), claim.lane.kind().is_urgent());
     let player = MatchPlayer { referee, kind, settings, entrants, bots, modules, abandon };
     let (matches, (reports, receiver)) = (claim.matches.clone(), mpsc::unbounded_channel());
     std::thread::Builder::new()

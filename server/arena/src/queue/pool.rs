@@ -237,7 +237,7 @@ impl WorkerPool {
                 Err(fault) => batch.fault = Some(fault),
             }
         }
-        if !claim.lane.is_urgent() {
+        if !claim.lane.kind().is_urgent() {
             let count = batch.played.len();
             let fit = count as f64 * SLICE.div_duration_f64(started.elapsed());
             let mut sizes = self.sizes();

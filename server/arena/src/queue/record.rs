@@ -63,7 +63,7 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     )
     .bind(first.contest_id)
     .bind(games.iter().map(|game| game.journals.len() as i64).sum::<i64>())
-    .bind(shown && !claim.lane.is_urgent())
+    .bind(shown && !claim.lane.kind().is_urgent())
     .bind(kind == MatchKind::Ladder || is_trial)
     .bind(bench_changed)
     .execute(&mut *tx)
@@ -85,7 +85,9 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     // Metrics are public, and a count of hidden games would tell of their results.
     let was_hidden = |id| claim.matches.iter().any(|each| each.id == id && each.hidden);
     let played: Vec<_> = played.into_iter().filter(|each| !was_hidden(each.id)).collect();
-    let (game, kind) = (first.ruleset.game.clone(), kind.name());
+    // So would a package's name tell of a private contest.
+    let game = if first.ruleset.package.is_some() { "package" } else { &first.ruleset.game };
+    let (game, kind) = (game.to_owned(), kind.name());
     metrics::counter!("stallmanite_games_total", "game" => game, "kind" => kind)
         .increment(played.iter().map(|each| each.games.len() as u64).sum());
     for (reason, &turns) in

@@ -57,7 +57,7 @@ pub(crate) async fn schedule(
                                   table_number, leg, hidden, seed, version_ids, game_ids)
              OVERRIDING SYSTEM VALUE
              SELECT coalesce(match_id, nextval('matches_id_seq')), $1, $2, $3, $4, round,
-                    \"table\", number, coalesce(hidden, false), seed, version_ids,
+                    \"table\", number, coalesce(hidden, $7), seed, version_ids,
                     ARRAY(SELECT coalesce(first_game_id + n, nextval('game_ids'))
                           FROM generate_series(0, games - 1) n)
              FROM json_to_recordset($6::json) AS m (round int, \"table\" int, number int,
@@ -72,6 +72,7 @@ pub(crate) async fn schedule(
     .bind(batch.tournament_id)
     .bind(&batch.lane)
     .bind(serde_json::to_string(matches).map_err(Error::internal)?)
+    .bind(batch.lane.kind().is_private())
     .fetch_all(&mut *db)
     .await?;
     batch.lane.issue_ticket(db).await?;

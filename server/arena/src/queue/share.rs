@@ -56,7 +56,7 @@ impl Lane {
         );
         let (has_ticket, has_rivals, ladders): (bool, bool, i64) =
             waiting.bind(self).bind(super::lane::TASK).fetch_one(&mut *db).await?;
-        let shares = if self.is_common() { ladders.max(1) as f64 } else { 1. };
+        let shares = if self.kind().is_common() { ladders.max(1) as f64 } else { 1. };
         self.charge(db, if has_rivals { used / shares } else { 0. } - deposit).await?;
         if has_ticket {
             self.issue_ticket(db).await?;

@@ -85,9 +85,8 @@ impl Arena {
     }
 
     pub(crate) async fn measure_queue(&self) -> Result<()> {
-        use MatchKind::*;
         let depths = self.depths(false).await?;
-        for kind in [Trial, Challenge, Ladder, Tournament] {
+        for kind in MatchKind::QUEUED {
             let none = QueueDepth { kind, queued: 0, running: 0, failed: 0, wait_seconds: 0. };
             let depth = depths.iter().find(|depth| depth.kind == kind).unwrap_or(&none);
             let kind = kind.name();

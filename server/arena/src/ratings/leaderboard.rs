@@ -7,7 +7,7 @@ use sqlx::PgConnection;
 
 use crate::access::Access;
 use crate::contests::ContestRow;
-use crate::course::Roster;
+use crate::entries::Roster;
 use crate::{Arena, Caller, LeaderboardRow, Page, Paging, Result};
 
 /// By rank.
@@ -17,13 +17,14 @@ type Board = Vec<Line>;
 pub(crate) struct Line {
     #[sqlx(flatten)]
     pub row: LeaderboardRow,
-    owner_id: i64,
+    entry_id: i64,
+    public_login: bool,
 }
 
 impl Line {
     pub fn show(&self, contest: &Access, roster: &Roster) -> LeaderboardRow {
         let mut row = self.row.clone();
-        row.authors = roster.authors(contest, self.owner_id, &mut row.owner);
+        row.authors = roster.authors(contest, self.entry_id, self.public_login, &mut row.owner);
         row.benched &= contest.ladder;
         row
     }
@@ -55,8 +56,8 @@ async fn read(db: &mut PgConnection, contest_id: i64) -> Result<Vec<Line>> {
     let query = sqlx::query_as(
         "SELECT rank() OVER (ORDER BY games = 0, rating DESC, mean_score DESC)::int AS rank, *
          FROM (
-             SELECT b.id, b.name AS bot, b.name_key, b.owner_id, u.login AS owner, v.number AS version,
-                    v.language, v.benched,
+             SELECT b.id, b.name AS bot, b.name_key, b.entry_id, u.login AS owner, u.public_login,
+                    v.number AS version, v.language, v.benched,
                     coalesce(r.rating, 1500) AS rating, coalesce(r.low, -459.964) AS low,
                     coalesce(r.high, 3459.964) AS high, coalesce(r.games, 0) AS games,
                     coalesce(r.mean_score, 0) AS mean_score,

@@ -1,4 +1,4 @@
-//! Staff's hand on a tournament: reveal, cancel and retry.
+//! Staff's hand on a tournament: reveal, go on, cancel and retry.
 
 use std::time::Duration;
 
@@ -43,9 +43,8 @@ impl Arena {
             .execute(&mut *tx)
             .await?;
             if revealed != Some(before) {
-                let subject = row.name.clone().unwrap_or_else(|| format!("#{id}"));
                 let rounds = revealed.map(|round| format!("1–{round}")).unwrap_or_default();
-                rule(&mut tx, &contest, "reveal", &subject, &rounds).await?;
+                rule(&mut tx, &contest, "reveal", &row.title(), &rounds).await?;
             }
             super::lift_spent_cover(&mut tx, id).await?;
             announce(&mut tx, row.changed()).await?;
@@ -56,6 +55,20 @@ impl Arena {
         // If it is slow it goes on alone, and if it fails the upkeep does it again.
         tokio::time::timeout(REFIT_PATIENCE, refit).await.ok();
         Ok(())
+    }
+
+    /// Ends a tournament's wait for extensions. Those teams play with the versions that they have now.
+    pub async fn go_on(&self, caller: &Caller, id: i64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let contest = TournamentRow::ruled_by(&mut tx, caller, id).await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if row.extensions_until.is_some() {
+            let teams = row.awaited_extensions(&mut tx).await?.into_iter().map(|it| it.team);
+            rule(&mut tx, &contest, "go_on", &row.title(), &Vec::from_iter(teams).join(", "))
+                .await?;
+            row.await_extensions(&mut tx, None).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
     /// Stops a tournament for good. The games that were played stay.
@@ -78,7 +91,7 @@ impl Arena {
         }
         let query = sqlx::query(
             "UPDATE tournaments SET status = 'cancelled', ended_at = coalesce(ended_at, now()),
-                                    awaited = NULL
+                                    awaited = NULL, extensions_until = NULL
              WHERE id = $1",
         );
         query.bind(id).execute(&mut *tx).await?;

@@ -1,4 +1,5 @@
-//! Fixing a tournament's entrants, at once or when the hand-ins that it waits for are checked.
+//! Fixing a tournament's entrants, at once or when the extensions and hand-ins that it waits for
+//! are over.
 
 use std::collections::HashMap;
 
@@ -17,7 +18,8 @@ use crate::caller::HOUSE_ID;
 use crate::changes::announce;
 use crate::connections::keeping_alive;
 use crate::contests::ContestRow;
-use crate::{Arena, Error, NewTournament, Result, stored_cause};
+use crate::text::BotName;
+use crate::{Arena, Error, ExtendedTeam, NewTournament, Result, stored_cause};
 
 /// Who plays, and how.
 pub(super) struct Draw {
@@ -62,8 +64,12 @@ impl Request<'_> {
             return field.named(names);
         }
         let mut entrants = field.eligible();
-        if entrants.iter().filter(|entrant| entrant.owner_id != HOUSE_ID).count() >= 2 {
-            entrants.retain(|entrant| entrant.owner_id != HOUSE_ID);
+        // The contestants alone if they are enough, and failing that with the staff's bots.
+        let circles: [fn(&Entrant) -> bool; 2] = [|it| it.competes, |it| it.owner_id != HOUSE_ID];
+        let enough =
+            |within: &fn(&Entrant) -> bool| entrants.iter().filter(|it| within(it)).count() >= 2;
+        if let Some(within) = circles.into_iter().find(enough) {
+            entrants.retain(within);
         }
         Ok(entrants)
     }
@@ -95,6 +101,58 @@ impl Request<'_> {
     }
 }
 
+/// The teams that a request would leave with an old version, if it were drawn now. Before the
+/// contest's own deadline there are none, since everyone is still at work.
+pub(super) async fn running_extensions(
+    db: &mut PgConnection,
+    contest_id: i64,
+    new: &NewTournament,
+) -> Result<Vec<ExtendedTeam>> {
+    let query = sqlx::query_as(
+        "SELECT coalesce(e.name, u.login) AS team, e.extension AS deadline
+         FROM entries e JOIN contests c ON c.id = e.contest_id JOIN users u ON u.id = e.extension_for
+         WHERE c.id = $1 AND c.deadline < $2 AND e.extension >= $2 AND competes(e.id)
+           AND ($3::text[] IS NULL OR EXISTS (SELECT FROM bots WHERE entry_id = e.id AND NOT withdrawn
+                                              AND name_key = ANY($3)))
+         ORDER BY 2, 1",
+    );
+    let keys = |names: &Vec<String>| {
+        Vec::from_iter(names.iter().filter_map(|name| Some(BotName::parse(name).ok()?.key)))
+    };
+    Ok(query
+        .bind(contest_id)
+        .bind(Utc::now())
+        .bind(new.bots.as_ref().map(keys))
+        .fetch_all(db)
+        .await?)
+}
+
+impl TournamentRow {
+    pub(super) async fn awaited_extensions(
+        &self,
+        db: &mut PgConnection,
+    ) -> Result<Vec<ExtendedTeam>> {
+        if self.extensions_until.is_none() {
+            return Ok(Vec::new());
+        }
+        let new = serde_json::from_str(&self.request).map_err(Error::internal)?;
+        running_extensions(db, self.contest_id, &new).await
+    }
+
+    /// Has it wait for extensions `until` then, or with `None` go on with the entries as they are now.
+    pub(super) async fn await_extensions(
+        &self,
+        db: &mut PgConnection,
+        until: Option<DateTime<Utc>>,
+    ) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE tournaments SET extensions_until = $2, entries_at = $3 WHERE id = $1",
+        );
+        query.bind(self.id).bind(until).bind(Utc::now()).execute(&mut *db).await?;
+        announce(db, self.changed()).await
+    }
+}
+
 async fn by_rating(
     db: &mut PgConnection,
     tournament: formats::Tournament,
@@ -113,15 +171,23 @@ async fn by_rating(
 }
 
 impl Arena {
-    /// Counts the hand-ins that a locked tournament still waits for. With none left it makes the
+    /// Follows the extensions and hand-ins that a locked tournament waits for. With none left it makes the
     /// draw, or cancels the tournament if their refusal has made the request impossible.
     pub(super) async fn await_entrants(
         &self,
         db: &mut PgConnection,
         row: &TournamentRow,
     ) -> Result<()> {
+        if row.extensions_until.is_some() {
+            let until = row.awaited_extensions(db).await?.pop().map(|last| last.deadline);
+            return if until == row.extensions_until {
+                Ok(())
+            } else {
+                row.await_extensions(db, until).await
+            };
+        }
         let contest = &ContestRow::unguarded(db, &row.slug).await?;
-        let update = if let Some(left) = self.unchecked(db, contest, row.created_at).await? {
+        let update = if let Some(left) = self.unchecked(db, contest, row.entries_at).await? {
             if row.awaited == Some(left.count as i32) {
                 return Ok(());
             }
@@ -130,7 +196,7 @@ impl Arena {
         } else {
             let new = &serde_json::from_str(&row.request).map_err(Error::internal)?;
             let (game, seed) = (&row.ruleset.game()?, row.seed.cast_unsigned());
-            match (Request { new, contest, game, seed, at: row.created_at }).draw(db).await {
+            match (Request { new, contest, game, seed, at: row.entries_at }).draw(db).await {
                 Ok(Draw { plan, seeding }) => sqlx::query(
                     "UPDATE tournaments SET awaited = NULL, games_bound = $2, games_total = $2,
                                             plan = $3, entrants = $4 WHERE id = $1",

@@ -46,6 +46,8 @@ pub(crate) struct TournamentRow {
     ended_at: Option<DateTime<Utc>>,
     request: String,
     awaited: Option<i32>,
+    extensions_until: Option<DateTime<Utc>>,
+    entries_at: DateTime<Utc>,
     cancelled_for: Option<String>,
     next_match_id: Option<i64>,
     next_game_id: Option<i64>,
@@ -96,6 +98,11 @@ impl TournamentRow {
 
     fn format(&self) -> formats::Tournament {
         formats::Tournament::new(self.plan.0.clone(), self.seed.cast_unsigned())
+    }
+
+    /// For the list of rulings.
+    fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format!("#{}", self.id))
     }
 
     fn changed(&self) -> Change {

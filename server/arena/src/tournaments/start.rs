@@ -4,15 +4,30 @@ use chrono::Utc;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::entrants::{Draw, Request};
+use super::entrants::{Draw, Request, running_extensions};
+use super::{TournamentRow, select_tournaments};
 use crate::access::Access;
 use crate::changes::announce;
 use crate::contests::{ContestRow, engine};
-use crate::{Arena, Caller, Error, NewTournament, Result, Started, TournamentStatus, chance, text};
+use crate::{
+    Arena, Caller, Error, ExtendedTeam, NewTournament, Result, Started, TournamentStatus, chance,
+    text,
+};
 
 impl Arena {
-    /// Starts a tournament, or for a dry run only counts its games. It waits for the hand-ins that
-    /// have arrived and are still being checked. A request that is repeated with the same
+    /// The teams that a tournament of everyone would wait for now. For staff.
+    pub async fn running_extensions(
+        &self,
+        caller: &Caller,
+        slug: &str,
+    ) -> Result<Vec<ExtendedTeam>> {
+        let mut db = self.connection().await?;
+        let contest = Access::for_staff(&mut db, caller, slug).await?;
+        running_extensions(&mut db, contest.id, &NewTournament::default()).await
+    }
+
+    /// Starts a tournament, or for a dry run only counts its games. It waits for running
+    /// extensions, and for the hand-ins that are still being checked. A request that is repeated with the same
     /// `idempotency_key` gets the first one's tournament. For staff.
     pub async fn start_tournament(
         &self,
@@ -33,14 +48,23 @@ impl Arena {
         let (game, seed) = (contest.ruleset.game()?, chance::seed_unless(new.seed)?);
         let request = Request { new: &new, contest: &contest, game: &game, seed, at };
         let awaited = self.unchecked(&mut db, &contest, at).await?.map(|left| left.count);
-        let Draw { plan, seeding } = match awaited {
-            Some(_) => request.forecast(&mut db).await?,
-            None => request.draw(&mut db).await?,
+        let extensions = match new.ignore_extensions {
+            Some(true) => Vec::new(),
+            _ => running_extensions(&mut db, contest.id, &new).await?,
         };
+        let extensions_until = extensions.last().map(|last| last.deadline);
+        let waits = awaited.is_some() || extensions_until.is_some();
+        let Draw { plan, seeding } =
+            if waits { request.forecast(&mut db).await? } else { request.draw(&mut db).await? };
         drop(db);
         let games_total = plan.games_total() as i64;
-        let answer =
-            |id, status| Started { id, status, games_total, waiting_for_hand_ins: awaited };
+        let answer = |id, status| Started {
+            id,
+            status,
+            games_total,
+            waiting_for_extensions: extensions,
+            waiting_for_hand_ins: awaited,
+        };
         if dry_run {
             return Ok(answer(None, None));
         }
@@ -49,8 +73,8 @@ impl Arena {
         let id: Option<i64> = sqlx::query_scalar(
             "INSERT INTO tournaments (contest_id, name, ruleset_id, engine, plan, seed, entrants,
                  games_per_match, revealed_rounds, games_bound, games_total, idempotency_key,
-                 request, awaited, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14)
+                 request, awaited, created_at, entries_at, extensions_until)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $14, $15)
              ON CONFLICT DO NOTHING RETURNING id",
         )
         .bind(contest.id)
@@ -65,8 +89,9 @@ impl Arena {
         .bind(games_total)
         .bind(&key)
         .bind(&fingerprint)
-        .bind(awaited)
+        .bind(waits.then(|| awaited.unwrap_or(0)))
         .bind(at)
+        .bind(extensions_until)
         .fetch_optional(&mut *tx)
         .await?;
         if id.is_none() {
@@ -95,15 +120,19 @@ async fn repeated(
     key: Option<&str>,
     fingerprint: &str,
 ) -> Result<Option<Started>> {
-    let query = sqlx::query_as(
-        "SELECT id, status, games_bound, awaited::bigint, request = $3 FROM tournaments
-         WHERE contest_id = $1 AND idempotency_key = $2",
-    );
-    match query.bind(contest.id).bind(key).bind(fingerprint).fetch_optional(db).await? {
-        None => Ok(None),
-        Some((id, status, games_total, waiting_for_hand_ins, true)) => {
-            Ok(Some(Started { id, status, games_total, waiting_for_hand_ins }))
-        }
-        Some(_) => Err(Error::KeyReused),
+    let query =
+        sqlx::query_as(select_tournaments!("WHERE contest_id = $1 AND idempotency_key = $2"));
+    let row: Option<TournamentRow> =
+        query.bind(contest.id).bind(key).fetch_optional(&mut *db).await?;
+    let Some(row) = row else { return Ok(None) };
+    if row.request != fingerprint {
+        return Err(Error::KeyReused);
     }
+    Ok(Some(Started {
+        id: Some(row.id),
+        status: Some(row.status),
+        games_total: row.games_bound,
+        waiting_for_hand_ins: row.awaited_hand_ins(),
+        waiting_for_extensions: row.awaited_extensions(db).await?,
+    }))
 }

@@ -51,7 +51,12 @@ impl TournamentRow {
         self.revealed_rounds.filter(|_| !contest.is_staff())
     }
 
+    pub(super) fn awaited_hand_ins(&self) -> Option<i64> {
+        self.awaited.filter(|&count| count > 0 || self.extensions_until.is_none()).map(i64::from)
+    }
+
     pub(super) fn summary(self, contest: &Access) -> TournamentSummary {
+        let waiting = self.awaited_hand_ins();
         let (mut games_total, mut games_done, mut ended_at) =
             (self.games_total, self.games_done, self.ended_at);
         if self.last_round_for(contest).is_some() {
@@ -76,7 +81,8 @@ impl TournamentRow {
             ended_at,
 
             package: self.ruleset.package.map(hex::encode),
-            waiting_for_hand_ins: self.awaited.map(i64::from),
+            waiting_for_hand_ins: waiting,
+            extensions_until: self.extensions_until,
             cancelled_for: self.cancelled_for.as_deref().map(stored_cause::read),
         }
     }

@@ -12,7 +12,7 @@ use super::overview::{Overview, RoundProgress, is_league};
 use crate::access::Access;
 use crate::arena::blocking;
 use crate::bots::Entrant;
-use crate::course::Roster;
+use crate::entries::Roster;
 use crate::streaming::Spool;
 use crate::{
     Arena, Authors, Bye, Caller, Chunks, Group, Result, Standing, TeamLineup, Tournament,
@@ -70,6 +70,8 @@ impl Arena {
         let mut db = self.connection().await?;
         let (row, contest) = TournamentRow::seen_by(&mut db, caller, id).await?;
         let roster = Roster::of(&mut db, &contest).await?;
+        let waiting_for_extensions =
+            if contest.is_staff() { row.awaited_extensions(&mut db).await? } else { Vec::new() };
         drop(db);
         // Until its draw it has a plan, and no one to stand in it.
         let (history, overview, mut entrants) = match row.entrants.is_empty() {
@@ -78,7 +80,7 @@ impl Arena {
         };
         let lineup = |it: &mut Entrant| {
             let Authors { team, members, .. } =
-                roster.authors(&contest, it.owner_id, &mut it.owner);
+                roster.authors(&contest, it.entry_id, it.public_login, &mut it.owner);
             (it.bot.clone(), TeamLineup { team, members })
         };
         let mut lineups: HashMap<_, _> = entrants.iter_mut().map(lineup).collect();
@@ -100,6 +102,7 @@ impl Arena {
             byes: Vec::new(),
             groups: (1..).zip(&overview.groups).map(group).collect(),
             disqualified: Entrant::disqualified(&entrants),
+            waiting_for_extensions,
         };
         let mut view = TournamentView { outline, format, entrants, history, overview };
         view.outline = view.with_rounds(|round| !is_league(round.stage));

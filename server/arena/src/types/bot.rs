@@ -14,7 +14,7 @@ pub struct NamedFile {
 }
 
 /// A bot in a list.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct BotSummary {
     /// It stays the same when the bot is renamed.
     pub id: i64,
@@ -24,6 +24,7 @@ pub struct BotSummary {
     pub version: i32,
     pub disqualified: bool,
     #[serde(flatten)]
+    #[sqlx(skip)]
     pub authors: Authors,
     /// Its active version lost nearly all its trial's turns, and plays no ladder games.
     pub benched: bool,
@@ -50,8 +51,8 @@ pub struct Bot {
     #[serde(flatten)]
     pub authors: Authors,
     /// The version that tournaments and exports take: the active one, or after the deadline the
-    /// one that was active then.
-    pub counted_version: i32,
+    /// one that was active then. `null` if all came under an extension that was taken back.
+    pub counted_version: Option<i32>,
     /// Its rank, once it has a rating.
     pub rated_rank: Option<i32>,
     /// Staff chose `counted_version` after the deadline.
@@ -59,6 +60,9 @@ pub struct Bot {
     /// Its active version lost nearly all its trial's turns, and plays no ladder games. It still
     /// plays in tournaments.
     pub benched: bool,
+    /// Its team or the staff chose to have it published with the contest, even if it is a script
+    /// or a secret opponent.
+    pub published: bool,
 }
 
 /// One upload.
@@ -71,6 +75,11 @@ pub struct Version {
     pub uploaded_at: DateTime<Utc>,
     pub active: bool,
     pub has_source: bool,
+    /// Its source is known to be what plays: the server built it, or it is a script. Otherwise any
+    /// source is only what was sent beside a ready module.
+    pub source_built: bool,
+    /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
+    pub language: String,
     /// Whether the caller may download the module.
     pub downloadable: bool,
     /// `null` until it has a ranked game.
@@ -142,4 +151,14 @@ pub struct Disqualification {
 pub struct Renaming {
     /// It follows the same rules as the first name did.
     pub name: String,
+}
+
+/// Whether a bot is published with its contest.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BotPublication {
+    /// A script's module is its source code, comments and all.
+    pub published: bool,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
 }

@@ -46,6 +46,11 @@ pub struct ImportOptions {
     pub dry_run: Option<bool>,
     /// Enrols everyone in this contest, those who have an account already too.
     pub contest: Option<String>,
+    /// Logins, with commas between: accounts that someone made for themselves, and that you know to
+    /// be the students of their rows. Without that, such a row is refused.
+    pub confirm: Option<String>,
+    /// Whether to move those who are in the contest already to the list's teams. Default: false.
+    pub move_teams: Option<bool>,
     /// Whether the table's first row holds titles. Default: if it looks so.
     pub header: Option<bool>,
     /// The column of logins, by its title or its number from 1, like the roles below.
@@ -98,9 +103,12 @@ pub struct ImportedUser {
     pub password: Option<String>,
     pub email: Option<String>,
     pub student_id: Option<String>,
+    /// In a contest, the team that they are in after the import.
     pub team: Option<String>,
     /// The account was there already, and is only enrolled.
     pub existing: bool,
+    /// Someone made the account for themselves, so the row needs `confirm`.
+    pub self_made: bool,
 }
 
 /// A class list as it was read, and its accounts.

@@ -125,7 +125,8 @@ pub struct Contest {
     pub bots_per_user: i32,
     pub uploads_per_day: i32,
     pub log_cap_mib: i32,
-    /// Anyone may download the modules uploaded before this time.
+    /// Anyone may download the modules uploaded before this time, except for scripts and secret
+    /// opponents that are not `published`.
     pub published_at: Option<DateTime<Utc>>,
     /// The bots on the leaderboard.
     pub bots: i64,
@@ -159,6 +160,17 @@ impl Contest {
             || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
         self.package.as_ref().map_or_else(built_in, |package| &package.game)
     }
+}
+
+/// A request to publish a contest's modules.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Publication {
+    /// The scripts and secret opponents to publish too, by name. A script's module is its source
+    /// code, comments and all.
+    pub bots: Option<Vec<String>>,
+    /// Why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// A request to join a contest.

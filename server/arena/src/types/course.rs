@@ -20,6 +20,18 @@ pub struct NewTeam {
     pub name: String,
 }
 
+/// A new name for a team.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TeamRenaming {
+    /// Up to 60 characters.
+    pub name: String,
+    /// For staff: the team's present name. Default: your own team.
+    pub team: Option<String>,
+    /// For staff: why, for the list of rulings.
+    pub reason: Option<String>,
+}
+
 /// Contestants who share their bots, sources, logs and quotas.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct Team {
@@ -34,7 +46,7 @@ pub struct Team {
 pub struct Authors {
     /// `null` if its owner is in none.
     pub team: Option<String>,
-    /// The logins of the team, or of the owner alone. Empty where the contest hides them.
+    /// The logins of the team, or of the owner alone. Those that the caller may not know are left out.
     pub members: Vec<String>,
     /// Whether it is the caller's, or their team's.
     pub mine: bool,
@@ -44,6 +56,8 @@ pub struct Authors {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct Member {
     pub login: String,
+    /// Like `email` and `student_id`, it is `null` for someone whom an assistant enrolled, until
+    /// they join or hand in themselves. Admins always see all three.
     pub real_name: Option<String>,
     pub email: Option<String>,
     pub student_id: Option<String>,
@@ -55,6 +69,10 @@ pub struct Member {
     pub deadline: Option<DateTime<Utc>>,
     /// Their team's bots.
     pub bots: Vec<String>,
+    /// One of those bots is disqualified.
+    pub disqualified: bool,
+    /// Their account has been deleted. They stay in the marks until staff take them out.
+    pub deleted: bool,
 }
 
 /// Staff's changes to a member. What is left out stays.
@@ -82,8 +100,10 @@ pub struct Extension {
 pub struct Ruling {
     pub id: i64,
     /// `extension`, `activation`, `upload`, `disqualification`, `requalification`, `withdrawal`,
-    /// `reinstatement`, `reveal`, `settings`, `publication`, `staff`, `enrolment`, `removal`,
-    /// `team`, `milestone`, `milestone_removal`, `marking`, `archive` or `unarchive`.
+    /// `reinstatement`, `reveal`, `settings`, `publication`, `withholding`,
+    /// `staff`, `enrolment`, `removal`,
+    /// `team`, `team_renaming`, `renaming`, `milestone`, `milestone_removal`, `marking`, `go_on`,
+    /// `mend`, `void`, `archive` or `unarchive`.
     pub kind: String,
     /// The login of who decided.
     pub by: String,
@@ -135,12 +155,15 @@ pub enum Likeness {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Resemblance {
     pub kind: Likeness,
-    /// All that are the same, or two that are similar.
+    /// All that are the same, or two that are similar. A house bot is `house:NAME`. A bot of a contest
+    /// that this one was copied from is `SLUG:NAME`, or `earlier:ID` to those who are not its staff.
     pub bots: Vec<String>,
     /// In the order of `bots`.
     pub owners: Vec<String>,
     /// From 0 to 1: how much of the shorter one's own code is in the other.
     pub share: f64,
+    /// Those of `bots` that are disqualified.
+    pub disqualified: Vec<String>,
 }
 
 /// One of two sources that are read side by side.
@@ -150,6 +173,8 @@ pub struct ComparedSource {
     pub owner: String,
     pub version: i32,
     pub uploaded_at: DateTime<Utc>,
+    /// If false, the files only came beside a ready module, and may not be what plays.
+    pub source_built: bool,
     pub files: Vec<ComparedFile>,
 }
 
@@ -158,6 +183,6 @@ pub struct ComparedSource {
 pub struct ComparedFile {
     pub path: String,
     pub text: String,
-    /// The lines, from 1, whose code is in the other source too and not in a starter.
+    /// The lines, from 1, whose code is in the other source too and was not given to everyone.
     pub shared_lines: Vec<u32>,
 }

@@ -5,24 +5,63 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-/// Why a match is played. Ladder and tournament matches are ranked.
+/// A match's purpose, which decides who sees it, how soon it is played and what it counts toward.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum MatchKind {
+    /// A new version's first game. It is public, and counts toward nothing.
     Trial,
+    /// A draft's game in the editor. Only its team and the staff see it.
+    Run,
+    /// A public match that someone asked for, which counts toward nothing.
     Challenge,
+    /// It is public, and counts toward the ratings.
     Ladder,
+    /// A milestone on a practice seed. Only its team and the staff see it.
+    Practice,
+    /// A milestone on a secret seed, which counts toward the marks. The staff see it, and its team
+    /// does once that team's deadline has passed.
+    Marking,
+    /// It is public once it is revealed, and counts toward the standings and the ratings.
     Tournament,
 }
 
 impl MatchKind {
+    /// Those that wait in the queue of matches. A run is a job of its own.
+    pub const QUEUED: [Self; 6] = [
+        Self::Trial,
+        Self::Challenge,
+        Self::Ladder,
+        Self::Practice,
+        Self::Marking,
+        Self::Tournament,
+    ];
+
+    /// Whether a person is waiting for the result.
+    pub fn is_urgent(self) -> bool {
+        matches!(self, Self::Trial | Self::Run | Self::Challenge)
+    }
+
+    /// Whether it is played for the whole contest, and so comes out of no contestant's share.
+    pub fn is_common(self) -> bool {
+        matches!(self, Self::Marking | Self::Tournament)
+    }
+
+    /// Whether it belongs to one team, and so stays out of every list of games.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Run | Self::Practice | Self::Marking)
+    }
+
     /// The name that JSON has for it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Trial => "trial",
             Self::Challenge => "challenge",
             Self::Ladder => "ladder",
+            Self::Run => "run",
+            Self::Practice => "practice",
+            Self::Marking => "marking",
             Self::Tournament => "tournament",
         }
     }
@@ -136,11 +175,11 @@ pub struct Standing {
 }
 
 /// Who is behind a bot in a tournament's standings.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 pub struct TeamLineup {
     /// `null` if it has no team.
     pub team: Option<String>,
-    /// The logins of the team, or of the owner alone. Empty where the contest hides them.
+    /// The logins of the team, or of the owner alone. Those that the caller may not know are left out.
     pub members: Vec<String>,
 }
 

@@ -52,6 +52,8 @@ pub struct MilestoneGame {
     pub id: i64,
     pub points: f64,
     pub score: f64,
+    /// The entry lost most of its turns, so the game gives no points and no score above 0.
+    pub forfeited: bool,
 }
 
 /// How far a bot has come.
@@ -60,9 +62,11 @@ pub struct Progress {
     pub bot: String,
     /// The version that counts.
     pub version: i32,
+    /// It then passes nothing, whatever its games came to.
+    pub disqualified: bool,
     /// On the practice seeds, for each milestone.
     pub practice: Vec<MilestoneResult>,
-    /// On the secret seeds: `null` until marking has begun, and for all but staff until the last
+    /// On the secret seeds: `null` until marking has begun, and for its team until that team's
     /// deadline.
     pub marked: Option<Vec<MilestoneResult>>,
 }
@@ -74,7 +78,7 @@ pub enum MarkingStatus {
     NotStarted,
     Running,
     Finished,
-    /// A match or a hand-in's check failed. Asking for marking again retries the matches.
+    /// All that could be played has been, but a match or a hand-in's check failed. Asking for marking again retries the matches.
     Failed,
 }
 
@@ -83,6 +87,7 @@ pub enum MarkingStatus {
 pub struct Marking {
     pub status: MarkingStatus,
     pub matches_done: i64,
+    pub matches_failed: i64,
     pub matches_total: i64,
     /// Unless `null`, it is not finished: so many hand-ins are still being checked.
     pub waiting_for_hand_ins: Option<i64>,
@@ -126,4 +131,10 @@ pub struct Mark {
     /// One for each milestone, in their order; `null` while pending.
     pub marks: Vec<Option<f64>>,
     pub total: Option<f64>,
+    /// Whether that version's source is known to be what played; `null` without a bot.
+    pub source_built: Option<bool>,
+    /// The bots that Copying finds it to resemble.
+    pub resembles: Vec<String>,
+    /// Their account has been deleted.
+    pub deleted: bool,
 }

@@ -17,8 +17,8 @@ pub struct NewTournament {
     pub name: Option<String>,
     /// From 2 to the game's seats. Default: the game's seats, or 2 for `double_elimination`.
     pub table_size: Option<u32>,
-    /// The entrants, best seed first. Default: every active bot, seeded by rating; the house bots
-    /// only if there are not two others.
+    /// The entrants, best seed first. Default: every active bot, seeded by rating; those of the
+    /// staff and the house only if there are not two contestants' bots.
     pub bots: Option<Vec<String>>,
     /// Default: 53 random bits, secret until the tournament ends.
     pub seed: Option<u64>,
@@ -36,12 +36,15 @@ pub struct NewTournament {
     pub advance: Option<u32>,
     /// Keeps the results from all but admins until they are revealed. Default: the contest's.
     pub hidden: Option<bool>,
+    /// After the deadline, a tournament waits for the extensions that are still running. With this,
+    /// it takes those teams' versions as they are now.
+    pub ignore_extensions: Option<bool>,
     /// Only counts the games, and starts nothing.
     pub dry_run: Option<bool>,
 }
 
 /// The answer to a request for a tournament.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Started {
     /// Absent, like `status`, from a dry run.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +56,16 @@ pub struct Started {
     /// Unless `null`, the tournament waits for so many hand-ins to be checked, and `games_total`
     /// supposes that they all pass.
     pub waiting_for_hand_ins: Option<i64>,
+    /// The teams whose extensions it waits for, or in a dry run would wait for.
+    pub waiting_for_extensions: Vec<ExtendedTeam>,
+}
+
+/// A team whose extension is still running.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct ExtendedTeam {
+    /// Its name, or the login of someone who works alone.
+    pub team: String,
+    pub deadline: DateTime<Utc>,
 }
 
 /// How far a tournament has come.
@@ -99,6 +112,8 @@ pub struct TournamentSummary {
     #[serde(serialize_with = "super::in_english")]
     #[schema(value_type = Option<String>)]
     pub cancelled_for: Option<Cause>,
+    /// Unless `null`, its entrants are not fixed yet: it waits for extensions that end at this time.
+    pub extensions_until: Option<DateTime<Utc>>,
 }
 
 /// A tournament with the results that the caller may see.
@@ -119,6 +134,8 @@ pub struct Tournament {
     /// The entrants that have been disqualified. Their matches stand as they were played, but in
     /// the standings they come last and the others move up.
     pub disqualified: Vec<String>,
+    /// For staff: the teams whose extensions it waits for.
+    pub waiting_for_extensions: Vec<ExtendedTeam>,
 }
 
 /// How one of the groups before a knockout stands.

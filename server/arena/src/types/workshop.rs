@@ -72,6 +72,45 @@ pub struct DraftChanges {
     pub files: Vec<SourceFile>,
 }
 
+/// Why a draft was kept in the history.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum DraftReason {
+    Run,
+    Submit,
+    /// Someone joined the team.
+    Merge,
+    /// Earlier files were about to replace it.
+    Restore,
+    /// One of its files was about to be removed.
+    Removal,
+    /// Someone else saved at the same time, and theirs was kept open.
+    Conflict,
+    /// Some minutes had passed.
+    Periodic,
+}
+
+/// An earlier state of a draft.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct KeptDraft {
+    pub id: i64,
+    pub language: String,
+    pub reason: DraftReason,
+    /// The bot starts in the first.
+    pub files: Vec<SourceFile>,
+    pub saved_by: String,
+    pub saved_at: DateTime<Utc>,
+}
+
+/// Files to add to a draft's history.
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewKeptDraft {
+    pub reason: DraftReason,
+    pub files: Vec<SourceFile>,
+}
+
 /// A request to play a draft once.
 #[derive(Debug, Clone)]
 pub struct NewRun {

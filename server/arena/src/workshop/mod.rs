@@ -1,7 +1,6 @@
 //! Bots as source: building them, keeping drafts, and playing a draft without handing it in.
 
 mod compilers;
-mod drafts;
 mod module;
 mod play;
 mod runs;

@@ -31,8 +31,6 @@ pub(crate) struct RunJob {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Report {
     pub outcome: Outcome,
-    /// For each of its seats, the owner of the opponent there.
-    pub opponents: Vec<Option<i64>>,
     pub flagged: bool,
     pub losses: Vec<LostTurns>,
     pub stopped_after: Option<u32>,
@@ -182,16 +180,8 @@ impl Arena {
             let own: Vec<_> =
                 own.filter_map(|(seat, journal)| result.seat(seat).zip(journal)).collect();
             let losses = lost_turns(&own, project.as_ref());
-            let owner = |bot: &usize| Some(opponents[bot.checked_sub(1)?].owner_id);
-            let opponents = lineup.iter().flatten().map(owner).collect();
-            let report = Report {
-                outcome,
-                opponents,
-                flagged: result.has_too_slow(),
-                losses,
-                stopped_after,
-                profile,
-            };
+            let report =
+                Report { outcome, flagged: result.has_too_slow(), losses, stopped_after, profile };
             let journals = own.into_iter().map(|(_, journal)| journal).collect();
             Ok(Ok(Finished {
                 report: serde_json::to_string(&report).map_err(Error::internal)?,

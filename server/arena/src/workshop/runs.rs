@@ -9,12 +9,13 @@ use stallmanite_referee::Journal;
 
 use super::play::{Report, RunJob};
 use crate::access::Access;
-use crate::bots::Field;
+use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
 use crate::connections::release_after;
+use crate::entries::{hold_entry, keep_latest_draft};
 use crate::{
-    Arena, Caller, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus, chance,
-    stored_cause, text,
+    Arena, Caller, DraftReason, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus,
+    chance, stored_cause, text,
 };
 
 /// How many of one account's runs are kept, besides those still to be played.
@@ -25,25 +26,27 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 #[derive(sqlx::FromRow)]
 struct RunRow {
     slug: String,
-    owner_id: i64,
+    entry_id: i64,
     status: RunStatus,
     refusal: Option<String>,
     findings: Option<String>,
     report: Option<String>,
     ended_at: Option<DateTime<Utc>>,
+    opponents: Vec<i64>,
 }
 
 impl RunRow {
     /// To all but its owner's team and the staff, a run is like one that does not exist.
     async fn visible(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<(Self, Access)> {
         let query = sqlx::query_as(
-            "SELECT c.slug, owner_id, status, refusal, findings, report, ended_at
-             FROM runs r JOIN contests c ON c.id = contest_id WHERE r.id = $1",
+            "SELECT c.slug, a.entry_id, status, refusal, findings, report, ended_at, opponents
+             FROM runs r JOIN contests c ON c.id = r.contest_id
+             JOIN authors a ON (a.contest_id, a.user_id) = (c.id, owner_id) WHERE r.id = $1",
         );
         let row: Self =
             query.bind(id).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("run"))?;
         let contest = Access::through(db, caller, &row.slug, "run").await?;
-        if contest.acts_for(row.owner_id) {
+        if contest.acts_for(row.entry_id) {
             Ok((row, contest))
         } else {
             Err(Error::NotFound("run"))
@@ -54,13 +57,16 @@ impl RunRow {
         self.report.as_deref().map(serde_json::from_str).transpose().map_err(Error::internal)
     }
 
-    fn show(self, id: i64, contest: &Access) -> Result<Run> {
+    /// `opponents` are as the caller may know them.
+    fn show(self, id: i64, opponents: &[Entrant]) -> Result<Run> {
         let mut report = self.report()?;
         let profile = report.as_mut().and_then(|report| report.profile.take());
         let stopped_after = report.as_ref().and_then(|report| report.stopped_after);
-        let veiled = |Report { mut outcome, opponents, flagged, losses, .. }| {
-            for (seat, owner_id) in outcome.seats.iter_mut().zip(opponents) {
-                contest.veil(owner_id.unwrap_or(self.owner_id), &mut seat.owner);
+        let veiled = |Report { mut outcome, flagged, losses, .. }| {
+            for seat in outcome.seats.iter_mut().filter(|seat| !seat.logs_readable) {
+                if opponents.iter().all(|opponent| opponent.owner != seat.owner) {
+                    seat.owner.clear();
+                }
             }
             ((outcome, flagged), losses)
         };
@@ -72,7 +78,7 @@ impl RunRow {
             winner: outcome.winner,
             seats: outcome.seats,
             contest: self.slug,
-            kind: MatchKind::Challenge,
+            kind: MatchKind::Run,
             match_id: 0,
             tournament_id: None,
             round: None,
@@ -118,6 +124,8 @@ impl Arena {
             })?
         };
         let seed = chance::seed_unless(new.seed)?;
+        let entry_id = hold_entry(&mut tx, contest.id, user.id).await?;
+        keep_latest_draft(&mut tx, entry_id, DraftReason::Run).await?;
         if !user.admin {
             self.0.limits.runs(user.id).spend(&mut tx).await?;
         }
@@ -155,7 +163,9 @@ impl Arena {
                 RunRow::visible(&mut *self.connection().await?, caller, id).await?;
             let waited = started.elapsed();
             if row.ended_at.is_some() || waited >= wait || self.0.closing.is_cancelled() {
-                return row.show(id, &contest);
+                let mut db = self.connection().await?;
+                let opponents = Entrant::seen_by(&mut db, &contest, &row.opponents).await?;
+                return row.show(id, &opponents);
             }
             // Most runs end within a second, and are worth asking about often.
             tokio::time::sleep(Duration::from_millis(10) + waited / 16).await;

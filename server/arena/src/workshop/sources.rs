@@ -55,18 +55,16 @@ impl Arena {
         version: i32,
     ) -> Result<SourceFiles> {
         let game = self.contest(caller, slug).await?.game_description().clone();
-        let files = match self.source(caller, slug, name, version).await {
-            Ok(source) => {
-                let project = blocking(move || Project::read(&source.name, &source.bytes)).await?;
-                project.ok().map(|it| editable(&game, it.language(), it.main(), it.files()))
-            }
-            // A script's module holds its source.
-            Err(Error::NotFound("source")) => {
-                let script = Script::from_module(&self.module(caller, slug, name, version).await?);
-                script.map(|it| editable(&game, it.language().name(), it.main(), it.files()))
-            }
-            Err(error) => return Err(error),
-        };
+        let source = self.source(caller, slug, name, version).await?;
+        // A script's module says which file it starts in.
+        let script = Script::from_module(&self.module(caller, slug, name, version).await?);
+        let files = blocking(move || match script {
+            Some(it) => Some(editable(&game, it.language().name(), it.main(), it.files())),
+            None => Project::read(&source.name, &source.bytes)
+                .ok()
+                .map(|it| editable(&game, it.language(), it.main(), it.files())),
+        })
+        .await?;
         files.filter(|source| !source.files.is_empty()).ok_or(Error::NotFound("source"))
     }
 }

@@ -84,10 +84,10 @@ async fn modules_are_private_until_published_and_sources_always() {
     let sha256 = world.upload(&jdoe, upload).await.unwrap().sha256;
     assert_eq!(world.module(&jdoe, "cup", "mine", 1).await.unwrap(), idle());
     assert_eq!(code(world.module(&zoe, "cup", "mine", 1).await), "not_published");
-    assert_eq!(code(world.publish(&world.admin, "cup").await), "conflict");
+    assert_eq!(code(world.publish(&world.admin, "cup", Publication::default()).await), "conflict");
 
     world.patch(json!({"deadline": null})).await;
-    world.publish(&world.admin, "cup").await.unwrap();
+    world.publish(&world.admin, "cup", Publication::default()).await.unwrap();
     world.send(&world.admin, "later", spin()).await.unwrap();
     assert_eq!(world.published_module(STRANGER, "cup", &sha256).await.unwrap(), idle());
     assert_eq!(code(world.module(STRANGER, "cup", "later", 1).await), "not_published");
@@ -122,7 +122,7 @@ async fn exports_hold_the_hand_ins_and_keep_real_names_for_admins() {
         archive.by_name(path).unwrap().read_to_end(&mut bytes).unwrap();
         bytes
     };
-    assert_eq!(read("jdoe/Étoile-v1/main.cpp"), b"// mine");
+    assert_eq!(read("jdoe/Étoile-v1/unverified/main.cpp"), b"// mine");
     assert_eq!(read("jdoe/Étoile-v1.wasm"), idle());
     assert!(String::from_utf8(read("index.csv")).unwrap().contains("\nÉtoile,1,jdoe,"));
 }

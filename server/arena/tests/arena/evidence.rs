@@ -31,11 +31,11 @@ async fn neither_withdrawing_nor_deleting_an_account_takes_an_entry_away() {
         .update_account(&world.admin, "jdoe", request(json!({"real_name": "J. D."})))
         .await
         .unwrap();
-    world.publish(&world.admin, "cup").await.unwrap();
+    world.publish(&world.admin, "cup", Publication::default()).await.unwrap();
     assert_eq!(code(world.withdraw(&jdoe, "cup", "mine").await), "deadline_passed");
     world.delete_user(&jdoe, "jdoe").await.unwrap();
     assert_eq!(world.module(STRANGER, "cup", "mine", 1).await.unwrap(), idle());
-    assert_eq!(exported(&world, "jdoe/mine-v1/main.cpp").await, "jdoe");
+    assert_eq!(exported(&world, "jdoe/mine-v1/unverified/main.cpp").await, "jdoe");
     assert!(exported(&world, "index.csv").await.ends_with(",J. D.\n"));
 }
 
@@ -70,7 +70,7 @@ async fn staff_read_and_reinstate_what_was_withdrawn() {
     reinstate(deleted.id, json!({"name": "c"})).await.unwrap();
     reinstate(own.id, json!({})).await.unwrap();
     assert_eq!(world.board().await.len(), 2);
-    assert_eq!(exported(&world, "zoe/c-v1/main.cpp").await, "zoe");
+    assert_eq!(exported(&world, "zoe/c-v1/unverified/main.cpp").await, "zoe");
 }
 
 #[tokio::test]
@@ -86,20 +86,20 @@ async fn a_version_that_an_admin_activates_after_the_deadline_counts() {
         let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
         (standings[0].version, bot.counted_version, bot.counted_by_ruling)
     };
-    assert_eq!(counted().await, (2, 2, false));
+    assert_eq!(counted().await, (2, Some(2), false));
     world
         .activate(&world.admin, "cup", "mine", Activation { version: 1, reason: None })
         .await
         .unwrap();
-    assert_eq!(counted().await, (1, 1, true));
-    assert_eq!(exported(&world, "jdoe/mine-v1/main.cpp").await, "jdoe");
+    assert_eq!(counted().await, (1, Some(1), true));
+    assert_eq!(exported(&world, "jdoe/mine-v1/unverified/main.cpp").await, "jdoe");
 }
 
 #[tokio::test]
 async fn a_published_contest_is_closed_for_good() {
     let world = World::cup(json!({})).await;
     let jdoe = world.contestant("jdoe").await;
-    assert!(!world.publish(&world.admin, "cup").await.unwrap().open);
+    assert!(!world.publish(&world.admin, "cup", Publication::default()).await.unwrap().open);
     assert_eq!(code(world.send(&jdoe, "mine", idle()).await), "deadline_passed");
     for deadline in [None, Some(Utc::now() + TimeDelta::days(1))] {
         let reopening = request(json!({"deadline": deadline}));
@@ -151,7 +151,11 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
         lines.iter().map(|line| (line.bot.clone(), line.rank - up)).collect()
     };
     let moved_up = [places(&before.standings[1..], 1), vec![(winner.clone(), 6)]].concat();
-    assert_eq!((places(&after.standings, 0), &after.matches), (moved_up, &before.matches));
+    let mut tagged = before.matches.clone();
+    for line in tagged.iter_mut().flat_map(|played| &mut played.results) {
+        line.disqualified = line.bot == *winner;
+    }
+    assert_eq!((places(&after.standings, 0), &after.matches), (moved_up, &tagged));
     let group = after.groups.iter().find(|group| group.advanced[0] == *winner).unwrap();
     assert_eq!((&group.standings[2].bot, group.standings[0].rank), (winner, 1));
     let last_match = after.matches.last().unwrap().match_ids[0];
@@ -179,7 +183,10 @@ async fn no_login_clashes_with_the_index_or_with_windows() {
     let world = World::cup(json!({})).await;
     for (login, name) in [("index.csv", "a"), ("aux", "b"), ("dot.", "c")] {
         enter_with_source(&world, login, name).await;
-        assert_eq!(exported(&world, &format!("_{login}_/{name}-v1/main.cpp")).await, login);
+        assert_eq!(
+            exported(&world, &format!("_{login}_/{name}-v1/unverified/main.cpp")).await,
+            login
+        );
     }
     assert!(exported(&world, "index.csv").await.starts_with("\u{feff}bot,"));
 }

@@ -99,7 +99,7 @@ async fn deleting_a_bot_or_an_account_breaks_no_ones_games() {
     world.enter([restless(0)]).await;
     world.send(&jdoe, "early", restless(1)).await.unwrap();
     world.send(&zoe, "late", restless(2)).await.unwrap();
-    let id = world.start(json!({"format": "round_robin"})).await;
+    let id = world.start(json!({"format": "round_robin", "bots": ["bot0", "early", "late"]})).await;
     assert_eq!(code(world.withdraw(&zoe, "cup", "early").await), "owner_only");
     world.withdraw(&jdoe, "cup", "early").await.unwrap();
     let _workers = world.work(1);

@@ -27,7 +27,7 @@ async fn the_last_to_arrive_is_active_whichever_is_checked_last() {
     world.execute("UPDATE hand_ins SET received_at = now() - interval '1 hour'").await;
     assert_eq!(world.accepted(&jdoe, slow.id).await.unwrap().version, Some(2));
     let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
-    assert_eq!((bot.version, bot.counted_version), (last.version, last.version));
+    assert_eq!((bot.version, bot.counted_version), (last.version, Some(last.version)));
 
     let overtaken = store(&world, &jdoe, "mine", restless(2)).await.unwrap();
     world.activate(&jdoe, "cup", "mine", Activation { version: 2, reason: None }).await.unwrap();

@@ -3,12 +3,14 @@
 mod accounts;
 mod bots;
 mod contests;
+mod course_events;
 mod evidence;
 mod faults;
 mod hand_ins;
 mod hidden;
 mod hostile;
 mod ladder;
+mod migrating;
 mod queue;
 mod scale;
 mod shares;

@@ -45,7 +45,11 @@ impl World {
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Options)) -> Self {
-        let (database, mut options) = (TestDatabase::create(), options());
+        Self::on(TestDatabase::create(), adjust).await
+    }
+
+    pub async fn on(database: TestDatabase, adjust: impl FnOnce(&mut Options)) -> Self {
+        let mut options = options();
         adjust(&mut options);
         let arena = Arena::open(database.url(), options).await.unwrap();
         let sql = PgPoolOptions::new().max_connections(2).connect(database.url()).await.unwrap();

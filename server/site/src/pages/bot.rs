@@ -4,9 +4,10 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use stallmanite_arena::{
-    Activation, Bot, Contest, Disqualification, Error, Game, GamesOf, HeadToHead, MatchStatus,
-    NewChallenge, Paging, Renaming, Version,
+    Activation, Bot, BotPublication, Contest, Disqualification, Error, Game, GamesOf, HeadToHead,
+    MatchStatus, NewChallenge, Paging, Renaming, Version,
 };
+use stallmanite_referee::ScriptLanguage;
 
 use crate::context::Context;
 use crate::drawing::Scale;
@@ -32,6 +33,8 @@ struct BotPage<'a> {
     opponents: Vec<(String, String)>,
     other_seats: usize,
     manages: bool,
+    /// Whether publishing any of its modules would publish its code.
+    has_script: bool,
     /// Whether the visitor may choose its version or rename it now.
     changes: bool,
 }
@@ -86,6 +89,7 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) ->
         other_seats: contest.game_description().seats().len() - 1,
         changes: contest.archived_at.is_none()
             && (contest.staff || bot.authors.mine && contest.open),
+        has_script: bot.versions.iter().any(|it| ScriptLanguage::named(&it.language).is_some()),
         manages: bot.authors.mine || contest.staff,
         contest,
         bot: &bot,
@@ -144,6 +148,11 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
                 .rename(caller, slug, name, Renaming { name: form.value("name").into() })
                 .await?;
             Ok(v.done("renamed", &bot_address(slug, &renamed.name)))
+        }
+        action @ ("publish" | "withhold") => {
+            let request = BotPublication { published: action == "publish", reason: None };
+            arena.publish_bot(caller, slug, name, request).await?;
+            Ok(v.done("saved", &here))
         }
         "withdraw" => {
             arena.withdraw(caller, slug, name).await?;

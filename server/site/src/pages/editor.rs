@@ -19,7 +19,8 @@ const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
 const GAPS: [&str; 5] = ["count", "line", "name", "rank", "time"];
 /// The sections of the API page that every game has.
 const SHARED_SECTIONS: [&str; 2] = ["saved-values", "time-and-parameters"];
-const REASONS: [&str; 6] = ["trap", "out_of_fuel", "stack", "bad_call", "exit", "too_slow"];
+const REASONS: [&str; 7] =
+    ["trap", "out_of_fuel", "stack", "bad_call", "refused", "exit", "too_slow"];
 
 #[derive(Template)]
 #[template(path = "editor.html")]
@@ -71,6 +72,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "version": primer.version,
         "abi": primer.game.abi(),
         "login": login,
+        "botName": v.arena.first_bot_name(&v.caller, &slug, login).await?,
         "csrf": v.form_token(),
         "seats": seats,
         "own": own.iter().map(|bot| &bot.name).collect::<Vec<_>>(),

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{Contest, Milestone, MilestoneResult, Paging, Progress};
+use stallmanite_arena::{Contest, Error, Milestone, MilestoneResult, Paging, Progress};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -26,6 +26,10 @@ fn tables(progress: &Progress) -> Vec<(&'static str, &[MilestoneResult])> {
     marked.into_iter().chain([("milestones-practice", &*progress.practice)]).collect()
 }
 
+fn forfeited(result: &MilestoneResult) -> usize {
+    result.games.iter().filter(|game| game.forfeited).count()
+}
+
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.contest(&v.caller, &slug).await?;
     let mut names = Vec::from_iter(v.query.text("bot"));
@@ -37,7 +41,11 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     }
     let mut progress = Vec::new();
     for name in names {
-        progress.push(v.arena.progress(&v.caller, &slug, &name).await?);
+        match v.arena.progress(&v.caller, &slug, &name).await {
+            // None of its versions counts.
+            Err(Error::NotFound("entry")) => {}
+            found => progress.push(found?),
+        }
     }
     v.render(Milestones {
         v: &v,

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{Contest, Error, Join, NewTeam, Team};
+use stallmanite_arena::{Contest, Error, Join, NewTeam, Team, TeamRenaming};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -37,6 +37,10 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
         }
         "join" => {
             v.arena.join_team(&v.caller, slug, Join { code: v.form.text("code") }).await.map(drop)
+        }
+        "rename" => {
+            let renaming = TeamRenaming { name: v.form.value("name").into(), ..Default::default() };
+            v.arena.rename_team(&v.caller, slug, renaming).await.map(drop)
         }
         "leave" => v.arena.leave_team(&v.caller, slug).await,
         _ => Err(unknown_action()),

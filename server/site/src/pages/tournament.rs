@@ -186,6 +186,7 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
     let mut onward = v.address.clone();
     match v.form.action() {
         "cancel" => arena.cancel(caller, id).await?,
+        "go-on" => arena.go_on(caller, id).await?,
         "retry" => arena.retry(caller, id).await?,
         "reveal-all" => arena.reveal(caller, id, Reveal { round: None, reason: None }).await?,
         "reveal" => {

@@ -1,7 +1,9 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use stallmanite_arena::{Activation, Arena, Bot, BotSummary, Disqualification, Paging, Renaming};
+use stallmanite_arena::{
+    Activation, Arena, Bot, BotPublication, BotSummary, Disqualification, Paging, Renaming,
+};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -17,6 +19,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(show_bot, withdraw_bot))
         .routes(routes!(activate_version))
         .routes(routes!(rename_bot))
+        .routes(routes!(publish_bot))
         .routes(routes!(disqualify_bot))
 }
 
@@ -112,6 +115,24 @@ async fn rename_bot(
     Json(renaming): Json<Renaming>,
 ) -> Result<Json<Bot>> {
     Ok(Json(arena.rename(&caller, &slug, &name, renaming).await?))
+}
+
+/// Agree to publish a bot, or take that back
+///
+/// A script or a secret opponent is published with its contest only if this is set.
+#[utoipa::path(put, path = "/contests/{slug}/bots/{name}/publication", tag = "bots",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "The bot", body = Bot),
+        (status = 403, description = "Only its team or staff may"),
+    ))]
+async fn publish_bot(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, name)): Path<(String, String)>,
+    Json(request): Json<BotPublication>,
+) -> Result<Json<Bot>> {
+    Ok(Json(arena.publish_bot(&caller, &slug, &name, request).await?))
 }
 
 /// Disqualify a bot, or let it back in (staff)

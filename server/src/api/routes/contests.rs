@@ -1,13 +1,15 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging};
+use stallmanite_arena::{
+    Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging, Publication,
+};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::api::callers::{Admin, Anyone, Member, Staff};
 use crate::api::download::{Download, File};
 use crate::api::error::Result;
-use crate::api::extract::{Json, NoFields, Path, Query};
+use crate::api::extract::{Json, Path, Query};
 use crate::api::list::{Here, List};
 
 pub(super) fn routes() -> Routes {
@@ -97,7 +99,9 @@ async fn join_contest(
 
 /// Publish the modules (staff)
 ///
-/// Anyone may then download the modules uploaded so far, and verify every game. Sources stay private.
+/// Anyone may then download the compiled modules uploaded so far, and verify their games. A script's
+/// module is its source, so a script or a secret opponent is published only if its team agrees or
+/// `bots` names it.
 /// A contest with no deadline closes, and none can open again.
 #[utoipa::path(post, path = "/contests/{slug}/publish", tag = "contests",
     security(("token" = ["admin"])),
@@ -109,9 +113,9 @@ async fn publish_modules(
     State(arena): State<Arena>,
     Staff(caller): Staff,
     Path(slug): Path<String>,
-    _: NoFields,
+    Json(request): Json<Publication>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.publish(&caller, &slug).await?))
+    Ok(Json(arena.publish(&caller, &slug, request).await?))
 }
 
 /// Read the leaderboard

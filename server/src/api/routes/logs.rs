@@ -67,7 +67,7 @@ struct Mark {
 #[derive(Serialize, ToSchema)]
 struct Loss {
     turn: u32,
-    /// `trap`, `out_of_fuel`, `stack`, `bad_call`, `exit` or `too_slow`.
+    /// `trap`, `out_of_fuel`, `stack`, `bad_call`, `refused`, `exit` or `too_slow`.
     reason: &'static str,
     message: String,
     /// Innermost function first.

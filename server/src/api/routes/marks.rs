@@ -128,7 +128,7 @@ async fn list_marks(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Json<List<Mark>>> {
-    Ok(List::whole(arena.marks(&caller, &slug).await?.0))
+    Ok(List::whole(arena.marks(&caller, &slug).await?))
 }
 
 /// Export the marks (staff)

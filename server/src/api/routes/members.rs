@@ -35,12 +35,14 @@ async fn list_members(
     Ok(here.list(arena.members(&caller, &slug, &paging).await?))
 }
 
-/// Enrol an account, or change a member's team (staff)
+/// Enrol an account, or move a member to a team (staff)
+///
+/// `login` may be the account's e-mail address.
 #[utoipa::path(put, path = "/contests/{slug}/members/{login}", tag = "courses",
     security(("token" = ["admin"])),
     responses(
         (status = 200, description = "The member", body = Member),
-        (status = 409, description = "The team is full, or the contest has none"),
+        (status = 409, description = "The team is full or would have too many bots, or the contest has none"),
     ))]
 async fn set_member(
     State(arena): State<Arena>,

@@ -73,6 +73,8 @@ async fn list_packages(
 }
 
 /// Download a game
+///
+/// Only admins get its secret house bots.
 #[utoipa::path(get, path = "/game-packages/{name}/download", tag = "contests", params(Version), responses(
     (status = 200, description = "The zip that `--game` takes", body = File, content_type = "application/zip"),
 ))]

@@ -1,6 +1,6 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, Join, NewTeam, Paging, Team};
+use stallmanite_arena::{Arena, Join, NewTeam, Paging, Team, TeamRenaming};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -13,6 +13,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_teams, create_team))
         .routes(routes!(join_team))
+        .routes(routes!(rename_team))
         .routes(routes!(leave_team))
 }
 
@@ -52,12 +53,12 @@ async fn create_team(
 
 /// Join a team
 ///
-/// `code` is the team's. Your bots become the team's.
+/// `code` is the team's. Your bots and drafts become the team's.
 #[utoipa::path(post, path = "/contests/{slug}/teams/join", tag = "courses",
     security(("token" = [])),
     responses(
         (status = 200, description = "The team", body = Team),
-        (status = 403, description = "No team has this code, or the deadline has passed"),
+        (status = 403, description = "No team has this code, the deadline has passed, or a bot is disqualified"),
         (status = 409, description = "It is full, you are in another, or it would have too many bots"),
         (status = 429, description = "Too many wrong codes"),
     ))]
@@ -70,9 +71,28 @@ async fn join_team(
     Ok(Json(arena.join_team(&caller, &slug, join).await?))
 }
 
+/// Rename a team
+///
+/// Its members can until the deadline, and staff at any time.
+#[utoipa::path(post, path = "/contests/{slug}/teams/rename", tag = "courses",
+    security(("token" = [])),
+    responses(
+        (status = 200, description = "The team", body = Team),
+        (status = 403, description = "The deadline has passed"),
+        (status = 409, description = "The name is taken, or the contest has no teams"),
+    ))]
+async fn rename_team(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(slug): Path<String>,
+    Json(renaming): Json<TeamRenaming>,
+) -> Result<Json<Team>> {
+    Ok(Json(arena.rename_team(&caller, &slug, renaming).await?))
+}
+
 /// Leave your team
 ///
-/// Its bots stay with those who remain.
+/// Its bots and its extension stay with those who remain. You keep a copy of its drafts.
 #[utoipa::path(post, path = "/contests/{slug}/teams/leave", tag = "courses",
     security(("token" = [])),
     responses(

@@ -9,7 +9,7 @@ use super::Routes;
 use crate::api::callers::{Anyone, Staff};
 use crate::api::download::{Download, JsonChunks};
 use crate::api::error::Result;
-use crate::api::extract::{Json, NoFields, Path, Query};
+use crate::api::extract::{Json, NoFields, Path, Query, Reason};
 use crate::api::list::{Here, List};
 
 pub(super) fn routes() -> Routes {
@@ -20,6 +20,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(show_tournament_summary))
         .routes(routes!(export_standings))
         .routes(routes!(reveal_tournament))
+        .routes(routes!(go_on_with_tournament))
         .routes(routes!(cancel_tournament))
         .routes(routes!(retry_tournament))
 }
@@ -27,7 +28,8 @@ pub(super) fn routes() -> Routes {
 /// Start a tournament (staff)
 ///
 /// Its entrants are frozen at their active versions, or at those of the deadline once it has passed.
-/// It first waits for the hand-ins that are still being checked, as `waiting_for_hand_ins` says.
+/// It first waits for the extensions that are still running and the hand-ins that are still being
+/// checked, as `waiting_for_extensions` and `waiting_for_hand_ins` say.
 #[utoipa::path(post, path = "/contests/{slug}/tournaments", tag = "tournaments",
     security(("token" = ["admin"])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false,
@@ -125,6 +127,22 @@ async fn reveal_tournament(
     Json(reveal): Json<Reveal>,
 ) -> Result<JsonChunks> {
     arena.reveal(&caller, id, reveal).await?;
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+}
+
+/// Stop waiting for extensions (staff)
+///
+/// Those teams play with the versions that they have now.
+#[utoipa::path(post, path = "/tournaments/{id}/go-on", tag = "tournaments",
+    security(("token" = ["admin"])),
+    responses((status = 200, description = "The tournament", body = Tournament)))]
+async fn go_on_with_tournament(
+    State(arena): State<Arena>,
+    Staff(caller): Staff,
+    Path(id): Path<i64>,
+    Json(why): Json<Reason>,
+) -> Result<JsonChunks> {
+    arena.go_on(&caller.clone().because(why.reason), id).await?;
     Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }
 

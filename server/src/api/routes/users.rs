@@ -158,7 +158,8 @@ async fn update_user(
 
 /// Delete an account
 ///
-/// Its real name, password, tokens and sources are erased and its bots withdrawn. Their games stay.
+/// Its password and tokens are erased, and its bots withdrawn unless their deadline has passed. Their
+/// games stay, and so does its row in the marks. Its name stays only where it may need a mark.
 #[utoipa::path(delete, path = "/users/{login}", tag = "users", security(("token" = [])), responses(
     (status = 204, description = "Deleted"),
     (status = 403, description = "Only its holder or an admin may"),

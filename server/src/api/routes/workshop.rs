@@ -2,9 +2,11 @@ use std::time::Duration;
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stallmanite_arena::{
-    Arena, Draft, DraftChanges, Error, NamedFile, NewRun, Page, Run, SourceFiles,
+    Arena, Draft, DraftChanges, Error, KeptDraft, NamedFile, NewKeptDraft, NewRun, Page, Paging,
+    Run, SourceFiles,
 };
 use stallmanite_kit::Project;
 use stallmanite_referee::{Limits, MAX_SEED};
@@ -29,6 +31,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(show_run_logs))
         .routes(routes!(list_drafts))
         .routes(routes!(show_draft, save_draft))
+        .routes(routes!(list_draft_history, keep_draft))
         .routes(routes!(show_source_files))
 }
 
@@ -213,9 +216,52 @@ async fn save_draft(
     Path((slug, language)): Path<(String, String)>,
     request: Request,
 ) -> Result<Json<Draft>> {
+    Ok(Json(arena.save_draft(&caller, &slug, &language, read_files(request).await?).await?))
+}
+
+/// A body that holds a draft's files.
+async fn read_files<T: DeserializeOwned>(request: Request) -> Result<T> {
     // Room for JSON's escapes.
-    let body = extract::read(request.into_body(), 2 * Project::MAX_BYTES).await?;
-    Ok(Json(arena.save_draft(&caller, &slug, &language, extract::parse_json(&body)?).await?))
+    extract::parse_json(&extract::read(request.into_body(), 2 * Project::MAX_BYTES).await?)
+}
+
+/// List your draft's earlier states
+///
+/// The draft is kept at each run, hand-in and merge of teams, before a file is removed, and every five
+/// minutes while it changes. A team keeps 500 of them, in at most 32 MiB.
+#[utoipa::path(get, path = "/contests/{slug}/drafts/{language}/history", tag = "editor",
+    security(("token" = [])), params(Paging),
+    responses(
+        (status = 200, description = "Newest first, each with its files", body = List<KeptDraft>),
+        (status = 403, description = "The contest is not joined"),
+    ))]
+async fn list_draft_history(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, language)): Path<(String, String)>,
+    Query(paging): Query<Paging>,
+    here: Here,
+) -> Result<Json<List<KeptDraft>>> {
+    Ok(here.list(arena.draft_history(&caller, &slug, &language, &paging).await?))
+}
+
+/// Add files to your draft's history
+///
+/// The draft itself does not change. If the history has the same files already, they move to its top.
+#[utoipa::path(post, path = "/contests/{slug}/drafts/{language}/history", tag = "editor",
+    security(("token" = [])), request_body = NewKeptDraft,
+    responses(
+        (status = 201, description = "Kept", body = KeptDraft),
+        (status = 403, description = "The contest is not joined"),
+    ))]
+async fn keep_draft(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path((slug, language)): Path<(String, String)>,
+    request: Request,
+) -> Result<(StatusCode, Json<KeptDraft>)> {
+    let kept = arena.keep_draft(&caller, &slug, &language, read_files(request).await?).await?;
+    Ok((StatusCode::CREATED, Json(kept)))
 }
 
 /// Read a version's source as text

@@ -29,6 +29,9 @@ fn options(form: &Form) -> Result<ImportOptions, Error> {
     if form.text("list").is_none() {
         return Ok(options);
     }
+    let confirmed: Vec<_> = form.family("confirm.").map(|(login, _)| login).collect();
+    options.confirm = Some(confirmed.join(","));
+    options.move_teams = Some(form.checked("move_teams"));
     let header = form.checked("header");
     options.header = Some(header);
     for (role, column) in [
@@ -75,7 +78,13 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
             return v.render(Passwords::new(&v, accounts)?);
         }
         Ok(accounts) => accounts,
-        Err(error) => v.refuse(error).map(|()| Vec::new())?,
+        Err(error) => {
+            v.refuse(error)?;
+            // A row that only lacks its confirmation must still show its box.
+            let rehearsal = ImportOptions { dry_run: Some(true), ..options.clone() };
+            let rows = v.arena.import_class(&v.caller, &file, &rehearsal).await?.accounts;
+            rows.ok().filter(|rows| rows.iter().any(|row| row.self_made)).unwrap_or_default()
+        }
     };
     v.form.suggest("header", import.header);
     for (number, column) in (1..).zip(&import.columns) {

@@ -2,7 +2,9 @@
 
 use askama::Template;
 use axum::extract::Path;
-use stallmanite_arena::{Contest, ContestChanges, Error, NewContest, Page, Paging, Visibility};
+use stallmanite_arena::{
+    Contest, ContestChanges, Error, NewContest, Page, Paging, Publication, Visibility,
+};
 use stallmanite_referee::{Description, Settings};
 
 use super::settings;
@@ -198,7 +200,10 @@ async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
                 .await
                 .map(drop)
         }
-        "publish" => v.arena.publish(&v.caller, slug).await.map(drop),
+        "publish" => {
+            let request = Publication { bots: v.form.lines("bots"), reason: None };
+            v.arena.publish(&v.caller, slug, request).await.map(drop)
+        }
         _ => Err(unknown_action()),
     }
 }

@@ -36,7 +36,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
         contest,
         milestones: v.arena.milestones(&v.caller, &slug).await?,
         marking: v.arena.marking(&v.caller, &slug).await?,
-        marks: v.arena.marks(&v.caller, &slug).await?.0,
+        marks: v.arena.marks(&v.caller, &slug).await?,
     })
 }
 

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
     Contest, Error, Extension, Member, MemberChanges, NamedFile, NewHandIn, Page, Ruling,
+    TeamRenaming,
 };
 use stallmanite_cause::cause;
 
@@ -54,9 +55,10 @@ struct Person<'a> {
 pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Context) -> Answer {
     let contest = v.arena.contest(&v.caller, &slug).await?;
     let member = v.arena.member(&v.caller, &slug, &login).await?;
-    v.form.suggest("team", member.team.as_deref().unwrap_or_default());
     v.form.suggest("deadline", member.deadline.map(|it| it.to_rfc3339()).unwrap_or_default());
-    v.form.suggest("name", member.bots.first().unwrap_or(&member.login));
+    let first = v.arena.first_bot_name(&v.caller, &slug, &member.login).await?;
+    v.form.suggest("name", member.bots.first().unwrap_or(&first));
+    v.form.suggest("new_team_name", member.team.as_deref().unwrap_or_default());
     v.render(Person { v: &v, contest, member })
 }
 
@@ -72,6 +74,16 @@ async fn perform(
         "team" => {
             let changes = MemberChanges { team: Some(form.text("team")), reason: None };
             arena.set_member(caller, slug, login, changes).await.map(drop)
+        }
+        "rename" => {
+            let team =
+                arena.member(caller, slug, login).await?.team.ok_or(Error::NotFound("team"))?;
+            let renaming = TeamRenaming {
+                name: form.value("new_team_name").into(),
+                team: Some(team),
+                reason: None,
+            };
+            arena.rename_team(caller, slug, renaming).await.map(drop)
         }
         "extend" => {
             let deadline = form.time("deadline")?.ok_or_else(|| missing("deadline"))?;
@@ -97,6 +109,9 @@ pub async fn act(
     let (slug, login) = &path.0;
     match perform(&v, slug, login, ["file", "source"].map(|field| files.remove(field))).await {
         Ok(()) => return Ok(v.done("saved", &format!("/admin/contests/{}/people", escape(slug)))),
+        Err(error) if v.form.action() == "rename" => {
+            v.refuse_as(error, &[("name", "new_team_name")])?
+        }
         Err(error) => v.refuse(error)?,
     }
     show(path, v).await

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{
-    Contest, Error, Format, NewTournament, Page, Paging, Started, TournamentSummary,
+    Contest, Error, ExtendedTeam, Format, NewTournament, Page, Paging, Started, TournamentSummary,
 };
 
 use crate::context::{Context, random_key};
@@ -36,6 +36,8 @@ struct TournamentForm<'a> {
     /// Makes a form that is sent twice start one tournament.
     key: String,
     counted: Option<i64>,
+    /// The teams that it would wait for.
+    extended: Vec<ExtendedTeam>,
 }
 
 async fn form(mut v: Context, slug: &str, counted: Option<i64>) -> Answer {
@@ -44,7 +46,8 @@ async fn form(mut v: Context, slug: &str, counted: Option<i64>) -> Answer {
         v.form.suggest("hidden", contest.hidden);
     }
     let formats = Format::ALL.map(|format| (format.to_string(), v.name("format", format))).to_vec();
-    v.render(TournamentForm { v: &v, contest, formats, key: random_key(), counted })
+    let extended = v.arena.running_extensions(&v.caller, slug).await?;
+    v.render(TournamentForm { v: &v, contest, formats, key: random_key(), counted, extended })
 }
 
 pub async fn show_new(Path(slug): Path<String>, v: Context) -> Answer {
@@ -56,15 +59,12 @@ async fn request(v: &Context, slug: &str) -> Result<Started, Error> {
     let format = form.value("format");
     // The fields of the other formats are out of sight, whatever they hold.
     let only_in = |owner, name| if format == owner { form.number(name) } else { Ok(None) };
-    let names = |list: String| {
-        list.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
-    };
     let dry_run = form.action() != "start";
     let tournament = NewTournament {
         format: format.to_owned(),
         name: form.text("name"),
         table_size: form.number("table_size")?,
-        bots: form.text("bots").map(names),
+        bots: form.lines("bots"),
         seed: form.number("seed")?,
         repeats: form.number("repeats")?,
         games_per_match: form.number("games_per_match")?,
@@ -73,6 +73,7 @@ async fn request(v: &Context, slug: &str) -> Result<Started, Error> {
         group_size: only_in("groups", "group_size")?,
         advance: only_in("groups", "advance")?,
         hidden: Some(form.checked("hidden")),
+        ignore_extensions: form.checked("ignore_extensions").then_some(true),
         dry_run: Some(dry_run),
     };
     let key = form.text("key").filter(|_| !dry_run);

@@ -1,0 +1,186 @@
+//! What Copying compares: the contest's entries, and what they could have been copied from.
+
+use chrono::{DateTime, Utc};
+use sha2::{Digest, Sha256};
+use sqlx::PgConnection;
+use stallmanite_kit::Starter;
+use stallmanite_referee::Description;
+
+use super::similarity::{File, Fingerprint};
+use super::tokens::Syntax;
+use crate::access::Access;
+use crate::arena::blocking;
+use crate::bots::{Entrant, Field};
+use crate::caller::{HOUSE_ID, HOUSE_LOGIN};
+use crate::contests::ContestRow;
+use crate::packages::house_bots;
+use crate::sources::{self, Source};
+use crate::{Arena, NamedFile, Result};
+
+/// One version of a bot.
+#[derive(Hash)]
+pub(super) struct Work {
+    /// A bot's name; `house:NAME`; or `SLUG:NAME` in a contest that this one was copied from.
+    pub label: String,
+    pub owner: String,
+    pub version: i32,
+    pub sha256: [u8; 32],
+    /// `None` unless it is a contestant's here. A team's own bots may be as alike as it pleases.
+    pub entry_id: Option<i64>,
+    pub disqualified: bool,
+    /// False in an earlier contest whose staff the caller is not among.
+    pub readable: bool,
+    origin: Origin,
+}
+
+#[derive(Hash)]
+enum Origin {
+    Version(i64),
+    /// By its name.
+    House(String),
+}
+
+/// A work's files of code.
+pub(super) struct Code {
+    pub files: Vec<File>,
+    /// As in [`Source`].
+    pub built: bool,
+    pub uploaded_at: DateTime<Utc>,
+}
+
+impl Work {
+    /// The contestants' come first.
+    pub async fn all(db: &mut PgConnection, contest: &Access) -> Result<Vec<Self>> {
+        let own = Field::handed_in(db, contest, Utc::now()).await?.all().into_iter();
+        let mut works = Vec::from_iter(own.filter(|it| it.owner_id != HOUSE_ID).map(Self::of));
+        works.sort_by_key(|work| work.entry_id.is_none());
+        for bot in house_bots(db, &contest.ruleset).await? {
+            works.push(Self {
+                label: format!("{HOUSE_LOGIN}:{}", bot.name),
+                owner: HOUSE_LOGIN.into(),
+                version: 1,
+                sha256: Sha256::digest(&bot.module).into(),
+                entry_id: None,
+                disqualified: false,
+                readable: true,
+                origin: Origin::House(bot.name),
+            });
+        }
+        let earlier = sqlx::query_scalar(
+            "WITH RECURSIVE line AS (
+                 SELECT id, slug, copied_from FROM contests WHERE id = $1
+                 UNION ALL
+                 SELECT c.id, c.slug, c.copied_from FROM contests c JOIN line ON c.id = line.copied_from)
+             SELECT slug FROM line WHERE id <> $1",
+        );
+        let earlier: Vec<String> = earlier.bind(contest.id).fetch_all(&mut *db).await?;
+        for slug in earlier {
+            let row = ContestRow::unguarded(db, &slug).await?;
+            let entrants = Field::handed_in(db, &row, Utc::now()).await?.all();
+            let readable =
+                Access::of(db, contest.caller(), row).await?.is_some_and(|it| it.is_staff());
+            for entrant in entrants.into_iter().filter(|it| it.owner_id != HOUSE_ID) {
+                let (label, owner) = match readable {
+                    true => (format!("{slug}:{}", entrant.bot), entrant.owner.clone()),
+                    false => (format!("earlier:{}", entrant.bot_id), String::new()),
+                };
+                works.push(Self {
+                    label,
+                    owner,
+                    readable,
+                    entry_id: None,
+                    disqualified: false,
+                    ..Self::of(entrant)
+                });
+            }
+        }
+        Ok(works)
+    }
+
+    fn of(entrant: Entrant) -> Self {
+        Self {
+            label: entrant.bot,
+            owner: entrant.owner,
+            version: entrant.version,
+            sha256: entrant.sha256,
+            entry_id: entrant.competes.then_some(entrant.entry_id),
+            disqualified: entrant.disqualified,
+            readable: true,
+            origin: Origin::Version(entrant.version_id),
+        }
+    }
+
+    /// `game` has its package's files.
+    pub async fn code(
+        &self,
+        arena: &Arena,
+        contest: &ContestRow,
+        game: &Description,
+    ) -> Result<Code> {
+        let id = match &self.origin {
+            Origin::Version(id) => *id,
+            Origin::House(name) => {
+                return Ok(Code {
+                    files: house_code(game, name),
+                    built: true,
+                    uploaded_at: contest.created_at,
+                });
+            }
+        };
+        let mut db = arena.connection().await?;
+        let at = sqlx::query_scalar("SELECT uploaded_at FROM versions WHERE id = $1");
+        let uploaded_at = at.bind(id).fetch_one(&mut *db).await?;
+        let source = Source::of_version(&mut db, id).await?;
+        drop(db);
+        let built = source.as_ref().is_some_and(|source| source.built);
+        let files =
+            blocking(|| source.map(|it| code(sources::unpack(it.file))).unwrap_or_default())
+                .await?;
+        Ok(Code { files, built, uploaded_at })
+    }
+}
+
+/// A built-in game's house bots come without their source.
+fn house_code(game: &Description, name: &str) -> Vec<File> {
+    let all = game.package().into_iter().flat_map(|package| package.files_in("bots/"));
+    let is_its = |path: &str| {
+        let top = path.split_once('/').or(path.rsplit_once('.'));
+        top.is_some_and(|(top, _)| top == name) && Syntax::of(path).is_some()
+    };
+    let own = all.filter(|(path, _)| is_its(path));
+    code(own.map(|(path, bytes)| NamedFile { name: path.into(), bytes: bytes.into() }).collect())
+}
+
+fn code(files: Vec<NamedFile>) -> Vec<File> {
+    let alone = files.len() == 1;
+    let file = |NamedFile { name, bytes }| {
+        let built = name.split('/').any(|folder| folder == "target" || folder == "node_modules");
+        (alone || Syntax::of(&name).is_some() && !built).then_some(())?;
+        Some((name, stallmanite_text::decode(&bytes)?.replace("\r\n", "\n")))
+    };
+    files.into_iter().filter_map(file).collect()
+}
+
+/// The contest's description and announcements, in which staff may hand out code.
+pub(super) async fn handouts(db: &mut PgConnection, contest: &ContestRow) -> Result<Vec<String>> {
+    let query =
+        sqlx::query_scalar("SELECT text FROM announcements WHERE contest_id = $1 ORDER BY id");
+    let mut texts: Vec<String> = query.bind(contest.id).fetch_all(db).await?;
+    texts.push(contest.description.clone());
+    Ok(texts)
+}
+
+/// The code that everyone was given: the starters, and what is in the handouts and the rules' page.
+pub(super) fn given(game: &Description, mut handouts: Vec<String>) -> Fingerprint {
+    let languages = Starter::language_names(game.abi()).into_iter();
+    let zips = languages.filter_map(|language| Starter::download_for(game, language));
+    let mut files: Vec<File> =
+        zips.flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }))).collect();
+    let pages = |language| game.package()?.rules_page(language);
+    handouts.extend(["en", "fr"].into_iter().filter_map(pages));
+    // Prose does no harm, so all is read as code, and in each syntax: a fence may name none.
+    for part in handouts.iter().flat_map(|text| text.split("```")) {
+        files.extend(["a.py", "a.js", "a.rs"].map(|path| (path.to_owned(), part.to_owned())));
+    }
+    Fingerprint::of(&files, &Fingerprint::default())
+}

@@ -1,0 +1,40 @@
+kind-run = Test
+kind-practice = Entraînement
+kind-marking = Notation
+match-run = Test
+match-practice = Match d’entraînement
+match-marking = Match noté
+login-mine = { $login } (vous)
+team-rename = Renommer l’équipe
+field-new_team_name = Nouveau nom de l’équipe
+people-move = Changer d’équipe
+people-deleted = Compte supprimé
+ruling-team_renaming = Équipe renommée
+ruling-withholding = Bot retiré de la publication
+ruling-go_on = Lancé sans attendre les délais
+field-move_teams = Placer les personnes déjà inscrites dans les équipes de la liste
+import-confirm = Quelqu’un a créé ce compte lui-même. Cochez si vous savez que c’est celui de cet étudiant.
+cause-row-self-made = quelqu’un a créé lui-même le compte « { $login } » : confirmez que c’est celui de cet étudiant, supprimez-le, ou donnez un autre identifiant à l’étudiant
+cause-staff-in-team = les organisateurs et les administrateurs ne peuvent pas faire partie d’une équipe
+extensions-running = Ces équipes peuvent encore rendre leur bot. Le tournoi les attendra, pour qu’elles ne jouent pas avec une ancienne version.
+field-ignore_extensions = Ne pas attendre : prendre leurs versions actuelles
+extensions-awaited = Le tournoi attend des équipes qui ont un délai, jusqu’au :
+extensions-go-on = Lancer maintenant, avec leurs versions actuelles
+marks-no-source = Sans source
+marks-resembles = Ressemble à { $bots }
+source-unverified = Source non vérifiée
+source-unverified-about = Ce bot a été envoyé sous forme de module. Le serveur ne l’a pas compilé : la source jointe, s’il y en a une, n’est peut-être pas ce qui joue.
+milestone-forfeited = { $count ->
+    [one] Une partie ne rapporte rien, car le bot y a perdu la plupart de ses tours.
+    *[other] { $count } parties ne rapportent rien, car le bot y a perdu la plupart de ses tours.
+    }
+field-published_bots = Scripts et adversaires à publier aussi
+hint-published_bots = Un nom par ligne. Chacun pourra lire le code d’un script, commentaires compris.
+publication-title = Publication
+publication-about = À la fin du concours, les organisateurs peuvent publier les bots pour que chacun vérifie les parties. Le module de ce bot est son code source : il reste privé, sauf si son équipe accepte ou si les organisateurs le nomment.
+publication-agreed = Une fois le concours publié, chacun peut télécharger toutes les versions de ce bot, et lire son code si c’est un script.
+publication-agree = Accepter de publier son code
+publication-withhold = Le garder privé
+publication-confirm = Permettre à chacun de lire le code de toutes les versions de { $name }, commentaires compris, une fois le concours publié ?
+counted-none = Aucune version de ce bot ne compte : toutes ont été rendues pendant un délai qui a été retiré.
+package-warnings = Le jeu est enregistré, mais sa vérification a trouvé de quoi fausser un concours :
