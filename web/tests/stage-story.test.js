@@ -161,6 +161,14 @@ test("names that differ only in their middle or end read differently on every ca
   const table = [0, 1, 6, 7].map((index) => names[index]);
   const { id: small, matches: [four] } = await play("round_robin", 4, { bots: table, table_size: 4 });
   const [[game]] = await gamesOf(four);
+  await room.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.painted = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      if (text.startsWith("COMP")) window.painted.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  });
   for (const screen of [SCREENS[0], SCREENS[2], PHONE]) {
     await room.setViewportSize(screen);
     for (const [{ id }, selector] of [[groups, "#groups bdi, #tables bdi"], [league, "#cross-table bdi"]]) {
@@ -172,6 +180,8 @@ test("names that differ only in their middle or end read differently on every ca
       await settled(room);
       const read = await legible(".scoreboard bdi");
       assert.equal(new Set(read).size, 4, `${address} at ${screen.width}: ${read}`);
+      const painted = await room.evaluate(() => [...window.painted]);
+      assert.deepEqual(new Set(painted.map((name) => name.match(/(red|tan).*(\d)$/)?.slice(1).join())), new Set(["red,1", "red,2", "tan,1", "tan,2"]), `${painted}`);
     }
   }
   await room.setViewportSize(SCREENS[0]);

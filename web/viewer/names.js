@@ -36,6 +36,21 @@ function pieces(name, others) {
 }
 
 /**
+ * A name of about so many letters, for a canvas: its start, and the parts that tell it from the others.
+ * @param {string} name
+ * @param {string[]} others
+ * @param {number} length
+ */
+export function shortName(name, others, length) {
+  const [start, ...rest] = pieces(name, others);
+  if (rest.length === 0 || lettersOf(name).length <= length) return name;
+  const end = rest.map(({ text, kept }) => (kept || text === " " ? text : "…")).join("");
+  const letters = lettersOf(start.text);
+  const room = Math.max(START, length - lettersOf(end).length - 1);
+  return (letters.length > room ? `${letters.slice(0, room).join("")}…` : start.text) + end;
+}
+
+/**
  * A bot's name, which a narrow box cuts only where that leaves it unlike the others.
  * @param {string} name
  * @param {string[]} others

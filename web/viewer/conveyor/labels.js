@@ -1,5 +1,6 @@
 // The writing on the board: the round, the countdown, the seats' names, and a bot's own marks.
 import { strokeCased, write } from "../canvas.js";
+import { shortName } from "../names.js";
 import { BLACK, WHITE } from "./floor.js";
 
 /** @import { Stage } from "./show.js" */
@@ -17,6 +18,7 @@ export function drawBorder({ context, cell, layout, theme, seats }, frame, round
   write(context, round, width / 2, top, { ...lettering, size: cell * 0.5, room: cell * 2.7 });
   write(context, clock, width / 2, bottom, lettering);
 
+  const bots = seats.map(({ bot }) => bot);
   seats.forEach(({ seat, bot }, index) => {
     const corner = layout.cells.indexOf(seat);
     const [onLeft, y] = [corner % layout.size < layout.size / 2, corner < layout.size ** 2 / 2 ? top : bottom];
@@ -25,7 +27,8 @@ export function drawBorder({ context, cell, layout, theme, seats }, frame, round
     const taken =
       cell * 0.25 + write(context, `${frame.tallies[index].score}`, edge, y, { ...lettering, align, room: cell * 1.6 });
     const room = width / 2 - cell * 2.6 - taken;
-    write(context, bot, edge + inward * taken, y, {
+    // A letter is about a fifth of a cell wide.
+    write(context, shortName(bot, bots, Math.floor((5 * room) / cell)), edge + inward * taken, y, {
       ...lettering,
       size: cell * 0.42,
       weight: 700,

@@ -39,13 +39,31 @@ fn ends(name: &str) -> String {
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }
 
-/// The name's start, and the part where it parts from the nearest of its `twins`.
-fn middle(name: &str, twins: &[&str]) -> String {
-    let shared = |other: &&str| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-    let parting = twins.iter().filter(|&&other| other != name).map(shared).max().unwrap_or(0);
-    let start = take(name.chars(), 24).into_iter();
-    let middle = take(name.chars().skip(parting.saturating_sub(2)), ROOM - 24 - 2 * ELLIPSIS);
-    start.chain(['…']).chain(middle).chain(['…']).collect()
+/// The name's start, and a few letters of each word in which it parts from one of its `twins`.
+/// `None` if they do not fit.
+fn differences(name: &str, twins: &[&str]) -> Option<String> {
+    const AROUND: usize = 2;
+    let letters: Vec<char> = name.chars().collect();
+    let mut kept = vec![false; letters.len()];
+    for other in twins.iter().filter(|&&other| other != name) {
+        let shared = name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let parting = shared.min(letters.len() - 1);
+        let in_word = |at: &usize| letters[*at] != ' ';
+        let before = (0..parting).rev().take_while(in_word).take(AROUND);
+        let after = (parting + 1..letters.len()).take_while(in_word).take(AROUND);
+        before.chain([parting]).chain(after).for_each(|at| kept[at] = true);
+    }
+    let first = kept.iter().position(|&kept| kept)?;
+    let mut end = String::from('…');
+    for (&letter, &kept) in letters.iter().zip(&kept).skip(first) {
+        if kept || !end.ends_with('…') {
+            end.push(if kept { letter } else { '…' });
+        }
+    }
+    let room = ROOM.checked_sub(end.chars().map(width).sum())?;
+    let start = take(letters[..first].iter().copied(), room);
+    let is_whole = start.len() == first;
+    Some(String::from_iter(start) + if is_whole { &end['…'.len_utf8()..] } else { &end })
 }
 
 /// The name's start, and its bot's seed.
@@ -59,7 +77,7 @@ fn numbered(name: &str, seed: usize) -> String {
 pub fn short_names(seeding: &[String]) -> HashMap<&str, String> {
     let mut short: HashMap<_, _> = seeding.iter().map(|name| (&**name, ends(name))).collect();
     for twins in alike(&short) {
-        short.extend(twins.iter().map(|&name| (name, middle(name, &twins))));
+        short.extend(twins.iter().filter_map(|&name| Some((name, differences(name, &twins)?))));
     }
     let seeds: HashMap<_, _> = seeding.iter().map(String::as_str).zip(1..).collect();
     for name in alike(&short).into_iter().flatten() {
@@ -89,8 +107,12 @@ mod tests {
             ("Fifteen letters", "Fifteen letters"),
             ("Computer science team 1", "Compu… team 1"),
             ("Computer science team 2", "Compu… team 2"),
-            ("The great red conveyor bot", "Th…t red conve…"),
-            ("The great tan conveyor bot", "Th…t tan conve…"),
+            ("The great red conveyor bot", "The great red…"),
+            ("The great tan conveyor bot", "The great tan…"),
+            ("Physics red working group 1", "Physics red…1"),
+            ("Physics red working group 2", "Physics red…2"),
+            ("Physics tan working group 1", "Physics tan…1"),
+            ("Physics tan working group 2", "Physics tan…2"),
             ("搬运机器人搬运机器人甲", "搬运机…器人甲"),
         ];
         let all = names.map(|(name, _)| name.to_owned());
