@@ -108,6 +108,15 @@ test("the verdict leaves the last position in view, and can be dismissed", async
   }
 });
 
+test("the help has the seats and the package's own legend, as text", async (t) => {
+  for (const [locale, rows] of [["en", ["<b>Navy</b> square", "It slides.", "Disc", "It jumps."]], ["fr", ["Carré", "Il glisse."]]]) {
+    const { page } = await watch(t, address, { locale });
+    await page.keyboard.press("?");
+    const legend = await page.locator(".help dl").first().locator("dt, dd").allTextContents();
+    assert.deepEqual([legend[1], legend[3], ...legend.slice(4, -2)], [...outcome.seats.map(({ bot }) => bot), ...rows]);
+  }
+});
+
 test("it fits every screen and passes axe-core, in French", async (t) => {
   const { page } = await watch(t, address, { locale: "fr", colorScheme: "dark" });
   await page.locator(".log").waitFor();

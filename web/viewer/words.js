@@ -39,6 +39,7 @@ export function wordsFor(tag, { seatNames, colours } = { seatNames: [], colours:
     english;
 
   return {
+    language,
     say,
     seat,
     cause,

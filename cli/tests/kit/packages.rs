@@ -65,6 +65,13 @@ fn each_kind_of_fault_is_named_with_its_file_and_line() {
     // The file, a text in it and its replacement, how many lines above it the fault is, and the cause.
     for (file, old, new, above, cause) in [
         ("game.toml", "most_turns = 45", "most_turns = 0", 0, "most_turns must be from 1 to 20000"),
+        ("game.toml", "most_turns = 45", "most_turns = \"45\"", 0, "must be a whole number"),
+        ("game.toml", "most_turns = 45", "most_turns = 4.5", 0, "18 digits, not 4.5"),
+        ("game.toml", "most_turns = 45", "most_turns = 9999999999999999999", 0, "18 digits"),
+        ("game.toml", "[\"red\", \"blue\"]", "2", 0, "must be a list in [brackets], not 2"),
+        ("game.toml", "\"blue\"", "2", 0, "must be a text in quotes, not 2"),
+        ("game.toml", "most_turns = 45", "fr = 45\nmost_turns = 45", 0, "must be a [table]"),
+        ("game.toml", "A stone that is left.", "", 0, "meaning must"),
         ("game.toml", "fuel =", "feul =", 0, "unknown field `feul`"),
         ("game.toml", "\"blue\"", "\"red\"", 0, "two seats are called"),
         ("game.toml", "default = 20", "default = 99", 2, "has a default that must be"),

@@ -30,6 +30,9 @@ struct Header<'a> {
     drawing: &'a str,
     seat_names: &'a [String],
     colours: &'a [String],
+    /// A package's own, by language.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    legend: BTreeMap<&'a str, Vec<(&'a str, &'a str)>>,
     winner: Option<&'a str>,
     seats: Vec<Seat<'a>>,
     #[serde(flatten)]
@@ -69,6 +72,9 @@ pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
         drawing: game.drawing(),
         seat_names: game.seats(),
         colours: game.colours(),
+        legend: (["en", "fr"].into_iter())
+            .filter_map(|language| Some((language, game.manifest()?.legend(language))))
+            .collect(),
         winner: result.winner.as_deref(),
         seats: seats.collect(),
         own,

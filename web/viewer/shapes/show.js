@@ -12,6 +12,7 @@ import { PAPER, centreOf, covers, paint } from "./shape.js";
 /**
  * @typedef {object} Own
  * @property {string} title
+ * @property {Record<string, string[][]>} legend by language: each symbol with its meaning
  * @property {number[]} picture its width and height
  * @property {Record<string, string>} images `data:` addresses, by file
  * @property {number} frames how many
@@ -46,6 +47,7 @@ export async function open(header, body, words) {
     label: words.say("board", { title }),
     legend: [
       ...seats.map(({ seat, bot }) => [element("span", {}, chip(seat, words), ` ${words.seat(seat)}`), element("bdi", {}, bot)]),
+      ...header.legend[words.language].map((row) => row.map(visible)),
       ...(frames.some((shapes) => shapes.some(({ tip }) => tip)) ? [[words.say("tips"), words.say("tips-means")]] : []),
     ],
     chartTitle: words.say("score"),

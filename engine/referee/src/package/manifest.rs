@@ -17,6 +17,7 @@ pub const FILE: &str = "game.toml";
 pub const FIRST_OPPONENT: &str = "random";
 const MOST_TURNS: u32 = 20_000;
 const MOST_SETTINGS: usize = 32;
+const MOST_SYMBOLS: usize = 24;
 /// JSON numbers are exact up to here in every language.
 pub const LARGEST_INTEGER: i64 = (1 << 53) - 1;
 
@@ -91,6 +92,9 @@ pub enum SettingKind {
 struct Texts {
     title: Option<String>,
     description: Option<String>,
+    /// What each symbol of the drawing means.
+    #[serde(default)]
+    legend: BTreeMap<Spanned<String>, String>,
 }
 
 #[derive(Deserialize)]
@@ -106,6 +110,8 @@ struct Written {
     fuel: Option<Spanned<i64>>,
     rules_fuel: Option<Spanned<i64>>,
     picture: Option<Spanned<[i64; 2]>>,
+    #[serde(default)]
+    legend: BTreeMap<Spanned<String>, String>,
     fr: Option<Spanned<Texts>>,
     #[serde(default)]
     public_bots: Vec<String>,
@@ -130,8 +136,12 @@ type Mistake = (Range<usize>, String);
 impl Manifest {
     /// Reads the text of a `game.toml`.
     pub fn parse(text: &str) -> Result<Manifest, Diagnostic> {
-        let written = toml::from_str(text)
-            .map_err(|error| (error.span().unwrap_or(0..0), quoted(error.message(), 300)));
+        let written = toml::from_str(text).map_err(|error| {
+            let place = error.span().unwrap_or(0..0);
+            let plain =
+                text.get(place.clone()).and_then(|given| wrong_kind(error.message(), given));
+            (place, plain.unwrap_or_else(|| quoted(error.message(), 300)))
+        });
         written.and_then(|written| Manifest::check(written, text)).map_err(|(place, message)| {
             // A missing field is the whole file's fault.
             let is_whole = place.start == 0 && message.starts_with("missing field");
@@ -166,6 +176,7 @@ impl Manifest {
         let english = Texts {
             title: written.title.as_ref().map(|title| title.get_ref().clone()),
             description: written.description.as_ref().map(|text| text.get_ref().clone()),
+            legend: written.legend,
         };
         let text_of = |field: &Option<Spanned<String>>| field.as_ref().map_or(0..0, Spanned::span);
         english.check(text_of(&written.title), text_of(&written.description))?;
@@ -224,6 +235,16 @@ impl Manifest {
         self.say(language, |texts| &texts.description).unwrap_or_default()
     }
 
+    /// The symbols of its drawing with their meanings, likewise, in the file's order.
+    pub fn legend(&self, language: &str) -> Vec<(&str, &str)> {
+        let in_french = language == "fr" && !self.french.legend.is_empty();
+        let mut rows = Vec::from_iter(&if in_french { &self.french } else { &self.english }.legend);
+        rows.sort_by_key(|(symbol, _)| symbol.span().start);
+        rows.into_iter()
+            .map(|(symbol, means)| (symbol.get_ref().as_str(), means.as_str()))
+            .collect()
+    }
+
     /// What it was read from.
     pub fn text(&self) -> &str {
         &self.text
@@ -235,12 +256,35 @@ impl Manifest {
     }
 }
 
+/// Says what kind of value was wanted, where the parser's `message` names a Rust type.
+fn wrong_kind(message: &str, given: &str) -> Option<String> {
+    let (_, expected) = message.strip_prefix("invalid ")?.rsplit_once(", expected ")?;
+    let wanted = match expected {
+        "i64" => "a whole number of at most 18 digits",
+        "a string" => "a text in quotes",
+        "a sequence" => "a list in [brackets]",
+        "an array of length 2" => "a list of two whole numbers",
+        _ if expected == "a map" || expected.starts_with("struct ") => {
+            "a [table] of keys and values"
+        }
+        _ => return None,
+    };
+    Some(format!("this must be {wanted}, not {}", quoted(given, 40)))
+}
+
 impl Texts {
     fn check(&self, title: Range<usize>, description: Range<usize>) -> Result<(), Mistake> {
-        let fields = [
-            ("title", &self.title, 60, title),
-            ("description", &self.description, 300, description),
+        if let Some(symbol) = self.legend.keys().nth(MOST_SYMBOLS) {
+            return Err((symbol.span(), format!("a legend may have {MOST_SYMBOLS} symbols")));
+        }
+        let mut fields = vec![
+            ("title", self.title.as_ref(), 60, title),
+            ("description", self.description.as_ref(), 300, description),
         ];
+        for (symbol, means) in &self.legend {
+            fields.push(("a legend's symbol", Some(symbol.get_ref()), 60, symbol.span()));
+            fields.push(("a symbol's meaning", Some(means), 300, symbol.span()));
+        }
         for (name, text, most, place) in fields {
             let Some(text) = text else { continue };
             if text.trim().is_empty()

@@ -55,6 +55,13 @@ impl Primer {
         Some(Markdown::of_file(&text, image))
     }
 
+    /// Its symbols, each with its meaning: a package's own, or the catalogue's.
+    pub fn legend(&self, v: &Context) -> Vec<(String, String)> {
+        let Some(manifest) = self.game.manifest() else { return v.legend(&self.game) };
+        let rows = manifest.legend(v.language.tag()).into_iter();
+        rows.map(|(symbol, means)| (symbol.into(), means.into())).collect()
+    }
+
     /// The rules that the catalogue has, as headings and paragraphs.
     pub fn rules(&self, v: &Context) -> Vec<(String, String)> {
         let own = ["board", "turn", "collisions", "score", "end"];
