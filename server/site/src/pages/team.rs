@@ -55,18 +55,23 @@ pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted
     show(Path(slug), v).await
 }
 
-/// It says nothing of the contest, which may be private or not exist.
+/// It says nothing of a contest that the visitor cannot see, which may not even exist.
 #[derive(Template)]
 #[template(path = "contest/invitation.html")]
 struct Invitation<'a> {
     v: &'a Context,
     slug: &'a str,
+    archived: bool,
 }
 
 pub async fn show_invitation(Path(slug): Path<String>, mut v: Context) -> Answer {
     let code = v.query.value("code").to_owned();
     v.form.suggest("code", code);
-    v.render(Invitation { v: &v, slug: &slug })
+    let archived = match v.arena.contest(&v.caller, &slug).await {
+        Err(Error::NotFound(_)) => false,
+        contest => contest?.archived_at.is_some(),
+    };
+    v.render(Invitation { v: &v, slug: &slug, archived })
 }
 
 pub async fn accept(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {

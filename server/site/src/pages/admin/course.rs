@@ -71,7 +71,11 @@ async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
     }
 }
 
-pub async fn wind_up(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
+pub async fn wind_up(Path(slug): Path<String>, Posted { context, .. }: Posted) -> Answer {
+    crate::once::run(context, |v| answer(slug, v)).await
+}
+
+async fn answer(slug: String, mut v: Context) -> Answer {
     match perform(&v, &slug).await {
         Ok(response) => return Ok(response),
         Err(error) => v.refuse(error)?,

@@ -3,14 +3,14 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Contest, Error, Extension, Member, MemberChanges, NamedFile, NewHandIn, Page, Ruling,
-    TeamRenaming,
+    Contest, Error, Extension, Member, MemberChanges, NewHandIn, Page, Ruling, TeamRenaming,
 };
 use stallmanite_cause::cause;
 
 use crate::context::Context;
 use crate::failure::Answer;
-use crate::form::{Posted, unknown_action};
+use crate::form::{Files, Posted, unknown_action};
+use crate::pages::upload::bot_and_source;
 use crate::parts::escape;
 
 #[derive(Template)]
@@ -62,12 +62,7 @@ pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Context) -
     v.render(Person { v: &v, contest, member })
 }
 
-async fn perform(
-    v: &Context,
-    slug: &str,
-    login: &str,
-    files: [Option<NamedFile>; 2],
-) -> Result<(), Error> {
+async fn perform(v: &Context, slug: &str, login: &str, files: Files) -> Result<(), Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     let missing = |field| Error::invalid(field, cause!("missing", "is missing"));
     match form.action() {
@@ -91,8 +86,7 @@ async fn perform(
         }
         "revoke" => arena.revoke_extension(caller, slug, login).await,
         "upload" => {
-            let [file, source] = files;
-            let file = file.ok_or_else(|| missing("file"))?;
+            let (file, source) = bot_and_source(files).await?;
             let mut new = NewHandIn::new(form.value("name").into(), file, source);
             new.owner = Some(login.into());
             arena.accepted(caller, arena.hand_in(caller, slug, new).await?.id).await.map(drop)
@@ -102,12 +96,9 @@ async fn perform(
     }
 }
 
-pub async fn act(
-    path: Path<(String, String)>,
-    Posted { context: mut v, mut files }: Posted,
-) -> Answer {
+pub async fn act(path: Path<(String, String)>, Posted { context: mut v, files }: Posted) -> Answer {
     let (slug, login) = &path.0;
-    match perform(&v, slug, login, ["file", "source"].map(|field| files.remove(field))).await {
+    match perform(&v, slug, login, files).await {
         Ok(()) => return Ok(v.done("saved", &format!("/admin/contests/{}/people", escape(slug)))),
         Err(error) if v.form.action() == "rename" => {
             v.refuse_as(error, &[("name", "new_team_name")])?

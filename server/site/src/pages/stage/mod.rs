@@ -86,7 +86,7 @@ pub async fn show(Path(id): Path<i64>, mut v: Context) -> Answer {
     if public.summary.hidden && contest.staff {
         whole = Some(v.arena.tournament_view(&v.caller, id).await?);
     }
-    let reveal = whole.as_ref().and_then(NextReveal::of);
+    let reveal = whole.as_ref().and_then(NextReveal::of).filter(|_| contest.archived_at.is_none());
     // A reveal between the two readings would leave them a round apart.
     let reveal =
         reveal.filter(|next| public.summary.revealed_rounds == Some(next.round as i32 - 1));
