@@ -10,7 +10,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Deserialize;
 use serde_json::Value;
 use stallmanite_kit::{Source, folders, games};
-use stallmanite_referee::{Description, Digest, Package, Registry, Settings};
+use stallmanite_referee::{Crash, Description, Digest, Package, Registry, Settings};
 
 use crate::remote::{self, Client};
 use crate::{bot, compile, exit, runtimes, terminal};
@@ -133,6 +133,13 @@ pub fn describe(package: &Package) -> Result<Description> {
         stallmanite_referee::PlayError::Game(fault) => anyhow!("{fault}"),
         other => other.into(),
     })
+}
+
+/// A fault of a package's rules, for whoever can mend them.
+pub fn explain(crash: &Crash) -> String {
+    terminal::safe_lines(&format!(
+        "The game's rules have a fault, which its organiser should mend. {crash}"
+    ))
 }
 
 /// The version of a package that a replay names, if it is to be had.

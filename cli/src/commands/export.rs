@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::{replay_file, terminal};
 
@@ -20,6 +20,6 @@ pub fn run(args: Args) -> Result<()> {
     let replay = replay_file::read(&args.file, &args.package)?;
     let lines = replay.export().with_context(|| args.file.display().to_string())?;
     // It holds strangers' text, and may be going to a terminal.
-    let mut lines = serde_json::Deserializer::from_slice(&lines).into_iter::<Value>();
+    let mut lines = serde_json::Deserializer::from_slice(&lines).into_iter::<&RawValue>();
     lines.try_for_each(|line| terminal::print_json(&line?))
 }

@@ -49,7 +49,7 @@ fn a_class_plays_on_without_its_broken_hand_ins() {
         ("absent", "holds no bot"),
         ("empty", "is empty"),
         ("packed", "unpack it"),
-        ("rusty", "holds no bot"),
+        ("rusty", "hold no bot"),
         ("typo", "typo.cpp:2:"),
         ("undecided", "holds 2 bots"),
     ];

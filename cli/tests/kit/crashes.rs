@@ -102,6 +102,8 @@ fn the_report_and_the_check_show_the_traceback() {
         &report,
         &["a's action in turn 2, \"x\", crashed", "Traceback", "game.py:10: TypeError"],
     );
+    let tournament = folder.run("tournament house:random house:random --game g");
+    assert_eq!((tournament.status, tournament.stderr.matches("Traceback").count()), (Some(0), 1));
     assert_has(&folder.run("game check g").fails(1, "game.py:10: TypeError"), &["Traceback"]);
 }
 

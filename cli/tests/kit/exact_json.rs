@@ -74,6 +74,7 @@ fn what_json_lacks_is_a_fault_of_the_view_in_any_game() {
 fn a_letter_counts_as_its_bytes_however_a_language_writes_it() {
     let folder = new_game("python");
     edit(&folder, "game.py", VIEW, "'é' * 500_000");
+    edit(&folder, "game.toml", "fuel = 5_000_000", "fuel = 50_000_000");
     assert_eq!(answering(&folder, "view[:8191]")["reason"], "refused");
     assert_eq!(
         answering(&folder, "view[:8192]")["message"],
@@ -90,4 +91,16 @@ fn under_the_first_version_of_the_rules_bots_lose_the_turns_that_they_lost_then(
     folder.run("verify r a.py --game stones").succeeds();
     forge(&folder, "r", "\"rules\":2", "\"rules\":1");
     folder.run("verify r a.py --game stones").fails(1, "the bot gives a lost turn (bad_call)");
+}
+
+#[test]
+fn a_javascript_bot_is_told_of_an_integer_that_it_cannot_read() {
+    let folder = new_game("python");
+    edit(&folder, "game.py", VIEW, "[2**60, 2**60 + 1]");
+    folder
+        .write("a.js", "export const play = () => 1;")
+        .write("b.py", "def play(view):\n    return 1");
+    let logs = folder.run("play a.js b.py --game stones --logs").succeeds();
+    assert_has(&logs, &["turn 0 red: [the view holds 1152921504606846977, which JavaScript reads"]);
+    assert_eq!(logs.matches("the view holds").count(), 1);
 }

@@ -1,6 +1,7 @@
 //! A package's download: it lacks the secret house bots, and plays, shows and proves the same games.
 
-use std::io::Cursor;
+use std::io::{BufRead, BufReader, Cursor};
+use std::process::Stdio;
 
 use stallmanite_kit::games;
 use stallmanite_referee::Package;
@@ -57,6 +58,11 @@ fn a_download_starts_plays_and_proves_games() {
     folder.run("play mine house:expert --game stones --replay served").succeeds();
     assert!(!folder.run("verify served --game a.zip").succeeds().contains("trust"));
     folder.run("export served --game a.zip").succeeds();
+    let mut command = folder.command("view served mine --game a.zip");
+    let mut viewer = command.stdout(Stdio::piped()).spawn().unwrap();
+    let address = BufReader::new(viewer.stdout.take().unwrap()).lines().next();
+    viewer.kill().and_then(|()| viewer.wait()).unwrap();
+    assert!(address.expect("the frames and logs are made first").unwrap().starts_with("http://"));
     assert_eq!(
         folder.run("verify served mine --game a.zip --json").json()["checked"],
         "public_bots"

@@ -55,11 +55,7 @@ fn crashes(played: &Played) -> impl Iterator<Item = String> {
     let mut told = BTreeSet::new();
     let is_new =
         move |crash: &&Crash| told.insert((crash.fault.place.file.clone(), crash.fault.place.line));
-    played.crashes.iter().filter(is_new).map(|crash| {
-        safe_lines(&format!(
-            "The game's rules have a fault, which its organiser should mend. {crash}"
-        ))
-    })
+    played.crashes.iter().filter(is_new).map(crate::games::explain)
 }
 
 fn headline(outcome: &GameResult, seats: &[Seat]) -> String {

@@ -1,8 +1,12 @@
 //! Playing one game of a table.
 
+use std::sync::Once;
+
 use anyhow::Result;
 use stallmanite_formats::Placing;
-use stallmanite_referee::{Entrant, Fixture, Lineup, Referee, Replay, Settings};
+use stallmanite_referee::{Entrant, Fixture, Lineup, Played, Referee, Replay, Settings};
+
+use crate::terminal;
 
 /// The games that some entrants can play.
 pub struct Games<'a> {
@@ -11,6 +15,7 @@ pub struct Games<'a> {
     pub entrants: &'a [Entrant],
     /// By the number of bots at the table.
     lineups: Vec<Vec<Lineup>>,
+    first_crash: Once,
 }
 
 /// How a game went, for each bot in the table's order.
@@ -35,6 +40,7 @@ impl<'a> Games<'a> {
             settings,
             entrants,
             lineups: (0..=game.seats().len()).map(lineups).collect(),
+            first_crash: Once::new(),
         }
     }
 
@@ -49,7 +55,10 @@ impl<'a> Games<'a> {
         let seats = lineup.iter().map(|&bot| Some(self.entrants[table[bot?]].clone())).collect();
         let fixture =
             Fixture { settings: self.settings.clone(), seed, seats, keep_journals: false };
-        let replay = self.referee.run_ranked(&fixture)?.replay;
+        let Played { replay, crashes, .. } = self.referee.run_ranked(&fixture)?;
+        if let Some(crash) = crashes.first() {
+            self.first_crash.call_once(|| terminal::remark(crate::games::explain(crash)));
+        }
         let outcome = replay.result();
         let mut lost_turns = vec![0; table.len()];
         for (seat, bot) in lineup.iter().enumerate() {

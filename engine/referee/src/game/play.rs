@@ -61,12 +61,22 @@ fn play_part<S: State>(
     let mut remarks = seating.keep_journals.then(|| Remarks::new(&seating.setup.limits));
     let mut tracks: Vec<_> = (0..seats).map(|_| Track::with_capacity(turns as usize)).collect();
     let mut recorded: Vec<_> = recorded.iter().skip(record.tracks.len()).map(|t| &t[..]).collect();
+    // Each is told once.
+    let mut scripts: Vec<_> =
+        seating.bots.iter().map(|&bot| Some(bot?.script.as_ref()?.main())).collect();
 
     while let Some(to_move) = state.to_move() {
         let (turn, mut plays) = (state.turn(), Plays::default());
         for (order, seat) in to_move.iter().enumerate() {
             if order == 0 || S::IS_SANDBOXED {
                 table.show(|view| state.show(seat, view));
+            }
+            if S::IS_SANDBOXED
+                && let Some((remarks, script)) = remarks.as_mut().zip(scripts[seat])
+                && let Some(misreading) = state.misreading(seat, script)
+            {
+                remarks.note(seat, turn, vec![misreading]);
+                scripts[seat] = None;
             }
             let play = if table.has_bot(seat) {
                 table.ask(seat, turn)?.map(|answer| S::action(seat, answer))

@@ -66,6 +66,11 @@ pub trait State: Sized {
     /// Turns the last view into the one that `seat` has now, and returns the part that changed.
     fn show(&self, seat: usize, view: &mut Vec<u8>) -> Range<usize>;
 
+    /// What a script, by its main file, would misread in the view that `seat` has now.
+    fn misreading(&self, _seat: usize, _script: &str) -> Option<String> {
+        None
+    }
+
     /// What a bot meant by the bytes that the game's host calls left as its answer.
     fn action(seat: usize, answer: &[u8]) -> Self::Action;
 

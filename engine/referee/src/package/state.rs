@@ -123,6 +123,16 @@ impl State for PackageState<'_> {
         0..0
     }
 
+    fn misreading(&self, seat: usize, script: &str) -> Option<String> {
+        let integers =
+            Some(json::Integers::of_file(script)).filter(|&it| it == json::Integers::JavaScript)?;
+        let integer = quoted(integers.first_changed(self.view(seat)?)?, 40);
+        Some(format!(
+            "the view holds {integer}, which JavaScript reads as another number: ask the organiser \
+             to give it as a string"
+        ))
+    }
+
     fn action(_: usize, answer: &[u8]) -> String {
         // A runtime imports every game's calls, so the answer may not have come through `act`.
         action::clean(answer).unwrap_or_else(|_| "null".into())

@@ -183,7 +183,8 @@ fn a_replay_whose_bots_are_renamed_is_still_proved() {
         |replay: &Replay| Vec::from_iter(replay.result().seats.iter().map(|it| it.bot.clone()));
     let before = names(&replay);
     replay.rename_bots(|name| (name == before[0]).then(|| "someone".into()));
+    replay.rename_bots(|name| (name == before[0]).then(|| "nobody".into()));
     let read = Replay::read(&replay.to_bytes(), Registry::built_in()).unwrap();
-    assert_eq!(names(&read), ["someone", &before[1]]);
+    assert_eq!(names(&read), ["someone", "someone"]);
     assert_eq!(REFEREE.verify(&read, &bots), Ok(Proof::Bots));
 }

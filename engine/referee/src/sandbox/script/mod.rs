@@ -13,6 +13,8 @@ mod start;
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use stallmanite_languages::fields;
+
 pub use self::inspector::Inspector;
 pub use self::report::Frame;
 use self::start::Start;
@@ -39,6 +41,12 @@ pub type SharedStart = Arc<Start>;
 impl Script {
     pub fn new(sources: Vec<u8>) -> Script {
         Script { sources, prepared: Mutex::default() }
+    }
+
+    /// The path of the file that it starts in.
+    pub fn main(&self) -> &str {
+        let first = fields::split(&self.sources).and_then(|all| all.first().copied());
+        first.and_then(|path| str::from_utf8(path).ok()).unwrap_or_default()
     }
 
     fn start(
