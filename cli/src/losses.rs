@@ -36,12 +36,13 @@ pub fn legs(journal: &Journal) -> impl Iterator<Item = (&'static str, &Journal)>
     [("turn", journal)].into_iter().chain(tiebreak)
 }
 
-/// A paragraph for the first lost turn of each kind.
+/// A paragraph for the first turn that each different error lost.
 pub fn explain(who: &str, journal: &Journal) -> Vec<String> {
-    let (mut paragraphs, mut told) = (Vec::new(), BTreeSet::new());
+    let (mut paragraphs, mut told, mut reasons) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for (turn, journal) in legs(journal) {
-        for loss in journal.losses.iter().filter(|loss| told.insert(loss.reason)) {
-            let heading = format!("{who} lost {turn} {}, its first {}:", loss.turn, loss.reason);
+        for loss in journal.losses.iter().filter(|loss| told.insert((loss.reason, &loss.kind))) {
+            let which = if reasons.insert(loss.reason) { "its first" } else { "another" };
+            let heading = format!("{who} lost {turn} {}, {which} {}:", loss.turn, loss.reason);
             paragraphs.push([vec![heading], details(loss, journal)].concat().join("\n  "));
         }
     }

@@ -1,7 +1,7 @@
 import { Chart, roundUp } from "./chart.js";
 import { element, setText } from "./dom.js";
 import { logPanel } from "./log.js";
-import { countBefore, lostFrames } from "./lost-turns.js";
+import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
 
 /** @typedef {{seat: string, budget: number, fuel: number[], entries: import("./log.js").Entry[]}} Journal */
 
@@ -18,6 +18,8 @@ export class Inspector {
   #private = element("div", { class: "journal" });
   /** @type {Journal[]} */
   #journals = [];
+  /** @type {string | undefined} */
+  #wanted;
   /** @type {{journal: Journal, plot: import("./chart.js").Plot, log: ReturnType<typeof logPanel>, entries: Map<number, import("./log.js").Entry>} | undefined} */
   #followed;
 
@@ -64,7 +66,12 @@ export class Inspector {
   /** @param {Journal[]} journals */
   open(journals) {
     this.#journals = journals;
-    if (journals.length > 0) this.#picker.value = journals[0].seat;
+    this.follow(this.#wanted ?? journals[0]?.seat ?? this.#picker.value);
+  }
+
+  /** @param {string} seat which stays followed when the journals come */
+  follow(seat) {
+    this.#picker.value = this.#wanted = seat;
     this.#follow();
   }
 
@@ -86,7 +93,9 @@ export class Inspector {
     if (!this.#followed) return;
     const { journal, plot, log } = this.#followed;
     const [used, budget] = [journal.fuel[frame] ?? 0, journal.budget].map(this.words.number);
-    setText(this.#fuelUsed, frame < this.game.last ? this.words.say("fuel-used", { used, budget }) : "");
+    const reason = uncounted(this.summary.seats[this.#picker.selectedIndex], frame);
+    const fuel = reason ? this.words.say("turn-lost", { reason: this.words.reason(reason) }) : this.words.say("fuel-used", { used, budget });
+    setText(this.#fuelUsed, frame < this.game.last ? fuel : "");
     this.#fuelChart.draw(plot, frame, theme);
     log.show(frame);
   }
@@ -102,7 +111,7 @@ export class Inspector {
     this.#offerJumps();
     this.#followed = journal && {
       journal,
-      plot: fuelPlot(journal, lostFrames(seat)),
+      plot: fuelPlot(journal, seat),
       log: logPanel(journal.entries, seat, game, playhead, words),
       entries: new Map(journal.entries.map((entry) => [entry.frame, entry])),
     };
@@ -119,12 +128,23 @@ export class Inspector {
 }
 
 /**
- * A lost turn is billed its whole budget, which would flatten every other bar, so it does not set the scale.
- * @param {Journal} journal
- * @param {number[]} lost
+ * Any lost turn is billed its whole budget. This gives the reason if that is not what it used.
+ * @param {import("./types.js").Seat} seat
+ * @param {number} frame
  */
-function fuelPlot({ seat, budget, fuel }, lost) {
+function uncounted(seat, frame) {
+  const reason = lostReason(seat, frame);
+  return reason === "out_of_fuel" ? undefined : reason;
+}
+
+/**
+ * A turn that ran out of fuel would flatten every other bar, so it does not set the scale.
+ * @param {Journal} journal
+ * @param {import("./types.js").Seat} played
+ */
+function fuelPlot({ seat, budget, fuel: billed }, played) {
+  const fuel = billed.map((used, frame) => (uncounted(played, frame) ? 0 : used));
   const peak = fuel.reduce((most, used) => (used < budget ? Math.max(most, used) : most), 0);
   const top = peak > 0 ? Math.min(budget, roundUp(peak)) : budget;
-  return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], bottom: 0, top, alerts: lost };
+  return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], bottom: 0, top, alerts: lostFrames(played) };
 }

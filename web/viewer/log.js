@@ -2,12 +2,13 @@ import { element, visible } from "./dom.js";
 import { countBefore, lostFrames, lostReason } from "./lost-turns.js";
 
 /**
- * What a bot left behind in one turn. Only the first lost turn of each kind has a `failure`.
+ * What a bot left behind in one turn. Of the turns lost to one error, only the first has a `failure`.
  * @typedef {object} Entry
  * @property {number} frame
  * @property {string} log
  * @property {import("./types.js").Mark[]} marks
  * @property {string} [failure] the message, then a line for each call of the backtrace
+ * @property {number} [like] the frame of that first turn, in the others
  */
 
 /** Older entries wait behind a button once this many entries or characters are on show. */
@@ -33,10 +34,11 @@ function button(label, act) {
  */
 export function logPanel(all, seat, show, playhead, words) {
   const written = new Map(all.filter(({ log, failure }) => log || failure).map((entry) => [entry.frame, entry]));
+  const likes = new Map(all.map(({ frame, like }) => [frame, like]));
   const frames = [...new Set([...written.keys(), ...lostFrames(seat)])].sort((a, b) => a - b);
   const list = element("div", { class: "log scrolls", tabindex: "0", role: "group", "aria-label": words.say("log") });
   list.classList.toggle("silent", frames.length === 0);
-  let [shown, pages] = [-1, 1];
+  let [shown, pages, wasPlaying] = [-1, 1, false];
 
   /**
    * @param {number} frame
@@ -46,8 +48,11 @@ export function logPanel(all, seat, show, playhead, words) {
     const heading = element("strong", {}, words.say("turn-lost", { reason: words.reason(reason) }));
     const failure = written.get(frame)?.failure;
     if (!failure) {
-      const [first] = seat.lost[reason];
-      const label = words.say("first-loss", { turn: show.shortCaption(first) });
+      // An older game's journal explains only the first turn of each reason.
+      const like = likes.get(frame);
+      const first = like ?? seat.lost[reason][0];
+      const turn = { turn: show.shortCaption(first) };
+      const label = like === undefined ? words.say("first-loss", turn) : words.say("same-loss", turn);
       return [heading, button(label, () => playhead.stopAt(first))];
     }
     const [said, ...backtrace] = visible(failure).split("\n  ← ");
@@ -80,8 +85,19 @@ export function logPanel(all, seat, show, playhead, words) {
         : words.say("log-empty");
       rows.push(element("p", {}, nothing));
     }
+    if (list.matches(":focus-within")) list.focus({ preventScroll: true });
     // The style sheet keeps a lone child scrolled to its end.
     list.replaceChildren(element("div", {}, ...rows));
+    offerControls();
+  }
+
+  /** Tab stops only at those of a paused game's last entry: a playing game makes new ones faster than it could pass them. */
+  function offerControls() {
+    wasPlaying = playhead.playing;
+    for (const control of list.querySelectorAll("button, summary")) {
+      const isOffered = !wasPlaying && !control.closest(".entry:not(:last-child)");
+      control.setAttribute("tabindex", isOffered ? "0" : "-1");
+    }
   }
 
   function showMore() {
@@ -91,6 +107,8 @@ export function logPanel(all, seat, show, playhead, words) {
     list.scrollTop = scrollTop;
     list.focus({ preventScroll: true });
   }
+
+  playhead.addEventListener("move", () => playhead.playing !== wasPlaying && offerControls());
 
   return {
     element: list,

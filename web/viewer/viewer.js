@@ -16,7 +16,7 @@ class Viewer extends HTMLElement {
   #styled;
   /** @type {AbortController | undefined} */
   #showing;
-  /** @type {{show: import("./types.js").Show, playhead: Playhead} | undefined} */
+  /** @type {{show: import("./types.js").Show, playhead: Playhead, inspector: import("./inspector.js").Inspector} | undefined} */
   #game;
 
   constructor() {
@@ -36,8 +36,10 @@ class Viewer extends HTMLElement {
   /**
    * Pauses on a frame.
    * @param {number} frame
+   * @param {string} [seat] whose log and fuel to show
    */
-  seek(frame) {
+  seek(frame, seat) {
+    if (seat) this.#game?.inspector.follow(seat);
     this.#game?.playhead.stopAt(frame);
   }
 
@@ -109,8 +111,8 @@ class Viewer extends HTMLElement {
    */
   #present(summary, show, words, signal) {
     const playhead = new Playhead(show);
-    this.#game = { show, playhead };
     const screen = assemble({ host: this, summary, show, playhead, words, signal });
+    this.#game = { show, playhead, inspector: screen.inspector };
     this.#content.replaceChildren(screen.element);
     signal.addEventListener("abort", () => playhead.pause());
     playhead.addEventListener("end", () => {

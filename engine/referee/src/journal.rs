@@ -13,7 +13,7 @@ pub struct Journal {
     pub fuel: Vec<u64>,
     /// The turns in which the bot logged or drew something, in order.
     pub logs: Vec<TurnLog>,
-    /// The first lost turn of each kind, in order.
+    /// Each different error that lost a turn, in order.
     pub losses: Vec<Loss>,
     /// The same for the tie-break, if the seat played one. Its turns count from 0 again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -45,15 +45,22 @@ pub struct Mark {
     pub text: String,
 }
 
-/// A lost turn, explained.
+/// An error that lost turns, as the first of them showed it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Loss {
-    /// The turn, from 0.
+    /// That turn, from 0.
     pub turn: u32,
-    /// Its kind.
+    /// Why it was lost.
     pub reason: Reason,
     /// The panic message, the bad call, or what the trap was.
     pub message: String,
     /// The functions that were running, innermost first.
     pub backtrace: Vec<String>,
+    /// What tells it from other errors with its reason: its name and place.
+    #[serde(default)]
+    pub kind: String,
+    /// The later turns that it lost. A journal of 0.2.0 or earlier lists none, and has only the
+    /// first error of each reason.
+    #[serde(default)]
+    pub again: Vec<u32>,
 }

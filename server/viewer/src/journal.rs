@@ -13,6 +13,9 @@ struct Entry<'a> {
     marks: &'a [Mark],
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<String>,
+    /// The frame whose failure this turn was lost to as well.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    like: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -54,17 +57,23 @@ fn by_frame<'a>(seat: &'a str, journal: &'a Journal) -> Seat<'a> {
         fuel.extend(&leg.fuel);
         for log in &leg.logs {
             let frame = first + log.turn as usize;
-            entries
-                .insert(frame, Entry { frame, log: &log.text, marks: &log.marks, failure: None });
+            let entry = entry(&mut entries, frame);
+            (entry.log, entry.marks) = (&log.text, &log.marks);
         }
         for loss in &leg.losses {
             let frame = first + loss.turn as usize;
             let calls: String = loss.backtrace.iter().map(|call| format!("\n  ← {call}")).collect();
-            let entry = entries.entry(frame).or_insert_with(|| Entry { frame, ..Entry::default() });
-            entry.failure = Some(format!("{}{calls}", loss.message));
+            entry(&mut entries, frame).failure = Some(format!("{}{calls}", loss.message));
+            for &turn in &loss.again {
+                entry(&mut entries, first + turn as usize).like = Some(frame);
+            }
         }
     }
     Seat { seat, budget: journal.budget, fuel, entries: entries.into_values().collect() }
+}
+
+fn entry<'a, 'b>(entries: &'b mut BTreeMap<usize, Entry<'a>>, frame: usize) -> &'b mut Entry<'a> {
+    entries.entry(frame).or_insert_with(|| Entry { frame, ..Entry::default() })
 }
 
 fn marks<S: Serializer>(marks: &[Mark], serializer: S) -> Result<S::Ok, S::Error> {

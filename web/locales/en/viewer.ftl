@@ -71,6 +71,7 @@ viewer-log-earlier =
        *[other] Show more: { $n } earlier turns
     }
 viewer-turn-lost = Turn lost: { $reason }
+viewer-same-loss = Same error as in turn { $turn }
 viewer-first-loss = Only the first is explained: turn { $turn }
 viewer-backtrace = Backtrace
 

@@ -69,6 +69,7 @@ viewer-log-earlier =
        *[other] Afficher plus : { $n } tours précédents
     }
 viewer-turn-lost = Tour perdu : { $reason }
+viewer-same-loss = Même erreur qu’au tour { $turn }
 viewer-first-loss = Seul le premier est expliqué : tour { $turn }
 viewer-backtrace = Pile d’appels
 

@@ -24,8 +24,7 @@ fn places<'a>(lines: &'a Lines, frame: &FrameInfo) -> Option<Vec<&'a Place>> {
 
 /// What happened, if the table knows better than the trap, and the bot's functions that were
 /// running, innermost first.
-pub fn backtrace(error: &wasmtime::Error, lines: &[u8]) -> (Option<String>, Vec<String>) {
-    let lines: Lines = serde_json::from_slice(lines).unwrap_or_default();
+pub fn backtrace(error: &wasmtime::Error, lines: &Lines) -> (Option<String>, Vec<String>) {
     let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
     // The last frame of a whole trace is the entry that the rewrite added.
     let frames = frames.split_last().map_or(frames, |(_, inner)| inner);
@@ -33,7 +32,7 @@ pub fn backtrace(error: &wasmtime::Error, lines: &[u8]) -> (Option<String>, Vec<
     for frame in frames {
         let name = frame.func_name().map(plain_name);
         let mut name = Some(name.unwrap_or_else(|| format!("function {}", frame.func_index())));
-        for place in places(&lines, frame).unwrap_or_default() {
+        for place in places(lines, frame).unwrap_or_default() {
             match place {
                 Place::Cause(text) => cause = cause.or_else(|| Some(quoted(text, 200))),
                 Place::Line(inlined, file, line) => {

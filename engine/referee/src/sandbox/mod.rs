@@ -10,6 +10,7 @@ mod fuel;
 mod host;
 mod lines;
 mod log;
+mod losses;
 mod params;
 mod penalty;
 mod profiler;

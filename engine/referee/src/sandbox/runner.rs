@@ -10,12 +10,15 @@ use super::penalty::Penalty;
 use super::script::{Frame, SharedStart};
 use super::{Bot, Host, Setup, fuel};
 use crate::module::interface::check_memory;
+use crate::module::rewrite::lines::Lines;
 use crate::module::rewrite::{ABORTED, OUT_OF_STACK, export};
 use crate::{HostFault, Limits, Reason, Refusal};
 
 /// A stack in memory starts at address 0 and grows down, so one this low has overflowed, or is
 /// about to. Leaf functions use the stack without moving its pointer.
 const EXHAUSTED_STACK_POINTER: i32 = 1024;
+/// What naming the calls of a backtrace counts as.
+const BACKTRACE_FUEL: u64 = 100_000;
 
 pub struct Runner<'a> {
     pub(super) bot: &'a Bot,
@@ -26,6 +29,8 @@ pub struct Runner<'a> {
     pub(super) start: Option<SharedStart>,
     live: Option<Live>,
     penalty: Penalty,
+    /// Its module's table of lines, once a crash has needed it.
+    lines: Option<Box<Lines>>,
 }
 
 pub(super) struct Live {
@@ -49,6 +54,8 @@ pub enum Stop {
 
 pub struct Crash {
     pub fault: Fault,
+    /// The bot was not run: it sat the turn out, for the crash before.
+    pub is_repeat: bool,
     error: Option<wasmtime::Error>,
 }
 
@@ -62,6 +69,8 @@ pub struct Explanation {
     pub backtrace: Vec<String>,
     /// The same for a script, in parts.
     pub frames: Vec<Frame>,
+    /// What finding all this cost.
+    pub fuel: u64,
 }
 
 impl From<HostFault> for Stop {
@@ -72,7 +81,7 @@ impl From<HostFault> for Stop {
 
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Stop {
-        Stop::Bot(Box::new(Crash { fault, error: None }))
+        Stop::Bot(Box::new(Crash { fault, is_repeat: false, error: None }))
     }
 }
 
@@ -91,7 +100,8 @@ impl<'a> Runner<'a> {
         let host = Host { metering, tuning, rules_version: setup.rules_version, ..host };
         let mut store = Store::new(bot.code.module.module().engine(), host);
         store.limiter(|host| &mut host.limiter);
-        Runner { bot, setup, limits, store, start: None, live: None, penalty: Penalty::default() }
+        let (start, live, penalty, lines) = Default::default();
+        Runner { bot, setup, limits, store, start, live, penalty, lines }
     }
 
     #[inline]
@@ -104,8 +114,8 @@ impl<'a> Runner<'a> {
         let mut host = self.store.into_data();
         (host.watched, host.memory, host.fuel) = (None, None, None);
         host.profiler.iter_mut().for_each(|profiler| profiler.forget_instance());
-        let Runner { start, penalty, .. } = self;
-        Runner { start, penalty, ..Runner::new(self.bot, self.setup, host) }
+        let Runner { start, penalty, lines, .. } = self;
+        Runner { start, penalty, lines, ..Runner::new(self.bot, self.setup, host) }
     }
 
     /// Makes an instance, and runs its start-up on fuel of its own.
@@ -168,11 +178,13 @@ impl<'a> Runner<'a> {
         if self.bot.script.is_some() {
             return self.explain_script(&crash.fault);
         }
-        let traced = crash.error.as_ref().map(|error| backtrace(error, &self.bot.code.lines));
+        let read = || serde_json::from_slice(&self.bot.code.lines).unwrap_or_default();
+        let lines = self.lines.get_or_insert_with(read);
+        let traced = crash.error.as_ref().map(|error| backtrace(error, lines));
         let (cause, backtrace) = traced.unwrap_or_default();
         let cause = cause.filter(|_| crash.fault.reason == Reason::Trap);
         let message = cause.unwrap_or_else(|| crash.fault.message.clone());
-        Explanation { message, backtrace, ..Explanation::default() }
+        Explanation { message, backtrace, fuel: BACKTRACE_FUEL, ..Explanation::default() }
     }
 
     /// Plays a turn, and returns the fuel it used. `fresh` is the part of the view that changed.
@@ -180,7 +192,7 @@ impl<'a> Runner<'a> {
     pub fn play(&mut self, fresh: Range<usize>) -> Result<u64, Stop> {
         if self.live.is_none() {
             if let Some(fault) = self.penalty.sit_out(&self.limits) {
-                return Err(fault.into());
+                return Err(Stop::Bot(Box::new(Crash { fault, is_repeat: true, error: None })));
             }
             self.start_up().inspect_err(|stop| self.note_loss(stop))?;
         }
@@ -220,7 +232,7 @@ impl<'a> Runner<'a> {
     pub(super) fn explain(&mut self, error: wasmtime::Error) -> Stop {
         let fault = self.limit_behind(&error).map_or_else(|| Fault::behind(&error), Ok);
         fault.map_or_else(Stop::Host, |fault| {
-            Stop::Bot(Box::new(Crash { fault, error: Some(error) }))
+            Stop::Bot(Box::new(Crash { fault, is_repeat: false, error: Some(error) }))
         })
     }
 

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use super::backstop::{self, Pace, Stopwatch};
 use super::host::{Host, SharedView};
+use super::losses::Losses;
 use super::runner::{Explanation, Runner, Stop};
 use super::{Bot, Profiler, Setup, TooSlow};
-use crate::{HostFault, Journal, Loss, Reason, Stream};
+use crate::{HostFault, Journal, Reason, Stream};
 
 /// Who plays a game, and on what terms.
 pub struct Seating<'a> {
@@ -45,6 +46,7 @@ struct Player<'a> {
     runner: Runner<'a>,
     fuel: u64,
     journal: Option<Journal>,
+    losses: Losses,
     cpu_left: Duration,
     /// The turn from which the bot is no longer run.
     stopped_at: u32,
@@ -90,6 +92,7 @@ impl<'a> Table<'a> {
                 fuel: 0,
                 journal: keep_journals
                     .then(|| Journal { budget: limits.fuel, ..Journal::default() }),
+                losses: Losses::default(),
                 cpu_left,
                 stopped_at: recorded.map_or(u32::MAX, |stop| stop.turn),
                 too_slow: None,
@@ -104,11 +107,13 @@ impl<'a> Table<'a> {
     pub fn close(self) -> Vec<Account> {
         let tiebreak = self.tiebreak;
         let account = |(seat, player): (usize, Option<Player>)| {
-            let Some(Player { mut runner, fuel, mut journal, too_slow, .. }) = player else {
+            let Some(Player { mut runner, fuel, mut journal, losses, too_slow, .. }) = player
+            else {
                 return Account::default();
             };
             if let Some(journal) = &mut journal {
                 journal.logs = std::mem::take(&mut runner.host().log.turns);
+                journal.losses = losses.found;
             }
             Account {
                 fuel,
@@ -149,7 +154,7 @@ impl<'a> Table<'a> {
         let (fuel, lost) = if turn >= player.stopped_at {
             player.too_slow.get_or_insert(turn);
             let message = "its fuel cost far more CPU time than usual, so it was stopped";
-            player.note_loss(turn, Reason::TooSlow, |_| (message.into(), Vec::new()));
+            player.note_loss(turn, Reason::TooSlow, message);
             (budget, Some(Reason::TooSlow))
         } else {
             player.runner.host().turn = turn;
@@ -183,7 +188,7 @@ impl<'a> Table<'a> {
     #[cold]
     pub fn overrule(&mut self, seat: usize, turn: u32, reason: Reason, cause: &str) {
         if let Some(player) = &mut self.players[seat] {
-            player.note_loss(turn, reason, |_| (cause.to_owned(), Vec::new()));
+            player.note_loss(turn, reason, cause);
         }
     }
 
@@ -194,28 +199,24 @@ impl<'a> Table<'a> {
             Stop::Host(fault) => return Err(fault),
         };
         let mut player = self.players[seat].take().ok_or_else(empty_seat)?;
-        player.note_loss(turn, crash.fault.reason, |runner| {
-            let Explanation { message, traceback, backtrace, .. } = runner.explain_crash(&crash);
-            (if traceback.is_empty() { message } else { traceback }, backtrace)
-        });
+        let Player { runner, losses, journal, .. } = &mut player;
+        if crash.is_repeat {
+            losses.repeat(turn);
+        } else if journal.is_some() {
+            let budget = runner.limits.fuel;
+            losses.note(turn, crash.fault.reason, budget, || runner.explain_crash(&crash));
+        }
         self.players[seat] = Some(Player { runner: player.runner.restart(), ..player });
         Ok(crash.fault.reason)
     }
 }
 
 impl Player<'_> {
-    /// Explains only the first loss of each kind.
-    fn note_loss(
-        &mut self,
-        turn: u32,
-        reason: Reason,
-        explain: impl FnOnce(&mut Runner) -> (String, Vec<String>),
-    ) {
-        if let Some(journal) = &mut self.journal
-            && journal.losses.iter().all(|loss| loss.reason != reason)
-        {
-            let (message, backtrace) = explain(&mut self.runner);
-            journal.losses.push(Loss { turn, reason, message, backtrace });
+    /// Notes a turn that was lost with no crash to explain.
+    fn note_loss(&mut self, turn: u32, reason: Reason, message: &str) {
+        if self.journal.is_some() {
+            let why = || Explanation { message: message.into(), ..Explanation::default() };
+            self.losses.note(turn, reason, 0, why);
         }
     }
 }

@@ -138,7 +138,7 @@ pub struct Run {
     /// `null` until it is finished. The draft has the first seat, under its main file's name. The
     /// game is in no match and no list: its `id` and `match_id` are 0.
     pub game: Option<Game>,
-    /// The draft's lost turns, one entry for each reason.
+    /// The draft's lost turns, one entry for each different error.
     pub losses: Vec<LostTurns>,
     /// Unless `null`, the draft lost so many turns from the first on and was stopped early. The rest
     /// count as lost in the same way.
@@ -191,12 +191,15 @@ pub enum RunStatus {
     Refused,
 }
 
-/// The turns that a draft lost for one reason, told by the first of them.
+/// The turns that a draft lost to one error, told by the first of them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct LostTurns {
     pub reason: String,
     pub turns: u64,
     pub first_turn: u32,
+    /// The seat that lost it.
+    #[serde(default)]
+    pub seat: String,
     /// The error, with its traceback.
     pub message: String,
     /// The innermost of the draft's own lines, where the language names it.

@@ -207,14 +207,13 @@ impl Arena {
     }
 }
 
-/// The draft's losses over all its seats, by reason.
+/// The draft's losses over all its seats, one for each different error.
 fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&Project>) -> Vec<LostTurns> {
-    let mut losses: Vec<&Loss> = seats.iter().flat_map(|(_, journal)| &journal.losses).collect();
-    losses.sort_by_key(|loss| (loss.reason, loss.turn));
-    losses.dedup_by_key(|loss| loss.reason);
-    losses.sort_by_key(|loss| loss.turn);
-    let told = |loss: &Loss| {
-        let counts = seats.iter().filter_map(|(seat, _)| seat.lost_reasons.get(&loss.reason));
+    let each = seats.iter().flat_map(|(seat, it)| it.losses.iter().map(move |loss| (*seat, loss)));
+    let mut losses: Vec<_> = each.collect();
+    losses.sort_by_key(|&(_, loss)| (loss.reason, &loss.kind, loss.turn));
+    let told = |alike: &[(&SeatOutcome, &Loss)]| {
+        let (seat, loss) = alike[0];
         let paths = project.iter().flat_map(|it| it.files()).map(|(path, _)| path.as_str());
         let paths: Vec<_> = paths.collect();
         // A script's message is its own traceback; a compiled bot's has no calls.
@@ -227,7 +226,8 @@ fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&Project>) -> V
         let place = texts.find_map(|text| paths.iter().find_map(|path| place_in(text, path)));
         LostTurns {
             reason: loss.reason.name().to_owned(),
-            turns: counts.map(|&turns| u64::from(turns)).sum(),
+            turns: alike.iter().map(|(_, loss)| 1 + loss.again.len() as u64).sum(),
+            seat: seat.seat.clone(),
             first_turn: loss.turn,
             place: place.map(|(file, line, column)| {
                 Diagnostic::new(file.to_owned(), line, column, message.clone())
@@ -235,7 +235,10 @@ fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&Project>) -> V
             message,
         }
     };
-    losses.into_iter().map(told).collect()
+    let alike = losses.chunk_by(|(_, a), (_, b)| (a.reason, &a.kind) == (b.reason, &b.kind));
+    let mut told: Vec<_> = alike.map(told).collect();
+    told.sort_by_key(|loss| loss.first_turn);
+    told
 }
 
 /// The first `PATH:LINE` or `PATH:LINE:COLUMN` in a text.

@@ -40,7 +40,7 @@ pub(super) struct Journal {
     fuel: Vec<u64>,
     /// The turns in which the bot logged or drew something.
     logs: Vec<TurnLog>,
-    /// The first lost turn of each kind.
+    /// Each different error that lost a turn, as the first of its turns showed it.
     losses: Vec<Loss>,
     /// The same for the tie-break, if the seat played one.
     #[schema(no_recursion)]
@@ -72,6 +72,8 @@ struct Loss {
     message: String,
     /// Innermost function first.
     backtrace: Vec<String>,
+    /// The later turns that it lost. Games played before 0.3.0 list none.
+    again: Vec<u32>,
 }
 
 impl From<referee::Journal> for Journal {
@@ -82,11 +84,12 @@ impl From<referee::Journal> for Journal {
             text,
             marks: marks.into_iter().map(mark).collect(),
         };
-        let loss = |referee::Loss { turn, reason, message, backtrace }| Loss {
+        let loss = |referee::Loss { turn, reason, message, backtrace, again, .. }| Loss {
             turn,
             reason: reason.name(),
             message,
             backtrace,
+            again,
         };
         Self {
             budget,

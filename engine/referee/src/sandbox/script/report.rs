@@ -5,9 +5,9 @@ use std::fmt;
 use stallmanite_languages::fields;
 
 use crate::module::rewrite::export;
-use crate::sandbox::Host;
 use crate::sandbox::fault::Fault;
 use crate::sandbox::runner::{Explanation, Runner, Stop};
+use crate::sandbox::{Host, fuel};
 use crate::{Limits, Reason, Stream};
 
 /// Enough to format a traceback of 1,000 frames.
@@ -46,7 +46,10 @@ impl Runner<'_> {
         stand_in.metering = self.bot.metering;
         (stand_in.memory, stand_in.fuel) = (self.host().memory, self.host().fuel);
         let host = std::mem::replace(self.host(), stand_in);
-        let report = self.report().unwrap_or_default();
+        let report = self.report().ok();
+        // A call that traps does not leave its count of fuel behind.
+        let left = report.as_ref().and_then(|_| fuel::left(&mut self.store).ok()).unwrap_or(0);
+        let (report, fuel) = (report.unwrap_or_default(), FUEL.saturating_sub(left));
         *self.host() = host;
 
         let (headline, traceback, frames) = match &report[..] {
@@ -67,7 +70,13 @@ impl Runner<'_> {
             _ => (&fault.message[..], ""),
         };
         let backtrace = frames.iter().map(Frame::to_string).collect();
-        Explanation { message: message.into(), traceback: traceback.into(), backtrace, frames }
+        Explanation {
+            message: message.into(),
+            traceback: traceback.into(),
+            backtrace,
+            frames,
+            fuel,
+        }
     }
 
     fn report(&mut self) -> Result<Vec<String>, Stop> {

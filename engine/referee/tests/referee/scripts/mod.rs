@@ -1,6 +1,7 @@
 //! Python and JavaScript bots, on their real runtimes.
 
 mod errors;
+mod losses;
 mod sdk;
 mod turns;
 
