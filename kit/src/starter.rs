@@ -145,8 +145,22 @@ impl Starter {
 
     /// [`Starter::download`], for any game that has its files.
     pub fn download_for(game: &Description, language: &str) -> Option<(String, Vec<u8>)> {
+        Starter::reworded_download(game, language, str::to_owned)
+    }
+
+    /// The same, with what `reword` makes of the bot's code.
+    pub fn reworded_download(
+        game: &Description,
+        language: &str,
+        reword: impl Fn(&str) -> String,
+    ) -> Option<(String, Vec<u8>)> {
         let name = "my-bot";
-        let starter = Starter::for_game(game, game.name(), language, name).ok()?;
+        let mut starter = Starter::for_game(game, game.name(), language, name).ok()?;
+        for (_, code) in starter.files.iter_mut().filter(|(path, _)| *path == starter.code) {
+            if let Ok(text) = str::from_utf8(code) {
+                *code = reword(text).into_bytes();
+            }
+        }
         Some((format!("{name}.zip"), archive::zip(name, &starter.files)))
     }
 

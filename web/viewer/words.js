@@ -1,4 +1,5 @@
 import catalogue from "./catalogue.js";
+import { phraseBook } from "./phrases.js";
 
 /** @typedef {ReturnType<typeof wordsFor>} Words */
 /** @typedef {{message: string, key?: ?string, parts?: Record<string, Cause>}} Cause */
@@ -37,6 +38,8 @@ export function wordsFor(tag, { seatNames, colours } = { seatNames: [], colours:
   const cause = ({ message: english, key, parts = {} }) =>
     message(`cause-${key}`, Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, cause(part)]))) ??
     english;
+  const known = language === "en" ? [] : Object.keys(catalogue.en).filter((key) => key.startsWith("said-"));
+  const said = phraseBook(known.map((key) => [`${catalogue.en[key]}`, `${catalogue[language][key]}`]));
 
   return {
     language,
@@ -46,8 +49,8 @@ export function wordsFor(tag, { seatNames, colours } = { seatNames: [], colours:
     number,
     /** @type {(reason: string) => string} why a turn was lost */
     reason: (reason) => message(`reason-${reason}`) ?? reason,
-    /** @type {(text: string) => string} for what the rules say in English */
-    translate: (text) => message(`phrase-${text.toLowerCase().replace(/[^a-z]+/g, "-")}`) ?? text,
+    /** @type {(text: string) => string} for what the rules, the sandbox or a runtime say in English */
+    translate: (text) => message(`phrase-${text.toLowerCase().replace(/[^a-z]+/g, "-")}`) ?? said(text),
     compact: new Intl.NumberFormat(language, { notation: "compact", maximumSignificantDigits: 3 }).format,
     /** @type {(key: string, count: number) => string} */
     count: (key, count) => say(key, { n: number(count) }, cardinals.select(count)),

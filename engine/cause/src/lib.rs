@@ -13,7 +13,7 @@
 use std::fmt;
 
 /// Words for a user. They display in English.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cause {
     key: Option<&'static str>,
     english: String,
@@ -35,9 +35,27 @@ macro_rules! cause {
 }
 
 impl Cause {
+    /// The key of [`Cause::said`].
+    pub const SAID: &str = "said";
+    /// The key of [`Cause::lines`].
+    pub const LINES: &str = "lines";
+
     /// Text that is the same in every language: a name, a number or a library's own words.
     pub fn verbatim(text: impl fmt::Display) -> Cause {
         Cause { key: None, english: text.to_string(), parts: Vec::new() }
+    }
+
+    /// English that a bot's runtime or the sandbox wrote. The site translates the sentences that
+    /// it recognises.
+    pub fn said(text: impl fmt::Display) -> Cause {
+        Cause::keyed(Cause::SAID, text.to_string(), Vec::new())
+    }
+
+    /// Several causes, each on a line of its own.
+    pub fn lines(causes: impl IntoIterator<Item = Cause>) -> Cause {
+        let parts: Vec<_> = causes.into_iter().map(|cause| ("line", cause)).collect();
+        let english: Vec<_> = parts.iter().map(|(_, line)| &*line.english).collect();
+        Cause::keyed(Cause::LINES, english.join("\n"), parts)
     }
 
     #[doc(hidden)]

@@ -1,7 +1,7 @@
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
-use stallmanite_cause::Cause;
+use serde::{Serialize, Serializer};
+use stallmanite_cause::{Cause, Part, cause};
 
 /// Why an upload is not a bot, in words for its author, with the next step.
 ///
@@ -33,7 +33,7 @@ pub enum CheckError {
 }
 
 /// A problem at a place in the source of a bot or a game.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
     /// The path within its folder.
     pub file: String,
@@ -42,23 +42,34 @@ pub struct Diagnostic {
     /// From 1; 0 if it is unknown.
     pub column: u32,
     /// What is wrong.
-    pub message: String,
+    #[serde(serialize_with = "in_english")]
+    pub message: Cause,
+}
+
+fn in_english<S: Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(cause)
 }
 
 impl Diagnostic {
     /// A `line` of 0 stands for the whole file.
-    pub fn new(file: &str, line: u32, message: impl Display) -> Diagnostic {
-        Diagnostic { file: file.to_owned(), line, column: 0, message: message.to_string() }
+    pub fn new(file: &str, line: u32, message: impl Part) -> Diagnostic {
+        Diagnostic { file: file.to_owned(), line, column: 0, message: message.into_cause() }
+    }
+
+    /// Its place and its message.
+    pub fn cause(&self) -> Cause {
+        let (file, problem) = (self.file.as_str(), self.message.clone());
+        match self.line {
+            _ if file.is_empty() => problem,
+            0 => cause!("script-file", "{file}: {problem}", file, problem),
+            line => cause!("in-line", "{file}:{line}: {problem}", file, line, problem),
+        }
     }
 }
 
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Diagnostic { file, message, .. } if file.is_empty() => f.write_str(message),
-            Diagnostic { file, line: 0, message, .. } => write!(f, "{file}: {message}"),
-            Diagnostic { file, line, message, .. } => write!(f, "{file}:{line}: {message}"),
-        }
+        self.cause().fmt(f)
     }
 }
 
@@ -88,23 +99,36 @@ impl From<Diagnostic> for GameFault {
 impl GameFault {
     /// As it displays, but with only the last turns' actions.
     pub fn in_short(&self) -> String {
+        self.cause_in_short().to_string()
+    }
+
+    /// The same, for a page to translate.
+    pub fn cause_in_short(&self) -> Cause {
         let mut lines: Vec<_> = self.game.lines().map(|line| quoted(line, 300)).collect();
         if lines.len() > 6 {
             lines.splice(1..lines.len() - 4, ["...".to_owned()]);
         }
-        GameFault { game: lines.join("\n"), ..self.clone() }.to_string()
+        GameFault { game: lines.join("\n"), ..self.clone() }.cause()
+    }
+
+    fn cause(&self) -> Cause {
+        let given = |text: &'_ str| Some(text.trim_end().to_owned()).filter(|_| !text.is_empty());
+        let printed = |text| {
+            Cause::lines([cause!("rules-printed", "The rules printed:"), Cause::verbatim(text)])
+        };
+        let parts = [
+            Some(self.place.cause()),
+            given(&self.traceback).map(Cause::said),
+            given(&self.printed).map(printed),
+            given(&self.game).map(Cause::said),
+        ];
+        Cause::lines(parts.into_iter().flatten())
     }
 }
 
 impl Display for GameFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.place.fmt(f)?;
-        let printed = "The rules printed:\n";
-        let parts = [("", &self.traceback), (printed, &self.printed), ("", &self.game)];
-        for (heading, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
-            write!(f, "\n{heading}{}", text.trim_end())?;
-        }
-        Ok(())
+        self.cause().fmt(f)
     }
 }
 

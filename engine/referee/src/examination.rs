@@ -42,7 +42,7 @@ impl Examined {
             file: frame.file,
             line: frame.line,
             column: frame.column,
-            message: why.message,
+            message: Cause::said(why.message),
         });
         let (verdict, diagnostics) = (Err(Refusal(cause).into()), Vec::from_iter(diagnostic));
         Examined { verdict, diagnostics, output, traceback: why.traceback }
@@ -60,7 +60,7 @@ fn module_refusal(reason: Reason, why: &Explanation, limits: &Limits) -> Cause {
             "start-up-fault",
             "fails ({reason}: {message})",
             reason = reason.to_string(),
-            message = quoted(&why.message, 300)
+            message = Cause::said(quoted(&why.message, 300))
         ),
     };
     cause!(
@@ -79,7 +79,7 @@ fn script_refusal(reason: Reason, why: &Explanation, limits: &Limits) -> Cause {
              outside play, which the referee itself calls once a turn",
             fuel = limits.script_start_up_fuel()
         ),
-        _ => Cause::verbatim(quoted(&why.message.replace('\n', ". "), 1000)),
+        _ => Cause::said(quoted(&why.message.replace('\n', ". "), 1000)),
     };
     let Some(frame) = why.frames.first() else { return problem };
     let file = quoted(&frame.file, 200);

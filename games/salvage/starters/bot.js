@@ -1,5 +1,5 @@
-// Every boat heads for the nearest wreck, and home when it is full. Start improving here:
-// it gets stuck behind islands, wastes the wind, and sails straight into raiders.
+// Every boat heads for the nearest wreck, and home when it is full.
+// Start improving here: it gets stuck behind islands, wastes the wind, and sails into raiders.
 
 /** @typedef {{x: number, y: number}} Cell */
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use stallmanite_cause::{Cause, cause};
 use stallmanite_languages::{Script, ScriptLanguage};
 use stallmanite_referee::package::{GameCheck, SampleBot};
 use stallmanite_referee::{Diagnostic, GameFault, HostFault, Package, PlayError, Referee};
@@ -25,7 +26,7 @@ pub(crate) struct Sample {
     pub name: String,
     /// From the package's folder.
     path: String,
-    code: Result<Code, String>,
+    code: Result<Code, Cause>,
 }
 
 enum Code {
@@ -56,8 +57,7 @@ impl Sample {
                 }
                 _ => format!("{folder}{top}"),
             };
-            let (name, code) = (stem.unwrap_or(top).to_owned(), code.map_err(|it| it.to_string()));
-            Some(Sample { name, path, code })
+            Some(Sample { name: stem.unwrap_or(top).to_owned(), path, code })
         };
         groups.into_iter().filter_map(sample).collect()
     }
@@ -69,13 +69,13 @@ impl Sample {
         }
     }
 
-    fn fault(&self, message: impl std::fmt::Display) -> PlayError {
+    fn fault(&self, message: Cause) -> PlayError {
         GameFault::from(Diagnostic::new(&self.path, 0, message)).into()
     }
 
     /// Source that needs a compiler is built confined, as a contestant's is.
     pub fn build(&self, builder: &Builder) -> Result<SampleBot, PlayError> {
-        let module = match self.code.as_ref().map_err(|problem| self.fault(problem))? {
+        let module = match self.code.as_ref().map_err(|problem| self.fault(problem.clone()))? {
             Code::Module(module) => module.clone(),
             Code::Source(project) => match ScriptLanguage::named(project.language()) {
                 Some(language) => {
@@ -91,13 +91,15 @@ impl Sample {
         match error {
             BuilderError::Refused(refused) => match refused.diagnostics.first() {
                 Some(first) => {
-                    let inside = Diagnostic::new(&first.file, first.line, &first.message);
+                    let inside = Diagnostic::new(&first.file, first.line, first.message.as_str());
                     GameFault::from(SampleBot::place(&self.path, inside)).into()
                 }
                 None => self.fault(refused.cause),
             },
-            BuilderError::Unavailable(advice) => self.fault(format_args!(
-                "it cannot be built here, so put its .wasm file in its place. {advice}"
+            BuilderError::Unavailable(advice) => self.fault(cause!(
+                "sample-unbuilt",
+                "it cannot be built here, so put its .wasm file in its place. {advice}",
+                advice
             )),
             BuilderError::Host(error) => HostFault(error.to_string()).into(),
         }
@@ -117,13 +119,19 @@ pub(crate) fn starter_in(package: &Package, like: &str) -> Option<Project> {
 pub fn house_bots(package: &Package, builder: &Builder) -> Vec<Result<BuiltBot, PlayError>> {
     let samples = Sample::all(package, "bots/");
     let build = |(index, sample): (usize, &Sample)| {
-        crate::check_bot_name(&sample.name)
-            .map_err(|cause| sample.fault(format_args!("its name {cause}")))?;
+        crate::check_bot_name(&sample.name).map_err(|problem| {
+            sample.fault(cause!("sample-name", "its name {problem}", problem))
+        })?;
         if samples[..index]
             .iter()
             .any(|other| other.name.to_lowercase() == sample.name.to_lowercase())
         {
-            return Err(sample.fault(format_args!("two house bots are called {}", sample.name)));
+            let name = sample.name.as_str();
+            return Err(sample.fault(cause!(
+                "sample-twice",
+                "two house bots are called {name}",
+                name
+            )));
         }
         Ok(BuiltBot {
             name: sample.name.clone(),
@@ -161,19 +169,22 @@ pub fn check(
 /// What is wrong if the package names house bots that it does not have.
 fn missing_bots(package: &Package) -> Option<Diagnostic> {
     if package.is_download() {
-        let problem = "this is the contestants' download, which lacks the secret house bots. Use \
-                       the whole package, or delete this file to go on without them";
+        let problem = cause!(
+            "package-is-download",
+            "this is the contestants' download, which lacks the secret house bots. Use the whole \
+             package, or delete this file to go on without them"
+        );
         return Some(Diagnostic::new("secret-bots.toml", 0, problem));
     }
     let (manifest, bots) = (package.manifest(), Sample::all(package, "bots/"));
     let unknown =
         manifest.public_bots.iter().find(|name| bots.iter().all(|bot| bot.name != **name))?;
-    Some(
-        manifest.fault_at(
-            "public_bots",
-            format!("public_bots names {unknown:?}, which is not in bots/"),
-        ),
-    )
+    let problem = cause!(
+        "public-bot-unknown",
+        "public_bots names {name}, which is not in bots/",
+        name = format!("{unknown:?}")
+    );
+    Some(manifest.fault_at("public_bots", problem))
 }
 
 fn sound<T>(

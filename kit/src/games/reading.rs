@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use stallmanite_cause::cause;
 use stallmanite_referee::{Diagnostic, Package};
 
 use crate::ZipReader;
@@ -18,8 +19,7 @@ fn is_left_out(path: &str) -> bool {
 
 /// The package in a zip, however many folders wrap it.
 pub fn read_zip(bytes: &[u8]) -> Result<Package, Diagnostic> {
-    let unreadable =
-        |error| Diagnostic::new("", 0, format!("this is not a zip that can be read: {error}"));
+    let unreadable = |problem| Diagnostic::new("", 0, problem);
     let mut zip = ZipReader::open(bytes).map_err(unreadable)?;
     let mut entries = zip.entries();
     entries.retain(|entry| !is_product(&entry.path, None));
@@ -27,8 +27,13 @@ pub fn read_zip(bytes: &[u8]) -> Result<Package, Diagnostic> {
     let folders: Vec<_> = folders.filter(|it| it.is_empty() || it.ends_with('/')).collect();
     let folder = folders.iter().copied().min_by_key(|folder| folder.len()).unwrap_or_default();
     if let Some(other) = folders.iter().find(|other| !other.starts_with(folder)) {
-        let [one, other] = [folder, other].map(str::escape_debug);
-        let problem = format!("the zip holds several games, such as {one} and {other}: send one");
+        let [one, other] = [folder, other].map(|it| it.escape_debug().to_string());
+        let problem = cause!(
+            "zip-several-games",
+            "the zip holds several games, such as {one} and {other}: send one",
+            one,
+            other
+        );
         return Err(Diagnostic::new("", 0, problem));
     }
     let (mut files, mut total) = (Vec::new(), 0);
@@ -39,7 +44,8 @@ pub fn read_zip(bytes: &[u8]) -> Result<Package, Diagnostic> {
         }
         check_path(path).map_err(|cause| Diagnostic::new("", 0, cause))?;
         if entry.is_link {
-            return Err(Diagnostic::new(path, 0, "it is a link: zip the file itself"));
+            let problem = cause!("package-link", "it is a link: zip the file itself");
+            return Err(Diagnostic::new(path, 0, problem));
         }
         let content = zip.read(entry, Package::MAX_BYTES - total).map_err(unreadable)?;
         total += content.len();

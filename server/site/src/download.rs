@@ -9,6 +9,8 @@ use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile};
 use stallmanite_kit::Starter;
 use stallmanite_referee::Description;
 
+use crate::language::Language;
+
 const BYTES: &str = "application/octet-stream";
 const ZIP: &str = "application/zip";
 
@@ -59,8 +61,17 @@ impl Download {
 
     /// A game's starter in one language.
     pub fn starter(game: &Description, language: &str) -> Result<Self, Error> {
-        let (name, zip) =
-            Starter::download_for(game, language).ok_or(Error::NotFound("starter"))?;
+        Self::starter_in(game, language, Language::English)
+    }
+
+    /// The same, with its comments in a visitor's language.
+    pub(crate) fn starter_in(
+        game: &Description,
+        language: &str,
+        spoken: Language,
+    ) -> Result<Self, Error> {
+        let zip = Starter::reworded_download(game, language, |code| spoken.starter(game, code));
+        let (name, zip) = zip.ok_or(Error::NotFound("starter"))?;
         Ok(Self { name, content_type: ZIP, body: zip.into() })
     }
 

@@ -37,7 +37,7 @@ pub fn spreadsheet(v: &Context, stem: &str, table: &[u8]) -> Saved {
 }
 
 async fn starter(Path((game, language)): Path<(String, String)>, v: Context) -> Saved {
-    Ok(Download::starter(&v.game_named(&game).await?, &language)?)
+    Ok(Download::starter_in(&v.game_named(&game).await?, &language, v.language)?)
 }
 
 async fn package(Path(name): Path<String>, v: Context) -> Saved {

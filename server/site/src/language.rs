@@ -52,10 +52,16 @@ impl Language {
 
     /// A cause in this language, if it has a translation. English ones are written in the code.
     pub fn translate(self, cause: &Cause) -> Option<String> {
-        let part = |message: Message, (name, part): &(&'static str, Cause)| {
-            message.with(name, self.translate(part).unwrap_or_else(|| part.to_string()))
-        };
-        cause.parts().iter().fold(self.message(format!("cause-{}", cause.key()?)), part).text()
+        let part = |part: &Cause| self.translate(part).unwrap_or_else(|| part.to_string());
+        let parts = cause.parts().iter().map(|(name, it)| (*name, part(it)));
+        match cause.key().filter(|_| self != Self::English)? {
+            Cause::SAID => Some(self.said(&cause.to_string())),
+            Cause::LINES => Some(parts.map(|(_, line)| line).collect::<Vec<_>>().join("\n")),
+            key => {
+                let message = self.message(format!("cause-{key}"));
+                parts.fold(message, |message, (name, part)| message.with(name, part)).text()
+            }
+        }
     }
 
     /// A number with its thousands set apart and a fixed count of decimals.

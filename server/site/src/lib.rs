@@ -28,6 +28,7 @@ mod pages;
 mod parts;
 mod prose;
 mod provider;
+mod said;
 mod session;
 mod spreadsheet;
 mod static_site;

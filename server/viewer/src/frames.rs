@@ -3,7 +3,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use stallmanite_cause::{Cause, cause};
-use stallmanite_referee::{Frames, Reason, Replay, ReplayError, VerifyError};
+use stallmanite_referee::package::Manifest;
+use stallmanite_referee::{Description, Frames, Reason, Replay, ReplayError, VerifyError};
 
 /// Why a replay cannot be shown, in words for whoever asked to see it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,7 +33,10 @@ struct Header<'a> {
     colours: &'a [String],
     /// A package's own, by language.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    legend: BTreeMap<&'a str, Vec<(&'a str, &'a str)>>,
+    legend: BTreeMap<&'a str, Pairs<'a>>,
+    /// Its translations of what it draws, likewise.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    phrases: BTreeMap<&'a str, Pairs<'a>>,
     winner: Option<&'a str>,
     seats: Vec<Seat<'a>>,
     #[serde(flatten)]
@@ -45,6 +49,16 @@ struct Seat<'a> {
     bot: &'a str,
     rank: u32,
     lost: BTreeMap<Reason, Vec<usize>>,
+}
+
+type Pairs<'a> = Vec<(&'a str, &'a str)>;
+
+fn by_language<'a>(
+    game: &'a Description,
+    read: fn(&'a Manifest, &str) -> Pairs<'a>,
+) -> BTreeMap<&'a str, Pairs<'a>> {
+    let each = |language| Some((language, read(game.manifest()?, language)));
+    ["en", "fr"].into_iter().filter_map(each).collect()
 }
 
 /// Plays a replay through the rules, and returns what the viewer's `frames` address answers: two
@@ -72,9 +86,8 @@ pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
         drawing: game.drawing(),
         seat_names: game.seats(),
         colours: game.colours(),
-        legend: (["en", "fr"].into_iter())
-            .filter_map(|language| Some((language, game.manifest()?.legend(language))))
-            .collect(),
+        legend: by_language(game, Manifest::legend),
+        phrases: by_language(game, Manifest::phrases),
         winner: result.winner.as_deref(),
         seats: seats.collect(),
         own,

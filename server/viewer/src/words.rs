@@ -18,7 +18,8 @@ use stallmanite_cause::Cause;
 struct Locales;
 
 /// The starts of the keys that the viewer is sent.
-const FAMILIES: [&str; 6] = ["viewer-", "legend-", "seat-", "reason-", "phrase-", "cause-replay-"];
+const FAMILIES: [&str; 7] =
+    ["viewer-", "legend-", "seat-", "reason-", "phrase-", "said-", "cause-replay-"];
 
 /// The script that web/viewer/catalogue.d.ts describes.
 pub static CATALOGUE: LazyLock<String> = LazyLock::new(|| {

@@ -1,8 +1,6 @@
 //! The viewer translates the referee's English by its text, so a reworded reason must not slip by.
 
 const FRENCH: &str = include_str!("../../../web/locales/fr/diplomacy.ftl");
-const TRAPS: &str = include_str!("../../../web/locales/fr/traps.ftl");
-const FAULTS: &str = include_str!("../../../engine/referee/src/sandbox/fault.rs");
 const VERDICTS: &str = include_str!("../../../engine/rules/src/diplomacy/verdict.rs");
 
 #[test]
@@ -14,15 +12,6 @@ fn every_reason_for_a_failed_order_has_its_french() {
     let reasons: Vec<_> = phrases.filter(|&reason| reason != succeeded).collect();
     assert!(reasons.len() > 20, "the reasons have moved: {reasons:?}");
     assert_translated(&reasons, FRENCH);
-}
-
-#[test]
-fn every_trap_has_its_french() {
-    let texts = FAULTS.split('"').skip(1).step_by(2);
-    let traps: Vec<_> =
-        texts.filter(|text| text.starts_with("it ") || text.starts_with("an ")).collect();
-    assert!(traps.len() >= 8, "the messages have moved: {traps:?}");
-    assert_translated(&traps, TRAPS);
 }
 
 fn assert_translated(phrases: &[&str], french: &str) {

@@ -3,6 +3,7 @@ import { contextOf } from "../canvas.js";
 import { roundUp } from "../chart.js";
 import { chip, element, visible } from "../dom.js";
 import { Damaged } from "../load.js";
+import { phraseBook } from "../phrases.js";
 import { actionList } from "./actions.js";
 import { glide } from "./glide.js";
 import { PAPER, centreOf, covers, paint } from "./shape.js";
@@ -13,6 +14,7 @@ import { PAPER, centreOf, covers, paint } from "./shape.js";
  * @typedef {object} Own
  * @property {string} title
  * @property {Record<string, string[][]>} legend by language: each symbol with its meaning
+ * @property {Record<string, [string, string][]>} phrases by language: what it draws, with its translation
  * @property {number[]} picture its width and height
  * @property {Record<string, string>} images `data:` addresses, by file
  * @property {number} frames how many
@@ -34,6 +36,14 @@ export async function open(header, body, words) {
   const [width, height] = header.picture;
   const frames = readFrames(body, header);
   const last = frames.length - 1;
+  const translate = phraseBook(header.phrases[words.language]);
+  /** @type {Shape[][]} */
+  const translated = [];
+  const shapesOf = (/** @type {number} */ frame) =>
+    (translated[frame] ??= frames[frame].map((shape) => {
+      const [text, tip] = [shape.text, shape.tip].map((it) => it && translate(it));
+      return text === shape.text && tip === shape.tip ? shape : /** @type {Shape} */ ({ ...shape, text, tip });
+    }));
   const images = await decode(header.images);
   const probe = { context: contextOf(document.createElement("canvas")), images, font: "sans-serif" };
   const stride = roundUp(last) / (last > 8 ? 4 : 2);
@@ -61,11 +71,11 @@ export async function open(header, body, words) {
     describe(across, down, frame) {
       const pointed = (/** @type {Shape} */ shape) =>
         shape.tip && covers(probe, shape, across * width, down * height, width / 80);
-      return visible(frames[frame].findLast(pointed)?.tip ?? "");
+      return visible(shapesOf(frame).findLast(pointed)?.tip ?? "");
     },
 
     tips: (frame) =>
-      frames[frame].flatMap((shape) => {
+      shapesOf(frame).flatMap((shape) => {
         if (!shape.tip) return [];
         const [x, y] = centreOf(probe, shape);
         return [{ x: x / width, y: y / height, text: visible(shape.tip) }];
@@ -77,7 +87,7 @@ export async function open(header, body, words) {
       context.setTransform(context.canvas.width / width, 0, 0, context.canvas.height / height, 0, 0);
       Object.assign(context, { fillStyle: PAPER, lineJoin: "round", lineCap: "round", imageSmoothingQuality: "high" });
       context.fillRect(0, 0, width, height);
-      const shapes = time > frame ? glide(frames[frame], frames[frame + 1], time - frame) : frames[frame];
+      const shapes = time > frame ? glide(shapesOf(frame), shapesOf(frame + 1), time - frame) : shapesOf(frame);
       for (const shape of shapes) paint(brush, shape);
     },
   };

@@ -1,7 +1,7 @@
 //! Tries a package in every way that a contest will, before one does.
 
 use serde_json::{Map, Value};
-use stallmanite_cause::Cause;
+use stallmanite_cause::{Cause, cause};
 
 use super::rules::PackageRules;
 use super::state::PackageState;
@@ -103,7 +103,7 @@ impl Trials<'_> {
                 Err(CheckError::Refused(refusal)) => {
                     let inside = examined.diagnostics.into_iter().next();
                     let place =
-                        SampleBot::place(file, inside.unwrap_or(Diagnostic::new("", 0, refusal)));
+                        SampleBot::place(file, inside.unwrap_or(Diagnostic::new("", 0, refusal.0)));
                     self.note(Err(
                         GameFault { traceback: examined.traceback, ..place.into() }.into()
                     ))?;
@@ -211,7 +211,13 @@ impl Trials<'_> {
             let Some(loss) = journal.and_then(|journal| journal.losses.into_iter().next()) else {
                 continue;
             };
-            let message = format!("it loses turn {} as {} ({})", loss.turn, seat.seat, loss.reason);
+            let message = cause!(
+                "sample-loses",
+                "it loses turn {turn} as {seat} ({reason})",
+                turn = loss.turn,
+                seat = seat.seat.as_str(),
+                reason = loss.reason.name()
+            );
             let game = format!("Seed {seed}, settings {}.", Value::from(own_settings(settings)));
             let place = SampleBot::place(&seat.bot, place_of(loss.backtrace.first(), message));
             self.note(Err(GameFault { traceback: loss.message, game, ..place.into() }.into()))?;
@@ -227,7 +233,12 @@ impl Trials<'_> {
             let place = Diagnostic::new(
                 self.package.rules_file(),
                 0,
-                format!("seed {seed} gives two games: {error}"),
+                cause!(
+                    "two-games",
+                    "seed {seed} gives two games: {error}",
+                    seed,
+                    error = error.to_string()
+                ),
             );
             return Err(GameFault::from(place).into());
         }
@@ -283,7 +294,10 @@ fn expect_same(
     }
     Err(drawn.fault(
         "draw",
-        "draw or scores changes the game: they must not change the position, or draw on chance",
+        cause!(
+            "draw-changes",
+            "draw or scores changes the game: they must not change the position, or draw on chance"
+        ),
     ))
 }
 
@@ -301,7 +315,7 @@ fn own_settings(settings: &Settings) -> Map<String, Value> {
 }
 
 /// From a script's frame, which is written `play (bot.py:7)`.
-fn place_of(frame: Option<&String>, message: String) -> Diagnostic {
+fn place_of(frame: Option<&String>, message: Cause) -> Diagnostic {
     let place =
         frame.and_then(|frame| frame.rsplit_once('(')?.1.strip_suffix(')')?.rsplit_once(':'));
     let (file, line) =

@@ -6,6 +6,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
+use stallmanite_cause::cause;
 
 use crate::error::quoted;
 use crate::{Diagnostic, Digest};
@@ -27,7 +28,15 @@ impl Origin {
     pub fn parse(text: &str) -> Result<Origin, Diagnostic> {
         toml::from_str(text).map_err(|error| {
             let problem = quoted(error.message(), 100);
-            Diagnostic::new(FILE, 0, format!("it is damaged ({problem}): download the game again"))
+            Diagnostic::new(
+                FILE,
+                0,
+                cause!(
+                    "download-damaged",
+                    "it is damaged ({problem}): download the game again",
+                    problem
+                ),
+            )
         })
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
+use stallmanite_cause::{Cause, cause};
 use stallmanite_languages::{Script, ScriptLanguage};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
@@ -50,7 +51,8 @@ impl Package {
     pub fn new(files: impl IntoIterator<Item = File>) -> Result<Package, Diagnostic> {
         let (mut files, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
             files.into_iter().partition(|(path, _)| is_read_by_name(path));
-        let manifest = files.get(manifest::FILE).ok_or_else(|| missing(manifest::FILE))?;
+        let manifest =
+            files.get(manifest::FILE).ok_or_else(|| missing(Cause::verbatim(manifest::FILE)))?;
         let manifest = Manifest::parse(&text(manifest::FILE, manifest)?)?;
         let origin = files.remove(download::FILE);
         let origin = origin.map(|it| Origin::parse(&text(download::FILE, &it)?)).transpose()?;
@@ -58,8 +60,11 @@ impl Package {
         Package::check_size(files.len(), files.values().map(Vec::len).sum())?;
         for (path, bytes) in &files {
             if path.starts_with("images/") && media_type(bytes).is_none() {
-                let wanted = "a picture must be a PNG, JPEG, GIF or WebP file. An SVG can hold \
-                              scripts, so export it as a PNG";
+                let wanted = cause!(
+                    "picture-kind",
+                    "a picture must be a PNG, JPEG, GIF or WebP file. An SVG can hold \
+                     scripts, so export it as a PNG"
+                );
                 return Err(Diagnostic::new(&quoted(path, 200), 0, wanted));
             }
             if is_rules_page(path) {
@@ -86,9 +91,17 @@ impl Package {
     pub fn check_size(files: usize, bytes: usize) -> Result<(), Diagnostic> {
         let (most_files, most_mib) = (Package::MAX_FILES, Package::MAX_BYTES >> 20);
         let problem = if files > most_files {
-            format!("the package is too large: it may have {most_files} files")
+            cause!(
+                "package-files",
+                "the package is too large: it may have {most_files} files",
+                most_files
+            )
         } else if bytes > Package::MAX_BYTES {
-            format!("the package is too large: its files may hold {most_mib} MiB together")
+            cause!(
+                "package-bytes",
+                "the package is too large: its files may hold {most_mib} MiB together",
+                most_mib
+            )
         } else {
             return Ok(());
         };
@@ -183,7 +196,7 @@ impl Package {
     }
 
     /// A fault in one of the rules' functions, at the line that defines it if that can be found.
-    pub(super) fn fault_in(&self, function: &str, message: impl fmt::Display) -> Diagnostic {
+    pub(super) fn fault_in(&self, function: &str, message: Cause) -> Diagnostic {
         let file = self.rules_file();
         let source = ScriptLanguage::of_file(file)
             .and_then(|_| stallmanite_text::decode(&self.0.files[file]));
@@ -234,7 +247,7 @@ fn take_rules(
     let mut found = scripts.chain([(MODULE.to_owned(), None)]).collect::<Vec<_>>();
     found.retain(|(path, _)| files.contains_key(path) || others.contains_key(path));
     match &found[..] {
-        [] => Err(missing("game.py, game.js or game.wasm")),
+        [] => Err(missing(cause!("rules-files", "game.py, game.js or game.wasm"))),
         [(main, None)] => Ok((main.clone(), files[main].clone())),
         [(main, Some(language))] => {
             let as_utf8 = |(path, bytes): File| {
@@ -248,18 +261,30 @@ fn take_rules(
             Ok((main.clone(), script.to_module()))
         }
         [(one, _), (other, _), ..] => {
-            Err(Diagnostic::new(other, 0, format!("there is {one} too: keep one file of rules")))
+            let problem = cause!(
+                "rules-twice",
+                "there is {one} too: keep one file of rules",
+                one = one.as_str()
+            );
+            Err(Diagnostic::new(other, 0, problem))
         }
     }
 }
 
-fn missing(file: &str) -> Diagnostic {
-    Diagnostic::new("", 0, format!("there is no {file}. `stallmanite game new NAME` starts a game"))
+fn missing(file: Cause) -> Diagnostic {
+    let problem = cause!(
+        "package-lacks",
+        "there is no {file}. `stallmanite game new NAME` starts a game",
+        file
+    );
+    Diagnostic::new("", 0, problem)
 }
 
 fn text(path: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let text = stallmanite_text::decode(bytes).map(String::from);
-    text.ok_or_else(|| Diagnostic::new(path, 0, "this is not a text file"))
+    text.ok_or_else(|| {
+        Diagnostic::new(path, 0, cause!("package-not-text", "this is not a text file"))
+    })
 }
 
 fn media_type(picture: &[u8]) -> Option<&'static str> {

@@ -1,11 +1,12 @@
 //! One game of a package's rules, running in the sandbox. Nothing that they answer is trusted.
 
 use std::collections::BTreeMap;
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+use stallmanite_cause::{Cause, cause};
 
 use super::manifest::integer;
 use super::shapes::Shape;
@@ -132,8 +133,11 @@ impl<'a> Instance<'a> {
         if self.views.is_empty() || self.steps < most_turns {
             return Ok(());
         }
-        let problem =
-            format!("the game goes on after {most_turns} turns, which is most_turns in game.toml");
+        let problem = cause!(
+            "game-endless",
+            "the game goes on after {most_turns} turns, which is most_turns in game.toml",
+            most_turns
+        );
         Err(self.fault("to_move", problem))
     }
 
@@ -157,15 +161,24 @@ impl<'a> Instance<'a> {
         let count = to_move.as_ref().map(Vec::len);
         self.views = to_move.into_iter().flatten().zip(reply.views).collect();
         if count != Some(self.views.len()) {
-            let wanted = format!("a list of different seats, each from 0 to {}", seats - 1);
-            return Err(self.nonsense("to_move", &wanted, &reply.to_move));
+            let wanted = cause!(
+                "wanted-seats",
+                "a list of different seats, each from 0 to {last}",
+                last = seats - 1
+            );
+            return Err(self.nonsense("to_move", wanted, &reply.to_move));
         }
         if let Some(bytes) =
             self.views.values().find_map(|view| json::size_past(view.get(), MOST_VIEW_BYTES))
         {
             let most = MOST_VIEW_BYTES >> 20;
-            return Err(self
-                .fault("view", format!("a view has {bytes} bytes, and the limit is {most} MiB")));
+            let problem = cause!(
+                "view-large",
+                "a view has {bytes} bytes, and the limit is {most} MiB",
+                bytes,
+                most
+            );
+            return Err(self.fault("view", problem));
         }
 
         let remark = |(key, given): (&String, &Value)| {
@@ -175,8 +188,14 @@ impl<'a> Instance<'a> {
             Value::Null => Some(BTreeMap::new()),
             remarks => remarks.as_object().and_then(|all| all.iter().map(remark).collect()),
         };
-        let wanted = r#"nothing, or for each of some seats a text or {"refused": TEXT}"#;
-        self.remarks = remarks.ok_or_else(|| self.nonsense("step", wanted, &reply.remarks))?;
+        let wanted = || {
+            cause!(
+                "wanted-remarks",
+                "nothing, or for each of some seats a text or {refusal}",
+                refusal = r#"{"refused": TEXT}"#
+            )
+        };
+        self.remarks = remarks.ok_or_else(|| self.nonsense("step", wanted(), &reply.remarks))?;
 
         if self.views.is_empty() {
             self.scores = self.read_scores(&reply.scores)?;
@@ -187,8 +206,12 @@ impl<'a> Instance<'a> {
     fn read_scores(&mut self, scores: &Value) -> Result<Vec<i64>, PlayError> {
         let all = scores.as_array().filter(|all| all.len() == self.seats);
         all.and_then(|all| all.iter().map(integer).collect()).ok_or_else(|| {
-            let wanted = format!("a list of {} integers, one for each seat that plays", self.seats);
-            self.nonsense("scores", &wanted, scores)
+            let wanted = cause!(
+                "wanted-scores",
+                "a list of {seats} integers, one for each seat that plays",
+                seats = self.seats
+            );
+            self.nonsense("scores", wanted, scores)
         })
     }
 
@@ -201,12 +224,21 @@ impl<'a> Instance<'a> {
         match reply {
             Ok(Reply { fault: Some((function, problem)), .. }) => {
                 let (function, problem) = (quoted(&function, 20), quoted(&problem, 300));
-                Err(self
-                    .fault(&function, format!("what {function} returns is not JSON: {problem}")))
+                let problem = cause!(
+                    "reply-not-json",
+                    "what {function} returns is not JSON: {problem}",
+                    function = function.as_str(),
+                    problem = Cause::said(problem)
+                );
+                Err(self.fault(&function, problem))
             }
             Ok(reply) => Ok(reply),
             Err(error) => {
-                let problem = format!("the rules' reply cannot be read: {error}");
+                let problem = cause!(
+                    "reply-unreadable",
+                    "the rules' reply cannot be read: {error}",
+                    error = error.to_string()
+                );
                 Err(self.report(Diagnostic::new(self.package.rules_file(), 0, problem).into()))
             }
         }
@@ -215,9 +247,13 @@ impl<'a> Instance<'a> {
     #[cold]
     fn crash(&mut self, reason: Reason, why: Explanation) -> PlayError {
         let message = match reason {
-            Reason::OutOfFuel => "the rules ran out of fuel: look for an endless loop, or raise rules_fuel in game.toml".into(),
-            Reason::Exit => "the rules called exit".into(),
-            _ => why.message,
+            Reason::OutOfFuel => cause!(
+                "rules-fuel",
+                "the rules ran out of fuel: look for an endless loop, or raise rules_fuel in \
+                 game.toml"
+            ),
+            Reason::Exit => cause!("rules-exit", "the rules called exit"),
+            _ => Cause::said(why.message),
         };
         let place = match why.frames.first() {
             Some(frame) => Diagnostic {
@@ -232,14 +268,21 @@ impl<'a> Instance<'a> {
         self.report(GameFault { traceback, ..place.into() })
     }
 
-    fn nonsense(&mut self, function: &str, wanted: &str, given: &Value) -> PlayError {
+    fn nonsense(&mut self, function: &str, wanted: Cause, given: &Value) -> PlayError {
         let given = quoted(&given.to_string(), 80);
-        self.fault(function, format!("{function} must return {wanted}, not {given}"))
+        let problem = cause!(
+            "must-return",
+            "{function} must return {wanted}, not {given}",
+            function,
+            wanted,
+            given
+        );
+        self.fault(function, problem)
     }
 
     /// A fault of one of the rules' functions.
     #[cold]
-    pub fn fault(&mut self, function: &str, message: impl Display) -> PlayError {
+    pub fn fault(&mut self, function: &str, message: Cause) -> PlayError {
         self.report(self.package.fault_in(function, message).into())
     }
 

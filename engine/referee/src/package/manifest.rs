@@ -18,6 +18,7 @@ pub const FIRST_OPPONENT: &str = "random";
 const MOST_TURNS: u32 = 20_000;
 const MOST_SETTINGS: usize = 32;
 const MOST_SYMBOLS: usize = 24;
+const MOST_PHRASES: usize = 200;
 /// JSON numbers are exact up to here in every language.
 pub const LARGEST_INTEGER: i64 = (1 << 53) - 1;
 
@@ -95,6 +96,9 @@ struct Texts {
     /// What each symbol of the drawing means.
     #[serde(default)]
     legend: BTreeMap<Spanned<String>, String>,
+    /// What the drawing and the starters say, with its translation.
+    #[serde(default)]
+    phrases: BTreeMap<Spanned<String>, String>,
 }
 
 #[derive(Deserialize)]
@@ -131,7 +135,7 @@ struct WrittenSetting {
 }
 
 /// What is wrong, and where in the text.
-type Mistake = (Range<usize>, String);
+type Mistake = (Range<usize>, Cause);
 
 impl Manifest {
     /// Reads the text of a `game.toml`.
@@ -140,11 +144,11 @@ impl Manifest {
             let place = error.span().unwrap_or(0..0);
             let plain =
                 text.get(place.clone()).and_then(|given| wrong_kind(error.message(), given));
-            (place, plain.unwrap_or_else(|| quoted(error.message(), 300)))
+            (place, plain.unwrap_or_else(|| Cause::said(quoted(error.message(), 300))))
         });
         written.and_then(|written| Manifest::check(written, text)).map_err(|(place, message)| {
             // A missing field is the whole file's fault.
-            let is_whole = place.start == 0 && message.starts_with("missing field");
+            let is_whole = place.start == 0 && message.to_string().starts_with("missing field");
             let line = 1 + text.as_bytes()[..place.start].iter().filter(|&&b| b == b'\n').count();
             Diagnostic::new(FILE, if is_whole { 0 } else { line as u32 }, message)
         })
@@ -152,31 +156,55 @@ impl Manifest {
 
     fn check(written: Written, text: &str) -> Result<Manifest, Mistake> {
         let (name, seats) = (&written.name, &written.seats);
-        let wanted = "name must be up to 40 small letters, digits and hyphens, as in \"my-game\"";
+        let wanted = cause!(
+            "manifest-name",
+            "name must be up to 40 small letters, digits and hyphens, as in \"my-game\""
+        );
         require(name, Manifest::is_name(name.get_ref()), wanted)?;
         let count = seats.get_ref().len();
-        require(seats, (1..=MOST_SEATS).contains(&count), "seats must have 1 to 8 names")?;
+        require(
+            seats,
+            (1..=MOST_SEATS).contains(&count),
+            cause!("manifest-seats", "seats must have 1 to 8 names"),
+        )?;
         for (index, seat) in seats.get_ref().iter().enumerate() {
             let shown = quoted(seat, 40);
-            let wanted = "up to 20 letters, digits, hyphens and underscores";
-            require(seats, is_seat_name(seat), format!("the seat \"{shown}\" must be {wanted}"))?;
+            let wanted = cause!(
+                "manifest-seat",
+                "the seat \"{shown}\" must be up to 20 letters, digits, hyphens and underscores",
+                shown = shown.as_str()
+            );
+            require(seats, is_seat_name(seat), wanted)?;
             let mut earlier = seats.get_ref()[..index].iter();
             let is_new = earlier.all(|other| other.to_lowercase() != seat.to_lowercase());
-            require(seats, is_new, format!("two seats are called \"{shown}\""))?;
+            require(
+                seats,
+                is_new,
+                cause!("manifest-seat-twice", "two seats are called \"{shown}\"", shown),
+            )?;
         }
         if let Some(colours) = &written.colours {
             let all = colours.get_ref();
             let fit = all.len() == count && all.iter().all(|c| c.len() == 7 && is_colour(c));
-            require(colours, fit, "colours must have one \"#rrggbb\" for each seat")?;
+            require(
+                colours,
+                fit,
+                cause!("manifest-colours", "colours must have one \"#rrggbb\" for each seat"),
+            )?;
         }
         if let Some(picture) = &written.picture {
             let fits = picture.get_ref().iter().all(|side| (1..=10_000).contains(side));
-            require(picture, fits, "picture must be a width and a height, from 1 to 10000")?;
+            require(
+                picture,
+                fits,
+                cause!("manifest-picture", "picture must be a width and a height, from 1 to 10000"),
+            )?;
         }
         let english = Texts {
             title: written.title.as_ref().map(|title| title.get_ref().clone()),
             description: written.description.as_ref().map(|text| text.get_ref().clone()),
             legend: written.legend,
+            phrases: BTreeMap::new(),
         };
         let text_of = |field: &Option<Spanned<String>>| field.as_ref().map_or(0..0, Spanned::span);
         english.check(text_of(&written.title), text_of(&written.description))?;
@@ -186,7 +214,14 @@ impl Manifest {
         let mut settings = Vec::from_iter(written.settings);
         settings.sort_by_key(|(name, _)| name.span().start);
         if let Some((name, _)) = settings.get(MOST_SETTINGS) {
-            return Err((name.span(), format!("a game may have {MOST_SETTINGS} settings")));
+            return Err((
+                name.span(),
+                cause!(
+                    "manifest-settings",
+                    "a game may have {most} settings",
+                    most = MOST_SETTINGS
+                ),
+            ));
         }
         let (most_fuel, count) = (Limits::MAX_FUEL as i64, count as i64);
         Ok(Manifest {
@@ -220,7 +255,7 @@ impl Manifest {
     }
 
     /// A problem at the line that gives a key.
-    pub fn fault_at(&self, key: &str, problem: impl std::fmt::Display) -> Diagnostic {
+    pub fn fault_at(&self, key: &str, problem: Cause) -> Diagnostic {
         let line = self.text.lines().position(|line| line.trim_start().starts_with(key));
         Diagnostic::new(FILE, line.map_or(0, |at| at as u32 + 1), problem)
     }
@@ -245,6 +280,12 @@ impl Manifest {
             .collect()
     }
 
+    /// The phrases of its drawing and its starters, each with its translation into a language.
+    pub fn phrases(&self, language: &str) -> Vec<(&str, &str)> {
+        let all = &if language == "fr" { &self.french } else { &self.english }.phrases;
+        all.iter().map(|(phrase, translated)| (&**phrase.get_ref(), &**translated)).collect()
+    }
+
     /// What it was read from.
     pub fn text(&self) -> &str {
         &self.text
@@ -257,33 +298,67 @@ impl Manifest {
 }
 
 /// Says what kind of value was wanted, where the parser's `message` names a Rust type.
-fn wrong_kind(message: &str, given: &str) -> Option<String> {
+fn wrong_kind(message: &str, given: &str) -> Option<Cause> {
     let (_, expected) = message.strip_prefix("invalid ")?.rsplit_once(", expected ")?;
     let wanted = match expected {
-        "i64" => "a whole number of at most 18 digits",
-        "a string" => "a text in quotes",
-        "a sequence" => "a list in [brackets]",
-        "an array of length 2" => "a list of two whole numbers",
+        "i64" => cause!("wanted-integer", "a whole number of at most 18 digits"),
+        "a string" => cause!("wanted-text", "a text in quotes"),
+        "a sequence" => cause!("wanted-list", "a list in [brackets]"),
+        "an array of length 2" => cause!("wanted-pair", "a list of two whole numbers"),
         _ if expected == "a map" || expected.starts_with("struct ") => {
-            "a [table] of keys and values"
+            cause!("wanted-table", "a [table] of keys and values")
         }
         _ => return None,
     };
-    Some(format!("this must be {wanted}, not {}", quoted(given, 40)))
+    Some(cause!(
+        "manifest-kind",
+        "this must be {wanted}, not {given}",
+        wanted,
+        given = quoted(given, 40)
+    ))
 }
 
 impl Texts {
     fn check(&self, title: Range<usize>, description: Range<usize>) -> Result<(), Mistake> {
         if let Some(symbol) = self.legend.keys().nth(MOST_SYMBOLS) {
-            return Err((symbol.span(), format!("a legend may have {MOST_SYMBOLS} symbols")));
+            return Err((
+                symbol.span(),
+                cause!("manifest-legend", "a legend may have {most} symbols", most = MOST_SYMBOLS),
+            ));
+        }
+        if let Some(phrase) = self.phrases.keys().nth(MOST_PHRASES) {
+            return Err((
+                phrase.span(),
+                cause!(
+                    "manifest-phrases",
+                    "a game may translate {most} phrases",
+                    most = MOST_PHRASES
+                ),
+            ));
         }
         let mut fields = vec![
-            ("title", self.title.as_ref(), 60, title),
-            ("description", self.description.as_ref(), 300, description),
+            (Cause::verbatim("title"), self.title.as_ref(), 60, title),
+            (Cause::verbatim("description"), self.description.as_ref(), 300, description),
         ];
         for (symbol, means) in &self.legend {
-            fields.push(("a legend's symbol", Some(symbol.get_ref()), 60, symbol.span()));
-            fields.push(("a symbol's meaning", Some(means), 300, symbol.span()));
+            fields.push((
+                cause!("manifest-symbol", "a legend's symbol"),
+                Some(symbol.get_ref()),
+                60,
+                symbol.span(),
+            ));
+            fields.push((
+                cause!("manifest-meaning", "a symbol's meaning"),
+                Some(means),
+                300,
+                symbol.span(),
+            ));
+        }
+        for (english, translated) in &self.phrases {
+            let name = || cause!("manifest-phrase", "a phrase");
+            fields.extend(
+                [english.get_ref(), translated].map(|it| (name(), Some(it), 300, english.span())),
+            );
         }
         for (name, text, most, place) in fields {
             let Some(text) = text else { continue };
@@ -291,7 +366,13 @@ impl Texts {
                 || text.chars().count() > most
                 || text.contains(char::is_control)
             {
-                return Err((place, format!("{name} must be one line of 1 to {most} characters")));
+                let problem = cause!(
+                    "manifest-line",
+                    "{name} must be one line of 1 to {most} characters",
+                    name,
+                    most
+                );
+                return Err((place, problem));
             }
         }
         Ok(())
@@ -301,19 +382,30 @@ impl Texts {
 impl Setting {
     fn read((name, written): (Spanned<String>, WrittenSetting)) -> Result<Setting, Mistake> {
         let WrittenSetting { default, min, max, choices, about } = written;
-        let mistake = |problem: &dyn std::fmt::Display| {
-            (name.span(), format!("the setting {} {problem}", quoted(name.get_ref(), 40)))
+        let mistake = |problem: Cause| {
+            let shown = quoted(name.get_ref(), 40);
+            (
+                name.span(),
+                cause!("manifest-setting", "the setting {shown} {problem}", shown, problem),
+            )
         };
         if !is_word(name.get_ref(), '_') {
-            return Err(mistake(
-                &"must be named with up to 40 small letters, digits and underscores",
-            ));
+            return Err(mistake(cause!(
+                "setting-name",
+                "must be named with up to 40 small letters, digits and underscores"
+            )));
         }
         if is_a_limit(name.get_ref()) {
-            return Err(mistake(&"has the name of one of the sandbox's limits: choose another"));
+            return Err(mistake(cause!(
+                "setting-limit",
+                "has the name of one of the sandbox's limits: choose another"
+            )));
         }
         if about.chars().count() > 300 || about.contains(char::is_control) {
-            return Err(mistake(&"must have an `about` of one line, up to 300 characters"));
+            return Err(mistake(cause!(
+                "setting-about",
+                "must have an `about` of one line, up to 300 characters"
+            )));
         }
         let is_plain = |choice: &Value| {
             let is_short = |text: &str| text.len() <= 60 && !text.contains(char::is_control);
@@ -326,7 +418,10 @@ impl Setting {
                 SettingKind::Choice(all)
             }
             (_, None, None, Some(_)) => {
-                return Err(mistake(&"may have up to 32 choices, each a short text or an integer"));
+                return Err(mistake(cause!(
+                    "setting-choices",
+                    "may have up to 32 choices, each a short text or an integer"
+                )));
             }
             (Value::Bool(_), None, None, None) => SettingKind::Boolean,
             (Value::Number(_), Some(min), Some(max), None)
@@ -335,14 +430,16 @@ impl Setting {
                 SettingKind::Integer(min..=max)
             }
             _ => {
-                return Err(mistake(
-                    &"must be an integer with `min` and `max`, a boolean, or one of `choices`",
-                ));
+                return Err(mistake(cause!(
+                    "setting-kind",
+                    "must be an integer with `min` and `max`, a boolean, or one of `choices`"
+                )));
             }
         };
         let default = kind.check(&default);
-        let default =
-            default.map_err(|problem| mistake(&format_args!("has a default that {problem}")))?;
+        let default = default.map_err(|problem| {
+            mistake(cause!("setting-default", "has a default that {problem}", problem))
+        })?;
         Ok(Setting { name: name.into_inner(), about, default, kind })
     }
 }
@@ -396,8 +493,8 @@ pub fn is_colour(text: &str) -> bool {
     matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-fn require<T>(field: &Spanned<T>, holds: bool, message: impl Into<String>) -> Result<(), Mistake> {
-    if holds { Ok(()) } else { Err((field.span(), message.into())) }
+fn require<T>(field: &Spanned<T>, holds: bool, message: Cause) -> Result<(), Mistake> {
+    if holds { Ok(()) } else { Err((field.span(), message)) }
 }
 
 fn number(
@@ -408,7 +505,14 @@ fn number(
 ) -> Result<i64, Mistake> {
     let Some(given) = given else { return Ok(default) };
     let fits = (1..=most).contains(given.get_ref());
-    require(&given, fits, format!("{name} must be from 1 to {most}, not {}", given.get_ref()))?;
+    let wanted = cause!(
+        "manifest-number",
+        "{name} must be from 1 to {most}, not {given}",
+        name,
+        most = most.to_string(),
+        given = given.get_ref().to_string()
+    );
+    require(&given, fits, wanted)?;
     Ok(given.into_inner())
 }
 

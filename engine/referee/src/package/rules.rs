@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, json};
+use stallmanite_cause::cause;
 
 use super::instance::Start;
 use super::manifest::{self, colours_for};
@@ -43,7 +44,11 @@ impl Referee {
     pub fn describe(&self, package: &Package) -> Result<Description, PlayError> {
         let name = &package.manifest().name;
         if Registry::built_in().named(name).is_ok() {
-            let problem = format!("{name} is the name of a built-in game: choose another");
+            let problem = cause!(
+                "game-built-in",
+                "{name} is the name of a built-in game: choose another",
+                name = name.as_str()
+            );
             return Err(GameFault::from(package.manifest().fault_at("name", problem)).into());
         }
         Ok(PackageRules::new(self, package)?.describe(package.sha256()))
@@ -170,7 +175,8 @@ impl Code {
             Ok(rules) => Ok(slot.get_or_init(|| rules)),
             Err(CheckError::Host(fault)) => Err(fault.into()),
             Err(CheckError::Refused(refusal)) => {
-                Err(GameFault::from(Diagnostic::new(self.package.rules_file(), 0, refusal)).into())
+                Err(GameFault::from(Diagnostic::new(self.package.rules_file(), 0, refusal.0))
+                    .into())
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use stallmanite_cause::{Cause, cause};
 
 use super::Package;
 use super::manifest::is_colour;
@@ -20,6 +21,22 @@ enum Kind {
     Polygon,
     Text,
     Image,
+}
+
+impl Kind {
+    fn needs(self) -> Cause {
+        let fields = |first: &str, last: &str| {
+            cause!("shape-fields", "it needs {first} and {last}", first, last)
+        };
+        match self {
+            Kind::Rect => fields("x, y, width", "height"),
+            Kind::Circle => fields("x, y", "radius"),
+            Kind::Line => cause!("shape-line", "it needs two or more points, each [x, y]"),
+            Kind::Polygon => cause!("shape-polygon", "it needs three or more points, each [x, y]"),
+            Kind::Text => fields("x, y", "text"),
+            Kind::Image => fields("x, y, width, height", "file"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -64,23 +81,35 @@ shape! {
 }
 
 /// What `draw` returned, or what is wrong with it.
-pub fn read(drawing: Value, package: &Package) -> Result<Vec<Shape>, String> {
+pub fn read(drawing: Value, package: &Package) -> Result<Vec<Shape>, Cause> {
     let Value::Array(shapes) = drawing else {
-        return Err(format!(
-            "draw must return a list of shapes, not {}",
-            quoted(&drawing.to_string(), 80)
+        return Err(cause!(
+            "shapes-list",
+            "draw must return a list of shapes, not {given}",
+            given = quoted(&drawing.to_string(), 80)
         ));
     };
     if shapes.len() > MOST_SHAPES {
-        return Err(format!("a frame has {} shapes, and the limit is {MOST_SHAPES}", shapes.len()));
+        return Err(cause!(
+            "shapes-many",
+            "a frame has {count} shapes, and the limit is {most}",
+            count = shapes.len(),
+            most = MOST_SHAPES
+        ));
     }
     let read = |given: &Value| {
         let shape = match given {
-            Value::Object(_) => Shape::deserialize(given).map_err(|error| error.to_string()),
-            _ => Err("it must be an object with a field called `shape`".into()),
+            Value::Object(_) => Shape::deserialize(given)
+                .map_err(|error| Cause::said(quoted(&error.to_string(), 300))),
+            _ => Err(cause!("shape-object", "it must be an object with a field called `shape`")),
         };
         shape.and_then(|shape| shape.checked(package)).map_err(|problem| {
-            format!("a bad shape, {}: {}", quoted(&given.to_string(), 160), quoted(&problem, 300))
+            cause!(
+                "shape-bad",
+                "a bad shape, {shape}: {problem}",
+                shape = quoted(&given.to_string(), 160),
+                problem
+            )
         })
     };
     shapes.iter().map(read).collect()
@@ -95,48 +124,54 @@ impl Shape {
         Shape::deserialize(notice).expect("it is a shape")
     }
 
-    fn checked(mut self, package: &Package) -> Result<Shape, String> {
+    fn checked(mut self, package: &Package) -> Result<Shape, Cause> {
         let points = self.points.as_ref().map_or(0, Vec::len);
         let (place, area) = (self.x.and(self.y).is_some(), self.width.and(self.height).is_some());
-        let (is_whole, needs) = match self.shape {
-            Kind::Rect => (place && area, "x, y, width and height"),
-            Kind::Circle => (place && self.radius.is_some(), "x, y and radius"),
-            Kind::Line => (points >= 2, "two or more points, each [x, y]"),
-            Kind::Polygon => (points >= 3, "three or more points, each [x, y]"),
-            Kind::Text => (place && self.text.is_some(), "x, y and text"),
-            Kind::Image => (place && area && self.file.is_some(), "x, y, width, height and file"),
+        let is_whole = match self.shape {
+            Kind::Rect => place && area,
+            Kind::Circle => place && self.radius.is_some(),
+            Kind::Line => points >= 2,
+            Kind::Polygon => points >= 3,
+            Kind::Text => place && self.text.is_some(),
+            Kind::Image => place && area && self.file.is_some(),
         };
         if !is_whole {
-            return Err(format!("it needs {needs}"));
+            return Err(self.shape.needs());
         }
         if points > MOST_POINTS {
-            return Err(format!("it may have {MOST_POINTS} points"));
+            return Err(cause!("shape-points", "it may have {most} points", most = MOST_POINTS));
         }
         let sizes = [self.width, self.height, self.radius, self.size, self.stroke_width];
         let others = [self.x, self.y, self.angle, self.opacity].into_iter().chain(sizes).flatten();
         let mut numbers = others.chain(self.points.iter().flatten().flatten().copied());
         if sizes.iter().flatten().any(|&size| size < 0.0) || numbers.any(|n| n.abs() > 1e6) {
-            return Err("a size is negative, or a number is over a million".into());
+            return Err(cause!("shape-size", "a size is negative, or a number is over a million"));
         }
         if self.opacity.is_some_and(|opacity| !(0.0..=1.0).contains(&opacity)) {
-            return Err("opacity must be from 0 to 1".into());
+            return Err(cause!("shape-opacity", "opacity must be from 0 to 1"));
         }
         let seats = package.manifest().seats.len();
         let is_known =
             |colour: &&String| is_colour(colour) || seat_of(colour).is_some_and(|n| n < seats);
         if ![&self.fill, &self.stroke].into_iter().flatten().all(|colour| is_known(&colour)) {
-            return Err(format!("a colour is #rrggbb, or seat:N with N from 0 to {}", seats - 1));
+            return Err(cause!(
+                "shape-colour",
+                "a colour is #rrggbb, or seat:N with N from 0 to {last}",
+                last = seats - 1
+            ));
         }
         if self.file.as_ref().is_some_and(|file| package.image(file).is_none()) {
-            return Err("there is no such file in images/".into());
+            return Err(cause!("shape-file", "there is no such file in images/"));
         }
         for words in [&mut self.text, &mut self.tip, &mut self.id].into_iter().flatten() {
             if words.is_number() {
                 *words = words.to_string().into();
             }
             if words.as_str().is_none_or(|text| text.chars().count() > MOST_TEXT_CHARS) {
-                return Err(format!(
-                    "text, tip and id are numbers, or up to {MOST_TEXT_CHARS} characters"
+                return Err(cause!(
+                    "shape-text",
+                    "text, tip and id are numbers, or up to {most} characters",
+                    most = MOST_TEXT_CHARS
                 ));
             }
         }

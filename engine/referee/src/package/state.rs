@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+use stallmanite_cause::{Cause, cause};
 
 use super::run::{Blamed, Run};
 use super::{Package, action, json};
@@ -48,7 +49,7 @@ impl<'a> PackageState<'a> {
     }
 
     /// A fault of one of the rules' functions.
-    pub fn fault(&mut self, function: &str, message: &str) -> PlayError {
+    pub fn fault(&mut self, function: &str, message: Cause) -> PlayError {
         self.runs[0].instance.fault(function, message)
     }
 
@@ -83,9 +84,10 @@ impl<'a> PackageState<'a> {
         serde_json::to_writer(&mut out.body, &frame).expect("shapes are plain data");
         if out.body.len() > MOST_DRAWING_BYTES {
             let most = MOST_DRAWING_BYTES >> 20;
-            return Err(
-                self.fault("draw", &format!("a game's frames take over {most} MiB together"))
-            );
+            return Err(self.fault(
+                "draw",
+                cause!("frames-large", "a game's frames take over {most} MiB together", most),
+            ));
         }
         Ok(())
     }

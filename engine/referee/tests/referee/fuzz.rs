@@ -181,7 +181,7 @@ fn a_damaged_manifest_is_read_or_refused_at_one_of_its_lines() {
             }
             Err(problem) => {
                 assert!(problem.line as usize <= text.lines().count() + 1, "seed {seed}");
-                assert!(!problem.message.contains(char::is_control), "seed {seed}");
+                assert!(!problem.message.to_string().contains(char::is_control), "seed {seed}");
             }
         }
     }

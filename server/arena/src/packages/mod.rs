@@ -90,18 +90,17 @@ pub(crate) async fn show(
 
 impl PackageRefusal {
     fn of(faults: &[GameFault]) -> PackageRefusal {
-        let places: Vec<_> = faults.iter().map(|fault| fault.place.to_string()).collect();
+        let places = Cause::lines(faults.iter().map(|fault| fault.place.cause()));
         let diagnostic = |GameFault { place, .. }: &GameFault| {
-            Diagnostic::new(place.file.clone(), place.line, place.column, place.message.clone())
+            Diagnostic::new(place.file.clone(), place.line, place.column, place.message.to_string())
         };
-        let output = faults.iter().map(GameFault::in_short).collect::<Vec<_>>().join("\n\n");
+        let apart = |fault: &GameFault| [Cause::default(), fault.cause_in_short()];
+        let report = Cause::lines(faults.iter().flat_map(apart).skip(1));
+        let output = report.to_string();
         PackageRefusal {
-            cause: cause!(
-                "package-refused",
-                "is no sound game: {faults}",
-                faults = Cause::verbatim(places.join("\n"))
-            ),
+            cause: cause!("package-refused", "is no sound game: {faults}", faults = places),
             findings: Findings { diagnostics: faults.iter().map(diagnostic).collect(), output },
+            report,
         }
     }
 }

@@ -40,4 +40,6 @@ pub struct PackageRefusal {
     pub cause: Cause,
     /// The same in parts, with their tracebacks, seeds and actions as the output.
     pub findings: Findings,
+    /// That output, for a page to translate.
+    pub report: Cause,
 }

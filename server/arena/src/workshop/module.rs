@@ -148,8 +148,8 @@ impl Arena {
             Err(CheckError::Host(fault)) => Err(Failure::Host(Error::internal(fault))),
             Err(CheckError::Refused(refusal)) => {
                 let found = examined.diagnostics.into_iter();
-                let found =
-                    found.map(|it| Diagnostic::new(it.file, it.line, it.column, it.message));
+                let found = found
+                    .map(|it| Diagnostic::new(it.file, it.line, it.column, it.message.to_string()));
                 Err(Failure::Refused(Refusal::new(refusal.0, found.collect(), &examined.output)))
             }
         }

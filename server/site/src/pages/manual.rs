@@ -10,6 +10,7 @@ use stallmanite_arena::Error;
 
 use crate::context::Context;
 use crate::failure::Answer;
+use crate::language::Language;
 use crate::markdown::{self, Rendered};
 
 #[derive(Embed)]
@@ -38,14 +39,31 @@ pub fn page(name: &str) -> Option<Rendered> {
     source(name).map(|text| markdown::render(&text))
 }
 
+/// A page's translation is `NAME.fr.md`. This gives the name and language of what a visitor reads.
+fn in_language(name: &str, language: Language) -> (String, &'static str) {
+    let translated = format!("{name}.{}", language.tag());
+    match () {
+        () if Docs::get(&format!("{translated}.md")).is_some() => (translated, language.tag()),
+        () => (name.to_owned(), if name.ends_with(".fr") { "fr" } else { "en" }),
+    }
+}
+
+/// A page in the list of them.
+struct Listed {
+    name: String,
+    title: String,
+    language: &'static str,
+}
+
 #[derive(Template)]
 #[template(path = "manual.html")]
 struct Manual<'a> {
     v: &'a Context,
     name: &'a str,
     page: Rendered,
-    /// Each group's key, and its pages' names and titles.
-    groups: [(&'static str, Vec<(String, String)>); 2],
+    language: &'static str,
+    /// Each group's key, and its pages.
+    groups: [(&'static str, Vec<Listed>); 2],
 }
 
 pub async fn start() -> Redirect {
@@ -53,18 +71,20 @@ pub async fn start() -> Redirect {
 }
 
 pub async fn show(Path(name): Path<String>, v: Context) -> Answer {
-    let page = page(&name).ok_or(Error::NotFound("page"))?;
+    let (file, language) = in_language(&name, v.language);
+    let page = page(&file).ok_or(Error::NotFound("page"))?;
     let titled = |name: &str| {
-        let title = source(name)?.lines().next()?.trim_start_matches("# ").replace('`', "");
-        Some((name.to_owned(), title))
+        let (file, language) = in_language(name, v.language);
+        let title = source(&file)?.lines().next()?.trim_start_matches("# ").replace('`', "");
+        Some(Listed { name: name.to_owned(), title, language })
     };
-    let other =
-        |file: &str| titled(file.strip_suffix(".md").filter(|it| !FOR_CONTESTANTS.contains(it))?);
+    let is_other = |name: &&str| !FOR_CONTESTANTS.contains(name) && !name.contains('.');
+    let other = |file: &str| titled(file.strip_suffix(".md").filter(is_other)?);
     let groups = [
         ("contestants", FOR_CONTESTANTS.into_iter().filter_map(titled).collect()),
         ("others", Docs::iter().filter_map(|file| other(&file)).collect()),
     ];
-    v.render(Manual { v: &v, name: &name, page, groups })
+    v.render(Manual { v: &v, name: &name, page, language, groups })
 }
 
 pub async fn image(Path(name): Path<String>) -> Result<Response, StatusCode> {
@@ -77,6 +97,18 @@ pub async fn image(Path(name): Path<String>) -> Result<Response, StatusCode> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_french_tutorial_has_the_commands_code_and_links_of_the_english() {
+        let [english, french] = ["tutorial", "tutorial.fr"].map(|name| {
+            let text = source(name).unwrap();
+            let code = text.split('`').skip(1).step_by(2);
+            let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+            let links = links.filter(|link| !link.starts_with("tutorial"));
+            code.chain(links).map(str::to_owned).collect::<Vec<_>>()
+        });
+        assert_eq!(english, french);
+    }
 
     #[test]
     fn every_link_of_the_manual_leads_to_a_page_and_its_heading() {

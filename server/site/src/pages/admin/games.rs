@@ -46,7 +46,10 @@ pub async fn upload(Posted { context: mut v, mut files }: Posted) -> Answer {
                 return page(v, String::new(), &stored.warnings).await;
             }
             Ok(_) => return Ok(v.done("package", "/admin/games")),
-            Err(refusal) => (refusal.cause, refusal.findings.output),
+            Err(refusal) => {
+                let report = v.language.translate(&refusal.report);
+                (refusal.cause, report.unwrap_or(refusal.findings.output))
+            }
         },
     };
     v.refuse(Error::invalid("package", cause))?;
