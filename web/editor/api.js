@@ -1,5 +1,6 @@
 // Calls to the REST interface, made with the browser's session.
 
+import { inLocalTime } from "../scripts/times.js";
 import { zipSync } from "../vendor/codemirror.js";
 import { contestPath, readSetup, say, setup } from "./page.js";
 
@@ -13,7 +14,7 @@ export class Failure extends Error {
    * @param {{code?: string, message?: string, field?: string}} [cause]
    */
   constructor(status, { code = "", message = say("unreachable"), field = "" } = {}) {
-    super(status === 401 ? say("signed-out") : message);
+    super(status === 401 ? say("signed-out") : inLocalTime(message));
     this.status = status;
     this.code = code;
     this.field = field;
@@ -23,6 +24,33 @@ export class Failure extends Error {
   get passing() {
     return this.status === 0 || this.status >= 500;
   }
+
+  /** Whether the server will never take what was sent. */
+  get final() {
+    return this.status === 413 || this.status === 422;
+  }
+}
+
+/**
+ * For a request that the editor can do without.
+ * @param {unknown} error
+ */
+export function tolerate(error) {
+  if (!(error instanceof Failure)) throw error;
+}
+
+/** @param {number} milliseconds */
+function sleep(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
+
+/**
+ * Waits for work, but only so long. It goes on afterwards.
+ * @param {number} milliseconds
+ * @param {Promise<unknown>} work
+ */
+export function atMost(milliseconds, work) {
+  return Promise.race([work, sleep(milliseconds)]);
 }
 
 /**
@@ -70,21 +98,23 @@ async function renewToken() {
 
 /**
  * Asks until the answer is final, and waits out a network that is away.
- * @param {string} route
+ * @param {() => Promise<any>} ask
  * @param {(answer: any) => boolean} isFinal
  * @param {number} pause in milliseconds
+ * @param {() => void} [away] called each time that the server does not answer
  */
-export async function follow(route, isFinal, pause) {
+export async function follow(ask, isFinal, pause, away) {
   for (;;) {
     let wait = pause;
     try {
-      const answer = await call("GET", route);
+      const answer = await ask();
       if (isFinal(answer)) return answer;
     } catch (error) {
       if (!(/** @type {Failure} */ (error).passing)) throw error;
+      away?.();
       wait = 2000;
     }
-    await new Promise((wake) => setTimeout(wake, wait));
+    await sleep(wait);
   }
 }
 

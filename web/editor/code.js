@@ -10,6 +10,7 @@ import {
   setDiagnostics,
   unifiedMergeView,
 } from "../vendor/codemirror.js";
+import { followLine, textOf } from "./changes.js";
 import { extensions } from "./extensions.js";
 import { button, say } from "./page.js";
 
@@ -18,25 +19,29 @@ import { button, say } from "./page.js";
 
 /** On changes that the draft already has. */
 const known = Annotation.define();
-const comparison = new Compartment();
+const [comparison, ofPath] = [new Compartment(), new Compartment()];
 
-/** It fires `files` when the list of files, their marks or the one on show has changed. */
+/** It fires `files` when the list of files, their marks or the one on show has changed, and `change` at any edit. */
 export class Code extends EventTarget {
   /** The file on show. */
   path = "";
-  /** @type {Diagnostic[]} */
-  diagnostics = [];
   /** @type {SourceFile[] | undefined} what the files are being compared with */
   others;
   /** @type {Map<string, EditorState>} */
   #states = new Map();
+  /** @type {Map<string, {path: string, states: Map<string, EditorState>}>} each other language, as it was left */
+  #left = new Map();
+  /** @type {Map<string, EditorState>} files that were removed, by language and path, for when they come back */
+  #removed = new Map();
+  /** @type {Map<Diagnostic, {path: string, text: string | undefined}>} each one's file, and the text that it was found in */
+  #marks = new Map();
   #language = "";
   #edited;
   #view;
 
   /**
    * @param {HTMLElement} host
-   * @param {(files: SourceFile[]) => void} edited
+   * @param {(files: SourceFile[], cuts?: boolean) => void} edited `cuts` if the edit took out a whole line
    */
   constructor(host, edited) {
     super();
@@ -49,7 +54,10 @@ export class Code extends EventTarget {
       dispatchTransactions: (transactions, view) => {
         view.update(transactions);
         if (this.#states.has(this.path)) this.#states.set(this.path, view.state);
-        if (transactions.some((it) => it.docChanged && !it.annotation(known))) edited(this.files);
+        const edits = transactions.filter((it) => it.docChanged && !it.annotation(known));
+        if (edits.length === 0) return;
+        edited(this.files, edits.some(cutsLine));
+        this.dispatchEvent(new Event("change"));
       },
     });
   }
@@ -64,9 +72,11 @@ export class Code extends EventTarget {
    * @param {SourceFile[]} files
    */
   open(language, files) {
-    [this.#language, this.diagnostics, this.others] = [language, [], undefined];
-    this.#states = new Map(files.map(({ path, text }) => [path, this.#state(path, text)]));
-    this.show(files[0].path);
+    this.#left.set(this.#language, { path: this.path, states: this.#states });
+    const { path = "", states = new Map() } = this.#left.get(language) ?? {};
+    [this.#language, this.path, this.#states, this.others] = [language, path, states, undefined];
+    this.#marks.clear();
+    this.update(files);
   }
 
   /**
@@ -74,6 +84,11 @@ export class Code extends EventTarget {
    * @param {SourceFile[]} files
    */
   update(files) {
+    const last = this.#states;
+    const key = (/** @type {string} */ path) => `${this.#language}/${path}`;
+    const state = (/** @type {SourceFile} */ { path, text }) => last.get(path) ?? this.#removed.get(key(path)) ?? this.#state(path, text);
+    this.#states = new Map(files.map((file) => [file.path, state(file)]));
+    for (const [path, state] of last) if (!this.#states.has(path)) this.#removed.set(key(path), state);
     for (const { path, text } of files) {
       const old = this.#states.get(path)?.doc.toString();
       if (old === undefined || old === text) continue;
@@ -82,17 +97,32 @@ export class Code extends EventTarget {
       });
       this.#apply(path, { changes, annotations: [known.of(true), isolateHistory.of("full")] });
     }
-    this.#states = new Map(files.map(({ path, text }) => [path, this.#states.get(path) ?? this.#state(path, text)]));
     this.show(this.#states.has(this.path) ? this.path : files[0].path);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {SourceFile} file */
+  add({ path, text }) {
+    this.#states.set(path, this.#state(path, text));
+    this.#rearranged(path);
   }
 
   /**
-   * Adds, renames or removes files.
-   * @param {SourceFile[]} files
+   * @param {string} old
+   * @param {string} path
    */
-  rearrange(files) {
-    this.update(files);
-    this.#edited(files);
+  rename(old, path) {
+    this.#apply(old, { effects: ofPath.reconfigure(extensions(this.#language, path)) });
+    this.#states = new Map([...this.#states].map(([each, state]) => [each === old ? path : each, state]));
+    for (const mark of this.#marks.values()) if (mark.path === old) mark.path = path;
+    this.#rearranged(this.#states.has(path) ? path : this.path);
+  }
+
+  /** @param {string} path to show */
+  #rearranged(path) {
+    this.show(path);
+    this.#edited(this.files);
+    this.dispatchEvent(new Event("change"));
   }
 
   /** @param {string} path one of the files, or one that only the other side of a comparison has */
@@ -130,9 +160,19 @@ export class Code extends EventTarget {
     return this.others !== undefined && other?.text !== this.#states.get(path)?.doc.toString();
   }
 
-  /** @param {Diagnostic[]} diagnostics marked in place of the last */
-  mark(diagnostics) {
-    this.diagnostics = diagnostics;
+  /** Those that are marked, where their lines are now. */
+  get diagnostics() {
+    return [...this.#marks.keys()].flatMap((diagnostic) => this.locate(diagnostic) ?? []);
+  }
+
+  /**
+   * Marks them in place of the last.
+   * @param {Diagnostic[]} found
+   * @param {SourceFile[]} files as they were then
+   */
+  mark(found, files) {
+    this.#marks = new Map(found.map((it) => [it, { path: it.file, text: textOf(files, it.file) }]));
+    const { diagnostics } = this;
     for (const [path, state] of this.#states) {
       const own = diagnostics.filter(({ file }) => file === path);
       const marks = own.map((it) => ({ ...span(state, it), message: it.message, severity: /** @type {const} */ ("error") }));
@@ -141,9 +181,22 @@ export class Code extends EventTarget {
     this.dispatchEvent(new Event("files"));
   }
 
-  /** @param {Diagnostic} diagnostic */
-  goTo(diagnostic) {
-    if (!this.#states.has(diagnostic.file)) return;
+  /**
+   * Where a marked diagnostic's line is now, unless its file is not in the draft.
+   * @param {Diagnostic} diagnostic
+   * @returns {Diagnostic | undefined}
+   */
+  locate(diagnostic) {
+    const { path = "", text } = this.#marks.get(diagnostic) ?? {};
+    const now = this.#states.get(path)?.doc.toString();
+    if (text === undefined || now === undefined) return undefined;
+    return { ...diagnostic, file: path, line: followLine(text, now, diagnostic.line) };
+  }
+
+  /** @param {Diagnostic} marked */
+  goTo(marked) {
+    const diagnostic = this.locate(marked);
+    if (!diagnostic) return;
     this.show(diagnostic.file);
     const anchor = span(this.#view.state, diagnostic).from;
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
@@ -170,8 +223,22 @@ export class Code extends EventTarget {
    * @param {import("../vendor/codemirror.js").Extension} [more]
    */
   #state(path, doc, more = []) {
-    return EditorState.create({ doc, extensions: [extensions(this.#language, path), comparison.of([]), more] });
+    return EditorState.create({ doc, extensions: [ofPath.of(extensions(this.#language, path)), comparison.of([]), more] });
   }
+}
+
+/**
+ * Whether an edit takes out all the code of a line at once, as typing does not.
+ * @param {import("../vendor/codemirror.js").Transaction} edit
+ */
+function cutsLine({ changes, startState: { doc } }) {
+  let cuts = false;
+  changes.iterChangedRanges((from, to) => {
+    const lines = doc.sliceString(from, to).split("\n");
+    const first = doc.lineAt(from).number;
+    cuts ||= lines.some((part, at) => part.trim().length > 1 && part.trim() === doc.line(first + at).text.trim());
+  });
+  return cuts;
 }
 
 /**

@@ -2,8 +2,10 @@
 //
 // A save names the revision that it builds on, and the server refuses it if another came first.
 
-import { Failure, call } from "./api.js";
-import { contestPath, kept, setup } from "./page.js";
+import { Failure, call, tolerate } from "./api.js";
+import { losesLines, same, textOf } from "./changes.js";
+import { draftHistory } from "./history.js";
+import { contestPath, kept, setup, uniqueKey } from "./page.js";
 
 /** @typedef {import("./page.js").SourceFile} SourceFile */
 /** @typedef {import("./page.js").Stored} Stored */
@@ -12,15 +14,7 @@ import { contestPath, kept, setup } from "./page.js";
 const [DELAY, RETRY] = [700, 3000];
 
 /** Each tab keeps its unsaved work under a key of its own. */
-const TAB = crypto.getRandomValues(new Uint32Array(2)).join("-");
-
-/**
- * @param {SourceFile[] | undefined} a
- * @param {SourceFile[] | undefined} b
- */
-export function same(a, b) {
-  return a?.length === b?.length && !a?.some((file, at) => file.path !== b?.[at].path || file.text !== b[at].text);
-}
+const TAB = uniqueKey();
 
 /** It fires `status` when its state changes, and `replaced` when its files came from elsewhere. */
 export class Draft extends EventTarget {
@@ -35,7 +29,12 @@ export class Draft extends EventTarget {
   #revision;
   /** @type {SourceFile[] | undefined} a save whose answer never came, which may have arrived */
   #sent;
-  #busy = false;
+  /** @type {Promise<void> | undefined} the save that is under way */
+  #saving;
+  /** @type {SourceFile[]} the last files that it put in the history */
+  #safe = [];
+  /** Whether the history may lack some of this visitor's own work. */
+  #unkept = true;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -44,9 +43,19 @@ export class Draft extends EventTarget {
     super();
     const stored = setup.drafts.find((draft) => draft.language === language);
     this.language = language;
-    this.files = this.#base = stored?.files ?? setup.starters[language];
+    const upload = (this.upload = setup.uploads.find((it) => it.language === language));
+    this.files = this.#base = stored?.files ?? upload?.files ?? setup.starters[language];
     this.#revision = stored?.revision ?? 0;
     this.#recover();
+    /** Whether it opened on other files than a version that was handed in since it was saved. */
+    this.isBehind = false;
+    if (!stored || !upload || new Date(upload.uploaded_at) < new Date(stored.saved_at)) return;
+    if (this.isStarter) this.edit(upload.files);
+    this.isBehind = upload.files.some(({ path, text }) => textOf(this.files, path) !== text);
+  }
+
+  get isStarter() {
+    return same(this.files, setup.starters[this.language]);
   }
 
   get unsaved() {
@@ -60,15 +69,71 @@ export class Draft extends EventTarget {
   /** @param {SourceFile[]} files */
   edit(files) {
     this.files = files;
+    this.#unkept = true;
     this.#changed();
     this.#timer ??= setTimeout(() => this.save(), DELAY);
   }
 
+  /**
+   * An edit that takes out whole lines. Ctrl+Z forgets them at a reload, so the history has them too.
+   * @param {SourceFile[]} files
+   */
+  cut(files) {
+    this.#keepIfLost(files, "removal");
+    this.edit(files);
+  }
+
+  /**
+   * Puts the files in the history, as they stand.
+   * @param {string} reason
+   */
+  keep(reason) {
+    [this.#safe, this.#unkept] = [this.files, false];
+    draftHistory.keep(this.language, reason, this.files);
+  }
+
+  /**
+   * Puts files that were run or handed in in the history, whether or not they were ever saved.
+   * @param {string} reason
+   * @param {SourceFile[]} files
+   */
+  keepSent(reason, files) {
+    if (!same(files, setup.starters[this.language])) draftHistory.keep(this.language, reason, files);
+  }
+
+  /** Resolves when the server has answered, or failed to. */
   async save() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#busy || this.rival || !this.unsaved) return;
-    this.#busy = true;
+    if (this.rival || !this.unsaved) return;
+    await (this.#saving ??= this.#send().finally(() => {
+      this.#saving = undefined;
+      this.#changed();
+      if (this.unsaved) this.#timer ??= setTimeout(() => this.save(), this.failure ? RETRY : DELAY);
+    }));
+  }
+
+  /** Takes up what another tab, computer or team mate has saved. */
+  async refresh() {
+    if (this.unsaved) return this.save();
+    const revision = this.#revision;
+    const drafts = await call("GET", `${contestPath}/drafts`).catch(tolerate);
+    const stored = drafts?.items.find((/** @type {Stored} */ { language }) => language === this.language);
+    if (this.#saving || this.rival || this.#revision !== revision || !stored || stored.revision === revision) return;
+    this.#meet(stored);
+    this.#changed();
+  }
+
+  /** Ends a conflict: these files take the place of the other side's, which go to the history. */
+  resolve() {
+    if (!this.rival) return;
+    draftHistory.keep(this.language, "conflict", this.rival.files);
+    this.#buildOn(this.rival.revision, this.rival.files);
+    this.rival = undefined;
+    this.edit(this.files);
+  }
+
+  async #send() {
     try {
       // The very same files go again, so that the server's copy tells whether they had arrived.
       this.#sent ??= this.files;
@@ -81,32 +146,16 @@ export class Draft extends EventTarget {
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       this.failure = error;
-      if (error.status === 413 || error.status === 422) this.#sent = undefined;
+      if (error.final) this.#sent = undefined;
     }
-    this.#busy = false;
-    this.#changed();
-    if (this.unsaved) this.#timer ??= setTimeout(() => this.save(), this.failure ? RETRY : DELAY);
-  }
-
-  /** Takes up what another tab, computer or team mate has saved. */
-  async refresh() {
-    if (this.unsaved) return this.save();
-    const revision = this.#revision;
-    const { items } = await call("GET", `${contestPath}/drafts`).catch(() => ({ items: [] }));
-    const stored = items.find((/** @type {Stored} */ { language }) => language === this.language);
-    if (this.#busy || this.rival || this.#revision !== revision || !(stored?.revision > revision)) return;
-    this.#meet(stored);
-    this.#changed();
   }
 
   /**
-   * Ends a conflict: `files` take the place of both sides.
-   * @param {SourceFile[]} files
+   * @param {SourceFile[]} files that are about to take these ones' place
+   * @param {string} reason
    */
-  resolve(files) {
-    if (this.rival) this.#buildOn(this.rival.revision, this.rival.files);
-    this.rival = undefined;
-    this.edit(files);
+  #keepIfLost(files, reason) {
+    if (losesLines(this.files, [...files, ...this.#safe])) this.keep(reason);
   }
 
   /** @param {Stored} stored a revision that this tab did not know of */
@@ -116,6 +165,7 @@ export class Draft extends EventTarget {
     } else if (this.unsaved) {
       this.rival = stored;
     } else {
+      if (this.#unkept) this.#keepIfLost(stored.files, "conflict");
       this.files = stored.files;
       this.#buildOn(stored.revision, stored.files);
       this.dispatchEvent(new CustomEvent("replaced", { detail: stored }));

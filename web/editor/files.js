@@ -1,9 +1,8 @@
-// The draft's files: their tabs, adding, renaming and removing one, and downloading them all.
+// The draft's files: their tabs, and adding, renaming and removing one.
 
-import { unzipSync } from "../vendor/codemirror.js";
-import { zipped } from "./api.js";
 import { ask } from "./ask.js";
-import { button, element, notify, part, say, setup } from "./page.js";
+import { freePath } from "./changes.js";
+import { button, element, part, say } from "./page.js";
 
 /** @type {Record<string, string[]>} the extensions that a new file may have; the first is the default */
 const EXTENSIONS = { python: ["py"], javascript: ["js", "json"], cpp: ["h", "hpp", "cpp", "cc"], c: ["h", "c"], rust: ["rs"] };
@@ -25,6 +24,16 @@ export function showFiles(workspace) {
     part("files").replaceChildren(...tabs);
     // The bot starts in the first file, so that one stays.
     for (const id of ["rename-file", "remove-file"]) part(id).hidden = own.indexOf(code.path) < 1;
+    part("restore-file").hidden = own.includes(code.path);
+    showOpenTab();
+  }
+
+  /** Scrolls the tabs alone: `scrollIntoView` would move the page too. */
+  function showOpenTab() {
+    const strip = part("files");
+    const [room, tab] = [strip, strip.querySelector("[aria-pressed=true]")].map((it) => it?.getBoundingClientRect());
+    if (!room || !tab) return;
+    strip.scrollLeft += Math.min(Math.floor(tab.left - room.left), Math.max(0, Math.ceil(tab.right - room.right)));
   }
 
   /**
@@ -43,36 +52,24 @@ export function showFiles(workspace) {
       const files = code.files;
       const taken = files.some((file) => file.path !== old && file.path.toLowerCase() === path.toLowerCase());
       if (taken) return say("file-name-taken", { name: path });
-      const renamed = files.map((file) => (file.path === old ? { ...file, path } : file));
-      code.rearrange(old ? renamed : [...files, { path, text: "" }]);
-      code.show(path);
+      if (old) code.rename(old, path);
+      else code.add({ path, text: "" });
     });
     code.focus();
-  }
-
-  /** The starter's folder, whose other files the command line needs, with the draft's in it. */
-  async function download() {
-    const { language, files } = workspace.draft;
-    try {
-      const starter = await fetch(`/api/v1/starters/${setup.game}/${language}${setup.version}`);
-      const entries = unzipSync(new Uint8Array(await starter.arrayBuffer()));
-      delete entries[`my-bot/${setup.starters[language][0].path}`];
-      for (const { path, text } of files) entries[`my-bot/${path}`] = new TextEncoder().encode(text);
-      const href = URL.createObjectURL(zipped(entries));
-      element("a", { href, download: "my-bot.zip" }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch {
-      notify("download", say("unreachable"), { tone: "bad" });
-    }
   }
 
   part("add-file").addEventListener("click", () => name(say("add-file")));
   part("rename-file").addEventListener("click", () => name(say("rename-file"), code.path));
   part("remove-file").addEventListener("click", () => {
     const others = code.files.filter(({ path }) => path !== code.path);
-    workspace.replace(others, say("removed", { name: code.path }));
+    workspace.replace(others, "removal", say("removed", { name: code.path }));
   });
-  part("download").addEventListener("click", download);
+  part("restore-file").addEventListener("click", () => {
+    const file = code.others?.find(({ path }) => path === code.path);
+    if (file) code.add({ ...file, path: freePath(file.path, code.files) });
+    code.focus();
+  });
+  new ResizeObserver(showOpenTab).observe(part("files"));
   code.addEventListener("files", showTabs);
   showTabs();
 }

@@ -1,8 +1,8 @@
 // The editor's page: docs/editor.md describes it.
 
+import { offerDownload } from "./download.js";
 import { showFiles } from "./files.js";
-import { part } from "./page.js";
-import { arrangePanels, narrowApi, showPanel } from "./panels.js";
+import { arrangePanels, narrowApi } from "./panels.js";
 import { Problems } from "./problems.js";
 import { offerRuns } from "./runs.js";
 import { showSaving } from "./saving.js";
@@ -11,15 +11,13 @@ import { showVersions } from "./versions.js";
 import { Workspace } from "./workspace.js";
 
 const workspace = new Workspace();
-const problems = new Problems(workspace.code, (turn) => {
-  showPanel("game");
-  /** @type {HTMLElement & {seek: (frame: number) => void}} */ (part("viewer")).seek(turn);
-});
+const problems = new Problems(workspace.code);
 
 arrangePanels();
 narrowApi(workspace.draft.language);
 workspace.addEventListener("language", () => narrowApi(workspace.draft.language));
 showFiles(workspace);
+offerDownload(workspace);
 showSaving(workspace);
 offerSubmit(workspace, problems, showVersions(workspace));
 offerRuns(workspace, problems);

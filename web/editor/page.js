@@ -1,10 +1,17 @@
 // What the server put in the page, and the small tools that every part of the editor uses.
 
+import { wordsFor } from "/viewer/words.js";
+
 /** @typedef {{path: string, text: string}} SourceFile */
 
 /**
  * A draft as the server holds it. Its first file is the one that the bot starts in.
  * @typedef {{language: string, revision: number, files: SourceFile[], saved_by: string, saved_at: string}} Stored
+ */
+
+/**
+ * The active version of one of the visitor's bots.
+ * @typedef {{id: number, name: string, version: number, uploaded_at: string, language: string, files: SourceFile[]}} Upload
  */
 
 /**
@@ -16,7 +23,10 @@
  * @property {string} login
  * @property {string} csrf
  * @property {number} seats
- * @property {string[]} own the names of the visitor's bots
+ * @property {string} [botName] what a first bot is called
+ * @property {import("./bots.js").Bot[]} own the visitor's bots
+ * @property {Upload[]} uploads the latest in each language, the latest first
+ * @property {import("./opponents.js").Row[]} board
  * @property {Record<string, SourceFile[]>} starters by language
  * @property {Stored[]} drafts the latest first
  * @property {Record<string, string>} words
@@ -33,6 +43,9 @@ export function readSetup(page) {
 export const setup = readSetup(document);
 export const contestPath = `/contests/${setup.contest}`;
 const locale = document.documentElement.lang;
+
+/** In the page's language: a seat's name, and what the referee or a runtime said. */
+export const { seat: seatName, translate } = wordsFor(locale);
 
 /**
  * The message `editor-KEY` of web/locales.
@@ -91,16 +104,42 @@ export function button(label, action, attributes = { class: "small" }) {
  * Shows a notice above the code, in place of the last on that subject. With no text, removes it.
  * @param {string} subject
  * @param {string} [text]
- * @param {{tone?: "good" | "bad" | "", actions?: HTMLElement[], stays?: boolean}} [options]
+ * @param {object} [options]
+ * @param {"good" | "bad" | ""} [options.tone]
+ * @param {string} [options.detail] a second line
+ * @param {HTMLElement[]} [options.actions]
+ * @param {boolean} [options.stays] it has no button to close it
+ * @param {boolean} [options.reveal] it answers the visitor, who must see it
+ * @param {string} [options.language] it is only about that draft
  */
-export function notify(subject, text, { tone = "", actions = [], stays = false } = {}) {
+export function notify(subject, text, { tone = "", detail, actions = [], stays = false, ...more } = {}) {
   const last = document.getElementById(`notice-${subject}`);
-  if (text && last?.firstChild?.textContent === text) return;
+  if (more.reveal) reveal(part("code-pane"));
+  if (text && last?.querySelector("p")?.textContent === text) return;
   last?.remove();
   if (!text) return;
-  const notice = element("div", { id: `notice-${subject}`, class: `notice ${tone}` }, element("p", {}, text), ...actions);
+  const words = element("div", { class: "words" }, element("p", {}, text), detail ? element("small", {}, detail) : "");
+  const notice = element("div", { id: `notice-${subject}`, class: `notice ${tone}` }, words, ...actions);
+  if (more.language) notice.dataset.language = more.language;
   if (!stays) notice.append(button("×", () => notice.remove(), { class: "plain", "aria-label": say("close") }));
   part("notices").append(notice);
+  part("notices").scrollTop = part("notices").scrollHeight;
+}
+
+/**
+ * On a narrow screen the panes are one under the other, and this scrolls to one.
+ * @param {HTMLElement} pane
+ */
+export function reveal(pane) {
+  const scroll = () => scrollBy(0, pane.getBoundingClientRect().top - part("toolbar").getBoundingClientRect().bottom);
+  scroll();
+  // CodeMirror moves the page too when it shows a line, but only at the next frame.
+  requestAnimationFrame(scroll);
+}
+
+/** One that no other tab has. */
+export function uniqueKey() {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 /** What this browser keeps for this account and contest. A browser may refuse to keep anything. */

@@ -1,14 +1,18 @@
 // The tabs beside the code, and the bar between the two.
 
-import { kept, part } from "./page.js";
+import { kept, part, reveal } from "./page.js";
 
 /** The least and most of the width that the code may take, in percent. */
 const [LEAST, MOST] = [25, 75];
 
 const tabs = [...part("panel-tabs").querySelectorAll("button")];
 
-/** @param {string} id */
-export function showPanel(id) {
+/**
+ * @param {string} id
+ * @param {{stay?: boolean}} [options] to leave the page scrolled as it is
+ */
+export function showPanel(id, { stay = false } = {}) {
+  if (!stay) reveal(part("panel-pane"));
   for (const tab of tabs) {
     const panel = tab.getAttribute("aria-controls") ?? "";
     tab.setAttribute("aria-selected", `${panel === id}`);
@@ -29,6 +33,7 @@ export function arrangePanels() {
       next.click();
     });
   });
+  part("to-code").addEventListener("click", () => reveal(part("code-pane")));
 
   const [bar, panes] = [part("divider"), part("panes")];
   let share = 50;

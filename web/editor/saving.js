@@ -1,5 +1,6 @@
 // Telling how far a draft is saved, and letting the visitor settle a conflict.
 
+import { draftHistory } from "./history.js";
 import { button, clock, element, notify, part, say, setup } from "./page.js";
 
 /** How often an open editor looks for others' changes, in milliseconds. */
@@ -22,8 +23,8 @@ export function showSaving(workspace) {
     if (!rival) return notify("conflict");
     const settle = (/** @type {boolean} */ theirs) => {
       workspace.compare();
-      draft.resolve(draft.files);
-      if (theirs) workspace.replace(rival.files, say("took-theirs"));
+      draft.resolve();
+      if (theirs) workspace.replace(rival.files, "conflict", say("took-theirs"));
       workspace.code.focus();
     };
     const actions = [
@@ -41,14 +42,18 @@ export function showSaving(workspace) {
   show();
 
   const refresh = () => document.hidden || workspace.draft.refresh();
-  const saveAll = () => workspace.drafts.forEach((draft) => draft.save());
+  const saveAll = () => {
+    for (const draft of workspace.drafts.values()) draft.save();
+    draftHistory.send();
+  };
+  draftHistory.send();
   setInterval(refresh, POLL);
   addEventListener("focus", refresh);
   addEventListener("online", saveAll);
   document.addEventListener("visibilitychange", () => (document.hidden ? saveAll() : refresh()));
   addEventListener("beforeunload", (event) => {
     const atRisk = [...workspace.drafts.values()].some((draft) => draft.unsaved && !draft.backedUp);
-    if (atRisk) event.preventDefault();
+    if (atRisk || draftHistory.atRisk) event.preventDefault();
   });
 }
 

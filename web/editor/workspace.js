@@ -1,16 +1,21 @@
 // The drafts, one for each language, and which of them is in the code pane.
 
+import { takeBack, textOf } from "./changes.js";
 import { Code } from "./code.js";
 import { Draft } from "./draft.js";
-import { button, kept, notify, part, say, setup } from "./page.js";
+import { button, clock, kept, notify, part, say, setup } from "./page.js";
 
 /** @typedef {import("./page.js").SourceFile} SourceFile */
+
+/** How many steps have an Undo on show. The history has the earlier ones. */
+const MOST_UNDOS = 3;
 
 /** It passes on the events of the draft on show, and fires `language` when that is another. */
 export class Workspace extends EventTarget {
   drafts = new Map(Object.keys(setup.starters).map((language) => [language, new Draft(language)]));
-  code = new Code(part("code"), (files) => this.draft.edit(files));
+  code = new Code(part("code"), (files, cuts) => (cuts ? this.draft.cut(files) : this.draft.edit(files)));
   #picker = part("language", HTMLSelectElement);
+  #steps = 0;
 
   constructor() {
     super();
@@ -21,11 +26,17 @@ export class Workspace extends EventTarget {
         this.code.update(draft.files);
         this.dispatchEvent(new CustomEvent("replaced", { detail: /** @type {CustomEvent} */ (event).detail }));
       });
+      this.#tellOfUpload(draft);
     }
     const asked = new URLSearchParams(location.search).get("language");
     const unsaved = [...this.drafts.values()].find((draft) => draft.unsaved);
-    const wishes = [asked, unsaved?.language, kept.get("language"), setup.drafts[0]?.language, ...this.drafts.keys()];
+    const [[upload], [stored]] = [setup.uploads, setup.drafts];
+    const newer = upload && (!stored || new Date(upload.uploaded_at) > new Date(stored.saved_at)) ? upload : undefined;
+    const wishes = [asked, unsaved?.language, newer?.language, kept.get("language"), stored?.language, ...this.drafts.keys()];
     this.draft = /** @type {Draft} */ (wishes.map((language) => this.drafts.get(language)).find(Boolean));
+    if (setup.own.length > 0 && setup.uploads.length === 0 && this.draft.isStarter) {
+      notify("closed-bot", say("closed-bot", { name: setup.own[0].name }), { language: this.draft.language });
+    }
     this.#show();
     this.#picker.addEventListener("change", () => this.choose(this.#picker.value));
   }
@@ -41,21 +52,24 @@ export class Workspace extends EventTarget {
   }
 
   /**
-   * Puts other files in the draft, with a way back.
+   * Puts other files in the draft. The history keeps those that it had, and Undo brings them back.
    * @param {SourceFile[]} files
+   * @param {string} reason for the history
    * @param {string} news
    */
-  replace(files, news) {
-    const put = (/** @type {SourceFile[]} */ wanted) => {
-      this.compare();
-      this.draft.edit(wanted);
-      this.code.update(wanted);
-      this.code.focus();
-      notify("replaced");
+  replace(files, reason, news) {
+    const { language, files: before } = this.draft;
+    const subject = `undo-${++this.#steps}`;
+    const undo = () => {
+      notify(subject);
+      const now = this.draft.files;
+      this.#put(takeBack(before, files, now), "restore");
+      const back = this.draft.files.find(({ path }) => textOf(now, path) === undefined);
+      if (back) this.code.show(back.path);
     };
-    const before = this.draft.files;
-    put(files);
-    notify("replaced", news, { actions: [button(say("undo"), () => put(before))] });
+    this.#put(files, reason);
+    notify(`undo-${this.#steps - MOST_UNDOS}`);
+    notify(subject, news, { actions: [button(say("undo"), undo)], language });
   }
 
   /**
@@ -67,14 +81,46 @@ export class Workspace extends EventTarget {
     notify("comparing");
     if (!other) return;
     const { title: name, files } = other;
-    const restore = button(say("restore"), () => this.replace(files, say("restored", { name })));
+    const restore = button(say("restore"), () => this.replace(files, "restore", say("restored", { name })));
     const stop = button(say("close"), () => (this.compare(), this.code.focus()));
-    notify("comparing", say("comparing", { name }), { actions: other.restore ? [restore, stop] : [stop], stays: true });
+    const actions = other.restore ? [restore, stop] : [stop];
+    notify("comparing", say("comparing", { name }), { actions, stays: true, reveal: true });
+  }
+
+  /**
+   * @param {SourceFile[]} files
+   * @param {string} reason
+   */
+  #put(files, reason) {
+    this.compare();
+    this.draft.keep(reason);
+    this.draft.edit(files);
+    this.code.update(files);
+    this.code.focus();
+  }
+
+  /**
+   * Says so if the bot was handed in from elsewhere since the draft was saved, as Submit would undo that.
+   * @param {Draft} draft
+   */
+  #tellOfUpload(draft) {
+    const { language, upload } = draft;
+    if (!upload || !draft.isBehind) return;
+    const subject = `behind-${language}`;
+    const name = say("version-of", { name: upload.name, count: upload.version });
+    const actions = [
+      button(say("compare"), () => this.compare({ title: name, files: upload.files, restore: true })),
+      button(say("take-upload"), () => (notify(subject), this.replace(upload.files, "restore", say("restored", { name })))),
+    ];
+    notify(subject, say("behind", { name, time: clock(upload.uploaded_at) }), { actions, language });
   }
 
   #show() {
     const { language, files } = this.draft;
     for (const subject of ["replaced", "comparing", "conflict"]) notify(subject);
+    for (const notice of part("notices").querySelectorAll("[data-language]")) {
+      notice.toggleAttribute("hidden", notice.getAttribute("data-language") !== language);
+    }
     this.#picker.value = language;
     kept.set("language", language);
     history.replaceState(null, "", `?language=${language}`);

@@ -24,3 +24,4 @@ cause-run-fault = le serveur a rencontré une erreur interne : relancez
 cause-many-runs = trop d’essais
 cause-languages = doit contenir un ou plusieurs noms parmi `{ $known }`
 cause-languages-modules = ne peut pas être `wasm` seul dans un concours qui n’accepte que des sources
+cause-opponent-left = n’est plus dans le concours

@@ -7,6 +7,7 @@ use stallmanite_arena::{
     Activation, Bot, BotPublication, Contest, Disqualification, Error, Game, GamesOf, HeadToHead,
     MatchStatus, NewChallenge, Paging, Renaming, Version,
 };
+use stallmanite_cause::cause;
 use stallmanite_referee::ScriptLanguage;
 
 use crate::context::Context;
@@ -67,10 +68,10 @@ pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) ->
         others.retain(|row| row.bot != bot.name);
     }
     if let Some(likeliest) = others.iter().find(|row| row.authors.mine).or(others.first()) {
-        v.form.suggest("opponent.1", &likeliest.bot);
+        v.form.suggest("opponent.1", likeliest.id);
     }
     let nobody = (String::new(), v.t("challenge-nobody").to_string());
-    let others = others.into_iter().map(|row| (row.bot.clone(), row.bot));
+    let others = others.into_iter().map(|row| (row.id.to_string(), row.bot));
 
     v.form.suggest("name", &bot.name);
     let all = v.query.checked("all");
@@ -118,9 +119,14 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
     let here = bot_address(slug, name);
     match form.action() {
         "challenge" => {
-            let opponents =
-                form.family("opponent.").map(|(_, bot)| bot).filter(|it| !it.is_empty());
-            let bots = [name].into_iter().chain(opponents).map(str::to_owned).collect();
+            // The form has the bots' ids, since any of them may have been renamed meanwhile.
+            let board = arena.leaderboard(caller, slug, &Paging::first(1000)).await?.items;
+            let named = |id: &str| board.iter().find(|row| row.id.to_string() == id);
+            let mut bots = vec![named(form.value("bot")).map_or(name, |row| &row.bot).to_owned()];
+            for (_, id) in form.family("opponent.").filter(|(_, id)| !id.is_empty()) {
+                let left = || cause!("opponent-left", "is no longer in the contest");
+                bots.push(named(id).ok_or_else(|| Error::invalid("bots", left()))?.bot.clone());
+            }
             let challenge = NewChallenge { bots, seed: form.number("seed")? };
             let started = arena.challenge(caller, slug, challenge).await?;
             Ok(Redirect::to(&format!("/matches/{}", started.id)).into_response())

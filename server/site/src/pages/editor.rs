@@ -1,12 +1,15 @@
 //! The editor's page, the way to it, and what it loads besides the API.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Map, Value, json};
-use stallmanite_arena::{Contest, Error, LeaderboardRow, Paging};
+use stallmanite_arena::{BotSummary, Contest, Error, LeaderboardRow, Paging, SourceFiles, Version};
 use stallmanite_referee::{Description, Registry};
 
 use super::manual;
@@ -16,7 +19,7 @@ use crate::failure::Answer;
 
 /// The messages that the editor's scripts fill in, and the gaps that those have.
 const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
-const GAPS: [&str; 5] = ["count", "line", "name", "rank", "time"];
+const GAPS: [&str; 6] = ["count", "line", "name", "rank", "time", "total"];
 /// The sections of the API page that every game has.
 const SHARED_SECTIONS: [&str; 2] = ["saved-values", "time-and-parameters"];
 const REASONS: [&str; 7] =
@@ -30,8 +33,6 @@ struct Editor<'a> {
     primer: Primer,
     languages: Vec<String>,
     seats: usize,
-    /// Each with whether it plays unless the visitor chooses.
-    opponents: Vec<(LeaderboardRow, bool)>,
     api: String,
     setup: Value,
 }
@@ -53,7 +54,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         let form = if v.arena.server_settings().await?.sign_up_open { "up" } else { "in" };
         return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
     };
-    let starters = v.arena.starters(&v.caller, &slug).await?;
+    let mut starters = v.arena.starters(&v.caller, &slug).await?;
     if !contest.joined || contest.archived_at.is_some() || starters.is_empty() {
         return Ok(Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response());
     }
@@ -61,11 +62,11 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let seats = primer.game.seats().len();
     let board = v.arena.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
 
-    let mut house: Vec<_> =
-        board.iter().filter(|row| row.owner == "house").map(|row| row.bot.clone()).collect();
-    house.sort();
-    house.truncate(seats - 1);
     let own = v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
+    for file in starters.iter_mut().flat_map(|starter| &mut starter.files) {
+        file.text = v.language.starter(&primer.game, &file.text);
+    }
+    let opponent = |row: &LeaderboardRow| json!({"id": row.id, "bot": row.bot, "owner": row.owner, "games": row.rating.games, "rating": row.rating.rating});
     let setup = json!({
         "contest": contest.slug,
         "game": contest.game,
@@ -75,22 +76,57 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "botName": v.arena.first_bot_name(&v.caller, &slug, login).await?,
         "csrf": v.form_token(),
         "seats": seats,
-        "own": own.iter().map(|bot| &bot.name).collect::<Vec<_>>(),
+        "uploads": uploads(&v, &slug, &own, &starters).await?,
+        "own": own,
+        "board": board.iter().map(opponent).collect::<Value>(),
         "starters": starters.iter().map(|it| (it.language.clone(), json!(it.files))).collect::<Map<_, _>>(),
         "drafts": v.arena.drafts(&v.caller, &slug).await?,
         "words": words(&v),
     });
-    let is_chosen = |row: LeaderboardRow| (house.contains(&row.bot), row);
     v.render(Editor {
         v: &v,
         languages: starters.into_iter().map(|starter| starter.language).collect(),
         seats,
-        opponents: board.into_iter().map(is_chosen).map(|(chosen, row)| (row, chosen)).collect(),
         api: api(&primer.game),
         primer,
         setup,
         contest,
     })
+}
+
+/// The active versions of the visitor's bots that the editor can open: the latest in each language,
+/// the latest first.
+async fn uploads(
+    v: &Context,
+    slug: &str,
+    own: &[BotSummary],
+    starters: &[SourceFiles],
+) -> Result<Vec<Value>, Error> {
+    let mut active = Vec::new();
+    for bot in own {
+        let versions = v.arena.bot(&v.caller, slug, &bot.name).await?.versions;
+        active.extend(versions.into_iter().find(|it| it.active).map(|version| (bot, version)));
+    }
+    active.sort_by_key(|(_, version)| Reverse(version.uploaded_at));
+    let mut wanted: BTreeSet<_> = starters.iter().map(|starter| &starter.language).collect();
+    let mut uploads = Vec::new();
+    for (bot, Version { version, uploaded_at, .. }) in active {
+        match v.arena.source_files(&v.caller, slug, &bot.name, version).await {
+            Ok(SourceFiles { language, files }) if wanted.remove(&language) => {
+                uploads.push(json!({
+                    "id": bot.id,
+                    "name": bot.name,
+                    "version": version,
+                    "uploaded_at": uploaded_at,
+                    "language": language,
+                    "files": files,
+                }))
+            }
+            Ok(_) | Err(Error::NotFound(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(uploads)
 }
 
 /// The manual's API page, cut to one game. Its links open beside the editor, not in its place.
