@@ -39,14 +39,17 @@ fn ends(name: &str) -> String {
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }
 
-/// The name's start, and a few letters of each word in which it parts from one of its `twins`.
+/// The name's start, and a few letters of each word in which it parts from one of `all`.
 /// `None` if they do not fit.
-fn differences(name: &str, twins: &[&str]) -> Option<String> {
+fn differences(name: &str, all: &[String]) -> Option<String> {
+    /// A difference among the first letters shows in any case.
+    const START: usize = 3;
     const AROUND: usize = 2;
     let letters: Vec<char> = name.chars().collect();
     let mut kept = vec![false; letters.len()];
-    for other in twins.iter().filter(|&&other| other != name) {
-        let shared = name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let shared =
+        |other: &String| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    for shared in all.iter().filter(|&other| other != name).map(shared).filter(|&it| it >= START) {
         let parting = shared.min(letters.len() - 1);
         let in_word = |at: &usize| letters[*at] != ' ';
         let before = (0..parting).rev().take_while(in_word).take(AROUND);
@@ -76,23 +79,23 @@ fn numbered(name: &str, seed: usize) -> String {
 /// A short name for each of `seeding`, unlike every other.
 pub fn short_names(seeding: &[String]) -> HashMap<&str, String> {
     let mut short: HashMap<_, _> = seeding.iter().map(|name| (&**name, ends(name))).collect();
-    for twins in alike(&short) {
-        short.extend(twins.iter().filter_map(|&name| Some((name, differences(name, &twins)?))));
+    for name in alike(&short) {
+        short.extend(differences(name, seeding).map(|apart| (name, apart)));
     }
     let seeds: HashMap<_, _> = seeding.iter().map(String::as_str).zip(1..).collect();
-    for name in alike(&short).into_iter().flatten() {
+    for name in alike(&short) {
         short.insert(name, numbered(name, seeds[name]));
     }
     short
 }
 
-/// The sets of names that share a short one.
-fn alike<'a>(short: &HashMap<&'a str, String>) -> Vec<Vec<&'a str>> {
+/// The names that share their short one.
+fn alike<'a>(short: &HashMap<&'a str, String>) -> Vec<&'a str> {
     let mut sets: HashMap<&str, Vec<&str>> = HashMap::new();
     for (&name, short) in short {
         sets.entry(short).or_default().push(name);
     }
-    sets.into_values().filter(|set| set.len() > 1).collect()
+    sets.into_values().filter(|set| set.len() > 1).flatten().collect()
 }
 
 #[cfg(test)]
@@ -105,8 +108,8 @@ mod tests {
     fn long_names_keep_what_tells_them_apart() {
         let names = [
             ("Fifteen letters", "Fifteen letters"),
-            ("Computer science team 1", "Compu… team 1"),
-            ("Computer science team 2", "Compu… team 2"),
+            ("Computer science team 1", "Comput… team 1"),
+            ("Computer science team 2", "Comput… team 2"),
             ("The great red conveyor bot", "The great red…"),
             ("The great tan conveyor bot", "The great tan…"),
             ("Physics red working group 1", "Physics red…1"),
