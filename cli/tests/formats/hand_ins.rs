@@ -141,6 +141,14 @@ fn hand_ins_are_built_confined_and_read_nothing_of_the_teachers_or_a_classmates(
         column(&result["left_out"], "bot"),
         json!(["Cargo", "copies", "links", "peeks", "reads"])
     );
+    // As a shell gives `class/*`.
+    let named = |bots: &str| {
+        run(folder.path(), &format!("tournament class/honest {bots} --set duration=3"))
+    };
+    named("class/scripted").succeeds();
+    for thief in ["class/copies.cpp", "class/peeks", "class/links"] {
+        named(thief).fails(1, "--unconfined");
+    }
     assert!(!ran.exists());
 
     for name in ["scripted", "reads"] {

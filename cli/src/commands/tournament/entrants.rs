@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 use stallmanite_formats::Tournament;
 use stallmanite_referee::{Bot, CheckError, Entrant, Referee, Settings};
@@ -38,9 +38,7 @@ impl Field {
             if hand_ins::is_folder_of_bots(path) || (args.bots.len() == 1 && path.is_dir()) {
                 field.add_folder(path, args, referee, settings)?;
             } else {
-                field
-                    .entrants
-                    .push(BotArg::from(path.clone().into_os_string()).load(referee, settings)?);
+                field.entrants.push(load_named(path, args, referee, settings)?);
             }
         }
         field.number_namesakes();
@@ -114,6 +112,21 @@ impl Field {
             }
         }
     }
+}
+
+/// A bot that was named may be a stranger's too, as with `hand-ins/*`.
+fn load_named(path: &Path, args: &Args, referee: &Referee, settings: &Settings) -> Result<Entrant> {
+    let bot = BotArg::from(path.as_os_str().to_owned());
+    let Some(source) = bot.source().filter(|source| !source.is_script() && !args.unconfined) else {
+        return bot.load(referee, settings);
+    };
+    // A bare login stands for its file.
+    let files =
+        [path.to_owned(), path.with_added_extension("cpp"), path.with_added_extension("cc")];
+    let own = std::path::absolute(files.iter().find(|file| file.exists()).unwrap_or(&files[0]))?;
+    let built = Compilers::new(own.parent().unwrap_or(&own), false)?.build(&own, &source)?;
+    let hint = "hint: it was built as a server builds it; --unconfined builds a bot that you trust";
+    bot.check(&built.map_err(|cause| anyhow!("{cause}\n{hint}"))?, referee, settings)
 }
 
 /// The inner error is the hand-in's fault. The outer one is this machine's, and must not cost

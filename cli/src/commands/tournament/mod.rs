@@ -46,7 +46,7 @@ pub struct Args {
     /// Write every game's replay into this folder
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
-    /// Build a folder's hand-ins as you build your own, and not confined as a server does. They can
+    /// Build C++ and Rust bots as `play` does, and not confined as a server does. They can
     /// then use any crate, read your files, and run their build scripts on this machine
     #[arg(long, alias = "trust-cargo")]
     unconfined: bool,
