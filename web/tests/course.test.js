@@ -3,15 +3,15 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { house } from "./support/bots.js";
-import { accessibilityFindings, launch, openPage } from "./support/browser.js";
-import { Server } from "./support/server.js";
+import { accessibilityFindings, binary, launch, openPage } from "./support/browser.js";
+import { PASSWORD, Server, until } from "./support/server.js";
 
 const server = new Server();
 const manage = "/admin/contests/ai";
@@ -28,7 +28,9 @@ async function visitor(login, options) {
 before(async () => {
   [browser] = await Promise.all([launch(), server.start()]);
   await server.signUp("lecturer", { admin: true });
-  for (const login of ["assistant", "pupil1", "pupil2", "pupil3", "pupil4"]) tokens[login] = await server.signUp(login);
+  for (const login of ["assistant", "pupil1", "pupil2"]) tokens[login] = await server.signUp(login);
+  // No admin makes these two, so the class list will have to confirm them.
+  for (const login of ["pupil3", "pupil4"]) tokens[login] = (await server.api("POST", "/users", { login, password: PASSWORD }, tokens.pupil1)).token;
   [lecturer, assistant, student] = await Promise.all(["lecturer", "assistant", "pupil1"].map((login) => visitor(login)));
 });
 after(() => Promise.all([browser?.close(), server.remove()]));
@@ -88,6 +90,9 @@ test("the lecturer opens a private contest for pairs, enrols the class and names
   assert.match(await lecturer.locator("#preview").innerText(), /pupil3\s+has an account[^]*Pair B/i);
   await inspect(lecturer, "class-list");
   await press(lecturer, "Import 3 people");
+  assert.match(await lecturer.textContent("#problem"), /pupil3.*for themselves/);
+  for (const login of ["pupil3", "pupil4"]) await lecturer.check(`[name="confirm.${login}"]`);
+  await press(lecturer, "Import 3 people");
   const password = await lecturer.locator(".secret").textContent();
   await lecturer.reload();
   assert.equal(await lecturer.locator(".secret").textContent(), password, "sent twice, it keeps the one new password");
@@ -103,8 +108,11 @@ test("a student comes in by the invitation link, makes a team and sees an announ
   await student.goto(await lecturer.getByRole("link", { name: server.url }).textContent());
   await press(student, "Join the contest");
   await student.getByRole("link", { name: "Team", exact: true }).click();
-  await student.getByLabel("Name", { exact: true }).fill("Pair A");
+  await student.getByLabel("Name", { exact: true }).fill("Pair Z");
   await press(student, "Make a team");
+  await student.getByLabel("The team’s new name").fill("Pair A");
+  await press(student, "Rename the team");
+  await student.getByRole("heading", { name: "Pair A" }).waitFor();
   const code = await student.textContent("#team-code");
   await server.api("POST", "/contests/ai/join", { code: "open sesame" }, tokens.pupil2);
   await server.api("POST", "/contests/ai/teams/join", { code }, tokens.pupil2);
@@ -164,11 +172,77 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   await french.context().close();
 
   await go(assistant, `${manage}/copies`);
-  await assistant.getByRole("link", { name: "Side by side" }).click();
+  assert.match(await assistant.textContent("#copies"), /alpha[^]*house:save-all/);
+  await assistant.getByRole("row", { name: /alpha.*beta/ }).getByRole("link", { name: "Side by side" }).click();
   await assistant.locator(".listing").nth(1).waitFor();
   // Five lines each: the starter has the same `for` line.
   assert.equal(await assistant.locator(".listing mark").count(), 10);
   await inspect(assistant, "copying");
+});
+
+test("a final names the team whose extension it waits for, and goes on when staff say so", async () => {
+  await server.api("PATCH", "/contests/ai", { deadline: new Date().toISOString() });
+  const { id } = await server.api("POST", "/contests/ai/tournaments", { format: "round_robin", name: "Heat" });
+  await go(student, `/tournaments/${id}`);
+  assert.doesNotMatch(await student.textContent("#extensions"), /Pair B/);
+  await go(assistant, `/tournaments/${id}`);
+  assert.match(await assistant.textContent("#extensions"), /Pair B/);
+  await inspect(assistant, "extensions");
+  await press(assistant, "Start now, with their present versions");
+  await server.finished(id);
+  await student.locator("#extensions").waitFor({ state: "detached" });
+  await server.api("DELETE", "/contests/ai/extensions/pupil3");
+});
+
+test("new settings are saved only once their cost has been shown", async () => {
+  const duration = async () => (await server.api("GET", "/contests/ai")).settings.duration;
+  await go(assistant, manage);
+  await assistant.locator("details:has([name$=duration])").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  await assistant.fill("[name='settings.duration']", "60");
+  await press(assistant, "Save");
+  assert.match(await assistant.textContent("#cost"), /Nothing is saved yet[^]*milestone games are played again/);
+  assert.equal(await duration(), 120);
+  await inspect(assistant, "cost");
+  await press(assistant, "Save all the same");
+  await assistant.getByText("Saved.").waitFor();
+  assert.equal(await duration(), 60);
+});
+
+test("a crash of an uploaded game's rules is shown to staff, who void the match that cannot be played", async () => {
+  const folder = mkdtempSync(path.join(tmpdir(), "stallmanite-faulty-"));
+  const stallmanite = (...args) => execFileSync(binary, args, { cwd: folder, env: server.environment });
+  stallmanite("game", "new", "stones", "--lang", "python");
+  const rules = path.join(folder, "stones/game.py");
+  const faults = "        assert actions != {0: 'sesame'}\n        assert self.given != 33\n        if type";
+  const faulty = readFileSync(rules, "utf8").replace("        if type", faults);
+  writeFileSync(rules, faulty.replace("        self.seat = 0", "        self.seat, self.given = 0, settings['stones']"));
+  stallmanite("game", "pack", "stones", "-o", "stones.zip");
+  const post = (route, file, bytes, fields = {}) => {
+    const form = new FormData();
+    form.set("file", new Blob([bytes]), file);
+    for (const [name, value] of Object.entries(fields)) form.set(name, value);
+    return server.api("POST", route, form);
+  };
+  await post("/game-packages", "stones.zip", readFileSync(path.join(folder, "stones.zip")));
+  rmSync(folder, { recursive: true });
+  await server.contest("faulty", { game: "stones", settings: {}, house_bots: true });
+  await post("/contests/faulty/bots", "bot.py", "def play(view):\n    return 'sesame'", { name: "provokes" });
+  await until("the crash", async () => (await server.api("GET", "/contests/faulty")).faults);
+  await go(lecturer, "/admin/contests/faulty");
+  await lecturer.locator("#has-faults a").click();
+  assert.match(await lecturer.textContent("#crashes"), /provokes[^]*sesame[^]*AssertionError/);
+  await inspect(lecturer, "crashes");
+
+  await server.api("PATCH", "/contests/faulty", { settings: { stones: 33 } });
+  const { id } = await server.api("POST", "/contests/faulty/tournaments", { format: "round_robin", bots: ["provokes", "random"] });
+  await until("the failure", async () => (await server.api("GET", `/tournaments/${id}/summary`)).status === "failed");
+  await lecturer.reload();
+  await inspect(lecturer, "faults");
+  await press(lecturer, "Void its failed matches");
+  const { matches } = await server.finished(id);
+  await go(lecturer, `/matches/${matches[0].match_ids[0]}`);
+  await lecturer.getByText("staff voided it").waitFor();
+  await server.api("DELETE", "/contests/faulty?confirm=faulty");
 });
 
 test("afterwards it is a site on any host, then archived, copied and deleted", async () => {

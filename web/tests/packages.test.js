@@ -101,7 +101,7 @@ test("bots in four languages play a double elimination, which is scrubbed and th
   assert.deepEqual((await page.locator("[data-seat] [data-score]").allTextContents()).map(Number), final.seats.map(({ score }) => score));
   assert.deepEqual([await accessibilityFindings(page), errors], [[], []]);
 
-  await server.api("POST", "/contests/cup/publish", {});
+  await server.api("POST", "/contests/cup/publish", { bots: final.seats.map(({ bot }) => bot) });
   const save = async (route, file) => {
     writeFileSync(inFolder(file), Buffer.from(await (await fetch(`${server.url}/api/v1${route}`)).arrayBuffer()));
     return file;

@@ -66,6 +66,40 @@ fn assert_keeps(then: &Value, now: &Value, at: &str) {
     }
 }
 
+/// Before 0.3.0, the API ranked a bot with no games as if it had earned its 1500.
+fn with_unrated_bots_last(mut answers: Map<String, Value>) -> Map<String, Value> {
+    let boards = answers.keys().filter(|path| path.ends_with("/leaderboard"));
+    for path in Vec::from_iter(boards.cloned()) {
+        let mut rows = answers[&path]["items"].as_array().unwrap().clone();
+        let place = |row: &Value| (row["games"] == 0, row["rank"].as_u64());
+        rows.sort_by_key(place);
+        let (places, last) = (Vec::from_iter(rows.iter().map(place)), rows.len() - 1);
+        for (at, row) in rows.iter_mut().enumerate() {
+            row["rank"] = json!(1 + places.iter().filter(|&other| *other < places[at]).count());
+            if row["games"] == 0 {
+                row["close_to_next"] = json!(at < last);
+            }
+            let page =
+                path.replace("leaderboard", &format!("bots/{}", row["bot"].as_str().unwrap()));
+            if let Some(bot) = answers.get_mut(&page) {
+                bot["rank"] = row["rank"].clone();
+            }
+        }
+        answers[&path]["items"] = rows.into();
+    }
+    answers
+}
+
+/// Before 0.3.0, a script that came as a module was said to have no source.
+fn with_scripts_as_source(mut answers: Map<String, Value>) -> Map<String, Value> {
+    for (path, bot) in &mut answers {
+        if path.contains("/bots/py") || path.contains("/bots/js") {
+            bot["versions"][0]["has_source"] = true.into();
+        }
+    }
+    answers
+}
+
 #[test]
 fn old_replays_verify_and_old_bots_play_the_same_games() {
     for release in releases() {
@@ -87,7 +121,9 @@ fn old_backups_open_whole_and_their_contests_go_on() {
         Ran::from(&mut on_database("restore", &backup, database.url())).succeeds();
         let server = serve(database.url(), 1);
         let admin = server.admin();
-        for (path, answer) in read_json(&release.join("answers.json")) {
+        for (path, answer) in
+            with_scripts_as_source(with_unrated_bots_last(read_json(&release.join("answers.json"))))
+        {
             assert_keeps(&answer, &admin.get(&path).is(200), &path);
         }
         // The Manage form sends every setting, those added since the release included.
@@ -98,6 +134,14 @@ fn old_backups_open_whole_and_their_contests_go_on() {
             admin.patch(&path, json!({"settings": contest["settings"]})).is(200);
             let rulesets = Sql::connect(database.url()).number("SELECT count(*) FROM rulesets");
             assert_eq!((rulesets, rated()), (games_of(&release).len() as i64, (board, contest)));
+        }
+        if release.join(PACKAGE).exists() {
+            let versions = admin.list("/game-packages");
+            let mended = stallmanite_kit::games::example("connect-four").unwrap().sha256();
+            assert_eq!(
+                [&versions[0]["sha256"], &versions[1]["contests"][0]],
+                [&mended.to_string(), "connect-four"]
+            );
         }
         server.stranger().post("/tokens", json!({"login": "jdoe", "password": PASSWORD})).is(201);
         let source = admin.get("/contests/conveyor/bots/cpp/versions/1/source");

@@ -114,3 +114,32 @@ fn a_thousand_rows_in_pairs_get_their_passwords_without_a_slow_hash_each() {
     let slow = sql.texts("SELECT login FROM users WHERE password_hash NOT LIKE '%$m=64,t=1,%'");
     assert_eq!(slow, ["admin"], "a password that someone may have chosen keeps the slow hash");
 }
+
+#[test]
+fn a_replay_drops_the_private_login_that_its_bot_was_once_named_after() {
+    let server = Server::start();
+    let staff = open(&server, json!({}));
+    let [alice] = enrol(&server, "login\nalice.brown\n");
+    send(&alice, bot("alice.brown", "bot.wasm", idle_bot("a"))).is(201);
+    let id = post(
+        &staff,
+        "/tournaments",
+        json!({"format": "round_robin", "bots": ["alice.brown", "idle"]}),
+    )
+    .is(202)["id"]
+        .take();
+    staff.finished(&id);
+    post(&alice, "/bots/alice.brown/rename", json!({"name": "swift"})).is(200);
+    let game = &staff.list(&format!("/tournaments/{id}/games"))[0]["id"];
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("r"),
+        server.stranger().get(&format!("/games/{game}/replay")).body,
+    )
+    .unwrap();
+    let proof = crate::support::run(folder.path(), ["verify", "r", "--json"]).succeeds();
+    let frames = server.stranger().page(&format!("/games/{game}/frames")).text();
+    for shown in [proof, frames] {
+        assert!(shown.contains("swift") && !shown.contains("alice"), "{shown}");
+    }
+}

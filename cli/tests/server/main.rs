@@ -20,6 +20,7 @@ mod entries;
 mod guide;
 mod identities;
 mod main_job;
+mod mending;
 mod observing;
 mod packages;
 mod secrets;

@@ -7,8 +7,9 @@ use std::ops::Deref;
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
+use stallmanite_referee::Description;
 
-use crate::caller::HOUSE_LOGIN;
+use crate::caller::{HOUSE_ID, HOUSE_LOGIN};
 use crate::contests::ContestRow;
 use crate::{Caller, Error, MatchKind, Result, Visibility};
 
@@ -136,6 +137,19 @@ impl Access {
     pub fn require_author(&self, entry_id: i64) -> Result<()> {
         self.caller.require_signed_in()?;
         if self.acts_for(entry_id) { Ok(()) } else { Err(Error::OwnerOnly) }
+    }
+
+    /// Whether a bot is one of a package's secret house bots, and the caller is no admin. One game
+    /// serves many contests, and an assistant in one may be a student in another.
+    pub fn is_denied_house_bot(&self, game: &Description, owner_id: i64, name: &str) -> bool {
+        let secret = game.manifest().is_some_and(|it| !it.is_public_bot(name));
+        owner_id == HOUSE_ID && secret && !self.caller.is_admin()
+    }
+
+    /// For those who may otherwise read or publish the bot's code.
+    pub fn require_right_to_code(&self, owner_id: i64, name: &str) -> Result<()> {
+        let denied = self.is_denied_house_bot(&self.ruleset.game()?, owner_id, name);
+        if denied { Err(Error::AdminOnly) } else { Ok(()) }
     }
 
     /// Whether the caller may know the login of one of an entry's authors. One that is not `public`

@@ -25,6 +25,7 @@ mod games;
 mod hand_ins;
 mod ladder;
 mod limits;
+mod mending;
 mod milestones;
 mod packages;
 mod queue;

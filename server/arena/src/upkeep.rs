@@ -86,6 +86,7 @@ impl Arena {
             tokio::join!(
                 self.chore("tournaments", Prompt, || self.advance_due()),
                 self.chore("ladders", Prompt, || self.feed_ladders()),
+                self.chore("mends", Prompt, || self.carry_due()),
                 self.chore("ratings", Prompt, || self.refit_due()),
                 self.chore("tickets", Every(1), || self.reissue_tickets()),
                 self.chore("checks", Every(1), || self.requeue_hand_ins()),

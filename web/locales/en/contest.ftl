@@ -103,7 +103,7 @@ match-challenge = Challenge
 match-ladder = Ladder match
 match-tournament = Match
 match-playing = Its games will appear here once they are played…
-match-failed = The server could not play a match. This is no bot’s fault and counts as no loss; an admin can retry it from the queue.
+match-failed = A match could not be played. This is no bot’s fault and counts as no loss. Staff can see why under Manage › Faults.
 match-cancelled = This match was cancelled before it was played.
 match-advanced =
     { $count ->

@@ -138,7 +138,7 @@ marking-waiting =
        *[other] The marks wait for { $n } hand-ins that are still being checked.
     }
 marking-finished = Marking is finished
-marking-failed = A match or a hand-in’s check failed. An admin can see why in the queue.
+marking-failed = All that could be played has been, but a match or a hand-in’s check failed. Failed matches are under Faults.
 copies-about = The versions that count are compared without their names, layout, comments, constants and the starters’ code. A resemblance is a lead for you to follow: it proves nothing, and changes no mark.
 copies-empty = No two teams’ entries resemble each other. Of those that came without a source, only the modules were compared.
 copies-likeness = Resemblance

@@ -103,7 +103,7 @@ match-challenge = Défi
 match-ladder = Match de classement
 match-tournament = Match
 match-playing = Ses parties s’afficheront ici dès qu’elles seront jouées…
-match-failed = Le serveur n’a pas pu jouer un match. Aucun bot n’est en cause et cela ne compte pas comme une défaite ; un administrateur peut le relancer depuis la file d’attente.
+match-failed = Un match n’a pas pu être joué. Aucun bot n’est en cause et cela ne compte pas comme une défaite. Les organisateurs en voient la cause sous Gérer › Incidents.
 match-cancelled = Ce match a été annulé avant d’être joué.
 match-advanced =
     { $count ->

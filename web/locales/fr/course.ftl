@@ -139,7 +139,7 @@ marking-waiting =
        *[other] Les notes attendent { $n } envois en cours de vérification.
     }
 marking-finished = La notation est terminée
-marking-failed = Un match ou la vérification d’un envoi a échoué. Un administrateur peut en voir la cause dans la file d’attente.
+marking-failed = Tout ce qui pouvait être joué l’a été, mais un match ou la vérification d’un envoi a échoué. Les matchs en échec sont sous Incidents.
 copies-about = Les versions qui comptent sont comparées sans leurs noms, mise en page, commentaires, constantes ni le code des bots de départ. Une ressemblance est une piste à examiner : elle ne prouve rien et ne change aucune note.
 copies-empty = Aucun rendu ne ressemble à celui d’une autre équipe. Pour ceux qui n’ont pas de source, seuls les modules ont été comparés.
 copies-likeness = Ressemblance

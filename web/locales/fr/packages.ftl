@@ -1,7 +1,7 @@
 cause-replay-needs-package = cette partie se joue avec le paquet { $name } (SHA-256 { $sha256 }) ; donnez le dossier ou le zip de cette version avec --game
 cause-replay-undrawn = cette partie ne peut pas être dessinée : { $detail }
 cause-setting-choice = doit valoir l’un de { $choices }, et non { $given }
-cause-package-refused = n’est pas un jeu valable : { $faults }
+cause-package-refused = le jeu n’a pas passé ses contrôles : { $faults }
 cause-choose-package = choisissez un zip du dossier du jeu
 cause-game-refuses-nothing = les règles ne refusent pas une action absurde : un bot qui ne joue que des coups illégaux ne perd aucun tour et n’en sait rien
 cause-game-losing-pays = un bot qui perd tous ses tours fait au moins aussi bien que house:random ({ $wins } victoires contre { $losses }) : rendez un tour perdu pire que n’importe quel coup

@@ -40,7 +40,9 @@ impl Provenance {
         let public = house && game.manifest().is_none_or(|it| it.is_public_bot(&self.name));
         let secret = house || self.opponent || sources::is_script(&self.language);
         let published = contest.published_at.is_some_and(|at| self.uploaded_at <= at);
-        contest.acts_for(self.entry_id) || public || published && (self.published || !secret)
+        let own = contest.acts_for(self.entry_id)
+            && !contest.is_denied_house_bot(game, self.owner_id, &self.name);
+        own || public || published && (self.published || !secret)
     }
 }
 
@@ -111,6 +113,7 @@ impl Arena {
         let contest = Access::to(&mut db, caller, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
         contest.require_author(bot.entry_id)?;
+        contest.require_right_to_code(bot.owner_id, &bot.name)?;
         source_of(&mut db, bot.id, version).await
     }
 }

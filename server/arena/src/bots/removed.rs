@@ -61,7 +61,9 @@ impl Arena {
     ) -> Result<NamedFile> {
         let mut db = self.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
-        name_of(&mut db, &contest, id).await?;
+        let name = name_of(&mut db, &contest, id).await?;
+        let owner = sqlx::query_scalar("SELECT owner_id FROM bots WHERE id = $1");
+        contest.require_right_to_code(owner.bind(id).fetch_one(&mut *db).await?, &name)?;
         files::source_of(&mut db, id, version).await
     }
 

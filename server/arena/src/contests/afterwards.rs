@@ -93,7 +93,7 @@ impl Arena {
             return Err(Error::SlugTaken(copy.slug));
         }
         let new = ContestRow::unguarded(&mut tx, &copy.slug).await?;
-        new.share_package(&mut tx).await?;
+        new.share_package(&mut tx, &new.ruleset).await?;
         bots::set_house_bots(&mut tx, &new, new.house_bots).await?;
         milestones::copy(&mut tx, &old, &new).await?;
         bots::entrants_changed(&mut tx, new.id, &new.slug).await?;

@@ -13,8 +13,10 @@ use crate::access::Access;
 use crate::changes::announce;
 use crate::course::rule;
 use crate::entries::{lock_teams, require_room};
+use crate::upkeep::Lock;
 use crate::{
-    Arena, Caller, Contest, ContestChanges, Error, NewContest, Result, bots, packages, text,
+    Arena, Caller, Contest, ContestChanges, Error, NewContest, RefusedBot, Result, bots, mending,
+    packages, text,
 };
 
 impl Arena {
@@ -36,9 +38,27 @@ impl Arena {
         changes: ContestChanges,
     ) -> Result<Contest> {
         let caller = &caller.clone().because(changes.reason.clone());
+        let changes_rules = changes.settings.is_some() || changes.game_version.is_some();
+        if changes_rules
+            && changes.force != Some(true)
+            && let refused @ [RefusedBot { bot, cause }, ..] =
+                &self.settings_cost(caller, slug, &changes).await?.refused[..]
+        {
+            return Err(Error::Conflict(cause!(
+                "settings-refuse-bots",
+                "bots that play now ({count}) would lose their turns under these settings, such as \"{bot}\": {why}. \
+   Send `force` to save them all the same",
+                count = refused.len(),
+                bot = bot.as_str(),
+                why = cause.as_str()
+            )));
+        }
         let mut tx = self.begin().await?;
         let access = Access::for_ruling(&mut tx, caller, slug).await?;
         lock_teams(&mut tx, &access).await?;
+        if changes_rules {
+            Lock::Ladder.wait(&mut tx, access.id).await?;
+        }
         let contest = access.lock(&mut tx).await?;
         let before = stored(&mut tx, &contest).await?;
         apply(&mut tx, contest, changes).await?;
@@ -198,13 +218,12 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
     .execute(&mut *db)
     .await?;
 
-    if ruleset_id != old.ruleset.id {
-        let stale = sqlx::query("DELETE FROM ratings WHERE contest_id = $1");
-        stale.bind(old.id).execute(&mut *db).await?;
-    }
     let is_new_version = ruleset.package != old.ruleset.package;
     let contest = ContestRow { ruleset, ..old.clone() };
-    contest.share_package(db).await?;
+    if ruleset_id != old.ruleset.id {
+        mending::ruleset_changed(db, &contest, &old.ruleset).await?;
+    }
+    contest.share_package(db, &contest.ruleset).await?;
     if house_bots != old.house_bots {
         bots::set_house_bots(db, &contest, house_bots).await?;
     } else if house_bots && is_new_version {
@@ -214,7 +233,7 @@ async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) 
     announce(db, old.changed()).await
 }
 
-async fn changed_ruleset(
+pub(super) async fn changed_ruleset(
     db: &mut PgConnection,
     old: &Ruleset,
     changed: Option<Map<String, Value>>,

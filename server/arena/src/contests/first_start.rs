@@ -4,19 +4,22 @@ use stallmanite_referee::Registry;
 
 use super::edit;
 use crate::caller::ADMIN_ID;
-use crate::{Arena, Credentials, Error, NewContest, Result, chance};
+use crate::{Arena, Credentials, Error, NewContest, Result, chance, packages};
 
 impl Arena {
     /// The first time, gives `admin` a password, returns it, and with `demo` opens a contest of
-    /// house bots for each game. Later calls, from any server, do nothing.
+    /// house bots for each game. Later calls, from any server, only store the examples that a
+    /// release has mended.
     pub async fn first_start(&self, demo: bool) -> Result<Option<Credentials>> {
         let password = chance::password()?;
         let hash = self.hash_password(&password).await?;
         let mut tx = self.begin().await?;
+        packages::renew_examples(&mut tx).await?;
         let query = "UPDATE users SET password_hash = $2 WHERE id = $1 AND password_hash IS NULL";
         if sqlx::query(query).bind(ADMIN_ID).bind(hash).execute(&mut *tx).await?.rows_affected()
             == 0
         {
+            tx.commit().await?;
             return Ok(None);
         }
         // Contests are listed newest first.

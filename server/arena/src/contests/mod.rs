@@ -1,6 +1,7 @@
 //! Contests: finding, showing, joining and publishing them.
 
 mod afterwards;
+mod cost;
 mod edit;
 mod first_start;
 mod publish;
@@ -130,12 +131,12 @@ impl ContestRow {
         Ok(())
     }
 
-    /// Lets whoever sees the contest have the package that it plays now, for good.
-    pub async fn share_package(&self, db: &mut PgConnection) -> Result<()> {
+    /// Lets whoever sees the contest have a package that it plays, for good.
+    pub async fn share_package(&self, db: &mut PgConnection, ruleset: &Ruleset) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO contest_packages SELECT $1, $2 WHERE $2::bytea IS NOT NULL ON CONFLICT DO NOTHING",
         );
-        query.bind(self.id).bind(self.ruleset.package).execute(db).await?;
+        query.bind(self.id).bind(ruleset.package).execute(db).await?;
         Ok(())
     }
 
@@ -146,10 +147,15 @@ impl ContestRow {
 
 async fn show(db: &mut PgConnection, access: &Access) -> Result<Contest> {
     let query = sqlx::query_as(
-        "SELECT count(*), (SELECT count(*) FROM milestones WHERE contest_id = $1) FROM bots
-         WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
+        "SELECT count(*), (SELECT count(*) FROM milestones WHERE contest_id = $1),
+                (SELECT count(*) FROM queue JOIN matches m ON m.id = match_id
+                 WHERE $2 AND failed AND contest_id = $1)
+                + (SELECT count(*) FROM crashes JOIN versions v ON v.id = version_id
+                   JOIN bots b ON b.id = bot_id WHERE $2 AND contest_id = $1 AND ruleset_id = $3)
+         FROM bots WHERE contest_id = $1 AND NOT withdrawn AND NOT disqualified",
     );
-    let (bots, milestones) = query.bind(access.id).fetch_one(&mut *db).await?;
+    let query = query.bind(access.id).bind(access.is_staff()).bind(access.ruleset.id);
+    let (bots, milestones, faults) = query.fetch_one(&mut *db).await?;
     let package = match access.ruleset.package {
         Some(sha256) => Some(crate::packages::show(db, access.caller(), sha256).await?),
         None => None,
@@ -187,6 +193,7 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<Contest> {
         source_only: row.source_only,
         archived_at: row.archived_at,
         milestones,
+        faults,
         staff: access.is_staff(),
         extension: access.own_deadline().filter(|&own| Some(own) != row.deadline),
     })

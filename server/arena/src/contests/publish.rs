@@ -42,13 +42,18 @@ impl Arena {
         let names = request.bots.unwrap_or_default();
         for name in &names {
             // An opponent that plays only at milestones is withdrawn, and may share its name.
-            let query = sqlx::query(
+            let query = sqlx::query_as(
                 "UPDATE bots SET published = true WHERE contest_id = $1 AND name_key = $2
-                 AND (NOT withdrawn OR NOT competes(entry_id))",
+                 AND (NOT withdrawn OR NOT competes(entry_id)) RETURNING owner_id, name",
             );
             let key =
                 BotName::parse(name.trim().trim_start_matches("house:")).ok().map(|name| name.key);
-            if query.bind(contest.id).bind(key).execute(&mut *tx).await?.rows_affected() == 0 {
+            let named: Vec<(i64, String)> =
+                query.bind(contest.id).bind(key).fetch_all(&mut *tx).await?;
+            for (owner_id, name) in &named {
+                contest.require_right_to_code(*owner_id, name)?;
+            }
+            if named.is_empty() {
                 let (name, problem) =
                     (text::quoted(name), cause!("no-such-bot", "is not a bot in this contest"));
                 return Err(Error::invalid(
@@ -78,6 +83,9 @@ impl Arena {
         let contest = Access::to(&mut tx, caller, slug).await?;
         let bot = BotRow::find(&mut tx, &contest, name).await?;
         contest.require_author(bot.entry_id)?;
+        if request.published {
+            contest.require_right_to_code(bot.owner_id, &bot.name)?;
+        }
         if bot.published != request.published {
             let query = sqlx::query("UPDATE bots SET published = $2 WHERE id = $1");
             query.bind(bot.id).bind(request.published).execute(&mut *tx).await?;

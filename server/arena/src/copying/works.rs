@@ -28,7 +28,8 @@ pub(super) struct Work {
     /// `None` unless it is a contestant's here. A team's own bots may be as alike as it pleases.
     pub entry_id: Option<i64>,
     pub disqualified: bool,
-    /// False in an earlier contest whose staff the caller is not among.
+    /// False in an earlier contest whose staff the caller is not among, and for a secret house bot
+    /// unless the caller is an admin.
     pub readable: bool,
     origin: Origin,
 }
@@ -54,6 +55,7 @@ impl Work {
         let own = Field::handed_in(db, contest, Utc::now()).await?.all().into_iter();
         let mut works = Vec::from_iter(own.filter(|it| it.owner_id != HOUSE_ID).map(Self::of));
         works.sort_by_key(|work| work.entry_id.is_none());
+        let game = contest.ruleset.game()?;
         for bot in house_bots(db, &contest.ruleset).await? {
             works.push(Self {
                 label: format!("{HOUSE_LOGIN}:{}", bot.name),
@@ -62,7 +64,7 @@ impl Work {
                 sha256: Sha256::digest(&bot.module).into(),
                 entry_id: None,
                 disqualified: false,
-                readable: true,
+                readable: !contest.is_denied_house_bot(&game, HOUSE_ID, &bot.name),
                 origin: Origin::House(bot.name),
             });
         }

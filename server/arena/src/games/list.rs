@@ -55,7 +55,8 @@ impl Arena {
             GamesOf::Contest(_) => (
                 "SELECT id, game_ids FROM matches
                  WHERE (contest_id, id) <= ($1, $2) AND contest_id >= $1
-                   AND result IS NOT NULL AND (NOT hidden OR $3 AND kind = 'tournament')
+                   AND result IS NOT NULL AND game_ids <> '{}'
+                   AND (NOT hidden OR $3 AND kind = 'tournament')
                  ORDER BY contest_id DESC, id DESC LIMIT $4",
                 contest.id,
                 i64::MAX,
@@ -72,7 +73,7 @@ impl Arena {
             GamesOf::Tournament(id) => {
                 let query = "SELECT id, game_ids FROM matches
                              WHERE (tournament_id, id) >= ($1, $2) AND tournament_id <= $1
-                               AND result IS NOT NULL AND (NOT hidden OR $3)
+                               AND result IS NOT NULL AND game_ids <> '{}' AND (NOT hidden OR $3)
                              ORDER BY tournament_id, id LIMIT $4";
                 (query, id, 0)
             }
@@ -114,6 +115,7 @@ impl Arena {
                    ORDER BY id DESC LIMIT 10) c,
              LATERAL (SELECT id, game_ids, version_ids FROM matches
                       WHERE contest_id BETWEEN c.id AND c.id AND result IS NOT NULL AND NOT hidden
+                        AND game_ids <> '{}'
                       ORDER BY contest_id DESC, id DESC LIMIT 20) m
              ORDER BY (SELECT sum(rating) FROM versions v JOIN ratings USING (original_id)
                        WHERE v.id = ANY(m.version_ids)) DESC NULLS LAST, m.id DESC

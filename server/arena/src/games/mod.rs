@@ -71,7 +71,7 @@ impl MatchRow {
     }
 
     /// A match that the caller may not see is like a `thing` that does not exist.
-    async fn visible(
+    pub async fn visible(
         db: &mut PgConnection,
         caller: &Caller,
         id: i64,
@@ -178,9 +178,29 @@ impl Arena {
     /// A game's replay: the file that `verify` and `view` read.
     pub async fn replay(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
         let mut db = self.connection().await?;
-        MatchRow::of_game(&mut db, caller, id).await?;
-        let query = sqlx::query_scalar("SELECT replay FROM games WHERE id = $1");
-        Ok(query.bind(id).fetch_one(&mut *db).await?)
+        let (row, contest) = MatchRow::of_game(&mut db, caller, id).await?;
+        let query = sqlx::query_as(
+            "SELECT replay, ARRAY(SELECT CASE WHEN EXISTS (SELECT FROM users WHERE login = lower(seat ->> 'bot')
+                                                           AND NOT public_login) THEN seat ->> 'bot' END
+                                  FROM json_array_elements(outcome::json -> 'seats') seat)
+             FROM games WHERE id = $1",
+);
+        let (bytes, logins): (Vec<u8>, Vec<Option<String>>) =
+            query.bind(id).fetch_one(&mut *db).await?;
+        if logins.iter().all(Option::is_none) {
+            return Ok(bytes);
+        }
+        // A bot that was named after a private login, and has since been renamed, must not give it away.
+        let seats = read_one(&mut db, &contest, &row, id).await?.seats;
+        drop(db);
+        let names: HashMap<_, _> = logins
+            .into_iter()
+            .zip(seats)
+            .filter_map(|(login, seat)| Some((login?, seat.bot)))
+            .collect();
+        let mut replay = self.read_replay(&bytes).await?.map_err(Error::internal)?;
+        replay.rename_bots(|name| names.get(name).cloned());
+        Ok(replay.to_bytes())
     }
 
     /// One match, with its games once it is finished.
@@ -207,6 +227,7 @@ impl Arena {
             bots,
             results,
             games_total: row.game_ids.len() as u32,
+            void: row.game_ids.is_empty(),
             games,
             disqualified: Entrant::disqualified(&entrants),
         })

@@ -36,8 +36,7 @@ pub(crate) struct BotRecord {
 pub(crate) const TRIED_TURNS: u32 = 20;
 
 fn turns_asked(played: &Played, seat: usize) -> u64 {
-    let billed = played.journals[seat].iter().flat_map(|journal| &journal.fuel);
-    billed.filter(|&&fuel| fuel > 0).count() as u64
+    played.turns[seat].into()
 }
 
 /// After how many turns the bot at this seat was given up, if it was.
@@ -63,6 +62,12 @@ impl BotRecord {
 impl MatchResult {
     pub fn new(bots: usize) -> Self {
         Self { bots: vec![BotRecord::default(); bots] }
+    }
+
+    /// For a void match: one game in which all are level, with no score.
+    pub fn level(bots: usize) -> Self {
+        let record = BotRecord { ranks: vec![1], scores: vec![0.0], ..BotRecord::default() };
+        Self { bots: vec![record; bots] }
     }
 
     pub fn add_game(&mut self, lineup: &Lineup, played: &Played) {

@@ -18,8 +18,8 @@ struct Tried {
     other_settings: bool,
 }
 
-/// The fuel that a game takes of each of these versions that is fit. One that was benched under other
-/// settings, which may have been the cause, is given a new trial.
+/// The fuel that a game takes of each of these versions that is fit. One that was benched or whose trial
+/// failed under other settings, which may have been the cause, is given a new trial.
 pub(super) async fn costs_of_the_fit(
     db: &mut PgConnection,
     contest: &ContestRow,
@@ -28,8 +28,8 @@ pub(super) async fn costs_of_the_fit(
     let versions: Vec<Tried> = sqlx::query_as(
         "SELECT v.id, b.owner_id, trial_fuel, benched,
                 EXISTS (SELECT FROM queue WHERE match_id = trial_match_id AND NOT failed) AS on_trial,
-                benched AND EXISTS (SELECT FROM matches WHERE id = trial_match_id AND ruleset_id <> $2)
-                    AS other_settings
+                EXISTS (SELECT FROM matches WHERE id = trial_match_id AND ruleset_id <> $2
+                        AND (benched OR result IS NULL)) AS other_settings
          FROM versions v JOIN bots b ON b.id = bot_id WHERE v.id = ANY($1)",
     )
     .bind(active.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())

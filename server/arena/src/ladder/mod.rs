@@ -45,7 +45,7 @@ impl Arena {
 async fn feed_if_due(db: &mut PgConnection, contest_id: i64) -> Result<()> {
     let due = sqlx::query_as(
         "SELECT slug, ladder_asked FROM contests JOIN contest_counters ON contest_id = id
-         WHERE id = $1 AND ladder_asked > ladder_done",
+         WHERE id = $1 AND ladder_asked > ladder_done AND carry_from IS NULL",
     );
     let due: Option<(String, i64)> = due.bind(contest_id).fetch_optional(&mut *db).await?;
     let Some((slug, asked)) = due else { return Ok(()) };
@@ -133,7 +133,7 @@ async fn drop_stale(
     sqlx::query(
         "WITH dropped AS (
              DELETE FROM queue q USING matches m
-             WHERE m.id = q.match_id AND NOT q.failed AND q.held_until < now()
+             WHERE m.id = q.match_id AND (NOT q.failed OR m.ruleset_id <> $3) AND q.held_until < now()
                AND q.lane >= $1 || '-' AND q.lane < $1 || 'A' AND m.contest_id = $5
                AND (split_part(q.lane, '@', 2) <> $2 OR m.ruleset_id <> $3
                     OR EXISTS (SELECT FROM unnest(m.version_ids) id WHERE id <> ALL($4)))

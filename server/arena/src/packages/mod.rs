@@ -15,7 +15,7 @@ use crate::{
     Paging, Result,
 };
 pub(crate) use loading::Loaded;
-pub(crate) use store::{HouseBot, describe, find, house_bots};
+pub(crate) use store::{HouseBot, describe, find, house_bots, renew_examples};
 
 /// The most bytes in a package's upload, which may hold more than the package does.
 pub const MAX_PACKAGE_UPLOAD: usize = 2 * Package::MAX_BYTES;
@@ -98,7 +98,11 @@ impl PackageRefusal {
         let report = Cause::lines(faults.iter().flat_map(apart).skip(1));
         let output = report.to_string();
         PackageRefusal {
-            cause: cause!("package-refused", "is no sound game: {faults}", faults = places),
+            cause: cause!(
+                "package-refused",
+                "the game did not pass its checks: {faults}",
+                faults = places
+            ),
             findings: Findings { diagnostics: faults.iter().map(diagnostic).collect(), output },
             report,
         }

@@ -74,11 +74,7 @@ pub(crate) async fn find(
     let query = sqlx::query_scalar("SELECT DISTINCT name FROM game_packages ORDER BY name");
     let stored: Vec<String> = query.fetch_all(&mut *db).await?;
     if !stored.contains(&name) {
-        let example = games::example(&name).ok_or_else(|| unknown(&name, stored))?;
-        let builder =
-            stallmanite_kit::Builder::new(None, Default::default()).map_err(Error::internal)?;
-        let house_bots = games::house_bots(example, &builder).into_iter().collect::<Result<_, _>>();
-        add(db, example, house_bots.map_err(Error::internal)?).await?;
+        add_example(db, games::example(&name).ok_or_else(|| unknown(&name, stored))?).await?;
     }
     let query = sqlx::query_as(
         "SELECT manifest, sha256 FROM game_packages WHERE name = $1 AND coalesce(version = $2, true)
@@ -87,6 +83,28 @@ pub(crate) async fn find(
     let found = query.bind(name).bind(version.map(i64::from)).fetch_optional(db).await?;
     let (manifest, sha256): (String, _) = found.ok_or_else(no_version)?;
     describe(&manifest, sha256)
+}
+
+async fn add_example(db: &mut PgConnection, example: &Package) -> Result<()> {
+    let builder =
+        stallmanite_kit::Builder::new(None, Default::default()).map_err(Error::internal)?;
+    let house_bots = games::house_bots(example, &builder).into_iter().collect::<Result<_, _>>();
+    add(db, example, house_bots.map_err(Error::internal)?).await
+}
+
+/// Stores this release's version of each example whose newest stored one is an earlier release's.
+pub(crate) async fn renew_examples(db: &mut PgConnection) -> Result<()> {
+    let query =
+        "SELECT DISTINCT ON (name) name, sha256 FROM game_packages ORDER BY name, version DESC";
+    let newest: Vec<(String, [u8; 32])> = sqlx::query_as(query).fetch_all(&mut *db).await?;
+    for (name, sha256) in newest {
+        if let Some(example) = games::example(&name)
+            && games::earlier_examples().iter().any(|earlier| earlier.sha256() == Digest(sha256))
+        {
+            add_example(db, example).await?;
+        }
+    }
+    Ok(())
 }
 
 fn unknown(name: &str, mut packages: Vec<String>) -> Error {

@@ -24,4 +24,4 @@ pub(crate) use ids::IdBlock;
 pub(crate) use lane::{Lane, add_job, migrate};
 pub(crate) use pool::WorkerPool;
 pub(crate) use schedule::{Batch, NewMatch, TournamentLeg, schedule};
-pub(crate) use status::WorkerRecord;
+pub(crate) use status::{WorkerRecord, failures};

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
+use serde::Serialize;
 use stallmanite_referee::{
-    self as referee, Bot, Digest, Fixture, PlayError, Played, Referee, Settings,
+    self as referee, Bot, Crash, Digest, Fixture, PlayError, Played, Referee, Settings,
 };
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -49,6 +50,15 @@ pub(super) struct PlayedMatch {
     /// What its first bot was billed.
     pub first_fuel: u64,
     pub cpu: Duration,
+    /// For each game and bot, the first action that crashed the rules.
+    pub crashes: Vec<FirstCrash>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FirstCrash {
+    version_id: i64,
+    game_id: i64,
+    report: String,
 }
 
 /// Nothing follows a failure.
@@ -167,7 +177,7 @@ impl MatchPlayer {
         let seated = seated.collect::<Result<Vec<_>, _>>()?;
         let lineups = crate::games::lineups(settings.description(), self.kind, seated.len());
         let mut result = MatchResult::new(seated.len());
-        let (mut games, mut first_fuel) = (Vec::new(), 0);
+        let (mut games, mut crashes, mut first_fuel) = (Vec::new(), Vec::new(), 0);
         for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {
             if self.abandon.is_cancelled() {
                 return Ok(None);
@@ -176,6 +186,18 @@ impl MatchPlayer {
             let seats = lineup.iter().map(|bot| bot.map(|bot| seated[bot].clone())).collect();
             let played = self.play_game(&settings, claimed.seed.cast_unsigned(), seats)?;
             result.add_game(lineup, &played);
+            for (bot, &version_id) in claimed.version_ids.iter().enumerate() {
+                let seats = || settings.description().seats().iter().zip(lineup);
+                let is_its = |crash: &&Crash| {
+                    seats().any(|(seat, &at)| *seat == crash.seat && at == Some(bot))
+                };
+                let first = played
+                    .crashes
+                    .iter()
+                    .find(is_its)
+                    .map(|crash| crash.to_string().replace('\0', " "));
+                crashes.extend(first.map(|report| FirstCrash { version_id, game_id: id, report }));
+            }
             let own = (0..lineup.len()).filter(|&seat| lineup[seat] == Some(0));
             let own = own.filter_map(|seat| played.replay.result().seat(seat));
             first_fuel += own.map(|seat| seat.fuel).sum::<u64>();
@@ -190,7 +212,7 @@ impl MatchPlayer {
         }
         let bot_ids = claimed.version_ids.iter().map(|id| self.entrants[id].bot_id).collect();
         let cpu = cpu_time() - cpu_before;
-        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games, first_fuel, cpu }))
+        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games, first_fuel, cpu, crashes }))
     }
 
     fn seat(&mut self, version_id: i64) -> Result<referee::Entrant, Fault> {

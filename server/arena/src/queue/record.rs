@@ -23,6 +23,7 @@ pub(super) async fn record(arena: &Arena, claim: &Claim, played: &[PlayedMatch])
     // Urgent lanes span contests, but are claimed a match at a time.
     let (first, kind) = (&claim.matches[0], claim.lane.kind());
     insert_games(&mut tx, first.contest_id, &played, &games).await?;
+    record_crashes(&mut tx, &played).await?;
 
     // The rows that other workers want too come last. A reveal also goes tournament, then matches.
     let mut revision: Option<i64> = None;
@@ -111,6 +112,24 @@ async fn record_trial(
     );
     let query = query.bind(version_ids[0]).bind(trial.result.bots[0].lost_nearly_all());
     Ok(query.bind(trial.first_fuel.cast_signed()).fetch_optional(db).await? == Some(true))
+}
+
+async fn record_crashes(db: &mut PgConnection, played: &[&PlayedMatch]) -> Result<()> {
+    let crashes: Vec<_> = played.iter().flat_map(|each| &each.crashes).collect();
+    if crashes.is_empty() {
+        return Ok(());
+    }
+    // In one order, so that two workers cannot deadlock.
+    let query = sqlx::query(
+        "INSERT INTO crashes AS old
+         SELECT DISTINCT ON (version_id, ruleset_id) version_id, ruleset_id, game_id, report,
+                count(*) OVER (PARTITION BY version_id, ruleset_id)
+         FROM jsonb_to_recordset($1) AS new (version_id bigint, game_id bigint, report text)
+         JOIN games g ON g.id = game_id JOIN matches m ON m.id = g.match_id ORDER BY 1, 2, 3
+         ON CONFLICT (version_id, ruleset_id) DO UPDATE SET games = old.games + excluded.games",
+    );
+    query.bind(sqlx::types::Json(crashes)).execute(db).await?;
+    Ok(())
 }
 
 fn column<'a, T, U>(rows: &'a [T], cell: impl Fn(&'a T) -> U) -> Vec<U> {

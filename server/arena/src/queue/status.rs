@@ -1,15 +1,31 @@
 //! The queue as admins and Prometheus see it.
 
+use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
 use super::{Lane, revive};
 use crate::changes::announce;
-use crate::{Arena, Caller, Change, Error, Match, MatchKind, Queue, QueueDepth, Result};
+use crate::{Arena, Caller, Change, Error, Failure, Match, MatchKind, Queue, QueueDepth, Result};
 
 /// A process that plays games.
 pub(crate) struct WorkerRecord {
     pub id: i64,
     pub threads: usize,
+}
+
+/// The first 100 failed matches, of one contest or of all.
+pub(crate) async fn failures(
+    db: &mut PgConnection,
+    contest_id: Option<i64>,
+) -> Result<Vec<Failure>> {
+    let query = sqlx::query_as(
+        "SELECT match_id, c.slug AS contest, kind, tournament_id, starts, coalesce(error, '') AS error,
+                ARRAY(SELECT b.name FROM versions v JOIN bots b ON b.id = v.bot_id
+                      WHERE v.id = ANY(m.version_ids) ORDER BY b.name_key) AS bots
+         FROM queue JOIN matches m ON m.id = match_id JOIN contests c ON c.id = m.contest_id
+         WHERE failed AND coalesce(c.id = $1, true) ORDER BY match_id LIMIT 100",
+    );
+    Ok(query.bind(contest_id).fetch_all(db).await?)
 }
 
 impl Arena {
@@ -23,14 +39,6 @@ impl Arena {
             "SELECT name, threads, games, started_at, seen_at FROM workers
              WHERE seen_at > now() - interval '15 seconds' ORDER BY started_at",
         );
-        let failures = sqlx::query_as(
-            "SELECT match_id, c.slug AS contest, kind, tournament_id, starts,
-                    coalesce(error, '') AS error,
-                    ARRAY(SELECT b.name FROM versions v JOIN bots b ON b.id = v.bot_id
-                          WHERE v.id = ANY(m.version_ids) ORDER BY b.name_key) AS bots
-             FROM queue JOIN matches m ON m.id = match_id JOIN contests c ON c.id = m.contest_id
-             WHERE failed ORDER BY match_id LIMIT 100",
-        );
         let flagged = "SELECT id FROM games WHERE flagged ORDER BY id DESC LIMIT 100";
         let depths = self.depths(true).await?;
         let mut db = self.connection().await?;
@@ -39,7 +47,7 @@ impl Arena {
             hand_ins,
             missing_compilers,
             workers: workers.fetch_all(&mut *db).await?,
-            failures: failures.fetch_all(&mut *db).await?,
+            failures: failures(&mut db, None).await?,
             flagged_games: sqlx::query_scalar(flagged).fetch_all(&mut *db).await?,
         })
     }

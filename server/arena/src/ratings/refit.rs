@@ -55,7 +55,7 @@ impl Arena {
     pub(crate) async fn refit_due(&self) -> Result<()> {
         let due = sqlx::query_scalar(
             "SELECT slug FROM contests JOIN contest_counters ON contest_id = id
-             WHERE refit_asked > refit_done AND refit_after < now()",
+             WHERE refit_asked > refit_done AND refit_after < now() AND carry_from IS NULL",
         );
         let slugs: Vec<String> = due.fetch_all(&mut *self.connection().await?).await?;
         crate::upkeep::each(slugs, |slug| async move { self.refit(&slug, true).await }).await
@@ -73,7 +73,7 @@ impl Arena {
         // Whatever commits after this reading asks again, so the rest needs no snapshot.
         let asked = sqlx::query_scalar(
             "SELECT refit_asked FROM contest_counters
-             WHERE contest_id = $1 AND refit_asked > refit_done",
+             WHERE contest_id = $1 AND refit_asked > refit_done AND carry_from IS NULL",
         );
         let asked: Option<i64> = asked.bind(contest_id).fetch_optional(&mut *tx).await?;
         let Some(asked) = asked else { return Ok(()) };
@@ -126,8 +126,10 @@ async fn read(db: &mut PgConnection, contest: &ContestRow) -> Result<(Records, i
     };
     let mut chunks = sqlx::query_as::<_, (Vec<i64>, String)>(
         "SELECT version_ids, result::text FROM matches
-         WHERE contest_id = $1 AND result IS NOT NULL AND ruleset_id = $2 AND NOT hidden
-           AND kind IN ('ladder', 'tournament')",
+         WHERE contest_id = $1 AND result IS NOT NULL AND NOT hidden AND game_ids <> '{}'
+           AND kind IN ('ladder', 'tournament')
+           AND (ruleset_id = $2 OR id IN (SELECT match_id FROM carried_matches
+                                          WHERE contest_id = $1 AND ruleset_id = $2))",
     )
     .bind(contest.id)
     .bind(contest.ruleset.id)

@@ -1,4 +1,4 @@
-//! Staff's hand on a tournament: reveal, go on, cancel and retry.
+//! Staff's hand on a tournament: reveal, go on, cancel, retry and mend.
 
 use std::time::Duration;
 
@@ -6,9 +6,12 @@ use stallmanite_cause::cause;
 
 use super::TournamentRow;
 use crate::changes::announce;
+use crate::contests::Ruleset;
 use crate::course::rule;
 use crate::queue::{self, Lane};
-use crate::{Arena, Caller, Change, Error, MatchKind, Result, Reveal, TournamentStatus};
+use crate::{
+    Arena, Caller, Change, Error, MatchKind, Mend, Result, Reveal, TournamentStatus, packages,
+};
 
 /// How long a reveal waits for the ratings to take in its rounds.
 const REFIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -101,6 +104,60 @@ impl Arena {
         announce(&mut tx, Change::Queue).await?;
         tx.commit().await?;
         Ok(())
+    }
+
+    /// Has a tournament play its remaining matches, the failed ones too, under another version of its
+    /// package. The games that were played stand.
+    pub async fn mend(&self, caller: &Caller, id: i64, mend: Mend) -> Result<()> {
+        let caller = &caller.clone().because(mend.reason);
+        let mut tx = self.begin().await?;
+        let contest = TournamentRow::ruled_by(&mut tx, caller, id).await?;
+        // Workers lock the queue before the tournament. A match that one holds ends as it began.
+        let waiting: Vec<i64> = sqlx::query_scalar(
+            "SELECT match_id FROM queue q JOIN matches m ON m.id = match_id
+             WHERE tournament_id = $1 AND held_until < now() ORDER BY match_id FOR UPDATE OF q",
+        )
+        .bind(id)
+        .fetch_all(&mut *tx)
+        .await?;
+        let row = TournamentRow::lock(&mut tx, id).await?;
+        if row.ended_at.is_some() {
+            return Err(Error::Conflict(cause!(
+                "finished",
+                "this tournament has already finished"
+            )));
+        }
+        let (before, game) = (
+            row.ruleset.game()?,
+            packages::find(&mut tx, &row.ruleset.game, mend.game_version).await?,
+        );
+        if (0..=before.seats().len()).any(|bots| before.lineups(bots) != game.lineups(bots)) {
+            let cause = cause!(
+                "mend-seats",
+                "has other seats than the version that the tournament began with"
+            );
+            return Err(Error::invalid("game_version", cause));
+        }
+        let ruleset = Ruleset::store(&mut tx, &game, row.ruleset.carried_to(&game)?).await?;
+        contest.share_package(&mut tx, &ruleset).await?;
+        let query = sqlx::query_scalar(
+            "WITH moved AS (UPDATE matches SET ruleset_id = $2 WHERE id = ANY($3)),
+                  going AS (UPDATE tournaments SET ruleset_id = $2, status = 'running' WHERE id = $1)
+             SELECT max(version) FROM game_packages WHERE sha256 = $4",
+        );
+        let version: Option<i32> = query
+            .bind(id)
+            .bind(ruleset.id)
+            .bind(waiting)
+            .bind(ruleset.package)
+            .fetch_one(&mut *tx)
+            .await?;
+        queue::revive(&mut tx, &Lane::new(MatchKind::Tournament, id, &row.engine), None).await?;
+        if let Some(version) = version.filter(|_| ruleset.id != row.ruleset.id) {
+            rule(&mut tx, &contest, "mend", &row.title(), &format!("v{version}")).await?;
+        }
+        announce(&mut tx, row.changed()).await?;
+        Ok(tx.commit().await?)
     }
 
     /// Gives a failed tournament's failed matches three more starts.

@@ -93,10 +93,13 @@ pub struct ContestChanges {
     /// Whether to refuse ready modules.
     pub source_only: Option<bool>,
     /// Which version of a package to play. Changing
-    /// it starts the ratings again and renews the house bots; running tournaments keep theirs.
+    /// it renews the house bots, and keeps the games that the new version plays back unchanged. Running
+    /// tournaments keep their version.
     pub game_version: Option<u32>,
     /// For staff: why, for the list of rulings.
     pub reason: Option<String>,
+    /// Saves settings even though some bots cannot play under them. `/cost` names those bots.
+    pub force: Option<bool>,
 }
 
 /// One game with its settings, entrants, deadline and leaderboard.
@@ -150,6 +153,8 @@ pub struct Contest {
     pub staff: bool,
     /// The caller's own deadline, if their team has an extension.
     pub extension: Option<DateTime<Utc>>,
+    /// For staff: how many failed matches and crashes of the rules `/faults` has. 0 for the others.
+    pub faults: i64,
 }
 
 impl Contest {
@@ -160,6 +165,30 @@ impl Contest {
             || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
         self.package.as_ref().map_or_else(built_in, |package| &package.game)
     }
+}
+
+/// What a change of a contest's settings or version would undo.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
+pub struct SettingsCost {
+    /// The games that would leave the ratings.
+    pub ranked_games: i64,
+    /// The practice and marked games that would be played again.
+    pub milestone_games: i64,
+    /// Only the game's version changes, so the games that it plays back unchanged are kept.
+    pub keeps_unchanged: bool,
+    /// The bots that could no longer start, or would lose most of their turns. With less memory or
+    /// stack, as many as possible play a trial in 20 seconds; the others are only started.
+    pub refused: Vec<RefusedBot>,
+    /// The bots that used more fuel in an average turn of their trial than a turn would have.
+    pub short_of_fuel: Vec<String>,
+}
+
+/// A bot that cannot play under some settings.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct RefusedBot {
+    pub bot: String,
+    /// In English.
+    pub cause: String,
 }
 
 /// A request to publish a contest's modules.

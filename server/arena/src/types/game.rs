@@ -75,7 +75,8 @@ pub enum MatchStatus {
     Queued,
     Running,
     Finished,
-    /// It was started three times without a result, or its package's rules failed. An admin can retry it.
+    /// It was started three times without a result, or its package's rules failed whatever was played.
+    /// An admin can retry it, and staff can void it.
     Failed,
     Cancelled,
 }
@@ -149,6 +150,8 @@ pub struct Match {
     pub games: Vec<Game>,
     /// Those of its bots that have been disqualified. Its results stand as they were played.
     pub disqualified: Vec<String>,
+    /// It failed and staff gave it up. It has no games, and its bots are level.
+    pub void: bool,
 }
 
 /// A bot's place in a match or a tournament.

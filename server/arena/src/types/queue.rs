@@ -55,6 +55,28 @@ pub struct Failure {
     pub error: String,
 }
 
+/// What has gone wrong in a contest's matches.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Faults {
+    /// The first 100 matches that have no result, and will get none as things are.
+    pub failures: Vec<Failure>,
+    /// The latest 100, under the contest's present version of its game.
+    pub crashes: Vec<RulesCrash>,
+}
+
+/// A version whose actions crash a package's rules. It loses those turns, and the games go on.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
+pub struct RulesCrash {
+    pub bot: String,
+    pub version: i32,
+    /// The first game in which it happened.
+    pub game_id: i64,
+    /// In how many it has.
+    pub games: i64,
+    /// The first one's turn, action and traceback.
+    pub report: String,
+}
+
 /// A hint that something is worth reading again. It never carries a result.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(tag = "what", rename_all = "snake_case")]

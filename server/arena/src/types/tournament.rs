@@ -76,7 +76,7 @@ pub enum TournamentStatus {
     Running,
     Finished,
     Cancelled,
-    /// One of its matches failed. An admin can retry it.
+    /// One of its matches failed. Staff can retry it, void it, or move to a mended game.
     Failed,
 }
 
@@ -179,6 +179,16 @@ pub struct Bye {
     pub stage: Stage,
     pub position: u32,
     pub bots: Vec<String>,
+}
+
+/// A request to move a tournament to another version of its package.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mend {
+    /// Default: the newest.
+    pub game_version: Option<u32>,
+    /// Why, for the list of rulings.
+    pub reason: Option<String>,
 }
 
 /// How much of a hidden tournament to reveal.

@@ -167,9 +167,10 @@ async fn settings_stored_before_one_was_added_are_still_the_same() {
     let world = World::cup(json!({})).await;
     world.execute("UPDATE rulesets SET settings = settings - 'stack'").await;
     let settings = world.contest(STRANGER, "cup").await.unwrap().settings;
-    for (changes, ruleset) in [(json!(settings), 1), (json!({"fuel": 7}), 2), (json!(settings), 1)]
+    for (changes, is_first) in
+        [(json!(settings), true), (json!({"fuel": 7}), false), (json!(settings), true)]
     {
         world.patch(json!({"settings": changes})).await;
-        assert_eq!(world.count("SELECT ruleset_id FROM contests").await, ruleset);
+        assert_eq!(world.count("SELECT ruleset_id FROM contests").await == 1, is_first);
     }
 }

@@ -178,7 +178,7 @@ async fn a_bot_that_a_lowered_limit_no_longer_fits_does_not_fail_its_tournament(
     let world = World::cup(json!({})).await;
     let roomy = r#"(module (memory (export "memory") 32) (func (export "IaMain")))"#;
     world.enter([wat::parse_str(roomy).unwrap(), idle()]).await;
-    world.patch(json!({"settings": {"memory_mib": 1}})).await;
+    world.patch(json!({"settings": {"memory_mib": 1}, "force": true})).await;
     let _workers = world.work(1);
     let id = world.start(json!({"format": "round_robin"})).await;
     assert_eq!(world.finished(id).await.summary.games_done, 2);

@@ -2,6 +2,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use stallmanite_arena::{
     Arena, Contest, ContestChanges, Join, LeaderboardRow, NewContest, Paging, Publication,
+    SettingsCost,
 };
 use utoipa_axum::routes;
 
@@ -16,6 +17,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_contests, create_contest))
         .routes(routes!(show_contest, update_contest))
+        .routes(routes!(show_cost))
         .routes(routes!(join_contest))
         .routes(routes!(publish_modules))
         .routes(routes!(show_leaderboard))
@@ -68,7 +70,7 @@ async fn show_contest(
 #[utoipa::path(patch, path = "/contests/{slug}", tag = "contests", security(("token" = ["admin"])),
     responses(
         (status = 200, description = "The contest", body = Contest),
-        (status = 409, description = "Its modules are published, so it cannot open again"),
+        (status = 409, description = "It cannot open again once published, or bots could not start under the settings"),
     ))]
 async fn update_contest(
     State(arena): State<Arena>,
@@ -77,6 +79,20 @@ async fn update_contest(
     Json(changes): Json<ContestChanges>,
 ) -> Result<Json<Contest>> {
     Ok(Json(arena.update_contest(&caller, &slug, changes).await?))
+}
+
+/// Find out what a change of settings would cost (staff)
+///
+/// It takes the body of a `PATCH` of the contest, and changes nothing.
+#[utoipa::path(post, path = "/contests/{slug}/cost", tag = "contests", security(("token" = ["admin"])),
+    responses((status = 200, description = "The games and bots that would be lost", body = SettingsCost)))]
+async fn show_cost(
+    State(arena): State<Arena>,
+    Staff(caller): Staff,
+    Path(slug): Path<String>,
+    Json(changes): Json<ContestChanges>,
+) -> Result<Json<SettingsCost>> {
+    Ok(Json(arena.settings_cost(&caller, &slug, &changes).await?))
 }
 
 /// Join a contest

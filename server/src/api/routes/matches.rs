@@ -1,18 +1,20 @@
 use axum::extract::State;
 use axum::http::StatusCode;
-use stallmanite_arena::{Arena, Match, NewChallenge};
+use stallmanite_arena::{Arena, Faults, Match, NewChallenge};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::api::callers::{Admin, Anyone, Member};
+use crate::api::callers::{Admin, Anyone, Member, Staff};
 use crate::api::error::Result;
-use crate::api::extract::{Json, NoFields, Path};
+use crate::api::extract::{Json, NoFields, Path, Reason};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(start_challenge))
         .routes(routes!(show_match))
         .routes(routes!(retry_match))
+        .routes(routes!(void_match))
+        .routes(routes!(list_faults))
 }
 
 /// Start a challenge
@@ -58,4 +60,33 @@ async fn retry_match(
     _: NoFields,
 ) -> Result<Json<Match>> {
     Ok(Json(arena.retry_match(&caller, id).await?))
+}
+
+/// Void a failed match (staff)
+///
+/// What waited for it goes on. In a tournament it is a draw with no score, and at a milestone its
+/// seed is left out.
+#[utoipa::path(post, path = "/matches/{id}/void", tag = "games", security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The match", body = Match),
+        (status = 409, description = "It has not failed"),
+    ))]
+async fn void_match(
+    State(arena): State<Arena>,
+    Staff(caller): Staff,
+    Path(id): Path<i64>,
+    Json(why): Json<Reason>,
+) -> Result<Json<Match>> {
+    Ok(Json(arena.void_match(&caller.because(why.reason), id).await?))
+}
+
+/// Read what has gone wrong in a contest's matches (staff)
+#[utoipa::path(get, path = "/contests/{slug}/faults", tag = "games", security(("token" = ["admin"])),
+    responses((status = 200, description = "Failed matches, and actions that crash the rules", body = Faults)))]
+async fn list_faults(
+    State(arena): State<Arena>,
+    Staff(caller): Staff,
+    Path(slug): Path<String>,
+) -> Result<Json<Faults>> {
+    Ok(Json(arena.faults(&caller, &slug).await?))
 }

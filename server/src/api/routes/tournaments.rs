@@ -1,7 +1,7 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use stallmanite_arena::{
-    Arena, NewTournament, Paging, Reveal, Started, Tournament, TournamentSummary,
+    Arena, Mend, NewTournament, Paging, Reveal, Started, Tournament, TournamentSummary,
 };
 use utoipa_axum::routes;
 
@@ -23,6 +23,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(go_on_with_tournament))
         .routes(routes!(cancel_tournament))
         .routes(routes!(retry_tournament))
+        .routes(routes!(mend_tournament))
 }
 
 /// Start a tournament (staff)
@@ -181,5 +182,24 @@ async fn retry_tournament(
     _: NoFields,
 ) -> Result<JsonChunks> {
     arena.retry(&caller, id).await?;
+    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+}
+
+/// Move a tournament to a mended version of its game (staff)
+///
+/// Its remaining matches, the failed ones too, are played under that version. The others stand.
+#[utoipa::path(post, path = "/tournaments/{id}/mend", tag = "tournaments",
+    security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The tournament", body = Tournament),
+        (status = 409, description = "It has ended"),
+    ))]
+async fn mend_tournament(
+    State(arena): State<Arena>,
+    Staff(caller): Staff,
+    Path(id): Path<i64>,
+    Json(mend): Json<Mend>,
+) -> Result<JsonChunks> {
+    arena.mend(&caller, id, mend).await?;
     Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
 }

@@ -3,7 +3,8 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Contest, ContestChanges, Error, NewContest, Page, Paging, Publication, Visibility,
+    Contest, ContestChanges, Error, GamePackage, NewContest, Page, Paging, Publication,
+    SettingsCost, Visibility,
 };
 use stallmanite_referee::{Description, Settings};
 
@@ -38,6 +39,8 @@ struct ContestForm<'a> {
     versions: Vec<(String, String)>,
     /// The hand-ins that the exports wait for.
     unchecked: i64,
+    /// Of the change that was just sent, which is saved only once it is sent again.
+    cost: Option<SettingsCost>,
 }
 
 #[derive(Template)]
@@ -92,6 +95,7 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
         source_only: checked("source_only"),
         game_version: form.number("game_version")?.filter(|_| form.changed("game_version")),
         reason: None,
+        force: None,
     })
 }
 
@@ -174,35 +178,59 @@ fn stored_fields(contest: &Contest) -> Form {
     form
 }
 
-pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
+/// The stored versions of a package, the newest first: each one's number and label.
+pub(super) async fn versions(v: &Context, game: &str) -> Result<Vec<(String, String)>, Error> {
+    let packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+    let label = |it: &GamePackage| format!("{} ({})", it.version, it.uploaded_at.format("%F"));
+    Ok(packages
+        .iter()
+        .filter(|it| it.name == game)
+        .map(|it| (it.version.to_string(), label(it)))
+        .collect())
+}
+
+pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
+    form(slug, v, None).await
+}
+
+async fn form(slug: String, mut v: Context, cost: Option<SettingsCost>) -> Answer {
     let contest = v.arena.contest(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
     }
     settings::suggest(&mut v.form, &contest.settings);
-    let packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
-    let versions = packages.iter().filter(|it| it.name == contest.game).map(|it| {
-        (it.version.to_string(), format!("{} ({})", it.version, it.uploaded_at.format("%F")))
-    });
-    let (game, versions) = (contest.game_description().clone(), versions.collect());
+    let (game, versions) = (contest.game_description().clone(), versions(&v, &contest.game).await?);
     let unchecked = v.arena.unchecked_hand_ins(&v.caller, &slug).await?;
-    v.render(ContestForm { v: &v, contest, game, versions, unchecked })
+    v.render(ContestForm { v: &v, contest, game, versions, unchecked, cost })
 }
 
-async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
-    match v.form.action() {
-        "save" => {
-            let contest = v.arena.contest(&v.caller, slug).await?;
-            v.form.catch_up(&stored_fields(&contest), v.language)?;
-            v.arena
-                .update_contest(&v.caller, slug, read_changes(&v.form, contest.game_description())?)
-                .await
-                .map(drop)
+/// Gives the cost of a change instead of saving it, unless the visitor has been shown that cost.
+async fn save(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Error> {
+    let contest = v.arena.contest(&v.caller, slug).await?;
+    v.form.catch_up(&stored_fields(&contest), v.language)?;
+    let mut changes = read_changes(&v.form, contest.game_description())?;
+    let rules = serde_json::json!([changes.settings, changes.game_version]).to_string();
+    if v.form.value("costed") != rules {
+        let cost = v.arena.settings_cost(&v.caller, slug, &changes).await?;
+        if cost.ranked_games + cost.milestone_games > 0
+            || !cost.refused.is_empty()
+            || !cost.short_of_fuel.is_empty()
+        {
+            v.form.set("costed", rules);
+            return Ok(Some(cost));
         }
+    }
+    changes.force = Some(true);
+    v.arena.update_contest(&v.caller, slug, changes).await.map(|_| None)
+}
+
+async fn perform(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Error> {
+    match v.form.action() {
+        "save" => save(v, slug).await,
         "publish" => {
             let request = Publication { bots: v.form.lines("bots"), reason: None };
-            v.arena.publish(&v.caller, slug, request).await.map(drop)
+            v.arena.publish(&v.caller, slug, request).await.map(|_| None)
         }
         _ => Err(unknown_action()),
     }
@@ -210,7 +238,8 @@ async fn perform(v: &mut Context, slug: &str) -> Result<(), Error> {
 
 pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     match perform(&mut v, &slug).await {
-        Ok(_) => return Ok(v.done("saved", &v.address)),
+        Ok(None) => return Ok(v.done("saved", &v.address)),
+        Ok(cost) => return form(slug, v, cost).await,
         Err(error) => v.refuse(error)?,
     }
     show(Path(slug), v).await

@@ -4,6 +4,7 @@ mod class_list;
 mod contests;
 mod course;
 mod entries;
+mod faults;
 mod games;
 mod marks;
 mod people;
@@ -35,6 +36,7 @@ pub fn router() -> Router {
             "/admin/contests/{slug}/people/{login}",
             person.layer(DefaultBodyLimit::max(LARGEST)),
         )
+        .route("/admin/contests/{slug}/faults", get(faults::show).post(faults::act))
         .route("/admin/contests/{slug}/rulings", get(people::rulings))
         .route("/admin/contests/{slug}/announcements", announcements)
         .route("/admin/contests/{slug}/marks", get(marks::show).post(marks::act))
