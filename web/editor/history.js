@@ -17,12 +17,21 @@ const route = (language) => `${contestPath}/drafts/${language}/history`;
 /** It fires `change` when an item is added, or reaches the server. */
 class History extends EventTarget {
   /** @type {Map<string, Item>} by its key in this browser */
-  #waiting = new Map(kept.keys("history/").map((key) => [key, kept.get(key)]));
+  #waiting = new Map();
   /** @type {Set<string>} those that the server will never take, such as a draft past its limit */
   #refused = new Set();
   #busy = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+
+  constructor() {
+    super();
+    for (const key of kept.keys("history/")) {
+      // Another tab may have just sent it.
+      const item = kept.get(key);
+      if (item) this.#waiting.set(key, item);
+    }
+  }
 
   /** Whether closing the tab would lose something. */
   get atRisk() {

@@ -73,6 +73,19 @@ test("it opens on the bot that was uploaded, also for someone who had looked at 
   await page.context().close();
 });
 
+test("a saved draft that is still the starter gives way to an upload", async () => {
+  const { page, token } = await open("poked", {});
+  await page.keyboard.type("x");
+  await saved(page);
+  await page.keyboard.press("Backspace");
+  await saved(page);
+  await upload(token, "poked", "bot.py", SOUND);
+  await page.reload();
+  await ran(page);
+  assert.equal(await code(page), SOUND);
+  await page.context().close();
+});
+
 test("a version that was uploaded after the draft was saved is offered, and replaces nothing unasked", async () => {
   const { page, token } = await open("behind", { "bot.py": `${SOUND}# draft\n` });
   await upload(token, "behind", "bot.py", `${SOUND}# upload\n`);

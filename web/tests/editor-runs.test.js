@@ -87,6 +87,19 @@ test("each error is listed with its own turns, and only a turn that ran out of f
   await page.context().close();
 });
 
+for (const [language, path, lines] of [
+  ["cpp", "my-bot.cpp", ['#include <cassert>\n#include "ia_user.h"', "void IaMain() { int n = Random(3);", "assert(n != 0);", "assert(n != 1); }"]],
+  ["rust", "src/lib.rs", ["\nstallmanite_sdk::bot!(play);", "fn play() { let n = stallmanite_sdk::random(3);", "assert!(n != 0);", "assert!(n != 1); }"]],
+]) {
+  test(`two failed assertions are two problems: ${language}`, async () => {
+    const { page } = await open(`asserts-${language}`, { [path]: lines.join("\n") }, { language });
+    await page.fill("#seed", "1");
+    await run(page);
+    assert.deepEqual((await page.locator("#problem-list .place").allTextContents()).sort(), [4, 5].map((line) => `${path}, line ${line}`));
+    await page.context().close();
+  });
+}
+
 test("a problem's link follows its line through edits and a rename, even those made during the run", async () => {
   const brain = "def think():\n    x = 1\n    1 / 0\n";
   const { page } = await open("moves", { "bot.py": "import brain\ndef play():\n    brain.think()\n", "brain.py": brain });
