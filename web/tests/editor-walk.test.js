@@ -193,7 +193,7 @@ for (const seed of SEEDS) {
       const at = items.findIndex((item) => JSON.stringify(item).includes(mark));
       if (at >= 0) {
         await page.selectOption("#language", language);
-        await ran(page);
+        await page.locator("#run[aria-busy=false]").waitFor();
         await restoreItem(walk, language, items[at]);
         await walk.settle();
       }

@@ -89,7 +89,7 @@ test("the owner's log, fuel and marks follow the turn, and a key finds the lost 
   assert.equal(await frame(page), 7);
   assert.match(await current.textContent(), /^turn 7: .*unreachable.*IaMain/s);
   assert.equal(await page.locator(".flag.lost").textContent(), "Crash");
-  assert.equal(await page.locator(".journal figcaption span").textContent(), "5,000,000 of 5,000,000");
+  assert.equal(await page.locator(".journal figcaption span").textContent(), "Turn lost: Crash");
   for (const expected of [30, 7]) {
     await page.getByRole("button", { name: "Next lost turn" }).click();
     assert.equal(await frame(page), expected);
