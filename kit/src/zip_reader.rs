@@ -1,8 +1,8 @@
 use std::io::{Cursor, Read};
 
 use stallmanite_cause::{Cause, cause};
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 /// A stranger's zip in memory, which unpacks to no more than a given size.
 pub struct ZipReader<'a> {
@@ -53,9 +53,13 @@ impl<'a> ZipReader<'a> {
     /// An entry's content, cut one byte past `most`: the sizes that a zip declares may be false.
     pub fn read(&mut self, entry: &ZipEntry, most: usize) -> Result<Vec<u8>, Cause> {
         let mut content = Vec::new();
-        let mut file =
-            self.archive.by_index(entry.index).map_err(unreadable)?.take(most as u64 + 1);
-        file.read_to_end(&mut content).map_err(|error| unreadable(error.into()))?;
+        let file = self.archive.by_index(entry.index).map_err(unreadable)?;
+        // The library would find this out only as it reads, and report it like any damage.
+        if !matches!(file.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
+            return Err(unreadable(ZipError::UnsupportedArchive("compression method")));
+        }
+        let read = file.take(most as u64 + 1).read_to_end(&mut content);
+        read.map_err(|error| unreadable(error.into()))?;
         Ok(content)
     }
 }

@@ -48,6 +48,7 @@ export class Layer {
  * @property {string} [halo] an outline, for text on a busy ground
  * @property {CanvasTextAlign} [align]
  * @property {number} [room] wider text is squeezed, and much wider text is cut
+ * @property {boolean} [whole] it is only squeezed, never cut
  */
 
 /**
@@ -58,11 +59,11 @@ export class Layer {
  * @param {number} y
  * @param {Lettering} lettering
  */
-export function write(context, text, x, y, { size, font, colour, weight = 800, halo, align = "center", room }) {
+export function write(context, text, x, y, { size, font, colour, weight = 800, halo, align = "center", room, whole }) {
   context.font = `${weight} ${Math.max(1, Math.round(size))}px ${font}`;
   context.textAlign = align;
   let { width } = context.measureText(text);
-  if (room !== undefined && width > room * 1.35 && text.length > 8) {
+  if (!whole && room !== undefined && width > room * 1.35 && text.length > 8) {
     const letters = [...text];
     text = `${letters.slice(0, Math.max(1, Math.floor((letters.length * room) / width))).join("")}…`;
     width = context.measureText(text).width;

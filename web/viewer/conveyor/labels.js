@@ -28,13 +28,16 @@ export function drawBorder({ context, cell, layout, theme, seats }, frame, round
       cell * 0.25 + write(context, `${frame.tallies[index].score}`, edge, y, { ...lettering, align, room: cell * 1.6 });
     const room = width / 2 - cell * 2.6 - taken;
     // A letter is about a fifth of a cell wide.
-    write(context, shortName(bot, bots, Math.floor((5 * room) / cell)), edge + inward * taken, y, {
+    const letters = Math.floor((5 * room) / cell);
+    const name = shortName(bot, bots, letters);
+    write(context, name, edge + inward * taken, y, {
       ...lettering,
       size: cell * 0.42,
       weight: 700,
       colour: theme.seat(seat),
       align,
       room,
+      whole: name !== bot || name.length <= letters,
     });
   });
 }
