@@ -12,6 +12,5 @@ field-package = The game’s zip
 hint-package = Up to 8 MiB of files. The check plays its bots, which takes some seconds.
 field-game_version = Version of the game
 hint-game_version = A change starts the ratings again. Running tournaments and old replays keep their version.
-notice-package = The game passed its checks, and a contest can now play it.
 setting-on = Yes
 setting-off = No

@@ -26,6 +26,5 @@ field-package = Le zip du jeu
 hint-package = Jusqu’à 8 Mio de fichiers. La vérification fait jouer ses bots, ce qui prend quelques secondes.
 field-game_version = Version du jeu
 hint-game_version = Un changement remet les classements à zéro. Les tournois en cours et les anciennes parties gardent leur version.
-notice-package = Le jeu a passé ses vérifications, et un concours peut maintenant y jouer.
 setting-on = Oui
 setting-off = Non

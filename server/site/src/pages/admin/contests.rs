@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
+use axum::response::Response;
 use stallmanite_arena::{
     Contest, ContestChanges, Error, GamePackage, NewContest, Page, Paging, Publication,
     SettingsCost, Visibility,
@@ -48,6 +49,14 @@ struct ContestForm<'a> {
 struct NewContestForm<'a> {
     v: &'a Context,
     game: Description,
+    /// Those of its package that are stored, the newest first.
+    versions: Vec<GamePackage>,
+}
+
+impl NewContestForm<'_> {
+    fn is_chosen(&self, version: &GamePackage) -> bool {
+        version.game.sha256() == self.game.sha256()
+    }
 }
 
 pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
@@ -59,7 +68,9 @@ pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
         v.form.suggest("team_size", 1);
     }
     settings::suggest(&mut v.form, &Settings::defaults(&game).to_json());
-    v.render(NewContestForm { v: &v, game })
+    let mut versions = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+    versions.retain(|it| it.name == game.name());
+    v.render(NewContestForm { v: &v, game, versions })
 }
 
 /// What the visitor changed: in a new contest's form, everything.
@@ -133,14 +144,30 @@ async fn make(v: &Context, game: &str) -> Result<Contest, Error> {
         team_size: given.team_size,
         languages: given.languages.flatten(),
         source_only: given.source_only,
-        game_version: given.game_version,
+        game_version: v.query.number("version")?,
     };
     v.arena.create_contest(&v.caller, contest).await
 }
 
-pub async fn create(Path(game): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
+/// Goes to the page from which contestants are let in, and says how.
+fn created(v: &Context, contest: &Contest) -> Response {
+    let slug = &contest.slug;
+    match (contest.visibility, &contest.join_code) {
+        (Visibility::Members, _) => {
+            v.done("private-contest", &format!("/admin/contests/{slug}/people"))
+        }
+        (_, Some(_)) => v.done("coded-contest", &format!("/contests/{slug}")),
+        (_, None) => v.done("contest", &format!("/contests/{slug}")),
+    }
+}
+
+pub async fn create(Path(game): Path<String>, Posted { context, .. }: Posted) -> Answer {
+    crate::once::run(context, |v| answer_new(game, v)).await
+}
+
+async fn answer_new(game: String, mut v: Context) -> Answer {
     match make(&v, &game).await {
-        Ok(contest) => return Ok(v.done("contest", &format!("/contests/{}", contest.slug))),
+        Ok(contest) => return Ok(created(&v, &contest)),
         Err(error) => v.refuse(error)?,
     }
     show_new(Path(game), v).await

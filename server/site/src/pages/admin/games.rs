@@ -17,12 +17,25 @@ struct Games<'a> {
     games: Vec<(Description, Vec<GamePackage>)>,
     /// The tracebacks of a refused upload.
     output: String,
-    /// Of an upload that was accepted.
+    uploaded: Option<Uploaded>,
+}
+
+/// An upload that was accepted.
+struct Uploaded {
+    package: GamePackage,
+    /// Whether the same files were a version already.
+    known: bool,
+    /// Its game's newest version.
+    newest: i32,
     warnings: Vec<String>,
 }
 
-async fn page(v: Context, output: String, warnings: &[Cause]) -> Answer {
-    let mut stored = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+async fn stored(v: &Context) -> Result<Vec<GamePackage>, Error> {
+    Ok(v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items)
+}
+
+async fn page(v: Context, output: String, uploaded: Option<Uploaded>) -> Answer {
+    let mut stored = stored(&v).await?;
     let with_versions = |game: Description| {
         let versions = stored.extract_if(.., |it| it.name == game.name()).collect::<Vec<_>>();
         (game, versions)
@@ -30,22 +43,35 @@ async fn page(v: Context, output: String, warnings: &[Cause]) -> Answer {
     let mut games: Vec<_> =
         v.arena.offered_games(&v.caller).await?.into_iter().map(with_versions).collect();
     games.sort_by_key(|(_, versions)| std::cmp::Reverse(versions.first().map(|it| it.uploaded_at)));
-    let worded = |cause: &Cause| v.language.translate(cause).unwrap_or_else(|| cause.to_string());
-    v.render(Games { v: &v, games, output, warnings: warnings.iter().map(worded).collect() })
+    v.render(Games { v: &v, games, output, uploaded })
 }
 
 pub async fn list(v: Context) -> Answer {
-    page(v, String::new(), &[]).await
+    page(v, String::new(), None).await
+}
+
+impl Uploaded {
+    fn new(v: &Context, package: GamePackage, before: &[GamePackage]) -> Self {
+        let versions = before.iter().filter(|it| it.name == package.name).map(|it| it.version);
+        let worded = |it: &Cause| v.language.translate(it).unwrap_or_else(|| it.to_string());
+        Self {
+            known: before.iter().any(|it| it.sha256 == package.sha256),
+            newest: versions.fold(package.version, i32::max),
+            warnings: package.warnings.iter().map(worded).collect(),
+            package,
+        }
+    }
 }
 
 pub async fn upload(Posted { context: mut v, mut files }: Posted) -> Answer {
+    let before = stored(&v).await?;
     let (cause, output) = match files.remove("package") {
         None => (cause!("choose-package", "choose a zip of the game's folder"), String::new()),
         Some(zip) => match v.arena.upload_package(&v.caller, zip.bytes).await? {
-            Ok(stored) if !stored.warnings.is_empty() => {
-                return page(v, String::new(), &stored.warnings).await;
+            Ok(package) => {
+                let uploaded = Uploaded::new(&v, package, &before);
+                return page(v, String::new(), Some(uploaded)).await;
             }
-            Ok(_) => return Ok(v.done("package", "/admin/games")),
             Err(refusal) => {
                 let report = v.language.translate(&refusal.report);
                 (refusal.cause, report.unwrap_or(refusal.findings.output))
@@ -53,5 +79,5 @@ pub async fn upload(Posted { context: mut v, mut files }: Posted) -> Answer {
         },
     };
     v.refuse(Error::invalid("package", cause))?;
-    page(v, output, &[]).await
+    page(v, output, None).await
 }
