@@ -88,7 +88,7 @@ test("a refused file says why, and a version that keeps crashing offers the last
   };
 
   await upload(file("notes.wasm", Buffer.from("not a module")));
-  assert.match(await page.locator(".hand-in .bad").textContent(), /refused[^]*(WebAssembly|wasm)/i);
+  assert.match(await page.locator(".hand-in .bad").textContent(), /refused[^]*a text file, not a bot; use your bot's source file/);
   await upload(file("huge.wasm", Buffer.alloc(21 << 20)));
   await page.locator("#upload-answer", { hasText: "more than this server takes" }).waitFor();
   assert.deepEqual(errors.splice(0).map((error) => error.match(/status of (\d+)/)?.[1]), ["413"]);
@@ -126,21 +126,19 @@ test("without scripts, in French: join, upload, challenge, make a token and chan
   await page.getByLabel("Code d’accès").fill("sésame");
   await press("Rejoindre le concours");
   await page.setInputFiles("[name=file]", file("sobre.wasm", Buffer.from('#include "ia_user.h"')));
-  await press("Envoyer");
-  const lookAgain = () =>
-    until("the verdict", async () => {
-      const link = page.getByRole("link", { name: "Actualiser" });
-      return (await link.count()) === 0 || link.click();
-    });
-  await lookAgain();
+  const loading = (act) => Promise.all([page.waitForEvent("load"), act()]);
+  const sendAndAwaitVerdict = async () => {
+    await loading(() => press("Envoyer"));
+    const link = page.getByRole("link", { name: "Actualiser" });
+    await until("the verdict", async () => (await link.count()) === 0 || !(await loading(() => link.click())));
+  };
+  await sendAndAwaitVerdict();
   assert.match(await page.locator(".hand-in [lang=fr]").textContent(), /^c’est du code source C\+\+, mais son nom ne finit pas par \.cpp/);
   await page.setInputFiles("[name=file]", file("sobre.wasm", Buffer.from("\0asm\x0d\0\x01\0")));
-  await press("Envoyer");
-  await lookAgain();
+  await sendAndAwaitVerdict();
   assert.equal(await page.locator(".hand-in code").textContent(), "stallmanite build");
   await page.setInputFiles("[name=file]", file("sobre.wasm", house("save-all")));
-  await press("Envoyer");
-  await lookAgain();
+  await sendAndAwaitVerdict();
   await page.getByText("La version 1 a passé les contrôles.").waitFor();
 
   await page.locator(".board").getByRole("link", { name: "rival" }).click();
