@@ -142,6 +142,50 @@ fn an_action_that_does_its_harm_later_is_found() {
 }
 
 #[test]
+fn a_stored_part_of_an_action_is_blamed_though_a_lost_turn_would_end_the_game() {
+    let folder = Folder::new();
+    folder.write("g/game.toml", "name = 'g'\nseats = ['a', 'b']\nfewest_seats = 2\nmost_turns = 6");
+    let rules = "class Game:
+    def __init__(self, seats, settings):
+        self.turn, self.points, self.said, self.names = 0, [0, 0], '', ['', '']
+    def to_move(self):
+        return [self.turn % 2] if self.turn < 6 else []
+    def view(self, seat):
+        return {'turn': self.turn}
+    def step(self, actions):
+        (seat, action), = actions.items()
+        if action is None:
+            self.turn, self.points[seat] = 6, -1
+            return
+        self.said.upper()
+        self.points[seat] += 12 // action['by']
+        self.turn, self.said = self.turn + 1, action.get('say', '')
+        self.names[seat] = action.get('name', self.names[seat])
+    def scores(self):
+        return [points + 0 * len(name) for points, name in zip(self.points, self.names)]
+    def draw(self):
+        return []";
+    folder.write("g/game.py", rules);
+    let honest = "{'by': 1 + turn // 5, 'say': 'hi'}";
+    for (action, culprits) in [
+        ("{'by': 4, 'say': 5}", &["a0", "a2", "a4"][..]),
+        ("{'by': 4, 'say': 5 if turn == 2 else 'ho'}", &["a2"]),
+        ("{'by': 4, 'name': 5} if turn == 0 else {'by': 4}", &["a0"]),
+    ] {
+        let result = play(&folder, &[action, honest]);
+        assert_eq!(blamed(&result), culprits, "{action}");
+        assert_eq!(column(&result["seats"], "score"), json!([9, 30]), "{action}");
+        assert_eq!(column(&result["seats"], "lost_turns"), json!([culprits.len(), 0]), "{action}");
+    }
+    // A mover's own fault stays its own.
+    let result = play(&folder, &[honest, "{'by': 3 - turn}"]);
+    assert_eq!(
+        (blamed(&result), column(&result["seats"], "score")),
+        (vec!["b3".into()], json!([24, -1]))
+    );
+}
+
+#[test]
 fn rules_that_fail_whatever_is_played_fail_the_game() {
     let folder = game(9, &format!("{ADDS}\n        assert self.turn < 5"));
     folder.write("a.py", "def play(view):\n    return 1");

@@ -1,15 +1,24 @@
 //! Finds whose action crashed the rules. They are deterministic, so it plays the game again from its
 //! start, with some actions left out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
 
 use super::instance::{Actions, Instance, Start};
+use super::parts;
 use crate::{GameFault, HostFault, PlayError};
 
 /// The search through earlier turns gives up after this much fuel, about four seconds' worth.
 const FUEL_FOR_LOOKING_BACK: u64 = 8_000_000_000;
 
+/// How many of a seat's latest parts of actions are tried, and how many values of each.
+const MOST_PARTS: usize = 16;
+/// How many accepted actions are tried in the place of one that seems to crash the rules.
+const MOST_STAND_INS: usize = 4;
+
 /// A turn that the rules have played.
+#[derive(Clone)]
 pub struct Turn {
     pub actions: Actions,
     pub refused: BTreeSet<usize>,
@@ -25,10 +34,15 @@ impl Turn {
 /// One action, by its turn and seat.
 pub type Place = (usize, usize);
 
+/// Actions without the part of them that does harm.
+pub type Edits = BTreeMap<Place, String>;
+
 /// How the game can go on.
 pub struct Verdict<'a> {
     /// The actions to leave out. There are none if the rules had only been spoilt by drawing.
     pub blamed: Vec<Place>,
+    /// What the rules get for some of those, instead of a lost turn.
+    pub edits: Edits,
     pub fault: GameFault,
     /// The rules after the turn, played without those.
     pub instance: Instance<'a>,
@@ -59,7 +73,8 @@ impl<'a, 'b> Inquiry<'a, 'b> {
     pub fn judge(&mut self, actions: &Actions) -> Result<Verdict<'a>, PlayError> {
         let fault = match self.replay(&[], Some(actions))? {
             Ok(instance) => {
-                return Ok(Verdict { blamed: Vec::new(), fault: GameFault::default(), instance });
+                let (blamed, edits, fault) = Default::default();
+                return Ok(Verdict { blamed, edits, fault, instance });
             }
             Err(fault) => *fault.unwrap_or_default(),
         };
@@ -67,10 +82,136 @@ impl<'a, 'b> Inquiry<'a, 'b> {
             None => self.blame_earlier_turns(actions)?,
             found => found,
         };
+        let is_in_doubt = match &found {
+            Some((blamed, _)) => self.would_fail_for_any(blamed, actions)?,
+            None => true,
+        };
+        if is_in_doubt && let Some((edits, instance)) = self.blame_a_part(actions)? {
+            return Ok(Verdict { blamed: edits.keys().copied().collect(), edits, fault, instance });
+        }
         match found {
-            Some((blamed, instance)) => Ok(Verdict { blamed, fault, instance }),
+            Some((blamed, instance)) => {
+                Ok(Verdict { blamed, edits: Edits::new(), fault, instance })
+            }
             None => Err(fault.into()),
         }
+    }
+
+    /// Whether the rules also fail when sound actions stand in for this turn's blamed ones. Then an
+    /// earlier action may have spoilt them, so that another seat takes the blame.
+    fn would_fail_for_any(
+        &mut self,
+        blamed: &[Place],
+        actions: &Actions,
+    ) -> Result<bool, HostFault> {
+        let (history, seats) = (self.history, 0..self.start.seats);
+        let accepted = || {
+            history
+                .iter()
+                .rev()
+                .flat_map(|turn| seats.clone().filter_map(|seat| turn.accepted(seat)))
+        };
+        if blamed.iter().any(|&(turn, _)| turn < history.len())
+            || !accepted().any(|it| it.starts_with(['{', '[']))
+        {
+            return Ok(false);
+        }
+        let mut seen =
+            BTreeSet::from_iter(blamed.iter().filter_map(|(_, seat)| actions[seat].as_ref()));
+        let mut failed = false;
+        for stand_in in accepted().filter(|&action| seen.insert(action)).take(MOST_STAND_INS) {
+            let mut changed = actions.clone();
+            changed.extend(blamed.iter().map(|&(_, seat)| (seat, Some(stand_in.clone()))));
+            match self.replay(&[], Some(&changed))? {
+                Ok(instance) if blamed.iter().all(|&(_, seat)| instance.refused(seat)) => {}
+                Ok(_) => return Ok(false),
+                Err(_) => failed = true,
+            }
+        }
+        Ok(failed)
+    }
+
+    /// Where a lost turn changes or ends the game, leaving an earlier action out proves nothing. So
+    /// this takes out only a part of one seat's actions, such as a message beside a move.
+    fn blame_a_part(
+        &mut self,
+        actions: &Actions,
+    ) -> Result<Option<(Edits, Instance<'a>)>, HostFault> {
+        let (enough, mut found) = (self.fuel + FUEL_FOR_LOOKING_BACK, Vec::new());
+        for seat in 0..self.start.seats {
+            found.extend(self.harmful_part(seat, actions, enough)?);
+        }
+        Ok(if found.len() == 1 && self.fuel <= enough { found.pop() } else { None })
+    }
+
+    fn harmful_part(
+        &mut self,
+        seat: usize,
+        actions: &Actions,
+        enough: u64,
+    ) -> Result<Option<(Edits, Instance<'a>)>, HostFault> {
+        let mut by_name: Vec<(String, Vec<(usize, Value)>)> = Vec::new();
+        let history = self.history;
+        for (number, turn) in history.iter().enumerate().rev() {
+            for (name, value) in
+                turn.accepted(seat).map(|action| parts::of(action)).unwrap_or_default()
+            {
+                match by_name.iter().position(|(known, _)| *known == name) {
+                    Some(at) => by_name[at].1.push((number, value)),
+                    None if by_name.len() < MOST_PARTS => {
+                        by_name.push((name, vec![(number, value)]))
+                    }
+                    None => {}
+                }
+            }
+        }
+        for (name, uses) in &by_name {
+            for with in parts::harmless() {
+                let edits = |only: Option<&Value>| -> Edits {
+                    let uses =
+                        uses.iter().filter(|(_, value)| only.is_none_or(|only| only == value));
+                    let edit = |turn: usize| {
+                        parts::replaced(history[turn].accepted(seat)?, name, with.as_ref())
+                    };
+                    uses.filter_map(|&(turn, _)| Some(((turn, seat), edit(turn)?))).collect()
+                };
+                if self.fuel > enough {
+                    return Ok(None);
+                }
+                let Some(all) = self.replay_edited(edits(None), actions)? else { continue };
+                let mut seen = BTreeSet::new();
+                let values =
+                    uses.iter().map(|(_, value)| value).filter(|it| seen.insert(it.to_string()));
+                for value in values.take(MOST_PARTS) {
+                    if self.fuel <= enough
+                        && let Some(fewer) = self.replay_edited(edits(Some(value)), actions)?
+                    {
+                        return Ok(Some(fewer));
+                    }
+                }
+                return Ok(Some(all));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The rules after `last`, if with these edits they keep their course and do not fail.
+    fn replay_edited(
+        &mut self,
+        edits: Edits,
+        last: &Actions,
+    ) -> Result<Option<(Edits, Instance<'a>)>, HostFault> {
+        if edits.is_empty() {
+            return Ok(None);
+        }
+        let mut history = self.history.to_vec();
+        for (&(turn, seat), action) in &edits {
+            history[turn].actions.insert(seat, Some(action.clone()));
+        }
+        let mut inquiry = Inquiry::new(self.start, &history);
+        let trial = inquiry.replay(&[], Some(last))?;
+        self.fuel += inquiry.fuel;
+        Ok(trial.ok().map(|instance| (edits, instance)))
     }
 
     fn blame_this_turn(&mut self, actions: &Actions) -> Result<Found<'a>, HostFault> {

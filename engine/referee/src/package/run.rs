@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::blame::{Inquiry, Turn, Verdict};
+use super::blame::{Inquiry, Place, Turn, Verdict};
 use super::instance::{Actions, Instance, Start};
 use super::json::Integers;
 use super::shapes::Shape;
@@ -48,6 +48,8 @@ pub struct Run<'a> {
     /// Whether it goes on after a failure that an action caused.
     recovers: bool,
     history: Vec<Turn>,
+    /// The actions that have been blamed. One that was only edited could be blamed again.
+    lost: BTreeSet<Place>,
     /// By seat.
     crashes: Vec<Failures>,
     failed_drawings: Failures,
@@ -62,12 +64,13 @@ impl<'a> Run<'a> {
     pub fn start(start: Start<'a>, recovers: bool) -> Result<Run<'a>, PlayError> {
         let (instance, crashes) =
             (Instance::start(&start)?, vec![Failures::default(); start.seats]);
-        let (history, failed_drawings, undrawn, overruled, blamed) = Default::default();
+        let (history, lost, failed_drawings, undrawn, overruled, blamed) = Default::default();
         Ok(Run {
             start,
             instance,
             recovers,
             history,
+            lost,
             crashes,
             failed_drawings,
             undrawn,
@@ -132,16 +135,19 @@ impl<'a> Run<'a> {
     fn recover(&mut self) -> Result<(), PlayError> {
         let (last, earlier) = self.history.split_last().expect("a turn has failed");
         let mut inquiry = Inquiry::new(&self.start, earlier);
-        let Verdict { blamed, fault, instance } = inquiry.judge(&last.actions)?;
+        let Verdict { blamed, mut edits, fault, instance } = inquiry.judge(&last.actions)?;
         let fuel = inquiry.fuel;
         self.instance = instance;
         let mut told = BTreeSet::new();
         for (turn, seat) in blamed {
+            let (is_new, edit) = (self.lost.insert((turn, seat)), edits.remove(&(turn, seat)));
             let action =
-                self.history[turn].actions.insert(seat, None).flatten().unwrap_or_default();
+                self.history[turn].actions.insert(seat, edit).flatten().unwrap_or_default();
             let (turn, place) = (turn as u32, quoted(&fault.place.to_string(), 300));
             let cause = format!("its action {} crashed the rules: {place}", quoted(&action, 100));
-            self.overruled.push(Overruled { seat, turn, reason: Reason::BadCall, cause });
+            if is_new {
+                self.overruled.push(Overruled { seat, turn, reason: Reason::BadCall, cause });
+            }
             if told.insert(seat) {
                 self.crashes[seat].add(fuel);
                 self.blamed.push(Blamed { turn, seat, action, fault: fault.clone() });
