@@ -82,3 +82,24 @@ fn a_house_bot_behind_a_table_and_last_years_entry_are_found_and_shown_in_the_ma
     assistant.get(&format!("/contests/next/copies/new/{earlier}")).is(403);
     assistant.get("/contests/next/copies/new/ai:old").is(404);
 }
+
+#[test]
+fn a_withdrawn_opponent_is_found_in_a_build_folder_and_in_a_string() {
+    let server = Server::start();
+    let staff = open(&server, json!({"game": "connect-four"}));
+    let boss = handout("student2");
+    send(&staff, bot("boss", "bot.py", boss.clone())).is(201);
+    add_milestone(&staff, json!({"opponents": ["boss"], "seeds": 1}));
+    staff.delete(&format!("{AT}/bots/boss")).is(204);
+    let [folder, string] = enrol(&server, "login\nfolder\nstring\n");
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, text) in [("bot.py", "from target.ai import play"), ("target/ai.py", &boss)] {
+        zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    send(&folder, bot("nested", "bot.zip", zip.finish().unwrap().into_inner())).is(201);
+    send(&string, bot("quoted", "bot.py", format!("exec('''{boss}''')"))).is(201);
+    for row in staff.list(&format!("{AT}/marks")) {
+        assert!(row["resembles"].as_array().unwrap().contains(&json!("opponent:boss")), "{row}");
+    }
+}

@@ -44,6 +44,15 @@ pub(super) fn split(mut text: &str, syntax: Syntax) -> Vec<(Token<'_>, u32)> {
     while let Some(first) = text.chars().next() {
         let (token, length) = next(text, first, syntax);
         tokens.extend(token.map(|token| (token, line)));
+        // Unlike a docstring, a long string that is used may be code for `exec`.
+        if syntax == Syntax::Python
+            && let ('"' | '\'', None, Some((Token::Sign('(' | '='), _))) =
+                (first, token, tokens.last())
+        {
+            let inner = text[3..length].trim_end_matches(first);
+            tokens
+                .extend(split(inner, syntax).into_iter().map(|(token, at)| (token, line + at - 1)));
+        }
         line += text[..length].matches('\n').count() as u32;
         text = &text[length..];
     }

@@ -20,7 +20,8 @@ use crate::{Arena, NamedFile, Result};
 /// One version of a bot.
 #[derive(Hash)]
 pub(super) struct Work {
-    /// A bot's name; `house:NAME`; or `SLUG:NAME` in a contest that this one was copied from.
+    /// A bot's name; `house:NAME`; `opponent:NAME` for a milestone's that no longer counts here; or
+    /// `SLUG:NAME` in a contest that this one was copied from.
     pub label: String,
     pub owner: String,
     pub version: i32,
@@ -55,6 +56,24 @@ impl Work {
         let own = Field::handed_in(db, contest, Utc::now()).await?.all().into_iter();
         let mut works = Vec::from_iter(own.filter(|it| it.owner_id != HOUSE_ID).map(Self::of));
         works.sort_by_key(|work| work.entry_id.is_none());
+        let opponents = sqlx::query_scalar(
+            "SELECT DISTINCT unnest(opponents) FROM milestones WHERE contest_id = $1 ORDER BY 1",
+        );
+        let mut opponents: Vec<i64> = opponents.bind(contest.id).fetch_all(&mut *db).await?;
+        opponents.retain(|&id| {
+            !works.iter().any(|work| matches!(work.origin, Origin::Version(own) if own == id))
+        });
+        for entrant in Entrant::in_order(db, &opponents)
+            .await?
+            .into_iter()
+            .filter(|it| it.owner_id != HOUSE_ID)
+        {
+            works.push(Self {
+                label: format!("opponent:{}", entrant.bot),
+                entry_id: None,
+                ..Self::of(entrant)
+            });
+        }
         let game = contest.ruleset.game()?;
         for bot in house_bots(db, &contest.ruleset).await? {
             works.push(Self {
@@ -135,9 +154,10 @@ impl Work {
         let source = Source::of_version(&mut db, id).await?;
         drop(db);
         let built = source.as_ref().is_some_and(|source| source.built);
-        let files =
-            blocking(|| source.map(|it| code(sources::unpack(it.file))).unwrap_or_default())
-                .await?;
+        let files = blocking(move || {
+            source.map(|it| code(sources::unpack(it.file), built)).unwrap_or_default()
+        })
+        .await?;
         Ok(Code { files, built, uploaded_at })
     }
 }
@@ -150,14 +170,19 @@ fn house_code(game: &Description, name: &str) -> Vec<File> {
         top.is_some_and(|(top, _)| top == name) && Syntax::of(path).is_some()
     };
     let own = all.filter(|(path, _)| is_its(path));
-    code(own.map(|(path, bytes)| NamedFile { name: path.into(), bytes: bytes.into() }).collect())
+    code(
+        own.map(|(path, bytes)| NamedFile { name: path.into(), bytes: bytes.into() }).collect(),
+        true,
+    )
 }
 
-fn code(files: Vec<NamedFile>) -> Vec<File> {
+/// Any file of a source that was `built` may be what plays. Another may come with a build's leavings.
+fn code(files: Vec<NamedFile>, built: bool) -> Vec<File> {
     let alone = files.len() == 1;
     let file = |NamedFile { name, bytes }| {
-        let built = name.split('/').any(|folder| folder == "target" || folder == "node_modules");
-        (alone || Syntax::of(&name).is_some() && !built).then_some(())?;
+        let left =
+            !built && name.split('/').any(|folder| folder == "target" || folder == "node_modules");
+        (alone || Syntax::of(&name).is_some() && !left).then_some(())?;
         Some((name, stallmanite_text::decode(&bytes)?.replace("\r\n", "\n")))
     };
     files.into_iter().filter_map(file).collect()
@@ -176,8 +201,9 @@ pub(super) async fn handouts(db: &mut PgConnection, contest: &ContestRow) -> Res
 pub(super) fn given(game: &Description, mut handouts: Vec<String>) -> Fingerprint {
     let languages = Starter::language_names(game.abi()).into_iter();
     let zips = languages.filter_map(|language| Starter::download_for(game, language));
-    let mut files: Vec<File> =
-        zips.flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }))).collect();
+    let mut files: Vec<File> = zips
+        .flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }), true))
+        .collect();
     let pages = |language| game.package()?.rules_page(language);
     handouts.extend(["en", "fr"].into_iter().filter_map(pages));
     // Prose does no harm, so all is read as code, and in each syntax: a fence may name none.
