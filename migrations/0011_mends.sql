@@ -24,3 +24,9 @@ ALTER TABLE contest_counters
     ADD carry_from bigint REFERENCES rulesets,
     -- The last match that has been.
     ADD carried_through bigint NOT NULL DEFAULT 0;
+
+-- Its team withdrew it after the contest's deadline, so that holds only while the extension does.
+ALTER TABLE bots ADD withdrawn_late boolean NOT NULL DEFAULT false;
+
+-- What an admin has uploaded since then is staff's work. Null for one who has always been.
+ALTER TABLE users ADD admin_since timestamptz;

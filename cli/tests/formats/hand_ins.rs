@@ -146,7 +146,7 @@ fn hand_ins_are_built_confined_and_read_nothing_of_the_teachers_or_a_classmates(
         run(folder.path(), &format!("tournament class/honest {bots} --set duration=3"))
     };
     named("class/scripted").succeeds();
-    for thief in ["class/copies.cpp", "class/peeks", "class/links"] {
+    for thief in ["class/copies.cpp", "class/peeks", "class/reads"] {
         named(thief).fails(1, "--unconfined");
     }
     assert!(!ran.exists());

@@ -218,3 +218,25 @@ fn a_bot_with_no_games_comes_last_everywhere() {
     assert!(get(&staff, "/leaderboard.csv").text().lines().last().unwrap().starts_with("3,new,"));
     assert_eq!(get(&staff, "/bots/weak").is(200)["rank"], 2);
 }
+
+#[test]
+fn an_assistant_can_neither_read_a_secret_house_bot_nor_give_it_away() {
+    let server = Server::start();
+    let admin = open(&server, json!({"game": "connect-four"}));
+    let assistant = server.sign_up("assistant");
+    put(&admin, "/staff/assistant", json!({})).is(200);
+    let id = get(&assistant, "/bots/planner").is(200)["id"].take();
+    assistant.delete(&format!("{AT}/bots/careful")).is(204);
+    post(&assistant, &format!("/removed-bots/{id}/reinstate"), json!({"name": "careful"}))
+        .fails(409, "keeps its name");
+    put(&assistant, "/bots/planner/publication", json!({"published": true})).is(403);
+    admin.patch(AT, json!({"deadline": "2001-01-01T00:00:00Z"})).is(200);
+    post(&assistant, "/publish", json!({"bots": ["planner"]})).is(403);
+    for path in [
+        "/bots/planner/versions/1/source",
+        "/bots/planner/versions/1/module",
+        "/copies/house:random/house:planner",
+    ] {
+        assert_eq!([&assistant, &admin].map(|who| get(who, path).status), [403, 200], "{path}");
+    }
+}

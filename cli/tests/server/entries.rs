@@ -180,3 +180,90 @@ fn a_deleted_account_keeps_its_row_in_the_marks_until_staff_take_it_out() {
     staff.delete(&format!("{AT}/members/gone")).is(204);
     assert!(!marks(&staff).contains("gone"));
 }
+
+#[test]
+fn an_on_time_hand_in_outlasts_an_extension_that_is_taken_back_or_left_by_a_deleted_account() {
+    let server = Server::start();
+    let staff = open(&server, json!({"team_size": 2}));
+    add_milestone(&staff, json!({}));
+    let [swaps, leaves, ..]: [_; 4] =
+        enrol(&server, "login,team\nswaps,\nleaves,\nill,Pair\nmate,Pair\n");
+    hand_in(&swaps, "first").is(201);
+    hand_in(&leaves, "stays").is(201);
+    close(&staff);
+    let extend = |login: &str, year: u32| {
+        put(
+            &staff,
+            &format!("/extensions/{login}"),
+            json!({"deadline": format!("{year}-01-01T00:00:00Z")}),
+        )
+    };
+    for login in ["swaps", "leaves", "ill"] {
+        extend(login, 2098).is(200);
+    }
+    extend("mate", 2097).fails(409, "given to ill");
+    extend("ill", 2097).is(200);
+    swaps.delete(&format!("{AT}/bots/first")).is(204);
+    hand_in(&swaps, "first").is(201);
+    leaves.delete("/users/leaves").is(204);
+    for login in ["swaps", "ill"] {
+        staff.delete(&format!("{AT}/extensions/{login}")).is(204);
+    }
+    post(&staff, "/marking", json!({})).is(202);
+    let table = marks(&staff);
+    assert!(table.contains("swaps,,,,,on-time-") && table.contains("stays,1,marked"), "{table}");
+    let rehearsal = post(&staff, "/tournaments", json!({"format": "round_robin", "dry_run": true}));
+    assert_eq!(rehearsal.is(200)["waiting_for_extensions"], json!([]));
+    post(&staff, "/publish", json!({})).is(200);
+}
+
+#[test]
+fn a_right_that_is_taken_back_returns_a_students_entry_and_never_makes_staffs_bot_one() {
+    let server = Server::start();
+    let staff = open(&server, json!({}));
+    let [slip, promoted, helper, colleague] =
+        enrol(&server, "login\nslip\npromoted\nhelper\ncolleague\n");
+    hand_in(&slip, "one").is(201);
+    hand_in(&promoted, "two").is(201);
+    let set = |on: bool| {
+        for login in ["promoted", "colleague"] {
+            staff.patch(&format!("/users/{login}"), json!({"admin": on})).is(200);
+        }
+        for login in ["slip", "helper"] {
+            if on {
+                put(&staff, &format!("/staff/{login}"), json!({})).is(200);
+            } else {
+                staff.delete(&format!("{AT}/staff/{login}")).is(204);
+                put(&staff, &format!("/members/{login}"), json!({})).is(200);
+            }
+        }
+    };
+    set(true);
+    hand_in(&helper, "three").is(201);
+    hand_in(&colleague, "four").is(201);
+    set(false);
+    let rows: Value = staff
+        .list(&format!("{AT}/marks"))
+        .iter()
+        .map(|it| json!([it["login"], it["bot"]]))
+        .collect();
+    assert_eq!(rows, json!([["helper", null], ["promoted", "two"], ["slip", "one"]]));
+    assert_eq!(hand_in(&slip, "one").is(201)["version"], 2);
+}
+
+#[test]
+fn neither_an_old_code_nor_a_new_account_undoes_a_ruling() {
+    let server = Server::start();
+    let staff = open(&server, json!({"team_size": 2}));
+    let [moved, _, cheat] = enrol(&server, "login,team\nmoved,Pair\nmate,Pair\ncheat,\n");
+    let code = moved.list(&format!("{AT}/teams"))[0]["code"].clone();
+    put(&staff, "/members/moved", json!({"team": null})).is(200);
+    post(&moved, "/teams/join", json!({"code": code})).is(403);
+
+    hand_in(&cheat, "copy").is(201);
+    post(&staff, "/bots/copy/disqualify", json!({})).is(200);
+    cheat.delete("/users/cheat").is(204);
+    let [again] = enrol(&server, "login\ncheat\n");
+    assert_ne!(hand_in(&again, "other").status, 201);
+    assert!(get(&staff, "/marks.csv").text().contains("copy,1,disqualified"));
+}

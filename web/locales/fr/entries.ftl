@@ -38,3 +38,4 @@ publication-withhold = Le garder privé
 publication-confirm = Permettre à chacun de lire le code de toutes les versions de { $name }, commentaires compris, une fois le concours publié ?
 counted-none = Aucune version de ce bot ne compte : toutes ont été rendues pendant un délai qui a été retiré.
 package-warnings = Le jeu est enregistré, mais sa vérification a trouvé de quoi fausser un concours :
+cause-longer-extension = cette équipe a déjà une prolongation plus longue, accordée à { $login } : modifiez celle-là pour la raccourcir

@@ -131,7 +131,7 @@ impl Arena {
         let student_id = line("student_id", &changes.student_id, LONGEST_STUDENT_ID)?;
         let email = line("email", &changes.email, 254)?.as_deref().map(text::email).transpose();
         let email = email.map_err(|cause| Error::invalid("email", cause))?;
-        let mut db = self.connection().await?;
+        let mut db = self.begin().await?;
         let id = user_id(&mut db, login).await?;
         if id == ADMIN_ID && changes.admin == Some(false) {
             return Err(Error::Conflict(cause!(
@@ -145,8 +145,14 @@ impl Arena {
         if let Some(holder) = holder {
             return Err(Error::invalid("email", email_taken(&holder)));
         }
+        let demoted =
+            sqlx::query_scalar("SELECT admin_since FROM users WHERE id = $1 AND admin AND NOT $2");
+        if let Some(since) = demoted.bind(id).bind(changes.admin).fetch_optional(&mut *db).await? {
+            crate::entries::part_from_staff_work(&mut db, id, None, since).await?;
+        }
         let user = sqlx::query_as(
             "UPDATE users SET admin = coalesce($2, admin),
+                              admin_since = CASE WHEN $2 AND NOT admin THEN now() ELSE admin_since END,
                               real_name = CASE WHEN $3 THEN $4 ELSE real_name END,
                               email = CASE WHEN $5 THEN $6 ELSE email END,
                               student_id = CASE WHEN $7 THEN $8 ELSE student_id END,
@@ -161,7 +167,9 @@ impl Arena {
         .bind(email)
         .bind(changes.student_id.is_some())
         .bind(student_id);
-        Ok(user.fetch_one(&mut *db).await?)
+        let user = user.fetch_one(&mut *db).await?;
+        db.commit().await?;
+        Ok(user)
     }
 
     /// Deletes several accounts, or none if one is unknown or an admin's. For admins.

@@ -105,8 +105,10 @@ impl Arena {
             return Err(Error::Disqualified(bot.name));
         }
         bots_ruling(&mut tx, &contest, &bot, "withdrawal", "").await?;
-        let query = sqlx::query("UPDATE bots SET withdrawn = true WHERE id = $1");
-        query.bind(bot.id).execute(&mut *tx).await?;
+        let late = !contest.is_staff() && contest.deadline.is_some_and(|usual| Utc::now() > usual);
+        let query =
+            sqlx::query("UPDATE bots SET withdrawn = true, withdrawn_late = $2 WHERE id = $1");
+        query.bind(bot.id).bind(late).execute(&mut *tx).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         Ok(tx.commit().await?)
     }

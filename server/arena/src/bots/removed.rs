@@ -1,6 +1,7 @@
 //! Withdrawn and disqualified bots, which staff can always read and bring back.
 
 use sqlx::PgConnection;
+use stallmanite_cause::cause;
 
 use super::{entrants_changed, files};
 use crate::access::Access;
@@ -16,6 +17,10 @@ use crate::{
 async fn name_of(db: &mut PgConnection, contest: &ContestRow, id: i64) -> Result<String> {
     let query = sqlx::query_scalar("SELECT name FROM bots WHERE id = $1 AND contest_id = $2");
     query.bind(id).bind(contest.id).fetch_optional(db).await?.ok_or(Error::NotFound("bot"))
+}
+
+async fn owner_of(db: &mut PgConnection, id: i64) -> Result<i64> {
+    Ok(sqlx::query_scalar("SELECT owner_id FROM bots WHERE id = $1").bind(id).fetch_one(db).await?)
 }
 
 impl Arena {
@@ -62,8 +67,8 @@ impl Arena {
         let mut db = self.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
         let name = name_of(&mut db, &contest, id).await?;
-        let owner = sqlx::query_scalar("SELECT owner_id FROM bots WHERE id = $1");
-        contest.require_right_to_code(owner.bind(id).fetch_one(&mut *db).await?, &name)?;
+
+        contest.require_right_to_code(owner_of(&mut db, id).await?, &name)?;
         files::source_of(&mut db, id, version).await
     }
 
@@ -79,10 +84,14 @@ impl Arena {
         let mut tx = self.begin().await?;
         let contest = Access::for_ruling(&mut tx, caller, slug).await?;
         let own_name = name_of(&mut tx, &contest, id).await?;
-        let name = BotName::parse(&request.name.unwrap_or(own_name))?;
+        let name = BotName::parse(request.name.as_ref().unwrap_or(&own_name))?;
+        // Its name says whether it is secret.
+        if name.shown != own_name && owner_of(&mut tx, id).await? == HOUSE_ID {
+            return Err(Error::Conflict(cause!("rename-house", "a house bot keeps its name")));
+        }
         Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
         let query = sqlx::query(
-            "UPDATE bots SET withdrawn = false, name = $3, name_key = $4
+            "UPDATE bots SET withdrawn = false, withdrawn_late = false, name = $3, name_key = $4
              WHERE id = $1 AND NOT EXISTS (
                  SELECT FROM bots
                  WHERE contest_id = $2 AND name_key = $4 AND NOT withdrawn AND id <> $1

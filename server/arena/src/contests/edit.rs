@@ -55,7 +55,9 @@ impl Arena {
         }
         let mut tx = self.begin().await?;
         let access = Access::for_ruling(&mut tx, caller, slug).await?;
-        lock_teams(&mut tx, &access).await?;
+        if changes.team_size.is_some_and(|size| i64::from(size) != i64::from(access.team_size)) {
+            lock_teams(&mut tx, &access).await?;
+        }
         if changes_rules {
             Lock::Ladder.wait(&mut tx, access.id).await?;
         }

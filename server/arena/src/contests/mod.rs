@@ -89,7 +89,9 @@ impl ContestRow {
     /// The contest's deadline and its extensions, earliest first.
     pub async fn deadlines(&self, db: &mut PgConnection) -> Result<Vec<DateTime<Utc>>> {
         let query = sqlx::query_scalar(
-            "SELECT extension FROM entries WHERE contest_id = $1 AND extension > $2 ORDER BY 1",
+            "SELECT extension FROM entries e WHERE contest_id = $1 AND extension > $2
+             AND EXISTS (SELECT FROM authors JOIN users author ON author.id = user_id
+                       WHERE entry_id = e.id AND author.deleted_at IS NULL) ORDER BY 1",
         );
         let extensions = query.bind(self.id).bind(self.deadline).fetch_all(db).await?;
         Ok(self.deadline.into_iter().chain(extensions).collect())

@@ -96,6 +96,43 @@ impl Amendment {
         self.rule("extension", &to.unwrap_or_default()).await
     }
 
+    /// An extension is the team's, so a mate's shorter one would silently cut another's.
+    async fn require_none_longer(&mut self, deadline: DateTime<Utc>) -> Result<()> {
+        let query = sqlx::query_scalar(
+            "SELECT login FROM authors a JOIN entries e ON e.id = entry_id JOIN users u ON u.id = extension_for
+             WHERE (a.contest_id, user_id) = ($1, $2) AND extension_for <> $2 AND extension > $3",
+        );
+        let query = query.bind(self.contest.id).bind(self.user_id).bind(deadline);
+        let Some(login): Option<String> = query.fetch_optional(&mut *self.tx).await? else {
+            return Ok(());
+        };
+        Err(Error::Conflict(cause!(
+            "longer-extension",
+            "this team already has a longer extension, given to {login}: change that one to shorten it",
+            login = login.as_str()
+        )))
+    }
+
+    /// Brings back the bots that counted at the usual deadline, and were withdrawn after it.
+    async fn undo_late_withdrawals(&mut self) -> Result<()> {
+        let query = sqlx::query(
+            "WITH back AS (
+                 SELECT b.id, EXISTS (SELECT FROM bots WHERE contest_id = $1 AND name_key = b.name_key AND NOT withdrawn
+                                      UNION ALL
+                                      SELECT FROM hand_ins WHERE contest_id = $1 AND name_key = b.name_key
+                                                             AND status = 'checking') AS taken
+                 FROM bots b JOIN authors a USING (entry_id)
+                 WHERE (a.contest_id, user_id) = ($1, $2) AND withdrawn_late
+                   AND EXISTS (SELECT FROM counted_activation(b.id, deadline_of(entry_id), 'infinity')))
+             UPDATE bots b SET withdrawn = false, withdrawn_late = false,
+                 name = CASE WHEN taken THEN 'on-time-' || b.id ELSE name END,
+                 name_key = CASE WHEN taken THEN 'on-time-' || b.id ELSE name_key END
+             FROM back WHERE back.id = b.id",
+        );
+        query.bind(self.contest.id).bind(self.user_id).execute(&mut *self.tx).await?;
+        Ok(())
+    }
+
     async fn leave_team(&mut self) -> Result<()> {
         entries::leave(&mut self.tx, self.contest.id, self.user_id, true).await
     }
@@ -176,12 +213,16 @@ impl Arena {
         let mut change = Amendment::begin(self, caller, slug, login).await?;
         change.member().await?.ok_or(Error::NotFound("member"))?;
         change.leave_team().await?;
-        // Staff's bots stay the staff's, and do not become a contestant's.
-        let query = sqlx::query(
-            "WITH gone AS (DELETE FROM members WHERE contest_id = $1 AND user_id = $2 RETURNING staff)
-             DELETE FROM authors USING gone WHERE contest_id = $1 AND user_id = $2 AND staff",
-);
-        query.bind(change.contest.id).bind(change.user_id).execute(&mut *change.tx).await?;
+        let query = sqlx::query_as(
+            "DELETE FROM members WHERE contest_id = $1 AND user_id = $2
+             RETURNING staff, (SELECT max(at) FROM rulings WHERE contest_id = $1 AND kind = 'staff' AND subject = $3)",
+        );
+        let Amendment { tx, contest, user_id, login } = &mut change;
+        if let (true, since) =
+            query.bind(contest.id).bind(*user_id).bind(&*login).fetch_one(&mut **tx).await?
+        {
+            entries::part_from_staff_work(tx, *user_id, Some(contest.id), since).await?;
+        }
         change.rule("removal", "").await?;
         change.commit().await.map(drop)
     }
@@ -229,6 +270,7 @@ impl Arena {
         };
         refusal.map_or(Ok(()), |refusal| Err(Error::invalid("deadline", refusal)))?;
         change.contest.lock(&mut change.tx).await?.require_unpublished()?;
+        change.require_none_longer(deadline).await?;
         if change.enrolled().await?.extension != Some(deadline) {
             change.extend(Some(deadline)).await?;
         }
@@ -244,6 +286,7 @@ impl Arena {
             .filter(|member| member.extension.is_some() || member.deadline != usual)
             .ok_or(Error::NotFound("extension"))?;
         change.extend(None).await?;
+        change.undo_late_withdrawals().await?;
         change.commit().await.map(drop)
     }
 }

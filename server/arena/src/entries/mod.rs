@@ -14,7 +14,7 @@ use crate::changes::announce;
 use crate::contests::ContestRow;
 use crate::upkeep::Lock;
 pub(crate) use history::keep_latest_draft;
-pub(crate) use moves::{leave, leave_open_contests, place, require_room};
+pub(crate) use moves::{leave, leave_open_contests, part_from_staff_work, place, require_room};
 pub(crate) use roster::Roster;
 
 /// One change of teams at a time in a contest, while nothing is being added to any entry.

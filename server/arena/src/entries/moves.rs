@@ -2,6 +2,7 @@
 //!
 //! The caller holds [`super::lock_teams`].
 
+use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::{Cause, cause};
 
@@ -46,6 +47,11 @@ pub(crate) async fn leave(
          UPDATE entries SET extension_for = $3 WHERE id = $1 AND extension_for = $2",
     );
     query.bind(team_id).bind(user_id).bind(heir).bind(own_id).bind(staff).execute(&mut *db).await?;
+    if staff {
+        // Or they could join again at once.
+        let query = sqlx::query("UPDATE entries SET code = $2 WHERE id = $1");
+        query.bind(team_id).bind(chance::password()?).execute(&mut *db).await?;
+    }
     history::copy_for_leaver(db, team_id, own_id, user_id).await
 }
 
@@ -182,8 +188,32 @@ pub(crate) async fn require_room(
     }))
 }
 
+/// For someone who stops being staff, in one contest or in all. Where they uploaded `since` they
+/// became so, or made an opponent, those bots stay the staff's and do not become a contestant's. An
+/// entry that is as they left it is theirs again.
+pub(crate) async fn part_from_staff_work(
+    db: &mut PgConnection,
+    user_id: i64,
+    contest_id: Option<i64>,
+    since: Option<DateTime<Utc>>,
+) -> Result<()> {
+    let query = sqlx::query(
+        "WITH parted AS (
+             DELETE FROM authors a WHERE user_id = $1 AND coalesce(contest_id = $2, true)
+               AND NOT EXISTS (SELECT FROM members WHERE (contest_id, user_id) = (a.contest_id, $1) AND staff)
+               AND NOT EXISTS (SELECT FROM authors WHERE entry_id = a.entry_id AND user_id <> $1)
+               AND EXISTS (SELECT FROM bots b JOIN versions v ON v.bot_id = b.id WHERE entry_id = a.entry_id
+                           AND (coalesce(uploaded_at > $3, true) OR v.id IN (
+                                SELECT unnest(opponents) FROM milestones WHERE contest_id = a.contest_id)))
+             RETURNING contest_id)
+         DELETE FROM members WHERE user_id = $1 AND contest_id IN (TABLE parted)",
+    );
+    query.bind(user_id).bind(contest_id).bind(since).execute(db).await?;
+    Ok(())
+}
+
 /// For an account that is being deleted. Wherever it could still hand in, its mates keep the
-/// entry; if it has none, its bots are withdrawn.
+/// entry; if it has none, its bots are withdrawn, unless the contest's own deadline has passed.
 pub(crate) async fn leave_open_contests(db: &mut PgConnection, user_id: i64) -> Result<()> {
     let query = sqlx::query_as(
         "SELECT id, slug FROM authors JOIN contests ON id = contest_id
@@ -194,7 +224,8 @@ pub(crate) async fn leave_open_contests(db: &mut PgConnection, user_id: i64) -> 
     for (contest_id, slug) in contests {
         Lock::Entries.wait(db, contest_id).await?;
         leave(db, contest_id, user_id, false).await?;
-        let query = sqlx::query("UPDATE bots SET withdrawn = true WHERE entry_id = $1");
+        let query = sqlx::query("UPDATE bots SET withdrawn = true FROM contests c
+             WHERE c.id = contest_id AND entry_id = $1 AND NOT disqualified AND coalesce(deadline >= now(), true)");
         query.bind(entry_of(db, contest_id, user_id).await?).execute(&mut *db).await?;
         entrants_changed(db, contest_id, &slug).await?;
     }

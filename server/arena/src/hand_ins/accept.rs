@@ -78,7 +78,7 @@ async fn enter_bot(
                         WHERE contest_id = $2 AND name_key = $3 AND bot_id IS NULL
                           AND status IN ('checking', 'failed') AND entry_id = $5)
          UPDATE bots SET withdrawn = true FROM users u
-         WHERE bots.id = $1 AND u.id = $4 AND u.deleted_at <= coalesce(deadline_of($5), 'infinity')",
+         WHERE bots.id = $1 AND u.id = $4 AND u.deleted_at <= coalesce((SELECT deadline FROM contests WHERE id = $2), 'infinity')",
     )
     .bind(bot_id)
     .bind(contest.id)

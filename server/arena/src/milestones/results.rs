@@ -94,7 +94,8 @@ fn judge(milestone: &Milestone, played: &[Played]) -> MilestoneResult {
     let passes = points.zip(milestone.pass).is_some_and(|(points, pass)| points > pass)
         || mostly_played
             && mean_score.zip(milestone.min_score).is_some_and(|(score, least)| score >= least);
-    let passed = (played.len() == milestone.seeds as usize).then_some(passes);
+    // With every match void, nothing says whether it passes.
+    let passed = (played.len() == milestone.seeds as usize && !games.is_empty()).then_some(passes);
     games.sort_by(|a, b| a.points.total_cmp(&b.points).then(a.score.total_cmp(&b.score)));
     MilestoneResult {
         milestone: milestone.name.clone(),

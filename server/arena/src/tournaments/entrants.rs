@@ -112,6 +112,8 @@ pub(super) async fn running_extensions(
         "SELECT coalesce(e.name, u.login) AS team, e.extension AS deadline
          FROM entries e JOIN contests c ON c.id = e.contest_id JOIN users u ON u.id = e.extension_for
          WHERE c.id = $1 AND c.deadline < $2 AND e.extension >= $2 AND competes(e.id)
+           AND EXISTS (SELECT FROM authors JOIN users author ON author.id = user_id
+                       WHERE entry_id = e.id AND author.deleted_at IS NULL)
            AND ($3::text[] IS NULL OR EXISTS (SELECT FROM bots WHERE entry_id = e.id AND NOT withdrawn
                                               AND name_key = ANY($3)))
          ORDER BY 2, 1",

@@ -155,7 +155,8 @@ pub enum Likeness {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Resemblance {
     pub kind: Likeness,
-    /// All that are the same, or two that are similar. A house bot is `house:NAME`. A bot of a contest
+    /// All that are the same, or two that are similar. A house bot is `house:NAME`, and a milestone's
+    /// opponent that was withdrawn or replaced is `opponent:NAME`. A bot of a contest
     /// that this one was copied from is `SLUG:NAME`, or `earlier:ID` to those who are not its staff.
     pub bots: Vec<String>,
     /// In the order of `bots`.

@@ -30,7 +30,7 @@ pub struct NewTournament {
     pub all_tables: Option<bool>,
     /// `swiss`. Default: log2 of the entrants, rounded up.
     pub rounds: Option<u32>,
-    /// `groups`. Default: twice `table_size`.
+    /// `groups`. Default: twice `table_size`, or half of a field that would make one group.
     pub group_size: Option<u32>,
     /// `groups`: how many of each group go on. Default: 2.
     pub advance: Option<u32>,

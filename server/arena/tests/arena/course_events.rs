@@ -187,7 +187,8 @@ impl Model {
             Event::Delete(who) => {
                 if self.is_open_for(who) {
                     self.leave(who, false);
-                    self.entry(who).bot = None;
+                    let closed = self.closed;
+                    self.entry(who).bot.take_if(|bot| !closed && !bot.disqualified);
                 }
                 self.people[who].deleted = true;
             }
