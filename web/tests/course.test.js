@@ -77,6 +77,8 @@ test("the lecturer opens a private contest for pairs, enrols the class and names
   await lecturer.getByLabel("Team size").fill("2");
   await lecturer.getByLabel("Ladder", { exact: true }).uncheck();
   await press(lecturer, "Create the contest");
+  await lecturer.waitForURL(/people/);
+  await go(lecturer, "/contests/ai");
   assert.equal(await lecturer.textContent("#description strong"), "in pairs");
   assert.match(await lecturer.textContent("#description"), /No <script>/);
   await server.api("PATCH", "/contests/ai", { settings: { duration: 120 }, description: "# Your task\nWrite a bot **in pairs**.\n\n- Pass the milestones\n- Explain your method in a comment" });

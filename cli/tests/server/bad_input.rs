@@ -18,7 +18,7 @@ fn a_refused_upload_names_its_cause_and_leaves_the_last_good_version() {
     let good = jdoe.upload_bytes("cup", "Élan 2", idle_bot("good")).is(201);
 
     for (module, status, cause) in [
-        (b"int main() {}".to_vec(), 422, "WebAssembly"),
+        (b"int main() {}".to_vec(), 422, "this is a text file"),
         (Vec::new(), 422, "empty"),
         (sandbox_module("no-entry.wat"), 422, "IaMain"),
         (sandbox_module("unknown-import.wat"), 422, "import"),

@@ -195,7 +195,7 @@ e1,'=Student É1,e1@example.edu,8,,,,no_entry,0,0,0
     b1.get(&format!("{secret_game}/replay")).is(404);
     c1.get(&format!("{late_game}/replay")).is(404);
     assert!(get(&c1, "/bots/gamma/milestones").is(200)["marked"].is_null());
-    put(&staff, "/extensions/c2", json!({"deadline": late["received_at"]})).is(200);
+    put(&staff, "/extensions/c1", json!({"deadline": late["received_at"]})).is(200);
     c1.get(&format!("{late_game}/replay")).is(200);
 
     let mut flags = staff.list(&format!("{AT}/copies"));
