@@ -25,7 +25,7 @@ test("in Firefox, a bot is uploaded, a game watched and a final presented", { sk
   writeFileSync(path.join(folder, "mine.wasm"), house("save-all"));
   await page.goto(`${server.url}/contests/cup`);
   await (await page.$("[name=file]")).uploadFile(path.join(folder, "mine.wasm"));
-  await page.click("#upload-form button");
+  await page.click("#upload-form > button");
   const trial = await (await page.waitForSelector("#upload a[href^='/games/']")).evaluate((link) => link.href);
 
   await page.goto(`${trial}#turn=5`);
