@@ -82,10 +82,12 @@ test("a hidden bracket is revealed round after round, to the stage and to the ro
   for (const [round, decided] of [[1, 1], [2, 3], [3, 4]]) {
     for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions").count(), 0);
     await press(`Reveal round ${round}`);
-    await page.locator(round < 3 ? `#slide-results-${round}` : "#slide-podium").waitFor();
+    await page.locator(`#slide-results-${round}`).waitFor();
     await room.page.locator(".bracket .decided").nth(decided - 1).waitFor();
     assert.equal(await room.page.locator(".bracket .decided").count(), decided);
   }
+  await page.keyboard.press("ArrowRight");
+  await page.locator("#slide-podium").waitFor();
   for (const screen of [page, room.page]) assert.equal(await screen.locator("#champions bdi").textContent(), standings[0].bot);
 
   await room.page.locator(".bracket a").last().click();
