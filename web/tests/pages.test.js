@@ -26,7 +26,7 @@ const looks = {
 
 function tablesCollide() {
   const boxes = [...document.querySelectorAll(".bracket .frame")].map((frame) => frame.getBoundingClientRect());
-  const whole = document.querySelector(".bracket")?.getBoundingClientRect();
+  const whole = document.querySelector(".bracket:not(.headings)")?.getBoundingClientRect();
   const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return boxes.some((box) => box.right > whole.right || box.bottom > whole.bottom || boxes.some((other) => overlap(box, other)));
 }
