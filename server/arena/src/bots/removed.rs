@@ -14,13 +14,13 @@ use crate::{
     Arena, Bot, Caller, Error, NamedFile, Page, Paging, Reinstatement, RemovedBot, Result,
 };
 
-async fn name_of(db: &mut PgConnection, contest: &ContestRow, id: i64) -> Result<String> {
-    let query = sqlx::query_scalar("SELECT name FROM bots WHERE id = $1 AND contest_id = $2");
+async fn name_and_owner(
+    db: &mut PgConnection,
+    contest: &ContestRow,
+    id: i64,
+) -> Result<(String, i64)> {
+    let query = sqlx::query_as("SELECT name, owner_id FROM bots WHERE id = $1 AND contest_id = $2");
     query.bind(id).bind(contest.id).fetch_optional(db).await?.ok_or(Error::NotFound("bot"))
-}
-
-async fn owner_of(db: &mut PgConnection, id: i64) -> Result<i64> {
-    Ok(sqlx::query_scalar("SELECT owner_id FROM bots WHERE id = $1").bind(id).fetch_one(db).await?)
 }
 
 impl Arena {
@@ -66,9 +66,8 @@ impl Arena {
     ) -> Result<NamedFile> {
         let mut db = self.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
-        let name = name_of(&mut db, &contest, id).await?;
-
-        contest.require_right_to_code(owner_of(&mut db, id).await?, &name)?;
+        let (name, owner_id) = name_and_owner(&mut db, &contest, id).await?;
+        contest.require_right_to_code(owner_id, &name)?;
         files::source_of(&mut db, id, version).await
     }
 
@@ -83,10 +82,10 @@ impl Arena {
     ) -> Result<Bot> {
         let mut tx = self.begin().await?;
         let contest = Access::for_ruling(&mut tx, caller, slug).await?;
-        let own_name = name_of(&mut tx, &contest, id).await?;
+        let (own_name, owner_id) = name_and_owner(&mut tx, &contest, id).await?;
         let name = BotName::parse(request.name.as_ref().unwrap_or(&own_name))?;
         // Its name says whether it is secret.
-        if name.shown != own_name && owner_of(&mut tx, id).await? == HOUSE_ID {
+        if name.shown != own_name && owner_id == HOUSE_ID {
             return Err(Error::Conflict(cause!("rename-house", "a house bot keeps its name")));
         }
         Lock::BotName.wait_for_text(&mut tx, &name.key).await?;

@@ -46,8 +46,8 @@ impl Arena {
         {
             return Err(Error::Conflict(cause!(
                 "settings-refuse-bots",
-                "bots that play now ({count}) would lose their turns under these settings, such as \"{bot}\": {why}. \
-   Send `force` to save them all the same",
+                "bots that play now ({count}) would lose their turns under these settings, such as \
+                 \"{bot}\": {why}. Send `force` to save them all the same",
                 count = refused.len(),
                 bot = bot.as_str(),
                 why = cause.as_str()

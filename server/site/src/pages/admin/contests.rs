@@ -68,8 +68,7 @@ pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
         v.form.suggest("team_size", 1);
     }
     settings::suggest(&mut v.form, &Settings::defaults(&game).to_json());
-    let mut versions = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
-    versions.retain(|it| it.name == game.name());
+    let versions = stored_versions(&v, game.name()).await?;
     v.render(NewContestForm { v: &v, game, versions })
 }
 
@@ -205,15 +204,18 @@ fn stored_fields(contest: &Contest) -> Form {
     form
 }
 
-/// The stored versions of a package, the newest first: each one's number and label.
+/// The newest first.
+async fn stored_versions(v: &Context, game: &str) -> Result<Vec<GamePackage>, Error> {
+    let mut packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+    packages.retain(|it| it.name == game);
+    Ok(packages)
+}
+
+/// The number and label of each stored version of a package.
 pub(super) async fn versions(v: &Context, game: &str) -> Result<Vec<(String, String)>, Error> {
-    let packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
     let label = |it: &GamePackage| format!("{} ({})", it.version, it.uploaded_at.format("%F"));
-    Ok(packages
-        .iter()
-        .filter(|it| it.name == game)
-        .map(|it| (it.version.to_string(), label(it)))
-        .collect())
+    let stored = stored_versions(v, game).await?;
+    Ok(stored.iter().map(|it| (it.version.to_string(), label(it))).collect())
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
