@@ -218,6 +218,39 @@ fn where_the_rules_fail_whatever_is_played_staff_void_the_match_or_move_to_a_men
 }
 
 #[test]
+fn a_crash_in_the_opponents_turn_earns_no_mark_until_the_game_is_mended() {
+    let server = Server::start();
+    let trap = "all(n is None or self.points[1 - seat] != 77 for seat, n in actions.items())";
+    upload_game(&server, &[(ACTION_MENDED.0, trap)]);
+    let staff = open(&server, json!({"game": "sums"}));
+    hand_in(&staff, "wall", "50");
+    add_milestone(&staff, json!({"opponents": ["wall"]}));
+    let [spoils, plays] = enrol(&server, "login\nspoils\nplays\n");
+    hand_in(&spoils, "trap", "77 if view['turn'] == 0 else 0");
+    hand_in(&plays, "fair", "60");
+    post(&staff, "/marking", json!({})).is(202);
+    let stops_with_one_pending = || {
+        let status = eventually("marking to stop", || {
+            Some(get(&staff, "/marking").is(200)["status"].take()).filter(|it| it != "running")
+        });
+        let table = get(&staff, "/marks.csv").text();
+        assert_eq!(status, "failed", "{table}");
+        assert!(table.contains("trap,1,pending") && table.contains("fair,1,marked,10"), "{table}");
+    };
+    stops_with_one_pending();
+    let failures = get(&staff, "/faults").is(200)["failures"].take();
+    assert_eq!(failures.as_array().unwrap().len(), 2);
+    for failure in failures.as_array().unwrap() {
+        staff.post(&format!("/matches/{}/void", failure["match_id"]), json!({})).is(200);
+    }
+    stops_with_one_pending();
+
+    upload_game(&server, &[ACTION_MENDED]);
+    staff.patch(AT, json!({"game_version": 2})).is(200);
+    assert!(marks(&staff).contains("trap,1,marked,0,0"));
+}
+
+#[test]
 fn a_change_of_settings_says_its_cost_and_needs_force_to_stop_a_bot() {
     let server = Server::start();
     let staff = open(&server, json!({"house_bots": false}));

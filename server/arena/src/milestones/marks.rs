@@ -130,11 +130,14 @@ impl Arena {
                 * fair().filter(|entry| row.is_for(entry, true)).count() as i64
         };
         let matches_total = milestones.iter().map(seeds).sum();
-        let (matches_done, matches_failed): (i64, i64) = sqlx::query_as(
-            "SELECT count(m.result), count(*) FILTER (WHERE q.failed)
-             FROM milestones s JOIN milestone_matches p ON milestone_id = s.id
-             JOIN matches m ON m.id = p.match_id LEFT JOIN queue q ON q.match_id = m.id
-             WHERE s.contest_id = $1 AND p.ruleset_id = $2 AND secret AND original_id = ANY($3)",
+        let (matches_done, matches_failed, wholly_void): (i64, i64, bool) = sqlx::query_as(
+            "SELECT coalesce(sum(done), 0)::bigint, coalesce(sum(failed), 0)::bigint, bool_or(void) IS TRUE
+             FROM (SELECT count(m.result) AS done, count(*) FILTER (WHERE q.failed) AS failed,
+                          bool_and(game_ids = '{}') AS void
+                   FROM milestones s JOIN milestone_matches p ON milestone_id = s.id
+                   JOIN matches m ON m.id = p.match_id LEFT JOIN queue q ON q.match_id = m.id
+                   WHERE s.contest_id = $1 AND p.ruleset_id = $2 AND secret AND original_id = ANY($3)
+                   GROUP BY milestone_id, original_id) attempts",
         )
         .bind(contest.id)
         .bind(contest.ruleset.id)
@@ -147,7 +150,7 @@ impl Arena {
             MarkingStatus::NotStarted
         } else if checking || matches_done + matches_failed < matches_total {
             MarkingStatus::Running
-        } else if matches_failed > 0 || unchecked.is_some() {
+        } else if matches_failed > 0 || wholly_void || unchecked.is_some() {
             MarkingStatus::Failed
         } else {
             MarkingStatus::Finished

@@ -191,11 +191,15 @@ impl MatchPlayer {
                 let is_its = |crash: &&Crash| {
                     seats().any(|(seat, &at)| *seat == crash.seat && at == Some(bot))
                 };
-                let first = played
-                    .crashes
-                    .iter()
-                    .find(is_its)
-                    .map(|crash| crash.to_string().replace('\0', " "));
+                let first = played.crashes.iter().find(is_its);
+                // The entry's own action may have spoilt the rules, so this earns nothing until staff have looked.
+                if let Some(crash) = first
+                    && self.kind == MatchKind::Marking
+                    && bot > 0
+                {
+                    return Err(PlayError::from(crash.fault.clone()).into());
+                }
+                let first = first.map(|crash| crash.to_string().replace('\0', " "));
                 crashes.extend(first.map(|report| FirstCrash { version_id, game_id: id, report }));
             }
             let own = (0..lineup.len()).filter(|&seat| lineup[seat] == Some(0));
