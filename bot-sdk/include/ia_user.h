@@ -52,6 +52,7 @@ STALLMANITE_COMMON("recover_int") long long recover_int(const char *name, int si
 STALLMANITE_COMMON("save_tab") void save_tab(const char *name, int size, const int *tab, int count);
 STALLMANITE_COMMON("recover_tab") int recover_tab(const char *name, int size, int *out, int room);
 STALLMANITE_COMMON("fuel_left") long long fuel_left();
+STALLMANITE_COMMON("bank_left") long long bank_left();
 STALLMANITE_COMMON("param") double param(const char *name, int size, double otherwise);
 STALLMANITE_COMMON("bad_call") __attribute__((noreturn)) void bad_call(const char *text, int size);
 STALLMANITE_COMMON("panic") __attribute__((noreturn)) void panic(const char *text, int size);
@@ -346,8 +347,10 @@ inline int *RecoverTab(const char *name) { return ia_::copy_of_tab(name, __built
 
 namespace stallmanite {
 
-/// The fuel this turn may still use: about one unit for each WebAssembly instruction.
+/// What is left of this turn's own fuel: about one unit for each WebAssembly instruction.
 inline long long FuelLeft() { return abi::fuel_left(); }
+/// The fuel left in the game's bank. A turn that has spent its own may draw three turns' worth.
+inline long long BankLeft() { return abi::bank_left(); }
 /// The number given with `--param NAME=VALUE`, or else `otherwise`, as in every contest.
 inline double Param(const char *name, double otherwise) {
   return abi::param(name, __builtin_strlen(name), otherwise);

@@ -70,13 +70,22 @@ pub fn random(max: i32) -> i32 {
     host::random(max)
 }
 
-/// The fuel this turn may still use. A unit is about one WebAssembly instruction.
+/// What is left of this turn's own fuel. A unit is about one WebAssembly instruction.
 ///
 /// Native code is not metered. There, each call of this function uses up 10,000 units, so a
 /// search that runs until its fuel is low still ends.
 #[inline]
 pub fn fuel_left() -> u64 {
     host::fuel_left()
+}
+
+/// The fuel left in the game's bank, which the setting `bank_ms` fills. A turn that has spent its
+/// own fuel goes on with the bank's, for at most three turns' worth.
+///
+/// In native code the bank is empty.
+#[inline]
+pub fn bank_left() -> u64 {
+    host::bank_left()
 }
 
 /// The number given on the command line with `--param NAME=VALUE`, or else `default`, as in every

@@ -30,7 +30,12 @@ fn each_language_has_its_calls_types_and_fields_and_nothing_private() {
             "conveyor.Packets conveyor.let",
         ),
         ("conveyor", "cpp", "State.Step State.GetPacket stallmanite.REVERSE", ".State"),
-        ("conveyor", "c", ".ActionMove .FuelLeft packet.score", "State.Step stallmanite.Mark"),
+        (
+            "conveyor",
+            "c",
+            ".ActionMove .FuelLeft .BankLeft packet.score",
+            "State.Step stallmanite.Mark",
+        ),
         ("diplomacy", "cpp", "stallmanite.Give Position.Advance Unit.MoveTo", ".ActionMove"),
         ("diplomacy", "python", "diplomacy.legal_orders diplomacy.order", ".conveyor"),
         ("diplomacy", "rust", "diplomacy.order Position.legal_orders Power.France", ".conveyor"),

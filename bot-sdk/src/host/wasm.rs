@@ -5,6 +5,7 @@ mod abi {
     unsafe extern "C" {
         pub safe fn random(max: i32) -> i32;
         pub safe fn fuel_left() -> u64;
+        pub safe fn bank_left() -> u64;
         pub fn save_int(name: *const u8, name_len: usize, value: i32);
         pub fn recover_int(name: *const u8, name_len: usize) -> i64;
         pub fn save_tab(name: *const u8, name_len: usize, values: *const i32, count: usize);
@@ -21,7 +22,7 @@ mod abi {
     }
 }
 
-pub use abi::{fuel_left, random};
+pub use abi::{bank_left, fuel_left, random};
 
 #[inline]
 pub fn save_int(name: &str, value: i32) {

@@ -37,7 +37,7 @@ IA void ActionMove(int direction), ActionGlobalMove(int direction);
 IA void ActionReverse(void), ActionPass(void);
 IA void SaveInt(const char *name, int value), SaveTab(const char *name, const int *tab, int length);
 IA int RecoverInt(const char *name), *RecoverTab(const char *name);
-IA long long FuelLeft(void);
+IA long long FuelLeft(void), BankLeft(void);
 IA double Param(const char *name, double otherwise);
 IA void Mark(vector pos, const char *text, int colour);
 IA void GlobalMark(vector pos, const char *text, int colour);

@@ -10,6 +10,7 @@ pub const PART: Part = Part {
         "" {
             random(max: i32) => sdk::random(max);
             fuel_left() => sdk::fuel_left();
+            bank_left() => sdk::bank_left();
             param(name: &str, default: Number) => Number { value: sdk::param(name, default.value), ..default };
             save_int(name: &str, value: i32) => sdk::save_int(name, value);
             recover_int(name: &str) => sdk::recover_int(name);

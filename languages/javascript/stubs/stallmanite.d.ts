@@ -4,8 +4,10 @@ declare module "stallmanite" {
   function log(...values: unknown[]): void;
   /** A number from 0 to max - 1. The same seed gives the same numbers. */
   function random(max: number): number;
-  /** The fuel that this turn may still use. */
+  /** What is left of this turn's own fuel. */
   function fuelLeft(): number;
+  /** The fuel left in the game's bank. A turn that has spent its own may draw three turns' worth. */
+  function bankLeft(): number;
   /** The number given with `--param NAME=VALUE`, or else `otherwise`, as in every contest. */
   function param(name: string, otherwise: number): number;
   /** Keeps a 32-bit integer for the rest of the game, even through lost turns. */

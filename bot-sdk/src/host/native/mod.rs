@@ -98,6 +98,11 @@ pub fn fuel_left() -> u64 {
     })
 }
 
+#[inline]
+pub fn bank_left() -> u64 {
+    0
+}
+
 pub fn nanoseconds() -> u64 {
     const PER_TURN: u64 = 250_000_000;
     let left = fuel_left();

@@ -124,6 +124,7 @@ pub fn link(linker: &mut Linker<Host>) -> Result<()> {
         .func_wrap(MODULE, "param", param)?
         .func_wrap(MODULE, "log", log)?
         .func_wrap(MODULE, "fuel_left", fuel_left)?
+        .func_wrap(MODULE, "bank_left", bank_left)?
         .func_wrap(MODULE, "bad_call", give_up(Reason::BadCall))?
         .func_wrap(MODULE, "panic", give_up(Reason::Trap))?;
     Ok(())
@@ -208,7 +209,14 @@ fn log(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
 
 fn fuel_left(mut caller: Caller<Host>) -> Result<u64> {
     Call::run(&mut caller, |_| Ok(()))?;
-    fuel::left(caller)
+    let left = fuel::left(&mut caller)?;
+    Ok(caller.data().bank.own_left(left))
+}
+
+fn bank_left(mut caller: Caller<Host>) -> Result<u64> {
+    Call::run(&mut caller, |_| Ok(()))?;
+    let left = fuel::left(&mut caller)?;
+    Ok(caller.data().bank.left(left))
 }
 
 fn give_up(reason: Reason) -> impl Fn(Caller<Host>, u32, u32) -> Result<()> {

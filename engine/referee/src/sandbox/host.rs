@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wasmtime::{Global, Memory, ResourceLimiter};
 
 use super::Profiler;
+use super::bank::Bank;
 use super::log::Log;
 use super::params::Tuning;
 use super::saves::Saves;
@@ -43,6 +44,7 @@ pub struct Host {
     /// The fuel of a turn, and of the start-up while that runs.
     pub(super) budget: u64,
     pub(super) start_up_budget: Option<u64>,
+    pub(super) bank: Bank,
     pub(super) profiler: Option<Box<Profiler>>,
 }
 
@@ -80,6 +82,7 @@ impl Host {
             tuning: None,
             budget: limits.fuel,
             start_up_budget: None,
+            bank: Bank::default(),
             profiler: None,
         }
     }

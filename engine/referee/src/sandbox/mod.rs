@@ -3,6 +3,7 @@
 
 mod assemblyscript;
 mod backstop;
+mod bank;
 mod bot;
 mod calls;
 mod fault;

@@ -15,7 +15,10 @@ def random(max: int) -> int:
     """A number from 0 to max - 1. The same seed gives the same numbers."""
 
 def fuel_left() -> int:
-    """The fuel that this turn may still use."""
+    """What is left of this turn's own fuel."""
+
+def bank_left() -> int:
+    """The fuel left in the game's bank. A turn that has spent its own may draw three turns' worth."""
 
 def param(name: str, default: _Number) -> _Number:
     """The number given with `--param NAME=VALUE`, or else `default`, as in every contest."""
