@@ -54,7 +54,7 @@ impl GameOptions {
 /// Compiles the runtime of a package's rules in front of the user, if that is due.
 pub fn prepare(game: &Description) -> Result<()> {
     let Some(package) = game.package() else { return Ok(()) };
-    Ok(runtimes::prepare_for(package.rules_module(), &bot::referee()?)?)
+    Ok(runtimes::prepare_for(&package.rules_module(), &bot::referee()?)?)
 }
 
 /// A GAME as it was typed. Nothing is looked up until it is used.

@@ -8,7 +8,7 @@ fetch() { from_crates_io rquickjs-sys 0.15.0; }
 
 build_interpreter() {
     cd quickjs || exit
-    patch -p1 <"$here/runtime/frames.patch"
+    cat "$here"/runtime/*.patch | patch -p1
     $cc $features -O3 -DNDEBUG -D_GNU_SOURCE -D_WASI_EMULATED_SIGNAL -funsigned-char -c \
         quickjs.c dtoa.c libregexp.c libunicode.c
 }
@@ -18,6 +18,6 @@ link_runtime() {
     {
         echo '(native) => {'
         cat "$here"/runtime/prelude/*.js
-        echo 'return { entryOf, explain, resolve, sdkOf }; }'
+        echo 'return { entryOf, explain, readJson, resolve, sdkOf, warnings }; }'
     } >boot-input
 }

@@ -6,7 +6,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const [MEMORY, EXPORT, DATA, DATA_COUNT] = [5, 7, 11, 12];
-const [SUCCESS, EBADF, ENOSYS] = [0, 8, 52];
+const [SUCCESS, EBADF, ENOENT, ENOSYS] = [0, 8, 44, 52];
+const ROOT = 3;
 /** Used up by booting. */
 const BOOT_EXPORTS = ["_initialize", "script_boot"];
 /** Zeros that end a data segment. A module may have 100,000 segments. */
@@ -65,7 +66,11 @@ function boot(linked, input) {
     environ_sizes_get: (count, size) => zero(count, 4) + zero(size, 4),
     fd_fdstat_get: () => EBADF,
     fd_filestat_get: () => EBADF,
-    fd_prestat_get: () => EBADF,
+    // libc notes the open folders once, here. The sandbox has one: the root, called "/".
+    fd_prestat_get: (fd, at) => (fd === ROOT ? (zero(at, 8), memory().writeUInt32LE(1, at + 4), SUCCESS) : EBADF),
+    fd_prestat_dir_name: (_fd, at) => (memory().write("/", at), SUCCESS),
+    path_filestat_get: () => ENOENT,
+    path_open: () => ENOENT,
     fd_write: (_fd, buffers, count, written) => {
       let total = 0;
       for (let at = buffers; at < buffers + 8 * count; at += 8) {

@@ -81,8 +81,8 @@ impl ScriptLanguage {
         self.0.runtimes.last().expect("a language has a runtime")
     }
 
-    pub(crate) fn first_runtime(self) -> &'static Runtime {
-        &self.0.runtimes[0]
+    pub(crate) fn runtimes(self) -> &'static [Runtime] {
+        self.0.runtimes
     }
 
     /// The SDK's type stubs, with a line of help for each name.

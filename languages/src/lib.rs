@@ -22,12 +22,14 @@ mod mistaken;
 mod registry;
 mod runtime;
 mod script;
+mod section;
 
 pub use imports::Mentions;
 pub use language::ScriptLanguage;
 pub use mistaken::mistaken_file;
 pub use runtime::Runtime;
 pub use script::{Script, UnreadableScript};
+pub use section::{split_files, with_files};
 
 /// A path with `/` between its parts, and the file's content.
 pub type File = (String, Vec<u8>);

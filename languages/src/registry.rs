@@ -6,6 +6,7 @@ use crate::language::Definition;
 macro_rules! runtime {
     ($folder:literal, $number:literal) => {
         Runtime {
+            number: $number,
             sha256: include_str!(concat!("../", $folder, "/runtimes/", $number, ".sha256")),
             compressed: include_bytes!(concat!("../", $folder, "/runtimes/", $number, ".wasm.zst")),
         }
@@ -18,13 +19,13 @@ pub static LANGUAGES: [Definition; 2] = [
         title: "Python",
         extensions: &["py"],
         signs_of_play: &["def play("],
-        runtimes: &[runtime!("python", 1)],
+        runtimes: &[runtime!("python", 1), runtime!("python", 2)],
     },
     Definition {
         name: "javascript",
         title: "JavaScript",
         extensions: &["js", "mjs"],
         signs_of_play: &["function play(", "const play "],
-        runtimes: &[runtime!("javascript", 1)],
+        runtimes: &[runtime!("javascript", 1), runtime!("javascript", 2)],
     },
 ];

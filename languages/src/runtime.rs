@@ -6,6 +6,8 @@ use crate::registry::LANGUAGES;
 ///
 /// Its bytes decide a script's fuel, so one that has been released never changes or goes away.
 pub struct Runtime {
+    /// From 1, in its language.
+    pub(crate) number: u32,
     pub(crate) sha256: &'static str,
     pub(crate) compressed: &'static [u8],
 }
@@ -19,6 +21,11 @@ impl Runtime {
     /// The SHA-256 of its module, in lower-case hexadecimal.
     pub fn sha256(&self) -> &'static str {
         self.sha256
+    }
+
+    /// Whether its scripts have a folder to read and write, and a game's library.
+    pub fn has_files(&self) -> bool {
+        self.number > 1
     }
 
     /// Unpacks its module.

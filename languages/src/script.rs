@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::section::{self, HEADER, text};
 use crate::{File, Mentions, Runtime, ScriptLanguage, fields};
 
-/// WebAssembly's header, and the number of a custom section.
-const HEADER: &[u8] = b"\0asm\x01\0\0\0\0";
-/// The section's name, after its length.
-const NAME: &[u8] = b"\x12stallmanite.script";
-/// The section's size is always written at its longest, so the name is always in the same place.
-const SIZE_BYTES: usize = 5;
+const SECTION: &str = "stallmanite.script";
 
 /// A bot's files, and the runtime that plays them.
 #[derive(Clone, Debug)]
@@ -33,31 +29,44 @@ pub enum UnreadableScript {
 }
 
 impl Script {
-    /// Keeps `main`, which has `play`, and the files of the language that it may import. Tests and
-    /// old copies are thus neither compiled nor published.
+    /// A script that starts in `main`, which has `play`. It keeps every file, data too.
     pub fn new(
         language: ScriptLanguage,
         main: &str,
         files: impl IntoIterator<Item = File>,
     ) -> Script {
-        let mut waiting: BTreeMap<_, _> = files.into_iter().collect();
-        let mut next = Some((main.to_owned(), waiting.remove(main).unwrap_or_default()));
-        waiting.retain(|path, _| ScriptLanguage::of_file(path) == Some(language));
-        let (mut files, mut mentions) = (Vec::new(), Mentions::default());
-        while let Some(file) = next {
-            mentions.add(&file.1);
-            files.push(file);
-            next = waiting.extract_if(.., |path, _| mentions.include(path)).next();
-        }
-        files.sort();
-        let runtime = language.runtime();
+        let mut files = BTreeMap::from_iter(files);
+        files.entry(main.to_owned()).or_default();
+        let (runtime, files) = (language.runtime(), Vec::from_iter(files));
         Script { language, runtime, main: main.to_owned(), files }
     }
 
-    /// The same files for its language's oldest runtime, which no release changes.
-    #[must_use]
-    pub fn on_first_runtime(self) -> Script {
-        Script { runtime: self.language.first_runtime(), ..self }
+    /// The same script for its language's runtime of this number, packed as that runtime's release
+    /// packed it.
+    pub fn on_runtime(&self, number: u32) -> Option<Script> {
+        let runtime = self.language.runtimes().iter().find(|it| it.number == number)?;
+        let mut script = Script { runtime, ..self.clone() };
+        if !runtime.has_files() {
+            script.files = self.imported(&[]).into_iter().cloned().collect();
+        }
+        Some(script)
+    }
+
+    /// What the same files came to in earlier releases, whose replays name those modules.
+    pub fn as_released(&self) -> Vec<Script> {
+        (1..self.runtime.number).filter_map(|number| self.on_runtime(number)).collect()
+    }
+
+    /// The main file, and the source files that its import statements may reach, in order of path.
+    fn imported<'a>(&'a self, library: &'a [File]) -> Vec<&'a File> {
+        let (mut found, mut others): (Vec<_>, Vec<_>) =
+            self.files.iter().chain(library).partition(|(path, _)| *path == self.main);
+        others.retain(|(path, _)| ScriptLanguage::of_file(path) == Some(self.language));
+        let mut mentions = Mentions::default();
+        found.iter().for_each(|(_, source)| mentions.add(source));
+        found.extend(mentions.follow(&mut others));
+        found.sort();
+        found
     }
 
     /// The script in a module, if it holds one that this release can play.
@@ -67,40 +76,37 @@ impl Script {
 
     /// The script in a module, or `None` if the bytes do not claim to be one.
     pub fn read(module: &[u8]) -> Result<Option<Script>, UnreadableScript> {
-        let section = module.strip_prefix(HEADER).and_then(|rest| rest.get(SIZE_BYTES..));
-        let Some(list) = section.and_then(|section| section.strip_prefix(NAME)) else {
-            return Ok(None);
-        };
-        let whole = module[HEADER.len()..][..SIZE_BYTES] == size(NAME.len() + list.len());
-        let fields = fields::split(list).filter(|_| whole).ok_or(UnreadableScript::Damaged)?;
-        let [language, sha256, main, files @ ..] = &fields[..] else {
-            return Err(UnreadableScript::Damaged);
-        };
-        let (name, main) = (text(language)?, text(main)?);
+        use UnreadableScript::Damaged;
+
+        let section = module.strip_prefix(HEADER).unwrap_or_default();
+        let Some(list) = section::after_name(section, SECTION) else { return Ok(None) };
+        let is_whole = section::length(section) == Some(section.len());
+        let fields = fields::split(list).filter(|_| is_whole).ok_or(Damaged)?;
+        let [language, sha256, main, files @ ..] = &fields[..] else { return Err(Damaged) };
+        let (name, main) = (text(language).ok_or(Damaged)?, text(main).ok_or(Damaged)?);
         let unknown = || UnreadableScript::UnknownRuntime { language: name.clone() };
-        let runtime = Runtime::named(&name, &text(sha256)?).ok_or_else(unknown)?;
+        let runtime = Runtime::named(&name, &text(sha256).ok_or(Damaged)?).ok_or_else(unknown)?;
         let language = ScriptLanguage::named(&name).ok_or_else(unknown)?;
-        let (pairs, []) = files.as_chunks() else { return Err(UnreadableScript::Damaged) };
-        let files = pairs.iter().map(|[path, content]| Ok((text(path)?, content.to_vec())));
-        let files: Vec<File> = files.collect::<Result<_, _>>()?;
-        if files.is_sorted_by(|a, b| a.0 < b.0) && files.iter().any(|(path, _)| *path == main) {
-            Ok(Some(Script { language, runtime, main, files }))
-        } else {
-            Err(UnreadableScript::Damaged)
-        }
+        let files = section::read_files(files);
+        let files = files.filter(|all| all.iter().any(|(path, _)| *path == main)).ok_or(Damaged)?;
+        Ok(Some(Script { language, runtime, main, files }))
     }
 
     /// The module, which is the bot: it is uploaded, hashed and published like any other.
     pub fn to_module(&self) -> Vec<u8> {
-        let head = [self.language.name(), self.runtime.sha256()].map(str::as_bytes);
-        let list = [fields::join(head), self.sources()].concat();
-        [HEADER, &size(NAME.len() + list.len()), NAME, &list].concat()
+        let head = [self.language.name(), self.runtime.sha256(), &self.main].map(str::as_bytes);
+        let list = [fields::join(head), section::join_files(&self.files)].concat();
+        [HEADER, &section::write(SECTION, &list)].concat()
     }
 
-    /// What a runtime compiles, as [`fields`]: the main file's path, then each path and content.
-    pub fn sources(&self) -> Vec<u8> {
-        let files = self.files.iter().flat_map(|(path, content)| [path.as_bytes(), content]);
-        fields::join([self.main.as_bytes()].into_iter().chain(files))
+    /// What its runtime compiles before it starts, as [`fields`]: the main file's path, then each
+    /// path and content. A runtime that has files compiles any other when it is imported.
+    pub fn sources(&self, library: &[File]) -> Vec<u8> {
+        let files = match self.runtime.has_files() {
+            true => section::join_files(self.imported(library)),
+            false => section::join_files(&self.files),
+        };
+        [fields::join([self.main.as_bytes()]), files].concat()
     }
 
     /// Its language.
@@ -124,17 +130,6 @@ impl Script {
     }
 }
 
-/// A name, which a runtime may hold as a C string.
-fn text(field: &[u8]) -> Result<String, UnreadableScript> {
-    let text = str::from_utf8(field).ok().filter(|text| !text.contains('\0'));
-    text.map(str::to_owned).ok_or(UnreadableScript::Damaged)
-}
-
-/// LEB128, padded.
-fn size(bytes: usize) -> [u8; SIZE_BYTES] {
-    std::array::from_fn(|i| (bytes >> (7 * i)) as u8 & 0x7f | u8::from(i + 1 < SIZE_BYTES) << 7)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -148,13 +143,12 @@ mod tests {
     }
 
     #[test]
-    fn the_module_depends_only_on_the_files_that_the_bot_may_import() {
+    fn every_file_is_kept_and_the_first_runtime_gets_only_those_that_may_be_imported() {
         let own = [("a/__init__.py", "from . import b"), ("a/b.py", ""), ("bot.py", "import a")];
         let others = [("a.txt", ""), ("a.pyi", ""), ("test_bot.py", "import bot, c"), ("c.py", "")];
         let (tidy, untidy) = (script(&own), script(&[&others[..], &own].concat()));
-        assert_eq!(tidy.files().len(), 3);
-        assert_eq!(tidy.to_module(), untidy.to_module());
-        assert_eq!(Script::from_module(&untidy.to_module()).unwrap().files(), tidy.files());
+        assert_eq!(Script::from_module(&untidy.to_module()).unwrap().files().len(), 7);
+        assert_eq!(untidy.on_runtime(1).unwrap().files(), tidy.files());
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub struct Examined {
     pub verdict: Result<Bot, CheckError>,
     /// Where in a script its start-up failed.
     pub diagnostics: Vec<Diagnostic>,
+    /// What does not stop it from starting, and may still lose its turns.
+    pub warnings: Vec<Diagnostic>,
     /// What the start-up printed.
     pub output: String,
     /// The language's own traceback, if an error ended a script's start-up.
@@ -23,16 +25,16 @@ pub struct Examined {
 
 impl Examined {
     pub(crate) fn failed(error: CheckError) -> Examined {
-        let (diagnostics, output, traceback) = Default::default();
-        Examined { verdict: Err(error), diagnostics, output, traceback }
+        let (diagnostics, warnings, output, traceback) = Default::default();
+        Examined { verdict: Err(error), diagnostics, warnings, output, traceback }
     }
 
     /// Refuses a bot that could never play a turn, since its start-up fails.
     pub(crate) fn after(start_up: StartUp, bot: Bot, limits: &Limits) -> Examined {
-        let StartUp { output, failure } = start_up;
+        let StartUp { output, failure, warnings } = start_up;
         let Some((reason, why)) = failure else {
             let (diagnostics, traceback) = Default::default();
-            return Examined { verdict: Ok(bot), diagnostics, output, traceback };
+            return Examined { verdict: Ok(bot), diagnostics, warnings, output, traceback };
         };
         let cause = match bot.script {
             Some(_) => script_refusal(reason, &why, limits),
@@ -45,7 +47,7 @@ impl Examined {
             message: Cause::said(why.message),
         });
         let (verdict, diagnostics) = (Err(Refusal(cause).into()), Vec::from_iter(diagnostic));
-        Examined { verdict, diagnostics, output, traceback: why.traceback }
+        Examined { verdict, diagnostics, warnings, output, traceback: why.traceback }
     }
 }
 
@@ -53,7 +55,7 @@ fn module_refusal(reason: Reason, why: &Explanation, limits: &Limits) -> Cause {
     let problem = match reason {
         Reason::OutOfFuel => cause!(
             "start-up-fuel",
-            "runs out of fuel (it has {fuel}, as a turn does)",
+            "runs out of fuel (it has {fuel}, as a turn does: the setting turn_ms or fuel)",
             fuel = limits.fuel
         ),
         reason => cause!(
@@ -75,8 +77,9 @@ fn script_refusal(reason: Reason, why: &Explanation, limits: &Limits) -> Cause {
     let problem = match reason {
         Reason::OutOfFuel => cause!(
             "script-start-up-fuel",
-            "the script's start-up runs out of fuel (it has {fuel}). Look for an endless loop \
-             outside play, which the referee itself calls once a turn",
+            "the script's start-up runs out of fuel (it has {fuel}, and a contest gives more with \
+             the setting turn_ms or fuel). Look for an endless loop outside play, which the referee \
+             itself calls once a turn, or work out large tables beforehand and load them from a file",
             fuel = limits.script_start_up_fuel()
         ),
         _ => Cause::said(quoted(&why.message.replace('\n', ". "), 1000)),

@@ -11,8 +11,12 @@ pub struct Limits {
     pub log_per_turn: usize,
     /// Bytes logged in a game, likewise.
     pub log_per_game: usize,
-    /// Bytes in a module. A larger one is refused.
+    /// Bytes in a module, apart from its data. A larger one is refused.
     pub module: usize,
+    /// Bytes of data in a module: its data files, or its data segments. Past it, it is refused.
+    pub data: usize,
+    /// Fuel for a script's start-up, if that is more than a turn's. Past it the turn is lost.
+    pub(crate) script_start_up: u64,
     /// Seconds of CPU for compiling. Past it the module is refused.
     pub compile_seconds: u64,
     /// Bytes of memory for compiling, likewise.
@@ -28,8 +32,13 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The most bytes that any contest can allow a module.
-    pub const MAX_MODULE: usize = 16 << 20;
+    /// The most bytes that any contest can allow a module, with its data.
+    pub const MAX_MODULE: usize = Self::MAX_CODE + Self::MAX_DATA;
+    /// The most bytes of data that any contest can allow.
+    pub const MAX_DATA: usize = 64 << 20;
+    /// The bytes of data that a contest allows unless it says otherwise.
+    pub const DEFAULT_DATA: usize = 16 << 20;
+    pub(crate) const MAX_CODE: usize = 16 << 20;
     pub(crate) const MAX_FUEL: u64 = 10_000_000_000;
     pub(crate) const MAX_MEMORY_MIB: u64 = 1024;
     pub(crate) const MAX_STACK: u32 = 2_000_000;
@@ -37,6 +46,9 @@ impl Limits {
     pub(crate) const MAX_COMPILE_MEMORY: u64 = 8 << 30;
     /// The least fuel that a script has to be compiled, and again to start.
     pub(crate) const SCRIPT_START_UP_FUEL: u64 = 2_000_000_000;
+    /// A script with files starts on so many turns' fuel, and this much more for each of its bytes.
+    const START_UP_TURNS: u64 = 4;
+    const START_UP_FUEL_PER_BYTE: u64 = 2000;
     /// An interpreter's loop is one huge function, so it counts for far more slots than it uses.
     const SCRIPT_STACK_FACTOR: u32 = 8;
 
@@ -48,6 +60,8 @@ impl Limits {
         log_per_turn: 0,
         log_per_game: 0,
         module: 0,
+        data: 0,
+        script_start_up: 0,
         compile_seconds: 0,
         compile_memory: 0,
         backstop_ns: 0,
@@ -65,16 +79,23 @@ impl Limits {
         }
     }
 
+    /// [A script's limits](Limits::for_script), with the time to load so many bytes of files.
+    pub(crate) fn with_files(&self, bytes: usize) -> Limits {
+        let least = (self.fuel * Self::START_UP_TURNS).max(Self::SCRIPT_START_UP_FUEL);
+        Limits { script_start_up: least + bytes as u64 * Self::START_UP_FUEL_PER_BYTE, ..*self }
+    }
+
     /// Of limits that are already [a script's](Limits::for_script).
     pub(crate) fn script_start_up_fuel(&self) -> u64 {
-        self.fuel.max(Self::SCRIPT_START_UP_FUEL)
+        self.fuel.max(self.script_start_up)
     }
 
     /// The same, but for the limits on uploads, which are the highest that any contest can set.
     pub(crate) fn admitting_all(&self) -> Limits {
         Limits {
             memory: (Self::MAX_MEMORY_MIB as usize) << 20,
-            module: Self::MAX_MODULE,
+            module: Self::MAX_CODE,
+            data: Self::MAX_DATA,
             compile_seconds: Self::MAX_COMPILE_SECONDS,
             compile_memory: Self::MAX_COMPILE_MEMORY,
             ..*self

@@ -5,7 +5,7 @@ use stallmanite_cause::cause;
 
 use crate::game::SettingsReader;
 use crate::sandbox::Setup;
-use crate::{Description, Limits, RuleSettings, SettingError, Versions};
+use crate::{Description, Limits, Package, RuleSettings, SettingError, Versions};
 
 /// A game with all its settings, defaults filled in. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,8 +47,15 @@ impl Settings {
         let json = reader.finish(game.name())?;
         let (abi, opening_view) = (game.facts().abi, game.rules().opening_view(&rules));
         let rules_version = versions.rules;
-        let setup =
-            Setup { game: game.name().to_owned(), abi, rules_version, limits, opening_view };
+        let library = game.package().map(Package::mounted_library).unwrap_or_default();
+        let setup = Setup {
+            game: game.name().to_owned(),
+            abi,
+            rules_version,
+            limits,
+            opening_view,
+            library,
+        };
         Ok(Settings(Arc::new(Resolved { game, versions, setup, rules, json })))
     }
 

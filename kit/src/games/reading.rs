@@ -39,7 +39,7 @@ pub fn read_zip(bytes: &[u8]) -> Result<Package, Diagnostic> {
     let (mut files, mut total) = (Vec::new(), 0);
     for entry in &entries {
         let path = entry.path.strip_prefix(folder).unwrap_or_default();
-        if is_left_out(path) || !Package::may_hold(path) {
+        if is_left_out(path) {
             continue;
         }
         check_path(path).map_err(|cause| Diagnostic::new("", 0, cause))?;
@@ -72,7 +72,7 @@ pub fn read_folder(folder: &Path) -> Result<Package, Diagnostic> {
                 continue;
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 waiting.push(path + "/");
-            } else if Package::may_hold(&path) {
+            } else {
                 check_path(&path).map_err(|cause| Diagnostic::new("", 0, cause))?;
                 total += fs::metadata(entry.path()).map_err(|error| unreadable(&path, error))?.len()
                     as usize;

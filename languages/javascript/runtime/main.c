@@ -2,16 +2,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 #include <wasi/api.h>
 
+#include "files.h"
 #include "native.h"
 #include "script.h"
 
-// From frames.patch, and from quickjs.c, which has no header for it.
+// From the patches, and from quickjs.c, which has no header for it.
 void js_each_frame(JSContext *ctx, bool (*visit)(const char *, const char *, int, int));
 void *js_frame_word(JSContext *ctx);
 size_t js_running_functions(JSContext *ctx, void **out, size_t most);
 void js_visit_function(JSContext *ctx, void *function, bool (*visit)(const char *, const char *, int, int));
+void js_freeze_objects(JSRuntime *runtime);
 uintptr_t js_std_cmd(int command, ...);
 enum { TAKE_BACKTRACE = 2 };
 
@@ -24,13 +28,6 @@ static JSValue play;
 // What ended the turn, if it was thrown.
 static JSValue uncaught = JS_UNINITIALIZED;
 
-// A module's bytecode is empty if it is not compiled yet, or does not compile.
-typedef struct {
-  char *path;
-  Bytes source, bytecode;
-} File;
-static File *files;
-static size_t file_count;
 static char *game;
 
 static _Noreturn void fail_with(JSValue thrown) {
@@ -59,21 +56,6 @@ static void settle(JSValue result) {
   }
   if (JS_PromiseState(ctx, result) == JS_PROMISE_REJECTED) fail_with(JS_PromiseResult(ctx, result));
   JS_FreeValue(ctx, result);
-}
-
-static File *file_at(const char *path) {
-  for (File *file = files; file < files + file_count; file++) {
-    if (strcmp(file->path, path) == 0) return file;
-  }
-  return NULL;
-}
-
-static char *terminated(Bytes text) {
-  char *copy = malloc(text.length + 1);
-  if (!copy) script_out_of_memory();
-  memcpy(copy, text.bytes, text.length);
-  copy[text.length] = 0;
-  return copy;
 }
 
 static JSValue compile(const char *path, Bytes source) {
@@ -107,6 +89,11 @@ static int export_sdk(JSModuleDef *module, bool fill) {
 
 static int fill_sdk(JSContext *ctx, JSModuleDef *module) { return export_sdk(module, true); }
 
+static int fill_data(JSContext *ctx, JSModuleDef *module) {
+  JSValue value = ask_prelude("readJson", 1, (JSValue[]){JS_AtomToString(ctx, JS_GetModuleName(ctx, module))});
+  return JS_IsException(value) ? -1 : JS_SetModuleExport(ctx, module, "default", value);
+}
+
 static char *resolve_module(JSContext *ctx, const char *importer, const char *name, void *unused) {
   JSValue path = ask_prelude("resolve", 2, (JSValue[]){JS_NewString(ctx, importer), JS_NewString(ctx, name)});
   return JS_IsException(path) ? NULL : js_strdup(ctx, JS_ToCString(ctx, path));
@@ -117,7 +104,13 @@ static JSModuleDef *load_module(JSContext *ctx, const char *path, void *unused) 
     JSModuleDef *module = JS_NewCModule(ctx, SDK, fill_sdk);
     return module && export_sdk(module, false) == 0 ? module : NULL;
   }
-  JSValue module = load(file_at(path));
+  const char *extension = strrchr(path, '.');
+  if (extension && strcasecmp(extension, ".json") == 0) {
+    JSModuleDef *module = JS_NewCModule(ctx, path, fill_data);
+    return module && JS_AddModuleExport(ctx, module, "default") == 0 ? module : NULL;
+  }
+  const File *file = source_file(path);
+  JSValue module = file ? load(file) : JS_ThrowReferenceError(ctx, "cannot read %s", path);
   if (JS_IsException(module)) return NULL;
   // The context keeps it.
   JS_FreeValue(ctx, module);
@@ -131,19 +124,6 @@ static JSValue native_log(JSContext *ctx, JSValueConst self, int count, JSValueC
   host_log(text, length);
   JS_FreeCString(ctx, text);
   return JS_UNDEFINED;
-}
-
-static JSValue native_paths(JSContext *ctx, JSValueConst self, int count, JSValueConst *given) {
-  JSValue paths = JS_NewArray(ctx);
-  for (size_t i = 0; i < file_count; i++) JS_SetPropertyUint32(ctx, paths, i, JS_NewString(ctx, files[i].path));
-  return paths;
-}
-
-static JSValue native_source(JSContext *ctx, JSValueConst self, int count, JSValueConst *given) {
-  const char *path = JS_ToCString(ctx, given[0]);
-  const File *file = path ? file_at(path) : NULL;
-  JS_FreeCString(ctx, path);
-  return file ? JS_NewStringLen(ctx, file->source.bytes, file->source.length) : JS_NewString(ctx, "");
 }
 
 static JSValue native_clone(JSContext *ctx, JSValueConst self, int count, JSValueConst *given) {
@@ -174,9 +154,7 @@ static int no_chance(void *unused, uint8_t *out, size_t length) {
 EXPORT(script_boot) void script_boot(char *bytes, size_t length) {
   static const JSCFunctionListEntry functions[] = {
       JS_CFUNC_DEF("log", 1, native_log),
-      JS_CFUNC_DEF("paths", 0, native_paths),
       JS_CFUNC_DEF("random", 0, native_random),
-      JS_CFUNC_DEF("source", 1, native_source),
       JS_CFUNC_DEF("structuredClone", 1, native_clone),
   };
   JSRuntime *runtime =
@@ -188,6 +166,7 @@ EXPORT(script_boot) void script_boot(char *bytes, size_t length) {
   JSValue native = JS_NewObject(ctx);
   JS_SetPropertyFunctionList(ctx, native, functions, sizeof functions / sizeof *functions);
   add_bridge(native);
+  add_files(native);
   char *text = terminated((Bytes){bytes, length});
   prelude = JS_Eval(ctx, text, length, "<runtime>", JS_EVAL_FLAG_STRICT);
   if (!JS_IsException(prelude)) prelude = JS_Call(ctx, prelude, JS_UNDEFINED, 1, &native);
@@ -207,10 +186,9 @@ static File *read_files(Bytes list, bool with_bytecode) {
   next_field(&list, &name);
   next_field(&list, &main);
   game = terminated(name);
+  if (chdir(HOME)) abort();
   while (next_field(&list, &path)) {
-    if (!(files = realloc(files, ++file_count * sizeof *files))) script_out_of_memory();
-    File *file = &files[file_count - 1];
-    *file = (File){terminated(path)};
+    File *file = add_file(path);
     next_field(&list, &file->source);
     if (with_bytecode) next_field(&list, &file->bytecode);
   }
@@ -227,7 +205,8 @@ EXPORT(script_compile) const Bytes *script_compile(char *bytes, size_t length) {
   FILE *out = open_memstream(&program, &length);
   put_field(out, game, strlen(game));
   put_field(out, main->path, strlen(main->path));
-  for (const File *file = files; file < files + file_count; file++) {
+  // Compiling one can add others to the list.
+  for (const File *file = files; file; file = file->next) {
     // One that does not compile is compiled again, and throws, when it is imported.
     JSValue module = load(file);
     size_t size = 0;
@@ -249,6 +228,8 @@ EXPORT(script_start) void script_start(char *program, size_t length) {
   JSValue exports = checked(JS_GetModuleNamespace(ctx, JS_VALUE_GET_PTR(module)));
   JSValue arguments[] = {exports, JS_NewString(ctx, main->path), JS_NewString(ctx, game)};
   play = checked(ask_prelude("entryOf", 3, arguments));
+  // The collector would otherwise walk all that start-up has built, in the middle of some turn.
+  js_freeze_objects(JS_GetRuntime(ctx));
 }
 
 EXPORT(IaMain) void IaMain(void) { settle(checked(JS_Call(ctx, play, JS_UNDEFINED, 0, NULL))); }
@@ -276,6 +257,17 @@ EXPORT(script_function) const Bytes *script_function(void *function) {
   return report();
 }
 
+static const Bytes *report_all(JSValue fields) {
+  checked(fields);
+  for (uint32_t i = 0;; i++) {
+    JSValue field = checked(JS_GetPropertyUint32(ctx, fields, i));
+    size_t length;
+    const char *text = JS_IsUndefined(field) ? NULL : JS_ToCStringLen(ctx, &length, field);
+    if (!text) return report();
+    report_field(text, length);
+  }
+}
+
 EXPORT(script_explain) const Bytes *script_explain(void) {
   if (JS_IsUninitialized(uncaught)) {
     report_field("", 0);
@@ -286,12 +278,7 @@ EXPORT(script_explain) const Bytes *script_explain(void) {
   }
   JSValue backtrace;
   js_std_cmd(TAKE_BACKTRACE, ctx, &backtrace);
-  JSValue fields = checked(ask_prelude("explain", 3, (JSValue[]){uncaught, backtrace, JS_NewString(ctx, game)}));
-  for (uint32_t i = 0;; i++) {
-    JSValue field = checked(JS_GetPropertyUint32(ctx, fields, i));
-    size_t length;
-    const char *text = JS_IsUndefined(field) ? NULL : JS_ToCStringLen(ctx, &length, field);
-    if (!text) return report();
-    report_field(text, length);
-  }
+  return report_all(ask_prelude("explain", 3, (JSValue[]){uncaught, backtrace, JS_NewString(ctx, game)}));
 }
+
+EXPORT(script_warnings) const Bytes *script_warnings(void) { return report_all(ask_prelude("warnings", 0, NULL)); }

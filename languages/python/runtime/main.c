@@ -8,7 +8,7 @@
 #include "script.h"
 
 static PyObject *runtime, *play;
-// The bot's own files, by name.
+// The names of the bot's files that have been loaded, and of its game's.
 static PyObject *sources;
 // What ended the turn, if it was an exception.
 static PyObject *uncaught;
@@ -33,7 +33,7 @@ static void expect(bool done) {
 // Runs once, when the runtime is built. The library is each module's name, then whether it is a
 // package, in a byte, and its bytecode.
 EXPORT(script_boot) void script_boot(char *bytes, size_t length) {
-  static struct _frozen modules[256];
+  static struct _frozen modules[1024];
   struct _frozen *last = modules;
   Bytes library = {bytes, length}, name, code;
   while (next_field(&library, &name) && next_field(&library, &code)) {
@@ -149,15 +149,22 @@ EXPORT(script_function) const Bytes *script_function(PyCodeObject *code) {
   return report();
 }
 
-EXPORT(script_explain) const Bytes *script_explain(void) {
-  if (!uncaught) {
-    report_running();
-    return report();
-  }
-  PyObject *fields = checked(PyObject_CallMethod(runtime, "explain", "(O)", uncaught));
+static const Bytes *report_all(PyObject *fields) {
   for (Py_ssize_t i = 0; i < PyList_GET_SIZE(fields); i++) {
     PyObject *field = PyList_GET_ITEM(fields, i);
     report_field(PyBytes_AS_STRING(field), PyBytes_GET_SIZE(field));
   }
   return report();
+}
+
+EXPORT(script_explain) const Bytes *script_explain(void) {
+  if (!uncaught) {
+    report_running();
+    return report();
+  }
+  return report_all(checked(PyObject_CallMethod(runtime, "explain", "(O)", uncaught)));
+}
+
+EXPORT(script_warnings) const Bytes *script_warnings(void) {
+  return report_all(checked(PyObject_CallMethod(runtime, "warnings", NULL)));
 }

@@ -38,7 +38,7 @@ cause-compile-time = la compilation du module demande plus de { $seconds } s de 
 cause-compile-memory = la compilation du module demande plus de { $memory } de mémoire. { $advice }
 cause-compile-advice = Découpez ses plus grosses fonctions, ou compilez-le optimisé
 cause-start-up = le démarrage du module { $problem }. Le démarrage comprend sa fonction start, _initialize et ses constructeurs globaux
-cause-start-up-fuel = tombe en panne sèche (il dispose de { $fuel } unités de carburant, comme un tour)
+cause-start-up-fuel = tombe en panne sèche (il dispose de { $fuel } unités de carburant, comme un tour : le réglage turn_ms ou fuel)
 cause-start-up-fault = échoue ({ $reason } : { $message })
 
 cause-blank = ne doit pas être vide

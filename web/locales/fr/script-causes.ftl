@@ -1,6 +1,6 @@
 cause-script-file = { $file } : { $problem }
 cause-script-line = { $file }, ligne { $line } : { $problem }
-cause-script-start-up-fuel = le démarrage du script tombe en panne sèche (il dispose de { $fuel } unités de carburant). Cherchez une boucle sans fin hors de play, que l’arbitre appelle lui-même une fois par tour
+cause-script-start-up-fuel = le démarrage du script tombe en panne sèche (il dispose de { $fuel } unités de carburant, et un concours en donne plus par le réglage turn_ms ou fuel). Cherchez une boucle sans fin hors de play, que l’arbitre appelle lui-même une fois par tour, ou calculez les grandes tables à l’avance et chargez-les depuis un fichier
 cause-script-runtime = le module contient un script pour un interpréteur { $language } que cette version n’a pas. Utilisez le fichier du script, ou mettez Stallmanite à jour
 cause-script-notebook = c’est un carnet Jupyter, pas un script ; enregistrez son code dans un fichier .py (Fichier, puis Télécharger ou Exporter), et utilisez celui-ci
 cause-script-pyc = c’est du Python compilé (.pyc) ; utilisez le fichier .py dont il provient

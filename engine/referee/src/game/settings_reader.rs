@@ -145,9 +145,15 @@ impl Limits {
             stack: reader.integer("stack", stack, 1000..=stack)? as u32,
             log_per_turn: (reader.integer("log_turn_kib", 4, 0..=1024)? as usize) << 10,
             log_per_game: (reader.integer("log_game_kib", 256, 0..=8192)? as usize) << 10,
-            module: (reader.integer("module_kib", 4096, 1..=Self::MAX_MODULE as u64 >> 10)?
-                as usize)
+            module: (reader.integer("module_kib", 4096, 1..=Self::MAX_CODE as u64 >> 10)? as usize)
                 << 10,
+            data: (reader.integer(
+                "data_mib",
+                Self::DEFAULT_DATA as u64 >> 20,
+                0..=Self::MAX_DATA as u64 >> 20,
+            )? as usize)
+                << 20,
+            script_start_up: Self::SCRIPT_START_UP_FUEL,
             compile_seconds: reader.integer(
                 "compile_seconds",
                 20,

@@ -8,11 +8,13 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::Digest;
-use crate::sandbox::Runtime;
+use crate::sandbox::{Code, Runtime};
+use crate::{Bot, Digest};
 
 /// Each one holds a file descriptor, of which a process often has 1,024.
 const MOST_IN_MEMORY: usize = 256;
+/// Of the bots' files.
+const MOST_BYTES_IN_MEMORY: usize = 256 << 20;
 const MOST_BYTES_ON_DISK: u64 = 1 << 30;
 const EXTENSION: &str = "compiled";
 
@@ -26,6 +28,7 @@ struct Slots<T> {
 
 struct Slot<T> {
     last_use: u64,
+    bytes: usize,
     value: Arc<Mutex<Option<T>>>,
 }
 
@@ -35,7 +38,25 @@ impl<T> Default for MemoryCache<T> {
     }
 }
 
-impl<T: Clone> MemoryCache<T> {
+/// What the cache can keep.
+pub trait Kept: Clone {
+    /// The bytes that it holds besides its code.
+    fn bytes(&self) -> usize;
+}
+
+impl Kept for Arc<Code> {
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Kept for Bot {
+    fn bytes(&self) -> usize {
+        self.bytes_of_files()
+    }
+}
+
+impl<T: Kept> MemoryCache<T> {
     pub fn get_or_make<E>(
         &self,
         digest: &Digest,
@@ -45,7 +66,21 @@ impl<T: Clone> MemoryCache<T> {
         let mut value = slot.lock().unwrap_or_else(PoisonError::into_inner);
         match &*value {
             Some(value) => Ok(value.clone()),
-            None => Ok(value.insert(make()?).clone()),
+            None => {
+                let made = value.insert(make()?);
+                self.make_room(digest, made.bytes());
+                Ok(made.clone())
+            }
+        }
+    }
+
+    fn make_room(&self, digest: &Digest, bytes: usize) {
+        let by_digest = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).by_digest;
+        by_digest.entry(*digest).and_modify(|slot| slot.bytes = bytes);
+        while by_digest.values().map(|slot| slot.bytes).sum::<usize>() > MOST_BYTES_IN_MEMORY
+            && let Some((&oldest, _)) = by_digest.iter().min_by_key(|(_, slot)| slot.last_use)
+        {
+            by_digest.remove(&oldest);
         }
     }
 
@@ -64,8 +99,11 @@ impl<T: Clone> MemoryCache<T> {
         {
             by_digest.remove(&oldest);
         }
-        let slot =
-            by_digest.entry(*digest).or_insert_with(|| Slot { last_use: 0, value: Arc::default() });
+        let slot = by_digest.entry(*digest).or_insert_with(|| Slot {
+            last_use: 0,
+            bytes: 0,
+            value: Arc::default(),
+        });
         slot.last_use = *uses;
         slot.value.clone()
     }

@@ -3,23 +3,7 @@
 use stallmanite_cause::{Cause, cause};
 use stallmanite_languages::{ScriptLanguage, mistaken_file};
 
-use crate::{Limits, Refusal};
-
-pub fn expect_module(bytes: &[u8], limits: &Limits) -> Result<(), Refusal> {
-    if let Some(problem) = not_a_module(bytes) {
-        return Err(Refusal(problem));
-    }
-    if bytes.len() > limits.module {
-        return Err(Refusal(cause!(
-            "module-size",
-            "the module is too large: {found}, and the limit is {limit}. Build it optimised and \
-             without debug information, as `stallmanite build` does",
-            found = size(bytes.len() as u64),
-            limit = size(limits.module as u64),
-        )));
-    }
-    Ok(())
-}
+use crate::Refusal;
 
 /// A number of bytes in the largest unit that keeps it exact, or else rounded up to KiB.
 pub fn size(bytes: u64) -> Cause {

@@ -1,14 +1,16 @@
 //! From a module's bytes to native code, through the caches.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::cache::{DiskCache, MemoryCache};
 use super::compiler::Allowance;
+use super::interface;
+use super::parts::Parts;
 use super::rewrite::Author;
-use super::runtimes::{Runtimes, script_in};
-use super::{file_kind, interface};
+use super::runtimes::Runtimes;
 use crate::metering::Metering;
-use crate::sandbox::{self, Runtime, Setup, Target};
+use crate::sandbox::{Code, Runtime, Setup, Target};
 use crate::{Bot, CheckError, Compiler, Digest, HostFault, Limits};
 
 pub struct Loader {
@@ -46,18 +48,12 @@ impl Loader {
 
     /// Compiles a module that has been admitted, so that it reports to a profiler.
     pub fn compile_profiled(&self, bytes: &[u8]) -> Result<Bot, CheckError> {
-        let (runtimes, script) = (self.profiled_runtimes(), script_in(bytes)?);
-        let code = match &script {
-            Some(script) => runtimes.load(script.runtime())?,
-            None => self.runtime.link(&self.compiler.compile(
-                bytes,
-                Author::Stranger,
-                runtimes.target,
-                Allowance::LARGEST,
-            )?)?,
-        };
-        let script = script.map(|script| sandbox::Script::new(script.sources()));
-        let mut bot = Bot::new(Digest::of(bytes), code, script, runtimes.target.metering);
+        let runtimes = self.profiled_runtimes();
+        let mut bot = assemble(Digest::of(bytes), Parts::of(bytes)?, &runtimes, |code| {
+            let (target, allowance) = (runtimes.target, Allowance::LARGEST);
+            let compiled = self.compiler.compile(code, Author::Stranger, target, allowance)?;
+            Ok(self.runtime.link(&compiled)?)
+        })?;
         bot.is_profiled = true;
         Ok(bot)
     }
@@ -70,9 +66,10 @@ impl Loader {
         limits: &Limits,
         metering: u32,
     ) -> Result<Bot, CheckError> {
-        file_kind::expect_module(bytes, limits)?;
-        if script_in(bytes)?.is_none() {
-            interface::check(bytes, setup, limits, self.runtime)?;
+        let parts = Parts::of(bytes)?;
+        parts.check_size(bytes.len(), limits)?;
+        if let Parts::Compiled { code, .. } = parts {
+            interface::check(code, setup, limits, self.runtime)?;
         }
         match Metering::of(metering) {
             Some(earlier) if earlier.version != Metering::CURRENT.version => {
@@ -91,36 +88,49 @@ impl Loader {
         Ok(Loader { runtime, compiler, memory, disk, runtime_disk })
     }
 
+    /// The disk has only code, so it knows a bot with files by another digest.
     pub fn loaded(&self, digest: &Digest) -> Option<Bot> {
-        self.memory.get_or_make(digest, || self.read_cached(digest).ok_or(())).ok()
+        let metering = self.runtime.target.metering;
+        let read = || self.read_cached(digest).map(|code| Bot::new(*digest, code, metering));
+        self.memory.get_or_make(digest, || read().ok_or(())).ok()
     }
 
     pub fn compile(&self, bytes: &[u8], allowance: Allowance) -> Result<Bot, CheckError> {
         let digest = Digest::of(bytes);
         self.memory.get_or_make(&digest, || {
-            if let Some(script) = script_in(bytes)? {
-                let code = self.runtimes().load(script.runtime())?;
-                let script = Some(sandbox::Script::new(script.sources()));
-                return Ok(Bot::new(digest, code, script, self.runtime.target.metering));
-            }
-            if let Some(bot) = self.read_cached(&digest) {
-                return Ok(bot);
-            }
-            let compiled =
-                self.compiler.compile(bytes, Author::Stranger, self.runtime.target, allowance)?;
-            let bot = self.link(digest, &compiled)?;
-            if let Some(disk) = &self.disk {
-                disk.write(&digest, &compiled);
-            }
-            Ok(bot)
+            let compile = |code: &[u8]| self.compile_code(code, allowance);
+            assemble(digest, Parts::of(bytes)?, &self.runtimes(), compile)
         })
     }
 
-    fn read_cached(&self, digest: &Digest) -> Option<Bot> {
-        self.link(*digest, &self.disk.as_ref()?.read(digest)?).ok()
+    fn compile_code(&self, code: &[u8], allowance: Allowance) -> Result<Arc<Code>, CheckError> {
+        let digest = Digest::of(code);
+        if let Some(code) = self.read_cached(&digest) {
+            return Ok(code);
+        }
+        let target = self.runtime.target;
+        let compiled = self.compiler.compile(code, Author::Stranger, target, allowance)?;
+        let code = self.runtime.link(&compiled)?;
+        if let Some(disk) = &self.disk {
+            disk.write(&digest, &compiled);
+        }
+        Ok(code)
     }
 
-    fn link(&self, digest: Digest, compiled: &[u8]) -> Result<Bot, HostFault> {
-        Ok(Bot::new(digest, self.runtime.link(compiled)?, None, self.runtime.target.metering))
+    fn read_cached(&self, digest: &Digest) -> Option<Arc<Code>> {
+        self.runtime.link(&self.disk.as_ref()?.read(digest)?).ok()
     }
+}
+
+fn assemble(
+    digest: Digest,
+    parts: Parts,
+    runtimes: &Runtimes,
+    compile: impl FnOnce(&[u8]) -> Result<Arc<Code>, CheckError>,
+) -> Result<Bot, CheckError> {
+    let bot = |code| Bot::new(digest, code, runtimes.target.metering);
+    Ok(match parts {
+        Parts::Script(script) => bot(runtimes.load(script.runtime())?).with_script(script),
+        Parts::Compiled { code, files } => bot(compile(code)?).with_files(files),
+    })
 }

@@ -5,5 +5,6 @@ pub mod compiler;
 pub mod file_kind;
 pub mod interface;
 pub mod loader;
+mod parts;
 pub mod rewrite;
 pub mod runtimes;

@@ -6,18 +6,19 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{Script, ScriptLanguage};
+use stallmanite_languages::{Script, ScriptLanguage, with_files};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::download::{self, Origin, house_bot_of};
 use super::manifest::{self, Manifest};
+use super::sorting::{self, MODULE, RulesFile};
 use crate::error::quoted;
+use crate::sandbox::Library;
 use crate::{Diagnostic, Digest};
 
 pub use stallmanite_languages::File;
 
-const MODULE: &str = "game.wasm";
 const FOLDERS: [&str; 3] = ["bots/", "images/", "starters/"];
 
 /// The files of an organiser's game. It never changes, and cloning is cheap.
@@ -27,8 +28,9 @@ pub struct Package(Arc<Contents>);
 struct Contents {
     manifest: Arc<Manifest>,
     files: BTreeMap<String, Vec<u8>>,
-    /// The path of the rules' main file, and their module.
-    rules: (String, Vec<u8>),
+    rules: RulesFile,
+    library: Library,
+    left_out: Vec<String>,
     sha256: Digest,
     public_sha256: Digest,
     /// Of a download, which has none of their files.
@@ -37,17 +39,12 @@ struct Contents {
 
 impl Package {
     /// The most bytes that its files may hold together. Past it, it is refused.
-    pub const MAX_BYTES: usize = 8 << 20;
+    pub const MAX_BYTES: usize = 24 << 20;
     /// The most files. Past it, it is refused.
-    pub const MAX_FILES: usize = 500;
+    pub const MAX_FILES: usize = 2000;
 
-    /// Whether a file of a game's folder may be part of the package.
-    pub fn may_hold(path: &str) -> bool {
-        is_read_by_name(path) || ScriptLanguage::of_file(path).is_some()
-    }
-
-    /// Keeps the files that are part of a game, so that notes and replays that lie in its folder
-    /// do not make it another version.
+    /// Keeps the files that are part of a game. Contestants can read those, so a solution or a list
+    /// of marks that lies in its folder must be [left out](Package::left_out).
     pub fn new(files: impl IntoIterator<Item = File>) -> Result<Package, Diagnostic> {
         let (mut files, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
             files.into_iter().partition(|(path, _)| is_read_by_name(path));
@@ -56,7 +53,8 @@ impl Package {
         let manifest = Manifest::parse(&text(manifest::FILE, manifest)?)?;
         let origin = files.remove(download::FILE);
         let origin = origin.map(|it| Origin::parse(&text(download::FILE, &it)?)).transpose()?;
-        let rules = take_rules(&mut files, others)?;
+        let (rules, left_out) = sorting::take_rules(&mut files, others)?;
+        let library = Library::new(library(&files));
         Package::check_size(files.len(), files.values().map(Vec::len).sum())?;
         for (path, bytes) in &files {
             if path.starts_with("images/") && media_type(bytes).is_none() {
@@ -81,6 +79,8 @@ impl Package {
             manifest,
             files,
             rules,
+            library,
+            left_out,
             sha256,
             public_sha256,
             withheld_bots,
@@ -185,14 +185,42 @@ impl Package {
         stallmanite_text::decode(bytes).map(String::from)
     }
 
+    /// What its rules and its bots may read: the rules' source, `lib/`, and the data files.
+    pub fn library(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        library(&self.0.files)
+    }
+
+    pub(crate) fn mounted_library(&self) -> Library {
+        self.0.library.clone()
+    }
+
+    /// The paths that it was given and has not kept, since its rules never name them.
+    pub fn left_out(&self) -> &[String] {
+        &self.0.left_out
+    }
+
     /// The rules, as a module.
-    pub fn rules_module(&self) -> &[u8] {
-        &self.0.rules.1
+    pub fn rules_module(&self) -> Vec<u8> {
+        self.rules_module_under(crate::Versions::OF_PACKAGES.rules)
+    }
+
+    /// Another runtime could draw other chance, so each version of the packages' rules keeps one.
+    pub(super) fn rules_module_under(&self, version: u32) -> Vec<u8> {
+        let RulesFile { path, language } = &self.0.rules;
+        let files = self.library().map(|(path, bytes)| (path.to_owned(), bytes.to_vec()));
+        match language {
+            Some(language) => {
+                let script = Script::new(*language, path, files);
+                script.on_runtime(version.min(2)).unwrap_or(script).to_module()
+            }
+            None if version == 1 => self.0.files[path].clone(),
+            None => with_files(&self.0.files[path], files),
+        }
     }
 
     /// The path of the file that the rules start in.
     pub fn rules_file(&self) -> &str {
-        &self.0.rules.0
+        &self.0.rules.path
     }
 
     /// A fault in one of the rules' functions, at the line that defines it if that can be found.
@@ -238,40 +266,12 @@ fn is_rules_page(path: &str) -> bool {
     ["rules.md", "rules.fr.md"].contains(&path)
 }
 
-/// Finds the rules, and adds those of the `others` that a script of theirs may import.
-fn take_rules(
-    files: &mut BTreeMap<String, Vec<u8>>,
-    others: BTreeMap<String, Vec<u8>>,
-) -> Result<(String, Vec<u8>), Diagnostic> {
-    let scripts = ScriptLanguage::all().map(|it| (format!("game.{}", it.extension()), Some(it)));
-    let mut found = scripts.chain([(MODULE.to_owned(), None)]).collect::<Vec<_>>();
-    found.retain(|(path, _)| files.contains_key(path) || others.contains_key(path));
-    match &found[..] {
-        [] => Err(missing(cause!("rules-files", "game.py, game.js or game.wasm"))),
-        [(main, None)] => Ok((main.clone(), files[main].clone())),
-        [(main, Some(language))] => {
-            let as_utf8 = |(path, bytes): File| {
-                let text = stallmanite_text::decode(&bytes).map(|text| text.as_bytes().to_vec());
-                (path, text.unwrap_or(bytes))
-            };
-            // Another runtime could draw other chance, so it would be another version of the rules.
-            let script =
-                Script::new(*language, main, others.into_iter().map(as_utf8)).on_first_runtime();
-            files.extend(script.files().iter().cloned());
-            Ok((main.clone(), script.to_module()))
-        }
-        [(one, _), (other, _), ..] => {
-            let problem = cause!(
-                "rules-twice",
-                "there is {one} too: keep one file of rules",
-                one = one.as_str()
-            );
-            Err(Diagnostic::new(other, 0, problem))
-        }
-    }
+fn library(files: &BTreeMap<String, Vec<u8>>) -> impl Iterator<Item = (&str, &[u8])> {
+    let readable = files.iter().filter(|(path, _)| !is_read_by_name(path));
+    readable.map(|(path, bytes)| (&path[..], &bytes[..]))
 }
 
-fn missing(file: Cause) -> Diagnostic {
+pub(super) fn missing(file: Cause) -> Diagnostic {
     let problem = cause!(
         "package-lacks",
         "there is no {file}. `stallmanite game new NAME` starts a game",

@@ -26,6 +26,7 @@ mod rules;
 mod run;
 mod setting;
 mod shapes;
+mod sorting;
 mod state;
 mod warnings;
 

@@ -13,7 +13,7 @@ use super::{BOT_ABI, Manifest, Package, RULES_ABI};
 use crate::game::{Facts, Opening, Rules, Running, SettingsReader};
 use crate::metering::Metering;
 use crate::module::loader::Loader;
-use crate::sandbox::Setup;
+use crate::sandbox::{Library, Setup};
 use crate::{
     Bot, BotResult, CheckError, Description, Diagnostic, Digest, GameFault, HostFault, Limits,
     Lineup, PlayError, Referee, Registry, RuleSettings, SeatOutcome, SettingError, Versions,
@@ -35,8 +35,9 @@ struct Code {
     package: Package,
     loader: Loader,
     setup: Setup,
-    /// By version of the metering.
-    compiled: [OnceLock<Bot>; Metering::CURRENT.version as usize + 1],
+    /// By version of the packages' rules, then of the metering.
+    compiled: [[OnceLock<Bot>; Metering::CURRENT.version as usize + 1];
+        Versions::OF_PACKAGES.rules as usize + 1],
 }
 
 impl Referee {
@@ -67,7 +68,8 @@ impl Description {
 impl PackageRules {
     pub fn new(referee: &Referee, package: &Package) -> Result<PackageRules, HostFault> {
         let manifest = package.shared_manifest();
-        let own = json!({"memory_mib": 128, "module_kib": Package::MAX_BYTES >> 10});
+        let own =
+            json!({"memory_mib": 128, "module_kib": 8192, "data_mib": Package::MAX_BYTES >> 20});
         let mut reader = SettingsReader::new(own.as_object().expect("it is an object"));
         let limits = Limits::read(&mut reader, manifest.rules_fuel).expect("they are in range");
         let version = Versions::OF_PACKAGES.rules;
@@ -80,8 +82,9 @@ impl PackageRules {
                 rules_version: version,
                 limits,
                 opening_view: Vec::new(),
+                library: Library::default(),
             },
-            compiled: std::array::from_fn(|_| OnceLock::new()),
+            compiled: Default::default(),
         };
         Ok(PackageRules { manifest, code: Some(Arc::new(code)), version })
     }
@@ -155,7 +158,8 @@ impl PackageRules {
             return Err(HostFault(format!("a game of {name} takes {wanted}")).into());
         }
         let (count, seats) = if self.is_for_one() { (taken, 1) } else { (1, taken) };
-        let (package, rules, setup) = (&code.package, code.compiled(metering)?, &code.setup);
+        let (package, rules, setup) =
+            (&code.package, code.compiled(self.version, metering)?, &code.setup);
         let (settings, strict) = (settings.clone(), self.version > 1);
         let start = Start { package, rules, setup, seed, seats, settings, strict };
         let runs = (0..count).map(|_| Run::start(start.clone(), recovers));
@@ -164,14 +168,14 @@ impl PackageRules {
 }
 
 impl Code {
-    fn compiled(&self, metering: u32) -> Result<&Bot, PlayError> {
+    fn compiled(&self, version: u32, metering: u32) -> Result<&Bot, PlayError> {
         let metering = Metering::of(metering).unwrap_or(Metering::CURRENT).version;
-        let slot = &self.compiled[metering as usize];
+        let slot = &self.compiled[version as usize][metering as usize];
         if let Some(rules) = slot.get() {
             return Ok(rules);
         }
-        let (module, limits) = (self.package.rules_module(), &self.setup.limits);
-        match self.loader.admit(module, &self.setup, limits, metering) {
+        let (module, limits) = (self.package.rules_module_under(version), &self.setup.limits);
+        match self.loader.admit(&module, &self.setup, limits, metering) {
             Ok(rules) => Ok(slot.get_or_init(|| rules)),
             Err(CheckError::Host(fault)) => Err(fault.into()),
             Err(CheckError::Refused(refusal)) => {

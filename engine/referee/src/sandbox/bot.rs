@@ -2,8 +2,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use stallmanite_languages::File;
 use wasmtime::InstancePre;
 
+use super::files::{FileSystem, Folder, Library};
 use super::params::Tuning;
 use super::{Abi, Host, Params, Script};
 use crate::metering::Metering;
@@ -21,6 +23,8 @@ pub struct Setup {
     pub limits: Limits,
     /// A view of some first turn, for a start-up outside a game.
     pub opening_view: Vec<u8>,
+    /// The game's files that bots may read.
+    pub library: Library,
 }
 
 /// Native code, linked to the host calls.
@@ -37,6 +41,8 @@ pub struct Bot {
     /// For a script, its runtime's.
     pub(crate) code: Arc<Code>,
     pub(crate) script: Option<Arc<Script>>,
+    /// The modules of 0.2.0 and before have none, and must replay as they played.
+    folder: Option<Arc<Folder>>,
     pub(crate) metering: &'static Metering,
     pub(super) tuning: Option<Arc<Tuning>>,
     /// Whether its code reports to a profiler.
@@ -44,20 +50,31 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub(crate) fn new(
-        digest: Digest,
-        code: Arc<Code>,
-        script: Option<Script>,
-        metering: &'static Metering,
-    ) -> Bot {
-        Bot {
-            digest,
-            code,
-            script: script.map(Arc::new),
-            metering,
-            tuning: None,
-            is_profiled: false,
-        }
+    pub(crate) fn new(digest: Digest, code: Arc<Code>, metering: &'static Metering) -> Bot {
+        Bot { digest, code, script: None, folder: None, metering, tuning: None, is_profiled: false }
+    }
+
+    pub(crate) fn with_files(self, files: Option<Vec<File>>) -> Bot {
+        Bot { folder: files.map(|files| Arc::new(Folder::new(files))), ..self }
+    }
+
+    /// Its code must be the script's runtime.
+    pub(crate) fn with_script(self, script: stallmanite_languages::Script) -> Bot {
+        let files = script.runtime().has_files().then(|| script.files().to_vec());
+        Bot { script: Some(Arc::new(Script::new(script))), ..self.with_files(files) }
+    }
+
+    /// What a new instance finds.
+    pub(super) fn file_system(&self, library: &Library) -> Option<FileSystem> {
+        Some(self.folder.as_ref()?.mount(library, self.script.is_some()))
+    }
+
+    pub(super) fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    pub(crate) fn bytes_of_files(&self) -> usize {
+        self.folder.as_ref().map_or(0, |folder| folder.bytes)
     }
 
     /// The same bot, to which the SDK's `param` gives these values. Replays record them.
@@ -84,10 +101,11 @@ impl Bot {
     /// What a contest's limits come to for this bot: a script has more fuel, and has its runtime's
     /// memory besides its own.
     pub fn limits(&self, contest: &Limits) -> Limits {
-        match self.script {
-            Some(_) => contest.for_script((self.initial_pages() as usize) << 16),
-            None => *contest,
+        if self.script.is_none() {
+            return *contest;
         }
+        let limits = contest.for_script((self.initial_pages() as usize) << 16);
+        self.folder.as_ref().map_or(limits, |folder| limits.with_files(folder.bytes))
     }
 
     pub(crate) fn initial_pages(&self) -> u64 {

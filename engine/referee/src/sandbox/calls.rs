@@ -58,7 +58,7 @@ impl Call<'_> {
     }
 
     #[inline]
-    fn run_even_if_sealed<T>(
+    pub(super) fn run_even_if_sealed<T>(
         caller: &mut Caller<Host>,
         body: impl FnOnce(&mut Call) -> Result<T, Fault>,
     ) -> Result<T> {

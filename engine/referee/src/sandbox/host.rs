@@ -6,6 +6,7 @@ use wasmtime::{Global, Memory, ResourceLimiter};
 
 use super::Profiler;
 use super::bank::Bank;
+use super::files::FileSystem;
 use super::log::Log;
 use super::params::Tuning;
 use super::saves::Saves;
@@ -35,8 +36,10 @@ pub struct Host {
     pub(super) memory: Option<Memory>,
     /// The present instance's fuel, if it counts its own.
     pub(super) fuel: Option<Global>,
+    /// The present instance's files, if its bot has a folder.
+    pub(super) files: Option<FileSystem>,
     pub(super) limiter: MemoryLimiter,
-    /// Whether there is no game behind it, so that any call but `log` fails.
+    /// Whether there is no game behind it, so that only `log` and its files work.
     pub(super) sealed: bool,
     /// The runner makes these the bot's.
     pub(super) metering: &'static Metering,
@@ -50,8 +53,10 @@ pub struct Host {
 
 /// Answers `memory.grow`.
 pub struct MemoryLimiter {
-    memory_limit: usize,
+    pub(super) memory_limit: usize,
     growth_allowed: bool,
+    /// Whether the present instance has asked for more than the limit.
+    pub(super) has_refused: bool,
 }
 
 impl Host {
@@ -76,7 +81,12 @@ impl Host {
             watched: None,
             memory: None,
             fuel: None,
-            limiter: MemoryLimiter { memory_limit: limits.memory, growth_allowed: false },
+            files: None,
+            limiter: MemoryLimiter {
+                memory_limit: limits.memory,
+                growth_allowed: false,
+                has_refused: false,
+            },
             sealed: false,
             metering: Metering::CURRENT,
             tuning: None,
@@ -102,6 +112,7 @@ impl ResourceLimiter for MemoryLimiter {
     ) -> wasmtime::Result<bool> {
         self.growth_allowed =
             desired <= self.memory_limit && maximum.is_none_or(|most| desired <= most);
+        self.has_refused |= !self.growth_allowed;
         Ok(self.growth_allowed)
     }
 

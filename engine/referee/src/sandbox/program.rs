@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::runner::{Explanation, Runner, Stop};
 use super::{Bot, Host, Setup, fuel, on_bot_stack};
-use crate::{HostFault, Reason, Stream};
+use crate::{Diagnostic, HostFault, Reason, Stream};
 
 /// A module that answers requests, each on a turn's fuel. It must not be asked again once it has
 /// failed.
@@ -65,6 +65,7 @@ impl<'a> Program<'a> {
 pub struct StartUp {
     pub output: String,
     pub failure: Option<(Reason, Explanation)>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub fn try_start_up(bot: &Bot, setup: &Setup) -> Result<StartUp, HostFault> {
@@ -74,5 +75,8 @@ pub fn try_start_up(bot: &Bot, setup: &Setup) -> Result<StartUp, HostFault> {
         Err(Failure::Host(fault)) => return Err(fault),
         Err(Failure::Crash(reason, why)) => Some((reason, *why)),
     };
-    Ok(StartUp { output: program.printed(), failure })
+    let output = program.printed();
+    let warn = || on_bot_stack(|| program.runner.script_warnings());
+    let warnings = failure.is_none().then(warn).transpose()?.unwrap_or_default();
+    Ok(StartUp { output, failure, warnings })
 }

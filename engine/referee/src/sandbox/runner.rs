@@ -158,6 +158,8 @@ impl<'a> Runner<'a> {
         let memory = instance.get_memory(&mut *store, export::MEMORY);
         let memory = memory.ok_or_else(|| HostFault("a compiled bot has no memory".into()))?;
         store.data_mut().memory = Some(memory);
+        store.data_mut().files = self.bot.file_system(&self.setup.library);
+        store.data_mut().limiter.has_refused = false;
         store.data_mut().fuel = instance.get_global(&mut *store, export::FUEL);
         let turn = Entry::named(export::TURN, &instance, store)?;
         let first_stack_pointer = global(&instance, store, export::STACK_POINTER);
@@ -175,9 +177,21 @@ impl<'a> Runner<'a> {
 
     /// Call it before the restart, while the instance that crashed is still there.
     pub fn explain_crash(&mut self, crash: &Crash) -> Explanation {
-        if self.bot.script.is_some() {
-            return self.explain_script(&crash.fault);
+        let lacked_memory = self.host().limiter.has_refused;
+        let mut why = match self.bot.script {
+            Some(_) => self.explain_script(&crash.fault),
+            None => self.explain_module(crash),
+        };
+        // A bot that has survived a refusal may since have met some other fault.
+        let signs = ["emory", "alloc", "could not be printed", "aborted"];
+        if lacked_memory && signs.iter().any(|sign| why.message.contains(sign)) {
+            let mib = self.setup.limits.memory >> 20;
+            why.message += &format!(". It may use {mib} MiB of memory (the setting memory_mib)");
         }
+        why
+    }
+
+    fn explain_module(&mut self, crash: &Crash) -> Explanation {
         let read = || serde_json::from_slice(&self.bot.code.lines).unwrap_or_default();
         let lines = self.lines.get_or_insert_with(read);
         let traced = crash.error.as_ref().map(|error| backtrace(error, lines));

@@ -57,6 +57,28 @@ function logUnless(holds, ...values) {
   if (!holds) log("Assertion failed", ...values);
 }
 
+/** @type {Map<string, number>[]} */
+const [timers, counts] = [new Map(), new Map()];
+
+/** @param {string} label @param {unknown[]} values */
+function timeLog(label = "default", ...values) {
+  const start = timers.get(label);
+  if (start === undefined) log(`No such label '${label}' for console.time()`);
+  else log(`${label}: ${(performance.now() - start).toFixed(3)}ms`, ...values);
+}
+
 Object.assign(globalThis, {
-  console: { log, info: log, debug: log, warn: log, error: log, dir: log, table: log, assert: logUnless },
+  console: {
+    ...Object.fromEntries(["log", "info", "debug", "warn", "error", "dir", "table", "trace"].map((name) => [name, log])),
+    assert: logUnless,
+    time: (label = "default") => void timers.set(label, performance.now()),
+    timeLog,
+    timeEnd: (label = "default") => (timeLog(label), void timers.delete(label)),
+    count: (label = "default") => log(`${label}: ${counts.set(label, (counts.get(label) ?? 0) + 1).get(label)}`),
+    countReset: (label = "default") => void counts.delete(label),
+    group: log,
+    groupCollapsed: log,
+    groupEnd() {},
+    clear() {},
+  },
 });

@@ -1,6 +1,6 @@
 // Builds the module "stallmanite" from the bridge's list of types and calls.
 /* global inspect, log */
-/* exported games, sdkOf */
+/* exported common, games, sdkOf */
 
 /** @type {Record<string, any>} */
 const common = { log };

@@ -1,4 +1,4 @@
-/** What main.c and values.c give the prelude. Its files are joined into one function of `native`. */
+/** What main.c, files.c and values.c give the prelude. Its files are joined into one function of `native`. */
 declare const native: {
   describe(): [
     types: [module: string, name: string, shape: string, parts: string[]][],
@@ -10,7 +10,11 @@ declare const native: {
   setType(index: number, prototype: object, ...fields: string[]): void;
   log(text: string): void;
   paths(): string[];
-  source(path: string): string;
+  list(folder: string): string[] | undefined;
+  read(path: string, asText: true): string | undefined;
+  read(path: string, asText: false): Uint8Array | undefined;
+  /** -1 for what is no file. */
+  size(path: string): number;
   random(): number;
   structuredClone(value: unknown): unknown;
 };

@@ -2,8 +2,10 @@
 
 from . import interpreter
 from .errors import explain
-from .loading import compile_bot, sources, start_bot
+from .importing import sources
+from .loading import compile_bot, start_bot
+from .reach import warnings
 
-__all__ = ["compile_bot", "explain", "sources", "start_bot"]
+__all__ = ["compile_bot", "explain", "sources", "start_bot", "warnings"]
 
 interpreter.prepare()

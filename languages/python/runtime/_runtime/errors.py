@@ -1,17 +1,16 @@
 """Says what ended a turn, in the bot's own files and lines."""
 
 import collections
-import errno
 import sys
 import traceback
 
-from .library import ON_DEMAND, PRELOADED
-from .loading import BadEntry, sources
+from . import hints
+from .importing import sources
+from .loading import BadEntry
 
 MOST_FRAMES = 24
 # Of a traceback, when a bot has raised the limit on recursion.
 DEEPEST = 1200
-MODULES = ", ".join(sorted(name for name in PRELOADED + ON_DEMAND if name.isalnum()))
 
 # A function, a file, a line and a column.
 Frame = tuple[str, str, int, int]
@@ -49,10 +48,8 @@ def explain(error: BaseException) -> list[bytes]:
 
 
 def describe(error: BaseException) -> tuple[str, str, list[Frame]]:
-    if isinstance(error, ModuleNotFoundError):
-        error.add_note(f"A bot can import its own files, stallmanite, and these modules: {MODULES}")
-    if isinstance(error, OSError) and error.errno in (errno.ENOTCAPABLE, errno.ENOTSUP):  # type: ignore[attr-defined]
-        error.add_note("A bot has no files and cannot wait. Put its data in a .py file beside it")
+    if hint := hints.for_error(error):
+        error.add_note(hint)
     last = collections.deque([error.__traceback__], DEEPEST)
     while last[-1] and last[-1].tb_next:
         last.append(last[-1].tb_next)

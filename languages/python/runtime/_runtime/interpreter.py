@@ -5,10 +5,10 @@ import builtins
 import importlib
 import io
 import sys
-from importlib.machinery import PathFinder
 
 import _native
 
+from . import importing
 from .library import PRELOADED
 
 # Running this once leaves the library's own code specialised, and its caches full.
@@ -34,6 +34,9 @@ class Log(io.TextIOBase):
     def writable(self) -> bool:
         return True
 
+    def reconfigure(self, **_: object) -> None:
+        """Windows' users call this, to print accents."""
+
 
 def prepare() -> None:
     for name in ("stdout", "stderr", "__stdout__", "__stderr__"):
@@ -41,7 +44,7 @@ def prepare() -> None:
     sys.stdin = io.StringIO()
     for name in ("exit", "quit"):
         setattr(builtins, name, _sitebuiltins.Quitter(name, "return"))
-    sys.meta_path.remove(PathFinder)
+    importing.prepare()
     for name in PRELOADED:
         importlib.import_module(name)
     for _ in range(3):

@@ -1,22 +1,17 @@
 """From a bot's files to its `play`."""
 
+import gc
 import inspect
-import linecache
 import marshal
+import os
 import sys
-from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
-from importlib.util import decode_source, module_from_spec
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Callable
+from importlib.util import module_from_spec, spec_from_file_location
+from types import FunctionType, ModuleType
 
 from . import exchange, sdk
-from .library import ON_DEMAND, PRELOADED
-
-# The bot's files by path: as saved, and as bytecode if they compile.
-sources: dict[str, bytes] = {}
-bytecode: dict[str, bytes] = {}
-
-LIBRARY = frozenset(PRELOADED + ON_DEMAND)
+from .importing import GAME, HOME, Finder, Loader, bytecode, compile_source, sources
+from .library import LIBRARY
 
 
 class BadEntry(Exception):
@@ -27,92 +22,59 @@ class BadEntry(Exception):
         self.file, self.line = file, line
 
 
-class OwnFiles:
-    """Finds and loads the bot's modules, and refuses the SDK of another game."""
-
-    def __init__(self, game: str, main: str) -> None:
-        self.game, self.main = game, main
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name in sdk.modules:
-            other = name.split(".")[1]
-            raise ImportError(f"this is a {other} bot, and the game here is {self.game}")
-        stem = name.replace(".", "/")
-        for file in (f"{stem}/__init__.py", f"{stem}.py"):
-            if file in sources and file != self.main:
-                return self.spec(name, file, is_package=file != f"{stem}.py")
-        is_folder = name not in LIBRARY and any(file.startswith(f"{stem}/") for file in sources)
-        return ModuleSpec(name, None, is_package=True) if is_folder else None
-
-    def spec(self, name: str, file: str, is_package: bool = False) -> ModuleSpec:
-        spec = ModuleSpec(name, self, origin=file, is_package=is_package)  # type: ignore[arg-type]
-        spec.has_location = True
-        return spec
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        file = str(module.__file__)
-        # Compiling again raises the syntax error at the import that needs the file.
-        code = marshal.loads(bytecode[file]) if file in bytecode else compile_file(file)
-        exec(code, vars(module))
-
-
-def compile_file(file: str) -> CodeType:
-    return compile(sources[file], file, "exec", dont_inherit=True)
-
-
-def keep_sources(files: dict[str, bytes]) -> None:
-    sources.update(files)
-    for file in files:
-        linecache.cache[file] = (lambda file=file: decode_source(sources[file]),)
-
-
 def compile_bot(fields: list[bytes]) -> bytes:
     """Makes the program that `start_bot` takes from ABI/GAME, the main file and each file."""
     game, main, *files = fields
-    keep_sources({path.decode(): text for path, text in zip(files[::2], files[1::2], strict=True)})
-    for file in sources:
+    paths = [path.decode() for path in files[::2]]
+    for file, source in zip(paths, files[1::2], strict=True):
         try:
-            bytecode[file] = marshal.dumps(compile_file(file))
+            bytecode[file] = marshal.dumps(compile_source(source, file))
         except (SyntaxError, ValueError, RecursionError):
             continue
-    return marshal.dumps((game.decode(), main.decode(), sources, bytecode))
+    return marshal.dumps((game.decode(), main.decode(), paths, bytecode))
 
 
 def start_bot(program: memoryview) -> Callable[[], object]:
     game, main, files, compiled = marshal.loads(program)
     abi, game = game.split("/")
-    keep_sources(files)
     bytecode.update(compiled)
-    sys.argv = [main]
     for name, module in sdk.modules.items():
         if name.split(".")[1:2] in ([], [abi]):
             sys.modules[name] = module
     if abi not in ("json", "rules"):
         setattr(sdk.modules[sdk.PACKAGE], abi, sdk.module_at(abi))
-    finder = OwnFiles(game, main)
-    sys.meta_path.insert(0, finder)
+    os.chdir(HOME)
+    sys.argv = [main]
+    folders = {"rules": [f"{HOME}/lib"], "json": [f"{GAME}/lib", GAME]}
+    sys.path[:] = [HOME, *folders.get(abi, [])]
+    sys.meta_path.insert(0, Finder(game, main))
 
-    # As in any folder, a neighbour hides the library's module of the same name.
-    for file in sources:
+    # A module of the library that is loaded already would not be looked for again.
+    for file in files:
         name = file.removesuffix(".py").removesuffix("/__init__")
         if file != main and name in LIBRARY and name not in sys.builtin_module_names:
             sys.modules.pop(name, None)
-    # The main file hides nothing, since `random.py` is a natural name for a bot.
-    name = main.rpartition(".")[0].replace("/", ".")
-    if name in sys.modules or name in LIBRARY:
-        name = "__bot__"
-    module = sys.modules[name] = module_from_spec(finder.spec(name, main))
-    finder.exec_module(module)
+    module = run_main(main, hides_rules=f"{GAME}/{main}" in files)
+    # The collector would otherwise walk all that start-up has built, in the middle of some turn.
+    gc.freeze()
     if abi == "rules":
         return exchange.Rules(rules_of(module, main)).turn
     if abi == "json":
         return exchange.bot_turn(entry_of(module, main, takes_view=True))
     return entry_of(module, main, takes_view=False)
+
+
+def run_main(main: str, hides_rules: bool) -> ModuleType:
+    name, path = main.rpartition(".")[0].replace("/", "."), f"{HOME}/{main}"
+    if name in sys.modules or name in LIBRARY or hides_rules:
+        name = "__bot__"
+    loader = Loader(name, path)
+    spec = spec_from_file_location(name, path, loader=loader)
+    assert spec
+    # A pickle that this file wrote, when it was run to train, looks for its classes in __main__.
+    module = sys.modules[name] = sys.modules["__main__"] = module_from_spec(spec)
+    exec(loader.get_code(name), vars(module))
+    return module
 
 
 def rules_of(module: ModuleType, file: str) -> type:

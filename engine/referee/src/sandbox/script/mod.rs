@@ -2,7 +2,7 @@
 //! every runtime has (docs/scripts-abi.md).
 //!
 //! A script is compiled and started once, knowing only the settings. If its start-up asks nothing of
-//! the host, each game and each restart begins from a copy of the memory it left. If not, it is
+//! the game, each game and each restart begins from a copy of the memory and files it left. If not, it is
 //! started each time from its bytecode. Both depend only on the script and the settings, so what
 //! is kept here changes no game.
 
@@ -12,8 +12,6 @@ mod report;
 mod start;
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-
-use stallmanite_languages::fields;
 
 pub use self::inspector::Inspector;
 pub use self::report::Frame;
@@ -25,7 +23,7 @@ use crate::HostFault;
 const MOST_KEPT: usize = 4 << 20;
 
 pub struct Script {
-    sources: Vec<u8>,
+    source: stallmanite_languages::Script,
     prepared: Mutex<Option<Prepared>>,
 }
 
@@ -39,14 +37,13 @@ struct Prepared {
 pub type SharedStart = Arc<Start>;
 
 impl Script {
-    pub fn new(sources: Vec<u8>) -> Script {
-        Script { sources, prepared: Mutex::default() }
+    pub fn new(source: stallmanite_languages::Script) -> Script {
+        Script { source, prepared: Mutex::default() }
     }
 
     /// The path of the file that it starts in.
     pub fn main(&self) -> &str {
-        let first = fields::split(&self.sources).and_then(|all| all.first().copied());
-        first.and_then(|path| str::from_utf8(path).ok()).unwrap_or_default()
+        self.source.main()
     }
 
     fn start(

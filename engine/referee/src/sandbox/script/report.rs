@@ -2,18 +2,22 @@
 
 use std::fmt;
 
+use stallmanite_cause::Cause;
 use stallmanite_languages::fields;
 
 use crate::module::rewrite::export;
 use crate::sandbox::fault::Fault;
 use crate::sandbox::runner::{Explanation, Runner, Stop};
 use crate::sandbox::{Host, fuel};
-use crate::{Limits, Reason, Stream};
+use crate::{Diagnostic, Limits, Reason, Stream};
 
 /// Enough to format a traceback of 1,000 frames.
 const FUEL: u64 = 1_000_000_000;
 /// The script may have used all of its own.
 const SPARE_MEMORY: usize = 16 << 20;
+/// Enough to parse all the source that a bot may have.
+const WARNINGS_FUEL: u64 = 30_000_000_000;
+const WARNINGS_MEMORY: usize = 512 << 20;
 const MOST_FRAMES: usize = 24;
 const MOST_FIELD_BYTES: usize = 16 << 10;
 
@@ -45,6 +49,7 @@ impl Runner<'_> {
             Host::new(self.host().seat, &limits, |name| Stream::new(0, name), view, false);
         stand_in.metering = self.bot.metering;
         (stand_in.memory, stand_in.fuel) = (self.host().memory, self.host().fuel);
+        stand_in.files.clone_from(&self.host().files);
         let host = std::mem::replace(self.host(), stand_in);
         let report = self.report().ok();
         // A call that traps does not leave its count of fuel behind.
@@ -79,11 +84,28 @@ impl Runner<'_> {
         }
     }
 
+    /// What a script that has started may still fail to import. Asking spoils the instance.
+    pub(in crate::sandbox) fn script_warnings(&mut self) -> Vec<Diagnostic> {
+        if self.bot.script.is_none() || !self.bot.has_folder() {
+            return Vec::new();
+        }
+        self.host().limiter.memory_limit += WARNINGS_MEMORY;
+        let fields = self.refuel(WARNINGS_FUEL).and_then(|()| self.fields_from("script_warnings"));
+        let warning = |[message, file, line]: &[String; 3]| {
+            Diagnostic::new(file, line.parse().unwrap_or(0), Cause::said(message.clone()))
+        };
+        fields.unwrap_or_default().as_chunks().0.iter().map(warning).collect()
+    }
+
     fn report(&mut self) -> Result<Vec<String>, Stop> {
         self.refuel(FUEL)?;
         let spare_stack = self.call("script_spare_stack", ())?;
         self.set_global(export::STACK_POINTER, spare_stack)?;
-        let reply = self.call("script_explain", ())?;
+        self.fields_from("script_explain")
+    }
+
+    fn fields_from(&mut self, export: &str) -> Result<Vec<String>, Stop> {
+        let reply = self.call(export, ())?;
         let fields = fields::split(self.reply(reply)?).unwrap_or_default();
         let text = |field: &[u8]| {
             String::from_utf8_lossy(&field[..field.len().min(MOST_FIELD_BYTES)]).into_owned()

@@ -10,14 +10,20 @@ use super::Script;
 use super::image::Image;
 use crate::module::rewrite::export;
 use crate::sandbox::fault::Fault;
+use crate::sandbox::files::FileSystem;
 use crate::sandbox::runner::{Runner, Stop};
 use crate::sandbox::{Host, log::Log};
 use crate::{HostFault, Limits, Reason, Stream};
 
+/// What compiling may use for each byte of source, besides a start-up's limits. A table of numbers
+/// is the dearest kind of source.
+const COMPILING_FUEL_PER_BYTE: u64 = 40_000;
+const COMPILING_MEMORY_PER_BYTE: usize = 500;
+
 /// How a script gets to its first turn.
 pub enum Start {
     /// Its start-up asked nothing of the host, so it is the same in every game.
-    Restore { image: Image, printed: Vec<u8> },
+    Restore { image: Image, files: Option<FileSystem>, printed: Vec<u8> },
     /// It runs each time, from this bytecode.
     Run(Vec<u8>),
     /// It cannot even be compiled, for want of fuel, stack or memory.
@@ -27,7 +33,9 @@ pub enum Start {
 impl Start {
     pub fn size(&self) -> usize {
         match self {
-            Start::Restore { image, .. } => image.size(),
+            Start::Restore { image, files, .. } => {
+                image.size() + files.as_ref().map_or(0, FileSystem::scratch_bytes)
+            }
             Start::Run(program) => program.len(),
             Start::Fail(_) => 0,
         }
@@ -42,9 +50,10 @@ impl<'a> Runner<'a> {
         };
         self.start = Some(start.clone());
         match &*start {
-            Start::Restore { image, printed } => {
+            Start::Restore { image, files, printed } => {
                 let memory = self.instantiate()?;
                 image.restore(memory, &mut self.store).map_err(Stop::host)?;
+                self.host().files.clone_from(files);
                 if !printed.is_empty() {
                     self.host().log.write(printed);
                 }
@@ -59,7 +68,14 @@ impl<'a> Runner<'a> {
 
     fn prepare(&self, script: &Script) -> Result<Start, HostFault> {
         // Compiling leaves megabytes of garbage, so it has an instance to itself.
-        let program = match self.apart().compile(script) {
+        let sources = script.source.sources(self.setup.library.sources());
+        let bytes = if self.bot.has_folder() { sources.len() } else { 0 };
+        let limits = Limits {
+            memory: self.limits.memory + bytes * COMPILING_MEMORY_PER_BYTE,
+            script_start_up: self.limits.script_start_up + bytes as u64 * COMPILING_FUEL_PER_BYTE,
+            ..self.limits
+        };
+        let program = match self.apart_within(&limits).compile(&sources) {
             Ok(program) => program,
             Err(Stop::Bot(crash)) => return Ok(Start::Fail(crash.fault)),
             Err(Stop::Host(fault)) => return Err(fault),
@@ -71,20 +87,25 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Another runner of the same bot, with no game: any call but `log` fails.
+    /// Another runner of the same bot, with no game: only `log` and its files work.
     fn apart(&self) -> Runner<'a> {
-        let limits = &self.limits;
+        self.apart_within(&self.limits)
+    }
+
+    fn apart_within(&self, limits: &Limits) -> Runner<'a> {
         let view = Rc::new(RefCell::new(Vec::new()));
         let mut host = Host::new(0, limits, |name| Stream::new(0, name), view, true);
         host.sealed = true;
         // With one byte more, what is printed again in a game is cut there as it would have been.
         host.log = Log::new(&Limits { log_per_turn: limits.log_per_turn + 1, ..*limits }, true);
-        Runner::new(self.bot, self.setup, host)
+        let mut runner = Runner::new(self.bot, self.setup, host);
+        runner.limits = *limits;
+        runner
     }
 
-    fn compile(&mut self, script: &Script) -> Result<Vec<u8>, Stop> {
+    fn compile(&mut self, sources: &[u8]) -> Result<Vec<u8>, Stop> {
         let game = format!("{}/{}", self.setup.abi.name, self.setup.game);
-        let input = [&fields::join([game.as_bytes()])[..], &script.sources].concat();
+        let input = [&fields::join([game.as_bytes()])[..], sources].concat();
         self.begin()?;
         let input = self.hand_over(&input)?;
         let reply = self.call("script_compile", input)?;
@@ -107,7 +128,11 @@ impl<'a> Runner<'a> {
         let stack_top = live.first_stack_pointer.unwrap_or(0) as usize;
         let image =
             Image::of(live.memory.data(&self.store), untouched.data(&pristine.store), stack_top);
-        Ok(Start::Restore { image, printed: self.host().log.take_text() })
+        Ok(Start::Restore {
+            image,
+            files: self.host().files.take(),
+            printed: self.host().log.take_text(),
+        })
     }
 
     /// Makes an instance, with a start-up's fuel.

@@ -1,6 +1,9 @@
 //! Python and JavaScript bots, on their real runtimes.
 
 mod errors;
+mod files;
+mod imports;
+mod library;
 mod losses;
 mod sdk;
 mod turns;

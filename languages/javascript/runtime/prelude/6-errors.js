@@ -1,5 +1,5 @@
 // Says what ended a turn, in the bot's own files and lines.
-/* global BadSource, games, inspect, placeOf */
+/* global BadSource, ES_MODULE, games, inspect, placeOf */
 /* exported explain */
 
 const FRAME = /^ {4}at (?:(.*?) \((.*):(\d+):(\d+)\)|(.*):(\d+):(\d+))$/;
@@ -25,7 +25,7 @@ function explain(thrown, backtrace, game) {
     return [headline, "", "", ...(places.find(([, line]) => line) ?? [paths[0], 0]), 0];
   }
   if (/^ReferenceError: (require|module|exports) is not defined$/.test(headline)) {
-    headline += ". A bot is an ES module: use `import` and `export`";
+    headline += `. ${ES_MODULE}`;
   }
 
   const lines = [headline];
