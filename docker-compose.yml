@@ -22,7 +22,7 @@ x-database: &database
 services:
   postgres:
     image: postgres:17
-    # A server holds up to 12 connections, and a worker up to 18.
+    # A server holds up to 12 connections, and a worker up to 19.
     command: [postgres, -c, max_connections=300]
     restart: unless-stopped
     shm_size: 256m
