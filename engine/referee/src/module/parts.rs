@@ -57,7 +57,7 @@ impl Parts<'_> {
         // Every program has some constants, which count as code while there is room for them.
         let rest = whole - in_files;
         let embedded = rest.saturating_sub(limits.module).min(built_in);
-        if rest - embedded > limits.module {
+        if rest - embedded > limits.module || embedded > 0 && limits.data == 0 {
             return Err(Refusal(cause!(
                 "module-size",
                 "the module is too large: {found}, and the limit is {limit}. Build it optimised and \

@@ -186,7 +186,11 @@ impl<'a> Runner<'a> {
         let signs = ["emory", "alloc", "could not be printed", "aborted"];
         if lacked_memory && signs.iter().any(|sign| why.message.contains(sign)) {
             let mib = self.setup.limits.memory >> 20;
-            why.message += &format!(". It may use {mib} MiB of memory (the setting memory_mib)");
+            let limit = format!("It may use {mib} MiB of memory (the setting memory_mib)");
+            why.message += &format!(". {limit}");
+            if !why.traceback.is_empty() {
+                why.traceback += &format!("\n{limit}");
+            }
         }
         why
     }

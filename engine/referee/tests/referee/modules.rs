@@ -85,8 +85,15 @@ fn the_size_and_memory_limits_are_the_contests() {
     );
     let bytes = wat::parse_str(text).unwrap();
     assert!(REFEREE.check(&bytes, &settings(json!({"module_kib": 3, "memory_mib": 2}))).is_ok());
+    // Data segments that do not fit beside the code count as data, as `include_bytes!` needs.
+    assert!(REFEREE.check(&bytes, &settings(json!({"module_kib": 2}))).is_ok());
+    let huge = module(&format!(r#"(data "{}") (func (export "IaMain"))"#, "x".repeat(2 << 20)));
     assert!(
-        refusal(&bytes, &settings(json!({"module_kib": 2})))
+        refusal(&huge, &settings(json!({"module_kib": 2, "data_mib": 1})))
+            .contains("2 MiB of data, and the limit is 1 MiB (the setting data_mib)")
+    );
+    assert!(
+        refusal(&bytes, &settings(json!({"module_kib": 2, "data_mib": 0})))
             .contains("too large: 3 KiB, and the limit is 2 KiB")
     );
     assert!(

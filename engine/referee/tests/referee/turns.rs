@@ -157,7 +157,7 @@ fn limits_lowered_after_the_upload_cost_turns_at_most_and_the_game_is_provable()
     for (mut lowered, lost, why) in [
         (json!({"memory_mib": 1}), json!({"trap": 4}), "2 MiB of memory, and the limit is 1 MiB"),
         (json!({"fuel": 1000}), json!({"out_of_fuel": 4}), "ran out of fuel"),
-        (json!({"module_kib": 1}), json!({}), ""),
+        (json!({"module_kib": 1, "data_mib": 0}), json!({}), ""),
     ] {
         lowered["duration"] = 1.into();
         let lowered = settings(lowered);

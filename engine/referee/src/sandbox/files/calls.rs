@@ -18,6 +18,8 @@ const FILE: u8 = 4;
 const MAY_READ: u64 = 1 << 1;
 const MAY_WRITE: u64 = 1 << 6;
 const APPENDS: u32 = 1;
+/// Of every file, in nanoseconds: the start of 2005. A zip cannot hold a file from before 1980.
+const DATE: u64 = 1_104_537_600_000_000_000;
 
 type Outcome = std::result::Result<(), Errno>;
 type Guest<'a> = Caller<'a, Host>;
@@ -117,7 +119,7 @@ fn link_paths(linker: &mut Linker<Host>) -> Result<()> {
     Ok(())
 }
 
-/// The calls that have nothing to do where files are in memory, and have no dates.
+/// The calls that have nothing to do where files are in memory, and all have one date.
 fn link_idle(linker: &mut Linker<Host>) -> Result<()> {
     fn idle(caller: Guest, fd: u32) -> Result<i32> {
         run(caller, |files, _| files.descriptor(fd).map(drop))
@@ -174,7 +176,7 @@ fn kind(files: &FileSystem, id: Id) -> u8 {
 /// WASI's `filestat`: the device, the number, the kind, the links, the size and three dates.
 fn status(files: &FileSystem, id: Id) -> Vec<u8> {
     let size = files.tree().bytes(id).map_or(0, <[u8]>::len);
-    let fields = [1, id as u64 + 1, kind(files, id).into(), 1, size as u64, 0, 0, 0];
+    let fields = [1, id as u64 + 1, kind(files, id).into(), 1, size as u64, DATE, DATE, DATE];
     fields.map(u64::to_le_bytes).concat()
 }
 

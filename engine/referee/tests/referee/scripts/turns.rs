@@ -176,18 +176,18 @@ fn a_bot_may_have_packages_and_be_named_like_a_module_of_the_library() {
 }
 
 #[test]
-fn a_script_finds_no_file_variable_process_or_other_bot() {
+fn a_script_finds_no_variable_process_or_other_bot() {
     let code = "
 import builtins, os, sys
 def fails(attempt):
     try: attempt()
     except (OSError, ImportError, AttributeError): return True
 def play():
-    attempts = [lambda: open('bot.py'), lambda: open('/tmp/x', 'w'), lambda: os.listdir('/'),
+    attempts = [lambda: open('/tmp/note'), lambda: os.listdir('/etc'),
         lambda: os.read(0, 1), lambda: os.system('true'), lambda: __import__('subprocess'),
         lambda: __import__('ctypes'), lambda: __import__('_socket')]
     print(all(map(fails, attempts)), dict(os.environ), hasattr(builtins, 'note'))
-    builtins.note = 1";
+    builtins.note = open('/tmp/note', 'w')";
     for journal in journals(&py(code), &short(), 1, 2) {
         assert_eq!(logs(&journal)[0], "True {} False");
     }
