@@ -6,12 +6,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use stallmanite_kit::{Source, folders, house};
+use stallmanite_kit::{BotFiles, Profile, Source, folders, house};
+use stallmanite_languages::split_files;
 use stallmanite_referee::{
-    Compiler, Description, Entrant, Limits, Referee, Registry, Script, ScriptLanguage, Settings,
+    Compiler, Description, Digest, Entrant, Limits, Referee, Registry, Replay, Script, Settings,
 };
 
-use crate::{compile, runtimes, terminal};
+use crate::{compile, files, runtimes, terminal};
 
 /// A referee that keeps compiled modules in the user's cache.
 pub fn referee() -> anyhow::Result<Referee> {
@@ -83,13 +84,34 @@ impl BotArg {
             Some(Origin::House(name)) => {
                 house::module_of(game, name)?.ok_or_else(|| no_house_bot(game, name))
             }
-            Some(Origin::Source(source)) => compile::compile(&source, Source::build),
+            Some(Origin::Source(source)) => {
+                compile::compile(&source, Profile::Contest, game.package())
+            }
             Some(Origin::Module(file)) => {
                 remark_if_stale(&file);
                 read(&file).with_context(|| file.display().to_string())
             }
             None => Err(self.missing(game)),
         }
+    }
+
+    /// Its bytes as the release that played a replay made them, or else as they are now.
+    pub fn module_in(&self, replay: &Replay) -> anyhow::Result<Vec<u8>> {
+        let game = replay.description();
+        let module = self.module_for(game)?;
+        let played = |module: &[u8]| replay.modules().contains(&Some(Digest::of(module)));
+        if played(&module) {
+            return Ok(module);
+        }
+        let mut earlier = match self.origin()? {
+            Some(Origin::House(name)) => house::earlier_scripts(game, name),
+            Some(Origin::Source(source)) => {
+                source.files().map(|bot| bot.earlier_scripts()).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        };
+        earlier.push(split_files(&module).0.to_vec());
+        Ok(earlier.into_iter().find(|module| played(module)).unwrap_or(module))
     }
 
     /// The bot, built if need be and put through the upload's checks.
@@ -100,7 +122,7 @@ impl BotArg {
     /// Like [`BotArg::module_for`], but a source is built for whole backtraces.
     pub(crate) fn module_for_debugging(&self, game: &Description) -> anyhow::Result<Vec<u8>> {
         match self.source() {
-            Some(source) => compile::compile(&source, Source::build_for_debugging),
+            Some(source) => compile::compile(&source, Profile::Debug, game.package()),
             None => self.module_for(game),
         }
     }
@@ -111,8 +133,16 @@ impl BotArg {
         referee: &Referee,
         settings: &Settings,
     ) -> anyhow::Result<Entrant> {
+        // A Rust bot's module holds only the data that it includes.
+        let files = self.source().and_then(|source| source.files().ok());
+        if let Some(bot) =
+            files.filter(|bot| module.len() > settings.limits().data || bot.language() != "rust")
+        {
+            bot.check_data(settings.limits().data).map_err(|cause| anyhow!("{self}: {cause}"))?;
+        }
         runtimes::prepare_for(module, referee)?;
         let examined = referee.examine(module, settings);
+        files::warn_of(&self.name(), &examined.warnings);
         let bot = examined.verdict.map_err(|refusal| {
             if !examined.output.is_empty() {
                 terminal::remark(format!("{self} printed:\n{}", examined.output.trim_end()));
@@ -127,25 +157,10 @@ impl BotArg {
             let refusal = if is_named { refusal } else { format!("{self}: {refusal}") };
             match game_of(module).filter(|game| game.name() != settings.description().name()) {
                 Some(game) => anyhow!("{refusal}\nhint: add --game {game}"),
-                None => anyhow!("{refusal}{}", self.neighbour_hint(&refusal).unwrap_or_default()),
+                None => anyhow!("{refusal}"),
             }
         })?;
         Ok(Entrant { name: self.name(), bot })
-    }
-
-    /// For a lone script whose refusal names a file that lies beside it.
-    fn neighbour_hint(&self, refusal: &str) -> Option<String> {
-        let extension = ScriptLanguage::of_file(&self.to_string())?.extension();
-        let name = refusal.split(['\'', '"']).nth(1)?.trim_start_matches("./");
-        let file = Path::new(name).with_extension(extension);
-        let is_beside = self.0.parent()?.join(&file).is_file() && !self.0.ends_with(&file);
-        (is_beside && self.0.file_stem()? != "bot").then(|| {
-            format!(
-                "\nhint: a bot of several files needs a folder: put {} in one, with this file as \
-                 bot.{extension}",
-                file.display()
-            )
-        })
     }
 
     fn origin(&self) -> anyhow::Result<Option<Origin<'_>>> {
@@ -199,7 +214,8 @@ pub fn game_of(module: &[u8]) -> Option<&'static Description> {
     let mut games = Registry::built_in().games().iter();
     if let Some(script) = Script::from_module(module) {
         let calls = |game: &&Description| -> usize {
-            let texts = script.files().iter().map(|(_, text)| String::from_utf8_lossy(text));
+            let sources = script.files().iter().filter(|(path, _)| BotFiles::is_source(path));
+            let texts = sources.map(|(_, text)| String::from_utf8_lossy(text));
             let signs =
                 [format!("{game}."), format!("stallmanite.{game}"), format!("import {game}")];
             texts

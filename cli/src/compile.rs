@@ -1,21 +1,22 @@
 //! Running a compiler in front of the user.
 
-use std::path::Path;
+use stallmanite_kit::{BuildError, Profile, Source, folders};
+use stallmanite_referee::Package;
 
-use stallmanite_kit::{BuildError, Built, Source, folders};
-
-use crate::terminal;
-
-/// One of the ways to build a [`Source`].
-type Build = fn(&Source, Option<&Path>) -> Result<Built, BuildError>;
+use crate::{files, terminal};
 
 /// The source's module. The compiler's warnings and errors go to standard error.
-pub fn compile(source: &Source, build: Build) -> anyhow::Result<Vec<u8>> {
+pub fn compile(
+    source: &Source,
+    profile: Profile,
+    package: Option<&Package>,
+) -> anyhow::Result<Vec<u8>> {
+    files::warn_of_missed(source);
     let spinner = terminal::spinner(format!("Building {}", terminal::safe(source.name())));
-    let built = build(source, folders::cache().as_deref());
+    let built = source.build(profile, package, folders::cache().as_deref());
     spinner.finish_and_clear();
     let said = match &built {
-        Ok(built) => built.warnings.trim_end(),
+        Ok(built) => built.output.trim_end(),
         Err(BuildError::Compile { diagnostics, .. }) => diagnostics.trim_end(),
         Err(_) => "",
     };

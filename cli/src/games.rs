@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Deserialize;
 use serde_json::Value;
-use stallmanite_kit::{Source, folders, games};
+use stallmanite_kit::games::Reading;
+use stallmanite_kit::{Profile, Source, folders, games};
 use stallmanite_referee::{Crash, Description, Digest, Package, Registry, Settings};
 
 use crate::remote::{self, Client};
@@ -109,9 +110,23 @@ impl GameArg {
         }
     }
 
+    /// Its package, unless it is built in.
+    pub fn package_if_any(&self) -> Result<Option<Package>> {
+        let is_built_in = Registry::built_in().named(&self.0.to_string_lossy()).is_ok();
+        (!is_built_in).then(|| self.package()).transpose()
+    }
+
+    /// Its package, with what else lay in its folder or zip.
+    pub fn reading(&self) -> Result<Reading> {
+        match self.path() {
+            Some(path) => read(path),
+            None => Ok(Reading { package: self.package()?, left_out: Vec::new() }),
+        }
+    }
+
     pub fn package(&self) -> Result<Package> {
         if let Some(path) = self.path() {
-            return read(path);
+            return Ok(read(path)?.package);
         }
         let name = self.0.to_string_lossy().to_lowercase();
         if Registry::built_in().named(&name).is_ok() {
@@ -149,18 +164,18 @@ pub fn version(name: &str, sha256: Digest) -> Option<Package> {
     example.or_else(|| cached(&sha256.to_string())).or_else(|| fetch(name, Some(sha256)))
 }
 
-fn read(path: &Path) -> Result<Package> {
+fn read(path: &Path) -> Result<Reading> {
     let folder =
         if path.ends_with("game.toml") { path.with_file_name(".") } else { path.to_owned() };
     let package = if folder.is_dir() {
         build_rules(&folder)?;
-        games::read_folder(&folder)
+        Reading::of_folder(&folder)
     } else {
         let mut zip = Vec::new();
         let read =
             File::open(path).and_then(|file| file.take(MOST_ZIP_BYTES).read_to_end(&mut zip));
         read.with_context(|| format!("cannot read the game {}", path.display()))?;
-        games::read_zip(&zip)
+        Reading::of_zip(&zip)
     };
     package.map_err(|problem| anyhow!("{}: {problem}", path.display()))
 }
@@ -169,7 +184,7 @@ fn read(path: &Path) -> Result<Package> {
 fn build_rules(folder: &Path) -> Result<()> {
     let file = folder.join("game.wasm");
     if folder.join("Cargo.toml").is_file() && folder.join("game.toml").is_file() {
-        let module = compile::compile(&Source::find(folder)?, Source::build)?;
+        let module = compile::compile(&Source::find(folder)?, Profile::Contest, None)?;
         if fs::read(&file).ok().as_ref() != Some(&module) {
             fs::write(&file, module).with_context(|| format!("cannot write {}", file.display()))?;
         }
@@ -188,7 +203,7 @@ fn fetch(name: &str, sha256: Option<Digest>) -> Option<Package> {
     })
 }
 
-fn download(client: &Client, name: &str, sha256: Option<Digest>) -> Result<Option<Package>> {
+pub fn download(client: &Client, name: &str, sha256: Option<Digest>) -> Result<Option<Package>> {
     #[derive(Deserialize)]
     struct Listed {
         name: String,

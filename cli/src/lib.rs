@@ -9,6 +9,7 @@ mod bot;
 mod commands;
 mod compile;
 mod exit;
+mod files;
 mod games;
 mod handbook;
 mod losses;

@@ -5,10 +5,10 @@ use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
+use stallmanite_referee::Package;
 
-use crate::archive::File;
-use crate::source::Profile;
-use crate::{BuildError, Built, folders, lines, rust_habits};
+use crate::files::{library, paths};
+use crate::{BotFiles, BuildError, Compiled, Profile, archive, folders, habits, lines};
 
 pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -66,8 +66,35 @@ pub(crate) fn rustc() -> Result<PathBuf, BuildError> {
     Ok(Toolchain::find(Path::new("."))?.rustc)
 }
 
-pub(crate) fn build(project: &Path, profile: Profile) -> Result<Built, BuildError> {
-    build_in(project, profile, None)
+/// `bot` is the project's files, if they make a bot.
+pub(crate) fn build(
+    project: &Path,
+    bot: Option<&BotFiles>,
+    package: Option<&Package>,
+    profile: Profile,
+) -> Result<Compiled, BuildError> {
+    let Some(bot) = bot else { return build_in(project, profile, None) };
+    let renewed = package.map(|it| renew_library(project, bot, it)).transpose()?;
+    let Compiled { module, output } = build_in(project, profile, None)?;
+    let own = habits::print(&habits::warnings(bot), project);
+    Ok(Compiled { module, output: renewed.unwrap_or_default() + &output + &own })
+}
+
+/// Cargo reads modules from the project alone, so a bot that uses a package's library needs true
+/// copies there. Returns a note for each that was written.
+fn renew_library(project: &Path, bot: &BotFiles, package: &Package) -> Result<String, BuildError> {
+    let mut notes = String::new();
+    let sources = library::sources(package, "rust");
+    for (name, source) in sources.iter().filter(|_| bot.uses_library(package)) {
+        let path = format!("{}{name}", paths::folder(bot.main()));
+        let (file, copy) = (project.join(&path), library::copy("rust", source));
+        let is_stale = |old: String| library::is_copy(&old) && old.as_bytes() != copy;
+        if fs::symlink_metadata(&file).is_err() || fs::read_to_string(&file).is_ok_and(is_stale) {
+            archive::write(project, &[(path, copy)]).map_err(BuildError::at(&file))?;
+            notes += &format!("note: {} is now a copy of the game's lib/{name}\n", file.display());
+        }
+    }
+    Ok(notes)
 }
 
 /// With `products`, all that Cargo makes goes in that folder, whatever the user's settings say.
@@ -75,7 +102,7 @@ pub(crate) fn build_in(
     project: &Path,
     profile: Profile,
     products: Option<&Path>,
-) -> Result<Built, BuildError> {
+) -> Result<Compiled, BuildError> {
     let places = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
     let rust = Toolchain::find(project)?;
     let output = Command::new(&rust.cargo)
@@ -90,21 +117,19 @@ pub(crate) fn build_in(
         .map_err(BuildError::at(&rust.cargo))?;
     let diagnostics = from_callers_folder(&String::from_utf8_lossy(&output.stderr), project);
     if !output.status.success() {
-        let diagnostics = rust_habits::explain(&diagnostics);
+        let diagnostics = habits::explain_cargo(&diagnostics);
         return Err(BuildError::Compile { path: project.to_owned(), diagnostics });
     }
     let reason = match &modules(&String::from_utf8_lossy(&output.stdout))[..] {
         [file] => {
             let module = fs::read(file).map_err(BuildError::at(file))?;
-            rust_habits::refuse_browser_code(&module).map_err(|diagnostics| {
-                BuildError::Compile { path: project.to_owned(), diagnostics }
+            habits::refuse_browser_code(&module).map_err(|diagnostics| BuildError::Compile {
+                path: project.to_owned(),
+                diagnostics,
             })?;
             let whole = project.canonicalize().map_err(BuildError::at(project))?;
             let module = lines::attach(module, |file| own_name(&whole, file));
-            let silent =
-                rust_habits::silent_prints(&files(&project.join("src")).unwrap_or_default());
-            let warnings = diagnostics + &from_callers_folder(&silent, project);
-            return Ok(Built { module, warnings });
+            return Ok(Compiled { module, output: diagnostics });
         }
         [] => "builds no module: add `crate-type = [\"cdylib\"]` under `[lib]` in its Cargo.toml",
         _ => "builds several modules: name the folder of the one package that is the bot",
@@ -138,31 +163,4 @@ fn from_callers_folder(diagnostics: &str, project: &Path) -> String {
         return diagnostics.to_owned();
     }
     diagnostics.replace("--> src", &format!("--> {}", project.join("src").display()))
-}
-
-/// The project's files, but for hidden ones, links and build products.
-pub(crate) fn files(project: &Path) -> Result<Vec<File>, BuildError> {
-    let mut files = Vec::new();
-    let mut folders = vec![(project.to_owned(), String::new())];
-    while let Some((folder, prefix)) = folders.pop() {
-        for entry in fs::read_dir(&folder).map_err(BuildError::at(&folder))? {
-            let entry = entry.map_err(BuildError::at(&folder))?;
-            let path = entry.path();
-            let kind = entry.file_type().map_err(BuildError::at(&path))?;
-            let Ok(name) = entry.file_name().into_string() else { continue };
-            let is_product = [".wasm", ".replay"].iter().any(|end| name.ends_with(end))
-                || (prefix.is_empty() && name == "target")
-                || path.join("CACHEDIR.TAG").exists();
-            if name.starts_with('.') || is_product {
-                continue;
-            } else if kind.is_dir() {
-                folders.push((path, format!("{prefix}{name}/")));
-            } else if kind.is_file() {
-                let bytes = fs::read(&path).map_err(BuildError::at(&path))?;
-                files.push((format!("{prefix}{name}"), bytes));
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
 }

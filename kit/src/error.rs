@@ -1,6 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use stallmanite_cause::Cause;
+
 /// Why a source did not become a module.
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
@@ -10,6 +12,9 @@ pub enum BuildError {
     /// The path holds nothing that can be built.
     #[error("{} {reason}", path.display())]
     NoSource { path: PathBuf, reason: String },
+    /// The files at the path make no bot.
+    #[error("{}: {cause}", path.display())]
+    NoBot { path: PathBuf, cause: Cause },
     /// The compiler is missing or incomplete. The message says how to install it.
     #[error("{0}")]
     Toolchain(String),

@@ -48,6 +48,12 @@ pub fn module_of(game: &Description, name: &str) -> Result<Option<Vec<u8>>, Play
     found.map(|bot| Ok(bot.build(&builder()?)?.module)).transpose()
 }
 
+/// The modules that earlier releases made of a package's house bot, if it is a script.
+pub fn earlier_scripts(game: &Description, name: &str) -> Vec<Vec<u8>> {
+    let bots = game.package().map(|package| Sample::all(package, "bots/")).unwrap_or_default();
+    bots.iter().find(|bot| bot.name == name).map(Sample::earlier_scripts).unwrap_or_default()
+}
+
 /// What builds a package's bots on a user's machine.
 pub fn builder() -> Result<Builder, HostFault> {
     let cache = folders::cache().map(|cache| cache.join("confined"));

@@ -1,4 +1,4 @@
-//! Starter bots, and the compilers that turn sources into modules.
+//! A bot's files, starter bots, and the compilers that turn sources into modules.
 
 mod archive;
 mod bot_name;
@@ -7,23 +7,23 @@ mod cargo;
 mod cpp;
 mod debug_info;
 mod error;
+mod files;
 pub mod folders;
 pub mod games;
+mod habits;
 pub mod house;
 mod lines;
 mod names;
-mod project;
-mod rust_habits;
-mod script;
 mod source;
 mod starter;
 mod zip_reader;
 
+pub use archive::File;
 pub use bot_name::check_bot_name;
-pub use builder::{BuildLimits, Builder, BuilderError, Diagnostic, Refused};
+pub use builder::{BuildLimits, Builder, BuilderError, Built, Diagnostic, Refused, Severity};
 pub use error::BuildError;
+pub use files::{BotFiles, CLUTTER_FOLDERS, LeftOut, clutter_among, is_clutter, sift, sift_zip};
 pub use names::{SdkName, sdk_names};
-pub use project::Project;
-pub use source::{Built, HandIn, Source};
+pub use source::{Compiled, Profile, Source};
 pub use starter::{Starter, StarterError};
 pub use zip_reader::{ZipEntry, ZipReader};

@@ -1,150 +1,142 @@
-use std::ffi::OsStr;
+//! A bot's source on its author's machine, and building it there.
+
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::script::{self, Place};
-use crate::{BuildError, archive, cargo, cpp};
+use stallmanite_cause::Cause;
+use stallmanite_languages::{Script, mistaken_file, with_files};
+use stallmanite_referee::Package;
 
-/// A bot's source: a script, C or C++ files, or a Cargo project.
+use crate::files::kinds::{WASM, is_c_family, language_of};
+use crate::files::{Place, Reach};
+use crate::{BotFiles, BuildError, archive, cargo, cpp};
+
+/// A zip may hold much that is no part of its bot.
+const MOST_ZIP_BYTES: u64 = 1 << 30;
+
+/// Where a bot's source is: a file, a folder or a zip.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
+    /// As it was typed.
+    path: PathBuf,
     kind: Kind,
 }
 
 #[derive(Clone, Debug)]
 enum Kind {
-    /// One file, whatever lies beside it.
-    CppFile(PathBuf),
-    /// The main file of a folder.
-    CppFolder(PathBuf),
-    CargoFolder(PathBuf),
-    Script(Place),
+    Files(Place),
+    /// Cargo finds the files in this folder by itself.
+    Cargo(PathBuf),
+    Zip,
 }
 
 /// What a build is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Profile {
+pub enum Profile {
+    /// For playing, as a server builds it.
     Contest,
+    /// Backtraces name every function, at a cost in fuel.
     Debug,
 }
 
-/// A compiled bot.
+/// A bot that was built on its author's machine.
 #[derive(Debug)]
-pub struct Built {
+pub struct Compiled {
     /// The WebAssembly module.
     pub module: Vec<u8>,
-    /// What the compiler had to say, which may hold control characters.
-    pub warnings: String,
-}
-
-/// A bot's source as one file, for the organiser to read.
-#[derive(Debug)]
-pub struct HandIn {
-    /// `NAME.zip`, or the name of a file that includes none of its author's others.
-    pub file_name: String,
-    /// Its content.
-    pub bytes: Vec<u8>,
+    /// The warnings, as compilers print them. They may hold control characters.
+    pub output: String,
 }
 
 impl Source {
     /// Whether a path is meant as a source, going by its name or its being a folder.
     pub fn is_meant_by(path: &Path) -> bool {
-        path.is_dir() || is_c_or_cpp(path) || is_rust(path) || is_script(path)
+        let name = name_of(path);
+        path.is_dir()
+            || name == "Cargo.toml"
+            || BotFiles::is_meant_by(&name, &[])
+            || mistaken_file(&name, &[]).is_some()
     }
 
-    /// The source at a path: a script or a C++ file, a folder with one, a zip of a script's folder,
-    /// or a Cargo project or a file of it.
+    /// The source at a path: a script or a C++ file, a folder with a bot, a zip of that, or a file
+    /// of a Cargo project.
     pub fn find(path: &Path) -> Result<Source, BuildError> {
-        let is_folder = fs::metadata(path).map_err(BuildError::at(path))?.is_dir();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if is_folder {
-            Source::in_folder(path)
-        } else if is_script(path) {
-            let place = match path.to_owned() {
-                zip if has_extension(path, &["zip"]) => Place::Zip(zip),
-                main if script::is_named_main(path) => Place::InFolder(main),
-                file => Place::Alone(file),
-            };
-            Ok(Source { name, kind: Kind::Script(place) })
-        } else if is_c_or_cpp(path) {
-            Ok(Source { name, kind: Kind::CppFile(path.to_owned()) })
-        } else if is_rust(path) {
-            let whole = path.canonicalize().map_err(BuildError::at(path))?;
-            let project = whole.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-            let reason = "is in no Cargo project: `stallmanite new NAME --lang rust` makes one";
-            Source::in_folder(project.ok_or_else(|| BuildError::no_source(path, reason))?)
-        } else {
-            Err(BuildError::no_source(
-                path,
-                "is no .py or .js script, and neither a .cpp or .cc file nor a Cargo project",
-            ))
+        if fs::metadata(path).map_err(BuildError::at(path))?.is_dir() {
+            return Source::in_folder(path);
         }
+        let file = name_of(path);
+        if let Some(cause) = mistaken_file(&file, &[]) {
+            return Err(no_bot(path)(cause));
+        }
+        let kind = match language_of(&file).or((file == "Cargo.toml").then_some("rust")) {
+            Some("rust") => {
+                let whole = path.canonicalize().map_err(BuildError::at(path))?;
+                let project = whole.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
+                return Source::in_folder(project.ok_or_else(|| no_cargo(path))?);
+            }
+            Some(_) => Kind::Files(Place::of_file(path)),
+            None if BotFiles::is_meant_by(&file, &[]) => Kind::Zip,
+            None => {
+                let reason =
+                    "is no .py or .js script, and neither a .cpp or .cc file nor a Cargo project";
+                return Err(BuildError::no_source(path, reason));
+            }
+        };
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Source { name, path: path.to_owned(), kind })
     }
 
     fn in_folder(folder: &Path) -> Result<Source, BuildError> {
         // `.` and `..` have no name of their own.
         let whole = folder.canonicalize().map_err(BuildError::at(folder))?;
-        let name = folder.file_name().or(whole.file_name()).unwrap_or_default();
-        let kind = if folder.join("Cargo.toml").is_file() {
-            Kind::CargoFolder(folder.to_owned())
-        } else {
-            let entries = fs::read_dir(folder).map_err(BuildError::at(folder))?;
-            let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-            files.retain(|file| !file.file_name().is_some_and(is_hidden));
-            files.sort();
-            Source::main_of(folder, name, &files)?
-        };
-        Ok(Source { name: name.to_string_lossy().into_owned(), kind })
-    }
-
-    fn main_of(folder: &Path, name: &OsStr, files: &[PathBuf]) -> Result<Kind, BuildError> {
-        let mut cpp: Vec<_> = files.iter().filter(|file| is_c_or_cpp(file)).collect();
-        cpp.retain(|file| !cpp::is_c(file) || cpp::has_entry(file));
-        cpp.sort_by_key(|file| cpp::is_c(file));
-        let scripts: Vec<_> = files.iter().filter(|f| script::language_of(f).is_some()).collect();
-        let named = |stem: &OsStr| scripts.iter().find(|file| file.file_stem() == Some(stem));
-        let in_folder = |main: &PathBuf| Ok(Kind::Script(Place::InFolder(main.clone())));
-        if let Some(&file) = cpp.iter().find(|file| file.file_stem() == Some(name)) {
-            return Ok(Kind::CppFolder(file.clone()));
-        }
-        if let Some(main) = named("bot".as_ref()).or(named(name)) {
-            return in_folder(main);
-        }
-        if cpp.iter().any(|file| cpp::has_entry(file)) {
-            cpp.retain(|file| cpp::has_entry(file));
-        }
-        if let Some(&file) = cpp.iter().find(|file| file.file_stem() == Some("bot".as_ref())) {
-            return Ok(Kind::CppFolder(file.clone()));
-        }
-        let reason = match (&cpp[..], script::main_among(&scripts)) {
-            (&[file], _) => return Ok(Kind::CppFolder(file.clone())),
-            ([_, ..], _) => "holds several C++ files: call the one with IaMain bot.cpp, or name it",
-            ([], Some(main)) => return in_folder(main),
-            ([], None) if !scripts.is_empty() => {
-                "holds several scripts: call the one with play bot.py or bot.js"
-            }
-            ([], None) => match files.iter().find(|file| script::is_mistaken(file)) {
-                Some(file) => return Ok(Kind::Script(Place::Alone(file.clone()))),
-                None => "holds no Cargo.toml or .cpp file, and no .py or .js file",
+        let name = name_of(if folder.file_name().is_some() { folder } else { &whole });
+        let kind = match folder.join("Cargo.toml").is_file() {
+            true => Kind::Cargo(folder.to_owned()),
+            false => match Place::in_folder(folder, &name).map_err(no_bot(folder))? {
+                place if place.language() != "rust" => Kind::Files(place),
+                place if place.folder.join("Cargo.toml").is_file() => Kind::Cargo(place.folder),
+                _ => return Err(no_cargo(folder)),
             },
         };
-        Err(BuildError::no_source(folder, reason))
+        Ok(Source { name, path: folder.to_owned(), kind })
     }
 
-    /// Whether it is a script, which needs no compiler.
+    /// Whether it needs no compiler. A zip is taken for a script until it is opened.
     pub fn is_script(&self) -> bool {
-        matches!(self.kind, Kind::Script(_))
+        match &self.kind {
+            Kind::Files(place) => matches!(place.language(), "python" | "javascript"),
+            Kind::Cargo(_) => false,
+            Kind::Zip => true,
+        }
     }
 
-    /// The same, but a script is its one file. What lies beside it may be someone else's.
-    pub fn without_neighbours(self) -> Source {
-        match self.kind {
-            Kind::Script(Place::InFolder(file)) => {
-                Source { kind: Kind::Script(Place::Alone(file)), ..self }
-            }
-            _ => self,
+    /// Whether it is a folder with a module that another language's compiler made.
+    pub fn is_ready_module(&self) -> bool {
+        matches!(&self.kind, Kind::Files(place) if place.language() == WASM)
+    }
+
+    /// The same, but a file takes nothing that lies beside it, which may be someone else's. It
+    /// keeps what it includes.
+    pub fn without_neighbours(mut self) -> Source {
+        if let (Kind::Files(place), true) = (&mut self.kind, self.path.is_file()) {
+            place.reach = Reach::Alone;
         }
+        self
+    }
+
+    /// Whether it takes all that its folder holds, and not only what it names.
+    pub fn is_whole_folder(&self) -> bool {
+        !matches!(
+            &self.kind,
+            Kind::Files(Place { reach: Reach::Mentioned | Reach::Named | Reach::Alone, .. })
+        )
+    }
+
+    /// Whether it is a folder, or a script that is called `bot` or after its folder.
+    pub fn stands_for_its_folder(&self) -> bool {
+        !matches!(&self.kind, Kind::Files(Place { reach: Reach::Named | Reach::Alone, .. }))
     }
 
     /// The bot's name: the file's stem, or the folder's name.
@@ -152,111 +144,76 @@ impl Source {
         &self.name
     }
 
-    /// Compiles what has changed since the last build.
+    /// Reads the bot's files.
+    pub fn files(&self) -> Result<BotFiles, BuildError> {
+        self.files_within(&|_| true)
+    }
+
+    /// The same for a stranger's source, which gets only what it `may_read` of the files that it
+    /// includes or names, by their canonical paths.
+    pub fn files_within(&self, may_read: &dyn Fn(&Path) -> bool) -> Result<BotFiles, BuildError> {
+        let files = match &self.kind {
+            Kind::Files(place) => place.read(may_read),
+            Kind::Cargo(folder) => {
+                Place::in_folder(folder, &self.name).and_then(|place| place.read(may_read))
+            }
+            Kind::Zip => {
+                let mut zip = Vec::new();
+                let read = |file: fs::File| file.take(MOST_ZIP_BYTES).read_to_end(&mut zip);
+                fs::File::open(&self.path).and_then(read).map_err(BuildError::at(&self.path))?;
+                BotFiles::read(&name_of(&self.path), &zip)
+            }
+        };
+        files.map_err(no_bot(&self.path))
+    }
+
+    /// Compiles what has changed since the last build, with a package's library if it uses that.
     ///
     /// `cache` holds C++ results, and need not exist or be writable. Cargo keeps its own.
-    pub fn build(&self, cache: Option<&Path>) -> Result<Built, BuildError> {
-        self.build_for(Profile::Contest, cache)
-    }
-
-    /// Like [`Source::build`], but backtraces name every function, at a cost in fuel.
-    pub fn build_for_debugging(&self, cache: Option<&Path>) -> Result<Built, BuildError> {
-        self.build_for(Profile::Debug, cache)
-    }
-
-    fn build_for(&self, profile: Profile, cache: Option<&Path>) -> Result<Built, BuildError> {
-        match &self.kind {
-            Kind::CppFile(file) => cpp::build(file, false, profile, cache),
-            Kind::CppFolder(main) => cpp::build(main, true, profile, cache),
-            Kind::CargoFolder(folder) => cargo::build(folder, profile),
-            Kind::Script(place) => {
-                Ok(Built { module: place.read()?.to_module(), warnings: String::new() })
-            }
+    pub fn build(
+        &self,
+        profile: Profile,
+        package: Option<&Package>,
+        cache: Option<&Path>,
+    ) -> Result<Compiled, BuildError> {
+        if let Kind::Cargo(folder) = &self.kind {
+            // A project may be more than a server could take, and still build here.
+            return cargo::build(folder, self.files().ok().as_ref(), package, profile);
         }
-    }
-
-    /// The author's files, exactly as saved.
-    pub fn hand_in(&self) -> Result<HandIn, BuildError> {
-        self.hand_in_of(&|_| true)
-    }
-
-    /// The same for a stranger's source, which gets only the `#include`s that it `may_read`, by their
-    /// canonical paths.
-    pub fn hand_in_of(&self, may_read: &dyn Fn(&Path) -> bool) -> Result<HandIn, BuildError> {
-        let mut files = match &self.kind {
-            Kind::CppFile(file) => cpp::files(file, false, may_read)?,
-            Kind::CppFolder(main) => cpp::files(main, true, may_read)?,
-            Kind::CargoFolder(folder) => cargo::files(folder)?,
-            Kind::Script(place) => place.read()?.files().to_vec(),
+        let bot = self.files()?;
+        let module = match (&self.kind, bot.to_script()) {
+            (_, Some(script)) => script.to_module(),
+            (Kind::Files(place), _) if is_c_family(bot.language()) => {
+                let main = place.folder.join(&place.main);
+                return cpp::build(&bot.with_library(package), &main, profile, cache);
+            }
+            (Kind::Files(_), _) => {
+                let module = bot.file(bot.main()).unwrap_or_default();
+                match bot.data().next().is_some() && Script::from_module(module).is_none() {
+                    true => with_files(module, bot.data().map(archive::owned)),
+                    false => module.to_vec(),
+                }
+            }
+            _ => {
+                let reason = "is a zip archive of a bot that must be compiled: unpack it";
+                return Err(BuildError::no_source(&self.path, reason));
+            }
         };
-        let (file_name, bytes) = match files.len() {
-            1 => files.remove(0),
-            _ => (format!("{}.zip", self.name), archive::zip(&self.name, &files)),
-        };
-        Ok(HandIn { file_name, bytes })
+        Ok(Compiled { module, output: String::new() })
     }
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Such as the `._bot.py` that macOS leaves beside `bot.py`.
-pub(crate) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
+fn no_bot(path: &Path) -> impl FnOnce(Cause) -> BuildError {
+    move |cause| BuildError::NoBot { path: path.to_owned(), cause }
 }
 
-fn is_script(path: &Path) -> bool {
-    script::language_of(path).is_some()
-        || script::is_mistaken(path)
-        || has_extension(path, &["zip"])
-}
-
-pub(crate) fn is_c_or_cpp(path: &Path) -> bool {
-    has_extension(path, &["cpp", "cc", "cxx", "c++", "c"])
-}
-
-fn is_rust(path: &Path) -> bool {
-    has_extension(path, &["rs"]) || path.ends_with("Cargo.toml")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn handed_in(files: &[(&str, &str)], source: &str) -> (String, Vec<String>) {
-        let folder = tempfile::tempdir().unwrap();
-        let files: Vec<_> = files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
-        archive::write(folder.path(), &files).unwrap();
-        let hand_in = Source::find(&folder.path().join(source)).unwrap().hand_in().unwrap();
-        let mut zip = zip::ZipArchive::new(std::io::Cursor::new(hand_in.bytes)).unwrap();
-        let unpacked = tempfile::tempdir().unwrap();
-        zip.extract(unpacked.path()).unwrap();
-        let paths = cargo::files(unpacked.path()).unwrap().into_iter().map(|(path, _)| path);
-        let paths: Vec<_> = paths.collect();
-        assert_eq!(paths.len(), zip.len());
-        (hand_in.file_name, paths)
-    }
-
-    #[test]
-    fn a_cpp_hand_in_holds_what_the_file_includes() {
-        let files = [
-            ("v2/a.cpp", "#include \"../b.h\"\n// #include \"unused.h\""),
-            ("v2/unused.h", ""),
-            ("b.h", "#include \"b.h\""),
-        ];
-        assert_eq!(
-            handed_in(&files, "v2/a.cpp"),
-            ("a.zip".into(), vec!["a/b.h".into(), "a/v2/a.cpp".into()])
-        );
-    }
-
-    #[test]
-    fn a_rust_hand_in_leaves_out_products_and_hidden_files() {
-        let files = ["a/Cargo.toml", "a/src/lib.rs", "a/target/x", "a/.env", "a/a.wasm"];
-        assert_eq!(
-            handed_in(&files.map(|path| (path, "")), "a").1,
-            ["a/Cargo.toml", "a/src/lib.rs"]
-        );
-    }
+fn no_cargo(path: &Path) -> BuildError {
+    BuildError::no_source(
+        path,
+        "is in no Cargo project: `stallmanite new NAME --lang rust` makes one",
+    )
 }

@@ -6,6 +6,7 @@ use stallmanite_languages::ScriptLanguage;
 use stallmanite_referee::{Description, Registry};
 
 use crate::archive::{self, File};
+use crate::files::{kinds, library, paths};
 use crate::{cpp, games, house};
 
 /// `GAME/LANGUAGE/` holds a bot's code, and `common/LANGUAGE/` what goes with it in every game.
@@ -84,17 +85,21 @@ impl Starter {
             Vec::from_iter(package.rules_page("en").map(|page| ("rules.md".into(), page.into())));
         if let Some(project) = games::starter_in(package, &starter.code) {
             // Its other files keep their places beside the main one.
-            let folder =
-                |path: &str| path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
-            let (from, to) = (folder(project.main()), folder(&starter.code));
+            let (from, to) = (paths::folder(project.main()), paths::folder(&starter.code));
             own.extend(project.files().iter().filter_map(|(path, bytes)| {
                 match path == project.main() {
                     true => Some((starter.code.clone(), bytes.clone())),
-                    false => Some((format!("{to}{}", path.strip_prefix(&from)?), bytes.clone())),
+                    false => Some((format!("{to}{}", path.strip_prefix(from)?), bytes.clone())),
                 }
             }));
         }
-        starter.files = without_repeats([own, starter.files].concat());
+        // Editors find the game's library where the bot's own modules would be.
+        let language = kinds::language_of(&starter.code).unwrap_or_default();
+        let copy = |(path, source): File| {
+            (format!("{}{path}", paths::folder(&starter.code)), library::copy(language, &source))
+        };
+        let copies = library::sources(package, language).into_iter().map(copy).collect();
+        starter.files = without_repeats([own, starter.files, copies].concat());
         Ok(starter)
     }
 
@@ -161,7 +166,7 @@ impl Starter {
                 *code = reword(text).into_bytes();
             }
         }
-        Some((format!("{name}.zip"), archive::zip(name, &starter.files)))
+        Some((format!("{name}.zip"), archive::zip(name, archive::borrowed(&starter.files), "")))
     }
 
     /// Its language, as people write it: `C++`.

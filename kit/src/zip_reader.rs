@@ -17,6 +17,8 @@ pub struct ZipEntry {
     pub path: String,
     /// Whether it is a symbolic link.
     pub is_link: bool,
+    /// In bytes, as the zip declares it.
+    pub size: usize,
     index: usize,
 }
 
@@ -37,7 +39,8 @@ impl<'a> ZipReader<'a> {
             let entry = archive.by_index_raw(index)?;
             // Windows PowerShell writes its own separator.
             let path = entry.name()?.replace('\\', "/").trim_start_matches("./").to_owned();
-            Ok(ZipEntry { path, is_link: entry.is_symlink(), index })
+            let size = usize::try_from(entry.size()).unwrap_or(usize::MAX);
+            Ok(ZipEntry { path, is_link: entry.is_symlink(), size, index })
         };
         let entries = (0..count).map(entry).collect::<Result<Vec<_>, ZipError>>();
         let mut entries = entries.map_err(unreadable)?;
@@ -48,6 +51,16 @@ impl<'a> ZipReader<'a> {
     /// All but the folders, in the zip's order.
     pub fn entries(&self) -> Vec<ZipEntry> {
         self.entries.clone()
+    }
+
+    pub(crate) fn comment(&self) -> &str {
+        str::from_utf8(self.archive.comment()).unwrap_or_default()
+    }
+
+    /// An entry's content, if it is no larger than the zip declares.
+    pub(crate) fn read_whole(&mut self, entry: &ZipEntry) -> Result<Vec<u8>, Cause> {
+        let content = self.read(entry, entry.size)?;
+        if content.len() > entry.size { Err(damaged()) } else { Ok(content) }
     }
 
     /// An entry's content, cut one byte past `most`: the sizes that a zip declares may be false.
@@ -75,8 +88,33 @@ fn unreadable(error: ZipError) -> Cause {
             "it is compressed in an unusual way; zip the folder again with the default settings \
              (Deflate)"
         ),
-        _ => cause!("zip-damaged", "it is cut off or damaged; zip the folder again"),
+        _ => return damaged(),
     })
+}
+
+fn damaged() -> Cause {
+    because(cause!("zip-damaged", "it is cut off or damaged; zip the folder again"))
+}
+
+/// What to do with an archive that is no zip, known by its name or its first bytes.
+pub(crate) fn other_archive(name: &str, bytes: &[u8]) -> Option<Cause> {
+    const KINDS: [(&str, &str, &[u8]); 6] = [
+        (".tar.gz", "gz tgz", b"\x1f\x8b\x08"),
+        (".tar.xz", "xz txz", b"\xfd7zXZ\0"),
+        (".tar.bz2", "bz2 tbz2", b"BZh91AY&SY"),
+        (".7z", "7z", b"7z\xbc\xaf"),
+        (".rar", "rar", b"Rar!\x1a"),
+        (".tar", "tar", b"pax_global_header\0"),
+    ];
+    let extension = crate::files::paths::extension(name);
+    let (kind, ..) = KINDS.into_iter().find(|(_, extensions, sign)| {
+        bytes.starts_with(sign) || extensions.split(' ').any(|it| it == extension)
+    })?;
+    Some(cause!(
+        "not-a-zip",
+        "this is a {kind} archive: compress the folder as a .zip instead",
+        kind
+    ))
 }
 
 fn because(problem: Cause) -> Cause {

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use stallmanite_kit::{BuildLimits, Builder, BuilderError, Project, Refused, Starter};
+use stallmanite_kit::{BotFiles, BuildLimits, Builder, BuilderError, Refused, Severity, Starter};
 
 const SECRET: &str = "planted_7f3a9c";
 const ENTRY: &str = "\nextern \"C\" void IaMain() {}\n";
@@ -19,17 +19,21 @@ fn builder(limits: BuildLimits) -> Builder {
 
 static BUILDER: LazyLock<Builder> = LazyLock::new(|| builder(BuildLimits::default()));
 
-fn project(files: &[(&str, &str)]) -> Project {
+fn project(files: &[(&str, &str)]) -> BotFiles {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in files {
         zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
-    Project::read("bot.zip", &zip.finish().unwrap().into_inner()).unwrap()
+    BotFiles::read("bot.zip", &zip.finish().unwrap().into_inner()).unwrap()
+}
+
+fn build(builder: &Builder, bot: &BotFiles) -> Result<Vec<u8>, BuilderError> {
+    Ok(builder.build(bot, None)?.module)
 }
 
 fn refusal(builder: &Builder, files: &[(&str, &str)]) -> Refused {
-    match builder.build(&project(files)) {
+    match build(builder, &project(files)) {
         Err(BuilderError::Refused(refused)) => refused,
         other => panic!("{:?}", other.map(|module| module.len())),
     }
@@ -49,7 +53,7 @@ fn each_starter_builds_from_its_zip() {
         ("diplomacy", "rust"),
     ] {
         let (name, zip) = Starter::download(game, language).unwrap();
-        let module = BUILDER.build(&Project::read(&name, &zip).unwrap()).unwrap();
+        let module = build(&BUILDER, &BotFiles::read(&name, &zip).unwrap()).unwrap();
         assert!(module.starts_with(b"\0asm") && holds(&module, "IaMain"), "{game} {language}");
     }
 }
@@ -58,7 +62,7 @@ fn each_starter_builds_from_its_zip() {
 fn the_sources_beside_the_main_one_are_linked() {
     let main = ("bot.cpp", "int far();\nextern \"C\" void IaMain() { far(); }");
     let far = ("far.cpp", "#include <cstdio>\nint far() { return puts(\"from afar\"); }");
-    assert!(holds(&BUILDER.build(&project(&[main, far])).unwrap(), "from afar"));
+    assert!(holds(&build(&BUILDER, &project(&[main, far])).unwrap(), "from afar"));
     let refused = refusal(&BUILDER, &[main, ("far.cpp", "\noops")]);
     assert!(refused.cause.to_string().starts_with("far.cpp:2:1: "), "{refused:#?}");
 
@@ -101,6 +105,53 @@ fn an_error_has_the_authors_file_line_and_column() {
         assert!(first != "invalid operands" || refused.diagnostics[0].line == 4, "{refused:#?}");
         assert!(!refused.output.contains("stallmanite-build-"), "{}", refused.output);
     }
+}
+
+#[test]
+fn warnings_have_their_places_at_every_build() {
+    let rust = "stallmanite_sdk::bot!(play);\nfn play() {\n    let unused = 1;\n    println!();\n}";
+    let cpp = "int f(int a) {\n  if (a = 1) return 2;\n  return 0;\n}".to_owned() + ENTRY;
+    for (file, expected) in [
+        (("bot.cpp", &*cpp), &["bot.cpp:2:9: using the result of an assignment"][..]),
+        (("bot.rs", rust), &["bot.rs:4:5: println! prints nothing", "bot.rs:3:9: unused variable"]),
+    ] {
+        let bot = project(&[file]);
+        let [first, cached] = [(); 2].map(|()| BUILDER.build(&bot, None).unwrap());
+        assert_eq!(first.warnings.len(), expected.len(), "{}", first.output);
+        for (warning, words) in first.warnings.iter().zip(expected) {
+            assert!(warning.to_string().starts_with(words), "{warning}");
+            assert_eq!(warning.severity, Severity::Warning);
+        }
+        assert!(first == cached);
+    }
+}
+
+#[test]
+fn a_module_carries_its_data_and_never_its_source() {
+    let code = "int t[] = {\n#include \"table.csv\"\n};".to_owned() + ENTRY;
+    let files = [
+        ("src/bot.cpp", &*code),
+        ("src/table.csv", "1, 2"),
+        ("src/w.txt", "3"),
+        ("maps/a.txt", "4"),
+        ("src/aid.h", ""),
+        ("src/bot.cpp.bak", ""),
+        ("train.py", ""),
+    ];
+    let module = build(&BUILDER, &project(&files)).unwrap();
+    let data = [("maps/a.txt".into(), b"4".into()), ("w.txt".into(), b"3".into())];
+    assert_eq!(stallmanite_languages::split_files(&module).1.unwrap(), data);
+
+    let rust = "stallmanite_sdk::bot!(|| stallmanite_sdk::log!(\"{:?} {}\", \
+                include_bytes!(\"../w.bin\"), include_str!(\"book.md\")));";
+    let files = [
+        ("Cargo.toml", ""),
+        ("src/lib.rs", rust),
+        ("w.bin", "weighty"),
+        ("src/book.md", "bookish"),
+    ];
+    let module = build(&BUILDER, &project(&files)).unwrap();
+    assert!(holds(&module, "weighty") && holds(&module, "bookish"));
 }
 
 #[test]
@@ -171,11 +222,11 @@ fn no_way_of_including_reaches_a_secret() {
 
     // A rival's finished build is in the cache, and one under way is in a folder beside ours.
     let rival = format!("#include <stdio.h>\nextern \"C\" void IaMain() {{ puts(\"{SECRET}\"); }}");
-    let module = builder.build(&project(&[("bot.cpp", &rival)])).unwrap();
+    let module = build(&builder, &project(&[("bot.cpp", &rival)])).unwrap();
     assert!(holds(&module, SECRET));
     let modules = fs::read_dir(cache.join("cpp")).unwrap().map(|entry| entry.unwrap().path());
     let cached =
-        modules.into_iter().find(|path| fs::read(path).is_ok_and(|it| it == module)).unwrap();
+        modules.into_iter().find(|path| fs::read(path).is_ok_and(|it| holds(&it, SECRET))).unwrap();
     let neighbour = tempfile::Builder::new().prefix("stallmanite-build-").tempdir().unwrap();
     let file = neighbour.path().join("bot.h");
     fs::write(&file, format!("\"{SECRET}\"")).unwrap();
@@ -229,7 +280,7 @@ fn no_way_of_including_reaches_a_secret() {
         ways("own.h").filter(|(_, way)| way.contains("include P") || way.contains("include_str"))
     {
         if has_rust || name != "bot.rs" {
-            let module = builder.build(&project(&[(name, &source), ("own.h", &own)])).unwrap();
+            let module = build(&builder, &project(&[(name, &source), ("own.h", &own)])).unwrap();
             assert!(holds(&module, SECRET), "{source}");
         }
     }
@@ -240,5 +291,5 @@ fn the_same_source_gives_the_same_module_in_any_cache() {
     let source = format!("#include <assert.h>\nvoid f(int a) {{ assert(a); }}{ENTRY}");
     let fresh = Builder::new(None, BuildLimits::default()).unwrap();
     let project = project(&[("bot.cpp", &source)]);
-    assert_eq!(fresh.build(&project).unwrap(), BUILDER.build(&project).unwrap());
+    assert_eq!(build(&fresh, &project).unwrap(), build(&BUILDER, &project).unwrap());
 }

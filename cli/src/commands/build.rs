@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use stallmanite_kit::Source;
+use stallmanite_kit::{Profile, Source};
 
-use crate::{compile, terminal};
+use crate::games::GameArg;
+use crate::{compile, files, terminal};
 
 /// Compile a bot to WebAssembly
 #[derive(clap::Args)]
@@ -16,6 +17,9 @@ pub struct Args {
     /// Where to write the module [default: ./NAME.wasm]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The package whose lib/ a compiled bot uses [default: the copies that came with its starter]
+    #[arg(long, value_name = "GAME")]
+    game: Option<GameArg>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -31,7 +35,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "{} is a source's name: -o names the module to write",
         output.display()
     );
-    let module = compile::compile(&source, Source::build)?;
+    let package = args.game.map(|game| game.package_if_any()).transpose()?.flatten();
+    files::list(&source);
+    let module = compile::compile(&source, Profile::Contest, package.as_ref())?;
     replace(&output, &module).with_context(|| format!("cannot write {}", output.display()))?;
     let size = terminal::thousands(module.len() as u64);
     terminal::print(format_args!(

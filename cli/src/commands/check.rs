@@ -4,7 +4,7 @@ use clap::ValueHint;
 
 use crate::bot::{self, BotArg};
 use crate::games::GameOptions;
-use crate::terminal;
+use crate::{files, terminal};
 
 /// Put a bot through the checks of an upload
 #[derive(clap::Args)]
@@ -18,6 +18,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.game.settings()?;
+    args.bot.source().inspect(files::list);
     let entrant = args.bot.load(&bot::referee()?, &settings)?;
     let (name, game, digest) =
         (terminal::safe(&entrant.name), settings.description(), entrant.bot.digest());

@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let referee = bot::referee()?;
         let bots = args.bots.iter().filter(|bot| !bot.is_dash());
         let load = |bot: &BotArg| {
-            let module = bot.module_for(replay.description())?;
+            let module = bot.module_in(&replay)?;
             crate::runtimes::prepare_for(&module, &referee)?;
             let checked = referee.check_for_replay(&module, &replay);
             Ok(Entrant { name: bot.name(), bot: checked.with_context(|| bot.to_string())? })

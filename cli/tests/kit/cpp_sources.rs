@@ -113,7 +113,7 @@ fn a_failed_build_keeps_the_last_module_and_says_what_is_missing() {
     folder.run("build a.cpp -o a.cpp").fails(1, "is a source's name");
     folder.run("build b.cpp").fails(1, "b.cpp: No such file");
     folder.run("build a.wasm").fails(1, "neither a .cpp or .cc file nor a Cargo project");
-    folder.module("c.cpp").run("build c.cpp").fails(1, "c.cpp is not plain text");
+    folder.module("c.cpp").run("build c.cpp").fails(1, "`c.cpp` is not plain text");
 }
 
 #[test]

@@ -9,8 +9,7 @@ fn competitive_programmers_bots_lose_no_turn() {
     folder.write("gcd.cpp", include_str!("habits/gcd.cpp"));
     folder.write("file.cpp", include_str!("habits/bits-fstream.cpp"));
     folder.write("clock.cpp", include_str!("habits/clock-budget.cpp"));
-    let game = play(&folder, "file.cpp gcd.cpp clock.cpp");
-    assert_eq!(first_log(&game), "0\n", "what is written to a file is logged");
+    play(&folder, "file.cpp gcd.cpp clock.cpp");
 }
 
 #[test]

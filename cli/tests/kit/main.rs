@@ -5,7 +5,9 @@ mod server;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bot_files;
 mod bots;
+mod compiled_files;
 mod conformance;
 mod cpp_api;
 mod cpp_rules;

@@ -56,7 +56,7 @@ fn a_file_a_folder_a_zip_and_the_built_module_are_one_bot() {
     let folder = Folder::new();
     let (main, helper) = ("from ai.moves import play\n", PYTHON);
     folder.write("jdoe/bot.py", main).write("jdoe/ai/moves.py", helper);
-    folder.write("jdoe/test_secret.py", "").write("jdoe/venv/bot.py", "");
+    folder.write("jdoe/notes.md", "").write("jdoe/venv/bot.py", "");
     let zipped = [("x/bot.py", main), ("x/ai/moves.py", helper), ("__MACOSX/x/._bot.py", "\0")];
     folder.write("hand in.zip", zip(&zipped));
     assert_has(&folder.run("build jdoe -o built.wasm").succeeds(), &["Built built.wasm"]);
@@ -109,10 +109,8 @@ fn what_is_not_a_script_is_called_what_it_is() {
     ] {
         folder.write(name, content).run(&format!("check {name}")).fails(1, called);
     }
-    folder.write("lone.py", "import near").write("near.py", "");
-    folder.run("check lone.py").fails(1, "put near.py in one, with this file as bot.py");
     folder.write("two/a.py", "def play(): 1").write("two/b.py", "def play(): 2");
-    folder.run("check two").fails(1, "call the one with play bot.py");
+    folder.run("check two").fails(1, "`a.py` and `b.py`: keep one, or call it `bot`");
 }
 
 #[test]

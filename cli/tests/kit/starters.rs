@@ -67,8 +67,8 @@ fn a_folder_is_built_from_the_file_named_after_it() {
     folder.write("a/older.cpp", "oops");
     Ran::from(folder.command("build .").current_dir(folder.path("a"))).succeeds();
     folder.run("check a/a.wasm").succeeds();
-    folder.write("b/x.cpp", "").write("b/y.cpp", "").run("build b").fails(1, "several C++ files");
-    folder.write("c/notes.txt", "").run("build c").fails(1, "holds no Cargo.toml or .cpp file");
+    folder.write("b/x.cpp", "").write("b/y.cpp", "").run("build b").fails(1, "hold no bot");
+    folder.write("c/notes.txt", "").run("build c").fails(1, "hold no bot");
 }
 
 #[test]

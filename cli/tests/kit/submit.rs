@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
-use stallmanite_kit::{Builder, Project, Source};
+use stallmanite_kit::{Builder, Source};
 
 use crate::folder::{Folder, assert_has};
 use crate::server::{PASSWORD, Server};
@@ -156,8 +156,7 @@ fn a_crate_that_no_server_has_is_known_beforehand() {
         let folder = Folder::new();
         let manifest = "[dependencies]\nstallmanite-sdk = \"*\"\ntiny-rng = \"1\"";
         folder.write("a/Cargo.toml", manifest).write("a/src/lib.rs", source);
-        let file = Source::find(&folder.path("a")).unwrap().hand_in().unwrap();
-        Builder::missing_crate(&Project::read(&file.file_name, &file.bytes).unwrap())
+        Builder::missing_crate(&Source::find(&folder.path("a")).unwrap().files().unwrap())
     };
     assert_eq!(missing("stallmanite_sdk::bot!(play);"), None);
     assert_eq!(missing("use tiny_rng::Rng; stallmanite_sdk::bot!(play);").unwrap(), "tiny_rng");

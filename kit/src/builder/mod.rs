@@ -14,13 +14,15 @@ use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 use stallmanite_cause::{Cause, cause};
+use stallmanite_referee::Package;
 use tempfile::TempDir;
 
-pub use self::diagnostic::Diagnostic;
 pub(crate) use self::diagnostic::MOST_DIAGNOSTICS;
+pub use self::diagnostic::{Diagnostic, Severity};
 pub(crate) use self::tool::{Ran, Tool, too_long};
-use crate::Project;
-use crate::cpp::{ConfinedClang, Entry};
+use crate::cpp::{Code, ConfinedClang, Entry};
+use crate::files::library::WithLibrary;
+use crate::{BotFiles, habits};
 
 /// Rust for the games of packages.
 const RUST_WITH_SERDE: &str = "rust with serde";
@@ -31,7 +33,18 @@ const RETRY: Duration = Duration::from_secs(60);
 /// The file that marks a folder of [`prebuild`]'s as whole.
 const COMPLETE: &str = "complete";
 
-/// Why a project did not become a module.
+/// A bot that a [`Builder`] has built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Built {
+    /// The WebAssembly module.
+    pub module: Vec<u8>,
+    /// The warnings about the author's own files.
+    pub warnings: Vec<Diagnostic>,
+    /// What the compiler printed.
+    pub output: String,
+}
+
+/// Why a bot did not become a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refused {
     /// In a line.
@@ -107,19 +120,22 @@ pub(crate) trait Toolchain: Send + Sync {
     /// The folder that [`prebuild`] filled for it.
     fn prebuilt(&self) -> &Path;
 
-    /// Builds a project in `scratch`, an empty folder.
+    /// Builds a bot in `scratch`, an empty folder.
     fn build(
         &self,
-        project: &Project,
+        bot: &WithLibrary,
         scratch: &Path,
         limits: BuildLimits,
-    ) -> Result<Vec<u8>, BuilderError>;
+    ) -> Result<Code, BuilderError>;
+
+    /// Adds the bot's data to what was built, perhaps earlier, and reads the warnings.
+    fn finish(&self, bot: &WithLibrary, code: Code) -> Result<Built, BuilderError>;
 }
 
 /// A toolchain, or when it was found missing and why.
 type Found = Result<Arc<dyn Toolchain>, (Instant, String)>;
 
-/// Builds projects with the compilers of this machine, which it finds on first use.
+/// Builds bots with the compilers of this machine, which it finds on first use.
 pub struct Builder {
     limits: BuildLimits,
     cache: PathBuf,
@@ -143,22 +159,17 @@ impl Builder {
         Ok(Builder { limits, cache, clang, rustc, rustc_with_serde, _temporary_cache: temporary })
     }
 
-    /// What [`Builder::prepare`] takes to get ready for a project: its language, or a variant.
-    pub fn toolchain_for(project: &Project) -> &'static str {
-        if serde_crates::are_needed_by(project) { RUST_WITH_SERDE } else { project.language() }
+    /// What [`Builder::prepare`] takes to get ready for a bot: its language, or a variant.
+    pub fn toolchain_for(bot: &BotFiles) -> &'static str {
+        if serde_crates::are_needed_by(bot) { RUST_WITH_SERDE } else { bot.language() }
     }
 
-    /// A crate that a Rust project uses, and that no builder has.
-    pub fn missing_crate(project: &Project) -> Option<String> {
-        let text =
-            |(_, bytes): &(String, Vec<u8>)| stallmanite_text::decode(bytes).map(String::from);
-        let manifest =
-            project.files().iter().find(|(path, _)| path == "Cargo.toml").and_then(text)?;
-        let manifest: toml::Table = manifest.parse().ok()?;
-        let sources = project.files().iter().filter(|(path, _)| path.ends_with(".rs"));
-        let sources: String = sources.filter_map(text).collect();
-        let known =
-            &serde_crates::CRATES[..if serde_crates::are_needed_by(project) { 3 } else { 1 }];
+    /// A crate that a Rust bot uses, and that no builder has.
+    pub fn missing_crate(bot: &BotFiles) -> Option<String> {
+        let manifest: toml::Table = str::from_utf8(bot.file("Cargo.toml")?).ok()?.parse().ok()?;
+        let sources = bot.sources().filter(|(path, _)| path.ends_with(".rs"));
+        let sources: String = sources.map(|(_, text)| text).collect();
+        let known = &serde_crates::CRATES[..if serde_crates::are_needed_by(bot) { 3 } else { 1 }];
         let mut names =
             manifest.get("dependencies")?.as_table()?.keys().map(|it| it.replace('-', "_"));
         names.find(|name| !known.contains(&name.as_str()) && sources.contains(&format!("{name}::")))
@@ -179,20 +190,34 @@ impl Builder {
         Self::LANGUAGES.into_iter().chain([RUST_WITH_SERDE]).filter_map(advice).collect()
     }
 
-    /// The module of a project in one of [`Builder::LANGUAGES`].
-    pub fn build(&self, project: &Project) -> Result<Vec<u8>, BuilderError> {
-        let toolchain = self.toolchain(Builder::toolchain_for(project))?;
-        let files = project.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
-        let inputs = files.chain([project.main(), toolchain.identity()].map(str::as_bytes));
-        let entry = Entry::module(&self.cache, inputs);
-        if let Ok(module) = fs::read(&entry.path)
-            && !module.is_empty()
-        {
-            return Ok(module);
+    /// The module of a bot, with the library of its game's package if it uses that. A script needs
+    /// no compiler.
+    pub fn build(&self, bot: &BotFiles, package: Option<&Package>) -> Result<Built, BuilderError> {
+        if let Some(script) = bot.to_script() {
+            let module = script.to_module();
+            return Ok(Built { module, warnings: Vec::new(), output: String::new() });
         }
-        let module = toolchain.build(project, private_folder()?.path(), self.limits)?;
-        entry.store(&module);
-        Ok(module)
+        let toolchain = self.toolchain(Builder::toolchain_for(bot))?;
+        let whole = bot.with_library(package);
+        let files = whole.files.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
+        let borrowed = whole.borrowed.join("\n");
+        let inputs = files.chain([bot.main(), &borrowed, toolchain.identity()].map(str::as_bytes));
+        let entry = Entry::module(&self.cache, inputs);
+        let code = match entry.code() {
+            Some(code) => code,
+            None => {
+                let built = toolchain.build(&whole, private_folder()?.path(), self.limits);
+                let code = built.map_err(|error| in_the_library(error, &whole))?;
+                entry.store_code(&code);
+                code
+            }
+        };
+        let mut built = toolchain.finish(&whole, code)?;
+        built.warnings.retain(|warning| !whole.borrowed.contains(&warning.file));
+        let own = habits::warnings(bot);
+        built.output += &habits::print(&own, Path::new(""));
+        built.warnings.splice(..0, own);
+        Ok(built)
     }
 
     fn slot(&self, language: &str) -> &Mutex<Option<Found>> {
@@ -228,6 +253,20 @@ impl Builder {
             }
             _ => Arc::new(ConfinedClang::find(&self.cache)?),
         })
+    }
+}
+
+/// Names the library's files as the package does.
+fn in_the_library(error: BuilderError, bot: &WithLibrary) -> BuilderError {
+    let is_borrowed = |it: &Diagnostic| bot.borrowed.contains(&it.file);
+    match error {
+        BuilderError::Refused(mut refused) if refused.diagnostics.iter().any(is_borrowed) => {
+            for each in refused.diagnostics.iter_mut().filter(|it| is_borrowed(it)) {
+                each.file = format!("lib/{}", bot.files.beside_main(&each.file));
+            }
+            BuilderError::Refused(Refused::errors(refused.diagnostics, refused.output))
+        }
+        other => other,
     }
 }
 

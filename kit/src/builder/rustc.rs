@@ -10,11 +10,13 @@ use sha2::{Digest, Sha256};
 use stallmanite_referee::Registry;
 
 use super::{
-    BuildLimits, BuilderError, Diagnostic, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, prebuild,
-    private_folder, serde_crates, shared_folder,
+    BuildLimits, BuilderError, Built, Diagnostic, MOST_DIAGNOSTICS, Refused, Tool, Toolchain,
+    prebuild, serde_crates, shared_folder,
 };
 use crate::cargo::{self, TARGET};
-use crate::{Project, Starter, archive, folders, lines};
+use crate::cpp::Code;
+use crate::files::library::WithLibrary;
+use crate::{BotFiles, Starter, archive, folders, lines};
 
 /// As a starter's Cargo.toml has it.
 const OPTIMISE: [&str; 2] = ["-Copt-level=3", "-Ccodegen-units=1"];
@@ -67,9 +69,7 @@ impl Rustc {
             false => (Registry::default_game().abi(), &["stallmanite_sdk"][..]),
         };
         let starter = Starter::named(game, "rust", "bot").map_err(std::io::Error::other)?;
-        let sources = private_folder()?;
-        starter.write(sources.path()).map_err(std::io::Error::other)?;
-        let sources = cargo::files(sources.path()).map_err(std::io::Error::other)?;
+        let sources = starter.files();
         let digest = sources.iter().fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
         let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
         let sdk = shared_folder(cache, &identity)?;
@@ -84,7 +84,7 @@ impl Rustc {
         };
         prebuild(&rust.sdk, || match with_serde {
             true => serde_crates::build(&starter, &rust.sdk),
-            false => rust.build_sdk(&sources),
+            false => rust.build_sdk(sources),
         })?;
         Ok(rust)
     }
@@ -135,16 +135,13 @@ impl Toolchain for Rustc {
 
     fn build(
         &self,
-        project: &Project,
+        bot: &WithLibrary,
         scratch: &Path,
         limits: BuildLimits,
-    ) -> Result<Vec<u8>, BuilderError> {
-        let as_utf8 = |(path, bytes): &(String, Vec<u8>)| match stallmanite_text::decode(bytes) {
-            Some(text) if path.ends_with(".rs") => (path.clone(), text.into_owned().into_bytes()),
-            _ => (path.clone(), bytes.clone()),
-        };
-        archive::write(scratch, &project.files().iter().map(as_utf8).collect::<Vec<_>>())?;
-        let mut arguments = self.arguments(edition(project));
+    ) -> Result<Code, BuilderError> {
+        let bot = &*bot.files;
+        archive::write(scratch, bot.files())?;
+        let mut arguments = self.arguments(edition(bot));
         for name in self.crates {
             let mut library = OsString::from(format!("--extern={name}="));
             library.push(self.sdk.join(format!("lib{name}.rlib")));
@@ -152,53 +149,56 @@ impl Toolchain for Rustc {
         }
         arguments.extend(["-L".into(), self.sdk.clone().into()]);
         // With `./`, a name that starts with `@` or `-` is still a file's.
-        let main = format!("./{}", project.main());
+        let main = format!("./{}", bot.main());
         let own = ["--crate-type=staticlib", "--crate-name=bot", "-Clto", "--error-format=json"];
-        let files = [
-            "-Awarnings",
-            "-Cdebuginfo=line-tables-only",
-            "--remap-path-prefix=./=",
-            "-o",
-            ".bot.a",
-            &main,
-        ];
+        let files =
+            ["-Cdebuginfo=line-tables-only", "--remap-path-prefix=./=", "-o", ".bot.a", &main];
         arguments.extend(own.into_iter().chain(files).map(OsString::from));
         let compiled = self.rustc.run(arguments, scratch, limits)?;
+        let printed = String::from_utf8_lossy(&compiled.printed);
+        let printed = printed.replace(&format!("{}/", self.sdk.display()), "");
         if !compiled.succeeded {
-            let printed = String::from_utf8_lossy(&compiled.printed);
-            let printed = printed.replace(&format!("{}/", self.sdk.display()), "");
-            return Err(BuilderError::Refused(explain(&printed, project)));
+            let (errors, output) = explain(&printed, bot, "error");
+            return Err(BuilderError::Refused(Refused::errors(errors, output)));
         }
         let linked =
             self.linker.run([LINK, &[".bot.a", "-o", ".bot.wasm"]].concat(), scratch, limits)?;
         if linked.succeeded {
             let (module, folder) = (fs::read(scratch.join(".bot.wasm"))?, scratch.canonicalize()?);
-            return Ok(lines::attach(module, |file| cargo::own_name(&folder, file)));
+            let module = lines::attach(module, |file| cargo::own_name(&folder, file));
+            return Ok(Code { module, printed });
         }
         let printed = String::from_utf8_lossy(&linked.printed).into_owned();
         let message = match printed.contains("not found: IaMain") {
             true => "there is no bot here: write `stallmanite_sdk::bot!(play);`",
             false => &printed,
         };
-        let diagnostics = vec![Diagnostic::near(project, "", message)];
+        let diagnostics = vec![Diagnostic::near(bot, "", message)];
         Err(BuilderError::Refused(Refused::errors(diagnostics, printed)))
+    }
+
+    fn finish(&self, bot: &WithLibrary, code: Code) -> Result<Built, BuilderError> {
+        let (found, output) = explain(&code.printed, &bot.files, "warning");
+        let warnings = found.into_iter().map(Diagnostic::into_warning).collect();
+        Ok(Built { module: code.module, warnings, output })
     }
 }
 
 /// The one thing that is read from a Cargo.toml.
-fn edition(project: &Project) -> &'static str {
-    let manifest = project.files().iter().find(|(path, _)| path == "Cargo.toml");
-    let manifest =
-        manifest.and_then(|(_, bytes)| stallmanite_text::decode(bytes)).unwrap_or_default();
+fn edition(bot: &BotFiles) -> &'static str {
+    let manifest = String::from_utf8_lossy(bot.file("Cargo.toml").unwrap_or_default());
     let line = manifest.lines().find(|line| line.trim_start().starts_with("edition"));
     ["2018", "2021"].into_iter().find(|year| line.unwrap_or("").contains(year)).unwrap_or("2024")
 }
 
-/// Reads rustc's messages, one JSON object to a line.
-fn explain(printed: &str, project: &Project) -> Refused {
+/// Reads rustc's messages of one level, which come as one JSON object to a line.
+fn explain(printed: &str, bot: &BotFiles, level: &str) -> (Vec<Diagnostic>, String) {
     let messages = printed.lines().flat_map(serde_json::from_str::<Value>);
-    let is_summary = |error: &Value| text(&error["message"]).starts_with("aborting due to");
-    let errors = messages.filter(|message| message["level"] == "error" && !is_summary(message));
+    let is_summary = |error: &Value| {
+        let message = text(&error["message"]);
+        message.starts_with("aborting due to") || message.ends_with(" emitted")
+    };
+    let errors = messages.filter(|message| message["level"] == level && !is_summary(message));
     let (mut diagnostics, mut output) = (Vec::new(), String::new());
     for error in errors.take(MOST_DIAGNOSTICS) {
         output += text(&error["rendered"]);
@@ -215,13 +215,13 @@ fn explain(printed: &str, project: &Project) -> Refused {
         let mut calls = std::iter::successors(primary, |span| span["expansion"].get("span"));
         let own = calls.find_map(|span| {
             let file = text(&span["file_name"]).trim_start_matches("./");
-            project.files().iter().find(|(path, _)| path == file)?;
+            bot.file(file)?;
             let (line, column) = (span["line_start"].as_u64()?, span["column_start"].as_u64()?);
             Some(Diagnostic::new(file, line as u32, column as u32, &message))
         });
-        diagnostics.push(own.unwrap_or_else(|| Diagnostic::near(project, "", &message)));
+        diagnostics.push(own.unwrap_or_else(|| Diagnostic::near(bot, "", &message)));
     }
-    Refused::errors(diagnostics, output)
+    (diagnostics, output)
 }
 
 fn text(value: &Value) -> &str {

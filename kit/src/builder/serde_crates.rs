@@ -7,16 +7,13 @@ use std::fs;
 use std::path::Path;
 
 use super::{BuilderError, private_folder};
-use crate::source::Profile;
-use crate::{Project, Starter, cargo};
+use crate::{BotFiles, Profile, Starter, cargo};
 
 /// The crates that such a bot may name.
 pub(super) const CRATES: [&str; 3] = ["stallmanite_sdk", "serde", "serde_json"];
 
-pub(super) fn are_needed_by(project: &Project) -> bool {
-    let names_it =
-        |bytes| stallmanite_text::decode(bytes).is_some_and(|it| it.contains("json_bot!"));
-    project.files().iter().any(|(path, bytes)| path.ends_with(".rs") && names_it(bytes))
+pub(super) fn are_needed_by(bot: &BotFiles) -> bool {
+    bot.sources().any(|(path, text)| path.ends_with(".rs") && text.contains("json_bot!"))
 }
 
 /// Puts each of [`CRATES`] in `folder` as `libNAME.rlib`, beside all that they need.

@@ -11,6 +11,14 @@ use crate::folders;
 const MODULES: (&str, usize) = ("wasm", 200);
 const PRELUDES: (&str, usize) = ("pch", 4);
 
+/// What a compiler and a linker made of a source.
+pub(crate) struct Code {
+    /// Without its data files.
+    pub module: Vec<u8>,
+    /// Their warnings, which are shown again for as long as they hold.
+    pub printed: String,
+}
+
 pub(crate) struct Entry {
     pub path: PathBuf,
     kept: usize,
@@ -37,6 +45,21 @@ impl Entry {
         }
         let file = format!("{}.{extension}", hex::encode(hash.finalize()));
         Entry { path: cache.join("cpp").join(file), kept }
+    }
+
+    /// The code that [`Entry::store_code`] kept.
+    pub fn code(&self) -> Option<Code> {
+        let module = fs::read(&self.path).ok().filter(|module| !module.is_empty())?;
+        Some(Code { module, printed: fs::read_to_string(self.printed().path).ok()? })
+    }
+
+    pub fn store_code(&self, code: &Code) {
+        self.printed().store(code.printed.as_bytes());
+        self.store(&code.module);
+    }
+
+    fn printed(&self) -> Entry {
+        Entry { path: self.path.with_extension("txt"), kept: self.kept }
     }
 
     /// Stores the entry if it can, and removes the oldest of its kind.

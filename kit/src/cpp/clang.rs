@@ -9,8 +9,7 @@ use std::{env, fs};
 use super::headers::PRELUDE;
 use super::text;
 use crate::builder::Ran;
-use crate::source::Profile;
-use crate::{BuildError, folders};
+use crate::{BuildError, Profile, folders};
 
 const COMPILE: &[&str] = &[
     "-O2",

@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use stallmanite_cause::cause;
+use stallmanite_languages::with_files;
 
 use super::clang::{self, Clang, MODERN};
 use super::headers::{self, PRELUDE};
 use super::recipe::{self, Tools};
-use super::unit::{MOST_SOURCES, NOT_TEXT, Unit};
-use super::{diagnostics, text};
+use super::unit::Unit;
+use super::{Code, diagnostics, text};
 use crate::builder::{Ran, Tool, Toolchain, prebuild, private_folder, shared_folder};
-use crate::source::Profile;
-use crate::{BuildError, BuildLimits, BuilderError, Project, Refused, archive};
+use crate::files::library::WithLibrary;
+use crate::{
+    BotFiles, BuildError, BuildLimits, BuilderError, Built, Diagnostic, Profile, Refused, Severity,
+    archive,
+};
 
 /// Where the author's files go in the scratch folder. Their copies go beside it.
 const ORIGINALS: &str = "originals";
@@ -73,8 +76,8 @@ impl ConfinedClang {
         if !ran.succeeded {
             return Err(incomplete(&text::decode(&ran.printed)));
         }
-        let trial = Project::read("bot.cpp", TRIAL.as_bytes())?;
-        match self.build(&trial, private_folder()?.path(), limits) {
+        let trial = BotFiles::read("bot.cpp", TRIAL.as_bytes())?;
+        match self.build(&trial.with_library(None), private_folder()?.path(), limits) {
             Err(BuilderError::Refused(refused)) => Err(incomplete(&refused.output)),
             built => built.map(drop),
         }
@@ -94,7 +97,7 @@ impl ConfinedClang {
     }
 }
 
-/// One project's build. Its runs share the time on the clock, however many files it has.
+/// One bot's build. Its runs share the time on the clock, however many files it has.
 struct Session<'a> {
     toolchain: &'a ConfinedClang,
     scratch: &'a Path,
@@ -146,44 +149,37 @@ impl Toolchain for ConfinedClang {
 
     fn build(
         &self,
-        project: &Project,
+        with_library: &WithLibrary,
         scratch: &Path,
         limits: BuildLimits,
-    ) -> Result<Vec<u8>, BuilderError> {
-        let originals = scratch.canonicalize()?.join(ORIGINALS);
-        archive::write(&originals, project.files())?;
-        let unit = Unit::read_within(&originals, project.main()).map_err(|error| match error {
-            BuildError::NoSource { path, reason } if reason == NOT_TEXT => {
-                let path = path.strip_prefix(&originals).unwrap_or(&path).display().to_string();
-                cause!(
-                    "source-not-text",
-                    "`{path}` is not plain text: save it from a code editor",
-                    path
-                )
-                .into()
-            }
-            BuildError::NoSource { .. } => {
-                let most = MOST_SOURCES;
-                cause!(
-                    "source-many-compiled",
-                    "a bot may have at most {most} .cpp or .c files",
-                    most
-                )
-                .into()
-            }
-            other => BuilderError::Host(std::io::Error::other(other)),
-        })?;
+    ) -> Result<Code, BuilderError> {
+        let bot = &*with_library.files;
+        let unit = Unit::of(with_library, Path::new(bot.main()))?;
+        archive::write(&scratch.join(ORIGINALS), bot.files())?;
         archive::write(scratch, &unit.copies())?;
         let session = Session { toolchain: self, scratch, limits, started: Instant::now() };
-        let home = Path::new(ORIGINALS).join(project.main()).with_file_name("");
+        let home = Path::new(ORIGINALS).join(bot.main()).with_file_name("");
         let outcome = recipe::follow(&unit, &home, &session)?;
-        if outcome.is_linked {
-            return Ok(recipe::finish(&unit, fs::read(scratch.join(recipe::MODULE))?));
-        }
         let printed = outcome.printed.replace(&format!("{ORIGINALS}/"), "");
         let printed = printed.replace(&format!("{}/", self.prebuilt.display()), "");
-        let output = diagnostics::explain(&printed, Path::new(project.main()));
-        Err(BuilderError::Refused(Refused::errors(diagnostics::locate(&output, project), output)))
+        if outcome.is_linked {
+            let module = recipe::finish(&unit, fs::read(scratch.join(recipe::MODULE))?);
+            return Ok(Code { module, printed });
+        }
+        let output = diagnostics::explain(&printed, Path::new(bot.main()));
+        let errors = diagnostics::locate(&output, bot, Severity::Error);
+        Err(BuilderError::Refused(Refused::errors(errors, output)))
+    }
+
+    fn finish(&self, with_library: &WithLibrary, code: Code) -> Result<Built, BuilderError> {
+        let (bot, main) = (&*with_library.files, Path::new(with_library.files.main()));
+        let output = diagnostics::explain(&code.printed, main);
+        // The errors of a build that succeeded are those of files that it did without.
+        let errors = diagnostics::locate(&output, bot, Severity::Error);
+        let mut warnings = diagnostics::locate(&output, bot, Severity::Warning);
+        warnings.extend(errors.into_iter().map(Diagnostic::into_warning));
+        let module = with_files(&code.module, Unit::of(with_library, main)?.data());
+        Ok(Built { module, warnings, output })
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::unit::RENAMED_VECTOR;
 use crate::builder::MOST_DIAGNOSTICS;
-use crate::{Diagnostic, Project};
+use crate::{BotFiles, Diagnostic, Severity};
 
 /// A sign in clang's output, and what to do about it.
 const HINTS: &[(&str, &str)] = &[
@@ -23,6 +23,12 @@ const HINTS: &[(&str, &str)] = &[
         "duplicate symbol",
         "a function in a header needs `inline`, and older files a folder of their own",
     ),
+];
+
+const SIGNS: [(&str, Severity); 3] = [
+    (": error: ", Severity::Error),
+    (": fatal error: ", Severity::Error),
+    (": warning: ", Severity::Warning),
 ];
 
 pub(super) fn explain(diagnostics: &str, source: &Path) -> String {
@@ -54,9 +60,11 @@ pub(super) fn wants_oldest(diagnostics: &str) -> bool {
     diagnostics.contains("' is ambiguous")
 }
 
-/// The errors in what [`explain`] gave. One inside a library goes to the author's line that led there.
-pub(super) fn locate(explained: &str, project: &Project) -> Vec<Diagnostic> {
+/// The errors or the warnings in what [`explain`] gave. One inside a library goes to the author's
+/// line that led there.
+pub(super) fn locate(explained: &str, bot: &BotFiles, severity: Severity) -> Vec<Diagnostic> {
     struct Error<'a> {
+        severity: Severity,
         message: &'a str,
         is_in_library: bool,
         /// The author's own line: the error's, or else that of its first note.
@@ -66,18 +74,25 @@ pub(super) fn locate(explained: &str, project: &Project) -> Vec<Diagnostic> {
     let (mut errors, mut includer) = (Vec::new(), None);
     for line in explained.lines() {
         if let Some(place) = line.strip_prefix("In file included from ") {
-            includer = at(&format!("{place}1"), project).or(includer);
-        } else if let Some((place, message)) =
-            line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))
+            includer = at(&format!("{place}1"), bot).or(includer);
+        } else if let Some(((place, message), severity)) =
+            SIGNS.iter().find_map(|&(sign, severity)| Some((line.split_once(sign)?, severity)))
         {
-            let (is_in_library, place) = (place.starts_with('/'), at(place, project));
-            errors.push(Error { message, is_in_library, place, includer: includer.take() });
+            let (is_in_library, place) = (place.starts_with('/'), at(place, bot));
+            errors.push(Error {
+                severity,
+                message,
+                is_in_library,
+                place,
+                includer: includer.take(),
+            });
         } else if let Some((place, _)) = line.split_once(": note: ")
             && let Some(error @ Error { place: None, .. }) = errors.last_mut()
         {
-            error.place = at(place, project);
+            error.place = at(place, bot);
         }
     }
+    errors.retain(|error| error.severity == severity);
     // One wrong use of a template gives a run of errors inside it.
     errors.dedup_by(|next, last| {
         next.is_in_library && (next.place.is_none() || next.place == last.place)
@@ -86,10 +101,11 @@ pub(super) fn locate(explained: &str, project: &Project) -> Vec<Diagnostic> {
         let hint = HINTS.iter().find(|(sign, _)| message.contains(sign));
         let whole = hint.map_or(message.to_owned(), |(_, hint)| format!("{message}\n{hint}"));
         let symbol = message.strip_prefix("undefined symbol: ").and_then(|it| it.split('(').next());
-        match place.or(includer) {
+        let found = match place.or(includer) {
             Some(place) => Diagnostic::new(&place.file, place.line, place.column, &whole),
-            None => Diagnostic::near(project, symbol.unwrap_or_default(), &whole),
-        }
+            None => Diagnostic::near(bot, symbol.unwrap_or_default(), &whole),
+        };
+        Diagnostic { severity, ..found }
     };
     let mut diagnostics: Vec<_> =
         errors.into_iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect();
@@ -98,22 +114,14 @@ pub(super) fn locate(explained: &str, project: &Project) -> Vec<Diagnostic> {
 }
 
 /// Reads `FILE:LINE:COLUMN`, if the file is the author's.
-fn at(place: &str, project: &Project) -> Option<Diagnostic> {
+fn at(place: &str, bot: &BotFiles) -> Option<Diagnostic> {
     let mut parts = place.rsplitn(3, ':');
     let (column, line): (usize, u32) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    let mut path = Vec::new();
-    for part in parts.next()?.split('/') {
-        match part {
-            "." => {}
-            ".." => drop(path.pop()),
-            name => path.push(name),
-        }
-    }
-    let (file, bytes) = project.files().iter().find(|(file, _)| *file == path.join("/"))?;
+    let file = crate::files::paths::join("", parts.next()?);
     // clang counts bytes.
-    let text = stallmanite_text::decode(bytes).unwrap_or_default();
+    let text = String::from_utf8_lossy(bot.file(&file)?);
     let written = text.lines().nth(line.checked_sub(1)? as usize).unwrap_or_default();
     let before = written.get(..column.saturating_sub(1));
     let column = before.map_or(column, |before| before.chars().count() + 1);
-    Some(Diagnostic::new(file, line, column as u32, ""))
+    Some(Diagnostic::new(&file, line, column as u32, ""))
 }

@@ -14,60 +14,64 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-pub(crate) use self::cache::Entry;
+use stallmanite_languages::with_files;
+
+pub(crate) use self::cache::{Code, Entry};
 use self::clang::Clang;
 pub(crate) use self::confined::ConfinedClang;
 pub(crate) use self::headers::{
     for_starter as headers_for, is_sdk as is_sdk_header, of_sdk as headers_of_sdk,
 };
 use self::recipe::Tools;
+pub(crate) use self::text::as_utf8;
 use self::unit::Unit;
-pub(crate) use self::unit::{has_entry, is_c};
-use crate::archive::{self, File};
+pub(crate) use self::unit::{has_entry, own_includes};
 use crate::builder::Ran;
-use crate::source::Profile;
-use crate::{BuildError, Built};
+use crate::files::library::WithLibrary;
+use crate::{BuildError, Compiled, Profile, archive, habits};
 
-/// With `with_neighbours`, the other sources of its folder are linked too.
+/// `main` is the main file on disk.
 pub(crate) fn build(
-    source: &Path,
-    with_neighbours: bool,
+    bot: &WithLibrary,
+    main: &Path,
     profile: Profile,
     cache: Option<&Path>,
-) -> Result<Built, BuildError> {
-    let unit = Unit::read(source, with_neighbours)?;
-    let copies = unit.copies();
+) -> Result<Compiled, BuildError> {
+    let unit =
+        Unit::of(bot, main).map_err(|cause| BuildError::NoBot { path: main.to_owned(), cause })?;
+    let Code { module, printed } = compile(&unit, profile, cache)?;
+    let warnings = habits::warnings(&bot.files);
+    let output = diagnostics::explain(&printed, main) + &habits::print(&warnings, Path::new(""));
+    Ok(Compiled { module: with_files(&module, unit.data()), output })
+}
+
+fn compile(unit: &Unit, profile: Profile, cache: Option<&Path>) -> Result<Code, BuildError> {
+    let (main, copies) = (unit.main(), unit.copies());
     let clang = Clang::find(profile)?;
     let compiler = clang.identity();
 
     let inputs = copies.iter().map(|(_, bytes)| &bytes[..]).chain([compiler.as_bytes()]);
     let entry = cache.filter(|_| unit.is_whole()).map(|cache| Entry::module(cache, inputs));
-    if let Some(Ok(module)) = entry.as_ref().map(|entry| fs::read(&entry.path))
-        && !module.is_empty()
-    {
-        return Ok(Built { module, warnings: String::new() });
+    if let Some(code) = entry.as_ref().and_then(Entry::code) {
+        return Ok(code);
     }
 
     let folder = tempfile::tempdir().map_err(BuildError::at(&env::temp_dir()))?;
     let folder = folder.path();
     archive::write(folder, &copies).map_err(BuildError::at(folder))?;
-    let whole = std::path::absolute(source).map_err(BuildError::at(source))?;
+    let whole = std::path::absolute(main).map_err(BuildError::at(main))?;
     let prelude = cache.map(|cache| Entry::prelude(cache, &compiler));
     let outcome =
-        recipe::follow(&unit, whole.parent().unwrap_or(&whole), &Own { clang, folder, prelude })?;
-    let mut diagnostics = diagnostics::explain(&outcome.printed, source);
+        recipe::follow(unit, whole.parent().unwrap_or(&whole), &Own { clang, folder, prelude })?;
     if !outcome.is_linked {
-        return Err(BuildError::Compile { path: source.to_owned(), diagnostics });
+        let diagnostics = diagnostics::explain(&outcome.printed, main);
+        return Err(BuildError::Compile { path: main.to_owned(), diagnostics });
     }
     let file = folder.join(recipe::MODULE);
-    let module = recipe::finish(&unit, fs::read(&file).map_err(BuildError::at(&file))?);
-    if outcome.is_partial {
-        let main = unit.main().display();
-        diagnostics += &format!("warning: {main} was built alone: it needs no file beside it\n");
-    } else if let Some(entry) = entry {
-        entry.store(&module);
-    }
-    Ok(Built { module, warnings: diagnostics })
+    let module = recipe::finish(unit, fs::read(&file).map_err(BuildError::at(&file))?);
+    let code = Code { module, printed: outcome.printed };
+    entry.inspect(|entry| entry.store_code(&code));
+    Ok(code)
 }
 
 /// The user's own clang, unconfined.
@@ -106,13 +110,4 @@ impl Tools for Own<'_> {
         objects.extend(["-o".into(), recipe::MODULE.into()]);
         self.clang.run(self.clang.link_command(), objects, self.folder)
     }
-}
-
-/// The sources and the author's files that they include.
-pub(crate) fn files(
-    source: &Path,
-    with_neighbours: bool,
-    may_read: unit::MayRead,
-) -> Result<Vec<File>, BuildError> {
-    Ok(Unit::read_only(source, with_neighbours, may_read)?.into_files())
 }

@@ -29,8 +29,6 @@ pub(super) trait Tools {
 pub(super) struct Outcome {
     /// Whether there is now a [`MODULE`].
     pub is_linked: bool,
-    /// Whether that holds the main file alone, since the others have errors.
-    pub is_partial: bool,
     pub printed: String,
 }
 
@@ -47,8 +45,8 @@ pub(super) fn follow<T: Tools>(unit: &Unit, home: &Path, tools: &T) -> Result<Ou
     }
     let (mut has_main, mut has_all) = (false, true);
     let alone = objects.len() + 1;
-    for source in unit.sources() {
-        let ran = match unit.is_c() {
+    for (source, is_c) in unit.sources() {
+        let ran = match is_c {
             true => {
                 let own = ["-xc", "-Werror=implicit-function-declaration"].map(OsString::from);
                 tools.compile(C_STANDARD, arguments(own.into(), &source, home))?
@@ -74,10 +72,15 @@ pub(super) fn follow<T: Tools>(unit: &Unit, home: &Path, tools: &T) -> Result<Ou
         && has_main
         && unit.sources().len() > 1
         && tools.link(objects[..alone].to_vec())?.succeeded;
-    Ok(Outcome { is_linked: is_whole || is_partial, is_partial, ..outcome })
+    if is_partial {
+        let main = unit.main().display();
+        outcome.printed +=
+            &format!("{main}:1:1: warning: it was built alone: it needs no file beside it\n");
+    }
+    Ok(Outcome { is_linked: is_whole || is_partial, ..outcome })
 }
 
-/// The linked module, with lines in place of DWARF.
+/// The linked code, with lines in place of DWARF.
 pub(super) fn finish(unit: &Unit, module: Vec<u8>) -> Vec<u8> {
     lines::attach(module, |file| unit.own_name(file))
 }

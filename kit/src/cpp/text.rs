@@ -1,8 +1,34 @@
 //! The encodings that people save C++ in.
 
-/// The file as bytes that keep ASCII as it is, or `None` if it is not text. A literal in a one-byte
-/// encoding keeps its bytes, as it would under the author's compiler.
-pub(super) fn normalise(saved: &[u8]) -> Option<Vec<u8>> {
+use super::tokens::{self, Kind};
+
+/// The file as UTF-8, or `None` if it is not text. A literal in a one-byte encoding keeps its bytes,
+/// as it would under the author's compiler, by way of escapes.
+pub(crate) fn as_utf8(saved: &[u8]) -> Option<String> {
+    let bytes = match String::from_utf8(normalise(saved)?) {
+        Ok(text) => return Some(text),
+        Err(error) => error.into_bytes(),
+    };
+    let mut text = String::new();
+    for token in tokens::split(&bytes) {
+        // A raw string has no escapes.
+        if token.kind != Kind::Literal || text.ends_with('R') || str::from_utf8(token.text).is_ok()
+        {
+            text += &decode(token.text);
+            continue;
+        }
+        for &byte in token.text {
+            match byte.is_ascii() {
+                true => text.push(char::from(byte)),
+                false => text += &format!("\\{byte:o}"),
+            }
+        }
+    }
+    Some(text)
+}
+
+/// The file as bytes that keep ASCII as it is.
+fn normalise(saved: &[u8]) -> Option<Vec<u8>> {
     let text = stallmanite_text::decode(saved)?;
     if stallmanite_text::is_utf16(saved) {
         return Some(text.into_owned().into_bytes());
@@ -34,8 +60,13 @@ mod tests {
             [b"\xff\xfe", &little[..]].concat(),
             little,
         ] {
-            assert_eq!(decode(&normalise(&saved).unwrap()), text, "{saved:?}");
+            assert_eq!(as_utf8(&saved).unwrap(), text, "{saved:?}");
         }
+    }
+
+    #[test]
+    fn literals_keep_their_bytes_and_names_become_utf8() {
+        assert_eq!(as_utf8(b"char \xe9t\xe9 = '\xe9';").unwrap(), r"char été = '\351';");
     }
 
     #[test]

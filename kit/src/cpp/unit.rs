@@ -1,18 +1,22 @@
 //! A bot's C or C++ files and the author's files that they include, as the compiler is given them.
 //!
-//! The copies are UTF-8 outside their literals, and start with a `#line` so that errors name the
-//! originals. Under `using namespace std` the API's `vector` is ambiguous with the library's, and no
-//! header can mend that, so there the copies call the API's by another name.
+//! The copies start with a `#line`, so that errors name the originals. Under `using namespace std`
+//! the API's `vector` is ambiguous with the library's, and no header can mend that, so there the
+//! copies call the API's by another name.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use stallmanite_cause::{Cause, cause};
 
 use super::tokens::{self, Kind, Token};
 use super::{headers, text};
+use crate::BotFiles;
 use crate::archive::File;
+use crate::files::kinds::language_of;
+use crate::files::library::WithLibrary;
+use crate::files::paths;
 use crate::lines::COMPILED_IN;
-use crate::{BuildError, source};
 
 /// As long as `vector`, so that the compiler's columns and carets stay true.
 pub(super) const RENAMED_VECTOR: &str = "ia_vec";
@@ -21,226 +25,214 @@ pub(super) const RENAMED_VECTOR: &str = "ia_vec";
 const MAIN: &str = "bot.cpp";
 
 /// Each is compiled under limits of its own, so a server bounds their number.
-pub(super) const MOST_SOURCES: usize = 32;
+const MOST_SOURCES: usize = 32;
 
-pub(super) const NOT_TEXT: &str = "is not plain text: save the C++ source from a code editor";
-
-/// Whether a bot may include the file at a canonical path.
-pub(crate) type MayRead<'a> = &'a dyn Fn(&Path) -> bool;
-
-struct Original {
-    /// As the author would write it.
-    path: PathBuf,
-    canonical: PathBuf,
-    saved: Vec<u8>,
-    text: Vec<u8>,
+struct Original<'a> {
+    /// Among the bot's files.
+    path: &'a str,
+    /// As the author would write it, for messages.
+    shown: PathBuf,
+    text: String,
 }
 
-pub(super) struct Unit {
+pub(super) struct Unit<'a> {
+    bot: &'a BotFiles,
     /// The main file comes first.
-    originals: Vec<Original>,
+    originals: Vec<Original<'a>>,
     /// Which of them are compiled, and linked together. The main file comes first.
     sources: Vec<usize>,
-    /// The folder that they must all be in, and that messages name them from.
-    root: Option<PathBuf>,
 }
 
-impl Unit {
-    /// With `with_neighbours`, the sources in the main file's folder are part of the bot.
-    pub fn read(main: &Path, with_neighbours: bool) -> Result<Unit, BuildError> {
-        Unit::read_only(main, with_neighbours, &|_| true)
-    }
-
-    /// Leaves out each included file whose canonical path is not one that it `may_read`.
-    pub fn read_only(
-        main: &Path,
-        with_neighbours: bool,
-        may_read: MayRead,
-    ) -> Result<Unit, BuildError> {
-        Unit::read_from(main, with_neighbours, None, may_read)
-    }
-
-    /// Reads no file outside `root`, a canonical path: those are left to the confined compiler.
-    pub fn read_within(root: &Path, main: &str) -> Result<Unit, BuildError> {
-        Unit::read_from(&root.join(main), true, Some(root), &|path| path.starts_with(root))
-    }
-
-    fn read_from(
-        main: &Path,
-        with_neighbours: bool,
-        root: Option<&Path>,
-        may_read: MayRead,
-    ) -> Result<Unit, BuildError> {
-        let root = root.map(Path::to_owned);
-        let mut unit = Unit { originals: Vec::new(), sources: Vec::new(), root };
-        let mut included = unit.add(main, may_read)?;
-        let has_entry = unit.originals.iter().any(|original| defines(&original.text, b"IaMain"));
-        // Beside a bot there may lie its older versions, and programs that test it.
-        let is_program = |file: &Path| {
-            let text = fs::read(file).ok().and_then(|saved| text::normalise(&saved));
-            text.is_none_or(|text| {
-                defines(&text, b"main") || has_entry && defines(&text, b"IaMain")
-            })
+impl<'a> Unit<'a> {
+    /// The main file, which messages call `shown`, with the other sources of its folder.
+    pub fn of(with_library: &'a WithLibrary, shown: &Path) -> Result<Unit<'a>, Cause> {
+        let bot = &*with_library.files;
+        let mut unit = Unit { bot, originals: Vec::new(), sources: Vec::new() };
+        let mut included = unit.add(bot.main(), shown.to_owned());
+        let has_entry = unit.originals.iter().any(|original| has_entry(&original.text));
+        // A library may have a file in C for both languages, or one in each.
+        let has_twin = |path: &str| {
+            let is_twin = |other: &String| paths::stem(other) == paths::stem(path);
+            let mut own = with_library.borrowed.iter();
+            own.any(|other| language_of(other) == Some(bot.language()) && is_twin(other))
         };
-        let mut others = if with_neighbours { neighbours(main)? } else { Vec::new() };
-        others.retain(|file| unit.index(file).is_none() && !is_program(file));
-        for file in &others {
-            included.extend(unit.add(file, may_read)?);
+        let is_part = |&(path, text): &(&str, &str)| {
+            let is_borrowed = with_library.borrowed.iter().any(|it| it == path);
+            // Beside a bot there may lie its older versions, and programs that test it.
+            paths::folder(path) == paths::folder(bot.main())
+                && language_of(path)
+                    .is_some_and(|it| it == bot.language() || is_borrowed && !has_twin(path))
+                && unit.index(path).is_none()
+                && !defines(text, b"main")
+                && !(has_entry && defines(text, b"IaMain"))
+        };
+        let others = Vec::from_iter(bot.sources().filter(is_part).map(|(path, _)| path));
+        for &path in &others {
+            included.extend(unit.add(path, shown.with_file_name(paths::name(path))));
         }
-        let included: HashSet<_> = included.iter().filter_map(|file| unit.index(file)).collect();
-        let others = others.iter().filter_map(|file| unit.index(file));
-        unit.sources = [0].into_iter().chain(others.filter(|it| !included.contains(it))).collect();
+        let others = others.into_iter().filter(|path| !included.contains(path));
+        unit.sources = [0].into_iter().chain(others.filter_map(|it| unit.index(it))).collect();
         if unit.sources.len() > MOST_SOURCES {
-            let reason = format!("lies beside too many sources: a bot may have {MOST_SOURCES}");
-            return Err(BuildError::no_source(main, reason));
+            return Err(cause!(
+                "source-many-compiled",
+                "a bot may have at most {most} .cpp or .c files",
+                most = MOST_SOURCES
+            ));
         }
         Ok(unit)
     }
 
-    /// Reads a file and what it includes, and returns the paths that were included.
-    fn add(&mut self, file: &Path, may_read: MayRead) -> Result<Vec<PathBuf>, BuildError> {
-        let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|path| may_read(&path));
-        let (mut waiting, mut included) = (vec![file.to_owned()], Vec::new());
-        while let Some(path) = waiting.pop() {
-            if self.index(&path).is_some() {
-                continue;
+    /// Takes in a file and what it includes, and returns the paths that were included.
+    fn add(&mut self, path: &'a str, shown: PathBuf) -> HashSet<&'a str> {
+        let (mut waiting, mut included) = (vec![(path, shown)], HashSet::new());
+        while let Some((path, shown)) = waiting.pop() {
+            let saved = self.bot.file(path).filter(|_| self.index(path).is_none());
+            let Some(text) = saved.and_then(text::as_utf8) else { continue };
+            let main = self.originals.first().map_or(&shown, |main| &main.shown);
+            for header in own_includes(&text) {
+                let Some(found) = self.resolve(path, &header) else { continue };
+                included.insert(found);
+                waiting.push(match found == paths::join(paths::folder(path), &header) {
+                    true => (found, shown.with_file_name(&header)),
+                    false => (found, main.with_file_name(self.bot.beside_main(found))),
+                });
             }
-            let saved = fs::read(&path).map_err(BuildError::at(&path))?;
-            let canonical = path.canonicalize().map_err(BuildError::at(&path))?;
-            let text =
-                text::normalise(&saved).ok_or_else(|| BuildError::no_source(&path, NOT_TEXT))?;
-            let headers = tokens::split(&text).into_iter().filter(|t| t.kind == Kind::Header);
-            let own = headers.filter_map(|header| own_file(&path, header.text)).filter(is_inside);
-            let own: Vec<_> = own.collect();
-            included.extend_from_slice(&own);
-            waiting.extend(own);
-            self.originals.push(Original { path, canonical, saved, text });
+            self.originals.push(Original { path, shown, text });
         }
-        Ok(included)
+        included
+    }
+
+    /// The file that an `#include` means. A package's `lib/` lies beside the main file.
+    fn resolve(&self, includer: &str, header: &str) -> Option<&'a str> {
+        let (here, home) = (paths::folder(includer), paths::folder(self.bot.main()));
+        let in_library = header.trim_start_matches("../").trim_start_matches("lib/");
+        let places = [(here, header), (home, header), (home, in_library)];
+        let files = self.bot.files();
+        places.into_iter().filter(|_| !header.starts_with('/')).find_map(|(folder, header)| {
+            let wanted = paths::join(folder, header);
+            Some(&*files[files.binary_search_by(|(path, _)| path.cmp(&wanted)).ok()?].0)
+        })
     }
 
     /// Whether it is C, and not C++.
     pub fn is_c(&self) -> bool {
-        is_c(&self.originals[0].path)
+        self.bot.language() == "c"
     }
 
     /// The main file, as messages name it.
     pub fn main(&self) -> &Path {
-        self.shown(&self.originals[0].path)
+        &self.originals[0].shown
     }
 
-    /// The names of the copies to compile, the main file's first.
-    pub fn sources(&self) -> Vec<String> {
-        self.sources.iter().map(|&index| copy_name(index)).collect()
+    /// The names of the copies to compile, the main file's first, and whether each is C.
+    pub fn sources(&self) -> Vec<(String, bool)> {
+        let is_c = |index: usize| language_of(self.originals[index].path) == Some("c");
+        self.sources.iter().map(|&index| (copy_name(index), is_c(index))).collect()
     }
 
-    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
-        self.root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path)
+    /// What the module carries: the data that is not compiled in. The main file's folder is where
+    /// the bot opens files, and what lies outside it keeps its path from the top.
+    pub fn data(&self) -> Vec<File> {
+        let is_opened = |path: &str| {
+            let quoted = format!("{}\"", paths::name(path));
+            let has_it = |token: &Token| {
+                token.kind == Kind::Literal && token.text.ends_with(quoted.as_bytes())
+            };
+            self.originals.iter().any(|it| tokens::split(it.text.as_bytes()).iter().any(has_it))
+        };
+        let data =
+            self.bot.data().filter(|(path, _)| self.index(path).is_none() || is_opened(path));
+        let mut data = Vec::from_iter(data);
+        // Of two that come to have one path, the later is kept.
+        data.sort_by_key(|(path, _)| self.bot.beside_main(path) != *path);
+        let inside =
+            |(path, bytes): (&str, &[u8])| (self.bot.beside_main(path).into(), bytes.into());
+        data.into_iter().map(inside).collect()
     }
 
-    /// What backtraces call a file that DWARF names, if it is the author's. It is the same wherever
-    /// the bot's folder lies, so that a source gives one module.
+    /// What backtraces call a file that DWARF names, if it is the author's: its path from the
+    /// deepest folder that holds them all. So a source gives one module, wherever it lies.
     pub fn own_name(&self, recorded: &Path) -> Option<String> {
         let is_it = |original: &&Original| {
-            let shown = self.shown(&original.path).to_string_lossy().replace(char::is_control, "?");
+            let shown = original.shown.to_string_lossy().replace(char::is_control, "?");
             Path::new(COMPILED_IN).join(shown) == Path::new(COMPILED_IN).join(recorded)
         };
-        Some(self.path_from_top(self.originals.iter().find(is_it)?))
+        let path = self.originals.iter().find(is_it)?.path;
+        let holds_all = |top: &&str| self.originals.iter().all(|it| it.path.starts_with(top));
+        let top = paths::folders_of(path).take_while(holds_all).last().unwrap_or_default();
+        Some(path[top.len()..].to_owned())
     }
 
-    /// From the deepest folder that holds all the originals.
-    fn path_from_top(&self, original: &Original) -> String {
-        let holds_all = |top: &&Path| self.originals.iter().all(|o| o.canonical.starts_with(top));
-        let top = original.canonical.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
-        let path = original.canonical.iter().skip(top.iter().count());
-        path.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    fn index(&self, path: &str) -> Option<usize> {
+        self.originals.iter().position(|original| original.path == path)
     }
 
-    fn index(&self, path: &Path) -> Option<usize> {
-        let canonical = path.canonicalize().ok()?;
-        self.originals.iter().position(|original| original.canonical == canonical)
-    }
-
-    /// Whether the copies are all that the result depends on, which `#include MACRO` undoes.
+    /// Whether the copies are all that the result depends on, which `#include MACRO` undoes, and so
+    /// does a path from the root of the disk.
     pub fn is_whole(&self) -> bool {
-        let mut tokens = self.originals.iter().flat_map(|original| tokens::split(&original.text));
-        tokens.all(|token| token.kind != Kind::ComputedHeader)
+        let mut tokens = self.originals.iter().flat_map(|it| tokens::split(it.text.as_bytes()));
+        !tokens.any(|token| {
+            token.kind == Kind::ComputedHeader
+                || token.kind == Kind::Header && header_path(token.text).starts_with('/')
+        })
     }
 
     /// The files to put in the compiler's folder.
     pub fn copies(&self) -> Vec<File> {
-        let rename = self.originals.iter().any(|original| imports_std_vector(&original.text));
+        let rename = self.originals.iter().any(|it| imports_std_vector(it.text.as_bytes()));
         let copied = |(name, text): File| {
-            let copy = self.copy(Path::new(&name), &text, rename);
+            let copy = copy(Path::new(&name), &text, rename, |_| None);
             (name, copy)
         };
         let mut files: Vec<_> = headers::of_sdk(self.is_c()).into_iter().map(copied).collect();
         files.extend(headers::stand_ins());
-        for (index, original) in self.originals.iter().enumerate() {
-            files.push((copy_name(index), self.copy(&original.path, &original.text, rename)));
+        for (index, Original { path, shown, text }) in self.originals.iter().enumerate() {
+            let own = |header: &[u8]| self.index(self.resolve(path, &own_path(header)?)?);
+            files.push((copy_name(index), copy(shown, text.as_bytes(), rename, own)));
         }
         files
     }
-
-    fn copy(&self, path: &Path, text: &[u8], rename: bool) -> Vec<u8> {
-        let quoted = self.shown(path).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
-        let quoted = quoted.replace(char::is_control, "?");
-        let mut out = format!("#line 1 \"{quoted}\"\n").into_bytes();
-        let tokens = tokens::split(text);
-        let pairs = code(&tokens).zip(code(&tokens).skip(1));
-        let templates = pairs.filter(|(_, next)| *next == b"<").map(|(name, _)| name).collect();
-        for (at, token) in tokens.iter().enumerate() {
-            let own = || self.index(&own_file(path, token.text)?);
-            match token.kind {
-                Kind::Literal => out.extend(token.text),
-                Kind::Header if let Some(name) = api_name(token.text) => {
-                    out.extend(format!("\"{name}\"").bytes());
-                }
-                Kind::Header if let Some(index) = own() => {
-                    out.extend(format!("\"{}\"", copy_name(index)).bytes());
-                }
-                Kind::Code if rename && is_api_vector(&tokens, at, &templates) => {
-                    out.extend(RENAMED_VECTOR.bytes());
-                }
-                _ => out.extend(text::decode(token.text).bytes()),
-            }
-        }
-        out.push(b'\n');
-        out
-    }
-
-    /// The originals as saved, with paths from the deepest folder that holds them all.
-    pub fn into_files(self) -> Vec<File> {
-        let file = |original: &Original| (self.path_from_top(original), original.saved.clone());
-        self.originals.iter().map(file).collect()
-    }
 }
 
-pub(crate) fn is_c(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"))
-}
-
-/// The other sources of the main file's language in its folder. No link is followed, so that a
-/// hand-in cannot borrow another's files.
-fn neighbours(main: &Path) -> Result<Vec<PathBuf>, BuildError> {
-    let folder = main.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let entries = fs::read_dir(folder).map_err(BuildError::at(folder))?.flatten();
-    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
-    let names = files.map(|entry| entry.file_name()).filter(|name| !source::is_hidden(name));
-    let mut files: Vec<_> = names.map(|name| main.with_file_name(name)).collect();
-    files.retain(|file| source::is_c_or_cpp(file) && is_c(file) == is_c(main));
-    files.sort();
-    Ok(files)
-}
-
-/// Whether a file holds the body of `IaMain`.
-pub(crate) fn has_entry(file: &Path) -> bool {
-    let text = fs::read(file).ok().and_then(|saved| text::normalise(&saved));
-    text.is_some_and(|text| defines(&text, b"IaMain"))
-}
-
-fn defines(text: &[u8], function: &[u8]) -> bool {
+/// `own` gives the place among the originals of the file that an `#include` means.
+fn copy(shown: &Path, text: &[u8], rename: bool, own: impl Fn(&[u8]) -> Option<usize>) -> Vec<u8> {
+    let quoted = shown.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
+    let quoted = quoted.replace(char::is_control, "?");
+    let mut out = format!("#line 1 \"{quoted}\"\n").into_bytes();
     let tokens = tokens::split(text);
+    let pairs = code(&tokens).zip(code(&tokens).skip(1));
+    let templates = pairs.filter(|(_, next)| *next == b"<").map(|(name, _)| name).collect();
+    for (at, token) in tokens.iter().enumerate() {
+        match token.kind {
+            Kind::Header if let Some(name) = api_name(token.text) => {
+                out.extend(format!("\"{name}\"").bytes());
+            }
+            Kind::Header if let Some(index) = own(token.text) => {
+                out.extend(format!("\"{}\"", copy_name(index)).bytes());
+            }
+            Kind::Code if rename && is_api_vector(&tokens, at, &templates) => {
+                out.extend(RENAMED_VECTOR.bytes());
+            }
+            _ => out.extend(token.text),
+        }
+    }
+    out.push(b'\n');
+    out
+}
+
+/// Whether a source holds the body of `IaMain`.
+pub(crate) fn has_entry(text: &str) -> bool {
+    text.contains("IaMain") && defines(text, b"IaMain")
+}
+
+/// The paths that a source includes, but for the SDK's headers and those between `<` and `>`.
+pub(crate) fn own_includes(text: &str) -> impl Iterator<Item = String> {
+    let headers = tokens::split(text.as_bytes()).into_iter().filter(|it| it.kind == Kind::Header);
+    headers.filter_map(|header| own_path(header.text))
+}
+
+fn defines(text: &str, function: &[u8]) -> bool {
+    let tokens = tokens::split(text.as_bytes());
     let words: Vec<_> = code(&tokens).collect();
     let has_body = |rest: &[&[u8]]| {
         let close = rest.iter().take(24).position(|word| *word == b")");
@@ -264,9 +256,8 @@ fn api_name(header: &[u8]) -> Option<String> {
     headers::is_sdk(&name).then_some(name)
 }
 
-fn own_file(includer: &Path, header: &[u8]) -> Option<PathBuf> {
-    let path = includer.parent()?.join(header_path(header));
-    (header.starts_with(b"\"") && api_name(header).is_none() && path.is_file()).then_some(path)
+fn own_path(header: &[u8]) -> Option<String> {
+    (header.starts_with(b"\"") && api_name(header).is_none()).then(|| header_path(header))
 }
 
 fn code<'a>(tokens: &[Token<'a>]) -> impl DoubleEndedIterator<Item = &'a [u8]> {
@@ -299,11 +290,7 @@ mod tests {
     use super::*;
 
     fn copied(text: &[u8]) -> Vec<u8> {
-        let copy = Unit { originals: Vec::new(), sources: Vec::new(), root: None }.copy(
-            Path::new("a"),
-            text,
-            true,
-        );
+        let copy = copy(Path::new("a"), text, true, |_| None);
         copy["#line 1 \"a\"\n".len()..copy.len() - 1].to_vec()
     }
 
@@ -324,10 +311,5 @@ mod tests {
         ] {
             assert_eq!(String::from_utf8(copied(text.as_bytes())).unwrap(), expected);
         }
-    }
-
-    #[test]
-    fn literals_keep_their_bytes_and_names_become_utf8() {
-        assert_eq!(copied(b"char \xe9t\xe9 = '\xe9';"), b"char \xc3\xa9t\xc3\xa9 = '\xe9';");
     }
 }

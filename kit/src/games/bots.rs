@@ -4,25 +4,25 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{Script, ScriptLanguage};
 use stallmanite_referee::package::{GameCheck, SampleBot};
 use stallmanite_referee::{Diagnostic, GameFault, HostFault, Package, PlayError, Referee};
 
-use crate::{Builder, BuilderError, Project, archive};
+use crate::{BotFiles, Builder, BuilderError, archive};
 
 /// A house bot, built.
 #[derive(Clone, Debug)]
 pub struct BuiltBot {
     /// What follows `house:`.
     pub name: String,
-    /// One of [`Project::languages`], or `wasm`.
+    /// One of [`BotFiles::languages`], or `wasm`.
     pub language: &'static str,
     /// Its main file, and its module.
     pub bot: SampleBot,
 }
 
 /// A file of `bots/` or `starters/` that is a bot, or a folder there.
-pub(crate) struct Sample {
+pub(crate) struct Sample<'a> {
+    package: &'a Package,
     pub name: String,
     /// From the package's folder.
     path: String,
@@ -31,11 +31,11 @@ pub(crate) struct Sample {
 
 enum Code {
     Module(Vec<u8>),
-    Source(Project),
+    Source(BotFiles),
 }
 
-impl Sample {
-    pub fn all(package: &Package, folder: &str) -> Vec<Sample> {
+impl<'a> Sample<'a> {
+    pub fn all(package: &'a Package, folder: &str) -> Vec<Sample<'a>> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (path, bytes) in package.files_in(folder) {
             let (top, inside) = path.split_once('/').unwrap_or((path, ""));
@@ -47,24 +47,24 @@ impl Sample {
                 Path::new(top).file_stem().and_then(|stem| stem.to_str()).filter(|_| is_file);
             let code = match is_file {
                 true if top.ends_with(".wasm") => Ok(Code::Module(files.remove(0).1)),
-                true if !Project::is_meant_by(top, &files[0].1) => return None,
-                true => Project::read(top, &files[0].1).map(Code::Source),
-                false => Project::read("bot.zip", &archive::zip(top, &files)).map(Code::Source),
+                true if !BotFiles::is_meant_by(top, &files[0].1) => return None,
+                true => BotFiles::read(top, &files[0].1).map(Code::Source),
+                false => BotFiles::of(&format!("{top}.zip"), files).map(Code::Source),
             };
             let path = match &code {
-                Ok(Code::Source(project)) if !is_file => {
-                    format!("{folder}{top}/{}", project.main())
+                Ok(Code::Source(bot)) if !is_file => {
+                    format!("{folder}{top}/{}", bot.main())
                 }
                 _ => format!("{folder}{top}"),
             };
-            Some(Sample { name: stem.unwrap_or(top).to_owned(), path, code })
+            Some(Sample { package, name: stem.unwrap_or(top).to_owned(), path, code })
         };
         groups.into_iter().filter_map(sample).collect()
     }
 
     fn language(&self) -> &'static str {
         match &self.code {
-            Ok(Code::Source(project)) => project.language(),
+            Ok(Code::Source(bot)) => bot.language(),
             _ => "wasm",
         }
     }
@@ -77,14 +77,19 @@ impl Sample {
     pub fn build(&self, builder: &Builder) -> Result<SampleBot, PlayError> {
         let module = match self.code.as_ref().map_err(|problem| self.fault(problem.clone()))? {
             Code::Module(module) => module.clone(),
-            Code::Source(project) => match ScriptLanguage::named(project.language()) {
-                Some(language) => {
-                    Script::new(language, project.main(), project.files().to_vec()).to_module()
-                }
-                None => builder.build(project).map_err(|error| self.explain(error))?,
-            },
+            Code::Source(bot) => {
+                builder.build(bot, Some(self.package)).map_err(|error| self.explain(error))?.module
+            }
         };
         Ok(SampleBot { file: self.path.clone(), module })
+    }
+
+    /// The modules that earlier releases made of it, if it is a script.
+    pub fn earlier_scripts(&self) -> Vec<Vec<u8>> {
+        match &self.code {
+            Ok(Code::Source(bot)) => bot.earlier_scripts(),
+            _ => Vec::new(),
+        }
     }
 
     fn explain(&self, error: BuilderError) -> PlayError {
@@ -92,7 +97,10 @@ impl Sample {
             BuilderError::Refused(refused) => match refused.diagnostics.first() {
                 Some(first) => {
                     let inside = Diagnostic::new(&first.file, first.line, first.message.as_str());
-                    GameFault::from(SampleBot::place(&self.path, inside)).into()
+                    let is_shared = self.package.library().any(|(path, _)| path == first.file);
+                    let place =
+                        if is_shared { inside } else { SampleBot::place(&self.path, inside) };
+                    GameFault::from(place).into()
                 }
                 None => self.fault(refused.cause),
             },
@@ -107,10 +115,10 @@ impl Sample {
 }
 
 /// A package's own starter in the language of the file `like`.
-pub(crate) fn starter_in(package: &Package, like: &str) -> Option<Project> {
-    let language = crate::project::language_of(like)?;
+pub(crate) fn starter_in(package: &Package, like: &str) -> Option<BotFiles> {
+    let language = crate::files::kinds::language_of(like)?;
     Sample::all(package, "starters/").into_iter().find_map(|sample| match sample.code {
-        Ok(Code::Source(project)) if project.language() == language => Some(project),
+        Ok(Code::Source(bot)) if bot.language() == language => Some(bot),
         _ => None,
     })
 }
@@ -152,8 +160,8 @@ pub fn check(
     let mut faults = Vec::from_iter(missing_bots(package).map(GameFault::from));
     let house = sound(house_bots(package, builder), &mut faults)?;
     let can_build = |sample: &&Sample| match &sample.code {
-        Ok(Code::Source(project)) if Builder::LANGUAGES.contains(&project.language()) => {
-            builder.prepare(Builder::toolchain_for(project)).is_ok()
+        Ok(Code::Source(bot)) if Builder::LANGUAGES.contains(&bot.language()) => {
+            builder.prepare(Builder::toolchain_for(bot)).is_ok()
         }
         _ => true,
     };

@@ -11,7 +11,7 @@ use stallmanite_referee::Package;
 
 pub use bots::{BuiltBot, check, house_bots};
 pub(crate) use bots::{Sample, starter_in};
-pub use reading::{read_folder, read_zip};
+pub use reading::{Reading, read_folder, read_zip};
 pub use template::{LANGUAGES, write_new};
 
 #[derive(Embed)]

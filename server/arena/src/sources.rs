@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{Cursor, Write};
 
 use sqlx::PgConnection;
-use stallmanite_kit::{Project, ZipReader};
+use stallmanite_kit::{BotFiles, ZipReader};
 use stallmanite_referee::{Script, ScriptLanguage};
 
 use crate::{Error, NamedFile, Result, text};
@@ -19,7 +19,7 @@ pub(crate) fn is_script(language: &str) -> bool {
 }
 
 pub(crate) fn script_languages() -> Vec<&'static str> {
-    Project::languages().filter(|language| is_script(language)).collect()
+    BotFiles::languages().filter(|language| is_script(language)).collect()
 }
 
 pub(crate) struct Source {

@@ -1,14 +1,12 @@
 cause-source-twice = deux fichiers s’appellent `{ $path }`
 cause-source-outside = `{ $path }` est hors du dossier du bot
 cause-source-name = `{ $path }` ne peut pas nommer un fichier
-cause-source-many = un bot peut avoir au plus { $most } fichiers
 cause-source-many-compiled = un bot peut avoir au plus { $most } fichiers .cpp ou .c
-cause-source-large = le source dépasse { $most } Mio, une fois décompressé
 cause-source-not-text = `{ $path }` n’est pas du texte brut : enregistrez-le depuis un éditeur de code
-cause-zip-link = `{ $path }` est un lien : mettez le fichier lui-même dans le zip
+cause-zip-link = `{ $path }` est un lien : mettez le fichier lui-même à sa place
 cause-zip-unreadable = le zip est illisible : { $problem }
 cause-zip-no-bot = ces fichiers ne contiennent aucun bot : il faut un `bot.py`, un `bot.js`, un fichier C ou C++ avec `IaMain`, ou un `src/lib.rs` en Rust
-cause-zip-several-bots = ces fichiers contiennent plusieurs bots, dont `{ $first }` et `{ $second }` : envoyez-en un seul
+cause-zip-several-bots = ces fichiers contiennent plusieurs bots, dont `{ $first }` et `{ $second }` : gardez-en un seul, ou appelez-le `bot`
 cause-build-error = { $error }
 cause-build-failed = le source ne compile pas
 cause-build-output = la compilation écrit plus de { $output_mib } Mio

@@ -1,12 +1,13 @@
 use anyhow::bail;
 use clap::ValueHint;
 use serde_json::json;
+use stallmanite_kit::games::Reading;
 use stallmanite_kit::{games, house};
 use stallmanite_referee::{Package, Referee, ScriptLanguage};
 
 use crate::games::GameArg;
 use crate::terminal::{self, thousands};
-use crate::{bot, runtimes};
+use crate::{bot, files, runtimes};
 
 /// Put a game through the checks of an upload
 ///
@@ -24,7 +25,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (package, referee) = (args.game.package()?, bot::referee()?);
+    let (reading, referee) = (args.game.reading()?, bot::referee()?);
+    if !args.json {
+        files::list_package(&reading);
+    }
+    let Reading { package, left_out } = reading;
     prepare(&package, &referee)?;
     let (name, sha256) = (&package.manifest().name, package.sha256());
     let spinner = terminal::spinner(format!("Checking {name}"));
@@ -36,10 +41,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let secret = Vec::from_iter(house_bots.iter().copied().filter(is_secret));
     let warnings = Vec::from_iter(found.warnings.iter().map(ToString::to_string));
     if args.json {
+        let left_out =
+            left_out.iter().map(|it| json!({"path": it.path, "why": it.why.to_string()}));
+        let left_out = Vec::from_iter(left_out);
         terminal::print_json(&json!({
             "name": name, "sha256": sha256, "house_bots": house_bots,
             "games": found.games, "frames": found.frames, "faults": found.faults,
             "secret_bots": secret, "warnings": warnings,
+            "data_files": Vec::from_iter(files::data_of(&package)), "left_out": left_out,
         }))?;
     } else if found.faults.is_empty() {
         let (games, frames) = (thousands(found.games as u64), thousands(found.frames as u64));

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::games::GameArg;
 use crate::remote::{self, Address};
-use crate::{exit, terminal};
+use crate::{exit, files, terminal};
 
 /// Write a game as the zip that a server's admin page takes
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Pack {
 }
 
 pub fn pack(args: Pack) -> anyhow::Result<()> {
-    let package = args.game.package()?;
+    let package = args.game.reading().inspect(files::list_package)?.package;
     let file = args.output.unwrap_or_else(|| format!("{}.zip", package.manifest().name).into());
     if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
         return Err(exit::usage(format!("{} must end in .zip", file.display())));
@@ -51,7 +51,8 @@ pub fn upload(args: Upload) -> anyhow::Result<()> {
     struct Uploaded {
         version: u32,
     }
-    let (package, client) = (args.game.package()?, remote::signed_in(args.server)?);
+    let package = args.game.reading().inspect(files::list_package)?.package;
+    let client = remote::signed_in(args.server)?;
     let name = &package.manifest().name;
     let form =
         Form::new().part("file", Part::bytes(package.to_zip()).file_name(format!("{name}.zip")));

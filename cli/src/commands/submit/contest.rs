@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
-use stallmanite_kit::BuildError;
-use stallmanite_referee::{Description, Registry, ScriptLanguage};
+use stallmanite_kit::{BuildError, Profile};
+use stallmanite_referee::{Description, Package, Registry, ScriptLanguage};
 
 use crate::bot::{BotArg, game_of};
-use crate::games::GameArg;
+use crate::compile::compile;
+use crate::games::{self, GameArg};
 use crate::remote::Client;
 
 #[derive(Clone, Deserialize)]
@@ -36,15 +37,23 @@ pub fn choose(
     bot: &BotArg,
     may_build: bool,
 ) -> Result<(Contest, Vec<u8>)> {
-    let build = |game: &Description| match bot.module_for(game) {
-        Err(error)
-            if may_build && matches!(error.downcast_ref(), Some(BuildError::Toolchain(_))) =>
-        {
-            Ok(Vec::new())
-        }
-        built => built,
-    };
     let contests: Vec<Contest> = client.list(&["contests"])?;
+    let is_meant = |it: &&Contest| named.map_or(it.open, |slug| it.slug.eq_ignore_ascii_case(slug));
+    let package = library_for(client, bot, contests.iter().filter(is_meant));
+    let build = |game: &Description| {
+        let built = match bot.source() {
+            Some(source) => compile(&source, Profile::Contest, package.as_ref()),
+            None => bot.module_for(game),
+        };
+        match built {
+            Err(error)
+                if may_build && matches!(error.downcast_ref(), Some(BuildError::Toolchain(_))) =>
+            {
+                Ok(Vec::new())
+            }
+            built => built,
+        }
+    };
     if contests.is_empty() {
         bail!("{} has no contest yet", client.address);
     }
@@ -60,6 +69,9 @@ pub fn choose(
     }
     let module = build(Registry::default_game())?;
     let mut fitting: Vec<_> = contests.iter().collect();
+    if let Some(package) = &package {
+        narrow(&mut fitting, |contest| contest.game == package.manifest().name);
+    }
     // A lone contest is tried even if it is closed or of another game, for the server to say so.
     let game = game_of(&module).map(|game| game.name());
     if game.is_none() && may_be_for_a_package(&module) {
@@ -74,6 +86,18 @@ pub fn choose(
         [contest] => Ok((contest.clone(), module)),
         _ => bail!("choose a contest with --contest: {}", slugs(fitting.into_iter())),
     }
+}
+
+/// The package of one of the contests, if the bot needs its `lib/` to compile.
+fn library_for<'a>(
+    client: &Client,
+    bot: &BotArg,
+    contests: impl Iterator<Item = &'a Contest>,
+) -> Option<Package> {
+    let files = bot.source().filter(|source| !source.is_script())?.files().ok()?;
+    let packaged = contests.filter(|contest| Registry::built_in().named(&contest.game).is_err());
+    let mut packages = packaged.filter_map(|it| games::download(client, &it.game, None).ok()?);
+    packages.find(|package| files.uses_library(package))
 }
 
 /// A script for a package need import nothing.

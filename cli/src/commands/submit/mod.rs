@@ -86,6 +86,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
     let named = args.contest.as_ref().or(client.address.contest.as_ref());
+    args.bot.source().inspect(crate::files::list);
     let (contest, module) =
         contest::choose(client, named.map(String::as_str), &args.bot, !args.no_source)?;
     let slug = contest.slug.clone();
@@ -100,10 +101,10 @@ fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
         })?;
         verdict::wait(client, answer, args.json)
     };
-    let parcel = Parcel::new(args.bot.source().filter(|_| !args.no_source), module)?;
+    let parcel = Parcel::new(args.bot.source().filter(|_| !args.no_source), module, &contest)?;
     let obstacle = match (parcel.as_source(), parcel.obstacle(&contest)) {
-        (None, _) => None,
-        (Some(_), Some(obstacle)) => Some(obstacle),
+        (_, Some(obstacle)) => Some(obstacle),
+        (None, None) => None,
         (Some(form), None) => match send(form) {
             // It has built here, so the server may lack its compiler.
             Err(error) if error.is::<NotAccepted>() && parcel.may_go_as_module(&contest) => {

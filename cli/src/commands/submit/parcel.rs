@@ -3,21 +3,33 @@
 
 use anyhow::Result;
 use reqwest::blocking::multipart::{Form, Part};
-use stallmanite_kit::{Builder, HandIn, Project, Source};
+use stallmanite_kit::{BotFiles, BuildError, Builder, Source};
 
 use super::contest::Contest;
 
 pub struct Parcel {
-    source: Option<HandIn>,
+    name: String,
+    /// Only a Cargo project can have built here, and yet make no bot for a server.
+    source: Option<Result<BotFiles, BuildError>>,
     is_script: bool,
     /// Empty if this machine has no compiler for the source.
     module: Vec<u8>,
 }
 
 impl Parcel {
-    pub fn new(source: Option<Source>, module: Vec<u8>) -> Result<Parcel> {
-        let is_script = source.as_ref().is_some_and(Source::is_script);
-        Ok(Parcel { source: source.map(|source| source.hand_in()).transpose()?, is_script, module })
+    pub fn new(source: Option<Source>, module: Vec<u8>, contest: &Contest) -> Result<Parcel> {
+        let source = source.filter(|source| !source.is_ready_module());
+        let parcel = Parcel {
+            name: source.as_ref().map_or("", Source::name).to_owned(),
+            is_script: source.as_ref().is_some_and(Source::is_script),
+            source: source.as_ref().map(Source::files),
+            module,
+        };
+        let has_fallback = parcel.may_go_as_module(contest);
+        match parcel.source {
+            Some(Err(error)) if !has_fallback => Err(error.into()),
+            _ => Ok(parcel),
+        }
     }
 
     /// Whether the contest might take the module where it refuses the source.
@@ -28,33 +40,28 @@ impl Parcel {
     /// Why only the module is worth sending. Knowing it beforehand saves a hand-in that would be
     /// refused, after which a deadline may have passed.
     pub fn obstacle(&self, contest: &Contest) -> Option<String> {
-        let source =
-            self.source.as_ref().filter(|_| !self.module.is_empty() && !contest.source_only)?;
-        let project = match Project::read(&source.file_name, &source.bytes) {
-            Ok(project) => project,
-            Err(cause) => return Some(cause.to_string()),
-        };
-        let obstacle = match contest.takes(project.language()) {
-            true => {
-                Builder::missing_crate(&project).map(|name| format!("it lacks the crate {name}"))
+        match self.source.as_ref().filter(|_| self.may_go_as_module(contest))? {
+            Err(error) => Some(error.to_string()),
+            Ok(bot) if contest.takes(bot.language()) => {
+                Builder::missing_crate(bot).map(|name| format!("it lacks the crate {name}"))
             }
-            false => Some(format!("this contest does not take `{}` source", project.language())),
-        };
-        obstacle.filter(|_| self.may_go_as_module(contest))
+            Ok(bot) => Some(format!("this contest does not take `{}` source", bot.language())),
+        }
     }
 
     pub fn as_source(&self) -> Option<Form> {
-        Some(Form::new().part("file", part(self.source.as_ref()?)))
+        Some(Form::new().part("file", self.source_part()?))
     }
 
     /// With the source beside it, unless the module holds that.
     pub fn as_module(&self) -> Form {
         let form = Form::new().part("file", Part::bytes(self.module.clone()).file_name("bot.wasm"));
-        let source = self.source.iter().filter(|_| !self.is_script);
-        source.fold(form, |form, source| form.part("source", part(source)))
+        let source = (!self.is_script).then(|| self.source_part()).flatten();
+        source.into_iter().fold(form, |form, source| form.part("source", source))
     }
-}
 
-fn part(source: &HandIn) -> Part {
-    Part::bytes(source.bytes.clone()).file_name(source.file_name.clone())
+    fn source_part(&self) -> Option<Part> {
+        let (name, bytes) = self.source.as_ref()?.as_ref().ok()?.to_file(&self.name);
+        Some(Part::bytes(bytes).file_name(name))
+    }
 }

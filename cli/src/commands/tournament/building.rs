@@ -1,13 +1,17 @@
 //! Building a folder's hand-ins, which are strangers' source, as a server would.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Result, bail};
-use stallmanite_kit::{BuildError, Builder, BuilderError, Project, Source, folders, house};
+use stallmanite_kit::{
+    BotFiles, BuildError, Builder, BuilderError, Profile, Source, folders, house,
+};
+use stallmanite_referee::Package;
 
 pub struct Compilers<'a> {
     folder: &'a Path,
+    package: Option<&'a Package>,
     /// `None` if the user trusts the hand-ins.
     confined: Option<Builder>,
 }
@@ -16,20 +20,27 @@ pub struct Compilers<'a> {
 type Built = Result<Vec<u8>, String>;
 
 impl<'a> Compilers<'a> {
-    pub fn new(folder: &'a Path, unconfined: bool) -> Result<Self> {
-        Ok(Compilers { folder, confined: (!unconfined).then(house::builder).transpose()? })
+    pub fn new(folder: &'a Path, package: Option<&'a Package>, unconfined: bool) -> Result<Self> {
+        Ok(Compilers { folder, package, confined: (!unconfined).then(house::builder).transpose()? })
+    }
+
+    /// Whether a hand-in lies among the others, with no folder of its own.
+    pub fn is_loose(&self, path: &Path) -> bool {
+        path.parent() == Some(self.folder)
     }
 
     /// It fails only by this machine's fault.
     pub fn build(&self, path: &Path, source: &Source) -> Result<Built> {
-        let Some(builder) = &self.confined else { return build_unconfined(path, source) };
-        let project = match self.project(path, source) {
-            Ok(Some(project)) => project,
-            Ok(None) => return build_unconfined(path, source),
-            Err(cause) => return Ok(Err(format!("{}: {cause}", path.display()))),
+        let Some(builder) = &self.confined else { return self.build_unconfined(path, source) };
+        if source.is_ready_module() {
+            return self.build_unconfined(path, source);
+        }
+        let bot = match self.files(path, source) {
+            Ok(bot) => bot,
+            Err(cause) => return Ok(Err(cause.to_string())),
         };
-        match builder.build(&project) {
-            Ok(module) => Ok(Ok(module)),
+        match builder.build(&bot, self.package) {
+            Ok(built) => Ok(Ok(built.module)),
             Err(BuilderError::Refused(refused)) => {
                 Ok(Err(does_not_compile(path, &refused.cause.to_string())))
             }
@@ -42,25 +53,20 @@ impl<'a> Compilers<'a> {
         }
     }
 
-    /// What to compile, or `None` for a script, which runs nothing as it is built.
-    fn project(&self, path: &Path, source: &Source) -> Result<Option<Project>> {
+    fn files(&self, path: &Path, source: &Source) -> Result<BotFiles> {
         if source.is_script() {
-            // A zip is taken for a script until it is opened.
-            let name = path.to_string_lossy();
-            let zipped = fs::read(path).ok().and_then(|bytes| Project::read(&name, &bytes).ok());
-            return Ok(zipped.filter(|project| Builder::LANGUAGES.contains(&project.language())));
+            return Ok(source.files()?);
         }
         let (own, folder) = (self.entry_of(path)?, self.folder.canonicalize()?);
         if !path.canonicalize()?.starts_with(&own) {
-            bail!("it is a link that leaves its hand-in");
+            bail!("{}: it is a link that leaves its hand-in", path.display());
         }
         // A header at the top may be the teacher's. Any other file there is another student's.
         let is_shared = |file: &Path| {
             file.parent() == Some(&folder)
                 && file.extension().is_some_and(|it| it == "h" || it == "hpp")
         };
-        let hand_in = source.hand_in_of(&|file| file.starts_with(&own) || is_shared(file))?;
-        Project::read(&hand_in.file_name, &hand_in.bytes).map(Some).map_err(anyhow::Error::msg)
+        Ok(source.files_within(&|file| file.starts_with(&own) || is_shared(file))?)
     }
 
     /// The student's own file or folder, at the top.
@@ -68,18 +74,18 @@ impl<'a> Compilers<'a> {
         let entry = path.ancestors().find(|it| it.parent() == Some(self.folder));
         entry.unwrap_or(path).canonicalize()
     }
-}
 
-fn build_unconfined(path: &Path, source: &Source) -> Result<Built> {
-    Ok(match source.build(folders::cache().as_deref()) {
-        Ok(built) => Ok(built.module),
-        Err(error @ BuildError::Toolchain(_)) => return Err(error.into()),
-        Err(BuildError::Compile { diagnostics, .. }) => {
-            let first = diagnostics.lines().find(|line| line.contains("error"));
-            Err(does_not_compile(path, first.unwrap_or_default()))
-        }
-        Err(error) => Err(error.to_string()),
-    })
+    fn build_unconfined(&self, path: &Path, source: &Source) -> Result<Built> {
+        Ok(match source.build(Profile::Contest, self.package, folders::cache().as_deref()) {
+            Ok(built) => Ok(built.module),
+            Err(error @ BuildError::Toolchain(_)) => return Err(error.into()),
+            Err(BuildError::Compile { diagnostics, .. }) => {
+                let first = diagnostics.lines().find(|line| line.contains("error"));
+                Err(does_not_compile(path, first.unwrap_or_default()))
+            }
+            Err(error) => Err(error.to_string()),
+        })
+    }
 }
 
 fn does_not_compile(path: &Path, error: &str) -> String {

@@ -7,12 +7,14 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 use stallmanite_formats::Tournament;
+use stallmanite_kit::Profile;
 use stallmanite_referee::{Bot, CheckError, Entrant, Referee, Settings};
 
 use super::building::Compilers;
 use super::{Args, hand_ins};
 use crate::bot::BotArg;
-use crate::terminal;
+use crate::compile::compile;
+use crate::{files, terminal};
 
 /// A hand-in that cannot play.
 #[derive(Serialize)]
@@ -74,7 +76,10 @@ impl Field {
             "{} holds no .wasm, .cpp or .cc file, and no script",
             folder.display()
         );
-        let (first, compilers) = (self.entrants.len(), Compilers::new(folder, args.unconfined)?);
+        let (first, compilers) = (
+            self.entrants.len(),
+            Compilers::new(folder, settings.description().package(), args.unconfined)?,
+        );
         let bar = terminal::progress_bar(found.len() as u64, "hand-ins");
         let check = |index: usize| match &found[index].1 {
             Ok(path) => check_hand_in(path, &compilers, referee, settings),
@@ -117,14 +122,22 @@ impl Field {
 /// A bot that was named may be a stranger's too, as with `hand-ins/*`.
 fn load_named(path: &Path, args: &Args, referee: &Referee, settings: &Settings) -> Result<Entrant> {
     let bot = BotArg::from(path.as_os_str().to_owned());
-    let Some(source) = bot.source().filter(|source| !source.is_script() && !args.unconfined) else {
+    let Some(source) = bot.source().filter(|_| !args.unconfined) else {
         return bot.load(referee, settings);
     };
+    let source = if source.stands_for_its_folder() { source } else { source.without_neighbours() };
+    if source.is_script() {
+        let module = compile(&source, Profile::Contest, None)?;
+        return bot.check(&module, referee, settings);
+    }
+    files::warn_of_missed(&source);
     // A bare login stands for its file.
     let files =
         [path.to_owned(), path.with_added_extension("cpp"), path.with_added_extension("cc")];
     let own = std::path::absolute(files.iter().find(|file| file.exists()).unwrap_or(&files[0]))?;
-    let built = Compilers::new(own.parent().unwrap_or(&own), false)?.build(&own, &source)?;
+    let built =
+        Compilers::new(own.parent().unwrap_or(&own), settings.description().package(), false)?
+            .build(&own, &source)?;
     let hint = "hint: it was built as a server builds it; --unconfined builds a bot that you trust";
     bot.check(&built.map_err(|cause| anyhow!("{cause}\n{hint}"))?, referee, settings)
 }
@@ -138,7 +151,9 @@ fn check_hand_in(
     settings: &Settings,
 ) -> Result<Result<Bot, String>> {
     let bot = BotArg::from(path.as_os_str().to_owned());
-    let source = bot.source().map(|own| if path.is_dir() { own } else { own.without_neighbours() });
+    let source = bot
+        .source()
+        .map(|own| if compilers.is_loose(path) { own.without_neighbours() } else { own });
     let module = match source {
         Some(source) => compilers.build(path, &source).with_context(|| bot.clone())?,
         None => bot.module_for(settings.description()).map_err(|error| format!("{error:#}")),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use stallmanite_kit::Source;
+use stallmanite_kit::{Source, is_clutter};
 use stallmanite_referee::ScriptLanguage;
 
 use super::files::REPLAY_EXTENSION;
@@ -14,7 +14,6 @@ const MAX_DEPTH: usize = 3;
 
 /// Files that lie beside bots, and that nobody hands in as one.
 const IGNORED_EXTENSIONS: [&str; 7] = ["h", "hpp", "txt", "md", "csv", "json", REPLAY_EXTENSION];
-const IGNORED_NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
 /// By the bot's name: its file or folder, or why there is none.
 pub type HandIns = BTreeMap<String, Result<PathBuf, String>>;
@@ -77,8 +76,11 @@ fn examine(path: PathBuf, depth: usize) -> Result<PathBuf, String> {
     }
     if path.is_dir() {
         // A module in the folder goes before a stray script, such as one that ran its tests.
-        let is_script = Source::find(&path).is_ok_and(|source| source.is_script());
-        if is_script && (has_script(&path) || !holds_module(&path)) {
+        let is_whole = |source: Source| {
+            source.is_script() && (has_script(&path) || !holds_module(&path))
+                || source.is_ready_module()
+        };
+        if Source::find(&path).is_ok_and(is_whole) {
             return Ok(path);
         }
         return one_bot_in(&path, depth);
@@ -130,8 +132,7 @@ fn kind(path: &Path) -> Kind {
 
 fn is_ignored(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.')
-        || IGNORED_NAMES.contains(&&*name)
+    is_clutter(&name)
         || (!Source::is_meant_by(path) && IGNORED_EXTENSIONS.contains(&extension(path).as_str()))
 }
 

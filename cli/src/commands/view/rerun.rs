@@ -1,5 +1,7 @@
 //! A replay holds no logs, so the bots that are at hand play its game again.
 
+use std::ffi::OsString;
+
 use anyhow::{anyhow, ensure};
 use serde_json::Value;
 use stallmanite_cause::{Cause, cause};
@@ -39,7 +41,7 @@ fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
     let game = replay.description();
     let mut modules = Vec::new();
     for bot in bots {
-        let module = bot.module_for(game)?;
+        let module = bot.module_in(replay)?;
         ensure!(
             replay.modules().contains(&Some(Digest::of(&module))),
             cause!(
@@ -50,7 +52,8 @@ fn modules(replay: &Replay, bots: &[BotArg]) -> anyhow::Result<Vec<Vec<u8>>> {
         );
         modules.push(module);
     }
-    let house_bot = |name: String| house::module_of(game, &name).ok()?;
+    let house_bot =
+        |name: String| BotArg::from(OsString::from(format!("house:{name}"))).module_in(replay).ok();
     modules.extend(house::names_of(game).into_iter().filter_map(house_bot));
     Ok(modules)
 }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
-use stallmanite_kit::Project;
+use stallmanite_kit::BotFiles;
 
 use super::{history, hold_entry};
 use crate::access::Access;
@@ -42,7 +42,7 @@ async fn read(
 }
 
 pub(super) fn known(language: &str) -> Result<&'static str> {
-    Project::languages().find(|&name| name == language).ok_or(Error::NotFound("language"))
+    BotFiles::languages().find(|&name| name == language).ok_or(Error::NotFound("language"))
 }
 
 /// Checks a draft's files, and gives them as they are stored.
@@ -50,7 +50,7 @@ pub(super) fn stored(files: &[SourceFile]) -> Result<String> {
     if files.is_empty() {
         return Err(Error::invalid("files", cause!("blank", "must not be blank")));
     }
-    Project::check_files(files.iter().map(|file| (file.path.as_str(), file.text.len())))
+    BotFiles::check_files(files.iter().map(|file| (file.path.as_str(), file.text.len())))
         .map_err(|cause| Error::invalid("files", cause))?;
     serde_json::to_string(files).map_err(Error::internal)
 }

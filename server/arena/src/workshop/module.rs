@@ -1,7 +1,7 @@
 //! From the file of a hand-in or a run to a checked bot.
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_kit::{BuilderError, Project};
+use stallmanite_kit::{BotFiles, BuilderError};
 use stallmanite_languages::mistaken_file;
 use stallmanite_referee::{Bot, CheckError, Script, ScriptLanguage, Settings, not_a_module};
 
@@ -21,7 +21,7 @@ pub(crate) fn module_language(module: &[u8]) -> &'static str {
 
 /// A contest's `languages`, in order and each once, if they leave some way to enter.
 pub(crate) fn known_languages(asked: &[String], source_only: bool) -> Result<Vec<&'static str>> {
-    let known: Vec<_> = Project::languages().chain([WASM]).collect();
+    let known: Vec<_> = BotFiles::languages().chain([WASM]).collect();
     let kept: Vec<_> =
         known.iter().copied().filter(|name| asked.iter().any(|it| it == name)).collect();
     if kept.is_empty() || asked.iter().any(|name| !known.contains(&name.as_str())) {
@@ -45,7 +45,7 @@ pub(crate) struct Playable {
     pub bot: Bot,
     pub language: &'static str,
     /// What the module was built from, unless it came ready.
-    pub source: Option<(NamedFile, Project)>,
+    pub source: Option<(NamedFile, BotFiles)>,
 }
 
 /// Why a contest cannot play a file.
@@ -119,8 +119,8 @@ impl Arena {
         if let Some(cause) = mistaken_file(&file.name, &file.bytes) {
             return Err(cause.into());
         }
-        let (module, language, source) = if Project::is_meant_by(&file.name, &file.bytes) {
-            let project = Project::read(&file.name, &file.bytes)?;
+        let (module, language, source) = if BotFiles::is_meant_by(&file.name, &file.bytes) {
+            let project = BotFiles::read(&file.name, &file.bytes)?;
             allow(contest, project.language())?;
             if file.bytes.len() > MAX_SOURCE_BYTES {
                 // Most of a zip so large is build output.
@@ -155,12 +155,12 @@ impl Arena {
         }
     }
 
-    fn build(&self, project: &Project) -> Result<Vec<u8>, Failure> {
+    fn build(&self, project: &BotFiles) -> Result<Vec<u8>, Failure> {
         if let Some(language) = ScriptLanguage::named(project.language()) {
             return Ok(Script::new(language, project.main(), project.files().to_vec()).to_module());
         }
         let builder = self.0.compilers.builder().map_err(Into::into);
-        builder.and_then(|builder| builder.build(project)).map_err(|error| match error {
+        builder.and_then(|builder| builder.build(project, None)).map(|built| built.module).map_err(|error| match error {
             BuilderError::Refused(refused) => {
                 let found = refused.diagnostics.into_iter();
                 let found = found.map(|it| Diagnostic::new(it.file, it.line, it.column, it.message));

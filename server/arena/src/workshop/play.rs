@@ -4,7 +4,7 @@ use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
-use stallmanite_kit::Project;
+use stallmanite_kit::BotFiles;
 use stallmanite_referee::{
     self as referee, Digest, Fixture, Journal, Loss, PlayError, Played, SeatOutcome,
 };
@@ -132,7 +132,7 @@ impl Arena {
             Err(refusal) => return Ok(Err(refusal)),
         };
         let project = draft.source.map(|(_, project)| project);
-        let name = project.as_ref().map_or(&*run.file_name, Project::main).to_owned();
+        let name = project.as_ref().map_or(&*run.file_name, BotFiles::main).to_owned();
         let mut bots = vec![referee::Entrant { name, bot: draft.bot }];
         let opponents = Entrant::in_order(&mut *self.connection().await?, &run.opponents).await?;
         for opponent in &opponents {
@@ -208,7 +208,7 @@ impl Arena {
 }
 
 /// The draft's losses over all its seats, one for each different error.
-fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&Project>) -> Vec<LostTurns> {
+fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&BotFiles>) -> Vec<LostTurns> {
     let each = seats.iter().flat_map(|(seat, it)| it.losses.iter().map(move |loss| (*seat, loss)));
     let mut losses: Vec<_> = each.collect();
     losses.sort_by_key(|&(_, loss)| (loss.reason, &loss.kind, loss.turn));

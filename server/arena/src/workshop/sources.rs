@@ -1,6 +1,6 @@
 //! Starters and earlier versions, as files for the editor.
 
-use stallmanite_kit::{Project, Starter};
+use stallmanite_kit::{BotFiles, Starter};
 use stallmanite_referee::{Description, Script};
 
 use super::module::allow;
@@ -60,7 +60,7 @@ impl Arena {
         let script = Script::from_module(&self.module(caller, slug, name, version).await?);
         let files = blocking(move || match script {
             Some(it) => Some(editable(&game, it.language().name(), it.main(), it.files())),
-            None => Project::read(&source.name, &source.bytes)
+            None => BotFiles::read(&source.name, &source.bytes)
                 .ok()
                 .map(|it| editable(&game, it.language(), it.main(), it.files())),
         })

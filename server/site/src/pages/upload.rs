@@ -6,7 +6,7 @@ use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use stallmanite_arena::{Error, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
 use stallmanite_cause::cause;
-use stallmanite_kit::Project;
+use stallmanite_kit::BotFiles;
 use stallmanite_referee::Limits;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -60,7 +60,7 @@ async fn as_one(field: &str, mut files: Vec<NamedFile>) -> Result<Option<NamedFi
         return Ok(files.pop());
     }
     let files: Vec<_> = files.into_iter().map(|file| (file.name, file.bytes)).collect();
-    let gathered = tokio::task::spawn_blocking(move || Project::gather(&files)).await;
+    let gathered = tokio::task::spawn_blocking(move || BotFiles::gather(&files)).await;
     let gathered = gathered.map_err(|panic| Error::Internal(panic.into()))?;
     let (name, bytes) = gathered.map_err(|cause| Error::invalid(field, cause))?;
     Ok(Some(NamedFile { name, bytes }))

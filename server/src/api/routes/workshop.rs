@@ -8,7 +8,7 @@ use stallmanite_arena::{
     Arena, Draft, DraftChanges, Error, KeptDraft, NamedFile, NewKeptDraft, NewRun, Page, Paging,
     Run, SourceFiles,
 };
-use stallmanite_kit::Project;
+use stallmanite_kit::BotFiles;
 use stallmanite_referee::{Limits, MAX_SEED};
 use stallmanite_site::Wording;
 use utoipa::{IntoParams, ToSchema};
@@ -222,7 +222,7 @@ async fn save_draft(
 /// A body that holds a draft's files.
 async fn read_files<T: DeserializeOwned>(request: Request) -> Result<T> {
     // Room for JSON's escapes.
-    extract::parse_json(&extract::read(request.into_body(), 2 * Project::MAX_BYTES).await?)
+    extract::parse_json(&extract::read(request.into_body(), 2 * BotFiles::MAX_SOURCE).await?)
 }
 
 /// List your draft's earlier states
