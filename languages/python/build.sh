@@ -11,10 +11,16 @@ fetch() { from_debian trixie python3.13 && from_debian trixie zlib; }
 python=$cache/build-python/bin/python3.13
 [ -x "$python" ] || micromamba create -q -y -p "$cache/build-python" -c conda-forge python=3.13.5
 
+# shellcheck source=languages/python/numpy/build.sh
+. "$here/numpy/build.sh"
+
 build_interpreter() {
     patch -p1 <"$here/runtime/chance.patch"
     # C++ has no `restrict`, and numpy includes this header from C++.
     sed -i 's/\*restrict /*__restrict /' Include/cpython/pthread_stubs.h
+    # The collector calls this as a function that returns a number, and WebAssembly would trap.
+    sed -i -e '/^static void$/{N;s/void\(\nmethodcaller_clear\)/int\1/}' Modules/_operator.c
+    sed -i '/^methodcaller_clear/,/^}/s/^}/    return 0;\n}/' Modules/_operator.c
     echo "$zlib_sha256  ../$zlib" | sha256sum --check --quiet
     mkdir zlib && tar -xf "../$zlib" -C zlib --strip-components=1
     (cd zlib && rm gz*.c && $cc $features -O3 -w -c ./*.c && llvm-ar-14 rcs libz.a ./*.o)
@@ -32,10 +38,12 @@ build_interpreter() {
 }
 
 link_runtime() {
+    build_numpy
     # Compiled again, without the day of the build.
     link -DSIZEOF_PTHREAD_T=4 -I. -IInclude -IInclude/internal -DDATE='"Jun 11 2025"' -DTIME='"00:00:00"' \
-        -Wl,-z,stack-size=4194304 "$here"/runtime/*.c Modules/getbuildinfo.c libpython3.13.a \
-        Modules/_decimal/libmpdec/libmpdec.a Modules/_hacl/libHacl_Hash_SHA2.a zlib/libz.a \
+        -Wl,-z,stack-size=4194304 "$here"/runtime/*.c Modules/getbuildinfo.c "$numpy/libnumpy.a" \
+        libpython3.13.a Modules/_decimal/libmpdec/libmpdec.a Modules/_hacl/libHacl_Hash_SHA2.a zlib/libz.a \
+        -lc++ -lc++abi -lc-printscan-long-double \
         -lwasi-emulated-signal -lwasi-emulated-getpid -lwasi-emulated-process-clocks
-    PYTHONHASHSEED=0 "$python" -B "$here/runtime/pack_library.py" Lib boot-input
+    PYTHONHASHSEED=0 "$python" -B "$here/runtime/pack_library.py" boot-input Lib "$numpy/lib"
 }

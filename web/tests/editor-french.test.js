@@ -28,8 +28,8 @@ test("the runtimes' and the sandbox's explanations", async () => {
   for (const [language, text, french] of [
     ["python", "def play():\n    while True: pass\n", /cherchez une boucle sans fin/],
     ["python", "while True: pass\n", /cherchez une boucle sans fin/],
-    ["python", "import numpy\n", /pas de module 'numpy'.*Un bot peut importer ses propres fichiers/s],
-    ["python", "def play():\n    import numpy\n", /Un bot peut importer ses propres fichiers/],
+    ["python", "import networkx\n", /pas de module 'networkx'.*Un bot peut importer ses propres fichiers/s],
+    ["python", "def play():\n    import networkx\n", /Un bot peut importer ses propres fichiers/],
     ["python", "x = 1\n", /pas de fonction play.*Écrivez `def play\(\):`/],
     ["python", "def jouer(): pass\n", /Faut-il renommer jouer en play/],
     ["python", "def play(vue): pass\n", /aucun argument, mais prend vue.*interrogez le module/],

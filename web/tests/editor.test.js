@@ -202,7 +202,7 @@ for (const [login, options] of Object.entries({
 })) {
   test(`every panel is accessible, translated and inside the window: ${login}`, async () => {
     const { page, errors } = await student(login, "python", options);
-    await typeAtTop(page, "import numpy\n");
+    await typeAtTop(page, "import networkx\n");
     assert.equal(await run(page), "refused");
     await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");

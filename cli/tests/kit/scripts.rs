@@ -116,9 +116,9 @@ fn what_is_not_a_script_is_called_what_it_is() {
 #[test]
 fn check_and_play_show_the_users_own_lines() {
     let folder = Folder::new();
-    folder.write("a.py", "print('\\x1b[31mloading')\nimport numpy\n");
+    folder.write("a.py", "print('\\x1b[31mloading')\nimport networkx\n");
     let said = folder.run("check a.py").fails(1, "error: a.py, line 2: ModuleNotFoundError");
-    assert_has(&said, &["a.py printed:\n", "[31mloading", "    import numpy", "heapq"]);
+    assert_has(&said, &["a.py printed:\n", "[31mloading", "    import networkx", "heapq"]);
     assert!(!said.contains('\x1b'));
 
     folder

@@ -43,6 +43,7 @@ EXPORT(script_boot) void script_boot(char *bytes, size_t length) {
   }
   PyImport_FrozenModules = modules;
   PyImport_AppendInittab("_native", native_init);
+  register_numpy();
 
   PyPreConfig preconfig;
   PyPreConfig_InitIsolatedConfig(&preconfig);

@@ -3,5 +3,7 @@
 #include <Python.h>
 
 PyObject *native_init(void);
+// In ../numpy/modules.c.
+void register_numpy(void);
 // Readies the interpreter's memory to be shared by every bot.
 int prepare_snapshot(void);

@@ -1,4 +1,4 @@
-"""Writes the library that main.c boots from: `pack_library.py LIB_FOLDER OUTPUT`."""
+"""Writes the library that main.c boots from: `pack_library.py OUTPUT FOLDER...`."""
 
 import marshal
 import runpy
@@ -19,14 +19,14 @@ def modules(folder: Path, top: str) -> Iterator[tuple[str, Path]]:
             yield name.removesuffix(".__init__"), file
 
 
-def main(library: Path, output: Path) -> None:
+def main(output: Path, folders: list[Path]) -> None:
     lists = runpy.run_path(str(HERE / "_runtime/library.py"))
 
     def is_in(group: str, name: str) -> bool:
         return any(fnmatchcase(name, pattern) for pattern in lists[group])
 
     tops = sorted({*lists["PRELOADED"], *lists["ON_DEMAND"], *lists["NEEDED"]})
-    found = [module for top in tops for module in modules(library, top)]
+    found = [module for top in tops for folder in folders for module in modules(folder, top)]
     with output.open("wb") as out:
         for name, file in [*found, *modules(HERE, "_runtime")]:
             if is_in("LEFT_OUT", name) and not is_in("KEPT", name):
@@ -38,4 +38,4 @@ def main(library: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), [Path(folder) for folder in sys.argv[2:]])

@@ -33,6 +33,17 @@ static PyObject *made(PyObject *object) {
   return object;
 }
 
+extern PyTypeObject PyArray_Type, PyGenericArrType_Type;
+
+// One of numpy's scalars or arrays does for the number or the list that it holds.
+static PyObject *plain(PyObject *object) {
+  bool is_numpy = PyObject_TypeCheck(object, &PyGenericArrType_Type) ||
+                  PyObject_TypeCheck(object, &PyArray_Type);
+  if (!is_numpy || PyErr_Occurred()) return object;
+  PyObject *held = PyObject_CallMethod(object, "tolist", NULL);
+  return held ? OBJECT(lend_value(VALUE(held))) : object;
+}
+
 Value make_nothing(void) { return VALUE(Py_None); }
 Value make_bool(bool truth) { return VALUE(truth ? Py_True : Py_False); }
 Value make_int(int64_t number) { return VALUE(made(PyLong_FromLongLong(number))); }
@@ -82,18 +93,20 @@ bool is_nothing(Value value) { return OBJECT(value) == Py_None; }
 bool read_truth(Value value) { return PyObject_IsTrue(OBJECT(value)) > 0; }
 
 bool read_real(Value value, double *number) {
-  if (!PyFloat_Check(OBJECT(value))) return false;
-  *number = PyFloat_AS_DOUBLE(OBJECT(value));
+  PyObject *real = OBJECT(value);
+  if (!PyFloat_Check(real) && !PyFloat_Check(real = plain(real))) return false;
+  *number = PyFloat_AS_DOUBLE(real);
   return true;
 }
 
 bool read_int(Value value, int64_t *number) {
-  PyLongObject *whole = (PyLongObject *)OBJECT(value);
-  if (!PyLong_Check(whole)) return false;
+  PyObject *object = OBJECT(value);
+  if (!PyLong_Check(object) && !PyLong_Check(object = plain(object))) return false;
+  PyLongObject *whole = (PyLongObject *)object;
   int overflow = 0;
   *number = PyUnstable_Long_IsCompact(whole)
                 ? PyUnstable_Long_CompactValue(whole)
-                : PyLong_AsLongLongAndOverflow(OBJECT(value), &overflow);
+                : PyLong_AsLongLongAndOverflow(object, &overflow);
   return !overflow;
 }
 
@@ -135,6 +148,7 @@ bool read_map(Value value, const Value **pairs, size_t *count) {
 
 bool read_record(Value value, uint32_t type, Value *fields, size_t count) {
   PyObject *tuple = OBJECT(value);
+  if (!PyTuple_Check(tuple)) tuple = plain(tuple);
   if (PyList_Check(tuple)) tuple = OBJECT(lend_value(VALUE(made(PyList_AsTuple(tuple)))));
   if (!PyTuple_Check(tuple) || (size_t)PyTuple_GET_SIZE(tuple) != count) return false;
   for (size_t i = 0; i < count; i++) fields[i] = VALUE(PyTuple_GET_ITEM(tuple, i));

@@ -5,13 +5,15 @@ import json.encoder
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import sdk
+from . import arrays, sdk
 
 host = sdk.modules.pop(f"{sdk.PACKAGE}.exchange")
 METHODS = ("to_move", "view", "step", "scores", "draw")
 
 
-def refuse(value: object) -> None:
+def convert(value: object) -> object:
+    if isinstance(value, arrays.TYPES):
+        return arrays.to_python(value)
     raise TypeError(
         f"it holds a {type(value).__name__}, and JSON has only None, booleans, numbers, "
         "strings, lists and dicts"
@@ -21,7 +23,7 @@ def refuse(value: object) -> None:
 # The C halves of `json`, made once: `loads` and `dumps` cost more than a small game's turn.
 scan = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 encoder = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
-    None, refuse, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, False
+    None, convert, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, False
 )
 
 
@@ -31,7 +33,11 @@ class NotJson(Exception):
 
 def encode(function: str, value: object) -> str:
     try:
-        return "".join(encoder(value, 0))
+        try:
+            return "".join(encoder(value, 0))
+        except TypeError:
+            # The encoder does not ask what to do with a key.
+            return "".join(encoder(arrays.with_plain_keys(value), 0))
     except (TypeError, ValueError) as error:
         raise NotJson(function, str(error)) from None
     except RecursionError:
@@ -91,6 +97,8 @@ class Rules:
             return f"{reply}{self.scores()}}}"
         views = []
         for seat in seats if isinstance(seats, list) else ():
+            if isinstance(seat, arrays.TYPES):
+                seat = arrays.to_python(seat)
             if not isinstance(seat, int) or seat not in self.seats:
                 break
             views.append(encode("view", self.game.view(seat)))

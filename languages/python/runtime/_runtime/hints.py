@@ -16,7 +16,9 @@ ADVICE = {
         tensorflow theano torch torchvision xgboost
     """,
     "Use numpy instead: it is there, with linalg, random and fft": "cupy pandas scipy",
-    "Nothing is compiled here: take out its decorators, and the code runs as Python": "cython numba",
+    "Nothing is compiled here: take out its decorators, and the code runs as Python": """
+        cython numba
+    """,
     "A bot has no screen, so keep that code in a file that the bot does not import": """
         IPython curses cv2 matplotlib PIL pygame seaborn tkinter tqdm turtle
     """,
@@ -54,7 +56,9 @@ def missing_file(path: str) -> str:
     name = path.replace("\\", "/").rpartition("/")[2].lower()
     by_name = {file.rpartition("/")[2].lower(): file for file in files}
     for close in difflib.get_close_matches(name, by_name, 1, cutoff=0.85):
-        return f'The bot has a file "{by_name[close]}": open it by that path, with the same capitals'
+        return (
+            f'The bot has a file "{by_name[close]}": open it by that path, with the same capitals'
+        )
     data = [file for file in files if not file.endswith(".py")]
     advice = "Put the file in the folder of the bot, and hand in the whole folder"
     listed = ", ".join(data[:MOST_NAMED]) + ", ..." * (len(data) > MOST_NAMED)

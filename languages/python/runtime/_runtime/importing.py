@@ -40,7 +40,9 @@ class Loader(SourceFileLoader):
         sources[file] = path
         linecache.cache[file] = (lambda: decode_source(read(path)),)
         # One that did not compile raises its syntax error here, at the import that needs it.
-        return marshal.loads(bytecode[file]) if file in bytecode else compile_source(read(path), file)
+        return (
+            marshal.loads(bytecode[file]) if file in bytecode else compile_source(read(path), file)
+        )
 
 
 class Finder:

@@ -8,7 +8,7 @@ import sys
 
 import _native
 
-from . import importing
+from . import arrays, importing
 from .library import PRELOADED
 
 # Running this once leaves the library's own code specialised, and its caches full.
@@ -47,5 +47,6 @@ def prepare() -> None:
     importing.prepare()
     for name in PRELOADED:
         importlib.import_module(name)
+    arrays.prepare()
     for _ in range(3):
         exec(REHEARSAL, {"__name__": __name__})

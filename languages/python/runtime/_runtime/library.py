@@ -1,4 +1,4 @@
-"""The standard library that a bot can import: what needs no socket, thread or other program."""
+"""The libraries that a bot can import: what needs no socket, thread or other program."""
 
 # Imported in the snapshot, so that a bot's `import` costs nothing.
 PRELOADED = """
@@ -7,6 +7,7 @@ PRELOADED = """
     importlib.resources inspect io itertools json keyword linecache logging math numbers operator
     os pathlib pickle pprint queue random re statistics string struct sys textwrap time tokenize
     traceback types typing unicodedata warnings weakref zipfile zlib
+    numpy numpy.fft numpy.ma numpy.random numpy.rec numpy.typing
 """.split()
 
 # Kept as bytecode until they are imported.
@@ -26,6 +27,10 @@ NEEDED = """
 LEFT_OUT = """
     *.__main__ encodings.* importlib.metadata* importlib.simple importlib._bootstrap*
     importlib.machinery importlib.util json.tool logging.* unittest.async_case unittest.mock
+    numpy._build_utils* numpy._configtool numpy._core._add_newdocs* numpy._core.code_generators*
+    numpy._core.cversions numpy._pyinstaller* numpy.conftest numpy.ctypeslib* numpy.distutils*
+    numpy.doc.* numpy.f2py* numpy.fft.pocketfft* numpy.linalg.lapack_lite* numpy.random._examples*
+    numpy.testing._private.extbuild numpy.testing.print_coercion_tables numpy.typing.mypy_plugin
 """.split()
 KEPT = """
     encodings.aliases encodings.ascii encodings.cp125? encodings.cp437 encodings.cp850

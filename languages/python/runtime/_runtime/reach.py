@@ -54,7 +54,9 @@ def imports_in(path: str) -> Iterator[ast.Import | ast.ImportFrom]:
         elif isinstance(node, ast.If) and ast.unparse(node.test) in NEVER:
             waiting += reversed(node.orelse)
         else:
-            waiting += [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)][::-1]
+            waiting += [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)][
+                ::-1
+            ]
 
 
 def names_in(node: ast.Import | ast.ImportFrom, path: str) -> list[tuple[str, bool]]:
@@ -69,7 +71,8 @@ def names_in(node: ast.Import | ast.ImportFrom, path: str) -> list[tuple[str, bo
 
 def locate(name: str) -> tuple[list[str], str | None]:
     """The files that importing a name would run, and the first part of it that is not there."""
-    files, folders, parts = [], None, name.split(".")
+    files: list[str] = []
+    folders, parts = None, name.split(".")
     for count in range(1, len(parts) + 1):
         so_far = ".".join(parts[:count])
         if so_far in sys.modules:

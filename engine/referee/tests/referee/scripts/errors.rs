@@ -88,9 +88,9 @@ fn a_script_that_cannot_start_is_refused_with_its_file_and_line() {
         (py("\ndef play(:\n    pass"), 2, "SyntaxError: invalid syntax"),
         (py("def play():\n        x = 1\n\ty = 2"), 3, "TabError"),
         (
-            py("\nimport numpy"),
+            py("\nimport networkx"),
             2,
-            "No module named 'numpy'. A bot can import its own files, stallmanite, and these modules: abc,",
+            "No module named 'networkx'. A bot can import its own files, stallmanite, and these modules: abc,",
         ),
         (py("\nimport socket"), 2, "No module named 'socket'"),
         (

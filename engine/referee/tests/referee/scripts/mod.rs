@@ -5,6 +5,7 @@ mod files;
 mod imports;
 mod library;
 mod losses;
+mod numpy;
 mod sdk;
 mod turns;
 

@@ -152,7 +152,7 @@ def play(): print(depth(900))";
 
 #[test]
 fn every_module_that_a_missing_import_lists_can_be_imported() {
-    let refusal = REFEREE.check(&py("import numpy"), &short()).unwrap_err().to_string();
+    let refusal = REFEREE.check(&py("import networkx"), &short()).unwrap_err().to_string();
     let (_, modules) = refusal.split_once("these modules: ").unwrap();
     for promised in "collections dataclasses enum functools heapq bisect itertools math random re json copy statistics typing".split(' ') {
         assert!(modules.split(", ").any(|listed| listed == promised), "{promised}");
