@@ -32,7 +32,7 @@ pub struct GameChoice {
 pub struct GameOptions {
     #[command(flatten)]
     choice: GameChoice,
-    /// Change a contest setting, such as fuel=1000000 or local_size=7 (may be repeated)
+    /// Change a contest setting, such as turn_ms=100 or local_size=7 (may be repeated)
     #[arg(long, value_name = "KEY=VALUE", value_parser = Settings::parse_assignment)]
     set: Vec<(String, Value)>,
 }

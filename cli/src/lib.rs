@@ -6,6 +6,7 @@
 #![recursion_limit = "256"]
 
 mod bot;
+mod budget;
 mod commands;
 mod compile;
 mod exit;

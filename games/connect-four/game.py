@@ -17,6 +17,20 @@ class Game:
             legal = self.open_columns()
             self.drop(legal[stallmanite.random(len(legal))])
 
+    @staticmethod
+    def from_view(view: dict) -> "Game":
+        """The position that a bot sees. Nothing is hidden in this game."""
+        game = Game(2, {"rows": view["rows"], "columns": 0, "opening": 0})
+        game.columns = [column[:] for column in view["columns"]]
+        game.seat = view["you"]
+        return game
+
+    def copy(self) -> "Game":
+        game = Game.__new__(Game)
+        game.rows, game.seat, game.winner = self.rows, self.seat, self.winner
+        game.columns, game.line = [column[:] for column in self.columns], self.line[:]
+        return game
+
     def open_columns(self) -> list[int]:
         return [x for x, column in enumerate(self.columns) if len(column) < self.rows]
 

@@ -46,6 +46,41 @@ export class Game {
     for (let count = 0; count < 3; count++) this.findWrecks();
   }
 
+  /**
+   * The position that a bot sees. Its later winds and wrecks are drawn by chance, as the real ones are.
+   * @param {ReturnType<Game["view"]>} view
+   * @returns {Game}
+   */
+  static fromView(view) {
+    const turn = WEATHER - view.wind_turns;
+    return Object.assign(Object.create(Game.prototype), {
+      turn,
+      hold: HOLD,
+      wind: view.wind,
+      nextWind: view.next_wind,
+      wrecks: view.wrecks.map(({ x, y, gold, turns }) => ({ x, y, gold, until: turn + turns })),
+      events: [],
+      settings: { turns: turn + view.turns_left, boats: view.boats[0].length, raids: view.raids },
+      sea: Sea.fromMap(view.harbours.length, view.map),
+      banked: [...view.scores],
+      fleets: view.boats.map((fleet, seat) =>
+        fleet.map(({ x, y, gold }) => ({ x, y, gold, seat, heading: "N", course: { x, y }, launch: 0 })),
+      ),
+    });
+  }
+
+  /**
+   * The sea and the settings never change, so copies share them.
+   * @returns {Game}
+   */
+  copy() {
+    return Object.assign(Object.create(Game.prototype), this, {
+      wrecks: this.wrecks.map((wreck) => ({ ...wreck })),
+      banked: [...this.banked],
+      fleets: this.fleets.map((fleet) => fleet.map((boat) => ({ ...boat }))),
+    });
+  }
+
   /** How many turns, this one included, the wind still blows this way. */
   get windTurns() {
     return WEATHER - (this.turn % WEATHER);

@@ -41,6 +41,18 @@ export class Sea {
     );
   }
 
+  /**
+   * The sea that a view shows.
+   * @param {number} seats
+   * @param {string[]} rows
+   */
+  static fromMap(seats, rows) {
+    const sea = new Sea(seats, 0);
+    sea.rows = [...rows];
+    [...rows.join("")].forEach((cell, at) => cell === "#" && sea.#land.add(at));
+    return sea;
+  }
+
   /** @type {(x: number, y: number) => Cell} */
   wrap(x, y) {
     return { x: (x + WIDTH) % WIDTH, y: (y + HEIGHT) % HEIGHT };

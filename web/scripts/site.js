@@ -1,4 +1,5 @@
 import { showFinal } from "./bracket.js";
+import { followBudget } from "./budget.js";
 import { enhanceForms } from "./forms.js";
 import { goLive } from "./live.js";
 import { localiseTimeFields, localiseTimes } from "./times.js";
@@ -8,6 +9,7 @@ import { enhanceUpload } from "./upload.js";
 localiseTimes(document);
 localiseTimeFields();
 enhanceForms();
+followBudget();
 enhanceUpload();
 keepTurn();
 showFinal();

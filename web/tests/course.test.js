@@ -215,7 +215,7 @@ test("a crash of an uploaded game's rules is shown to staff, who void the match 
   const stallmanite = (...args) => execFileSync(binary, args, { cwd: folder, env: server.environment });
   stallmanite("game", "new", "stones", "--lang", "python");
   const rules = path.join(folder, "stones/game.py");
-  const faults = "        assert actions != {0: 'sesame'}\n        assert self.given != 33\n        if type";
+  const faults = "        assert actions != {0: 'sesame'}\n        assert getattr(self, 'given', 0) != 33\n        if type";
   const faulty = readFileSync(rules, "utf8").replace("        if type", faults);
   writeFileSync(rules, faulty.replace("        self.seat = 0", "        self.seat, self.given = 0, settings['stones']"));
   stallmanite("game", "pack", "stones", "-o", "stones.zip");

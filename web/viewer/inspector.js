@@ -92,9 +92,11 @@ export class Inspector {
   show(frame, theme) {
     if (!this.#followed) return;
     const { journal, plot, log } = this.#followed;
-    const [used, budget] = [journal.fuel[frame] ?? 0, journal.budget].map(this.words.number);
+    const billed = journal.fuel[frame] ?? 0;
+    const [used, budget, drawn] = [billed, journal.budget, billed - journal.budget].map(this.words.number);
     const reason = uncounted(this.summary.seats[this.#picker.selectedIndex], frame);
-    const fuel = reason ? this.words.say("turn-lost", { reason: this.words.reason(reason) }) : this.words.say("fuel-used", { used, budget });
+    const spent = billed > journal.budget ? this.words.say("fuel-banked", { used, drawn }) : this.words.say("fuel-used", { used, budget });
+    const fuel = reason ? this.words.say("turn-lost", { reason: this.words.reason(reason) }) : spent;
     setText(this.#fuelUsed, frame < this.game.last ? fuel : "");
     this.#fuelChart.draw(plot, frame, theme);
     log.show(frame);
@@ -144,7 +146,8 @@ function uncounted(seat, frame) {
  */
 function fuelPlot({ seat, budget, fuel: billed }, played) {
   const fuel = billed.map((used, frame) => (uncounted(played, frame) ? 0 : used));
-  const peak = fuel.reduce((most, used) => (used < budget ? Math.max(most, used) : most), 0);
-  const top = peak > 0 ? Math.min(budget, roundUp(peak)) : budget;
+  const peak = fuel.reduce((most, used, frame) => (lostReason(played, frame) ? most : Math.max(most, used)), 0);
+  // Only a turn that drew on the bank goes past the budget.
+  const top = peak > budget ? roundUp(peak) : Math.min(budget, peak > 0 ? roundUp(peak) : budget);
   return { series: [{ seat, values: fuel.map((used) => Math.min(used, top)) }], bottom: 0, top, alerts: lostFrames(played) };
 }

@@ -17,13 +17,15 @@
 //! # assert_eq!(play(View { open: vec![2, 3, 5] }), 3);
 //! ```
 //!
-//! The rules of such a game are a [`Game`].
+//! The rules of such a game are a [`Game`]. If they are a [`Model`] too, bots can search with them.
 
 mod exchange;
 mod finite;
+mod model;
 mod rules;
 mod shape;
 
+pub use model::Model;
 pub use rules::{Actions, Game, Remarks};
 pub use serde_json::{Value, json};
 pub use shape::Shape;
@@ -32,6 +34,7 @@ pub use shape::Shape;
 #[doc(hidden)]
 pub mod __private {
     pub use super::exchange::turns;
+    pub use super::model::answers_and_probes;
     pub use super::rules::answers;
 }
 
@@ -44,11 +47,15 @@ macro_rules! json_bot {
     };
 }
 
-/// Exports a [`Game`] as the rules of a package, whose `game.wasm` the module is.
+/// Exports a [`Game`] as the rules of a package, whose `game.wasm` the module is. Write
+/// `game!(MyGame, Model)` if it is a [`Model`] too.
 #[macro_export]
 macro_rules! game {
     ($game:ty $(,)?) => {
         $crate::bot!($crate::json::__private::answers::<$game>());
+    };
+    ($game:ty, Model $(,)?) => {
+        $crate::bot!($crate::json::__private::answers_and_probes::<$game>());
     };
 }
 

@@ -98,11 +98,13 @@ struct Progress<View> {
     views: Vec<View>,
     remarks: BTreeMap<usize, Remark>,
     scores: Option<Vec<i64>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    takes_probes: bool,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Remark {
+pub(super) enum Remark {
     Text(String),
     Refusal { refused: String },
 }
@@ -110,31 +112,37 @@ enum Remark {
 /// Answers the referee's requests.
 pub fn answers<G: Game>() -> impl FnMut() {
     let mut game: Option<G> = None;
-    move || {
-        let request = serde_json::from_slice(&receive(abi::request)).expect("the request is known");
-        let (game, remarks) = match (request, &mut game) {
-            (Request::Start { seats, settings }, slot) => {
-                let settings = serde_json::from_value(settings);
-                let settings = settings.expect("the settings of game.toml fit their type");
-                (slot.insert(G::new(seats, settings)), BTreeMap::new())
-            }
-            (Request::Step(actions), Some(game)) => {
-                let remarks = step(game, actions);
-                (game, remarks)
-            }
-            (Request::Draw(_), Some(game)) => {
-                return send(abi::reply, &json!({"shapes": game.draw(), "scores": game.scores()}));
-            }
-            (_, None) => unreachable!("the referee starts a game first"),
-        };
-        let to_move = game.to_move();
-        let views = to_move.iter().map(|&seat| game.view(seat)).collect();
-        let scores = to_move.is_empty().then(|| game.scores());
-        send(abi::reply, &Progress { to_move, views, remarks, scores });
-    }
+    move || answer(&mut game, &receive(abi::request), false)
 }
 
-fn step<G: Game>(game: &mut G, given: BTreeMap<usize, Value>) -> BTreeMap<usize, Remark> {
+pub(super) fn answer<G: Game>(game: &mut Option<G>, request: &[u8], takes_probes: bool) {
+    let request = serde_json::from_slice(request).expect("the request is known");
+    let takes_probes = takes_probes && matches!(request, Request::Start { .. });
+    let (game, remarks) = match (request, game) {
+        (Request::Start { seats, settings }, slot) => {
+            let settings = serde_json::from_value(settings);
+            let settings = settings.expect("the settings of game.toml fit their type");
+            (slot.insert(G::new(seats, settings)), BTreeMap::new())
+        }
+        (Request::Step(actions), Some(game)) => {
+            let remarks = step(game, actions);
+            (game, remarks)
+        }
+        (Request::Draw(_), Some(game)) => {
+            return send(abi::reply, &json!({"shapes": game.draw(), "scores": game.scores()}));
+        }
+        (_, None) => unreachable!("the referee starts a game first"),
+    };
+    let to_move = game.to_move();
+    let views = to_move.iter().map(|&seat| game.view(seat)).collect();
+    let scores = to_move.is_empty().then(|| game.scores());
+    send(abi::reply, &Progress { to_move, views, remarks, scores, takes_probes });
+}
+
+pub(super) fn step<G: Game>(
+    game: &mut G,
+    given: BTreeMap<usize, Value>,
+) -> BTreeMap<usize, Remark> {
     let (mut actions, mut remarks) = (Actions::new(), BTreeMap::new());
     for (seat, value) in given {
         let action = serde_json::from_value(value);

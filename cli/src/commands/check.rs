@@ -22,5 +22,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let entrant = args.bot.load(&bot::referee()?, &settings)?;
     let (name, game, digest) =
         (terminal::safe(&entrant.name), settings.description(), entrant.bot.digest());
-    terminal::print(format_args!("{name} is a valid {game} bot (SHA-256 {digest})"))
+    let time = crate::budget::describe(settings.limits());
+    terminal::print(format_args!("{name} is a valid {game} bot (SHA-256 {digest})\n{time}"))
 }

@@ -50,7 +50,7 @@ fn the_tutorial_ends_with_its_game_on_a_server() {
             ("python", file) if text.starts_with("class ") => {
                 folder.write(file, replace_methods(&old(file), text));
             }
-            ("python", file) => _ = folder.write(file, text),
+            ("python" | "data", file) => _ = folder.write(file, text),
             other => panic!("{other:?}"),
         }
         blocks += 1;

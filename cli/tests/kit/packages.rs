@@ -26,6 +26,7 @@ fn the_examples_pass_the_check() {
         for list in ["faults", "warnings"] {
             assert_eq!(report[list], json!([]), "{report}");
         }
+        assert_eq!(report["has_model"], true);
         assert!(
             report["frames"].as_u64().unwrap() > 0 && report["house_bots"][1].is_string(),
             "{report}"
@@ -72,7 +73,8 @@ fn each_kind_of_fault_is_named_with_its_file_and_line() {
         ("game.toml", "\"blue\"", "2", 0, "must be a text in quotes, not 2"),
         ("game.toml", "most_turns = 45", "fr = 45\nmost_turns = 45", 0, "must be a [table]"),
         ("game.toml", "A stone that is left.", "", 0, "meaning must"),
-        ("game.toml", "fuel =", "feul =", 0, "unknown field `feul`"),
+        ("game.toml", "turn_ms =", "trun_ms =", 0, "unknown field `trun_ms`"),
+        ("game.toml", "bank_ms = 1000", "bank_ms = -1", 0, "bank_ms must be from 0 to 600000"),
         ("game.toml", "\"blue\"", "\"red\"", 0, "two seats are called"),
         ("game.toml", "default = 20", "default = 99", 2, "has a default that must be"),
         ("game.py", "self.seat = 0", "self.seat = = 0", 0, "SyntaxError"),

@@ -11,6 +11,11 @@ use crate::support::{self, Ran};
 
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
 
+/// The first is about conveyor, in any language, and the second about four in a row, in Python.
+fn halves() -> (&'static str, &'static str) {
+    TUTORIAL.split_once("## Search").unwrap()
+}
+
 /// Replaces the function that starts with the same line.
 fn replace_function(code: &str, function: &str) -> String {
     let start = code.find(function.lines().next().unwrap()).expect("the starter has the function");
@@ -34,7 +39,7 @@ fn follow(language: &str, code_file: &str, handed_in: &str) {
     home.write("typed", format!("jdoe\n{PASSWORD}\n"));
 
     let mut printed = String::new();
-    for block in TUTORIAL.split("```").skip(1).step_by(2) {
+    for block in halves().0.split("```").skip(1).step_by(2) {
         let (kind, text) = block.split_once('\n').unwrap();
         if kind == "sh" || kind == "sh python" {
             let text = text.replace("--lang python", &format!("--lang {language}"));
@@ -82,4 +87,24 @@ fn in_cpp() {
 #[test]
 fn in_rust() {
     follow("rust", "my-bot/src/lib.rs", "my-bot-v1/my-bot/src/lib.rs");
+}
+
+#[test]
+fn the_bots_for_four_in_a_row_win() {
+    let (folder, mut printed, mut checked) = (Folder::new(), String::new(), 0);
+    for block in halves().1.split("```").skip(1).step_by(2) {
+        let (kind, text) = block.split_once('\n').unwrap();
+        match kind.split_once(' ').unwrap_or((kind, "")) {
+            ("python", file) => _ = folder.write(file, text),
+            ("sh", "") => {
+                printed = folder.run(text.strip_prefix("stallmanite ").unwrap()).succeeds()
+            }
+            ("text", "") => {
+                assert_has(&printed, &Vec::from_iter(text.lines()));
+                checked += 1;
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+    assert_eq!(checked, 1);
 }

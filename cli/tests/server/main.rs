@@ -10,6 +10,7 @@ mod support;
 mod access;
 mod access_pages;
 mod bad_input;
+mod budgets;
 mod class;
 mod class_lists;
 mod commands;

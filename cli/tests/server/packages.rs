@@ -137,7 +137,7 @@ fn a_fault_that_shows_later_fails_its_match_and_harms_no_bot() {
         .edit(
             "game.py",
             "        if type",
-            "        assert self.given['stones'] != 33\n        if type",
+            "        assert getattr(self, 'given', None) != {'stones': 33}\n        if type",
         )
         .upload(&admin)
         .is(201);

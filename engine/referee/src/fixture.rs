@@ -1,5 +1,5 @@
 use crate::sandbox::{Pace, Seating};
-use crate::{Bot, Crash, Journal, Replay, Settings};
+use crate::{Bot, Crash, Journal, Replay, Settings, TurnLog};
 
 /// A bot at a seat.
 #[derive(Clone, Debug)]
@@ -52,4 +52,7 @@ pub struct Played {
     pub turns: Vec<u32>,
     /// The actions that crashed a package's rules, which its organiser should mend.
     pub crashes: Vec<Crash>,
+    /// What a package's rules printed, if journals were kept. It can tell the game's secrets, so a
+    /// server never stores or shows it.
+    pub rules_log: Vec<TurnLog>,
 }

@@ -7,7 +7,7 @@ use crate::Reason;
 /// All its text is the bot's own: escape it before it reaches a page or a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Journal {
-    /// The fuel that a turn allows.
+    /// A turn's own fuel. One that was billed more drew on the bank.
     pub budget: u64,
     /// The fuel billed for each turn; 0 where the bot was not asked to play.
     pub fuel: Vec<u64>,

@@ -14,6 +14,7 @@ pub mod conveyor;
 pub mod diplomacy;
 pub mod package;
 
+mod budget;
 mod digest;
 mod error;
 mod examination;
@@ -37,6 +38,7 @@ mod stream;
 mod verify;
 mod versions;
 
+pub use budget::{FUEL_PER_MS, Roughly, cpu_time};
 pub use digest::Digest;
 pub use error::{CheckError, Crash, Diagnostic, GameFault, HostFault, PlayError, Refusal};
 pub use examination::Examined;

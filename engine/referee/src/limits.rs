@@ -1,7 +1,12 @@
 /// What the sandbox allows each bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Fuel for a turn, and again for start-up. Past it the turn is lost as `out_of_fuel`.
+    /// Milliseconds that a turn's fuel takes on the bot's clock.
+    pub turn_ms: u64,
+    /// Milliseconds on that clock that a bot may add to its turns, in a whole game.
+    pub bank_ms: u64,
+    /// Fuel for a turn, and again for start-up. Past it, and what the turn may draw from the bank,
+    /// the turn is lost as `out_of_fuel`.
     pub fuel: u64,
     /// Bytes of memory. Past it `memory.grow` gives -1; a larger initial size is refused.
     pub memory: usize,
@@ -39,7 +44,13 @@ impl Limits {
     /// The bytes of data that a contest allows unless it says otherwise.
     pub const DEFAULT_DATA: usize = 16 << 20;
     pub(crate) const MAX_CODE: usize = 16 << 20;
-    pub(crate) const MAX_FUEL: u64 = 10_000_000_000;
+    /// The most that a turn may draw from the bank, in turns. So an endless loop is found quickly.
+    pub const MOST_TURNS_DRAWN: u64 = 3;
+    pub(crate) const MAX_TURN_MS: u64 = 10_000;
+    pub(crate) const MAX_BANK_MS: u64 = 600_000;
+    pub(crate) const MAX_FUEL: u64 = Self::MAX_TURN_MS * crate::FUEL_PER_MS;
+    /// For a script's turn, and for a bank. With more, a game's bill could overflow.
+    const MAX_BILLED: u64 = 10_000_000_000_000;
     pub(crate) const MAX_MEMORY_MIB: u64 = 1024;
     pub(crate) const MAX_STACK: u32 = 2_000_000;
     pub(crate) const MAX_COMPILE_SECONDS: u64 = 120;
@@ -54,6 +65,8 @@ impl Limits {
 
     /// Limits that allow nothing.
     pub(crate) const NOTHING: Limits = Limits {
+        turn_ms: 0,
+        bank_ms: 0,
         fuel: 0,
         memory: 0,
         stack: 0,
@@ -69,10 +82,22 @@ impl Limits {
         give_up_after: 0,
     };
 
+    /// The fuel in a bot's bank when a game starts.
+    pub fn bank(&self) -> u64 {
+        let fuel =
+            u128::from(self.fuel) * u128::from(self.bank_ms) / u128::from(self.turn_ms.max(1));
+        fuel.min(Self::MAX_BILLED.into()) as u64
+    }
+
+    /// The most milliseconds that one turn may draw from the bank.
+    pub fn most_drawn_ms(&self) -> u64 {
+        self.bank_ms.min(Self::MOST_TURNS_DRAWN * self.turn_ms)
+    }
+
     /// The limits of a script whose runtime starts with `runtime_memory` bytes.
     pub(crate) fn for_script(&self, runtime_memory: usize) -> Limits {
         Limits {
-            fuel: self.fuel * self.script_fuel_factor,
+            fuel: (self.fuel * self.script_fuel_factor).min(Self::MAX_BILLED),
             memory: self.memory + runtime_memory,
             stack: self.stack * Self::SCRIPT_STACK_FACTOR,
             ..*self

@@ -168,7 +168,8 @@ impl Referee {
             bot.map(Bot::params).filter(|it| !it.is_empty()).map(|it| (seat.clone(), it))
         });
         replay.params = params.collect();
-        Ok(Played { replay, journals: record.journals, turns, crashes: record.crashes })
+        let (journals, crashes, rules_log) = (record.journals, record.crashes, record.rules_log);
+        Ok(Played { replay, journals, turns, crashes, rules_log })
     }
 }
 

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 use stallmanite_cause::cause;
@@ -11,7 +12,7 @@ use crate::{Description, Limits, Package, RuleSettings, SettingError, Versions};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings(Arc<Resolved>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct Resolved {
     /// Under the version of its rules that `versions` has.
     game: Description,
@@ -22,7 +23,19 @@ struct Resolved {
     json: Map<String, Value>,
 }
 
+/// The rest follows from these, except that a package that is only described has no library.
+impl PartialEq for Resolved {
+    fn eq(&self, other: &Resolved) -> bool {
+        (&self.game, self.versions, &self.json) == (&other.game, other.versions, &other.json)
+    }
+}
+
+impl Eq for Resolved {}
+
 impl Settings {
+    /// The settings that follow from one another where they are not given.
+    pub const LINKED: [&str; 3] = ["turn_ms", "fuel", "script_fuel_factor"];
+
     /// Checks the `given` settings, and fills in the rest. `null` asks for the default.
     pub fn new(game: &Description, given: &Map<String, Value>) -> Result<Settings, SettingError> {
         Settings::recorded(game, Versions::of(game), given)
@@ -43,7 +56,7 @@ impl Settings {
         let game = game.at(versions.rules).expect("a replay of unknown rules is refused").clone();
         let mut reader = SettingsReader::new(given);
         let rules = game.rules().read_settings(&mut reader)?;
-        let limits = Limits::read(&mut reader, game.facts().default_fuel)?;
+        let limits = Limits::read(&mut reader, game.facts().budget)?;
         let json = reader.finish(game.name())?;
         let (abi, opening_view) = (game.facts().abi, game.rules().opening_view(&rules));
         let rules_version = versions.rules;
@@ -99,6 +112,39 @@ impl Settings {
     /// The settings of the game's rules.
     pub fn rules(&self) -> &RuleSettings {
         &self.0.rules
+    }
+
+    /// The most turns that a game can have, leaving out a tie-break.
+    pub fn most_turns(&self) -> u32 {
+        self.0.game.rules().most_turns(&self.0.rules)
+    }
+
+    /// About the most CPU time that a game takes: every seat acts in every turn, and is a script
+    /// that uses all its fuel.
+    pub fn most_cpu(&self) -> Duration {
+        let seats = self.description().seats().len();
+        self.limits().cpu_of_game(seats, seats as u64 * u64::from(self.most_turns()))
+    }
+
+    /// The fewest settings that give these. Changes are made to them, so that fuel which followed
+    /// from `turn_ms` goes on following it.
+    pub fn chosen(&self) -> Map<String, Value> {
+        let (game, mut changed) = (self.description(), self.to_json());
+        let defaults = Settings::defaults(game).to_json();
+        changed.retain(|key, value| {
+            Settings::LINKED.contains(&key.as_str()) || defaults.get(key) != Some(value)
+        });
+        let keeping = |set: u32| {
+            let mut given = changed.clone();
+            let dropped = (0u32..).zip(Settings::LINKED).filter(|(bit, _)| set >> bit & 1 == 0);
+            dropped.for_each(|(_, key)| drop(given.shift_remove(key)));
+            given
+        };
+        let is_same = |given: &Map<String, Value>| {
+            Settings::new(game, given).is_ok_and(|it| it.0.json == self.0.json)
+        };
+        let fitting = (0..1 << Settings::LINKED.len()).map(keeping).filter(is_same);
+        fitting.min_by_key(Map::len).expect("all three give the same")
     }
 
     /// Every setting with its value, in a fixed order. [`Settings::new`] reads it back.

@@ -37,7 +37,7 @@ pub fn write_new(folder: &Path, name: &str, language: &str) -> Result<String, St
             let mut files = Starter::named("json", "rust", name)?.files().to_vec();
             files.retain(|(path, _)| !["README.md", "src/lib.rs"].contains(&path.as_str()));
             files.extend(of("python").into_iter().filter(|(path, _)| path.contains('/')));
-            ([files, of("rust")].concat(), "src/lib.rs".to_owned())
+            ([files, of("rust")].concat(), "lib/game.rs".to_owned())
         }
         None => return Err(StarterError::Language),
     };

@@ -18,6 +18,12 @@ declare module "stallmanite" {
   function saveTab(name: string, values: Iterable<number>): void;
   /** A copy of the list last saved under this name, or null. */
   function recoverTab(name: string): number[] | null;
+  /** The text of one of the bot's files, by its path from the bot's folder. */
+  function readText(path: string): string;
+  /** The bytes of one of the bot's files. */
+  function readBytes(path: string): Uint8Array;
+  /** The names in one of the bot's folders, by default its own. */
+  function listFiles(folder?: string): string[];
 
   /** The conveyor game, in local coordinates: every seat sees its quarter as red does. */
   namespace conveyor {

@@ -7,6 +7,7 @@
 #![recursion_limit = "256"]
 
 mod assets;
+mod budget;
 mod context;
 mod cookies;
 mod download;

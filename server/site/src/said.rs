@@ -114,6 +114,7 @@ mod tests {
     #[test]
     fn all_that_the_sandbox_says_of_a_bot_is_recognised() {
         let sources = [
+            include_str!("../../../engine/referee/src/sandbox/bank.rs"),
             include_str!("../../../engine/referee/src/sandbox/fault.rs"),
             include_str!("../../../engine/referee/src/sandbox/losses.rs"),
             include_str!("../../../engine/referee/src/sandbox/saves.rs"),

@@ -1,4 +1,10 @@
 said-fuel = it ran out of fuel: look for an endless loop, or search less
+said-fuel-clock = it ran out of fuel while watching the clock: stop sooner
+said-fuel-search = it ran out of fuel: search less
+said-turn-lasts = A turn lasts { $ms } ms on the bot's clock
+said-turn-work = Its fuel does about { $time } of a laptop's work
+said-bank-spent = Its bank of { $ms } ms for the game is spent
+said-bank-drawn = It drew { $ms } ms more from its bank, which is the most for one turn
 said-stack = it ran out of stack: look for endless recursion or a huge local array
 said-memory = it ran out of memory
 said-aborted = it aborted, or reached code marked unreachable

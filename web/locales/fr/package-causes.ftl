@@ -69,4 +69,4 @@ cause-setting-about = doit avoir un `about` d’une ligne, d’au plus 300 carac
 cause-setting-choices = peut avoir au plus 32 choix, chacun un texte court ou un entier
 cause-setting-kind = doit être un entier avec `min` et `max`, un booléen, ou l’un de `choices`
 cause-setting-default = a une valeur par défaut qui { $problem }
-cause-manifest-number = { $name } doit aller de 1 à { $most }, et non { $given }
+cause-manifest-number = { $name } doit aller de { $least } à { $most }, et non { $given }

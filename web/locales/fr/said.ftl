@@ -1,4 +1,10 @@
 said-fuel = il a épuisé son carburant : cherchez une boucle sans fin, ou explorez moins
+said-fuel-clock = il a épuisé son carburant en surveillant l’horloge : arrêtez-vous plus tôt
+said-fuel-search = il a épuisé son carburant : explorez moins
+said-turn-lasts = Un tour dure { $ms } ms sur l’horloge du bot
+said-turn-work = Son carburant vaut environ { $time } de calcul sur un ordinateur portable
+said-bank-spent = Sa réserve de { $ms } ms pour la partie est épuisée
+said-bank-drawn = Il a pris { $ms } ms de plus dans sa réserve, le maximum pour un tour
 said-stack = il a épuisé sa pile : cherchez une récursion sans fin ou un énorme tableau local
 said-memory = il a épuisé sa mémoire
 said-aborted = il s’est interrompu, ou a atteint du code déclaré inaccessible

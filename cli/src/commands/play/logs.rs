@@ -11,6 +11,8 @@ use crate::exit;
 pub struct Logged {
     /// By index.
     pub seats: Vec<usize>,
+    /// Whether what a package's rules printed is wanted.
+    pub rules: bool,
     /// With none, every turn is wanted.
     turns: Vec<RangeInclusive<u32>>,
 }
@@ -28,6 +30,9 @@ impl Logged {
         for word in words.unwrap_or_default().iter().map(|word| word.trim()) {
             match (seats.iter().position(|seat| seat.eq_ignore_ascii_case(word)), range(word)) {
                 (Some(seat), _) => logged.seats.push(seat),
+                _ if word.eq_ignore_ascii_case("rules") && game.sha256().is_some() => {
+                    logged.rules = true
+                }
                 (None, Some(turns)) if !turns.is_empty() => logged.turns.push(turns),
                 _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
                     return Err(exit::usage(format!(
@@ -42,10 +47,15 @@ impl Logged {
                 }
             }
         }
-        if words.is_some() && logged.seats.is_empty() {
+        if words.is_some() && !logged.wants_any() {
+            logged.rules = true;
             logged.seats.extend(0..seats.len());
         }
         Ok(logged)
+    }
+
+    pub fn wants_any(&self) -> bool {
+        self.rules || !self.seats.is_empty()
     }
 
     pub fn has_turn(&self, turn: u32) -> bool {

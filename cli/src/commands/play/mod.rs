@@ -37,8 +37,8 @@ pub struct Args {
     /// Save the game, for `view` and `verify`
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Show what the bots printed, turn by turn: all of it, or some seats' and turns', as in
-    /// --logs=red,green or --logs=red,100-120
+    /// Show what the bots and a package's rules printed, turn by turn: all of it, or some seats' and
+    /// turns', as in --logs=red,green or --logs=rules,100-120
     #[arg(long, value_name = "WHICH", num_args = 0.., require_equals = true, value_delimiter = ',')]
     logs: Option<Vec<String>>,
     /// Build sources so that backtraces name every function. They then use more fuel
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         seats,
         settings,
         seed: args.seed.unwrap_or_else(options::random_seed),
-        keep_journals: !args.json || !logged.seats.is_empty(),
+        keep_journals: !args.json || logged.wants_any(),
     })?;
     // A bot that crashed may not have got as far as asking, and the report says more.
     if played.replay.result().seats[0].lost_turns == 0 {
@@ -135,6 +135,9 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
         if !word.starts_with("house:") && !own.contains(&word) {
             own.push(word);
         }
+    }
+    if tips.is_empty() && !played.rules_log.is_empty() && args.logs.is_none() {
+        tips.push("Add --logs to see what the rules printed.".to_owned());
     }
     if crashed && !args.debug {
         let seed = args.seed.map_or(format!(" --seed {}", played.replay.seed()), |_| String::new());
@@ -204,6 +207,10 @@ fn json(played: &Played, logged: &Logged, profile: Option<Profile>) -> anyhow::R
                 .for_each(|it| it.logs.retain(|log| logged.has_turn(log.turn)));
             outcome["seats"][place]["journal"] = serde_json::to_value(journal)?;
         }
+    }
+    if logged.rules && !played.rules_log.is_empty() {
+        let wanted = played.rules_log.iter().filter(|log| logged.has_turn(log.turn));
+        outcome["rules_log"] = serde_json::to_value(Vec::from_iter(wanted))?;
     }
     if !played.crashes.is_empty() {
         outcome["crashes"] = serde_json::to_value(&played.crashes)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use stallmanite_referee::{Crash, GameResult, Journal, Played, SeatOutcome};
+use stallmanite_referee::{Crash, GameResult, Journal, Limits, Played, SeatOutcome};
 
 use super::drops;
 use super::logs::Logged;
@@ -36,11 +36,10 @@ pub fn seats(played: &Played) -> impl Iterator<Item = Seat<'_>> {
 /// The logs come first, so that the result is what stays on the screen.
 pub fn report(played: &Played, logged: &Logged, tips: &[String]) -> anyhow::Result<String> {
     let seats: Vec<_> = seats(played).collect();
-    let budget = played.replay.settings().limits().fuel;
     let mut paragraphs = vec![
-        logs(&seats, logged),
+        logs(played, &seats, logged),
         headline(played.replay.result(), &seats),
-        table(&seats, budget),
+        table(&seats, played.replay.settings().limits()),
         drops::describe(&played.replay, &seats)?,
     ];
     paragraphs.extend(seats.iter().flat_map(|seat| losses::explain(&seat.title(), seat.journal)));
@@ -65,7 +64,7 @@ fn headline(outcome: &GameResult, seats: &[Seat]) -> String {
     format!("Game of {}, seed {}: {verdict}{how}.", outcome.game, outcome.seed)
 }
 
-fn table(seats: &[Seat], budget: u64) -> String {
+fn table(seats: &[Seat], limits: &Limits) -> String {
     let tallies: BTreeSet<_> = seats.iter().flat_map(|seat| seat.outcome.tallies.keys()).collect();
     let tally_headings: Vec<_> =
         tallies.iter().map(|name| format!(">{}", name.replace('_', " "))).collect();
@@ -87,13 +86,15 @@ fn table(seats: &[Seat], budget: u64) -> String {
         table.row(row);
     }
     let any_lost = seats.iter().any(|seat| {
-        seat.outcome.lost_turns > 0 && seat.journal.fuel.contains(&seat.journal.budget)
+        let Journal { losses, budget, fuel, .. } = seat.journal;
+        losses.iter().any(|loss| fuel.get(loss.turn as usize) >= Some(budget))
     });
     let billing = if any_lost { ", and a lost turn is billed all of it" } else { "" };
-    let scripts = seats.iter().map(|seat| seat.journal.budget).find(|&own| own != budget);
+    let scripts = seats.iter().map(|seat| seat.journal.budget).find(|&own| own != limits.fuel);
     let scripts = scripts.map(|own| format!(" ({} for a script)", thousands(own)));
-    let (budget, scripts) = (thousands(budget), scripts.unwrap_or_default());
-    format!("{table}\n\nThe budget is {budget} fuel a turn{scripts}{billing}.")
+    let (budget, scripts) = (thousands(limits.fuel), scripts.unwrap_or_default());
+    let time = crate::budget::describe(limits);
+    format!("{table}\n\nThe budget is {budget} fuel a turn{scripts}{billing}.\n{time}")
 }
 
 /// Rounded down, so that only a spent budget reads 100%.
@@ -104,13 +105,17 @@ fn percent(part: u64, whole: u64) -> String {
     }
 }
 
-fn logs(seats: &[Seat], logged: &Logged) -> String {
+fn logs(played: &Played, seats: &[Seat], logged: &Logged) -> String {
     let mut entries = Vec::new();
     for seat in seats.iter().filter(|seat| logged.seats.contains(&seat.index)) {
         for (leg, (turn, journal)) in losses::legs(seat.journal).enumerate() {
-            entries.extend(journal.logs.iter().map(|log| (leg, turn, log, &seat.outcome.seat)));
+            entries.extend(
+                journal.logs.iter().map(|log| (leg, turn, log, seat.outcome.seat.as_str())),
+            );
         }
     }
+    let of_rules = played.rules_log.iter().filter(|_| logged.rules);
+    entries.extend(of_rules.map(|log| (0, "turn", log, "rules")));
     entries.retain(|(_, _, log, _)| logged.has_turn(log.turn));
     entries.sort_by_key(|&(leg, _, log, _)| (leg, log.turn));
     let mut lines = Vec::new();
@@ -118,7 +123,7 @@ fn logs(seats: &[Seat], logged: &Logged) -> String {
         let text = safe_lines(&log.text);
         lines.extend(text.lines().map(|line| format!("{turn} {} {seat}: {line}", log.turn)));
     }
-    if lines.is_empty() && !logged.seats.is_empty() {
+    if lines.is_empty() && logged.wants_any() {
         "Nothing was printed.".to_owned()
     } else {
         lines.join("\n")

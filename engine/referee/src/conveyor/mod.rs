@@ -14,6 +14,7 @@ use stallmanite_cause::cause;
 use stallmanite_rules::conveyor::{self as rules, MAX_LOCAL_SIZE, MIN_LOCAL_SIZE, Seat};
 
 use self::state::ConveyorState;
+use crate::budget::Budget;
 use crate::game::{Facts, Opening, Rules, Running, Seats, SettingsReader, State};
 use crate::{
     BotResult, Description, Lineup, PlayError, RuleSettings, SeatOutcome, SettingError, Settings,
@@ -27,7 +28,7 @@ pub fn description() -> Description {
         colours: ["#f4655a", "#569cf7", "#3fbd7f", "#f5c531"].map(String::from).into(),
         drawing: ABI.name,
         abi: &ABI,
-        default_fuel: 5_000_000,
+        budget: Budget::of_fuel(5_000_000),
         first_opponent: "big-ones",
         rules_version,
         earlier,
@@ -55,6 +56,10 @@ impl Rules for Conveyor {
 
     fn opening_view(&self, settings: &RuleSettings) -> Vec<u8> {
         ConveyorState::new(own(settings), 0, Seats::of(|seat| seat < Seat::ALL.len())).first_view()
+    }
+
+    fn most_turns(&self, settings: &RuleSettings) -> u32 {
+        own(settings).turns()
     }
 
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError> {

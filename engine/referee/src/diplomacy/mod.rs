@@ -12,6 +12,7 @@ pub(crate) use calls::ABI;
 use stallmanite_rules::diplomacy::{self as rules, FIRST_YEAR, Power};
 
 use self::state::DiplomacyState;
+use crate::budget::Budget;
 use crate::game::{Facts, Opening, Rules, Running, Seats, SettingsReader, State};
 use crate::{
     BotResult, Description, Lineup, PlayError, RuleSettings, SeatOutcome, SettingError, Settings,
@@ -26,7 +27,7 @@ pub fn description() -> Description {
         colours: colours.map(String::from).into(),
         drawing: ABI.name,
         abi: &ABI,
-        default_fuel: 50_000_000,
+        budget: Budget::of_fuel(50_000_000),
         first_opponent: "random",
         rules_version: rules::RULES_VERSION,
         earlier: None,
@@ -49,6 +50,10 @@ impl Rules for Diplomacy {
 
     fn opening_view(&self, settings: &RuleSettings) -> Vec<u8> {
         spring_1901(settings, Seats::default()).first_view()
+    }
+
+    fn most_turns(&self, settings: &RuleSettings) -> u32 {
+        spring_1901(settings, Seats::default()).most_turns()
     }
 
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError> {

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::{BotResult, Lineup, Rules, SeatOutcome};
 use crate::Digest;
+use crate::budget::Budget;
 use crate::package::{Manifest, Package};
 use crate::sandbox::Abi;
 
@@ -20,7 +21,7 @@ pub struct Facts {
     /// The folder of `web/viewer` that draws its frames.
     pub drawing: &'static str,
     pub abi: &'static Abi,
-    pub default_fuel: u64,
+    pub budget: Budget,
     /// The house bot that a new bot meets first, if the game has it.
     pub first_opponent: &'static str,
     pub rules_version: u32,

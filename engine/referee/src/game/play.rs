@@ -3,7 +3,7 @@
 use super::remarks::Remarks;
 use super::{Ending, Overruled, Plays, State, Track};
 use crate::sandbox::{Account, Profiler, Seating, Table};
-use crate::{Crash, Journal, PlayError, Reason, TooSlow};
+use crate::{Crash, Journal, PlayError, Reason, TooSlow, TurnLog};
 
 /// A game that has been played.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Record {
     pub journals: Vec<Option<Journal>>,
     pub too_slow: Vec<TooSlow>,
     pub crashes: Vec<Crash>,
+    pub rules_log: Vec<TurnLog>,
     /// Of the profiled bots' seats, in the main game.
     pub profilers: Vec<Profiler>,
 }
@@ -106,6 +107,7 @@ fn play_part<S: State>(
     record.crashes.extend(state.take_crashes(seating.seats));
     let mut accounts = table.close();
     if let Some(remarks) = remarks {
+        record.rules_log.extend(state.take_log());
         remarks.file(accounts.iter_mut().map(|account| &mut account.journal));
     }
     Ok(accounts)

@@ -28,6 +28,9 @@ pub trait Rules: Send + Sync {
     /// A view of some first turn, for trying a bot's start-up.
     fn opening_view(&self, settings: &RuleSettings) -> Vec<u8>;
 
+    /// The most turns that a game can have, leaving out a tie-break.
+    fn most_turns(&self, settings: &RuleSettings) -> u32;
+
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError>;
 
     /// For what only a package's games can do.

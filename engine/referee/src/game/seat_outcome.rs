@@ -18,7 +18,8 @@ pub struct SeatOutcome {
     /// The game's own figures, such as `delivered` and `dropped`.
     #[serde(flatten)]
     pub tallies: BTreeMap<String, i64>,
-    /// Fuel billed over all turns. A lost turn is billed its whole budget; start-up is not billed.
+    /// Fuel billed over all turns. A lost turn is billed its whole budget, and what it drew from
+    /// the bank; start-up is not billed.
     pub fuel: u64,
     /// How many turns it lost.
     pub lost_turns: u32,

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use stallmanite_cause::{Cause, cause};
 
 use crate::Limits;
+use crate::budget::Budget;
 use crate::error::quoted;
 
 /// The settings of a game's own rules.
@@ -91,6 +92,31 @@ impl<'a> SettingsReader<'a> {
         Ok(value)
     }
 
+    /// The value that was given for a limit, unless the game has a setting of that name.
+    fn given_limit(
+        &self,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Result<Option<u64>, SettingError> {
+        let given =
+            self.given.get(key).filter(|it| !it.is_null() && !self.resolved.contains_key(key));
+        given.map(|value| whole(key, value, &range, cause!("whole", "a whole number"))).transpose()
+    }
+
+    /// One of [`Limits::NEWER_THAN_PACKAGES`].
+    fn newer_limit(
+        &mut self,
+        key: &str,
+        default: u64,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, SettingError> {
+        if self.resolved.contains_key(key) {
+            Ok(default)
+        } else {
+            self.integer(key, default, range)
+        }
+    }
+
     /// A lone number is a list of one.
     pub fn integers(
         &mut self,
@@ -134,20 +160,27 @@ fn whole(
 }
 
 impl Limits {
-    pub(crate) fn read(
-        reader: &mut SettingsReader,
-        default_fuel: u64,
-    ) -> Result<Limits, SettingError> {
-        let stack = u64::from(Self::MAX_STACK);
+    /// A stored package may have a setting of its own by one of these names, which then hides it.
+    pub(crate) const NEWER_THAN_PACKAGES: [&str; 3] = ["turn_ms", "bank_ms", "data_mib"];
+
+    pub(crate) fn read(reader: &mut SettingsReader, game: Budget) -> Result<Limits, SettingError> {
+        let (turns, fuels) = (1..=Self::MAX_TURN_MS, 1..=Self::MAX_FUEL);
+        let budget = game.with(
+            reader.given_limit("turn_ms", turns.clone())?,
+            reader.given_limit("fuel", fuels.clone())?,
+        );
+        let (stack, memories) = (u64::from(Self::MAX_STACK), 1..=Self::MAX_MEMORY_MIB);
         Ok(Limits {
-            fuel: reader.integer("fuel", default_fuel, 1..=Self::MAX_FUEL)?,
-            memory: (reader.integer("memory_mib", 32, 1..=Self::MAX_MEMORY_MIB)? as usize) << 20,
+            turn_ms: reader.newer_limit("turn_ms", budget.turn_ms, turns)?,
+            bank_ms: reader.newer_limit("bank_ms", budget.bank_ms, 0..=Self::MAX_BANK_MS)?,
+            fuel: reader.integer("fuel", budget.fuel, fuels)?,
+            memory: (reader.integer("memory_mib", budget.memory_mib, memories)? as usize) << 20,
             stack: reader.integer("stack", stack, 1000..=stack)? as u32,
             log_per_turn: (reader.integer("log_turn_kib", 4, 0..=1024)? as usize) << 10,
             log_per_game: (reader.integer("log_game_kib", 256, 0..=8192)? as usize) << 10,
             module: (reader.integer("module_kib", 4096, 1..=Self::MAX_CODE as u64 >> 10)? as usize)
                 << 10,
-            data: (reader.integer(
+            data: (reader.newer_limit(
                 "data_mib",
                 Self::DEFAULT_DATA as u64 >> 20,
                 0..=Self::MAX_DATA as u64 >> 20,
@@ -165,7 +198,11 @@ impl Limits {
                 256..=Self::MAX_COMPILE_MEMORY >> 20,
             )? << 20,
             backstop_ns: reader.integer("backstop_ns", 5, 1..=1000)?,
-            script_fuel_factor: reader.integer("script_fuel_factor", 10, 1..=1000)?,
+            script_fuel_factor: reader.integer(
+                "script_fuel_factor",
+                budget.script_fuel_factor,
+                1..=1000,
+            )?,
             // Trials and runs set it. It stays out of every other game's settings.
             give_up_after: match reader.given.contains_key("give_up_after") {
                 true => reader.integer("give_up_after", 0, 0..=1_000_000)? as u32,

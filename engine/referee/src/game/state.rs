@@ -3,7 +3,7 @@ use std::ops::Range;
 use serde_json::value::RawValue;
 
 use super::Frames;
-use crate::{Crash, PlayError, Reason};
+use crate::{Crash, PlayError, Reason, TurnLog};
 
 pub const MOST_SEATS: usize = 8;
 
@@ -84,6 +84,11 @@ pub trait State: Sized {
 
     /// The actions so far that crashed the rules.
     fn take_crashes(&mut self, _seats: &[String]) -> Vec<Crash> {
+        Vec::new()
+    }
+
+    /// What the rules have printed so far.
+    fn take_log(&mut self) -> Vec<TurnLog> {
         Vec::new()
     }
 

@@ -1,19 +1,21 @@
 //! Tries a package in every way that a contest will, before one does.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value};
 use stallmanite_cause::{Cause, cause};
 
 use super::rules::PackageRules;
 use super::state::PackageState;
-use super::{Package, SettingKind, action, junk, warnings};
+use super::{Package, SettingKind, action, junk, model, warnings};
 use crate::game::{Frames, Opening, Play, Plays, Seats, State};
 use crate::metering::Metering;
 use crate::{
     CheckError, Description, Diagnostic, Entrant, Fixture, GameFault, HostFault, PlayError, Reason,
-    Referee, Replay, Settings, Stream,
+    Referee, Replay, Settings, Stream, TurnLog,
 };
 
-/// Each kind of trial stops after this much fuel, about two seconds' worth, so that a slow game is
+/// Each kind of trial stops after this much fuel, about a second's worth, so that a slow game is
 /// checked as soon as a quick one, and alike on every machine.
 pub const FUEL_FOR_EACH_KIND: u64 = 4_000_000_000;
 pub const MOST_SEEDS: u64 = 24;
@@ -49,6 +51,13 @@ pub struct GameCheck {
     pub games: usize,
     /// How many frames were drawn.
     pub frames: usize,
+    /// Whether the rules have `copy` or `from_view`, which were then tested.
+    pub has_model: bool,
+    /// About how much CPU time the longest game of the package's bots would have taken, had they
+    /// been scripts that use all their fuel.
+    pub cpu_of_game: Option<Duration>,
+    /// What the rules printed in the first game in which they did, and its seed.
+    pub printed: Option<(u64, Vec<TurnLog>)>,
 }
 
 struct Trials<'a> {
@@ -59,6 +68,8 @@ struct Trials<'a> {
     bots: Vec<Entrant>,
     /// Sound games of those bots, with the default settings.
     replays: Vec<Replay>,
+    /// The same, with the settings at their extremes.
+    extreme_replays: Vec<Replay>,
     fuel: u64,
     found: GameCheck,
 }
@@ -79,11 +90,24 @@ impl Referee {
             }
         };
         let rules = PackageRules::new(self, package)?;
-        let (replays, fuel, found) = Default::default();
-        let mut trials =
-            Trials { referee: self, package, game, rules, bots: Vec::new(), replays, fuel, found };
+        let (replays, extreme_replays, fuel, found) = Default::default();
+        let mut trials = Trials {
+            referee: self,
+            package,
+            game,
+            rules,
+            bots: Vec::new(),
+            replays,
+            extreme_replays,
+            fuel,
+            found,
+        };
         trials.admit(bots)?;
         trials.try_all()?;
+        if trials.found.faults.is_empty() {
+            let tested = trials.try_model();
+            trials.note(tested)?;
+        }
         if trials.found.faults.is_empty() {
             trials.found.warnings =
                 warnings::find(&trials.game, &trials.rules, &trials.bots, &trials.replays)?;
@@ -125,7 +149,8 @@ impl Trials<'_> {
         for given in extremes(self.package) {
             let settings = Settings::new(&self.game, &given).expect("the extremes are in range");
             let played = self.play_once(&settings, 1, manifest.seats.len());
-            self.note(played.map(drop))?;
+            let kept = played.map(|replay| self.extreme_replays.extend(replay));
+            self.note(kept)?;
         }
         for &seats in &tables {
             let played = self.drive(&defaults, 1, seats, false, |_, _| Err(Reason::Trap));
@@ -151,6 +176,22 @@ impl Trials<'_> {
                 action::clean(value.to_string().as_bytes()).map_err(|_| Reason::BadCall)
             })
         })
+    }
+
+    /// In every size of table and at every extreme, and in more games while that is cheap.
+    fn try_model(&mut self) -> Result<(), PlayError> {
+        let (manifest, (rules, setup)) = (self.package.manifest(), self.rules.probed()?);
+        let tables = (1 + manifest.seats.len() - manifest.fewest_seats).min(self.replays.len());
+        let (needed, more) = self.replays.split_at(tables);
+        let mut fuel = 0;
+        for (count, replay) in needed.iter().chain(&self.extreme_replays).chain(more).enumerate() {
+            if count >= tables + self.extreme_replays.len() && fuel > FUEL_FOR_EACH_KIND / 2 {
+                break;
+            }
+            let Some(used) = model::test(self.package, (&rules, setup), replay)? else { break };
+            (self.found.has_model, fuel) = (true, fuel + used);
+        }
+        Ok(())
     }
 
     /// Tries seeds from 1: at least `fewest`, and more while that is cheap.
@@ -205,6 +246,11 @@ impl Trials<'_> {
         self.found.games += 1;
         if let Some(crash) = played.crashes.into_iter().next() {
             return Err(crash.fault.into());
+        }
+        if *settings == Settings::defaults(&self.game) {
+            let turns = played.turns.iter().copied().map(u64::from).sum();
+            let cpu = settings.limits().cpu_of_game(played.replay.result().seats.len(), turns);
+            self.found.cpu_of_game = self.found.cpu_of_game.max(Some(cpu));
         }
         self.fuel += played.replay.result().seats.iter().map(|seat| seat.fuel).sum::<u64>();
         for (seat, journal) in played.replay.result().seats.iter().zip(played.journals) {
@@ -277,6 +323,10 @@ impl Trials<'_> {
             self.found.frames += 1;
         }
         self.found.games += 1;
+        let log = twin.as_mut().unwrap_or(&mut state).take_log();
+        if self.found.printed.is_none() && !log.is_empty() {
+            self.found.printed = Some((seed, log));
+        }
         self.fuel += state.fuel() + twin.map_or(0, |twin| twin.fuel());
         Ok(())
     }
@@ -307,7 +357,7 @@ pub fn recorded(replay: &Replay) -> impl FnMut(usize, u32) -> Play<String> {
     move |seat, _| action::read(&mut tracks[seat]).unwrap_or(Err(Reason::Trap))
 }
 
-fn own_settings(settings: &Settings) -> Map<String, Value> {
+pub fn own_settings(settings: &Settings) -> Map<String, Value> {
     match settings.rules() {
         crate::RuleSettings::Package(own) => own.clone(),
         _ => Map::new(),

@@ -230,8 +230,12 @@ impl Package {
             .and_then(|_| stallmanite_text::decode(&self.0.files[file]));
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         let defines = |line: &str| {
-            let (name, _) =
-                line.trim().trim_start_matches("def ").split_once('(').unwrap_or_default();
+            let (name, _) = line
+                .trim()
+                .trim_start_matches("def ")
+                .trim_start_matches("static ")
+                .split_once('(')
+                .unwrap_or_default();
             plain(name) == plain(function)
         };
         let line = source.and_then(|source| source.lines().position(defines));

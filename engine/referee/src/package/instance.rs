@@ -13,7 +13,7 @@ use super::shapes::Shape;
 use super::{Package, json, shapes};
 use crate::error::quoted;
 use crate::sandbox::{Explanation, Failure, Program, Setup};
-use crate::{Bot, Diagnostic, GameFault, PlayError, Reason, Stream};
+use crate::{Bot, Diagnostic, GameFault, PlayError, Reason, Stream, TurnLog};
 
 const MOST_VIEW_BYTES: usize = 1 << 20;
 const MOST_REMARK_CHARS: usize = 500;
@@ -107,6 +107,11 @@ impl<'a> Instance<'a> {
         self.program.fuel
     }
 
+    /// What they have printed, which can tell the game's secrets.
+    pub fn take_log(&mut self) -> Vec<TurnLog> {
+        self.program.take_log()
+    }
+
     /// Whether just these seats act now.
     pub fn awaits(&self, actions: &Actions) -> bool {
         self.views.keys().eq(actions.keys())
@@ -123,6 +128,7 @@ impl<'a> Instance<'a> {
         };
         let actions = actions.iter().map(field).collect::<Vec<_>>().join(",");
         let _ = writeln!(self.actions, "turn {}: {{{actions}}}", self.steps);
+        self.program.turn = self.steps;
         self.steps += 1;
         self.advance(&format!("{{\"step\":{{{actions}}}}}"))
     }
@@ -143,6 +149,7 @@ impl<'a> Instance<'a> {
 
     /// The position's shapes, and each seat's score.
     pub fn draw(&mut self) -> Result<(Vec<Shape>, Vec<i64>), PlayError> {
+        self.program.turn = self.steps;
         let reply = self.ask(r#"{"draw":true}"#)?;
         let shapes = shapes::read(reply.shapes, self.package);
         Ok((
@@ -293,7 +300,7 @@ impl<'a> Instance<'a> {
     }
 }
 
-fn latest(lines: &str) -> String {
+pub fn latest(lines: &str) -> String {
     match lines.ceil_char_boundary(lines.len().saturating_sub(MOST_REPORTED_BYTES)) {
         0 => lines.to_owned(),
         cut => format!("...{}", &lines[cut..]),

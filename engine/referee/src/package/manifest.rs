@@ -1,7 +1,7 @@
 //! `game.toml`.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,6 +9,7 @@ use stallmanite_cause::{Cause, cause};
 use toml::Spanned;
 
 use super::setting::{Setting, WrittenSetting};
+use crate::budget::Budget;
 use crate::error::quoted;
 use crate::game::MOST_SEATS;
 use crate::{Diagnostic, Limits};
@@ -17,6 +18,7 @@ pub const FILE: &str = "game.toml";
 /// The house bot that a new bot meets first.
 pub const FIRST_OPPONENT: &str = "random";
 const MOST_TURNS: u32 = 20_000;
+const MOST_RULES_FUEL: u64 = 10_000_000_000;
 const MOST_SETTINGS: usize = 32;
 const MOST_SYMBOLS: usize = 24;
 const MOST_PHRASES: usize = 200;
@@ -50,8 +52,7 @@ pub struct Manifest {
     pub fewest_seats: usize,
     /// The most steps in a game. Past it the game fails.
     pub most_turns: u32,
-    /// A bot's fuel for a turn, unless a contest says otherwise.
-    pub fuel: u64,
+    pub(crate) budget: Budget,
     /// The rules' fuel for a step, or for a frame. Past it the game fails.
     pub rules_fuel: u64,
     /// The width and height of the drawing.
@@ -88,7 +89,10 @@ struct Written {
     colours: Option<Spanned<Vec<String>>>,
     fewest_seats: Option<Spanned<i64>>,
     most_turns: Spanned<i64>,
+    turn_ms: Option<Spanned<i64>>,
+    bank_ms: Option<Spanned<i64>>,
     fuel: Option<Spanned<i64>>,
+    memory_mib: Option<Spanned<i64>>,
     rules_fuel: Option<Spanned<i64>>,
     picture: Option<Spanned<[i64; 2]>>,
     #[serde(default)]
@@ -189,13 +193,26 @@ impl Manifest {
                 ),
             ));
         }
-        let (most_fuel, count) = (Limits::MAX_FUEL as i64, count as i64);
+        let fewest_seats = number("fewest_seats", written.fewest_seats, 1..=count as u64)?;
+        let most_turns = number("most_turns", Some(written.most_turns), 1..=MOST_TURNS.into())?;
+        let most_turns = most_turns.expect("it is given") as u32;
+        let budget = Budget::of_game(
+            number("turn_ms", written.turn_ms, 1..=Limits::MAX_TURN_MS)?,
+            number("fuel", written.fuel, 1..=Limits::MAX_FUEL)?,
+            most_turns,
+        );
+        let bank_ms = number("bank_ms", written.bank_ms, 0..=Limits::MAX_BANK_MS)?;
+        let memory_mib = number("memory_mib", written.memory_mib, 1..=Limits::MAX_MEMORY_MIB)?;
+        let rules_fuel = number("rules_fuel", written.rules_fuel, 1..=MOST_RULES_FUEL)?;
         Ok(Manifest {
-            fewest_seats: number("fewest_seats", written.fewest_seats, count, count)? as usize,
-            most_turns: number("most_turns", Some(written.most_turns), 0, MOST_TURNS.into())?
-                as u32,
-            fuel: number("fuel", written.fuel, 5_000_000, most_fuel)? as u64,
-            rules_fuel: number("rules_fuel", written.rules_fuel, 100_000_000, most_fuel)? as u64,
+            fewest_seats: fewest_seats.map_or(count, |fewest| fewest as usize),
+            most_turns,
+            budget: Budget {
+                bank_ms: bank_ms.unwrap_or(budget.bank_ms),
+                memory_mib: memory_mib.unwrap_or(budget.memory_mib),
+                ..budget
+            },
+            rules_fuel: rules_fuel.unwrap_or(100_000_000),
             picture: written.picture.map_or([800, 600], |it| it.get_ref().map(|side| side as u32)),
             settings: settings.into_iter().map(Setting::read).collect::<Result<_, _>>()?,
             colours: written
@@ -364,20 +381,19 @@ fn require<T>(field: &Spanned<T>, holds: bool, message: Cause) -> Result<(), Mis
 fn number(
     name: &str,
     given: Option<Spanned<i64>>,
-    default: i64,
-    most: i64,
-) -> Result<i64, Mistake> {
-    let Some(given) = given else { return Ok(default) };
-    let fits = (1..=most).contains(given.get_ref());
+    range: RangeInclusive<u64>,
+) -> Result<Option<u64>, Mistake> {
+    let Some(given) = given else { return Ok(None) };
+    let number = u64::try_from(*given.get_ref()).ok().filter(|it| range.contains(it));
     let wanted = cause!(
         "manifest-number",
-        "{name} must be from 1 to {most}, not {given}",
+        "{name} must be from {least} to {most}, not {given}",
         name,
-        most = most.to_string(),
+        least = *range.start(),
+        most = *range.end(),
         given = given.get_ref().to_string()
     );
-    require(&given, fits, wanted)?;
-    Ok(given.into_inner())
+    require(&given, number.is_some(), wanted).map(|()| number)
 }
 
 pub(super) fn is_word(text: &str, joiner: char) -> bool {

@@ -21,6 +21,7 @@ mod json;
 mod junk;
 mod manifest;
 mod mending;
+mod model;
 mod parts;
 mod rules;
 mod run;

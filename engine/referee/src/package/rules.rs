@@ -10,6 +10,7 @@ use super::manifest::{self, colours_for};
 use super::run::Run;
 use super::state::PackageState;
 use super::{BOT_ABI, Manifest, Package, RULES_ABI};
+use crate::budget::Budget;
 use crate::game::{Facts, Opening, Rules, Running, SettingsReader};
 use crate::metering::Metering;
 use crate::module::loader::Loader;
@@ -71,7 +72,8 @@ impl PackageRules {
         let own =
             json!({"memory_mib": 128, "module_kib": 8192, "data_mib": Package::MAX_BYTES >> 20});
         let mut reader = SettingsReader::new(own.as_object().expect("it is an object"));
-        let limits = Limits::read(&mut reader, manifest.rules_fuel).expect("they are in range");
+        let limits = Limits::read(&mut reader, Budget::of_fuel(manifest.rules_fuel))
+            .expect("they are in range");
         let version = Versions::OF_PACKAGES.rules;
         let code = Code {
             package: package.clone(),
@@ -104,7 +106,7 @@ impl PackageRules {
             colours,
             drawing: "shapes",
             abi: &BOT_ABI,
-            default_fuel: manifest.fuel,
+            budget: manifest.budget,
             first_opponent: manifest::FIRST_OPPONENT,
             rules_version: self.version,
             earlier: (self.version > 1).then(|| {
@@ -132,6 +134,18 @@ impl PackageRules {
             .collect()
     }
 
+    /// The rules with [what probes their forward model](super::model::module).
+    pub fn probed(&self) -> Result<(Bot, &Setup), PlayError> {
+        let code = self.code()?;
+        let module = super::model::module(&code.package);
+        Ok((code.admit(&module, Metering::CURRENT.version)?, &code.setup))
+    }
+
+    fn code(&self) -> Result<&Code, HostFault> {
+        let name = &self.manifest.name;
+        self.code.as_deref().ok_or_else(|| HostFault(format!("the package {name} is not loaded")))
+    }
+
     /// The start of a game, as it is played.
     pub fn state(&self, opening: &Opening) -> Result<PackageState<'_>, PlayError> {
         self.start_state(opening, self.version > 1)
@@ -150,8 +164,7 @@ impl PackageRules {
         let &Opening { settings, seed, occupied, metering } = opening;
         let RuleSettings::Package(settings) = settings else { unreachable!("it read them itself") };
         let Manifest { name, fewest_seats, .. } = &*self.manifest;
-        let code = self.code.as_ref();
-        let code = code.ok_or_else(|| HostFault(format!("the package {name} is not loaded")))?;
+        let code = self.code()?;
         let taken = occupied.iter().count();
         if taken < *fewest_seats || occupied.iter().any(|seat| seat >= taken) {
             let wanted = format!("at least {fewest_seats} bots, with no empty seat between them");
@@ -174,9 +187,13 @@ impl Code {
         if let Some(rules) = slot.get() {
             return Ok(rules);
         }
-        let (module, limits) = (self.package.rules_module_under(version), &self.setup.limits);
-        match self.loader.admit(&module, &self.setup, limits, metering) {
-            Ok(rules) => Ok(slot.get_or_init(|| rules)),
+        let rules = self.admit(&self.package.rules_module_under(version), metering)?;
+        Ok(slot.get_or_init(|| rules))
+    }
+
+    fn admit(&self, module: &[u8], metering: u32) -> Result<Bot, PlayError> {
+        match self.loader.admit(module, &self.setup, &self.setup.limits, metering) {
+            Ok(rules) => Ok(rules),
             Err(CheckError::Host(fault)) => Err(fault.into()),
             Err(CheckError::Refused(refusal)) => {
                 Err(GameFault::from(Diagnostic::new(self.package.rules_file(), 0, refusal.0))
@@ -199,6 +216,10 @@ impl Rules for PackageRules {
 
     fn opening_view(&self, _: &RuleSettings) -> Vec<u8> {
         b"null".into()
+    }
+
+    fn most_turns(&self, _: &RuleSettings) -> u32 {
+        self.manifest.most_turns
     }
 
     fn start(&self, opening: &Opening) -> Result<Box<dyn Running + '_>, PlayError> {

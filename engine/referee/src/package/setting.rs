@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::manifest::{LARGEST_INTEGER, Mistake, integer, is_word};
 use crate::Limits;
+use crate::budget::Budget;
 use crate::error::quoted;
 use crate::game::SettingsReader;
 
@@ -154,6 +155,7 @@ impl SettingKind {
 fn is_a_limit(name: &str) -> bool {
     let nothing = serde_json::Map::new();
     let mut reader = SettingsReader::new(&nothing);
-    Limits::read(&mut reader, 1).is_ok()
+    !Limits::NEWER_THAN_PACKAGES.contains(&name)
+        && Limits::read(&mut reader, Budget::of_fuel(1)).is_ok()
         && reader.finish("").is_ok_and(|all| all.contains_key(name))
 }

@@ -13,7 +13,7 @@ use super::run::{Blamed, Run};
 use super::{Package, action, json};
 use crate::error::quoted;
 use crate::game::{BySeat, Frames, Overruled, Placing, Play, Plays, Seats, State, Track, raw};
-use crate::{Crash, PlayError};
+use crate::{Crash, PlayError, TurnLog};
 
 /// The most bytes in all of a game's frames.
 const MOST_DRAWING_BYTES: usize = 64 << 20;
@@ -164,6 +164,11 @@ impl State for PackageState<'_> {
             }));
         }
         crashes
+    }
+
+    /// Bots that play a game for one each have their own, and this is the first's.
+    fn take_log(&mut self) -> Vec<TurnLog> {
+        self.runs[0].instance.take_log()
     }
 
     fn remarks(&self, seat: usize) -> Vec<String> {

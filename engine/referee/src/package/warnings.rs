@@ -15,7 +15,7 @@ use crate::game::{Opening, Placing, Play, Record, Seats, State, Track, play};
 use crate::metering::Metering;
 use crate::sandbox::{Pace, on_bot_stack};
 use crate::{
-    Description, Digest, Entrant, Fixture, HostFault, PlayError, Reason, Replay, Settings,
+    Description, Digest, Entrant, Fixture, HostFault, Limits, PlayError, Reason, Replay, Settings,
 };
 
 /// No game has a use for it.
@@ -39,6 +39,15 @@ pub fn find(
         most_turns: manifest.most_turns,
     };
     let mut warnings = Vec::new();
+    let hides = |name: &&str| Limits::NEWER_THAN_PACKAGES.contains(name);
+    for name in manifest.settings.iter().map(|setting| setting.name.as_str()).filter(hides) {
+        warnings.push(cause!(
+            "game-hides-limit",
+            "the setting {name} has the name of one of the sandbox's limits, which no contest can \
+             then change: rename it",
+            name
+        ));
+    }
     let junk = trials.watch(1, seats, |_, _| Ok(JUNK.to_owned()))?;
     if junk.is_some_and(|junk| !junk.is_any_overruled) {
         warnings.push(cause!(

@@ -11,6 +11,9 @@ use crate::Limits;
 const LEAST_PER_TURN: Duration = Duration::from_micros(500);
 const SCRIPT_RESTART: Duration = Duration::from_millis(2);
 const LEAST_PER_GAME: Duration = Duration::from_secs(1);
+/// How far a bot may get ahead of what its turns so far allow. A game's limit on turns may be many
+/// times those that a bot plays, and each may allow seconds.
+const MOST_AHEAD: Duration = Duration::from_secs(10);
 
 #[cfg(target_os = "linux")]
 const TICKS: ClockId = ClockId::MonotonicCoarse;
@@ -37,16 +40,37 @@ pub enum Pace<'a> {
     Recorded(&'a [TooSlow]),
 }
 
-/// The CPU time that one bot may use in a game of at most `turns` turns.
-pub fn allowance(limits: &Limits, turns: u32) -> Duration {
-    let per_turn = Duration::from_nanos(limits.fuel * limits.backstop_ns).max(LEAST_PER_TURN);
-    per_turn.saturating_mul(turns).max(LEAST_PER_GAME)
+/// The CPU time that one bot may use in a game.
+pub struct Allowance {
+    nanoseconds_per_unit: u64,
+    per_turn: Duration,
+    most_turns: u32,
+    /// A script's: to be compiled, rehearsed and started, and for its restarts.
+    besides: Duration,
+    spent: Duration,
 }
 
-/// What a script may use besides: to be compiled, rehearsed and started, and for its restarts.
-pub fn script_allowance(limits: &Limits, turns: u32) -> Duration {
-    Duration::from_nanos(3 * limits.script_start_up_fuel() * limits.backstop_ns)
-        + SCRIPT_RESTART.saturating_mul(turns)
+impl Allowance {
+    pub fn new(limits: &Limits, is_script: bool, most_turns: u32) -> Allowance {
+        let time = |fuel: u64| Duration::from_nanos(fuel.saturating_mul(limits.backstop_ns));
+        let starts = time(3 * limits.script_start_up_fuel()) + SCRIPT_RESTART * most_turns;
+        Allowance {
+            nanoseconds_per_unit: limits.backstop_ns,
+            per_turn: time(limits.fuel).max(LEAST_PER_TURN),
+            most_turns,
+            besides: if is_script { starts } else { Duration::ZERO },
+            spent: Duration::ZERO,
+        }
+    }
+
+    /// Whether any is left, for a bot that has had so many turns and drawn so much from its bank.
+    pub fn spend(&mut self, time: Duration, turns: u32, drawn: u64) -> bool {
+        self.spent += time;
+        let whole = self.per_turn.saturating_mul(self.most_turns).max(LEAST_PER_GAME);
+        let so_far = self.per_turn.saturating_mul(turns).saturating_add(MOST_AHEAD);
+        let banked = Duration::from_nanos(drawn.saturating_mul(self.nanoseconds_per_unit));
+        self.spent < whole.min(so_far).saturating_add(banked + self.besides)
+    }
 }
 
 /// Samples the thread's CPU clock.
@@ -76,4 +100,28 @@ impl Stopwatch {
 
 fn cpu_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The turns that a compiled bot of connect-four plays, if each takes so many seconds.
+    fn turns_played(seconds: u64, drawn_each_turn: u64) -> usize {
+        let limits = Limits { fuel: 3_750_000_000, backstop_ns: 5, ..Limits::NOTHING };
+        let (mut allowance, time) =
+            (Allowance::new(&limits, false, 144), Duration::from_secs(seconds));
+        let goes_on = |&turn: &u32| allowance.spend(time, turn, u64::from(turn) * drawn_each_turn);
+        1 + (1..72).take_while(goes_on).count()
+    }
+
+    #[test]
+    fn a_slow_bot_is_not_lent_the_time_of_turns_that_it_may_never_play() {
+        assert_eq!([18, 25, 60].map(|seconds| turns_played(seconds, 0)), [72, 2, 1]);
+    }
+
+    #[test]
+    fn fuel_from_the_bank_is_allowed_its_time() {
+        assert_eq!(turns_played(60, 3 * 3_750_000_000), 72);
+    }
 }

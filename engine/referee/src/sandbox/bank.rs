@@ -1,14 +1,41 @@
-//! A seat's extra fuel for the whole game.
+//! A seat's extra fuel for the whole game, and what a turn that ran out is told.
+
+use super::Host;
+use crate::budget::native_time;
+use crate::{Limits, Roughly};
 
 /// A turn runs on its own fuel and a loan from the bank, as one sum, and repays what is left.
-#[derive(Clone, Copy, Default)]
 pub struct Bank {
     /// Without the loan.
     kept: u64,
     lent: u64,
+    /// Whether a turn has drawn on it and then ended in time.
+    has_helped: bool,
 }
 
 impl Bank {
+    pub fn new(limits: &Limits) -> Bank {
+        Bank { kept: limits.bank(), lent: 0, has_helped: false }
+    }
+
+    /// Between turns, all that it holds.
+    #[inline]
+    pub fn balance(&self) -> u64 {
+        self.kept
+    }
+
+    /// What the next turn may draw.
+    #[inline]
+    pub fn offer(&self, budget: u64) -> u64 {
+        self.kept.min(Limits::MOST_TURNS_DRAWN * budget)
+    }
+
+    /// What the present turn may draw.
+    #[inline]
+    pub fn lent(&self) -> u64 {
+        self.lent
+    }
+
     /// What is left of a turn's own fuel, when `left` remains of the sum.
     #[inline]
     pub fn own_left(&self, left: u64) -> u64 {
@@ -19,5 +46,55 @@ impl Bank {
     #[inline]
     pub fn left(&self, left: u64) -> u64 {
         self.kept + self.lent.min(left)
+    }
+}
+
+impl Host {
+    /// Returns all the fuel that the turn may use.
+    #[inline]
+    pub(super) fn begin_turn(&mut self) -> u64 {
+        self.bank.lent = self.bank.offer(self.budget);
+        self.bank.kept -= self.bank.lent;
+        self.clock.readings = 0;
+        self.budget + self.bank.lent
+    }
+
+    /// `left` is what remains of that.
+    #[inline]
+    pub(super) fn end_turn(&mut self, left: u64, is_lost: bool) {
+        let drawn = self.bank.lent.saturating_sub(left);
+        (self.bank.kept, self.bank.lent) = (self.bank.left(left), 0);
+        if drawn > 0 {
+            self.bank.has_helped |= !is_lost;
+            self.clock.pass(self.clock.time_of(drawn, self.budget));
+        }
+    }
+
+    /// For a turn that has used all of that. A bot that watches the clock, or whose searches have
+    /// ended while its bank lasted, has no endless loop.
+    #[cold]
+    pub(super) fn explain_overrun(&self, limits: &Limits, is_script: bool) -> String {
+        let (Bank { kept, lent, has_helped }, turn_ms) = (&self.bank, limits.turn_ms);
+        let is_short = *lent < Limits::MOST_TURNS_DRAWN * self.budget;
+        let mut message = String::from(match () {
+            () if self.clock.readings > 1 => {
+                "it ran out of fuel while watching the clock: stop sooner"
+            }
+            () if is_short && *has_helped => "it ran out of fuel: search less",
+            () => "it ran out of fuel: look for an endless loop, or search less",
+        });
+        message += &format!(". A turn lasts {turn_ms} ms on the bot's clock");
+        let work = native_time(self.budget, is_script);
+        if work.as_millis() < u128::from(turn_ms / 2) {
+            message += &format!(". Its fuel does about {} of a laptop's work", Roughly::from(work));
+        }
+        match (limits.bank_ms, kept) {
+            (0, _) => message,
+            (bank_ms, 0) => format!("{message}. Its bank of {bank_ms} ms for the game is spent"),
+            _ => format!(
+                "{message}. It drew {} ms more from its bank, which is the most for one turn",
+                limits.most_drawn_ms()
+            ),
+        }
     }
 }

@@ -84,7 +84,7 @@ impl Call<'_> {
     }
 }
 
-fn bill(caller: &mut Caller<Host>, price: u64) -> Result<()> {
+pub(super) fn bill(caller: &mut Caller<Host>, price: u64) -> Result<()> {
     match fuel::left(&mut *caller)?.checked_sub(price) {
         Some(left @ 1..) => fuel::set(caller, left),
         _ => Err(Fault::out_of_fuel().into()),

@@ -6,6 +6,7 @@ use wasmtime::{Global, Memory, ResourceLimiter};
 
 use super::Profiler;
 use super::bank::Bank;
+use super::clock::Clock;
 use super::files::FileSystem;
 use super::log::Log;
 use super::params::Tuning;
@@ -48,6 +49,7 @@ pub struct Host {
     pub(super) budget: u64,
     pub(super) start_up_budget: Option<u64>,
     pub(super) bank: Bank,
+    pub(super) clock: Clock,
     pub(super) profiler: Option<Box<Profiler>>,
 }
 
@@ -92,7 +94,8 @@ impl Host {
             tuning: None,
             budget: limits.fuel,
             start_up_budget: None,
-            bank: Bank::default(),
+            bank: Bank::new(limits),
+            clock: Clock::new(limits),
             profiler: None,
         }
     }

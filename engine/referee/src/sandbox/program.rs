@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::runner::{Explanation, Runner, Stop};
 use super::{Bot, Host, Setup, fuel, on_bot_stack};
-use crate::{Diagnostic, HostFault, Reason, Stream};
+use crate::{Diagnostic, HostFault, Reason, Stream, TurnLog};
 
 /// A module that answers requests, each on a turn's fuel. It must not be asked again once it has
 /// failed.
@@ -13,6 +13,8 @@ pub struct Program<'a> {
     runner: Runner<'a>,
     /// Over all its requests, with one that failed.
     pub fuel: u64,
+    /// The turn under which what it prints is logged.
+    pub turn: u32,
 }
 
 /// Why a request has no answer.
@@ -26,7 +28,7 @@ impl<'a> Program<'a> {
     pub fn new(bot: &'a Bot, setup: &'a Setup, stream: impl Fn(&str) -> Stream) -> Program<'a> {
         let view = Rc::new(RefCell::new(setup.opening_view.clone()));
         let host = Host::new(0, &bot.limits(&setup.limits), stream, view, true);
-        Program { runner: Runner::new(bot, setup, host), fuel: 0 }
+        Program { runner: Runner::new(bot, setup, host), fuel: 0, turn: 0 }
     }
 
     /// The module gets `request` as its view.
@@ -39,6 +41,22 @@ impl<'a> Program<'a> {
     /// All that it has printed.
     pub fn printed(&mut self) -> String {
         self.runner.host().log.turns.iter().map(|log| log.text.as_str()).collect()
+    }
+
+    pub fn take_log(&mut self) -> Vec<TurnLog> {
+        std::mem::take(&mut self.runner.host().log.turns)
+    }
+
+    /// How far it has drawn from its two streams.
+    pub fn chance(&mut self) -> [Stream; 2] {
+        let host = self.runner.host();
+        [host.random.clone(), host.wasi_random.clone()]
+    }
+
+    /// Goes back to an earlier [`Program::chance`].
+    pub fn rewind(&mut self, to: [Stream; 2]) {
+        let host = self.runner.host();
+        [host.random, host.wasi_random] = to;
     }
 
     fn run<T>(&mut self, work: impl FnOnce(&mut Runner) -> Result<T, Stop>) -> Result<T, Failure> {
@@ -56,7 +74,7 @@ impl<'a> Program<'a> {
                 }
             })
         });
-        self.runner.host().log.end_turn(0);
+        self.runner.host().log.end_turn(self.turn);
         result.map_err(Failure::Host)?
     }
 }

@@ -141,7 +141,7 @@ impl<'a> Runner<'a> {
         self.instantiate()?;
         let instance = self.live()?.instance;
         let start_up = Entry::named(export::START_UP, &instance, &mut self.store)?;
-        let result = start_up.call(&mut self.store, &self.limits);
+        let result = start_up.call(&mut self.store, self.limits.stack, self.limits.fuel);
         self.settle(result).map(drop)
     }
 
@@ -221,10 +221,28 @@ impl<'a> Runner<'a> {
             memory[at + fresh.start..at + fresh.end].copy_from_slice(&host.view.borrow()[fresh]);
         }
         host.answer.clear();
-        let result = live.turn.call(&mut self.store, &self.limits);
-        let used = self.settle(result).inspect_err(|stop| self.note_loss(stop))?;
+        let fuel = host.begin_turn();
+        let result = live.turn.call(&mut self.store, self.limits.stack, fuel);
+        let left = self.settle(result).map_err(|stop| self.end_lost_turn(stop))?;
+        self.host().end_turn(left, false);
         self.penalty.note_success();
-        Ok(used)
+        Ok(fuel - left)
+    }
+
+    /// A crash leaves the count of fuel as it was at the last call, which is near enough for the bank.
+    #[cold]
+    fn end_lost_turn(&mut self, mut stop: Stop) -> Stop {
+        let mut left = fuel::left(&mut self.store).unwrap_or(0);
+        if let Stop::Bot(crash) = &mut stop
+            && crash.fault.reason == Reason::OutOfFuel
+        {
+            let is_script = self.bot.script.is_some();
+            crash.fault.message = self.store.data().explain_overrun(&self.limits, is_script);
+            left = 0;
+        }
+        self.host().end_turn(left, true);
+        self.note_loss(&stop);
+        stop
     }
 
     #[cold]
@@ -241,7 +259,7 @@ impl<'a> Runner<'a> {
         match fuel_left {
             // The code after the last check overdrew it.
             Ok(0) => Err(Fault::out_of_fuel().into()),
-            Ok(left) => Ok(self.limits.fuel - left),
+            Ok(left) => Ok(left),
             Err(error) => Err(self.explain(error)),
         }
     }
@@ -281,16 +299,14 @@ impl Entry {
         entry.map_err(Stop::host)
     }
 
-    /// Calls it on one turn's fuel, and returns what is left of that.
+    /// Calls it on so much fuel, and returns what is left of that.
     #[inline]
-    fn call(&self, store: &mut Store<Host>, limits: &Limits) -> wasmtime::Result<u64> {
+    fn call(&self, store: &mut Store<Host>, stack: u32, fuel: u64) -> wasmtime::Result<u64> {
         match self {
-            Entry::Module(entry) => {
-                Ok(entry.call(store, (limits.stack, limits.fuel))?.max(0) as u64)
-            }
+            Entry::Module(entry) => Ok(entry.call(store, (stack, fuel))?.max(0) as u64),
             Entry::Wasmtime(entry) => {
-                store.set_fuel(limits.fuel)?;
-                entry.call(&mut *store, limits.stack)?;
+                store.set_fuel(fuel)?;
+                entry.call(&mut *store, stack)?;
                 store.get_fuel()
             }
         }

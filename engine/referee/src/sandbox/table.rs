@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::Duration;
 
-use super::backstop::{self, Pace, Stopwatch};
+use super::backstop::{Allowance, Pace, Stopwatch};
 use super::host::{Host, SharedView};
 use super::losses::Losses;
 use super::runner::{Explanation, Runner, Stop};
@@ -47,7 +46,8 @@ struct Player<'a> {
     fuel: u64,
     journal: Option<Journal>,
     losses: Losses,
-    cpu_left: Duration,
+    cpu: Allowance,
+    turns: u32,
     /// The turn from which the bot is no longer run.
     stopped_at: u32,
     /// The first turn it lost that way.
@@ -75,10 +75,6 @@ impl<'a> Table<'a> {
             let bot = bot.filter(|_| seated(seat))?;
             let stream = |name: &str| Stream::new(seed, format_args!("{prefix}{name}/{seat}"));
             let limits = bot.limits(&setup.limits);
-            let mut cpu_left = backstop::allowance(&limits, turns);
-            if bot.script.is_some() {
-                cpu_left += backstop::script_allowance(&limits, turns);
-            }
             let mut host = Host::new(seat, &limits, stream, view.clone(), keep_journals);
             host.profiler = bot.is_profiled.then(|| Box::new(Profiler::new()));
             let recorded = match pace {
@@ -93,7 +89,8 @@ impl<'a> Table<'a> {
                 journal: keep_journals
                     .then(|| Journal { budget: limits.fuel, ..Journal::default() }),
                 losses: Losses::default(),
-                cpu_left,
+                cpu: Allowance::new(&limits, bot.script.is_some(), turns),
+                turns: 0,
                 stopped_at: recorded.map_or(u32::MAX, |stop| stop.turn),
                 too_slow: None,
             })
@@ -148,8 +145,10 @@ impl<'a> Table<'a> {
     pub fn ask(&mut self, seat: usize, turn: u32) -> Result<Result<&[u8], Reason>, HostFault> {
         let Some(player) = &mut self.players[seat] else { return Err(empty_seat()) };
         let budget = player.runner.limits.fuel;
+        let bank = &player.runner.host().bank;
+        let (balance, offered) = (bank.balance(), budget + bank.offer(budget));
         if let Some(profiler) = &mut player.runner.host().profiler {
-            profiler.begin_turn(budget);
+            profiler.begin_turn(offered);
         }
         let (fuel, lost) = if turn >= player.stopped_at {
             player.too_slow.get_or_insert(turn);
@@ -164,20 +163,21 @@ impl<'a> Table<'a> {
             }
         };
         let Some(player) = &mut self.players[seat] else { return Err(empty_seat()) };
-        player.fuel += fuel;
+        let left_in_bank = player.runner.host().bank.balance();
+        let fuel = fuel + if lost.is_some() { balance - left_in_bank } else { 0 };
+        (player.fuel, player.turns) = (player.fuel + fuel, player.turns + 1);
         if let Some(journal) = &mut player.journal {
             journal.fuel.resize(turn as usize, 0);
             journal.fuel.push(fuel);
         }
-        if let Some(spent) = self.stopwatch.as_mut().and_then(Stopwatch::lap) {
-            player.cpu_left = player.cpu_left.saturating_sub(spent);
-            if player.cpu_left.is_zero() {
-                player.stopped_at = player.stopped_at.min(turn + 1);
-            }
+        if let Some(spent) = self.stopwatch.as_mut().and_then(Stopwatch::lap)
+            && !player.cpu.spend(spent, player.turns, player.runner.limits.bank() - left_in_bank)
+        {
+            player.stopped_at = player.stopped_at.min(turn + 1);
         }
         let host = player.runner.host();
         if let Some(profiler) = &mut host.profiler {
-            profiler.end_turn(budget - fuel, lost);
+            profiler.end_turn(offered - fuel, lost);
         }
         host.log.end_turn(turn);
         host.answered += if lost.is_none() { host.answer.len() } else { 0 };

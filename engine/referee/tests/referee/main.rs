@@ -7,6 +7,7 @@ mod modules;
 mod replays;
 mod scripts;
 mod settings;
+mod time;
 mod turns;
 
 use std::sync::LazyLock;

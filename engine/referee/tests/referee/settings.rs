@@ -16,7 +16,7 @@ fn the_defaults_are_the_documented_ones_and_read_back() {
         "local_size": 5, "duration": 300, "throw_intervals": [12, 8, 4], "fuel": 5_000_000,
         "memory_mib": 32, "stack": 2_000_000, "log_turn_kib": 4, "log_game_kib": 256,
         "module_kib": 4096, "compile_seconds": 20, "compile_mib": 2048, "backstop_ns": 5,
-        "script_fuel_factor": 10,
+        "script_fuel_factor": 10, "turn_ms": 250, "bank_ms": 0, "data_mib": 16,
     });
     assert_eq!(json!(defaults.to_json()), expected);
     assert_eq!(settings(expected), defaults);
@@ -55,4 +55,15 @@ fn an_unknown_or_impossible_setting_is_named() {
             "{assignment}: {error}"
         );
     }
+}
+
+#[test]
+fn a_packages_settings_are_the_same_with_its_files_and_without() {
+    let manifest = "name = 'a'\nseats = ['red']\nmost_turns = 1";
+    let files = [("game.toml", manifest), ("game.py", ""), ("lib/a.py", "")];
+    let package = Package::new(files.map(|(path, text)| (path.into(), text.into()))).unwrap();
+    let described = Description::of_manifest(package.manifest().clone(), package.sha256());
+    let whole = Settings::defaults(&REFEREE.describe(&package).unwrap());
+    assert_eq!(Settings::defaults(&described), whole);
+    assert_ne!(whole.giving_up_after(1).unwrap(), whole);
 }

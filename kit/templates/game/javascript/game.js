@@ -44,4 +44,20 @@ export class Game {
     });
     return [label, ...stones];
   }
+
+  // These two are optional. With them, a bot can search: `import { Game } from "game"`.
+
+  /**
+   * A game that agrees with the view. Draw by chance whatever the view hides.
+   * @param {{ you: number, stones: number }} view
+   * @returns {Game}
+   */
+  static fromView(view) {
+    return Object.assign(Object.create(Game.prototype), { stones: view.stones, seat: view.you });
+  }
+
+  /** Arrays and objects that `step` changes must be copied too. @returns {Game} */
+  copy() {
+    return Object.assign(Object.create(Game.prototype), this);
+  }
 }

@@ -41,3 +41,18 @@ class Game:
             x, y = 50 + 50 * (n % 15), 160 + 70 * (n // 15)
             shapes.append({"shape": "circle", "x": x, "y": y, "radius": 20, "fill": "#9aa7b8"})
         return shapes
+
+    # These two are optional. With them, a bot can search: `from game import Game`.
+
+    @staticmethod
+    def from_view(view: dict[str, int]) -> "Game":
+        """A game that agrees with the view. Draw by chance whatever the view hides."""
+        game = Game.__new__(Game)
+        game.stones, game.seat = view["stones"], view["you"]
+        return game
+
+    def copy(self) -> "Game":
+        """Lists and dicts that `step` changes must be copied too."""
+        game = Game.__new__(Game)
+        vars(game).update(vars(self))
+        return game

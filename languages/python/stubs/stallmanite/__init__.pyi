@@ -18,7 +18,7 @@ def fuel_left() -> int:
     """What is left of this turn's own fuel."""
 
 def bank_left() -> int:
-    """The fuel left in the game's bank. A turn that has spent its own may draw three turns' worth."""
+    """The fuel left in the game's bank, of which one turn may draw three turns' worth."""
 
 def param(name: str, default: _Number) -> _Number:
     """The number given with `--param NAME=VALUE`, or else `default`, as in every contest."""

@@ -152,7 +152,7 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
         description: new.description,
         house_bots: Some(new.house_bots.unwrap_or(true)),
         ladder: new.ladder,
-        ladder_games: new.ladder_games,
+        ladder_games: new.ladder_games.or(Some(Contest::LADDER_GAMES)),
         opens_at: Some(new.opens_at),
         deadline: Some(new.deadline),
         join_code: Some(new.join_code),
@@ -243,7 +243,7 @@ pub(super) async fn changed_ruleset(
 ) -> Result<Ruleset> {
     let (game, mut settings) = match version {
         None if changed.is_none() => return Ok(old.clone()),
-        None => (old.game()?, old.settings.0.clone()),
+        None => (old.game()?, old.settings()?.chosen()),
         Some(_) => {
             let game = packages::find(db, &old.game, version).await?;
             let settings = old.carried_to(&game)?;

@@ -86,9 +86,8 @@ impl Ruleset {
     /// The settings to take to another version of its game: those that an organiser changed, if
     /// that version still has them.
     pub fn carried_to(&self, next: &Description) -> Result<Map<String, Value>> {
-        let [before, after] = [&self.game()?, next].map(|game| Settings::defaults(game).to_json());
-        let mut settings = self.settings.0.clone();
-        settings.retain(|key, value| before.get(key) != Some(value) && after.contains_key(key));
+        let (mut settings, known) = (self.settings()?.chosen(), Settings::defaults(next).to_json());
+        settings.retain(|key, _| known.contains_key(key));
         Ok(settings)
     }
 }

@@ -7,7 +7,7 @@ const MATCHES_AT_A_TIME: usize = 4;
 /// An opponent is costly past so many times the cost of the field's median, and of the bot that it
 /// would meet. Its own owner's share of the workers pays for the games that it needs.
 const COSTLY_FACTOR: u64 = 4;
-/// No opponent is costly under this much fuel in a game, which is about a quarter of a second's.
+/// No opponent is costly under this much fuel in a game.
 const CHEAP: u64 = 500_000_000;
 
 /// An active version.

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use sqlx::PgConnection;
+use stallmanite_referee::cpu_time;
 
 use super::Lane;
-use super::share::FUEL_SECONDS;
 use crate::changes::announce;
 use crate::contests::Ruleset;
 use crate::{Arena, Change, Result, chance};
@@ -125,7 +125,7 @@ impl Claim {
         .bind(WORKER_DIED)
         .fetch_all(&mut *db)
         .await?;
-        let deposit = matches.iter().map(|each| each.expected_fuel).sum::<f64>() * FUEL_SECONDS;
+        let deposit = cpu_time(matches.iter().map(|each| each.expected_fuel).sum()).as_secs_f64();
         lane.charge(db, deposit).await?;
         let waits =
             metrics::histogram!("stallmanite_queue_wait_seconds", "kind" => lane.kind().name());

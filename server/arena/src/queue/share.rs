@@ -13,8 +13,6 @@ use crate::Result;
 const FADING: f64 = 300.;
 /// What every lane is taken to have used, in seconds.
 const LEAST: f64 = 0.05;
-/// About what a unit of fuel takes, in seconds.
-pub(super) const FUEL_SECONDS: f64 = 0.5e-9;
 
 impl Lane {
     pub(super) async fn place_in_line(&self, db: &mut PgConnection) -> Result<DateTime<Utc>> {

@@ -1,7 +1,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use stallmanite_referee::{Description, Registry};
+use stallmanite_referee::{Description, Registry, Settings};
 use utoipa::ToSchema;
 
 use super::{Authors, Visibility};
@@ -19,7 +19,7 @@ pub struct NewContest {
     pub game: String,
     /// Markdown for the contest's page.
     pub description: Option<String>,
-    /// The game's settings and the sandbox's limits, such as `fuel` and `memory_mib`.
+    /// The game's settings and the sandbox's limits, such as `turn_ms`, `bank_ms` and `memory_mib`.
     #[schema(value_type = Option<Object>)]
     pub settings: Option<Map<String, Value>>,
     /// Whether the house bots take part. Default: true.
@@ -158,12 +158,21 @@ pub struct Contest {
 }
 
 impl Contest {
+    /// How many ladder games each version plays, unless the organiser says otherwise.
+    pub const LADDER_GAMES: u32 = 120;
+
     /// Its game's seats, colours and settings. A package comes without its files, which
     /// [`Arena::contest_game`](crate::Arena::contest_game) has.
     pub fn game_description(&self) -> &Description {
         let built_in =
             || Registry::built_in().named(&self.game).expect("it was read from its ruleset");
         self.package.as_ref().map_or_else(built_in, |package| &package.game)
+    }
+
+    /// Its game with its settings, for showing.
+    pub fn game_settings(&self) -> Settings {
+        let settings = Settings::new(self.game_description(), &self.settings);
+        settings.expect("they were read from its ruleset")
     }
 }
 

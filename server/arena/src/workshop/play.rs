@@ -156,6 +156,8 @@ impl Arena {
                         "run-game-fault",
                         "the game's own rules failed, which is not your bot's fault: tell the organiser"
                     );
+                    // What the rules printed can tell the game's secrets.
+                    let fault = referee::GameFault { printed: String::new(), ..*fault };
                     let findings = Findings { diagnostics: Vec::new(), output: fault.in_short() };
                     return Ok(Err(Refusal { cause, findings }));
                 }

@@ -93,3 +93,26 @@ async fn a_course_of_0_2_0_keeps_its_teams_drafts_extensions_and_marks_and_gains
         world.import_class(admin, b"login\ncat\ndan\n", &options).await.unwrap().accounts.unwrap();
     assert_eq!([rows[0].self_made, rows[1].self_made], [false, true]);
 }
+
+#[tokio::test]
+async fn a_package_of_0_2_0_keeps_its_budget_whether_or_not_it_states_one() {
+    let database = TestDatabase::create();
+    let mut db = PgConnection::connect(database.url()).await.unwrap();
+    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    let packages = [("a", "rules_fuel = 9\n# fuel = 7", 5_000_000), ("b", " 'fuel'= 7\r", 7)];
+    for (name, lines, _) in packages {
+        let query = sqlx::query(
+            "INSERT INTO game_packages (sha256, name, version, manifest, zip)
+             VALUES (sha256(convert_to($1, 'UTF8')), $1, 1, $2, '')",
+        );
+        let manifest = format!("name = '{name}'\nseats = ['red']\nmost_turns = 9\n{lines}\n");
+        query.bind(name).bind(manifest).execute(&mut db).await.unwrap();
+    }
+    let world = World::on(database, |_| {}).await;
+    for (name, _, fuel) in packages {
+        let new = serde_json::from_value(json!({"slug": name, "name": name, "game": name}));
+        let settings = world.create_contest(&world.admin, new.unwrap()).await.unwrap().settings;
+        let found = ["fuel", "script_fuel_factor", "memory_mib"].map(|key| &settings[key]);
+        assert_eq!(json!(found), json!([fuel, 10, 32]));
+    }
+}

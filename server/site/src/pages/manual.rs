@@ -18,7 +18,7 @@ use crate::markdown::{self, Rendered};
 struct Docs;
 
 /// The pages for contestants, in reading order. The others are listed by name.
-const FOR_CONTESTANTS: [&str; 10] = [
+const FOR_CONTESTANTS: [&str; 11] = [
     "tutorial",
     "editor",
     "conveyor",
@@ -27,6 +27,7 @@ const FOR_CONTESTANTS: [&str; 10] = [
     "scripts",
     "viewer",
     "tuning",
+    "time",
     "export",
     "command-line",
 ];

@@ -6,7 +6,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use stallmanite_arena::{Contest, Error};
 use stallmanite_kit::{Starter, house};
-use stallmanite_referee::{Description, Registry};
+use stallmanite_referee::{Description, Registry, Settings};
 
 use crate::context::Context;
 use crate::failure::Answer;
@@ -18,16 +18,20 @@ pub struct Primer {
     pub game: Description,
     /// The query that asks for this version of a package.
     pub version: String,
+    /// A contest's, or the game's defaults.
+    pub settings: Settings,
 }
 
 impl Primer {
     pub fn new(game: Description, version: Option<i32>) -> Self {
-        Self { game, version: version.map(|it| format!("?version={it}")).unwrap_or_default() }
+        let version = version.map(|it| format!("?version={it}")).unwrap_or_default();
+        Self { settings: Settings::defaults(&game), game, version }
     }
 
     pub async fn of_contest(v: &Context, contest: &Contest) -> Result<Self, Error> {
         let game = v.arena.contest_game(&v.caller, &contest.slug).await?;
-        Ok(Self::new(game, contest.package.as_ref().map(|package| package.version)))
+        let version = contest.package.as_ref().map(|package| package.version);
+        Ok(Self { settings: contest.game_settings(), ..Self::new(game, version) })
     }
 
     pub fn languages(&self) -> Vec<&'static str> {

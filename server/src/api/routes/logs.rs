@@ -34,7 +34,7 @@ async fn show_logs(
 /// One seat's private record of a game. Turns count from 0.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Journal {
-    /// The fuel that a turn allows.
+    /// A turn's own fuel. One that was billed more drew on the bank.
     budget: u64,
     /// The fuel billed for each turn.
     fuel: Vec<u64>,

@@ -67,8 +67,11 @@ pub async fn show_new(Path(game): Path<String>, mut v: Context) -> Answer {
         v.form.suggest("show_owners", true);
         v.form.suggest("team_size", 1);
     }
-    settings::suggest(&mut v.form, &Settings::defaults(&game).to_json());
     let versions = stored_versions(&v, game.name()).await?;
+    // The stored manifest has the defaults that a contest gets.
+    let stored = versions.iter().find(|version| version.game == game);
+    let game = stored.map_or(game, |version| version.game.clone());
+    settings::suggest(&mut v.form, &Settings::defaults(&game));
     v.render(NewContestForm { v: &v, game, versions })
 }
 
@@ -175,7 +178,7 @@ async fn answer_new(game: String, mut v: Context) -> Answer {
 /// The form's fields as the contest has them now.
 fn stored_fields(contest: &Contest) -> Form {
     let mut form = Form::default();
-    settings::suggest(&mut form, &contest.settings);
+    settings::suggest(&mut form, &contest.game_settings());
     if let Some(package) = &contest.package {
         form.suggest("game_version", package.version);
     }
@@ -228,7 +231,7 @@ async fn form(slug: String, mut v: Context, cost: Option<SettingsCost>) -> Answe
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
     }
-    settings::suggest(&mut v.form, &contest.settings);
+    settings::suggest(&mut v.form, &contest.game_settings());
     let (game, versions) = (contest.game_description().clone(), versions(&v, &contest.game).await?);
     let unchecked = v.arena.unchecked_hand_ins(&v.caller, &slug).await?;
     v.render(ContestForm { v: &v, contest, game, versions, unchecked, cost })

@@ -1,9 +1,9 @@
 //! A game's settings in a contest's form.
 
 use serde_json::{Map, Value};
-use stallmanite_arena::Error;
+use stallmanite_arena::{Contest, Error};
 use stallmanite_referee::package::SettingKind;
-use stallmanite_referee::{Description, Settings};
+use stallmanite_referee::{Description, FUEL_PER_MS, Settings};
 
 use crate::context::Context;
 use crate::form::{Form, without_separators};
@@ -11,14 +11,36 @@ use crate::games::{in_words, own_setting};
 use crate::pages::contest::setting;
 use crate::parts::Field;
 
-/// Fills in the settings' fields.
-pub fn suggest(form: &mut Form, settings: &Map<String, Value>) {
-    for (key, value) in settings {
-        form.suggest(&format!("settings.{key}"), setting(value));
+/// The settings that have a place of their own in the form.
+const OF_TIME: [&str; 2] = ["turn_ms", "bank_ms"];
+
+/// Fills in the settings' fields. One that follows from another is left blank, and so goes on following.
+pub fn suggest(form: &mut Form, settings: &Settings) {
+    let (chosen, limits) = (settings.chosen(), settings.limits());
+    let is_timed = !chosen.contains_key("fuel") && limits.fuel == limits.turn_ms * FUEL_PER_MS;
+    for (key, value) in settings.to_json() {
+        let is_shown = !Settings::LINKED.contains(&key.as_str())
+            || chosen.contains_key(&key)
+            || key == "turn_ms"
+                && (is_timed || own_setting(settings.description(), &key).is_some());
+        form.suggest(
+            &format!("settings.{key}"),
+            if is_shown { setting(&value) } else { String::new() },
+        );
     }
 }
 
-pub fn fields<'a>(v: &'a Context, game: &Description) -> Vec<Field<'a>> {
+/// What the form's budget comes to, and can cost. A script asks again as the organiser types, with
+/// the fields in the query.
+pub fn budget(v: &Context, game: &Description) -> Vec<String> {
+    let form = if v.query.has("ladder_games") { &v.query } else { &v.form };
+    let settings = read(form, game).ok().and_then(|given| Settings::new(game, &given).ok());
+    let games = form.number("ladder_games").ok().flatten().unwrap_or(Contest::LADDER_GAMES);
+    settings.map(|it| vec![v.budget(&it), v.cost_of_budget(&it, games)]).unwrap_or_default()
+}
+
+/// Those of a bot's time, or all the others.
+pub fn fields<'a>(v: &'a Context, game: &Description, of_time: bool) -> Vec<Field<'a>> {
     let field = |key: &String| {
         let name = format!("settings.{key}");
         let Some(own) = own_setting(game, key) else { return v.field(&name, "text") };
@@ -36,7 +58,8 @@ pub fn fields<'a>(v: &'a Context, game: &Description) -> Vec<Field<'a>> {
         };
         field.labelled(in_words(key), &own.about)
     };
-    Settings::defaults(game).to_json().keys().map(field).collect()
+    let all = Settings::defaults(game).to_json();
+    all.keys().filter(|key| OF_TIME.contains(&key.as_str()) == of_time).map(field).collect()
 }
 
 /// A number as people type it, put as the command line takes it: `250 000`, or a list as `12 8 4`.

@@ -2,7 +2,7 @@
 
 use stallmanite_sdk::json::{Game, Shape};
 
-use crate::{Bid, LiarsDice};
+use super::{Bid, LiarsDice};
 
 const CENTRE: [f64; 2] = [450., 300.];
 const CHALK: &str = "#eef1f5";

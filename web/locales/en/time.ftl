@@ -1,0 +1,13 @@
+setting-turn_ms = Time per turn (ms)
+hint-turn_ms = On the bot’s clock, where a millisecond does about a laptop’s millisecond of work. Blank: the game’s own budget.
+setting-bank_ms = Bank of time (ms)
+hint-bank_ms = Extra time for the whole game. One turn may draw three turns’ worth.
+hint-fuel = Blank: it follows from the time per turn, or is the game’s own.
+hint-script_fuel_factor = Blank: 2 where fuel follows from time, and 10 where it is given.
+budget-title = Time to think
+budget-turn = A turn lasts { $ms } ms on a bot’s clock. In it, a bot does what a laptop does in about { $python } of Python, or { $cpp } of C++.
+budget-fuel = That is { $fuel } units of fuel, or { $script } for a script.
+budget-bank = Each bot also has a bank of { $ms } ms for the whole game, of which one turn may draw { $most } ms.
+budget-cost = If scripts at every seat use all their time in each of { $turns } turns, a game takes about { $game } of CPU time. An upload’s { $games } ladder games then take { $ladder }. Most bots use far less.
+viewer-fuel-banked = { $used }, of which { $drawn } from the bank
+setting-data_mib = Data files (MiB)

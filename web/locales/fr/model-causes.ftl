@@ -1,0 +1,9 @@
+cause-game-hides-limit = le réglage { $name } porte le nom d’une limite du bac à sable, qu’aucun concours ne peut alors changer : renommez-le
+cause-model-absent = absent
+cause-model-difference = { $path } vaut { $found } au lieu de { $wanted }
+cause-model-fails = { $function }, ou la partie qu’elle renvoie, échoue : { $problem }. Seuls les bots qui cherchent s’en servent : corrigez-la ou supprimez-la
+cause-model-copy-differs = { $function } donne une partie qui diffère de l’original. Avant le tour { $turn }, { $difference }
+cause-model-copy-shares = jouer un tour sur une copie modifie l’original : { $function } doit copier tout ce que step modifie. Avant le tour { $turn }, { $difference }
+cause-model-view-differs = { $function } donne une partie qui ne correspond pas à la vue. Avant le tour { $turn }, { $difference }
+cause-model-view-shares = jouer un tour modifie la vue dont la partie est tirée, donc { $function } doit en copier les listes : { $difference }
+cause-model-view-steps = { $function } donne une partie qui évolue autrement que la vraie. Après le tour { $turn }, { $difference }. Ce qui lui manque doit figurer dans la vue, ou être tiré au hasard

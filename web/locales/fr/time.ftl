@@ -1,0 +1,13 @@
+setting-turn_ms = Temps par tour (ms)
+hint-turn_ms = Sur l’horloge du bot, où une milliseconde vaut environ une milliseconde de calcul sur un ordinateur portable. Vide : le budget propre au jeu.
+setting-bank_ms = Réserve de temps (ms)
+hint-bank_ms = Du temps en plus pour toute la partie. Un tour peut y prendre l’équivalent de trois tours.
+hint-fuel = Vide : il découle du temps par tour, ou c’est celui du jeu.
+hint-script_fuel_factor = Vide : 2 si le carburant découle du temps, et 10 s’il est donné.
+budget-title = Temps de réflexion
+budget-turn = Un tour dure { $ms } ms sur l’horloge d’un bot. Le bot y fait ce qu’un ordinateur portable fait en { $python } de Python environ, ou { $cpp } de C++.
+budget-fuel = Cela fait { $fuel } unités de carburant, ou { $script } pour un script.
+budget-bank = Chaque bot a aussi une réserve de { $ms } ms pour toute la partie, dont un tour peut prendre { $most } ms.
+budget-cost = Si, à chaque place, un script utilise tout son temps à chacun des { $turns } tours, une partie prend environ { $game } de processeur. Les { $games } parties classées d’un envoi prennent alors { $ladder }. La plupart des bots en utilisent bien moins.
+viewer-fuel-banked = { $used }, dont { $drawn } pris dans la réserve
+setting-data_mib = Fichiers de données (Mio)
