@@ -86,8 +86,8 @@ fn a_script_reads_its_data_as_a_folder_or_a_lone_file() {
 }
 
 #[test]
-fn students_bots_with_files_play() {
-    let Some(bots) = support::shared("real-bots") else { return };
+fn students_bots_with_files_and_numpy_play() {
+    let bots = support::fixture("real-bots");
     let folder = Folder::new();
     let table =
         Vec::from_iter((0..70_000).map(|n| format!("{:.4}", f64::from(n) * 0.618 % 2.0 - 1.0)));
@@ -99,7 +99,9 @@ fn students_bots_with_files_play() {
         assert_eq!(first_log(&game(&format!("real/weights-file{end}"))), "[1, 2, 3, 9, 3, 2, 1]\n");
         game(&format!("real/sys-path{end}"));
     }
-    game("big-table");
+    for bot in ["big-table", "real/numpy-board.py", "real/log-to-file.py", "real/console-time.js"] {
+        game(bot);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::crashes::column;
 use crate::folder::{Folder, assert_has, edit, new_game};
-use crate::support::{self, fixture};
+use crate::support::fixture;
 
 const CRASHES: &str = "def play(view):\n    return 1 / 0";
 const ILLEGAL: &str = "def play(view):\n    return '3'";
@@ -59,7 +59,7 @@ fn in_the_examples_a_bot_that_crashes_or_plays_illegal_moves_loses_every_turn_an
 #[test]
 fn the_reference_bots_that_never_move_lose_every_game_to_random() {
     for bot in ["always-crashes.py", "illegal-move.py"] {
-        let Some(file) = support::shared(&format!("real-bots/{bot}")) else { return };
+        let file = fixture(&format!("real-bots/{bot}"));
         let folder = Folder::new();
         folder.write("a.py", std::fs::read(file).unwrap());
         let line = "tournament a.py house:random --game connect-four --repeats 50 --json";

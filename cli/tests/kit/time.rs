@@ -10,7 +10,7 @@ const QUICK: &str = "house:random --game connect-four --seed 1 --set turn_ms=1 -
 
 #[test]
 fn a_first_search_loses_no_turn_and_a_longer_one_is_told_how_long_a_turn_lasts() {
-    let Some(bots) = support::shared("real-bots") else { return };
+    let bots = support::fixture("real-bots");
     let play = |bot: &str, against: &str| {
         support::run(&bots, ["play", bot].into_iter().chain(against.split(' ')))
     };
@@ -21,6 +21,16 @@ fn a_first_search_loses_no_turn_and_a_longer_one_is_told_how_long_a_turn_lasts()
     let report = play("one-second.py", QUICK).succeeds();
     assert_has(&report, &["out_of_fuel", "A turn lasts 1 ms on the bot's clock", "400%"]);
     assert!(!report.contains("endless"), "{report}");
+}
+
+#[test]
+fn a_bot_that_stops_in_time_loses_no_turn_to_the_collector() {
+    // With no bank, a long collection at the end of a turn would lose it.
+    let line =
+        "play book-and-timer.py house:careful --game connect-four --seed 1 --set bank_ms=0 --json";
+    let game = support::run(&support::fixture("real-bots"), line.split(' ')).json();
+    assert_eq!(game["seats"][0]["lost_turns"], 0);
+    assert!(game["seats"][0]["fuel"].as_u64().unwrap() > 10_000_000_000, "{game}");
 }
 
 #[test]
