@@ -6,7 +6,7 @@ const require = createRequire(new URL("../../web/", import.meta.url));
 export default [
   require("@eslint/js").configs.recommended,
   {
-    languageOptions: { globals: { console: "readonly" } },
+    languageOptions: { globals: { console: "readonly", performance: "readonly" } },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
   { files: ["**/*.mjs"], languageOptions: { globals: require("globals").node } },

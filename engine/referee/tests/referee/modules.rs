@@ -90,7 +90,7 @@ fn the_size_and_memory_limits_are_the_contests() {
     let huge = module(&format!(r#"(data "{}") (func (export "IaMain"))"#, "x".repeat(2 << 20)));
     assert!(
         refusal(&huge, &settings(json!({"module_kib": 2, "data_mib": 1})))
-            .contains("2 MiB of data, and the limit is 1 MiB (the setting data_mib)")
+            .contains("2049 KiB of data, and the limit is 1 MiB (the setting data_mib)")
     );
     assert!(
         refusal(&bytes, &settings(json!({"module_kib": 2, "data_mib": 0})))
