@@ -35,9 +35,10 @@ fn the_random_games_come_out_right() {
 }
 
 #[test]
-fn the_datc_and_the_real_games_come_out_right() {
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn the_datc_and_the_real_games_come_out_right_from_shared() {
     for name in ["diplomacy/datc.jsonl", "diplomacy/real-games.jsonl"] {
-        shared(name).inspect(|file| meets_every_expectation(file));
+        meets_every_expectation(&shared(name));
     }
 }
 

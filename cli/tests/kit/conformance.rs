@@ -41,8 +41,9 @@ fn the_reference_games_come_out_exactly() {
 }
 
 #[test]
-fn so_do_those_of_the_handbooks_sample() {
-    let Some(sample) = support::shared("conveyor/handbook_sample.cpp") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn so_do_those_of_the_handbooks_sample_from_shared() {
+    let sample = support::shared("conveyor/handbook_sample.cpp");
     let games = games(true);
     assert_eq!(games.len(), 3);
     for game in &games {

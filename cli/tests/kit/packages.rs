@@ -35,8 +35,9 @@ fn the_examples_pass_the_check() {
 }
 
 #[test]
-fn the_reference_package_plays_and_passes() {
-    let Some(game) = support::shared("games/connect-four") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn the_reference_package_plays_and_passes_from_shared() {
+    let game = support::shared("games/connect-four");
     let checked = support::run(&game, ["game", "check", ".", "--json"]).json();
     assert_eq!([&checked["name"], &checked["faults"]], [&json!("connect-four"), &json!([])]);
 }

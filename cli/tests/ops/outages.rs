@@ -116,15 +116,14 @@ fn upload_until_full(contestant: &Caller, stored: &mut Vec<(Value, Vec<u8>)>) {
 }
 
 #[test]
-fn with_the_disk_full_no_upload_is_lost_and_then_all_resumes() {
+#[ignore = "it mounts a small disk, so scripts/test runs it where it may"]
+fn with_the_disk_full_no_upload_is_lost_and_then_all_resumes_on_a_mount() {
     let mut disk = None;
     let server = Server::launch(None, |command| {
         disk = SmallDisk::mount(Path::new(command.get_args().last().unwrap()));
         command.arg("--no-demo")
     });
-    let Some(disk) = &disk else {
-        return eprintln!("skipped: only root can mount a small disk");
-    };
+    let disk = disk.as_ref().expect("only root can mount a small disk");
     let (admin, contestant) = (server.admin(), server.sign_up("jdoe"));
     cup::open(&admin);
     let mut stored = Vec::new();

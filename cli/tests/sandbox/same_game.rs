@@ -104,11 +104,9 @@ fn with_any_cache_threads_load_or_cpu_features() {
 }
 
 #[test]
+#[ignore = "it needs STALLMANITE_RELEASE_BIN, which .ci/run sets"]
 fn in_debug_and_release_builds() {
-    let Some(release) = std::env::var_os("STALLMANITE_RELEASE_BIN") else {
-        eprintln!("skipped: STALLMANITE_RELEASE_BIN does not name a release build");
-        return;
-    };
+    let release = std::env::var_os("STALLMANITE_RELEASE_BIN").expect("it names a release build");
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     assert!(

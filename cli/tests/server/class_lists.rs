@@ -20,8 +20,9 @@ fn lines(answer: &Value) -> Vec<String> {
 }
 
 #[test]
-fn every_reference_list_gives_its_accounts() {
-    let Some(folder) = shared("class-lists") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn every_reference_list_gives_its_accounts_from_shared() {
+    let folder = shared("class-lists");
     let server = Server::start();
     let admin = server.admin();
     let send =

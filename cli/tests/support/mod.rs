@@ -20,14 +20,10 @@ pub fn fixture(path: &str) -> PathBuf {
     repository().join("cli/tests/fixtures").join(path)
 }
 
-/// A file of the reference material beside the repository. Without it, says that the test skips.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let folder = repository().join("../shared");
-    if !folder.is_dir() {
-        eprintln!("skipped: {path} needs the folder ../shared");
-        return None;
-    }
-    Some(folder.join(path))
+/// A file of the reference material beside the repository. A test that needs one is ignored, and has a
+/// name that ends in `_from_shared`, by which `scripts/test` runs it.
+pub fn shared(path: &str) -> PathBuf {
+    repository().join("../shared").join(path)
 }
 
 /// A folder that lasts from one test run to the next.

@@ -67,14 +67,16 @@ fn run(cases: &str, mut inspect: impl FnMut(&Position, &[Order])) -> (usize, usi
 }
 
 #[test]
-fn every_datc_case_comes_out_right() {
-    let Some(cases) = shared("datc.jsonl") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn every_datc_case_comes_out_right_from_shared() {
+    let cases = shared("datc.jsonl");
     assert_eq!(run(&cases, |_, _| {}), (177, 194));
 }
 
 #[test]
-fn every_phase_of_the_real_games_comes_out_right() {
-    let Some(games) = shared("real-games.jsonl") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn every_phase_of_the_real_games_comes_out_right_from_shared() {
+    let games = shared("real-games.jsonl");
     assert_eq!(run(&games, |_, _| {}), (3, 159));
 }
 

@@ -37,8 +37,9 @@ fn borders_go_both_ways() {
 }
 
 #[test]
-fn the_map_is_the_standard_one() {
-    let Some(map) = shared("map.json") else { return };
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn the_map_is_the_standard_one_from_shared() {
+    let map = shared("map.json");
     let map: Value = serde_json::from_str(&map).unwrap();
     for (kind, key) in [(UnitKind::Army, "army_borders"), (UnitKind::Fleet, "fleet_borders")] {
         let pairs: Vec<(String, String)> = serde_json::from_value(map[key].clone()).unwrap();

@@ -4,14 +4,11 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use stallmanite_rules::diplomacy::{Location, Order, Phase, Position, Power, Unit, UnitKind};
 
-/// A file that is not distributed with the project, or `None`, with a note, where it is absent.
-pub fn shared(name: &str) -> Option<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
-    if !folder.exists() {
-        eprintln!("skipped: there is no ../shared with diplomacy/{name}");
-        return None;
-    }
-    Some(std::fs::read_to_string(folder.join("diplomacy").join(name)).unwrap())
+/// A file that is not distributed with the project. A test that needs one is ignored, and has a name
+/// that ends in `_from_shared`, by which `scripts/test` runs it.
+pub fn shared(name: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/diplomacy");
+    std::fs::read_to_string(folder.join(name)).unwrap()
 }
 
 /// Splits `france: x, y; italy: z` into each item with its power.
