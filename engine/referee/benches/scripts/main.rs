@@ -55,6 +55,8 @@ fn main() {
     assert_eq!(logs.into_iter().map(|log| log.text).collect::<String>(), natively());
     compare("a searching bot, against natively", (1, || bench.play(&search)), (1, natively));
 
+    with_numpy(&bench);
+
     let four = bench.fixture(&starter, 4, json!({}));
     let replay = bench.play(&four).replay;
     let over_pipes = (4, || native::game_over_pipes(&replay));
@@ -78,6 +80,26 @@ fn main() {
     compare(title, (1, || lost(&raises)), (1, || lost(&tenth)));
 }
 
+/// Each is the time of 40 turns, apart from starting, which natively imports numpy.
+fn with_numpy(bench: &Bench) {
+    if !native::has_numpy() {
+        return println!("skipping numpy's benchmarks: set PYTHON to one that has numpy");
+    }
+    for (work, file) in [("a board search", "numpy_board.py"), ("a net 256 wide", "numpy_net.py")] {
+        let path = format!("{HERE}/{file}");
+        let code = fs::read_to_string(&path).unwrap();
+        let given = |duration: u32| json!({"duration": duration, "fuel": 100_000_000});
+        let [short, long] = [1, 11].map(|duration| bench.fixture(&code, 1, given(duration)));
+        let natively = |turns: &str| native::output(&[&path, turns]);
+        let logs = bench.play(&long).journals.remove(0).unwrap().logs;
+        assert_eq!(logs.into_iter().map(|log| log.text).collect::<String>(), natively("44"));
+        print_ratios(&format!("{work} with numpy, against natively"), || {
+            let ours = cpu_of(1, || bench.play(&long)) - cpu_of(1, || bench.play(&short));
+            (ours, cpu_of(1, || natively("44")) - cpu_of(1, || natively("4")))
+        });
+    }
+}
+
 /// The most that this process's private memory grows while 64 searching bots play at once.
 fn memory(bench: &Bench) {
     let private_kib = || -> f64 {
@@ -99,8 +121,11 @@ fn memory(bench: &Bench) {
 
 /// Takes turns, so that both meet the same load. Each is a number of runs and the work.
 fn compare<A, B>(title: &str, ours: (u32, impl Fn() -> A), baseline: (u32, impl Fn() -> B)) {
-    let round = |_| (cpu_of(ours.0, &ours.1), cpu_of(baseline.0, &baseline.1));
-    let mut rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    print_ratios(title, || (cpu_of(ours.0, &ours.1), cpu_of(baseline.0, &baseline.1)));
+}
+
+fn print_ratios(title: &str, round: impl Fn() -> (Duration, Duration)) {
+    let mut rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
     let ratio = |&(ours, baseline): &(Duration, Duration)| ours.div_duration_f64(baseline);
     rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
     let (ours, baseline) = rounds[ROUNDS / 2];

@@ -11,7 +11,13 @@ use stallmanite_rules::conveyor::{Frame, Pos, Seat, State};
 use crate::{HERE, STARTER};
 
 pub fn python() -> Command {
-    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
+    let mut command = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
+    command.env("OPENBLAS_NUM_THREADS", "1");
+    command
+}
+
+pub fn has_numpy() -> bool {
+    python().args(["-c", "import numpy"]).output().unwrap().status.success()
 }
 
 pub fn output(arguments: &[&str]) -> String {
