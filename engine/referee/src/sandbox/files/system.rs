@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::tree::{Errno, Id, Node, ROOT, Tree};
 
-/// The descriptor of the root, which libc finds at start-up. Those below it are the log's.
+/// The descriptor of the root, which libc finds at start-up. Below it are standard input, and the log's.
 pub const FIRST_DESCRIPTOR: u32 = 3;
+/// Closed until `freopen` makes it a file's.
+const INPUT: u32 = 0;
 const MOST_OPEN: usize = 256;
 const MOST_PATH_BYTES: usize = 1024;
 const MOST_NAME_BYTES: usize = 255;
@@ -21,6 +23,7 @@ pub struct FileSystem {
     /// Whether it has paid for a tree of its own. Who else holds the tree must not decide fuel.
     has_changed: bool,
     descriptors: Vec<Option<Open>>,
+    input: Option<Open>,
     /// What it has done and not been billed for, in bytes copied.
     pub(super) work: usize,
 }
@@ -51,7 +54,7 @@ impl FileSystem {
     pub(super) fn new(tree: Tree) -> FileSystem {
         let root = Open { id: ROOT, position: 0, access: Access::default() };
         let descriptors = vec![Some(root)];
-        FileSystem { tree: Arc::new(tree), has_changed: false, descriptors, work: 0 }
+        FileSystem { tree: Arc::new(tree), has_changed: false, descriptors, input: None, work: 0 }
     }
 
     pub fn scratch_bytes(&self) -> usize {
@@ -67,12 +70,19 @@ impl FileSystem {
         if !std::mem::replace(&mut self.has_changed, true) {
             self.work += PER_NODE * tree.len();
             // Until now nothing could be removed, so the tree has not counted who holds what.
-            self.descriptors.iter().flatten().for_each(|open| tree.hold(open.id));
+            self.descriptors
+                .iter()
+                .flatten()
+                .chain(&self.input)
+                .for_each(|open| tree.hold(open.id));
         }
         tree
     }
 
     fn slot(&mut self, fd: u32) -> Result<&mut Option<Open>, Errno> {
+        if fd == INPUT {
+            return Ok(&mut self.input);
+        }
         let index = fd.checked_sub(FIRST_DESCRIPTOR).ok_or(Errno::BadDescriptor)?;
         self.descriptors.get_mut(index as usize).ok_or(Errno::BadDescriptor)
     }
@@ -146,7 +156,9 @@ impl FileSystem {
     pub(super) fn renumber(&mut self, from: u32, to: u32) -> Result<(), Errno> {
         self.descriptor(from)?;
         if from != to {
-            self.close(to)?;
+            if to != INPUT || self.input.is_some() {
+                self.close(to)?;
+            }
             *self.slot(to)? = self.slot(from)?.take();
         }
         Ok(())
