@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use stallmanite_cause::Cause;
-use stallmanite_languages::{Script, mistaken_file, with_files};
+use stallmanite_languages::{Script, mistaken_file, split_files, with_files};
 use stallmanite_referee::Package;
 
 use crate::files::kinds::{WASM, is_c_family, language_of};
@@ -190,7 +190,13 @@ impl Source {
             (Kind::Files(_), _) => {
                 let module = bot.file(bot.main()).unwrap_or_default();
                 match bot.data().next().is_some() && Script::from_module(module).is_none() {
-                    true => with_files(module, bot.data().map(archive::owned)),
+                    true => {
+                        let carried = split_files(module).1.unwrap_or_default();
+                        with_files(
+                            module,
+                            carried.into_iter().chain(bot.data().map(archive::owned)),
+                        )
+                    }
                     false => module.to_vec(),
                 }
             }

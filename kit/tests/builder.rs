@@ -155,6 +155,14 @@ fn a_module_carries_its_data_and_never_its_source() {
 }
 
 #[test]
+fn rust_includes_as_much_data_as_a_contest_takes_by_default() {
+    let rust = "stallmanite_sdk::bot!(|| { std::hint::black_box(include_bytes!(\"w.bin\")); });";
+    let weights = Vec::from_iter((0..16u32 << 20).map(|n| n as u8 | 0x80));
+    let files = vec![("bot.rs".into(), rust.into()), ("w.bin".into(), weights)];
+    assert!(build(&BUILDER, &BotFiles::of("", files).unwrap()).unwrap().len() > 16 << 20);
+}
+
+#[test]
 fn a_bomb_ends_at_a_limit_with_its_cause() {
     let mut limits = BuildLimits::default();
     (limits.cpu_seconds, limits.output_mib) = (2, 1);

@@ -48,7 +48,7 @@ fn a_class_plays_on_without_its_broken_hand_ins() {
     let causes = [
         ("absent", "holds no bot"),
         ("empty", "is empty"),
-        ("packed", "unpack it"),
+        ("packed", "cut off or damaged"),
         ("rusty", "hold no bot"),
         ("typo", "typo.cpp:2:"),
         ("undecided", "holds 2 bots"),

@@ -61,6 +61,9 @@ fn a_file_that_may_be_missed_is_warned_of_and_a_starters_folder_is_whole() {
     assert_eq!(paths, "jdoe.py");
     assert_has(&said, &["warning: jdoe may need w.json", "name the folder"]);
 
+    folder.write("x/b/bot.py", format!("def load(): open('../w.json'){PLAY}"));
+    assert_has(&packed(&folder, "x/b").1, &["b may need ../w.json, which is left out (outside"]);
+
     folder.run("new a --lang python").succeeds();
     folder.write("a/bot.py", &code).write("a/w.json", "");
     assert_eq!(packed(&folder, "a/bot.py").0, "bot.py w.json");
@@ -137,4 +140,11 @@ fn notes_and_junk_do_not_make_a_package_another_version() {
     assert_has(&said, &["contestants can read: maps/a.lay\n", "notes.txt", "marks.csv", "env/"]);
     let again = Ran::from(&mut folder.command("game pack stones.zip")).succeeds();
     assert_eq!(again, tidy);
+
+    // Past the limit, only what the rules name counts.
+    let enlarge = |path| fs::File::create(folder.path(path)).unwrap().set_len(1 << 30).unwrap();
+    enlarge("stones/marks.csv");
+    assert_eq!(pack().1, tidy);
+    enlarge("stones/maps/a.lay");
+    folder.run("game pack stones").fails(1, "Largest: `maps/a.lay` (1024 MiB)");
 }

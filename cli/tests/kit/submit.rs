@@ -7,8 +7,9 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 use stallmanite_kit::{Builder, Source};
+use stallmanite_languages::split_files;
 
-use crate::folder::{Folder, assert_has};
+use crate::folder::{Folder, assert_has, new_game};
 use crate::server::{PASSWORD, Server};
 use crate::support::Ran;
 
@@ -148,6 +149,37 @@ fn source_is_sent_for_the_server_to_build_and_a_module_only_where_it_cannot() {
     let (sent, said) = submit("a.cpp");
     assert_eq!(sent, "wasm");
     assert_has(&said, &["does not take `cpp` source"]);
+}
+
+#[test]
+fn data_is_sent_with_the_source_and_junk_stays_at_home() {
+    let (server, folder) = (Server::start(), Folder::new());
+    let student = server.sign_up("jdoe");
+    open_contest(&server, "club", "conveyor", Value::Null);
+    let code = "#include \"ia_user.h\"\nvoid IaMain() { if (!fopen(\"w.txt\", \"r\")) abort(); }";
+    folder.write("a/bot.cpp", code).write("a/w.txt", "1").write("a/.env", "hunter2");
+    let line = format!("submit a --json --server {}", server.url);
+    let ran = run(&folder, &line, "", student.token.as_deref());
+    assert_has(&ran.stderr, &["Data files: w.txt", ".env (hidden)"]);
+    assert_eq!(ran.json()["trial"]["status"], "finished");
+    let module = student.get("/contests/club/bots/a/versions/1/module").body;
+    assert_eq!(split_files(&module).1.unwrap(), [("w.txt".into(), b"1".into())]);
+}
+
+#[test]
+fn a_bot_that_includes_a_games_library_is_built_for_that_games_contest() {
+    let (server, folder) = (Server::start(), new_game("python"));
+    let (admin, student, url) = (server.admin().token, server.sign_up("jdoe").token, &server.url);
+    folder.write("stones/lib/take.h", "inline int best() { return 1; }");
+    run(&folder, &format!("game upload stones --server {url}"), "", admin.as_deref()).succeeds();
+    for game in ["conveyor", "stones"] {
+        open_contest(&server, game, game, Value::Null);
+    }
+    let code = "#include \"stallmanite_json.h\"\n#include \"take.h\"\nusing namespace stallmanite;\n\
+                Json play(const Json &) { return best(); }";
+    let line = format!("submit a.cpp --json --no-wait --server {url}");
+    let sent = run(folder.write("a.cpp", code), &line, "", student.as_deref()).json();
+    assert_eq!(sent["contest"], "stones");
 }
 
 #[test]

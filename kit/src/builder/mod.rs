@@ -102,7 +102,7 @@ pub struct BuildLimits {
     pub wall_seconds: u64,
     /// Memory, in MiB.
     pub memory_mib: u64,
-    /// Each file written, messages included, in MiB.
+    /// Each file written, messages included, in MiB. A bot's data adds twice its size.
     pub output_mib: u64,
 }
 
@@ -206,7 +206,11 @@ impl Builder {
         let code = match entry.code() {
             Some(code) => code,
             None => {
-                let built = toolchain.build(&whole, private_folder()?.path(), self.limits);
+                // What is compiled in is written twice: as code, and as the optimiser's input.
+                let data_mib = bot.data().map(|(_, bytes)| bytes.len() as u64).sum::<u64>() >> 20;
+                let output_mib = self.limits.output_mib + 2 * data_mib;
+                let limits = BuildLimits { output_mib, ..self.limits };
+                let built = toolchain.build(&whole, private_folder()?.path(), limits);
                 let code = built.map_err(|error| in_the_library(error, &whole))?;
                 entry.store_code(&code);
                 code

@@ -1,15 +1,16 @@
 //! A bot's files from its author's disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use stallmanite_cause::Cause;
 
-use super::kinds::{WASM, is_c_family, language_of};
+use super::kinds::{WASM, is_c_family, is_source, language_of};
 use super::left_out::Why;
 use super::listing::{Entry, Listing};
 use super::paths::{self, extension, stem};
-use super::{BotFiles, encoding, main_file, neighbours, sorting};
+use super::{BotFiles, LeftOut, encoding, main_file, names, neighbours, sorting};
 
 /// Folders in a home that gather all kinds of files, in English and in French.
 const PERSONAL: [&str; 6] =
@@ -131,7 +132,22 @@ impl Place {
         listing.entries.iter_mut().chain(&mut known).for_each(|entry| from_top(&mut entry.path));
         let main = known[0].path.clone();
         known.into_iter().for_each(|entry| listing.insist(entry));
-        sorting::sort(listing, &main, language)
+        let mut bot = sorting::sort(listing, &main, language)?;
+        let far = self.named_from_afar(&bot);
+        bot.left_out.splice(..0, far);
+        Ok(bot)
+    }
+
+    /// The files that the source finds on this machine, and will not find in a game.
+    fn named_from_afar(&self, bot: &BotFiles) -> Vec<LeftOut> {
+        let texts = bot.sources().flat_map(|(path, source)| names::far_paths(path, source));
+        let is_missed = |text: &&str| {
+            let is_packed = bot.file(&paths::join(paths::folder(&bot.main), text)).is_some();
+            !is_packed && !is_source(text) && self.top().join(text).is_file()
+        };
+        let line =
+            |text: &str| LeftOut { path: text.into(), why: Why::Outside.cause(), is_named: true };
+        BTreeSet::from_iter(texts).into_iter().filter(is_missed).take(10).map(line).collect()
     }
 }
 

@@ -39,6 +39,7 @@ pub(crate) enum Why {
     Link,
     Outside,
     Unnamed,
+    NotInRules,
     Neighbour,
 }
 
@@ -64,6 +65,7 @@ impl Why {
             Why::Link => cause!("left-link", "a link, which is not followed"),
             Why::Outside => cause!("left-outside", "outside the folder"),
             Why::Unnamed => cause!("left-unnamed", "the source does not name it"),
+            Why::NotInRules => cause!("left-not-in-rules", "the rules do not name it"),
             Why::Neighbour => cause!("left-neighbour", "beside the bot, so maybe someone else's"),
         }
     }

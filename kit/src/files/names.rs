@@ -1,6 +1,7 @@
 //! Which files a source names in its quoted texts.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -34,7 +35,7 @@ fn plain(text: &str) -> String {
 impl Names {
     /// Notes the texts of a source, but for those in comments.
     pub fn add(&mut self, path: &str, source: &str) {
-        let comment = if matches!(&*extension(path), "py" | "toml") { "#" } else { "//" };
+        let comment = comment_in(path);
         for line in source.split(['\n', '\r']).filter(|line| line.contains(['"', '\'', '`'])) {
             let lower = line.to_ascii_lowercase();
             let is_about_files = SIGNS_OF_FILES.iter().any(|sign| lower.contains(sign));
@@ -113,6 +114,19 @@ impl Names {
         let extension = extension(path);
         self.patterns.iter().filter(move |(_, end)| *end == extension).map(|(start, _)| &**start)
     }
+}
+
+fn comment_in(path: &str) -> &'static str {
+    if matches!(&*extension(path), "py" | "toml") { "#" } else { "//" }
+}
+
+/// The texts of a source that are paths of files above its folder, or from the root of a disk.
+pub(super) fn far_paths<'a>(path: &str, source: &'a str) -> impl Iterator<Item = &'a str> {
+    let comment = comment_in(path);
+    let is_far = |text: &&str| {
+        (text.starts_with("..") || Path::new(text).is_absolute()) && !extension(text).is_empty()
+    };
+    source.split(['\n', '\r']).flat_map(move |line| quoted(line, comment)).filter(is_far)
 }
 
 /// The texts in quotes on a line, up to its comment.

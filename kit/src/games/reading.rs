@@ -108,7 +108,7 @@ impl Reading {
                 || path.starts_with("lib/")
                 || names.may_include(path)
                 || paths::folders_of(path).any(|folder| names.have_word(folder));
-            (is_refused && !is_named).then_some(Why::Unnamed)
+            (is_refused && !is_named).then_some(Why::NotInRules)
         });
         check(&listing.entries)?;
         let entries = std::mem::take(&mut listing.entries);
@@ -116,7 +116,7 @@ impl Reading {
         let package = Package::new(entries.iter().map(read).collect::<Result<Vec<File>, _>>()?)?;
 
         let unnamed =
-            |path: &String| Dropped { path: path.clone(), why: Why::Unnamed, is_named: false };
+            |path: &String| Dropped { path: path.clone(), why: Why::NotInRules, is_named: false };
         listing.dropped.extend(package.left_out().iter().map(unnamed));
         listing.mark_named(&names);
         let left_out =

@@ -17,6 +17,7 @@ cause-left-not-text = nommé comme du source, mais ce n’est pas du texte brut
 cause-left-link = un lien, qui n’est pas suivi
 cause-left-outside = hors du dossier
 cause-left-unnamed = le source ne le nomme pas
+cause-left-not-in-rules = les règles ne le nomment pas
 cause-left-neighbour = à côté du bot, donc peut-être à quelqu’un d’autre
 cause-left-more = et { $count } de plus
 cause-folder-huge = le dossier contient plus de { $most } fichiers : ce ne peut pas être celui d’un seul bot ou d’un seul jeu
