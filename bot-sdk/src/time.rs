@@ -5,8 +5,8 @@ use std::time::Duration;
 
 /// Stands in for `std::time::Instant`, which panics in a bot.
 ///
-/// The clock advances with the fuel used, a turn's whole budget being 250 ms, so a search that
-/// watches it plays the same game on every machine.
+/// The clock advances with the fuel used, and a turn lasts `turn_ms`, which is 250 by default. So a
+/// search that watches it plays the same game on every machine.
 ///
 /// ```
 /// use std::time::Duration;

@@ -89,6 +89,24 @@ fn in_rust() {
     follow("rust", "my-bot/src/lib.rs", "my-bot-v1/my-bot/src/lib.rs");
 }
 
+/// This machine may have no numpy, so the sandbox's runs the program, as the start-up of a bot that
+/// then prints the weights.
+fn train(folder: &Folder, command: &str) {
+    let program = folder.read(command.trim().strip_prefix("python3 ").unwrap());
+    let start = "import os\nos.mkdir('four')\n";
+    let end = "def play(view):\n    print(*open('four/weights.npz', 'rb').read())";
+    let trainer = Folder::new();
+    trainer.write("a.py", [start.as_bytes(), &program, end.as_bytes()].concat());
+    let line =
+        "play a.py --game connect-four --set turn_ms=1000 --set log_turn_kib=99 --json --logs";
+    let printed = trainer.run(line).json()["seats"][0]["journal"]["logs"][0]["text"].take();
+    let line = printed.as_str().unwrap().lines().next().unwrap();
+    folder.write(
+        "four/weights.npz",
+        Vec::from_iter(line.split(' ').map(|it| it.parse::<u8>().unwrap())),
+    );
+}
+
 #[test]
 fn the_bots_for_four_in_a_row_win() {
     let (folder, mut printed, mut checked) = (Folder::new(), String::new(), 0);
@@ -99,6 +117,7 @@ fn the_bots_for_four_in_a_row_win() {
             ("sh", "") => {
                 printed = folder.run(text.strip_prefix("stallmanite ").unwrap()).succeeds()
             }
+            ("sh", "with numpy") => train(&folder, text),
             ("text", "") => {
                 assert_has(&printed, &Vec::from_iter(text.lines()));
                 checked += 1;
@@ -106,5 +125,5 @@ fn the_bots_for_four_in_a_row_win() {
             other => panic!("{other:?}"),
         }
     }
-    assert_eq!(checked, 1);
+    assert_eq!(checked, 2);
 }
