@@ -23,10 +23,10 @@ test("a contest's form says what its time to think comes to, as it is typed and 
   await page.goto(`${server.url}/admin`);
   await page.getByRole("link", { name: "New Four in a row contest" }).click();
   const budget = page.locator("#form-budget");
-  assert.match(await budget.textContent(), /250\sms of Python[^]*120 ladder games then take 8.2\sh/);
+  assert.match(await budget.textContent(), /250\sms of Python[^]*120 ladder games then take 8.7\sh/);
   await page.getByLabel("Time per turn").fill("10");
   await page.getByLabel("Bank of time").fill("0");
-  await budget.getByText(/120 ladder games then take 17\smin/).waitFor();
+  await budget.getByText(/120 ladder games then take 18\smin/).waitFor();
   await page.getByLabel("Name", { exact: true }).fill("Quick");
   await page.getByLabel("Short name").fill("quick");
   await page.getByLabel("House bots").uncheck();
@@ -36,7 +36,7 @@ test("a contest's form says what its time to think comes to, as it is typed and 
   await page.goto(`${server.url}/admin/contests/quick`);
   await page.getByLabel("Time per turn").fill("20");
   await press("Save");
-  await until("the new budget", async () => (await server.api("GET", "/contests/quick")).settings.fuel === 300_000_000);
+  await until("the new budget", async () => (await server.api("GET", "/contests/quick")).settings.fuel === 320_000_000);
   await page.goto(`${server.url}/contests/quick/rules`);
   assert.match(await page.locator("#budget").textContent(), /20\sms of Python, or 20\sms of C\+\+/);
   assert.deepEqual(errors, []);

@@ -80,14 +80,14 @@ fn each_command_says_what_the_budget_comes_to() {
     let four = ["250 ms of Python, or 250 ms of C++", "bank of 5,000 ms", "may draw 750 ms"];
     assert_has(&folder.run("check house:random --game connect-four").succeeds(), &four);
     let conveyor = folder.run("play house:idle --set duration=1").succeeds();
-    assert_has(&conveyor, &["250 ms on a bot's clock", "1.7 ms of Python, or 0.33 ms of C++"]);
+    assert_has(&conveyor, &["250 ms on a bot's clock", "1.6 ms of Python, or 0.31 ms of C++"]);
 
-    // No game is longer than 25 turns, each of 0.3 s for a script, and two banks take 6 s.
+    // No game is longer than 25 turns, each of 0.32 s for a script, and two banks take 6.4 s.
     folder.run("game new stones").succeeds();
     assert_has(
         &folder.run("game check stones").succeeds(),
         &["100 ms of Python", "120 ladder games"],
     );
     let seconds = folder.run("game check stones --json").json()["cpu_seconds_per_game"].as_f64();
-    assert!((8.0..13.5).contains(&seconds.unwrap()), "{seconds:?}");
+    assert!((8.0..14.5).contains(&seconds.unwrap()), "{seconds:?}");
 }

@@ -16,12 +16,12 @@ fn fuel_goes_on_following_time_until_it_is_given() {
     let staff = open(&server, json!({"game": "conveyor", "house_bots": false}));
     for (change, expected) in [
         (json!({"bank_ms": 900}), [250, 5_000_000, 10]),
-        (json!({"turn_ms": 2}), [2, 30_000_000, 2]),
-        (json!({"duration": 9}), [2, 30_000_000, 2]),
-        (json!({"turn_ms": 4}), [4, 60_000_000, 2]),
+        (json!({"turn_ms": 2}), [2, 32_000_000, 2]),
+        (json!({"duration": 9}), [2, 32_000_000, 2]),
+        (json!({"turn_ms": 4}), [4, 64_000_000, 2]),
         (json!({"fuel": 1000}), [4, 1000, 10]),
         (json!({"turn_ms": 6}), [6, 1000, 10]),
-        (json!({"fuel": null}), [6, 90_000_000, 2]),
+        (json!({"fuel": null}), [6, 96_000_000, 2]),
         (json!({"turn_ms": null}), [250, 5_000_000, 10]),
         (json!({"fuel": 1000}), [250, 1000, 10]),
         (json!({"fuel": null}), [250, 5_000_000, 10]),
@@ -36,7 +36,7 @@ fn fuel_goes_on_following_time_until_it_is_given() {
     }
     staff.patch("/contests/ai", json!({"settings": {"turn_ms": 0}})).fails(422, "from 1 to 10000");
     let page = server.stranger().page("/contests/ai/rules").text();
-    assert!(page.contains("1.7\u{a0}ms of Python") && page.contains("bank of 900 ms"), "{page}");
+    assert!(page.contains("1.6\u{a0}ms of Python") && page.contains("bank of 900 ms"), "{page}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::Limits;
 
 /// The fuel with which a compiled bot does what it would in a millisecond on an ordinary laptop.
 /// The benchmark `time` measures it, and the next.
-pub const FUEL_PER_MS: u64 = 15_000_000;
+pub const FUEL_PER_MS: u64 = 16_000_000;
 /// An interpreter's instructions are simple ones, of which a processor runs twice as many.
 const SCRIPT_FACTOR: u64 = 2;
 /// Where fuel is given by number, it is far less than a turn's time, and scripts are helped more.

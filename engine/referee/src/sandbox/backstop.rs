@@ -108,7 +108,7 @@ mod tests {
 
     /// The turns that a compiled bot of connect-four plays, if each takes so many seconds.
     fn turns_played(seconds: u64, drawn_each_turn: u64) -> usize {
-        let limits = Limits { fuel: 3_750_000_000, backstop_ns: 5, ..Limits::NOTHING };
+        let limits = Limits { fuel: 4_000_000_000, backstop_ns: 5, ..Limits::NOTHING };
         let (mut allowance, time) =
             (Allowance::new(&limits, false, 144), Duration::from_secs(seconds));
         let goes_on = |&turn: &u32| allowance.spend(time, turn, u64::from(turn) * drawn_each_turn);
@@ -117,11 +117,11 @@ mod tests {
 
     #[test]
     fn a_slow_bot_is_not_lent_the_time_of_turns_that_it_may_never_play() {
-        assert_eq!([18, 25, 60].map(|seconds| turns_played(seconds, 0)), [72, 2, 1]);
+        assert_eq!([19, 26, 60].map(|seconds| turns_played(seconds, 0)), [72, 2, 1]);
     }
 
     #[test]
     fn fuel_from_the_bank_is_allowed_its_time() {
-        assert_eq!(turns_played(60, 3 * 3_750_000_000), 72);
+        assert_eq!(turns_played(60, 3 * 4_000_000_000), 72);
     }
 }

@@ -143,9 +143,9 @@ fn a_game_with_a_bank_is_proved_and_its_profile_adds_up() {
 fn the_largest_budgets_overflow_nothing() {
     let given = json!({"duration": 1, "turn_ms": 10_000, "bank_ms": 600_000, "backstop_ns": 1000});
     let (outcome, _) = solo(given, timed("(drop (call $sleep (i64.const 50000000)))"));
-    assert_eq!(outcome.fuel, 4 * 4 * 150_000_000_000);
+    assert_eq!(outcome.fuel, 4 * 4 * 160_000_000_000);
     let given =
-        json!({"turn_ms": 1, "bank_ms": 600_000, "fuel": 150e9, "script_fuel_factor": 1000});
+        json!({"turn_ms": 1, "bank_ms": 600_000, "fuel": 160e9, "script_fuel_factor": 1000});
     assert!(settings(given).most_cpu().as_secs() > 1_000_000);
 }
 
@@ -161,16 +161,16 @@ fn fuel_follows_from_time_unless_it_is_given_at_least_as_near_to_the_contest() {
         ("most_turns = 9\nturn_ms = 100\nbank_ms = 700", "most_turns = 9\nfuel = 7");
     // The manifest, the contest, and the turn, bank, fuel, scripts' fuel and memory that they give.
     for (lines, given, expected) in [
-        (timed, json!({}), [100, 700, 1_500_000_000, 3_000_000_000, 128]),
-        (timed, json!({"turn_ms": 2}), [2, 700, 30_000_000, 60_000_000, 128]),
+        (timed, json!({}), [100, 700, 1_600_000_000, 3_200_000_000, 128]),
+        (timed, json!({"turn_ms": 2}), [2, 700, 32_000_000, 64_000_000, 128]),
         (timed, json!({"fuel": 5, "bank_ms": 0}), [100, 0, 5, 50, 128]),
-        (timed, json!({"script_fuel_factor": 1}), [100, 700, 1_500_000_000, 1_500_000_000, 128]),
+        (timed, json!({"script_fuel_factor": 1}), [100, 700, 1_600_000_000, 1_600_000_000, 128]),
         (counted, json!({}), [250, 0, 7, 70, 32]),
-        (counted, json!({"turn_ms": 250}), [250, 0, 3_750_000_000, 7_500_000_000, 32]),
+        (counted, json!({"turn_ms": 250}), [250, 0, 4_000_000_000, 8_000_000_000, 32]),
         (counted, json!({"turn_ms": 40, "fuel": 7}), [40, 0, 7, 70, 32]),
         ("most_turns = 9\nfuel = 7\nturn_ms = 9\nmemory_mib = 9", json!({}), [9, 0, 7, 70, 9]),
-        ("most_turns = 9", json!({}), [250, 0, 3_750_000_000, 7_500_000_000, 256]),
-        ("most_turns = 1000", json!({}), [250, 0, 150_000_000, 300_000_000, 32]),
+        ("most_turns = 9", json!({}), [250, 0, 4_000_000_000, 8_000_000_000, 256]),
+        ("most_turns = 1000", json!({}), [250, 0, 160_000_000, 320_000_000, 32]),
         ("most_turns = 20000", json!({}), [250, 0, 25_000_000, 50_000_000, 32]),
     ] {
         let game = package(lines);
