@@ -41,3 +41,16 @@ test("a contest's form says what its time to think comes to, as it is typed and 
   assert.match(await page.locator("#budget").textContent(), /20\sms of Python, or 20\sms of C\+\+/);
   assert.deepEqual(errors, []);
 });
+
+test("the viewer says how much of a turn came from the bank", async () => {
+  await server.contest("naps", { game: "connect-four", settings: {} });
+  const form = new FormData();
+  form.set("name", "sleeper");
+  form.set("file", new Blob(['import time\ndef play(view):\n    time.sleep(0.5)\n    return view["open"][0]']), "bot.py");
+  await server.api("POST", "/contests/naps/bots", form);
+  const trial = async () => (await server.api("GET", "/contests/naps/bots/sleeper")).versions[0].trial?.game_id;
+  const game = await until("the trial", async () => (await server.api("GET", `/games/${await trial()}`).catch(() => null))?.id);
+  await page.setViewportSize({ width: 1500, height: 1100 });
+  await page.goto(`${server.url}/games/${game}#turn=0`);
+  await page.getByText(/^16,0[\d,]{10}, of which 8,0[\d,]{10} from the bank$/).waitFor();
+});
