@@ -5,7 +5,7 @@ metadata:
   name: stallmanite
   annotations:
     # The default of 1 MB would refuse the largest module and its source.
-    nginx.ingress.kubernetes.io/proxy-body-size: 21m
+    nginx.ingress.kubernetes.io/proxy-body-size: 175m
     # An upload or an export may wait for checks.
     nginx.ingress.kubernetes.io/proxy-read-timeout: "600"
 spec:

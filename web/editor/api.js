@@ -1,11 +1,13 @@
 // Calls to the REST interface, made with the browser's session.
 
 import { inLocalTime } from "../scripts/times.js";
-import { zipSync } from "../vendor/codemirror.js";
+import { parted } from "./changes.js";
 import { contestPath, readSetup, say, setup } from "./page.js";
 
 /** A request that has had no answer for this many milliseconds is taken for lost. */
 const PATIENCE = 40_000;
+/** Files are given the time that they take at this many bytes a millisecond, besides. */
+const SLOWEST = 50;
 
 /** A refusal in the page's language. Its status is 0 when the server did not answer. */
 export class Failure extends Error {
@@ -77,7 +79,10 @@ export async function call(method, route, content) {
  */
 async function send(method, route, content) {
   const body = content instanceof FormData ? content : JSON.stringify(content);
-  const options = { method, body, headers: { "X-CSRF-Token": setup.csrf }, signal: AbortSignal.timeout(PATIENCE) };
+  const sent = content instanceof FormData ? [...content.values()] : [];
+  const bytes = sent.reduce((sum, value) => sum + (value instanceof Blob ? value.size : 0), 0);
+  const signal = AbortSignal.timeout(PATIENCE + Math.round(bytes / SLOWEST));
+  const options = { method, body, headers: { "X-CSRF-Token": setup.csrf }, signal };
   const response = await fetch(`/api/v1${route}`, options);
   const answer = await response.json();
   if (!response.ok) throw new Failure(response.status, answer.error);
@@ -119,22 +124,25 @@ export async function follow(ask, isFinal, pause, away) {
 }
 
 /**
- * A form whose `file` is the source: the one file, or a zip named after the first.
- * @param {import("./page.js").SourceFile[]} files
+ * A file's content. It throws only a Failure.
+ * @param {string} address
  */
-export function sourceForm(files) {
-  const [{ path, text }] = files;
-  const form = new FormData();
-  if (files.length === 1 && !path.includes("/")) {
-    form.set("file", new Blob([text]), path);
-  } else {
-    const entries = files.map((file) => [file.path, new TextEncoder().encode(file.text)]);
-    form.set("file", zipped(Object.fromEntries(entries)), path.replace(/^.*\//, "").replace(/\.\w+$/, ".zip"));
+export async function fetchBytes(address) {
+  try {
+    const response = await fetch(address, { headers: { "X-CSRF-Token": setup.csrf } });
+    if (!response.ok) throw new Failure(response.status, (await response.json()).error);
+    return new Uint8Array(await response.arrayBuffer());
+  } catch (error) {
+    throw error instanceof Failure ? error : new Failure(0);
   }
-  return form;
 }
 
-/** @param {Record<string, Uint8Array>} entries */
-export function zipped(entries) {
-  return new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (zipSync(entries))], { type: "application/zip" });
+/**
+ * The form of a run or a hand-in. It only names the data files, which the server has.
+ * @param {import("./page.js").BotFile[]} files
+ */
+export function sourceForm(files) {
+  const form = new FormData();
+  form.set("draft", JSON.stringify(parted(files)));
+  return form;
 }

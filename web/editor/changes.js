@@ -2,22 +2,68 @@
 
 import { diff } from "../vendor/codemirror.js";
 
-/** @typedef {import("./page.js").SourceFile} SourceFile */
+/** @typedef {import("./page.js").BotFile} BotFile */
+
+/** @param {BotFile[]} files */
+export const textsIn = (files) => files.filter((file) => "text" in file);
+
+/** @param {BotFile[]} files */
+export const dataIn = (files) => files.filter((file) => "sha256" in file);
 
 /**
- * @param {SourceFile[] | undefined} a
- * @param {SourceFile[] | undefined} b
+ * A list of files as the server takes it.
+ * @param {BotFile[]} files
  */
-export function same(a, b) {
-  return a?.length === b?.length && !a?.some((file, at) => file.path !== b?.[at].path || file.text !== b[at].text);
+export function parted(files) {
+  return { files: textsIn(files), data: dataIn(files) };
 }
 
 /**
- * @param {SourceFile[]} files
+ * Something that the server gave, with its `data` among its `files`.
+ * @param {any} stored
+ */
+export function joined({ data, ...stored }) {
+  return { ...stored, files: [...stored.files, ...data] };
+}
+
+/** @param {BotFile} file */
+const content = (file) => ("text" in file ? file.text : file.sha256);
+
+/**
+ * @param {BotFile[] | undefined} a
+ * @param {BotFile[] | undefined} b
+ */
+export function same(a, b) {
+  return a?.length === b?.length && !a?.some((file, at) => file.path !== b?.[at].path || content(file) !== content(b[at]));
+}
+
+/**
+ * @param {BotFile[]} files
  * @param {string} path
  */
 export function textOf(files, path) {
-  return files.find((file) => file.path === path)?.text;
+  const file = files.find((file) => file.path === path);
+  return file && "text" in file ? file.text : undefined;
+}
+
+/**
+ * A file's text, or a data file's digest.
+ * @param {BotFile[]} files
+ * @param {string} path
+ */
+export function contentOf(files, path) {
+  const file = files.find((file) => file.path === path);
+  return file && content(file);
+}
+
+/**
+ * Whether two files could not lie side by side on every system.
+ * @param {string} a
+ * @param {string} b
+ */
+export function clashes(a, b) {
+  const [first, second] = [`${a}/`.toLowerCase(), `${b}/`.toLowerCase()];
+  return first.startsWith(second) || second.startsWith(first);
 }
 
 /**
@@ -68,11 +114,11 @@ function likeness(a, b) {
 
 /**
  * Whether `before` has a line that none of `others` has.
- * @param {SourceFile[]} before
- * @param {SourceFile[]} others
+ * @param {BotFile[]} before
+ * @param {BotFile[]} others
  */
 export function losesLines(before, others) {
-  const lines = (/** @type {SourceFile[]} */ files) => files.flatMap(({ text }) => text.split("\n").map((line) => line.trim()));
+  const lines = (/** @type {BotFile[]} */ files) => files.flatMap((file) => content(file).split("\n").map((line) => line.trim()));
   const left = new Set(["", ...lines(others)]);
   return lines(before).some((line) => !left.has(line));
 }
@@ -102,34 +148,40 @@ function merge(base, ...sides) {
 
 /**
  * Undoes the step from `before` to `after`, and keeps all that has been written since.
- * @param {SourceFile[]} before
- * @param {SourceFile[]} after
- * @param {SourceFile[]} now
- * @returns {SourceFile[]}
+ * @param {BotFile[]} before
+ * @param {BotFile[]} after
+ * @param {BotFile[]} now
+ * @returns {BotFile[]}
  */
 export function takeBack(before, after, now) {
-  /** @type {SourceFile[]} */
+  /** @type {BotFile[]} */
   const files = [];
-  for (const { path, text } of now) {
+  for (const file of now) {
+    const { path } = file;
     const [was, put] = [textOf(before, path), textOf(after, path)];
-    if (was !== undefined && put !== undefined) files.push({ path, text: merge(put, was, text) });
-    else if (put !== text) files.push({ path, text });
+    const earlier = before.find((other) => other.path === path);
+    if (was !== undefined && put !== undefined && "text" in file) files.push({ path, text: merge(put, was, file.text) });
+    else if (contentOf(after, path) !== content(file)) files.push(file);
+    else if (earlier) files.push(earlier);
   }
-  for (const { path, text } of before) {
-    const put = textOf(after, path);
-    const isThere = put === undefined ? textOf(files, path) === text : put === text || textOf(now, path) !== undefined;
-    if (!isThere) files.push({ path: freePath(path, files), text });
+  for (const file of before) {
+    const { path } = file;
+    const put = contentOf(after, path);
+    const isThere = put === undefined ? contentOf(files, path) === content(file) : put === content(file) || contentOf(now, path) !== undefined;
+    if (!isThere) files.push({ ...file, path: freePath(path, files) });
   }
   // The bot starts in the first file.
   const main = before[0].path === after[0].path ? now[0].path : before[0].path;
   const order = [main, ...[...before, ...files].map(({ path }) => path)];
-  return files.length > 0 ? files.sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path)) : before;
+  const places = new Map(order.map((path, at) => /** @type {const} */ ([path, at])).reverse());
+  const place = (/** @type {BotFile} */ { path }) => places.get(path) ?? 0;
+  return textsIn(files).length > 0 ? files.sort((a, b) => place(a) - place(b)) : before;
 }
 
 /**
  * The path, with a number if one of the files has it.
  * @param {string} path
- * @param {SourceFile[]} files
+ * @param {BotFile[]} files
  */
 export function freePath(path, files) {
   const taken = new Set(files.map((file) => file.path.toLowerCase()));

@@ -15,7 +15,7 @@ import { extensions } from "./extensions.js";
 import { button, say } from "./page.js";
 
 /** @typedef {import("./page.js").SourceFile} SourceFile */
-/** @typedef {{file: string, line: number, column: number, message: string}} Diagnostic */
+/** @typedef {{file: string, line: number, column: number, message: string, isWarning?: boolean}} Diagnostic */
 
 /** On changes that the draft already has. */
 const known = Annotation.define();
@@ -25,6 +25,8 @@ const [comparison, ofPath] = [new Compartment(), new Compartment()];
 export class Code extends EventTarget {
   /** The file on show. */
   path = "";
+  /** @type {"" | "data" | "library"} the list of files that is on show in the code's place */
+  list = "";
   /** @type {SourceFile[] | undefined} what the files are being compared with */
   others;
   /** @type {Map<string, EditorState>} */
@@ -35,6 +37,8 @@ export class Code extends EventTarget {
   #removed = new Map();
   /** @type {Map<Diagnostic, {path: string, text: string | undefined}>} each one's file, and the text that it was found in */
   #marks = new Map();
+  /** @type {Map<string, string>} the text of each of the game's files, which can only be read */
+  #library = new Map();
   #language = "";
   #edited;
   #view;
@@ -75,6 +79,7 @@ export class Code extends EventTarget {
     this.#left.set(this.#language, { path: this.path, states: this.#states });
     const { path = "", states = new Map() } = this.#left.get(language) ?? {};
     [this.#language, this.path, this.#states, this.others] = [language, path, states, undefined];
+    this.list = "";
     this.#marks.clear();
     this.update(files);
   }
@@ -97,8 +102,27 @@ export class Code extends EventTarget {
       });
       this.#apply(path, { changes, annotations: [known.of(true), isolateHistory.of("full")] });
     }
-    this.show(this.#states.has(this.path) ? this.path : files[0].path);
+    this.#present(this.#states.has(this.path) || this.isInLibrary ? this.path : files[0].path);
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Map<string, string>} texts by paths that start with `/` */
+  setLibrary(texts) {
+    const wasOnShow = this.isInLibrary;
+    this.#library = texts;
+    if (wasOnShow) this.#present(this.isInLibrary ? this.path : this.files[0].path);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Whether the file on show is the game's. */
+  get isInLibrary() {
+    return this.#library.has(this.path);
+  }
+
+  /** @param {"data" | "library"} list */
+  showList(list) {
+    this.list = list;
+    this.dispatchEvent(new Event("files"));
   }
 
   /** @param {SourceFile} file */
@@ -125,10 +149,18 @@ export class Code extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {string} path one of the files, or one that only the other side of a comparison has */
+  /** @param {string} path one of the files, of the library, or of the other side of a comparison */
   show(path) {
+    this.list = "";
+    this.#present(path);
+  }
+
+  /** @param {string} path as for `show`, though a list may go on covering it */
+  #present(path) {
+    const text = this.#library.get(path);
+    const isShown = path === this.path && text === this.#view.state.doc.toString();
     this.path = path;
-    const state = this.#states.get(path) ?? this.#state(path, "", EditorState.readOnly.of(true));
+    const state = this.#states.get(path) ?? (isShown ? this.#view.state : this.#state(path, text ?? "", EditorState.readOnly.of(true)));
     if (state !== this.#view.state) {
       this.#view.setState(state);
       this.#view.dispatch({ scrollIntoView: true });
@@ -143,7 +175,7 @@ export class Code extends EventTarget {
     const merge = () => unifiedMergeView({ original, collapseUnchanged, mergeControls: !state.readOnly && revert });
     // Emptied first, or the merge view would keep its last original.
     this.#view.dispatch({ effects: comparison.reconfigure([]) });
-    if (this.others) this.#view.dispatch({ effects: comparison.reconfigure(merge()) });
+    if (this.others && !this.isInLibrary) this.#view.dispatch({ effects: comparison.reconfigure(merge()) });
     this.dispatchEvent(new Event("files"));
   }
 
@@ -151,7 +183,9 @@ export class Code extends EventTarget {
   compare(others) {
     this.others = others;
     const paths = [this.path, ...this.#states.keys()].filter((path) => this.#states.has(path));
-    this.show(paths.find((path) => this.differs(path)) ?? paths[0]);
+    const changed = paths.find((path) => this.differs(path));
+    if (changed) this.show(changed);
+    else this.#present(paths[0]);
   }
 
   /** @param {string} path whether it is not as on the other side of the comparison */
@@ -175,20 +209,24 @@ export class Code extends EventTarget {
     const { diagnostics } = this;
     for (const [path, state] of this.#states) {
       const own = diagnostics.filter(({ file }) => file === path);
-      const marks = own.map((it) => ({ ...span(state, it), message: it.message, severity: /** @type {const} */ ("error") }));
+      const severity = (/** @type {Diagnostic} */ { isWarning }) => (isWarning ? "warning" : "error");
+      const marks = own.map((it) => ({ ...span(state, it), message: it.message, severity: /** @type {"warning" | "error"} */ (severity(it)) }));
       this.#apply(path, setDiagnostics(state, marks));
     }
     this.dispatchEvent(new Event("files"));
   }
 
   /**
-   * Where a marked diagnostic's line is now, unless its file is not in the draft.
+   * Where a marked diagnostic's line is now, unless its file is in neither the draft nor the library.
    * @param {Diagnostic} diagnostic
    * @returns {Diagnostic | undefined}
    */
   locate(diagnostic) {
     const { path = "", text } = this.#marks.get(diagnostic) ?? {};
     const now = this.#states.get(path)?.doc.toString();
+    // A compiler names the library's files as the package does.
+    const file = diagnostic.file.replace(/^lib\//, "/game/lib/");
+    if (text === undefined && this.#library.has(file)) return { ...diagnostic, file };
     if (text === undefined || now === undefined) return undefined;
     return { ...diagnostic, file: path, line: followLine(text, now, diagnostic.line) };
   }

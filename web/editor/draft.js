@@ -3,11 +3,11 @@
 // A save names the revision that it builds on, and the server refuses it if another came first.
 
 import { Failure, call, tolerate } from "./api.js";
-import { losesLines, same, textOf } from "./changes.js";
+import { contentOf, dataIn, joined, losesLines, parted, same, textsIn } from "./changes.js";
 import { draftHistory } from "./history.js";
 import { contestPath, kept, setup, uniqueKey } from "./page.js";
 
-/** @typedef {import("./page.js").SourceFile} SourceFile */
+/** @typedef {import("./page.js").BotFile} BotFile */
 /** @typedef {import("./page.js").Stored} Stored */
 
 /** How long typing waits to be saved, and a failed save to be tried again, in milliseconds. */
@@ -24,14 +24,14 @@ export class Draft extends EventTarget {
   failure;
   /** Whether this browser holds a copy of what is not saved. */
   backedUp = true;
-  /** @type {SourceFile[]} the files of the revision that these build on */
+  /** @type {BotFile[]} the files of the revision that these build on */
   #base;
   #revision;
-  /** @type {SourceFile[] | undefined} a save whose answer never came, which may have arrived */
+  /** @type {BotFile[] | undefined} a save whose answer never came, which may have arrived */
   #sent;
   /** @type {Promise<void> | undefined} the save that is under way */
   #saving;
-  /** @type {SourceFile[]} the last files that it put in the history */
+  /** @type {BotFile[]} the last files that it put in the history */
   #safe = [];
   /** Whether the history may lack some of this visitor's own work. */
   #unkept = true;
@@ -51,7 +51,7 @@ export class Draft extends EventTarget {
     this.isBehind = false;
     if (!stored || !upload || new Date(upload.uploaded_at) < new Date(stored.saved_at)) return;
     if (this.isStarter) this.edit(upload.files);
-    this.isBehind = upload.files.some(({ path, text }) => textOf(this.files, path) !== text);
+    this.isBehind = upload.files.some(({ path }) => contentOf(this.files, path) !== contentOf(upload.files, path));
   }
 
   get isStarter() {
@@ -66,9 +66,9 @@ export class Draft extends EventTarget {
     return `${contestPath}/drafts/${this.language}`;
   }
 
-  /** @param {SourceFile[]} files */
+  /** @param {BotFile[]} files */
   edit(files) {
-    this.files = files;
+    this.files = [...textsIn(files), ...dataIn(files)];
     this.#unkept = true;
     this.#changed();
     this.#timer ??= setTimeout(() => this.save(), DELAY);
@@ -76,7 +76,7 @@ export class Draft extends EventTarget {
 
   /**
    * An edit that takes out whole lines. Ctrl+Z forgets them at a reload, so the history has them too.
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    */
   cut(files) {
     this.#keepIfLost(files, "removal");
@@ -95,7 +95,7 @@ export class Draft extends EventTarget {
   /**
    * Puts files that were run or handed in in the history, whether or not they were ever saved.
    * @param {string} reason
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    */
   keepSent(reason, files) {
     if (!same(files, setup.starters[this.language])) draftHistory.keep(this.language, reason, files);
@@ -120,7 +120,7 @@ export class Draft extends EventTarget {
     const drafts = await call("GET", `${contestPath}/drafts`).catch(tolerate);
     const stored = drafts?.items.find((/** @type {Stored} */ { language }) => language === this.language);
     if (this.#saving || this.rival || this.#revision !== revision || !stored || stored.revision === revision) return;
-    this.#meet(stored);
+    this.#meet(joined(stored));
     this.#changed();
   }
 
@@ -138,9 +138,9 @@ export class Draft extends EventTarget {
       // The very same files go again, so that the server's copy tells whether they had arrived.
       this.#sent ??= this.files;
       this.#changed();
-      await call("PUT", this.#route, { revision: this.#revision, files: this.#sent }).then(
+      await call("PUT", this.#route, { revision: this.#revision, ...parted(this.#sent) }).then(
         ({ revision }) => this.#buildOn(revision, this.#sent ?? this.files),
-        async (error) => this.#meet(error.status === 409 ? await call("GET", this.#route) : await Promise.reject(error)),
+        async (error) => this.#meet(error.status === 409 ? joined(await call("GET", this.#route)) : await Promise.reject(error)),
       );
       this.failure = undefined;
     } catch (error) {
@@ -151,7 +151,7 @@ export class Draft extends EventTarget {
   }
 
   /**
-   * @param {SourceFile[]} files that are about to take these ones' place
+   * @param {BotFile[]} files that are about to take these ones' place
    * @param {string} reason
    */
   #keepIfLost(files, reason) {
@@ -174,7 +174,7 @@ export class Draft extends EventTarget {
 
   /**
    * @param {number} revision
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    */
   #buildOn(revision, files) {
     [this.#revision, this.#base, this.#sent] = [revision, files, undefined];

@@ -1,10 +1,11 @@
 // The drafts' history. What is put in it waits in this browser until the server has it.
 
 import { Failure, call } from "./api.js";
+import { joined, parted } from "./changes.js";
 import { contestPath, kept, setup, uniqueKey } from "./page.js";
 
-/** @typedef {import("./page.js").SourceFile} SourceFile */
-/** @typedef {{language: string, reason: string, files: SourceFile[], saved_by: string, saved_at: string}} Item */
+/** @typedef {import("./page.js").BotFile} BotFile */
+/** @typedef {{language: string, reason: string, files: BotFile[], saved_by: string, saved_at: string}} Item */
 
 /** How long a failed sending waits to be tried again, in milliseconds. */
 const RETRY = 3000;
@@ -41,7 +42,7 @@ class History extends EventTarget {
   /**
    * @param {string} language
    * @param {string} reason
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    */
   keep(language, reason, files) {
     const key = `history/${uniqueKey()}`;
@@ -67,8 +68,9 @@ class History extends EventTarget {
    * @param {string} [next] as the page before gave it
    * @returns {Promise<{items: Item[], next: string | null}>}
    */
-  read(language, next) {
-    return call("GET", route(language) + (next ? new URL(next, location.href).search : `?limit=${PAGE}`));
+  async read(language, next) {
+    const page = await call("GET", route(language) + (next ? new URL(next, location.href).search : `?limit=${PAGE}`));
+    return { ...page, items: page.items.map(joined) };
   }
 
   async send() {
@@ -91,7 +93,7 @@ class History extends EventTarget {
    */
   async #send(key, { language, reason, files }) {
     try {
-      await call("POST", route(language), { reason, files });
+      await call("POST", route(language), { reason, ...parted(files) });
     } catch (error) {
       if (!(error instanceof Failure && error.final)) throw error;
       return void this.#refused.add(key);

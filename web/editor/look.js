@@ -36,6 +36,8 @@ const theme = EditorView.theme({
   // CodeMirror's own marks are `data:` images, which the content security policy forbids.
   ".cm-lintRange-error": { background: tint("bad", 14), textDecoration: "underline wavy var(--bad) 1px" },
   ".cm-lint-marker-error": { content: "normal", borderRadius: "50%", background: "var(--bad)", scale: "0.8" },
+  ".cm-lintRange-warning": { background: tint("yellow", 18), textDecoration: "underline wavy var(--yellow) 1px" },
+  ".cm-lint-marker-warning": { content: "normal", borderRadius: "2px", background: "var(--yellow)", scale: "0.7", rotate: "45deg" },
   ".cm-diagnostic": { font: "var(--text-s) / 1.4 var(--font-mono)" },
   ".cm-panels": { backgroundColor: "var(--paper)", color: "var(--ink)", fontFamily: "var(--font)" },
   ".cm-panels-top": { borderBottom: "1px solid var(--line)" },

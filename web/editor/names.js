@@ -1,4 +1,4 @@
-// Completion and help for the SDK's names, which the server reads from the SDK itself.
+// Completion and help for the SDK's names, which the server reads from the SDK itself, and for the library's.
 
 import { EditorState, hoverTooltip, syntaxTree } from "../vendor/codemirror.js";
 import { element, setup } from "./page.js";
@@ -11,15 +11,26 @@ import { element, setup } from "./page.js";
 /** @type {Map<string, Promise<Name[]>>} */
 const loaded = new Map();
 
+/** @type {Map<string, Name[]>} */
+const inLibrary = new Map();
+
+/**
+ * @param {string} language
+ * @param {Name[]} names
+ */
+export function setLibraryNames(language, names) {
+  inLibrary.set(language, names);
+}
+
 /** @param {string} language */
-function load(language) {
+async function load(language) {
   const names =
     loaded.get(language) ??
     fetch(`/editor/names/${setup.abi}/${language}`)
       .then((response) => response.json())
       .catch(() => (loaded.delete(language), []));
   loaded.set(language, names);
-  return names;
+  return [...(await names), ...(inLibrary.get(language) ?? [])];
 }
 
 /**

@@ -1,17 +1,20 @@
 // What the server put in the page, and the small tools that every part of the editor uses.
 
 import { wordsFor } from "/viewer/words.js";
+import { joined } from "./changes.js";
 
 /** @typedef {{path: string, text: string}} SourceFile */
+/** @typedef {{path: string, sha256: string, size: number}} DataFile its content stays on the server */
+/** @typedef {SourceFile | DataFile} BotFile in a list of them, the text comes first */
 
 /**
  * A draft as the server holds it. Its first file is the one that the bot starts in.
- * @typedef {{language: string, revision: number, files: SourceFile[], saved_by: string, saved_at: string}} Stored
+ * @typedef {{language: string, revision: number, files: BotFile[], saved_by: string, saved_at: string}} Stored
  */
 
 /**
  * The active version of one of the visitor's bots.
- * @typedef {{id: number, name: string, version: number, uploaded_at: string, language: string, files: SourceFile[]}} Upload
+ * @typedef {{id: number, name: string, version: number, uploaded_at: string, language: string, files: BotFile[]}} Upload
  */
 
 /**
@@ -23,11 +26,13 @@ import { wordsFor } from "/viewer/words.js";
  * @property {string} login
  * @property {string} csrf
  * @property {number} seats
+ * @property {number} mostData the bytes of data that a bot may have in this contest
+ * @property {number} mostSent the bytes that one upload may hold
  * @property {string} [botName] what a first bot is called
  * @property {import("./bots.js").Bot[]} own the visitor's bots
  * @property {Upload[]} uploads the latest in each language, the latest first
  * @property {import("./opponents.js").Row[]} board
- * @property {Record<string, SourceFile[]>} starters by language
+ * @property {Record<string, BotFile[]>} starters by language
  * @property {Stored[]} drafts the latest first
  * @property {Record<string, string>} words
  */
@@ -37,8 +42,14 @@ import { wordsFor } from "/viewer/words.js";
  * @returns {Setup}
  */
 export function readSetup(page) {
-  return JSON.parse(page.getElementById("workshop")?.dataset.setup ?? "null");
+  const read = JSON.parse(page.getElementById("workshop")?.dataset.setup ?? "null");
+  if (!read) return read;
+  const starters = Object.entries(read.starters).map(([language, starter]) => [language, joined(starter).files]);
+  return { ...read, starters: Object.fromEntries(starters), uploads: read.uploads.map(joined), drafts: read.drafts.map(joined) };
 }
+
+/** How many files a line names. */
+const NAMED = 8;
 
 export const setup = readSetup(document);
 export const contestPath = `/contests/${setup.contest}`;
@@ -55,6 +66,12 @@ export const { seat: seatName, translate } = wordsFor(locale);
 export function say(key, parts = {}) {
   const fill = (/** @type {string} */ _, /** @type {string} */ name) => parts[name].toLocaleString(locale);
   return setup.words[key]?.replace(/\{(\w+)\}/g, fill) ?? `⟦${key}⟧`;
+}
+
+/** @param {string[]} names of which the first few are written out */
+export function some(names) {
+  const rest = names.length - NAMED;
+  return rest > 0 ? say("and-more", { name: names.slice(0, NAMED).join(", "), count: rest }) : names.join(", ");
 }
 
 /** @param {string} time shown without its date if it is today's */
@@ -135,6 +152,17 @@ export function reveal(pane) {
   scroll();
   // CodeMirror moves the page too when it shows a line, but only at the next frame.
   requestAnimationFrame(scroll);
+}
+
+/**
+ * Has the browser download a file.
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function save(content, name) {
+  const href = URL.createObjectURL(content);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** One that no other tab has. */

@@ -13,8 +13,9 @@ const SAVE_WAIT = 1000;
 /**
  * @param {import("./workspace.js").Workspace} workspace
  * @param {import("./problems.js").Problems} problems
+ * @param {() => void} refreshLibrary
  */
-export function offerRuns(workspace, problems) {
+export function offerRuns(workspace, problems, refreshLibrary) {
   const seed = part("seed", HTMLInputElement);
   const opponents = new Opponents();
   seed.value = kept.get("seed") ?? shortSeed();
@@ -53,6 +54,7 @@ export function offerRuns(workspace, problems) {
    * @param {boolean} [profiled]
    */
   async function run(asked, profiled = false) {
+    while (workspace.sending) await workspace.sending;
     const { draft } = workspace;
     const { files } = draft;
     const request = JSON.stringify([files, seed.value, opponents.ids, profiled]);
@@ -84,6 +86,8 @@ export function offerRuns(workspace, problems) {
       if (asked) draft.keepSent("run", files);
       const answer = await follow(() => call("GET", `/runs/${id}?wait=2`), isOver, 0, () => fail(say("run-away")));
       if (awaited !== own) return;
+      // The game may have been mended, and its tracebacks then speak of the new library.
+      if (asked) refreshLibrary();
       const first = problems.show(answer, files);
       tell(answer.status, answer.game ? "" : say("refused"));
       showProfile(answer.profile);
@@ -97,7 +101,7 @@ export function offerRuns(workspace, problems) {
       // The cursor and the page stay where they are if the visitor has gone on typing.
       if (draft.files !== files) return;
       if (first) workspace.code.goTo(first);
-      reveal(part(part("problems").hidden || answer.profile ? "panel-pane" : "code-pane"));
+      reveal(part(!problems.hasErrors || answer.profile ? "panel-pane" : "code-pane"));
     } catch (error) {
       fail(error instanceof Failure ? error.message : say("run-broke"));
       if (!(error instanceof Failure)) throw error;

@@ -20,6 +20,7 @@ export function offerSubmit(workspace, problems, changed) {
 
   /** @param {string} typed */
   async function send(typed) {
+    while (workspace.sending) await workspace.sending;
     const { draft } = workspace;
     const { files } = draft;
     const meant = own.named(typed);
@@ -41,7 +42,7 @@ export function offerSubmit(workspace, problems, changed) {
   /**
    * @param {number} id
    * @param {string} language
-   * @param {import("./page.js").SourceFile[]} files
+   * @param {import("./page.js").BotFile[]} files
    */
   async function awaitCheck(id, language, files) {
     const isLatest = () => latest === id;
@@ -56,6 +57,8 @@ export function offerSubmit(workspace, problems, changed) {
         if (first && workspace.draft.files === files) workspace.code.goTo(first);
         return;
       }
+      const hasNews = handIn.warnings.length + handIn.left_out.length > 0;
+      if (hasNews && !problems.hasErrors && workspace.draft.language === language) problems.show(handIn, files);
       const bot = await follow(() => call("GET", botRoute(handIn.name)), () => true, 0);
       kept.set(`bot/${language}`, bot.id);
       await showTrial(bot.id, handIn.version, isLatest, changed);

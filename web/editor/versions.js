@@ -2,9 +2,9 @@
 
 import { Failure, call } from "./api.js";
 import { botRoute, own } from "./bots.js";
-import { same } from "./changes.js";
+import { joined, same } from "./changes.js";
 import { draftHistory } from "./history.js";
-import { button, clock, element, notify, part, say, setup } from "./page.js";
+import { button, clock, element, notify, part, say, setup, some } from "./page.js";
 
 /** @typedef {import("./workspace.js").Workspace} Workspace */
 /** @typedef {import("./history.js").Item} Item */
@@ -70,7 +70,7 @@ function listVersions(workspace) {
    */
   async function open(id, version) {
     try {
-      const { language, files } = await own.call(id, "GET", `/versions/${version}/files`);
+      const { language, files } = joined(await own.call(id, "GET", `/versions/${version}/files`));
       if (!workspace.drafts.has(language)) return notify("version", say("no-source"), { reveal: true });
       notify("version");
       workspace.choose(language);
@@ -113,7 +113,7 @@ function listDrafts(workspace) {
   function draftRow({ language, reason, files, saved_by: name, saved_at: time }, isLocal) {
     const title = say("draft-of", { time: clock(time) });
     const tags = isLocal ? [element("span", { class: "tag" }, say("only-here"))] : [];
-    const facts = [say(`kept-${reason}`), name === setup.login ? "" : name, files.map(({ path }) => path).join(", ")];
+    const facts = [say(`kept-${reason}`), name === setup.login ? "" : name, some(files.map(({ path }) => path))];
     return row(title, tags, facts, () => {
       workspace.choose(language);
       workspace.compare({ title: say("earlier-draft", { time: clock(time) }), files, restore: true });

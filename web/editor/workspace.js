@@ -1,11 +1,11 @@
 // The drafts, one for each language, and which of them is in the code pane.
 
-import { takeBack, textOf } from "./changes.js";
+import { dataIn, takeBack, textOf, textsIn } from "./changes.js";
 import { Code } from "./code.js";
 import { Draft } from "./draft.js";
 import { button, clock, kept, notify, part, say, setup } from "./page.js";
 
-/** @typedef {import("./page.js").SourceFile} SourceFile */
+/** @typedef {import("./page.js").BotFile} BotFile */
 
 /** How many steps have an Undo on show. The history has the earlier ones. */
 const MOST_UNDOS = 3;
@@ -13,7 +13,11 @@ const MOST_UNDOS = 3;
 /** It passes on the events of the draft on show, and fires `language` when that is another. */
 export class Workspace extends EventTarget {
   drafts = new Map(Object.keys(setup.starters).map((language) => [language, new Draft(language)]));
-  code = new Code(part("code"), (files, cuts) => (cuts ? this.draft.cut(files) : this.draft.edit(files)));
+  code = new Code(part("code"), (texts, cuts) => this.draft[cuts ? "cut" : "edit"]([...texts, ...dataIn(this.draft.files)]));
+  /** @type {BotFile[] | undefined} what the draft is being compared with */
+  others;
+  /** @type {Promise<void> | undefined} the files that are on their way into a draft */
+  sending;
   #picker = part("language", HTMLSelectElement);
   #steps = 0;
 
@@ -23,7 +27,7 @@ export class Workspace extends EventTarget {
       draft.addEventListener("status", () => draft === this.draft && this.dispatchEvent(new Event("status")));
       draft.addEventListener("replaced", (event) => {
         if (draft !== this.draft) return;
-        this.code.update(draft.files);
+        this.code.update(textsIn(draft.files));
         this.dispatchEvent(new CustomEvent("replaced", { detail: /** @type {CustomEvent} */ (event).detail }));
       });
       this.#tellOfUpload(draft);
@@ -52,8 +56,17 @@ export class Workspace extends EventTarget {
   }
 
   /**
+   * Changes the draft's files in a way that loses nothing.
+   * @param {BotFile[]} files
+   */
+  edit(files) {
+    this.draft.edit(files);
+    this.code.update(textsIn(files));
+  }
+
+  /**
    * Puts other files in the draft. The history keeps those that it had, and Undo brings them back.
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    * @param {string} reason for the history
    * @param {string} news
    */
@@ -64,7 +77,7 @@ export class Workspace extends EventTarget {
       notify(subject);
       const now = this.draft.files;
       this.#put(takeBack(before, files, now), "restore");
-      const back = this.draft.files.find(({ path }) => textOf(now, path) === undefined);
+      const back = textsIn(this.draft.files).find(({ path }) => textOf(now, path) === undefined);
       if (back) this.code.show(back.path);
     };
     this.#put(files, reason);
@@ -74,10 +87,11 @@ export class Workspace extends EventTarget {
 
   /**
    * Marks in the code how the draft differs from other files. With none, stops.
-   * @param {{title: string, files: SourceFile[], restore?: boolean}} [other]
+   * @param {{title: string, files: BotFile[], restore?: boolean}} [other]
    */
   compare(other) {
-    this.code.compare(other?.files);
+    this.others = other?.files;
+    this.code.compare(other && textsIn(other.files));
     notify("comparing");
     if (!other) return;
     const { title: name, files } = other;
@@ -88,14 +102,13 @@ export class Workspace extends EventTarget {
   }
 
   /**
-   * @param {SourceFile[]} files
+   * @param {BotFile[]} files
    * @param {string} reason
    */
   #put(files, reason) {
     this.compare();
     this.draft.keep(reason);
-    this.draft.edit(files);
-    this.code.update(files);
+    this.edit(files);
     this.code.focus();
   }
 
@@ -124,6 +137,7 @@ export class Workspace extends EventTarget {
     this.#picker.value = language;
     kept.set("language", language);
     history.replaceState(null, "", `?language=${language}`);
-    this.code.open(language, files);
+    this.others = undefined;
+    this.code.open(language, textsIn(files));
   }
 }

@@ -1,6 +1,6 @@
 // The upload form, which comes and goes as its contest opens and closes.
 
-import { droppedFiles, folderFiles } from "./chosen-files.js";
+import { droppedFiles, folderFiles, largestPast } from "./chosen-files.js";
 
 /** How many of the chosen files are named. */
 const LISTED = 12;
@@ -9,7 +9,6 @@ const findForm = () => /** @type {?HTMLFormElement} */ (document.getElementById(
 /** @param {string} name */
 const field = (name) => /** @type {?HTMLInputElement} */ (findForm()?.elements.namedItem(name) ?? null);
 const chosenFiles = () => [...(field("file")?.files ?? [])];
-const products = () => findForm()?.dataset.products?.split(" ") ?? [];
 const ownNames = () => [...document.querySelectorAll("#own-bots option")].map((it) => it.getAttribute("value") ?? "");
 
 /** Whether the visitor has typed the name, or come by a link that gives it, since the last upload that passed. */
@@ -58,8 +57,12 @@ function listFiles(problem) {
   const line = document.getElementById("upload-files");
   const names = chosenFiles().map(({ name }) => name);
   const listed = names.length > LISTED ? [...names.slice(0, LISTED), "…"] : names;
-  line?.replaceChildren(problem ?? (names.length > 1 ? listed.join(", ") : ""));
-  line?.classList.toggle("bad", problem !== undefined);
+  const { most, mib = "", tooLarge } = findForm()?.dataset ?? {};
+  const largest = largestPast(chosenFiles(), Number(most), mib);
+  const fault = largest ? `${tooLarge} ${largest}` : problem;
+  field("file")?.setCustomValidity(largest ? (fault ?? "") : "");
+  line?.replaceChildren(fault ?? (names.length > 1 ? listed.join(", ") : ""));
+  line?.classList.toggle("bad", fault !== undefined);
 }
 
 /** Brings the answer into view. A typed name and the source stay for another try, unless the upload passed. */
@@ -87,13 +90,20 @@ function noteSent() {
   sayWhatItMakes();
 }
 
-/** @param {File[]} files */
-function choose(files) {
+/** @param {import("./chosen-files.js").LeftOut[]} leftOut what the browser does not send, so that the server cannot list it */
+function listLeftOut(leftOut) {
+  const listed = leftOut.map(({ path, why }) => `${path} (${why})`).join(", ");
+  document.getElementById("upload-left-out")?.replaceChildren(listed && `${findForm()?.dataset.leftOut} ${listed}`);
+}
+
+/** @param {import("./chosen-files.js").Chosen} chosen */
+function choose({ files, leftOut }) {
   const [input, transfer] = [field("file"), new DataTransfer()];
   if (!input) return;
   for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name))) transfer.items.add(file);
   input.files = transfer.files;
   input.dispatchEvent(new Event("input", { bubbles: true }));
+  listLeftOut(leftOut);
   if (files.length === 0) listFiles(findForm()?.dataset.noFiles);
   findForm()?.scrollIntoView({ block: "nearest" });
 }
@@ -102,7 +112,7 @@ function choose(files) {
 function offerFolder() {
   const picker = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
   picker.addEventListener("change", () => {
-    choose(folderFiles([...(picker.files ?? [])], products()));
+    folderFiles([...(picker.files ?? [])]).then(choose);
     picker.value = "";
   });
   document.addEventListener("click", ({ target }) => target === document.getElementById("upload-folder") && picker.click());
@@ -128,7 +138,7 @@ function acceptDrops() {
     findForm()?.classList.remove("dragging");
     if (!event.dataTransfer || !wanted(event)) return;
     event.preventDefault();
-    droppedFiles(event.dataTransfer, products()).then(choose, () => choose([]));
+    droppedFiles(event.dataTransfer).then(choose, () => choose({ files: [], leftOut: [] }));
   });
 }
 
@@ -137,6 +147,7 @@ export function enhanceUpload() {
     if (target === field("name")) chosen = true;
     if (target === field("file")) {
       listFiles();
+      listLeftOut([]);
       suggestName();
     }
     sayWhatItMakes();

@@ -1,10 +1,12 @@
 // A contestant's afternoon, in a browser.
 
 import assert from "node:assert/strict";
+import { truncateSync } from "node:fs";
 import { after, before, test } from "node:test";
 
 import { crasher, house } from "./support/bots.js";
 import { accessibilityFindings, launch, openPage } from "./support/browser.js";
+import { save } from "./support/disk.js";
 import { PASSWORD, Server, until } from "./support/server.js";
 
 const server = new Server();
@@ -89,9 +91,13 @@ test("a refused file says why, and a version that keeps crashing offers the last
 
   await upload(file("notes.wasm", Buffer.from("not a module")));
   assert.match(await page.locator(".hand-in .bad").textContent(), /refused[^]*a text file, not a bot; use your bot's source file/);
-  await upload(file("huge.wasm", Buffer.alloc(21 << 20)));
+  const [huge] = save({ "huge.zip": "" });
+  truncateSync(huge, 170 << 20);
+  await page.setInputFiles("[name=source]", huge);
+  await upload(file("mine.wasm", Buffer.from("")));
   await page.locator("#upload-answer", { hasText: "more than this server takes" }).waitFor();
   assert.deepEqual(errors.splice(0).map((error) => error.match(/status of (\d+)/)?.[1]), ["413"]);
+  await page.setInputFiles("[name=source]", []);
 
   const markup = "<img src=x id=injected>";
   await upload(file("mine.wasm", crasher(markup)));

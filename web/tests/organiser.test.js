@@ -174,14 +174,16 @@ test("failed matches are retried from the queue and from their tournament", asyn
   for (const name of ["one", "two", "damaged"]) await server.upload("unlucky", name, house("idle"));
   // A module that no worker has compiled yet, so that its stored bytes are read.
   const module = `'\\x${crasher("unseen").toString("hex")}'`;
-  server.sql(`INSERT INTO modules VALUES (sha256(${module}), 'rubbish');
+  server.sql(`INSERT INTO chunks VALUES (sha256(${module}), 'rubbish');
+    INSERT INTO blobs VALUES (sha256(${module}), 7);
+    INSERT INTO blob_chunks VALUES (sha256(${module}), 0, sha256(${module}));
     UPDATE versions SET sha256 = sha256(${module}) WHERE bot_id = (SELECT id FROM bots WHERE name = 'damaged')`);
   const start = async () => (await server.api("POST", "/contests/unlucky/tournaments", { format: "round_robin", table_size: 2 })).id;
   const [first, second] = [await start(), await start()];
   const failures = async () => (await server.api("GET", "/queue")).failures.filter(({ kind }) => kind === "tournament");
   const all = await until("two failures in each", async () => (await failures()).length === 4 && failures());
 
-  server.sql(`UPDATE modules SET bytes = ${module} WHERE bytes = 'rubbish'`);
+  server.sql(`UPDATE chunks SET bytes = ${module} WHERE bytes = 'rubbish'`);
   await page.goto(`${server.url}/admin/queue`);
   await press("Retry", page.locator(`#failure-${all.find(({ tournament_id }) => tournament_id === first).match_id}`));
   await page.getByText("The match is back in the queue.").waitFor();

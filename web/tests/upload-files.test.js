@@ -1,19 +1,16 @@
 // Whatever a contestant drops on the upload form: several files, a folder, or something that is no bot.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { strToU8, unzipSync, zipSync } from "fflate";
 
 import { house } from "./support/bots.js";
 import { launch, openPage } from "./support/browser.js";
+import { chooseWith, dragOnto, save } from "./support/disk.js";
 import { Server, until } from "./support/server.js";
 
 const server = new Server();
-const disk = mkdtempSync(path.join(tmpdir(), "stallmanite-upload-"));
 const MAIN = "import aid\n\ndef play():\n    aid.think()\n";
 const AID = "def think():\n    pass\n";
 let browser, page, token;
@@ -25,26 +22,10 @@ before(async () => {
   ({ page } = await openPage(browser));
   await server.signIn(page, "player");
 });
-after(async () => {
-  await Promise.all([browser?.close(), server.remove()]);
-  rmSync(disk, { recursive: true });
-});
+after(() => Promise.all([browser?.close(), server.remove()]));
 
-/** Writes files under a new folder, and gives the paths of what lies at its top. */
-function save(files) {
-  const folder = mkdtempSync(path.join(disk, "files-"));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), content);
-  }
-  return [...new Set(Object.keys(files).map((name) => path.join(folder, name.split("/")[0])))];
-}
-
-/** Drags files and folders from the disk onto the page's heading, as a file manager does. */
 async function drop(files) {
-  const [browserSide, { x, y }] = [await page.context().newCDPSession(page), await page.locator("h1").boundingBox()];
-  const data = { items: [], files: save(files), dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await browserSide.send("Input.dispatchDragEvent", { type, x: x + 5, y: y + 5, data });
+  await dragOnto(page.locator("h1"), files);
   await page.waitForFunction(() => document.querySelector("[name=file]").files.length > 0);
 }
 
@@ -96,19 +77,31 @@ test("a folder, dropped or chosen, is sent without what tools left in it", async
     [`${name}/tool/Cargo.toml`]: "",
     [`${name}/tool/target/out.rs`]: "",
   });
-  const pick = async (files) => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "Choose a folder" }).click()]);
-    await chooser.setFiles(save(files));
-  };
+  const pick = (files) => chooseWith(page.getByRole("button", { name: "Choose a folder" }), files);
   for (const [name, give] of [["dropped", drop], ["chosen", pick]]) {
     await give(project(name));
     await until(`the name ${name}`, async () => (await nameField().inputValue()) === name);
+    assert.match(await page.textContent("#upload-left-out"), /^Left out: \w+\/\.git\/ \(hidden\), \w+\/venv\/ .*\/tool\/target\/ \(build output\)$/);
     await upload();
     await passed(name);
     assert.deepEqual(await zippedPaths("folders", name), ["bot.py", "lib/aid.py", "tool/Cargo.toml"].map((file) => `${name}/${file}`));
   }
   await pick({ "empty/.hidden": "" });
   await page.getByText("There is no file there").waitFor();
+});
+
+test("the result lists warnings and what was left out, and too much is stopped with its largest files", async () => {
+  await open("told");
+  await drop({ "mine.py": "def play():\n    open('w.bin')\n\ndef train():\n    import torch\n", "w.bin": "1", "<i>.pdf": "%PDF" });
+  await upload();
+  await passed("mine");
+  assert.match(await page.innerText(".own .warnings"), /One warning\s+mine\.py:5 .*torch/);
+  await page.getByText("Some files were left out").click();
+  assert.equal(await page.innerText(".own .left-out li"), "<i>.pdf (a document)");
+
+  await drop({ "mine.py": MAIN, "games.db": Buffer.alloc(81 << 20) });
+  await page.locator("#upload-files.bad", { hasText: /may hold 80\.0 MiB.*games\.db \(81\sMiB\)/ }).waitFor();
+  assert.equal(await page.locator("#upload-form").evaluate((form) => form.checkValidity()), false);
 });
 
 test("without scripts, several files are taken too, and a typed name outlasts a refusal", async () => {

@@ -15,8 +15,8 @@ const BOTS: usize = 128;
 const SWELL: &str = "
     CREATE TEMP TABLE noise AS
     SELECT string_agg(sha512(n::text::bytea), '') AS bytes FROM generate_series(1, 65536) n;
-    UPDATE modules SET bytes = noise.bytes FROM noise;
-    UPDATE versions SET source_name = 'bot.cpp', source = noise.bytes FROM noise";
+    UPDATE chunks SET bytes = noise.bytes FROM noise;
+    UPDATE versions SET source_name = 'bot.cpp', source = sha256, files_read = true";
 /// Zeros take six bytes each in JSON.
 const FLOOD: &str = r#"(module (import "stallmanite_v1" "log" (func $log (param i32 i32)))
     (memory (export "memory") 1) (func (export "IaMain") (call $log (i32.const 0) (i32.const 65536))))"#;

@@ -91,7 +91,7 @@ fn the_final_plays_each_contestants_last_upload_in_time() {
     }
 
     // However fast the machine, no check ends before the final is asked for.
-    brake.run("BEGIN; LOCK modules").unwrap();
+    brake.run("BEGIN; LOCK versions IN SHARE MODE").unwrap();
     let mut expected = BTreeMap::from([(CLASS, module(CLASS, "first in line", 0))]);
     send(&server, CLASS, &expected[&CLASS], "?wait=false").is(202);
     std::thread::scope(|class| {

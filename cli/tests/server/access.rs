@@ -67,6 +67,9 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /contests/{slug}/drafts/{language=cpp}/history", "", [401, 200, 200, 200]),
     ("POST /contests/{slug}/drafts/{language=cpp}/history", KEPT, [401, 201, 201, 201]),
     ("GET /contests/{slug}/bots/{name}/versions/{version}/files", "", [401, 403, 200, 200]),
+    ("GET /contests/{slug}/bots/{name}/versions/{version}/files/{sha256=SOURCE}", "", [401, 403, 200, 200]),
+    ("GET /contests/{slug}/files/{sha256=SOURCE}", "", [401, 404, 200, 404]),
+    ("POST /contests/{slug}/files", "some data", [401, 201, 201, 201]),
     ("GET /settings", "", [200, 200, 200, 200]),
     ("GET /sign-on", "", [200, 200, 200, 200]),
     ("GET /contests/{slug}/hand-ins", "", [401, 200, 200, 200]),
@@ -208,6 +211,9 @@ fn send(caller: &Caller, method: &Method, path: &str, body: &str) -> Answer {
                 .part("source", Part::text("// nothing").file_name("mine.cpp")),
         ),
         "a draft" => request.multipart(Form::new().part("file", Part::bytes(idle_bot("draft")))),
+        "some data" => {
+            request.multipart(Form::new().part("file", Part::text("1").file_name("a.txt")))
+        }
         _ => request.body(body.replace("PASSWORD", PASSWORD)),
     };
     request.into()
@@ -234,7 +240,7 @@ fn prepare(server: &Server, owner: &Caller, other: &Caller) -> Value {
         owner.get(&format!("/runs/{run}")).is(200)["game"].get("id").cloned()
     });
     json!({
-        "RUN": run,
+        "RUN": run, "SOURCE": stallmanite_referee::Digest::of(b"// nothing").to_string(),
         "slug": "cup", "login": "owner", "name": "mine", "version": 1, "sha256": mine["sha256"],
         "TOURNAMENT": id, "MATCH": game["match_id"], "GAME": game["id"], "seat": seat["seat"],
         "OPEN_GAME": admin.list(&format!("/tournaments/{open}/games"))[0]["id"],

@@ -27,6 +27,8 @@ const PAGES: &[(&str, [u16; 4])] = &[
     ("/contests/{slug}/bots/{name}/lost/trap", [404, 404, 404, 404]),
     ("/contests/{slug}/bots/{name}/versions/1/module", [403, 403, 200, 200]),
     ("/contests/{slug}/bots/{name}/versions/1/source", [401, 403, 200, 200]),
+    ("/contests/{slug}/bots/{name}/versions/1/files", [401, 403, 200, 200]),
+    ("/contests/{slug}/library?language=python", [200, 200, 200, 200]),
     ("/contests/{slug}/leaderboard.csv", [200, 200, 200, 200]),
     ("/contests/{slug}/sources.zip", [401, 403, 403, 200]),
     ("/contests/{slug}/site.zip", [401, 403, 403, 200]),

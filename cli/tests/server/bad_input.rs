@@ -22,8 +22,8 @@ fn a_refused_upload_names_its_cause_and_leaves_the_last_good_version() {
         (Vec::new(), 422, "empty"),
         (sandbox_module("no-entry.wat"), 422, "IaMain"),
         (sandbox_module("unknown-import.wat"), 422, "import"),
-        (idle_bot(&"x".repeat(9 << 20)), 422, "MiB"),
-        (vec![0; 40 << 20], 413, "16 MiB"),
+        (idle_bot(&"x".repeat(21 << 20)), 422, "MiB"),
+        (vec![0; 81 << 20], 413, "80 MiB"),
     ] {
         assert_eq!(
             jdoe.upload_bytes("cup", "Élan 2", module).fails(status, cause)["field"],
@@ -39,7 +39,7 @@ fn a_refused_upload_names_its_cause_and_leaves_the_last_good_version() {
         (Form::new().part("file", Part::bytes(idle_bot("next"))), 422, "name"),
         (whole().text("colour", "red"), 422, "colour"),
         (whole().text("name", "twice"), 422, "name"),
-        (whole().part("source", Part::bytes(vec![b' '; 5 << 20])), 413, "source"),
+        (whole().part("source", Part::bytes(vec![b' '; 81 << 20])), 413, "source"),
     ] {
         assert_eq!(Answer::from(send(form)).fails(status, field)["field"], field);
     }

@@ -128,11 +128,14 @@ impl Class {
         );
 
         let code = "def play(view):\n    print('marker' + '-log')\n    return 1  # marker-source\n";
+        let weights = Form::new().part("file", file("weights.bin", "marker-data"));
+        let sent = victim.request(Method::POST, &format!("{AT}/files")).multipart(weights);
+        let data = Answer::from(sent).is(201)["data"].take();
         for (revision, text) in [(0, "marker-history"), (1, "marker-draft")] {
             put(
                 &victim,
                 "/drafts/python",
-                json!({"revision": revision, "files": [{"path": "bot.py", "text": text}]}),
+                json!({"revision": revision, "files": [{"path": "bot.py", "text": text}], "data": data}),
             )
             .is(200);
         }
@@ -171,7 +174,7 @@ impl Class {
             ("bots" | "copies", "name") => given(&["ours", "boss", "expert"]),
             (_, "other") => given(&["theirs", "house:expert"]),
             (_, "login") => given(&[LOGIN]),
-            (_, "sha256") => sql.texts("SELECT encode(sha256, 'hex') FROM modules"),
+            (_, "sha256") => sql.texts("SELECT encode(sha256, 'hex') FROM blobs"),
             (_, "game") | ("game-packages", "name") => given(&["stones", PRIVATE_GAME]),
             (_, "version") => given(&["1"]),
             (_, "language") => given(&["python"]),
@@ -220,7 +223,7 @@ impl Class {
         );
         let planted = [
             "source", "draft", "history", "refused", "log", "name", "address", "number", "house",
-            "opponent", "game",
+            "opponent", "game", "data",
         ];
         let mut markers =
             Vec::from_iter(planted.map(|secret| (secret, format!("marker-{secret}"))));
@@ -276,7 +279,7 @@ fn no_route_gives_a_secret_away_before_the_deadline_after_it_or_once_published()
     let admin = class.server.admin();
     let mut findable = class.found_by(&admin);
     findable.extend(class.found_by(&class.victim));
-    assert_eq!(findable.len(), 15, "the search must be able to find every secret: {findable:#?}");
+    assert_eq!(findable.len(), 16, "the search must be able to find every secret: {findable:#?}");
 
     class.keeps_its_secrets("before the deadline", &["login"]);
     close(&admin);

@@ -10,7 +10,7 @@ use super::left_out::Why;
 use super::paths::{extension, folder, folders_of, name, stem};
 
 /// The folders that are clutter wherever they lie, besides the hidden ones.
-pub const CLUTTER_FOLDERS: [&str; 6] =
+const CLUTTER_FOLDERS: [&str; 6] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "CMakeFiles"];
 
 /// The files that tell what their folder is, whatever it is called.

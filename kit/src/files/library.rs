@@ -12,16 +12,23 @@ use crate::archive::File;
 /// How the last line of a copy starts, after its comment sign. A digest of the rest ends it.
 const MARK: &str = " A copy for your editor. Unless you change it, your bot uses the game's own.";
 
-/// The package's sources that a bot in a language can import, by the paths that it imports.
-pub(crate) fn sources(package: &Package, language: &str) -> Vec<File> {
+/// The package's sources that a bot in a language can import, by their paths in the package.
+pub fn library_for<'a>(
+    package: &'a Package,
+    language: &'a str,
+) -> impl Iterator<Item = (&'a str, String)> {
     let is_script = matches!(language, "python" | "javascript");
-    let source = |(path, saved): (&str, &[u8])| {
-        let path = path.strip_prefix("lib/").or(is_script.then_some(path))?;
+    package.library().filter_map(move |(path, saved)| {
         let is_source = is_source_in(language, path) && paths::name(path) != "Cargo.toml";
-        let text = is_source.then(|| encoding::decode(language, saved))??;
-        Some((path.to_owned(), text.into_bytes()))
-    };
-    package.library().filter_map(source).collect()
+        let is_offered = is_source && (is_script || path.starts_with("lib/"));
+        Some((path, is_offered.then(|| encoding::decode(language, saved))??))
+    })
+}
+
+/// The same, by the paths that it imports.
+pub(crate) fn sources(package: &Package, language: &str) -> Vec<File> {
+    let imported = |path: &str| path.strip_prefix("lib/").unwrap_or(path).to_owned();
+    library_for(package, language).map(|(path, text)| (imported(path), text.into())).collect()
 }
 
 /// A source with a last line by which it is known, for as long as nobody changes it.

@@ -25,9 +25,10 @@ use stallmanite_cause::Cause;
 use stallmanite_languages::{Script, ScriptLanguage};
 
 pub(crate) use self::disk::{Place, Reach};
-pub use self::junk::{CLUTTER_FOLDERS, is_clutter};
+pub use self::junk::is_clutter;
 use self::kinds::{is_source, is_source_in, language_of};
 pub use self::left_out::LeftOut;
+pub use self::library::library_for;
 use self::listing::Listing;
 use self::paths::{extension, stem};
 pub use self::sifting::{clutter_among, sift, sift_zip};

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 
 use crate::access::Access;
-use crate::arena::blocking;
 use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
 use crate::connections::release_after;
 use crate::entries::Roster;
-use crate::sources::{self, Source};
-use crate::{Archive, Arena, Authors, Caller, Chunks, Result, TeamLineup, csv_table};
+use crate::sources::Source;
+use crate::{Archive, Arena, Authors, Caller, Chunks, Result, TeamLineup, csv_table, store};
 
 const INDEX: &str = "index.csv";
 
@@ -81,27 +80,27 @@ impl Arena {
             if entrant.owner_id == HOUSE_ID {
                 continue;
             }
-            let query = sqlx::query_as(
-                "SELECT bytes, uploaded_at FROM versions JOIN modules USING (sha256) WHERE id = $1",
-            );
+            let query = sqlx::query_scalar("SELECT uploaded_at FROM versions WHERE id = $1");
             let mut db = self.connection().await?;
-            let (module, at): (Vec<u8>, DateTime<Utc>) =
-                query.bind(entrant.version_id).fetch_one(&mut *db).await?;
-            let source = Source::of_version(&mut db, entrant.version_id).await?;
-            release_after(db, module.len() + source.as_ref().map_or(0, |it| it.file.bytes.len()));
+            let at: DateTime<Utc> = query.bind(entrant.version_id).fetch_one(&mut *db).await?;
+            let module = store::read(&mut db, entrant.sha256).await?;
+            release_after(db, module.len());
+            let source = Source::of_version(&self, entrant.version_id).await?;
             let stem = format!("{}/{}-v{}", folder(&entrant.owner), entrant.bot, entrant.version);
             archive.add(format!("{stem}.wasm"), module, at).await?;
             let built = source.as_ref().is_some_and(|source| source.built);
             let stem = if built { stem } else { format!("{stem}/unverified") };
-            let files =
-                blocking(|| source.map(|it| sources::unpack(it.file)).unwrap_or_default()).await?;
+            let files = match source {
+                Some(source) => source.unpacked(&self).await?,
+                None => Vec::new(),
+            };
             let source_path = match &files[..] {
                 [] => None,
-                [file] => Some(format!("{stem}/{}", file.name)),
+                [(path, _)] => Some(format!("{stem}/{path}")),
                 _ => Some(format!("{stem}/")),
             };
-            for file in files {
-                archive.add(format!("{stem}/{}", file.name), file.bytes, at).await?;
+            for (path, bytes) in files {
+                archive.add(format!("{stem}/{path}"), bytes, at).await?;
             }
             let Authors { team, members, .. } =
                 roster.authors(&contest, entrant.entry_id, true, &mut entrant.owner.clone());

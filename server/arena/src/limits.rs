@@ -12,7 +12,7 @@ use crate::{Arena, Error, Result};
 /// One contestant's runs in a minute.
 const RUNS_PER_MINUTE: u32 = 60;
 
-/// Rate limits. Past one, a call is refused with [`Error::TooMany`]. Admins have none once signed
+/// What one person may use. Past a rate, a call is refused with [`Error::TooMany`]. Admins have none once signed
 /// in. The defaults leave room for a classroom of 100 behind one address.
 #[derive(Debug, Clone)]
 pub struct Limits {
@@ -28,6 +28,8 @@ pub struct Limits {
     pub challenges_per_hour: u32,
     /// The further tokens that one contestant makes in an hour.
     pub tokens_per_hour: u32,
+    /// The files that one contestant stores in one contest, in MiB. Past it, more are refused.
+    pub stored_mib: u32,
 }
 
 impl Default for Limits {
@@ -39,6 +41,7 @@ impl Default for Limits {
             uploads_per_minute: 120,
             challenges_per_hour: 120,
             tokens_per_hour: 120,
+            stored_mib: 2048,
         }
     }
 }
@@ -92,6 +95,11 @@ impl Limits {
         let limit = self.uploads_per_minute;
         let what = cause!("many-uploads", "too many uploads");
         Allowance { key: format!("uploads by {user_id}"), what, limit, seconds: 60. }
+    }
+
+    /// Files for a draft have a count of their own, so that they never cost a hand-in.
+    pub(crate) fn sendings(&self, user_id: i64) -> Allowance {
+        Allowance { key: format!("files sent by {user_id}"), ..self.uploads(user_id) }
     }
 
     pub(crate) fn runs(&self, user_id: i64) -> Allowance {

@@ -98,6 +98,7 @@ impl Arena {
                 self.chore("logs", Every(1), || self.trim_journals()),
                 self.chore("metrics", Every(1), || self.measure_queue()),
                 self.chore("expiry", Every(600), || self.clear_expired()),
+                self.chore("files", Every(60), || self.sweep_files()),
             )
         };
         let upkeep = async {
@@ -146,6 +147,7 @@ impl Arena {
         for statement in [
             "DELETE FROM tokens WHERE expires_at < now()",
             "DELETE FROM runs WHERE created_at < now() - interval '24 hours'",
+            "DELETE FROM sent_files WHERE sent_at < now() - interval '24 hours'",
             "DELETE FROM attempts WHERE resets_at < now()",
             "DELETE FROM shares WHERE at < now() - interval '1 hour'",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",

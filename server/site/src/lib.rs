@@ -47,7 +47,7 @@ use pages::{
 };
 
 pub use download::{Download, JsonChunks};
-pub use multipart::{FormError, Part, read_form};
+pub use multipart::{FORM_OVERHEAD, FormError, Part, read_form};
 pub use provider::Provider;
 pub use session::{Forged, Wording, session_token};
 pub use static_site::static_site;
@@ -68,6 +68,9 @@ pub fn router(arena: Arena) -> Router {
         .route("/editor", get(editor::start))
         .route("/editor/names/{game}/{language}", get(editor::names))
         .route("/contests/{slug}/editor", get(editor::show))
+        .route("/contests/{slug}/library", get(pages::library::show))
+        .route("/contests/{slug}/library/{*path}", get(pages::library::file))
+        .route("/clutter", post(upload::find_clutter))
         .route("/bot-name", get(upload::suggest_name))
         .route("/preferences", post(pages::preferences::set))
         .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
@@ -87,6 +90,7 @@ pub fn router(arena: Arena) -> Router {
         .route("/contests/{slug}/tournaments", get(lists::tournaments))
         .route("/contests/{slug}/bots/{name}", get(bot::show).post(bot::act))
         .route("/contests/{slug}/bots/{name}/lost/{reason}", get(bot::find_lost_turns))
+        .route("/contests/{slug}/bots/{name}/versions/{version}/files", get(pages::source::show))
         .route("/tournaments/{id}", get(tournament::show).post(tournament::act))
         .route("/tournaments/{id}/stage", get(stage::show).post(tournament::act))
         .route("/matches/{id}", get(game::show_match))

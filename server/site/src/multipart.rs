@@ -3,6 +3,10 @@
 use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::StatusCode;
+use stallmanite_arena::MAX_UPLOAD_FILES;
+
+/// Room for a form's boundaries, headers and short fields, in bytes.
+pub const FORM_OVERHEAD: usize = 400 * MAX_UPLOAD_FILES;
 
 /// One field of a form.
 pub struct Part {

@@ -10,7 +10,7 @@ use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use stallmanite_arena::{Diagnostic, Error, ErrorKind, Findings};
+use stallmanite_arena::{Diagnostic, Error, ErrorKind, Findings, LeftOut};
 use stallmanite_site::Wording;
 use utoipa::ToSchema;
 
@@ -51,6 +51,14 @@ struct Cause {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     output: Option<String>,
+    /// With `bot_refused`: the first 20 warnings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    warnings: Option<Vec<Diagnostic>>,
+    /// With `bot_refused`: what came with the bot and is no part of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    left_out: Option<Vec<LeftOut>>,
 }
 
 impl ApiError {
@@ -62,6 +70,8 @@ impl ApiError {
     pub fn with_findings(mut self, findings: Findings) -> Self {
         (self.cause.diagnostics, self.cause.output) =
             (Some(findings.diagnostics), Some(findings.output));
+        (self.cause.warnings, self.cause.left_out) =
+            (Some(findings.warnings), Some(findings.left_out));
         self
     }
 

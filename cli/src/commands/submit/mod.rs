@@ -57,6 +57,25 @@ struct Uploaded {
     owner: String,
     version: u32,
     sha256: String,
+    #[serde(default)]
+    warnings: Vec<Warning>,
+    #[serde(default)]
+    left_out: Vec<LeftOut>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Warning {
+    file: String,
+    line: u32,
+    column: u32,
+    message: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LeftOut {
+    path: String,
+    why: String,
+    named: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -94,12 +113,16 @@ fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
         let join = ["contests", &slug, "join"];
         client.post::<IgnoredAny>(&join, |request| request.json(&json!({"code": code})))?;
     }
+    let is_compiled_here =
+        !module.is_empty() && args.bot.source().is_some_and(|it| !it.is_script());
     let send = |form: Form| {
         let form = form.text("name", args.name.clone().unwrap_or_else(|| args.bot.name()));
         let answer = client.post(&["contests", &slug, "bots"], |request| {
             request.query(&[("wait", false)]).multipart(form)
         })?;
-        verdict::wait(client, answer, args.json)
+        let mut uploaded = verdict::wait(client, answer, args.json)?;
+        complete(&mut uploaded, &args.bot, is_compiled_here);
+        anyhow::Ok(uploaded)
     };
     let parcel = Parcel::new(args.bot.source().filter(|_| !args.no_source), module, &contest)?;
     let obstacle = match (parcel.as_source(), parcel.obstacle(&contest)) {
@@ -121,6 +144,24 @@ fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
         ));
     }
     Ok((slug, uploaded))
+}
+
+/// Shows the server's warnings, unless a compiler here has shown them, and adds what was never sent
+/// to what the server left out.
+fn complete(uploaded: &mut Uploaded, bot: &BotArg, is_compiled_here: bool) {
+    if !is_compiled_here {
+        for Warning { file, line, message, .. } in &uploaded.warnings {
+            terminal::remark(format!("warning: {}:{line}: {}", safe(file), safe(message)));
+        }
+    }
+    if let Some(files) = bot.source().and_then(|source| source.files().ok()) {
+        let unsent = files.left_out().iter().map(|file| LeftOut {
+            path: file.path.clone(),
+            why: file.why.to_string(),
+            named: file.is_named,
+        });
+        uploaded.left_out.splice(..0, unsent);
+    }
 }
 
 /// Sleeps between two questions to the server, longer as the wait goes on.

@@ -1,14 +1,13 @@
 //! Downloading modules and sources.
 
 use chrono::{DateTime, Utc};
-use sqlx::PgConnection;
 use stallmanite_referee::Description;
 
 use super::BotRow;
 use crate::access::Access;
 use crate::caller::HOUSE_ID;
 use crate::sources::{self, Source};
-use crate::{Arena, Caller, Error, NamedFile, Result};
+use crate::{Arena, Caller, Error, NamedFile, Result, store};
 
 /// All that decides who may download a version's module.
 #[derive(sqlx::FromRow)]
@@ -78,7 +77,8 @@ impl Arena {
     ) -> Result<Vec<u8>> {
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
-        let sha256 = hex::decode(sha256).ok();
+        let sha256 = hex::decode(sha256).ok().and_then(|it| store::Sha256::try_from(it).ok());
+        let sha256 = sha256.ok_or(Error::NotFound("module"))?;
         let uploads: Vec<Provenance> = sqlx::query_as(concat!(
             "SELECT ",
             provenance!(),
@@ -86,7 +86,7 @@ impl Arena {
              WHERE b.contest_id = $1 AND v.sha256 = $2",
         ))
         .bind(contest.id)
-        .bind(&sha256)
+        .bind(sha256)
         .fetch_all(&mut *db)
         .await?;
         if uploads.is_empty() {
@@ -96,8 +96,7 @@ impl Arena {
         if !uploads.iter().any(|upload| upload.lets_download(&contest, &game)) {
             return Err(Error::NotPublished);
         }
-        let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
-        Ok(query.bind(sha256).fetch_one(&mut *db).await?)
+        store::read(&mut db, sha256).await
     }
 
     /// A version's source, or what was sent as that beside a ready module. For its team and staff.
@@ -108,23 +107,32 @@ impl Arena {
         name: &str,
         version: i32,
     ) -> Result<NamedFile> {
+        self.readable_source(caller, slug, name, version).await?.0.download(self).await
+    }
+
+    /// The same without its bytes, and the contest's game.
+    pub(crate) async fn readable_source(
+        &self,
+        caller: &Caller,
+        slug: &str,
+        name: &str,
+        version: i32,
+    ) -> Result<(Source, Description)> {
         caller.require_signed_in()?;
         let mut db = self.connection().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
         let bot = BotRow::find(&mut db, &contest, name).await?;
         contest.require_author(bot.entry_id)?;
         contest.require_right_to_code(bot.owner_id, &bot.name)?;
-        source_of(&mut db, bot.id, version).await
+        drop(db);
+        Ok((self.source_of(bot.id, version).await?, contest.ruleset.game()?))
     }
-}
 
-pub(super) async fn source_of(
-    db: &mut PgConnection,
-    bot_id: i64,
-    version: i32,
-) -> Result<NamedFile> {
-    let query = sqlx::query_scalar("SELECT id FROM versions WHERE bot_id = $1 AND number = $2");
-    let id = query.bind(bot_id).bind(i64::from(version)).fetch_optional(&mut *db).await?;
-    let source = Source::of_version(db, id.ok_or(Error::NotFound("source"))?).await?;
-    Ok(source.ok_or(Error::NotFound("source"))?.file)
+    pub(super) async fn source_of(&self, bot_id: i64, version: i32) -> Result<Source> {
+        let query = sqlx::query_scalar("SELECT id FROM versions WHERE bot_id = $1 AND number = $2");
+        let query = query.bind(bot_id).bind(i64::from(version));
+        let id = query.fetch_optional(&mut *self.connection().await?).await?;
+        let source = Source::of_version(self, id.ok_or(Error::NotFound("source"))?).await?;
+        source.ok_or(Error::NotFound("source"))
+    }
 }

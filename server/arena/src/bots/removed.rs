@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 
-use super::{entrants_changed, files};
+use super::entrants_changed;
 use crate::access::Access;
 use crate::caller::HOUSE_ID;
 use crate::contests::ContestRow;
@@ -68,7 +68,8 @@ impl Arena {
         let contest = Access::for_staff(&mut db, caller, slug).await?;
         let (name, owner_id) = name_and_owner(&mut db, &contest, id).await?;
         contest.require_right_to_code(owner_id, &name)?;
-        files::source_of(&mut db, id, version).await
+        drop(db);
+        self.source_of(id, version).await?.download(self).await
     }
 
     /// Undoes a withdrawal, whatever the deadline and its owner's other bots. A disqualification

@@ -1,7 +1,6 @@
 //! Storing bots and their versions, and queueing a version's trial.
 
 use chrono::{DateTime, Utc};
-use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 
 use crate::caller::HOUSE_ID;
@@ -9,7 +8,8 @@ use crate::contests::{ContestRow, Ruleset, engine};
 use crate::entries::hold_entry;
 use crate::packages::{HouseBot, house_bots};
 use crate::queue::{self, Batch, Lane, NewMatch};
-use crate::sources::Source;
+use crate::sources::NewSource;
+use crate::store::{self, Blob, Room};
 use crate::text::BotName;
 use crate::{MatchKind, Result, chance};
 
@@ -30,14 +30,17 @@ pub(crate) async fn add_bot(
 
 /// A module, and how it came.
 pub(crate) struct NewVersion<'a> {
-    pub module: &'a [u8],
+    pub module: Blob,
     pub language: &'a str,
-    pub source: Option<Source>,
+    pub source: Option<NewSource>,
+    /// Of whoever sent it.
+    pub room: Option<Room>,
 }
 
 impl<'a> NewVersion<'a> {
-    pub fn without_source(module: &'a [u8], language: &'a str) -> Self {
-        Self { module, language, source: None }
+    /// One that no contestant sent.
+    pub fn without_source(module: &[u8], language: &'a str) -> Self {
+        Self { module: Blob::new(module.to_vec()), language, source: None, room: None }
     }
 }
 
@@ -45,29 +48,35 @@ impl<'a> NewVersion<'a> {
 pub(crate) async fn add_version(
     db: &mut PgConnection,
     bot_id: i64,
-    NewVersion { module, language, source }: NewVersion<'_>,
+    NewVersion { module, language, source, room }: NewVersion<'_>,
     at: DateTime<Utc>,
 ) -> Result<i64> {
-    let built = source.as_ref().is_some_and(|source| source.built);
-    let (source_name, source) = source.map(|it| (it.file.name, it.file.bytes)).unzip();
+    let folder = source.as_ref().and_then(|source| source.files.as_ref());
+    let mut blobs = vec![&module];
+    blobs.extend(folder.map_or(&[][..], |folder| &folder.blobs));
+    match room {
+        Some(room) => room.put(db, &blobs).await?,
+        None => store::put(db, &blobs).await?,
+    }
+    let files = store::put_list(db, folder.map_or(&[][..], |folder| &folder.list)).await?;
     let id = sqlx::query_scalar(
-        "WITH module AS (INSERT INTO modules VALUES ($2, $3) ON CONFLICT DO NOTHING)
-         INSERT INTO versions
+        "INSERT INTO versions
              (bot_id, number, sha256, size, repeat_of, source_name, source, uploaded_at,
-              language, source_built)
-         SELECT $1, coalesce(max(number), 0) + 1, $2, length($3),
-                min(id) FILTER (WHERE sha256 = $2), $4, $5, $6, $7, $8
+              language, source_built, files_read, files, files_language)
+         SELECT $1, coalesce(max(number), 0) + 1, $2, $3, min(id) FILTER (WHERE sha256 = $2),
+                $4, $5, $6, $7, $8, $8, $9, CASE WHEN $8 THEN $7 END
          FROM versions WHERE bot_id = $1
          RETURNING id",
     )
     .bind(bot_id)
-    .bind(<[u8; 32]>::from(Sha256::digest(module)))
-    .bind(module)
-    .bind(source_name)
-    .bind(source)
+    .bind(module.sha256)
+    .bind(module.size())
+    .bind(source.as_ref().map(|source| &source.name))
+    .bind(source.as_ref().and_then(|source| source.upload))
     .bind(at)
     .bind(language)
-    .bind(built)
+    .bind(files.is_some())
+    .bind(files)
     .fetch_one(&mut *db)
     .await?;
     super::activate(db, bot_id, id, at, false).await?;

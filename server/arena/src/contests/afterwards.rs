@@ -24,10 +24,8 @@ const DELETIONS: [&str; 14] = [
     "DELETE FROM ladder l USING versions v, bots b
      WHERE v.id = l.original_id AND b.id = v.bot_id AND contest_id = $1",
     "DELETE FROM activations USING bots b WHERE b.id = bot_id AND contest_id = $1",
-    "WITH gone AS (DELETE FROM bots WHERE contest_id = $1 RETURNING id),
-          theirs AS (DELETE FROM versions WHERE bot_id IN (SELECT id FROM gone) RETURNING sha256)
-     DELETE FROM modules WHERE sha256 IN (SELECT sha256 FROM theirs EXCEPT
-         SELECT sha256 FROM versions WHERE bot_id NOT IN (SELECT id FROM gone))",
+    "WITH gone AS (DELETE FROM bots WHERE contest_id = $1 RETURNING id)
+     DELETE FROM versions WHERE bot_id IN (SELECT id FROM gone)",
     "DELETE FROM members WHERE contest_id = $1",
     "DELETE FROM contest_counters WHERE contest_id = $1",
     "DELETE FROM contests WHERE id = $1",
@@ -120,6 +118,6 @@ impl Arena {
         announce(&mut tx, Change::Missed).await?;
         tx.commit().await?;
         tracing::info!(contest = slug, by = caller.login(), "contest deleted");
-        Ok(())
+        self.sweep_files().await
     }
 }

@@ -113,8 +113,7 @@ impl Arena {
         [before, after]: [Settings; 2],
         trial: bool,
     ) -> Result<Option<String>> {
-        let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
-        let module: Vec<u8> = query.bind(sha256).fetch_one(&mut *self.connection().await?).await?;
+        let module = crate::store::read(&mut *self.connection().await?, sha256).await?;
         let referee = self.0.referee.clone();
         let refusal = move |settings: &Settings| match referee.examine(&module, settings).verdict {
             Ok(bot) if trial => lost_trial(&referee, bot, settings),

@@ -37,12 +37,12 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(Code { files, built, .. }: &Code, given: &Fingerprint) -> Self {
+    fn of(Code { files, built, has_data, .. }: &Code, given: &Fingerprint) -> Self {
         let mut texts: Vec<[u8; 32]> =
             files.iter().map(|(_, text)| Sha256::digest(text).into()).collect();
         texts.sort();
         let print = Fingerprint::of(files, given);
-        let untouched = *built && !files.is_empty() && print.is_all_given();
+        let untouched = *built && !has_data && !files.is_empty() && print.is_all_given();
         Self { texts: if print.is_all_given() { Vec::new() } else { texts }, print, untouched }
     }
 }
@@ -64,8 +64,8 @@ impl Arena {
             return Ok(found.clone());
         }
         let game = self.with_files(contest.ruleset.game()?).await?;
-        let for_given = game.clone();
-        let mut given = blocking(move || works::given(&for_given, handouts)).await?;
+        let (for_given, library) = (game.clone(), works::libraries(self, &contest).await?);
+        let mut given = blocking(move || works::given(&for_given, library, handouts)).await?;
         let mut summaries = Vec::new();
         for work in &works {
             let code = work.code(self, &contest, &game).await?;
@@ -99,7 +99,7 @@ impl Arena {
             if !work.readable {
                 return Err(Error::AdminOnly);
             }
-            let Code { files, built, uploaded_at } = work.code(self, &contest, &game).await?;
+            let Code { files, built, uploaded_at, .. } = work.code(self, &contest, &game).await?;
             let (bot, owner, version) = (work.label.clone(), work.owner.clone(), work.version);
             let side = ComparedSource {
                 bot,
@@ -111,7 +111,8 @@ impl Arena {
             };
             pair.push((side, files));
         }
-        blocking(move || compare(pair, &works::given(&game, handouts))).await
+        let library = works::libraries(self, &contest).await?;
+        blocking(move || compare(pair, &works::given(&game, library, handouts))).await
     }
 }
 

@@ -1,9 +1,11 @@
 //! What Copying compares: the contest's entries, and what they could have been copied from.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
-use stallmanite_kit::Starter;
+use stallmanite_kit::{BotFiles, Starter, games};
 use stallmanite_referee::Description;
 
 use super::similarity::{File, Fingerprint};
@@ -15,7 +17,10 @@ use crate::caller::{HOUSE_ID, HOUSE_LOGIN};
 use crate::contests::ContestRow;
 use crate::packages::house_bots;
 use crate::sources::{self, Source};
-use crate::{Arena, NamedFile, Result};
+use crate::{Arena, NamedFile, Result, store};
+
+/// How many of a contest's latest packages are searched for a library that was given out.
+const LIBRARIES: i64 = 20;
 
 /// One version of a bot.
 #[derive(Hash)]
@@ -47,6 +52,8 @@ pub(super) struct Code {
     pub files: Vec<File>,
     /// As in [`Source`].
     pub built: bool,
+    /// Whether it has data files too, which are not compared.
+    pub has_data: bool,
     pub uploaded_at: DateTime<Utc>,
 }
 
@@ -144,21 +151,25 @@ impl Work {
                 return Ok(Code {
                     files: house_code(game, name),
                     built: true,
+                    has_data: false,
                     uploaded_at: contest.created_at,
                 });
             }
         };
-        let mut db = arena.connection().await?;
         let at = sqlx::query_scalar("SELECT uploaded_at FROM versions WHERE id = $1");
-        let uploaded_at = at.bind(id).fetch_one(&mut *db).await?;
-        let source = Source::of_version(&mut db, id).await?;
-        drop(db);
-        let built = source.as_ref().is_some_and(|source| source.built);
-        let files = blocking(move || {
-            source.map(|it| code(sources::unpack(it.file), built)).unwrap_or_default()
-        })
-        .await?;
-        Ok(Code { files, built, uploaded_at })
+        let uploaded_at = at.bind(id).fetch_one(&mut *arena.connection().await?).await?;
+        let Some(source) = Source::of_version(arena, id).await? else {
+            return Ok(Code { files: Vec::new(), built: false, has_data: false, uploaded_at });
+        };
+        let (built, has_data) = (source.built, source.files.iter().any(|file| !file.is_text));
+        let files = if built && !source.files.is_empty() {
+            let texts = Vec::from_iter(source.files.into_iter().filter(|file| file.is_text));
+            store::read_files(&mut *arena.connection().await?, &texts).await?
+        } else {
+            source.unpacked(arena).await?
+        };
+        let files = blocking(move || code(files, built)).await?;
+        Ok(Code { files, built, has_data, uploaded_at })
     }
 }
 
@@ -170,22 +181,46 @@ fn house_code(game: &Description, name: &str) -> Vec<File> {
         top.is_some_and(|(top, _)| top == name) && Syntax::of(path).is_some()
     };
     let own = all.filter(|(path, _)| is_its(path));
-    code(
-        own.map(|(path, bytes)| NamedFile { name: path.into(), bytes: bytes.into() }).collect(),
-        true,
-    )
+    code(own.map(|(path, bytes)| (path.into(), bytes.into())).collect(), true)
 }
 
 /// Any file of a source that was `built` may be what plays. Another may come with a build's leavings.
-fn code(files: Vec<NamedFile>, built: bool) -> Vec<File> {
+fn code(files: Vec<(String, Vec<u8>)>, built: bool) -> Vec<File> {
     let alone = files.len() == 1;
-    let file = |NamedFile { name, bytes }| {
-        let left =
-            !built && name.split('/').any(|folder| folder == "target" || folder == "node_modules");
-        (alone || Syntax::of(&name).is_some() && !left).then_some(())?;
+    let file = |(name, bytes): (String, Vec<u8>)| {
+        let left = !built && name.split('/').any(|folder| folder == "target");
+        (alone || is_code(&name) && !left).then_some(())?;
         Some((name, stallmanite_text::decode(&bytes)?.replace("\r\n", "\n")))
     };
     files.into_iter().filter_map(file).collect()
+}
+
+fn is_code(path: &str) -> bool {
+    Syntax::of(path).is_some() || BotFiles::is_source(path) && !path.ends_with(".toml")
+}
+
+/// The code of the game's library, in each version that the contest has had: a student may have
+/// pasted any of them.
+pub(super) async fn libraries(arena: &Arena, contest: &ContestRow) -> Result<Vec<File>> {
+    let query = sqlx::query_scalar(
+        "SELECT sha256 FROM contest_packages JOIN game_packages ON sha256 = package
+         WHERE contest_id = $1 ORDER BY sha256 = $2 DESC, version DESC LIMIT $3",
+    );
+    let query = query.bind(contest.id).bind(contest.ruleset.package).bind(LIBRARIES);
+    let packages: Vec<[u8; 32]> = query.fetch_all(&mut *arena.connection().await?).await?;
+    let mut files = BTreeSet::new();
+    for sha256 in packages {
+        let query = sqlx::query_scalar("SELECT zip FROM game_packages WHERE sha256 = $1");
+        let zip: Vec<u8> = query.bind(sha256).fetch_one(&mut *arena.connection().await?).await?;
+        let read = move || {
+            let package = games::read_zip(&zip).ok();
+            let all = package.iter().flat_map(|package| package.library());
+            let sources = all.filter(|(path, _)| is_code(path));
+            code(sources.map(|(path, bytes)| (path.into(), bytes.into())).collect(), true)
+        };
+        files.extend(blocking(read).await?);
+    }
+    Ok(Vec::from_iter(files))
 }
 
 /// The contest's description and announcements, in which staff may hand out code.
@@ -197,12 +232,18 @@ pub(super) async fn handouts(db: &mut PgConnection, contest: &ContestRow) -> Res
     Ok(texts)
 }
 
-/// The code that everyone was given: the starters, and what is in the handouts and the rules' page.
-pub(super) fn given(game: &Description, mut handouts: Vec<String>) -> Fingerprint {
+/// The code that everyone was given: the `library`, the starters, and what is in the handouts and the
+/// rules' page.
+pub(super) fn given(
+    game: &Description,
+    library: Vec<File>,
+    mut handouts: Vec<String>,
+) -> Fingerprint {
     let languages = Starter::language_names(game.abi()).into_iter();
     let zips = languages.filter_map(|language| Starter::download_for(game, language));
     let mut files: Vec<File> = zips
-        .flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }), true))
+        .flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }, false), true))
+        .chain(library)
         .collect();
     let pages = |language| game.package()?.rules_page(language);
     handouts.extend(["en", "fr"].into_iter().filter_map(pages));

@@ -1,13 +1,17 @@
 //! Drafts: saved as one types, and never over a save that the writer has not seen.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use stallmanite_kit::BotFiles;
 
+use super::data::{checked_data, data_in};
 use super::{history, hold_entry};
 use crate::access::Access;
-use crate::{Arena, Caller, Draft, DraftChanges, Error, Result, SourceFile};
+use crate::store::{self, Sha256};
+use crate::{Arena, Caller, DataFile, Draft, DraftChanges, Error, Result, SourceFile};
 
 /// The contest, for someone who may write in it.
 pub(super) async fn workplace(
@@ -20,52 +24,82 @@ pub(super) async fn workplace(
     Ok(contest)
 }
 
+#[derive(sqlx::FromRow)]
+struct Row {
+    language: String,
+    revision: i64,
+    files: String,
+    data: Option<Sha256>,
+    login: String,
+    saved_at: DateTime<Utc>,
+}
+
 /// An entry's drafts in every language, or in only one. The last saved comes first.
 async fn read(
     db: &mut PgConnection,
     entry_id: Option<i64>,
     language: Option<&str>,
 ) -> Result<Vec<Draft>> {
-    let rows: Vec<(String, i64, String, String, DateTime<Utc>)> = sqlx::query_as(
-        "SELECT language, revision, files, login, saved_at FROM drafts JOIN users u ON u.id = saved_by
+    let rows: Vec<Row> = sqlx::query_as(
+        "SELECT language, revision, files, data, login, saved_at
+         FROM drafts JOIN users u ON u.id = saved_by
          WHERE entry_id = $1 AND coalesce(language = $2, true) ORDER BY saved_at DESC, revision DESC",
     )
     .bind(entry_id)
     .bind(language)
-    .fetch_all(db)
+    .fetch_all(&mut *db)
     .await?;
-    let draft = |(language, revision, files, saved_by, saved_at): (_, _, String, _, _)| {
+    let mut drafts = Vec::new();
+    for Row { language, revision, files, data, login: saved_by, saved_at } in rows {
         let files = serde_json::from_str(&files).map_err(Error::internal)?;
-        Ok(Draft { language, revision, files, saved_by, saved_at })
-    };
-    rows.into_iter().map(draft).collect()
+        let data = data_in(db, data).await?;
+        drafts.push(Draft { language, revision, files, data, saved_by, saved_at });
+    }
+    Ok(drafts)
 }
 
 pub(super) fn known(language: &str) -> Result<&'static str> {
     BotFiles::languages().find(|&name| name == language).ok_or(Error::NotFound("language"))
 }
 
-/// Checks a draft's files, and gives them as they are stored.
-pub(super) fn stored(files: &[SourceFile]) -> Result<String> {
-    if files.is_empty() {
-        return Err(Error::invalid("files", cause!("blank", "must not be blank")));
+/// A draft's files as they are stored.
+pub(super) struct Stored {
+    /// The text files, as JSON.
+    pub files: String,
+    /// The data files.
+    pub folder: Option<Sha256>,
+    pub data: Vec<DataFile>,
+}
+
+impl Stored {
+    /// Checks them for a writer, who is given by contest and account and whose entry is held.
+    pub async fn of(
+        tx: &mut PgConnection,
+        writer: (i64, i64),
+        files: &[SourceFile],
+        data: &[DataFile],
+    ) -> Result<Self> {
+        let sizes = Vec::from_iter(files.iter().map(|file| (&*file.path, file.text.len())));
+        let data = checked_data(tx, writer, &sizes, data).await?;
+        Ok(Self {
+            files: serde_json::to_string(files).map_err(Error::internal)?,
+            folder: store::put_list(tx, &data).await?,
+            data: data.into_iter().map(DataFile::from).collect(),
+        })
     }
-    BotFiles::check_files(files.iter().map(|file| (file.path.as_str(), file.text.len())))
-        .map_err(|cause| Error::invalid("files", cause))?;
-    serde_json::to_string(files).map_err(Error::internal)
 }
 
 impl Arena {
     /// The caller's drafts in a contest, the last saved first.
     pub async fn drafts(&self, caller: &Caller, slug: &str) -> Result<Vec<Draft>> {
-        let mut db = self.connection().await?;
+        let mut db = self.snapshot().await?;
         let contest = workplace(&mut db, caller, slug).await?;
         read(&mut db, contest.entry_id(), None).await
     }
 
     /// The caller's draft in one language.
     pub async fn draft(&self, caller: &Caller, slug: &str, language: &str) -> Result<Draft> {
-        let mut db = self.connection().await?;
+        let mut db = self.snapshot().await?;
         let contest = workplace(&mut db, caller, slug).await?;
         let mut drafts = read(&mut db, contest.entry_id(), Some(known(language)?)).await?;
         drafts.pop().ok_or(Error::NotFound("draft"))
@@ -83,10 +117,12 @@ impl Arena {
         let mut tx = self.begin().await?;
         let contest = workplace(&mut tx, caller, slug).await?;
         let (user, language) = (caller.user()?, known(language)?);
-        let DraftChanges { revision, files } = changes;
-        let text = stored(&files)?;
+        let DraftChanges { revision, files, data } = changes;
         let entry_id = hold_entry(&mut tx, contest.id, user.id).await?;
-        if let Some(last) = read(&mut tx, Some(entry_id), Some(language)).await?.pop() {
+        let last = read(&mut tx, Some(entry_id), Some(language)).await?.pop();
+        let data = data.or_else(|| Some(last.as_ref()?.data.clone())).unwrap_or_default();
+        let stored = Stored::of(&mut tx, (contest.id, user.id), &files, &data).await?;
+        if let Some(last) = last {
             if last.revision != revision {
                 let cause = cause!(
                     "draft-changed",
@@ -94,25 +130,35 @@ impl Arena {
                 );
                 return Err(Error::Conflict(cause));
             }
-            let drops_a_file =
-                last.files.iter().any(|old| files.iter().all(|new| new.path != old.path));
+            let paths = HashSet::<&String>::from_iter(files.iter().map(|file| &file.path));
+            let digests = HashSet::<&String>::from_iter(stored.data.iter().map(|it| &it.sha256));
+            let drops_a_file = last.files.iter().any(|old| !paths.contains(&old.path))
+                || last.data.iter().any(|old| !digests.contains(&old.sha256));
             history::before_save(&mut tx, entry_id, language, drops_a_file).await?;
         }
         let (revision, saved_at) = sqlx::query_as(
-            "INSERT INTO drafts (entry_id, language, saved_by, files, revision)
-             VALUES ($1, $2, $3, $4, nextval('draft_revisions'))
+            "INSERT INTO drafts (entry_id, language, saved_by, files, data, revision)
+             VALUES ($1, $2, $3, $4, $5, nextval('draft_revisions'))
              ON CONFLICT (entry_id, language) DO UPDATE
-             SET revision = excluded.revision, saved_by = $3, files = $4, saved_at = now()
+             SET revision = excluded.revision, saved_by = $3, files = $4, data = $5, saved_at = now()
              RETURNING revision, saved_at",
         )
         .bind(entry_id)
         .bind(language)
         .bind(user.id)
-        .bind(text)
+        .bind(&stored.files)
+        .bind(stored.folder)
         .fetch_one(&mut *tx)
         .await?;
         tx.commit().await?;
         let saved_by = user.login.clone();
-        Ok(Draft { language: language.into(), revision, files, saved_by, saved_at })
+        Ok(Draft {
+            language: language.into(),
+            revision,
+            files,
+            data: stored.data,
+            saved_by,
+            saved_at,
+        })
     }
 }

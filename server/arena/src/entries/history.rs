@@ -3,16 +3,20 @@
 //! Whoever adds to it holds the entry.
 
 use chrono::{DateTime, Utc};
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 use sqlx::PgConnection;
 
-use super::drafts::{known, stored, workplace};
+use super::data::data_in;
+use super::drafts::{Stored, known, workplace};
 use super::hold_entry;
+use crate::store::Sha256;
 use crate::{Arena, Caller, DraftReason, Error, KeptDraft, NewKeptDraft, Page, Paging, Result};
 
-/// Past either limit for one entry, its oldest drafts are dropped. Those of a merge go last.
+/// Past any of these limits for one entry, its oldest drafts are dropped. Those of a merge go last.
 const MOST_KEPT: i64 = 500;
 const MOST_BYTES: i64 = 32 << 20;
+/// Of different data files.
+const MOST_DATA: i64 = 256 << 20;
 /// While someone types, the draft is kept this often.
 const MINUTES_APART: i32 = 5;
 
@@ -20,7 +24,18 @@ const MINUTES_APART: i32 = 5;
 struct Saved {
     language: String,
     files: String,
+    data: Option<Sha256>,
     saved_by: i64,
+    saved_at: DateTime<Utc>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: i64,
+    reason: DraftReason,
+    files: String,
+    data: Option<Sha256>,
+    login: String,
     saved_at: DateTime<Utc>,
 }
 
@@ -31,32 +46,42 @@ async fn keep(
     saved: &Saved,
     reason: DraftReason,
 ) -> Result<i64> {
+    let text = sha2::Sha256::new_with_prefix(&saved.files);
+    let sha256: Sha256 = text.chain_update(saved.data.as_slice().as_flattened()).finalize().into();
     let id = sqlx::query_scalar(
         "WITH same AS (DELETE FROM draft_history WHERE (entry_id, language, sha256) = ($1, $2, $3)
                        RETURNING reason)
-         INSERT INTO draft_history (entry_id, language, sha256, files, saved_by, saved_at, reason)
-         SELECT $1, $2, $3, $4, $5, $6,
+         INSERT INTO draft_history (entry_id, language, sha256, files, saved_by, saved_at, data, reason)
+         SELECT $1, $2, $3, $4, $5, $6, $8,
                 coalesce(min(reason) FILTER (WHERE $7 = 'periodic' OR reason = 'merge'), $7)
          FROM same RETURNING id",
     )
     .bind(entry_id)
     .bind(&saved.language)
-    .bind(<[u8; 32]>::from(Sha256::digest(&saved.files)))
+    .bind(sha256)
     .bind(&saved.files)
     .bind(saved.saved_by)
     .bind(saved.saved_at)
     .bind(reason)
+    .bind(saved.data)
     .fetch_one(&mut *db)
     .await?;
     let trim = sqlx::query(
-        "DELETE FROM draft_history WHERE id IN (
-             SELECT id FROM (
-                 SELECT id, count(*) OVER newer AS items, sum(size) OVER newer AS bytes
-                 FROM draft_history WHERE entry_id = $1
-                 WINDOW newer AS (ORDER BY id = $2 DESC, reason = 'merge' DESC, id DESC)) every
-             WHERE items > $3 OR bytes > $4)",
+        "WITH every AS (
+             SELECT id, data, count(*) OVER newer AS place, sum(size) OVER newer AS bytes
+             FROM draft_history WHERE entry_id = $1
+             WINDOW newer AS (ORDER BY id = $2 DESC, reason = 'merge' DESC, id DESC)),
+         firsts AS (
+             SELECT min(place) AS place, size
+             FROM (SELECT data, min(place) AS place FROM every GROUP BY data) distinct_data
+             JOIN folder_files ON folder = data JOIN blobs ON sha256 = blob GROUP BY sha256),
+         sums AS (SELECT place, sum(size) OVER (ORDER BY place) AS bytes FROM firsts)
+         DELETE FROM draft_history WHERE id IN (
+             SELECT id FROM every WHERE place > $3 OR bytes > $4
+                 OR data IS NOT NULL AND place >= (SELECT min(place) FROM sums WHERE bytes > $5))",
     );
-    trim.bind(entry_id).bind(id).bind(MOST_KEPT).bind(MOST_BYTES).execute(db).await?;
+    let trim = trim.bind(entry_id).bind(id).bind(MOST_KEPT).bind(MOST_BYTES).bind(MOST_DATA);
+    trim.execute(db).await?;
     Ok(id)
 }
 
@@ -108,8 +133,8 @@ pub(super) async fn merge(db: &mut PgConnection, own_id: i64, team_id: i64) -> R
     }
     // A revision only ever grows for an open editor, the newcomer's too.
     let query = sqlx::query(
-        "INSERT INTO drafts AS team (entry_id, language, revision, files, saved_by, saved_at)
-         SELECT $2, language, revision, files, saved_by, saved_at FROM drafts WHERE entry_id = $1
+        "INSERT INTO drafts AS team (entry_id, language, revision, files, data, saved_by, saved_at)
+         SELECT $2, language, revision, files, data, saved_by, saved_at FROM drafts WHERE entry_id = $1
          ON CONFLICT (entry_id, language) DO UPDATE SET revision = nextval('draft_revisions')
          WHERE team.revision < excluded.revision",
     );
@@ -125,11 +150,11 @@ pub(super) async fn copy_for_leaver(
     user_id: i64,
 ) -> Result<()> {
     let query = sqlx::query(
-        "WITH open AS (INSERT INTO drafts (entry_id, language, revision, files, saved_by, saved_at)
-                       SELECT $2, language, revision, files, saved_by, saved_at FROM drafts
+        "WITH open AS (INSERT INTO drafts (entry_id, language, revision, files, data, saved_by, saved_at)
+                       SELECT $2, language, revision, files, data, saved_by, saved_at FROM drafts
                        WHERE entry_id = $1)
-         INSERT INTO draft_history (entry_id, language, reason, files, sha256, saved_by, saved_at)
-         SELECT $2, language, reason, files, sha256, saved_by, saved_at FROM draft_history
+         INSERT INTO draft_history (entry_id, language, reason, files, data, sha256, saved_by, saved_at)
+         SELECT $2, language, reason, files, data, sha256, saved_by, saved_at FROM draft_history
          WHERE entry_id = $1 AND saved_by = $3 ORDER BY id",
     );
     query.bind(team_id).bind(own_id).bind(user_id).execute(db).await?;
@@ -145,11 +170,11 @@ impl Arena {
         language: &str,
         paging: &Paging,
     ) -> Result<Page<KeptDraft>> {
-        let mut db = self.connection().await?;
+        let mut db = self.snapshot().await?;
         let contest = workplace(&mut db, caller, slug).await?;
         let language = known(language)?;
-        let rows: Vec<(i64, DraftReason, String, String, DateTime<Utc>)> = sqlx::query_as(
-            "SELECT h.id, reason, files, login, saved_at
+        let rows: Vec<Row> = sqlx::query_as(
+            "SELECT h.id, reason, files, data, login, saved_at
              FROM draft_history h JOIN users u ON u.id = saved_by
              WHERE (entry_id, language) = ($1, $2) AND h.id < $3 ORDER BY h.id DESC LIMIT $4",
         )
@@ -159,10 +184,13 @@ impl Arena {
         .bind(paging.rows()?)
         .fetch_all(&mut *db)
         .await?;
-        paging.page(rows, |row| row.0)?.try_map(|(id, reason, files, saved_by, saved_at)| {
+        let (page, mut items) = (paging.page(rows, |row| row.id)?, Vec::new());
+        for Row { id, reason, files, data, login: saved_by, saved_at } in page.items {
             let files = serde_json::from_str(&files).map_err(Error::internal)?;
-            Ok(KeptDraft { id, language: language.into(), reason, files, saved_by, saved_at })
-        })
+            let (language, data) = (language.into(), data_in(&mut db, data).await?);
+            items.push(KeptDraft { id, language, reason, files, data, saved_by, saved_at });
+        }
+        Ok(Page { items, next: page.next })
     }
 
     /// Adds files to that history, and leaves the draft as it is.
@@ -175,13 +203,15 @@ impl Arena {
     ) -> Result<KeptDraft> {
         let mut tx = self.begin().await?;
         let contest = workplace(&mut tx, caller, slug).await?;
-        let (user, NewKeptDraft { reason, files }) = (caller.user()?, new);
+        let (user, NewKeptDraft { reason, files, data }) = (caller.user()?, new);
         let (language, saved_at) = (known(language)?.to_owned(), Utc::now());
-        let saved = Saved { language, files: stored(&files)?, saved_by: user.id, saved_at };
         let entry_id = hold_entry(&mut tx, contest.id, user.id).await?;
+        let Stored { files: text, folder, data } =
+            Stored::of(&mut tx, (contest.id, user.id), &files, &data).await?;
+        let saved = Saved { language, files: text, data: folder, saved_by: user.id, saved_at };
         let id = keep(&mut tx, entry_id, &saved, reason).await?;
         tx.commit().await?;
         let saved_by = user.login.clone();
-        Ok(KeptDraft { id, language: saved.language, reason, files, saved_by, saved_at })
+        Ok(KeptDraft { id, language: saved.language, reason, files, data, saved_by, saved_at })
     }
 }

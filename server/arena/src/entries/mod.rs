@@ -1,5 +1,6 @@
 //! Entries: a team of one or more in a contest, which owns its bots, hand-ins, drafts and deadline.
 
+mod data;
 mod drafts;
 mod history;
 mod moves;
@@ -13,6 +14,7 @@ use crate::bots::entrants_changed;
 use crate::changes::announce;
 use crate::contests::ContestRow;
 use crate::upkeep::Lock;
+pub(crate) use data::checked_data;
 pub(crate) use history::keep_latest_draft;
 pub(crate) use moves::{leave, leave_open_contests, part_from_staff_work, place, require_room};
 pub(crate) use roster::Roster;

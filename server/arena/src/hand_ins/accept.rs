@@ -7,6 +7,7 @@ use super::check::{Checked, Started};
 use super::read::HandInRow;
 use crate::bots::{self, NewVersion, add_bot, add_version, queue_trial};
 use crate::contests::ContestRow;
+use crate::store::Room;
 use crate::text::BotName;
 use crate::upkeep::Lock;
 use crate::workshop::Refusal;
@@ -24,10 +25,11 @@ pub(super) async fn record(
     Lock::BotName.wait_for_text(&mut tx, &name.key).await?;
     // Its team may have changed while it was checked.
     let open = sqlx::query_as(
-        "SELECT bot_id, entry_id, owner_id FROM hand_ins
+        "SELECT bot_id, entry_id, owner_id, coalesce(sender_id, owner_id) FROM hand_ins
          WHERE id = $1 AND status IN ('checking', 'failed') FOR UPDATE",
     );
-    let Some((bot_id, entry_id, owner_id)) = open.bind(hand_in.id).fetch_optional(&mut *tx).await?
+    let Some((bot_id, entry_id, owner_id, sender_id)) =
+        open.bind(hand_in.id).fetch_optional(&mut *tx).await?
     else {
         return Ok(());
     };
@@ -42,7 +44,8 @@ pub(super) async fn record(
     };
     let outcome = match verdict.and_then(|checked| Ok((checked, bot_id.ok_or_else(taken)?))) {
         Ok((checked, bot_id)) => {
-            accept(&mut tx, &contest, hand_in, bot_id, checked).await?;
+            let room = Room::granted(contest.id, sender_id);
+            accept(&mut tx, &contest, hand_in, bot_id, room, checked).await?;
             "accepted"
         }
         Err(refusal) => {
@@ -95,7 +98,8 @@ async fn accept(
     contest: &ContestRow,
     hand_in: &Started,
     bot_id: i64,
-    Checked { module, language, source }: Checked,
+    room: Room,
+    Checked { module, language, source, findings }: Checked,
 ) -> Result<()> {
     let query =
         sqlx::query_as("SELECT withdrawn, owner_id FROM bots WHERE id = $1 FOR NO KEY UPDATE");
@@ -103,16 +107,16 @@ async fn accept(
     let version_id = add_version(
         db,
         bot_id,
-        NewVersion { module: &module, language, source },
+        NewVersion { module, language, source, room: Some(room) },
         hand_in.received_at,
     )
     .await?;
     milestones::freshen_seeds(db, version_id, hand_in.received_at).await?;
     let query = sqlx::query(
-        "UPDATE hand_ins SET status = 'accepted', version_id = $2, file = NULL, source = NULL,
-                             error = NULL WHERE id = $1",
+        "UPDATE hand_ins SET status = 'accepted', version_id = $2, file = NULL, files = NULL,
+                             source = NULL, error = NULL, findings = $3 WHERE id = $1",
     );
-    query.bind(hand_in.id).bind(version_id).execute(&mut *db).await?;
+    query.bind(hand_in.id).bind(version_id).bind(findings.write()).execute(&mut *db).await?;
     let sender = sqlx::query(
         "WITH sent AS (SELECT sender_id, ruling FROM hand_ins WHERE id = $1),
               ruled AS (UPDATE activations SET ruling = true FROM sent
@@ -131,9 +135,9 @@ pub(super) async fn refuse(db: &mut PgConnection, id: i64, refusal: &Refusal) ->
     let query = sqlx::query(
         "WITH this AS (UPDATE hand_ins SET status = 'refused', refusal = $2, findings = $3, error = NULL
                        WHERE id = $1 RETURNING owner_id, contest_id)
-         UPDATE hand_ins h SET file = NULL, source = NULL FROM this
+         UPDATE hand_ins h SET file = NULL, files = NULL, source = NULL FROM this
          WHERE (h.owner_id, h.contest_id) = (this.owner_id, this.contest_id) AND h.id < $1
-           AND h.status = 'refused' AND h.file IS NOT NULL",
+           AND h.status = 'refused' AND coalesce(h.file, h.files) IS NOT NULL",
     );
     query
         .bind(id)

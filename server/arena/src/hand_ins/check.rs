@@ -13,14 +13,21 @@ use tokio::time::sleep;
 
 use super::accept;
 use super::read::HandInRow;
+use crate::arena::blocking;
 use crate::contests::ContestRow;
 use crate::queue::{self, WorkerPool};
-use crate::sources::Source;
-use crate::{Arena, Error, NamedFile, Result};
+use crate::sources::NewSource;
+use crate::store::{Blob, Folder, Sha256};
+use crate::uploads::{Opened, Stored};
+use crate::workshop::Playable;
+use crate::{Arena, Error, Findings, Result};
 
 /// A hand-in fails when it has been started this often without a verdict.
 const MOST_STARTS: i32 = 3;
 const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(1);
+/// A zip of more bytes than this is not kept beside the files that were read from it. Most of it is
+/// data, which would be stored twice, or build output.
+const LARGEST_KEPT: usize = 4 << 20;
 const WORKER_DIED: &str = "the worker stopped while checking this hand-in";
 
 #[derive(Serialize, Deserialize)]
@@ -36,18 +43,19 @@ pub(super) struct Started {
     pub contest_id: i64,
     pub name: String,
     pub received_at: DateTime<Utc>,
-    file_name: String,
-    file: Vec<u8>,
+    #[sqlx(flatten)]
+    upload: Stored,
     source_name: Option<String>,
-    source: Option<Vec<u8>>,
+    source: Option<Sha256>,
     starts: i32,
 }
 
 /// What becomes a version.
 pub(super) struct Checked {
-    pub module: Vec<u8>,
+    pub module: Blob,
     pub language: &'static str,
-    pub source: Option<Source>,
+    pub source: Option<NewSource>,
+    pub findings: Findings,
 }
 
 impl CheckJob {
@@ -115,12 +123,12 @@ impl Arena {
 
     /// Takes the oldest hand-in, of one owner or of all, to a verdict or to failure.
     async fn check_oldest(&self, owner_id: Option<i64>) -> Result<()> {
-        while let Some(mut started) = self.start_oldest(owner_id).await? {
+        while let Some(started) = self.start_oldest(owner_id).await? {
             if started.starts > MOST_STARTS {
                 return self.give_up_on(started.id).await;
             }
             let (id, stopping) = (started.id, self.0.closing.clone());
-            let fault = match stopping.run_until_cancelled(self.judge(&mut started)).await {
+            let fault = match stopping.run_until_cancelled(self.judge(&started)).await {
                 Some(Ok(())) => return Ok(()),
                 Some(Err(Error::Internal(fault))) => fault.to_string(),
                 // Neither a database that is away nor a worker that is told to stop costs a start.
@@ -160,20 +168,26 @@ impl Arena {
     }
 
     /// A fault of the host is [`Error::Internal`].
-    async fn judge(&self, started: &mut Started) -> Result<()> {
+    async fn judge(&self, started: &Started) -> Result<()> {
         let contest = ContestRow::unguarded(&mut *self.connection().await?, &started.slug).await?;
-        let file =
-            NamedFile { name: started.file_name.clone(), bytes: std::mem::take(&mut started.file) };
-        let attached = started.source_name.take().zip(started.source.take());
-        let verdict = self.playable(&contest, file).await?.map(|playable| Checked {
-            module: playable.module,
-            language: playable.language,
-            source: match playable.source {
-                Some((file, _)) => Some(Source { file, built: true }),
-                None => attached
-                    .map(|(name, bytes)| Source { file: NamedFile { name, bytes }, built: false }),
-            },
-        });
+        let (opened, typed) = started.upload.open(&mut *self.connection().await?).await?;
+        let is_kept = matches!(&opened, Opened::File(file) if file.bytes.len() <= LARGEST_KEPT);
+        let (name, upload) = (started.upload.file_name.clone(), started.upload.file);
+        let attached = started.source_name.clone().zip(started.source);
+        let checked = move |Playable { module, language, files, findings, .. }| {
+            let source = match files {
+                Some(bot) => {
+                    let files = Some(Folder::of_bot(bot.main(), bot.files(), &typed));
+                    Some(NewSource { name, upload: upload.filter(|_| is_kept), files })
+                }
+                None => {
+                    attached.map(|(name, it)| NewSource { name, upload: Some(it), files: None })
+                }
+            };
+            Checked { module: Blob::new(module), language, source, findings }
+        };
+        let verdict = self.playable(&contest, opened).await?;
+        let verdict = blocking(move || verdict.map(checked)).await?;
         accept::record(self, started, verdict).await
     }
 

@@ -6,10 +6,11 @@
 mod accept;
 mod arrivals;
 mod check;
+mod naming;
 mod read;
 mod receive;
 mod wait;
 
 pub(crate) use arrivals::Arrivals;
 pub(crate) use check::CheckJob;
-pub use receive::MAX_SOURCE_BYTES;
+pub use naming::bot_name_for;

@@ -6,10 +6,12 @@ use stallmanite_cause::cause;
 
 use super::{CheckJob, accept};
 use crate::access::Access;
+use crate::arena::blocking;
 use crate::changes::announce;
+use crate::uploads::{Opened, Stored};
 use crate::{
     Arena, Caller, Change, Error, Findings, HandIn, HandInStatus, NamedFile, Page, Paging, Result,
-    stored_cause,
+    sources, stored_cause,
 };
 
 #[derive(sqlx::FromRow)]
@@ -41,7 +43,8 @@ macro_rules! select_hand_ins {
             "SELECT h.id, c.slug, h.entry_id, h.owner_id, u.login AS owner,
                     coalesce(b.name, h.name) AS name,
                     h.file_name, h.received_at, h.status, v.number AS version, v.sha256,
-                    v.language, h.refusal, h.findings, h.error, h.file IS NOT NULL AS has_file,
+                    v.language, h.refusal, h.findings, h.error,
+                    coalesce(h.file, h.files) IS NOT NULL AS has_file,
                     (SELECT login FROM users WHERE id = coalesce(h.sender_id, u.id)) AS uploaded_by,
                     (SELECT name FROM entries WHERE id = h.entry_id) AS team,
                     ARRAY(SELECT login FROM authors JOIN users ON users.id = user_id
@@ -140,10 +143,15 @@ impl Arena {
     /// The file of a hand-in that has not become a version, for its team and staff.
     pub async fn hand_in_file(&self, caller: &Caller, id: i64) -> Result<NamedFile> {
         let mut db = self.connection().await?;
-        let name = HandInRow::owned(&mut db, caller, id).await?.file_name;
-        let query = sqlx::query_scalar("SELECT file FROM hand_ins WHERE id = $1");
-        let bytes: Option<Vec<u8>> = query.bind(id).fetch_one(&mut *db).await?;
-        Ok(NamedFile { name, bytes: bytes.ok_or(Error::NotFound("file"))? })
+        HandInRow::owned(&mut db, caller, id).await?;
+        let query = sqlx::query_as("SELECT file_name, file, files FROM hand_ins WHERE id = $1");
+        let upload: Stored = query.bind(id).fetch_one(&mut *db).await?;
+        let (opened, _) = upload.open(&mut db).await?;
+        drop(db);
+        match opened {
+            Opened::File(file) => Ok(file),
+            Opened::Draft(files) => blocking(move || sources::as_download(files)).await?,
+        }
     }
 
     /// Gives a failed hand-in three more starts. It keeps its time. For admins.

@@ -7,20 +7,20 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use tracing::Instrument;
 
-use super::CheckJob;
 use super::arrivals::Arrival;
 use super::read::HandInRow;
+use super::{CheckJob, bot_name_for};
 use crate::access::Access;
+use crate::arena::blocking;
 use crate::bots::BotRow;
 use crate::contests::ContestRow;
 use crate::course::rule;
 use crate::entries::{hold_entry, keep_latest_draft};
-use crate::text::{self, BotName};
+use crate::store::Room;
+use crate::text::BotName;
 use crate::upkeep::Lock;
+use crate::uploads::Parcel;
 use crate::{Arena, Caller, DraftReason, Error, HandIn, NewHandIn, Result};
-
-/// The largest source that may come with an upload.
-pub const MAX_SOURCE_BYTES: usize = 4 << 20;
 
 impl Arena {
     /// Stores a new version of the caller's bot of that name, for a worker to check. Call it as
@@ -45,16 +45,16 @@ impl Arena {
         arrived: DateTime<Utc>,
     ) -> Result<HandIn> {
         let user = caller.user()?;
+        let NewHandIn { name, bot, source, owner } = new;
+        // Before the transaction, which would hold the entry meanwhile.
+        let parcel = blocking(move || Parcel::of(bot, source)).await??;
         let mut tx = self.begin().await?;
         let contest = Access::to(&mut tx, caller, slug).await?;
         contest.require_joined()?;
         contest.require_open(arrived)?;
-        let name = BotName::parse(&new.name)?;
-        let source = new.source.filter(|source| !source.bytes.is_empty());
-        if source.as_ref().is_some_and(|source| source.bytes.len() > MAX_SOURCE_BYTES) {
-            return Err(Error::TooLarge { field: "source", limit: MAX_SOURCE_BYTES });
-        }
-        let for_id = match &new.owner {
+        let top = parcel.name.split('/').next().unwrap_or_default();
+        let name = BotName::parse(&name.unwrap_or_else(|| bot_name_for(top)))?;
+        let for_id = match &owner {
             Some(login) => student(&mut tx, &contest, login).await?,
             None => user.id,
         };
@@ -70,18 +70,18 @@ impl Arena {
         }
         let on_behalf = for_id != user.id;
         let ruling = on_behalf && ContestRow::is_over_for(&mut tx, entry_id, arrived).await?;
-        if let Some(login) = new.owner.as_deref().filter(|_| on_behalf) {
+        if let Some(login) = owner.as_deref().filter(|_| on_behalf) {
             rule(&mut tx, &contest, "upload", &login.trim().to_ascii_lowercase(), &name.shown)
                 .await?;
         }
 
-        let (source_name, source) =
-            source.map(|file| (text::file_name(&file.name), file.bytes)).unzip();
+        let stored = parcel.store(&mut tx, &Room::of(self, &contest)?).await?;
+        let (source_name, source) = parcel.source().unzip();
         let id = sqlx::query_scalar(
             "INSERT INTO hand_ins (contest_id, owner_id, bot_id, name, name_key, received_at,
                                    file_name, file, source_name, source, sender_id, ruling,
-                                   entry_id)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id",
+                                   entry_id, files)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING id",
         )
         .bind(contest.id)
         .bind(owner_id)
@@ -89,13 +89,14 @@ impl Arena {
         .bind(bot.map_or(name.shown, |bot| bot.name))
         .bind(name.key)
         .bind(arrived)
-        .bind(text::file_name(&new.file.name))
-        .bind(new.file.bytes)
+        .bind(stored.file_name)
+        .bind(stored.file)
         .bind(source_name)
         .bind(source)
         .bind(user.id)
         .bind(ruling)
         .bind(entry_id)
+        .bind(stored.files)
         .fetch_one(&mut *tx)
         .await?;
         contest.enrol(&mut tx, for_id).await?;

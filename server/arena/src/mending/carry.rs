@@ -6,14 +6,16 @@
 use std::collections::BTreeSet;
 
 use sqlx::PgConnection;
-use stallmanite_referee::{Description, Settings};
+use stallmanite_referee::{Description, Digest, Package, Settings};
 
+use super::readers::{Library, meets_a_change};
 use crate::arena::blocking;
 use crate::bots::entrants_changed;
 use crate::connections::keeping_alive;
 use crate::contests::{ContestRow, Ruleset};
+use crate::sources::{Source, script_languages};
 use crate::upkeep::{self, Lock};
-use crate::{Arena, Error, Result};
+use crate::{Arena, Error, Result, store};
 
 /// The matches that are played back in one transaction.
 const BATCH: i64 = 50;
@@ -113,12 +115,46 @@ impl Arena {
         let games: Vec<(i64, Vec<u8>)> =
             query.bind(ids).fetch_all(&mut *self.connection().await?).await?;
         let mut same: BTreeSet<i64> = games.iter().map(|&(id, _)| id).collect();
+        for id in self.with_changed_library(&mended, ids).await? {
+            same.remove(&id);
+        }
         for (id, replay) in games {
             if same.contains(&id) && !self.holds_under(&replay, mended.clone()).await? {
                 same.remove(&id);
             }
         }
         Ok(same.into_iter().collect())
+    }
+
+    /// Those of these matches in which a script may have used what has since changed in the library.
+    async fn with_changed_library(&self, mended: &Description, ids: &[i64]) -> Result<Vec<i64>> {
+        let query = sqlx::query_as(
+            "SELECT v.id, package, array_agg(m.id) FROM matches m JOIN rulesets r ON r.id = ruleset_id
+             JOIN versions v ON v.id = ANY(version_ids)
+             WHERE m.id = ANY($1) AND language = ANY($2) AND package IS NOT NULL GROUP BY 1, 2",
+        );
+        let query = query.bind(ids).bind(script_languages());
+        let scripts: Vec<(i64, [u8; 32], Vec<i64>)> =
+            query.fetch_all(&mut *self.connection().await?).await?;
+        let mut changed = Vec::new();
+        for (version_id, package, matches) in scripts {
+            let Some(source) = Source::of_version(self, version_id).await? else {
+                continue;
+            };
+            let files = Vec::from_iter(source.files.into_iter().filter(|file| file.is_text));
+            let sources = store::read_files(&mut *self.connection().await?, &files).await?;
+            let games = [self.load_package(Digest(package)).await?, mended.clone()];
+            let is_reached = move || {
+                let [old, new] = games.each_ref().map(|game| {
+                    Library::from_iter(game.package().into_iter().flat_map(Package::library))
+                });
+                meets_a_change(&sources, &old, &new)
+            };
+            if blocking(is_reached).await? {
+                changed.extend(matches);
+            }
+        }
+        Ok(changed)
     }
 
     async fn holds_under(&self, replay: &[u8], mended: Description) -> Result<bool> {

@@ -3,5 +3,6 @@
 
 mod carry;
 mod faults;
+mod readers;
 
 pub(crate) use carry::{may_carry, ruleset_changed};

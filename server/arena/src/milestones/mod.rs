@@ -65,11 +65,12 @@ pub(crate) async fn copy(db: &mut PgConnection, from: &ContestRow, to: &ContestR
         let mut opponents = Vec::new();
         for version_id in old.opponent_ids {
             let query = sqlx::query_as(
-                "SELECT owner_id, name, bytes FROM versions v JOIN bots b ON b.id = bot_id
-                 JOIN modules USING (sha256) WHERE v.id = $1",
+                "SELECT owner_id, name, sha256 FROM versions v JOIN bots b ON b.id = bot_id
+                 WHERE v.id = $1",
             );
-            let (owner_id, name, module): (i64, String, Vec<u8>) =
+            let (owner_id, name, sha256): (i64, String, _) =
                 query.bind(version_id).fetch_one(&mut *db).await?;
+            let module = crate::store::read(db, sha256).await?;
             // Its author may be a contestant here, so `admin` takes it over.
             let owner_id = if owner_id == HOUSE_ID { HOUSE_ID } else { ADMIN_ID };
             opponents.push(sparring_partner(db, to, owner_id, &name, &module).await?);

@@ -43,7 +43,7 @@ impl Loaded {
 }
 
 impl Arena {
-    async fn load_package(&self, sha256: Digest) -> Result<Description> {
+    pub(crate) async fn load_package(&self, sha256: Digest) -> Result<Description> {
         if let Some(game) = self.0.packages.get(sha256) {
             return Ok(game);
         }

@@ -11,8 +11,7 @@ use stallmanite_kit::games;
 use stallmanite_referee::{Description, Digest, GameFault, Package, Registry};
 
 use crate::{
-    Arena, Caller, Diagnostic, Error, Findings, GamePackage, NamedFile, PackageRefusal, Page,
-    Paging, Result,
+    Arena, Caller, Error, Findings, GamePackage, NamedFile, PackageRefusal, Page, Paging, Result,
 };
 pub(crate) use loading::Loaded;
 pub(crate) use store::{HouseBot, describe, find, house_bots, renew_examples};
@@ -91,9 +90,7 @@ pub(crate) async fn show(
 impl PackageRefusal {
     fn of(faults: &[GameFault]) -> PackageRefusal {
         let places = Cause::lines(faults.iter().map(|fault| fault.place.cause()));
-        let diagnostic = |GameFault { place, .. }: &GameFault| {
-            Diagnostic::new(place.file.clone(), place.line, place.column, place.message.to_string())
-        };
+        let diagnostics = faults.iter().map(|fault| fault.place.clone().into()).collect();
         let apart = |fault: &GameFault| [Cause::default(), fault.cause_in_short()];
         let report = Cause::lines(faults.iter().flat_map(apart).skip(1));
         let output = report.to_string();
@@ -103,7 +100,7 @@ impl PackageRefusal {
                 "the game did not pass its checks: {faults}",
                 faults = places
             ),
-            findings: Findings { diagnostics: faults.iter().map(diagnostic).collect(), output },
+            findings: Findings { diagnostics, output, ..Findings::default() },
             report,
         }
     }

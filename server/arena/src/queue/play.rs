@@ -94,10 +94,7 @@ pub(super) async fn start(
     let missing: Vec<_> = digests.into_iter().filter(|each| !bots.contains_key(each)).collect();
     let mut modules = HashMap::new();
     if !missing.is_empty() {
-        let query = sqlx::query_as("SELECT sha256, bytes FROM modules WHERE sha256 = ANY($1)");
-        let rows: Vec<([u8; 32], Vec<u8>)> =
-            query.bind(missing).fetch_all(&mut *arena.connection().await?).await?;
-        modules.extend(rows);
+        modules = crate::store::read_all(&mut *arena.connection().await?, &missing).await?;
     }
     let mut settings = HashMap::new();
     for ClaimedMatch { ruleset, .. } in &claim.matches {

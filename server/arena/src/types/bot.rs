@@ -6,13 +6,6 @@ use utoipa::ToSchema;
 
 use super::{Authors, MatchStatus, Rating};
 
-/// A file with its name.
-#[derive(Debug, Clone, PartialEq)]
-pub struct NamedFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
 /// A bot in a list.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct BotSummary {

@@ -3,16 +3,16 @@ use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use super::{Findings, NamedFile};
+use super::{Findings, NamedFile, Upload};
 
 /// A new version of a bot, or its first, as it arrives.
 #[derive(Debug, Clone)]
 pub struct NewHandIn {
-    /// The bot's name.
-    pub name: String,
-    pub file: NamedFile,
-    /// Kept for the organiser, never run. At most [`crate::MAX_SOURCE_BYTES`].
-    pub source: Option<NamedFile>,
+    /// The bot's name. With none, it is [named after its file](crate::bot_name_for).
+    pub name: Option<String>,
+    pub bot: Upload,
+    /// Beside a ready module: kept for the organiser, never run.
+    pub source: Vec<NamedFile>,
     /// For staff: the login of the student whose hand-in it is. It counts even after their deadline.
     pub owner: Option<String>,
 }
@@ -20,7 +20,8 @@ pub struct NewHandIn {
 impl NewHandIn {
     /// The files for the bot of this name.
     pub fn new(name: String, file: NamedFile, source: Option<NamedFile>) -> Self {
-        Self { name, file, source, owner: None }
+        let (bot, source) = (Upload::Files(vec![file]), Vec::from_iter(source));
+        Self { name: Some(name), bot, source, owner: None }
     }
 }
 

@@ -5,6 +5,7 @@ mod bot;
 mod class_list;
 mod contest;
 mod course;
+mod files;
 mod game;
 mod hand_in;
 mod milestone;
@@ -20,6 +21,7 @@ pub use bot::*;
 pub use class_list::*;
 pub use contest::*;
 pub use course::*;
+pub use files::*;
 pub use game::*;
 pub use hand_in::*;
 pub use milestone::*;
@@ -45,4 +47,18 @@ fn in_english<S: serde::Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serde::Serialize::serialize(&cause.as_ref().map(ToString::to_string), serializer)
+}
+
+/// The same for a cause that is always there, and that may be read back as plain text.
+mod english {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use stallmanite_cause::Cause;
+
+    pub fn serialize<S: Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(cause)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cause, D::Error> {
+        String::deserialize(deserializer).map(Cause::verbatim)
+    }
 }

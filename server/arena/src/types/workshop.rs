@@ -3,52 +3,34 @@ use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use super::{Game, NamedFile};
+use super::{DataFile, Game, LeftOut, SourceFile, Upload};
 
-/// An error at a place in a bot's source.
+/// An error or a warning at a place in a bot's source.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Diagnostic {
-    /// The path from the bot's folder.
+    /// The path from the bot's folder, or for a file of the game's library from the package's.
     pub file: String,
     /// From 1.
     pub line: u32,
     /// From 1. It is also 1 where the language gives none.
     pub column: u32,
     /// The compiler's or interpreter's own words.
-    pub message: String,
+    #[serde(with = "super::english")]
+    #[schema(value_type = String)]
+    pub message: Cause,
 }
 
-/// What is known of a refused file, besides the cause.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// What the check of a bot found, besides its verdict.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Findings {
-    /// The first 20 errors in the source.
+    /// Of a refused bot: the first 20 errors in the source.
     pub diagnostics: Vec<Diagnostic>,
-    /// What the compiler or the bot's start-up printed: escape it before showing it.
+    /// Of a refused bot: what the compiler or its start-up printed. Escape it before showing it.
     pub output: String,
-}
-
-/// One text file of a bot.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SourceFile {
-    /// From the bot's folder, with `/` between its parts.
-    pub path: String,
-    pub text: String,
-}
-
-impl SourceFile {
-    /// The file at this path.
-    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
-    }
-}
-
-/// A bot's source, as the editor opens it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-pub struct SourceFiles {
-    pub language: String,
-    /// The bot starts in the first.
-    pub files: Vec<SourceFile>,
+    /// The first 20 warnings, which do not keep it from playing.
+    pub warnings: Vec<Diagnostic>,
+    /// What came with it and is no part of it. Past 50 lines, a last one counts the rest.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// Work in progress in one language. Team mates share it, and no one else can read it.
@@ -59,6 +41,7 @@ pub struct Draft {
     pub revision: i64,
     /// The bot starts in the first.
     pub files: Vec<SourceFile>,
+    pub data: Vec<DataFile>,
     pub saved_by: String,
     pub saved_at: DateTime<Utc>,
 }
@@ -70,6 +53,9 @@ pub struct DraftChanges {
     /// The revision that these files build on, or 0 for none.
     pub revision: i64,
     pub files: Vec<SourceFile>,
+    /// Left out, the draft keeps the data files that it has.
+    #[schema(nullable = false)]
+    pub data: Option<Vec<DataFile>>,
 }
 
 /// Why a draft was kept in the history.
@@ -99,6 +85,7 @@ pub struct KeptDraft {
     pub reason: DraftReason,
     /// The bot starts in the first.
     pub files: Vec<SourceFile>,
+    pub data: Vec<DataFile>,
     pub saved_by: String,
     pub saved_at: DateTime<Utc>,
 }
@@ -109,13 +96,14 @@ pub struct KeptDraft {
 pub struct NewKeptDraft {
     pub reason: DraftReason,
     pub files: Vec<SourceFile>,
+    #[serde(default)]
+    pub data: Vec<DataFile>,
 }
 
 /// A request to play a draft once.
 #[derive(Debug, Clone)]
 pub struct NewRun {
-    /// Source or a module, as in a hand-in.
-    pub file: NamedFile,
+    pub bot: Upload,
     /// The names of active bots. With none, the house bots play.
     pub opponents: Vec<String>,
     /// With none, the server picks one.

@@ -7,5 +7,5 @@ mod runs;
 mod sources;
 
 pub(crate) use compilers::Compilers;
-pub(crate) use module::{Refusal, known_languages, module_language};
+pub(crate) use module::{Playable, Refusal, known_languages, module_language};
 pub(crate) use play::RunJob;

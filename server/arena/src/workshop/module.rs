@@ -3,16 +3,18 @@
 use stallmanite_cause::{Cause, cause};
 use stallmanite_kit::{BotFiles, BuilderError};
 use stallmanite_languages::mistaken_file;
-use stallmanite_referee::{Bot, CheckError, Script, ScriptLanguage, Settings, not_a_module};
+use stallmanite_referee::{Bot, CheckError, ScriptLanguage, Settings, not_a_module};
 
 use crate::arena::blocking;
 use crate::contests::ContestRow;
-use crate::{Arena, Diagnostic, Error, Findings, MAX_SOURCE_BYTES, NamedFile, Result};
+use crate::uploads::Opened;
+use crate::{Arena, Diagnostic, Error, Findings, LeftOut, Result};
 
 /// The language of a ready module.
 const WASM: &str = "wasm";
 /// How much of what a compiler or a start-up printed is kept, in characters.
 const LONGEST_OUTPUT: usize = 16_000;
+const MOST_WARNINGS: usize = 20;
 
 /// A script's module says its language, and no other does.
 pub(crate) fn module_language(module: &[u8]) -> &'static str {
@@ -45,135 +47,158 @@ pub(crate) struct Playable {
     pub bot: Bot,
     pub language: &'static str,
     /// What the module was built from, unless it came ready.
-    pub source: Option<(NamedFile, BotFiles)>,
+    pub files: Option<BotFiles>,
+    pub findings: Findings,
 }
 
 /// Why a contest cannot play a file.
 pub(crate) struct Refusal {
     pub cause: Cause,
-    pub findings: Findings,
+    pub findings: Box<Findings>,
 }
 
 impl From<Cause> for Refusal {
     fn from(cause: Cause) -> Self {
-        Self { cause, findings: Findings::default() }
-    }
-}
-
-impl Refusal {
-    fn new(cause: Cause, diagnostics: Vec<Diagnostic>, output: &str) -> Self {
-        let output = output.chars().take(LONGEST_OUTPUT).collect();
-        Self { cause, findings: Findings { diagnostics, output } }
+        Self { cause, findings: Box::default() }
     }
 }
 
 impl Findings {
-    pub(crate) fn write(&self) -> String {
-        serde_json::to_string(self).expect("strings and numbers make JSON")
+    fn note_errors(&mut self, errors: Vec<impl Into<Diagnostic>>, output: &str) {
+        self.diagnostics = errors.into_iter().map(Into::into).collect();
+        self.output = output.chars().take(LONGEST_OUTPUT).collect();
     }
 
-    pub(crate) fn read(stored: Option<&str>) -> Self {
-        stored.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
-    }
-}
-
-impl Diagnostic {
-    pub(crate) fn new(file: String, line: u32, column: u32, message: String) -> Self {
-        Self { file, line: line.max(1), column: column.max(1), message }
+    fn note_warnings(&mut self, warnings: Vec<impl Into<Diagnostic>>) {
+        self.warnings.extend(warnings.into_iter().map(Into::into));
+        self.warnings.truncate(MOST_WARNINGS);
     }
 }
 
 enum Failure {
-    Refused(Refusal),
+    Refused(Cause),
     Host(Error),
 }
 
 impl From<Cause> for Failure {
     fn from(cause: Cause) -> Self {
-        Self::Refused(cause.into())
+        Self::Refused(cause)
+    }
+}
+
+/// What an upload turns out to be.
+enum Sent {
+    Source(BotFiles),
+    Module(Vec<u8>),
+}
+
+impl Sent {
+    fn read(upload: Opened) -> Result<Self, Cause> {
+        let file = match upload {
+            Opened::File(file) => file,
+            Opened::Draft(files) => {
+                let main = files.first().map(|(path, _)| path.clone()).unwrap_or_default();
+                return BotFiles::of(&main, files).map(Self::Source);
+            }
+        };
+        if let Some(cause) = mistaken_file(&file.name, &file.bytes) {
+            Err(cause)
+        } else if BotFiles::is_meant_by(&file.name, &file.bytes) {
+            BotFiles::read(&file.name, &file.bytes).map(Self::Source)
+        } else {
+            not_a_module(&file.bytes).map_or(Ok(Self::Module(file.bytes)), Err)
+        }
     }
 }
 
 impl Arena {
-    /// Builds the file if it is source, and checks it. A fault of the host is [`Error::Internal`].
+    /// Builds the upload if it is source, and checks it. A fault of the host is [`Error::Internal`].
     pub(crate) async fn playable(
         &self,
         contest: &ContestRow,
-        file: NamedFile,
+        upload: Opened,
     ) -> Result<Result<Playable, Refusal>> {
-        let (arena, contest, settings) =
-            (self.clone(), contest.clone(), contest.ruleset.settings()?);
-        match blocking(move || arena.build_and_check(&contest, &settings, file)).await? {
-            Ok(playable) => Ok(Ok(playable)),
-            Err(Failure::Refused(refusal)) => Ok(Err(refusal)),
-            Err(Failure::Host(fault)) => Err(fault),
-        }
+        let settings = self.playable_settings(&contest.ruleset).await?;
+        let (arena, contest) = (self.clone(), contest.clone());
+        let check = move || {
+            let mut findings = Findings::default();
+            match arena.build_and_check(&contest, &settings, upload, &mut findings) {
+                Ok(playable) => Ok(Ok(playable)),
+                Err(Failure::Refused(cause)) => {
+                    Ok(Err(Refusal { cause, findings: findings.into() }))
+                }
+                Err(Failure::Host(fault)) => Err(fault),
+            }
+        };
+        blocking(check).await?
     }
 
     fn build_and_check(
         &self,
         contest: &ContestRow,
         settings: &Settings,
-        mut file: NamedFile,
+        upload: Opened,
+        findings: &mut Findings,
     ) -> Result<Playable, Failure> {
-        if let Some(cause) = mistaken_file(&file.name, &file.bytes) {
-            return Err(cause.into());
-        }
-        let (module, language, source) = if BotFiles::is_meant_by(&file.name, &file.bytes) {
-            let project = BotFiles::read(&file.name, &file.bytes)?;
-            allow(contest, project.language())?;
-            if file.bytes.len() > MAX_SOURCE_BYTES {
-                // Most of a zip so large is build output.
-                file.bytes = project.to_zip();
+        let (module, language, files) = match Sent::read(upload)? {
+            Sent::Source(files) => {
+                findings.left_out = files.left_out().iter().map(LeftOut::from).collect();
+                allow(contest, files.language())?;
+                files.check_data(settings.limits().data)?;
+                (self.build(&files, settings, findings)?, files.language(), Some(files))
             }
-            (self.build(&project)?, project.language(), Some((file, project)))
-        } else {
-            if let Some(cause) = not_a_module(&file.bytes) {
-                return Err(cause.into());
-            }
-            if contest.source_only {
+            Sent::Module(_) if contest.source_only => {
                 let cause = cause!(
                     "source-only",
                     "this contest takes source only: send your source file, or a zip of your bot's folder"
                 );
                 return Err(cause.into());
             }
-            let language = module_language(&file.bytes);
-            allow(contest, language)?;
-            (file.bytes, language, None)
+            Sent::Module(module) => {
+                let language = module_language(&module);
+                allow(contest, language)?;
+                (module, language, None)
+            }
         };
         let examined = self.0.referee.examine(&module, settings);
+        findings.note_warnings(examined.warnings);
         match examined.verdict {
-            Ok(bot) => Ok(Playable { module, bot, language, source }),
+            Ok(bot) => Ok(Playable { module, bot, language, files, findings: findings.clone() }),
             Err(CheckError::Host(fault)) => Err(Failure::Host(Error::internal(fault))),
             Err(CheckError::Refused(refusal)) => {
-                let found = examined.diagnostics.into_iter();
-                let found = found
-                    .map(|it| Diagnostic::new(it.file, it.line, it.column, it.message.to_string()));
-                Err(Failure::Refused(Refusal::new(refusal.0, found.collect(), &examined.output)))
+                findings.note_errors(examined.diagnostics, &examined.output);
+                Err(refusal.0.into())
             }
         }
     }
 
-    fn build(&self, project: &BotFiles) -> Result<Vec<u8>, Failure> {
-        if let Some(language) = ScriptLanguage::named(project.language()) {
-            return Ok(Script::new(language, project.main(), project.files().to_vec()).to_module());
+    fn build(
+        &self,
+        files: &BotFiles,
+        settings: &Settings,
+        findings: &mut Findings,
+    ) -> Result<Vec<u8>, Failure> {
+        if let Some(script) = files.to_script() {
+            return Ok(script.to_module());
         }
         let builder = self.0.compilers.builder().map_err(Into::into);
-        builder.and_then(|builder| builder.build(project, None)).map(|built| built.module).map_err(|error| match error {
-            BuilderError::Refused(refused) => {
-                let found = refused.diagnostics.into_iter();
-                let found = found.map(|it| Diagnostic::new(it.file, it.line, it.column, it.message));
-                Failure::Refused(Refusal::new(refused.cause, found.collect(), &refused.output))
+        match builder.and_then(|builder| builder.build(files, settings.description().package())) {
+            Ok(built) => {
+                findings.note_warnings(built.warnings);
+                Ok(built.module)
             }
-            BuilderError::Unavailable(_) => Failure::from(cause!(
+            Err(BuilderError::Refused(refused)) => {
+                findings.note_errors(refused.diagnostics, &refused.output);
+                Err(refused.cause.into())
+            }
+            Err(BuilderError::Unavailable(_)) => Err(Failure::from(cause!(
                 "no-compiler",
                 "this server cannot build `{language}`: it has no compiler for it, or cannot confine one. \
                  Tell the organiser, whose queue page says what to install",
-                language = project.language()
-            )),
-            fault => Failure::Host(Error::internal(fault)),
-        })
+                language = files.language()
+            ))),
+            Err(fault) => Err(Failure::Host(Error::internal(fault))),
+        }
     }
 }
 

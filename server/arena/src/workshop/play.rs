@@ -3,7 +3,7 @@
 use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext};
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
-use stallmanite_cause::cause;
+use stallmanite_cause::{Cause, cause};
 use stallmanite_kit::BotFiles;
 use stallmanite_referee::{
     self as referee, Digest, Fixture, Journal, Loss, PlayError, Played, SeatOutcome,
@@ -15,8 +15,9 @@ use crate::bots::Entrant;
 use crate::contests::ContestRow;
 use crate::games::{JournalPacker, Outcome, TRIED_TURNS, stopped_after};
 use crate::queue::{self, WorkerPool};
+use crate::uploads::Stored;
 use crate::{
-    Arena, Diagnostic, Error, Findings, FuelProfile, LostTurns, NamedFile, Result, stored_cause,
+    Arena, Diagnostic, Error, Findings, FuelProfile, LostTurns, Result, store, stored_cause,
 };
 
 /// A run whose worker has died this often is not started again.
@@ -42,8 +43,8 @@ struct Started {
     slug: String,
     owner: String,
     starts: i32,
-    file_name: String,
-    file: Vec<u8>,
+    #[sqlx(flatten)]
+    upload: Stored,
     opponents: Vec<i64>,
     seed: i64,
     profiled: bool,
@@ -53,6 +54,7 @@ struct Finished {
     report: String,
     replay: Vec<u8>,
     journals: Vec<u8>,
+    findings: Findings,
 }
 
 impl RunJob {
@@ -86,7 +88,8 @@ impl Arena {
         let started: Option<Started> = sqlx::query_as(
             "UPDATE runs r SET status = 'running', starts = starts + 1 FROM contests c, users u
              WHERE r.id = $1 AND ended_at IS NULL AND c.id = contest_id AND u.id = owner_id
-             RETURNING c.slug, u.login AS owner, starts, file_name, file, opponents, seed, profiled",
+             RETURNING c.slug, u.login AS owner, starts, file_name, file, files, opponents, seed,
+                       profiled",
         )
         .bind(id)
         .fetch_optional(&mut *self.connection().await?)
@@ -108,7 +111,7 @@ impl Arena {
         let status = if ended.is_ok() { "finished" } else { "refused" };
         sqlx::query(
             "UPDATE runs SET status = $2, report = $3, replay = $4, journals = $5, refusal = $6,
-                             findings = $7, file = NULL, ended_at = now()
+                             findings = $7, file = NULL, files = NULL, ended_at = now()
              WHERE id = $1 AND ended_at IS NULL",
         )
         .bind(id)
@@ -117,7 +120,7 @@ impl Arena {
         .bind(finished.map(|it| &it.replay))
         .bind(finished.map(|it| &it.journals))
         .bind(refusal.map(|it| stored_cause::write(&it.cause)))
-        .bind(refusal.map(|it| it.findings.write()))
+        .bind(ended.as_ref().map_or_else(|it| it.findings.write(), |it| it.findings.write()))
         .execute(&mut *self.connection().await?)
         .await?;
         metrics::counter!("stallmanite_runs_total", "outcome" => status).increment(1);
@@ -126,13 +129,13 @@ impl Arena {
 
     async fn play_run(&self, run: Started) -> Result<Result<Finished, Refusal>> {
         let contest = ContestRow::unguarded(&mut *self.connection().await?, &run.slug).await?;
-        let file = NamedFile { name: run.file_name.clone(), bytes: run.file };
-        let draft = match self.playable(&contest, file).await? {
+        let (upload, _) = run.upload.open(&mut *self.connection().await?).await?;
+        let draft = match self.playable(&contest, upload).await? {
             Ok(draft) => draft,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let project = draft.source.map(|(_, project)| project);
-        let name = project.as_ref().map_or(&*run.file_name, BotFiles::main).to_owned();
+        let files = draft.files;
+        let name = files.as_ref().map_or(&*run.upload.file_name, BotFiles::main).to_owned();
         let mut bots = vec![referee::Entrant { name, bot: draft.bot }];
         let opponents = Entrant::in_order(&mut *self.connection().await?, &run.opponents).await?;
         for opponent in &opponents {
@@ -158,8 +161,8 @@ impl Arena {
                     );
                     // What the rules printed can tell the game's secrets.
                     let fault = referee::GameFault { printed: String::new(), ..*fault };
-                    let findings = Findings { diagnostics: Vec::new(), output: fault.in_short() };
-                    return Ok(Err(Refusal { cause, findings }));
+                    let findings = Findings { output: fault.in_short(), ..draft.findings };
+                    return Ok(Err(Refusal { cause, findings: findings.into() }));
                 }
                 played => played.map_err(Error::internal)?,
             };
@@ -181,7 +184,7 @@ impl Arena {
             let own = journals.into_iter().enumerate().filter(|&(seat, _)| lineup[seat] == Some(0));
             let own: Vec<_> =
                 own.filter_map(|(seat, journal)| result.seat(seat).zip(journal)).collect();
-            let losses = lost_turns(&own, project.as_ref());
+            let losses = lost_turns(&own, files.as_ref());
             let report =
                 Report { outcome, flagged: result.has_too_slow(), losses, stopped_after, profile };
             let journals = own.into_iter().map(|(_, journal)| journal).collect();
@@ -191,6 +194,7 @@ impl Arena {
                     .and_then(|mut it| it.pack(journals))
                     .map_err(Error::internal)?,
                 replay: replay.to_bytes(),
+                findings: draft.findings,
             }))
         };
         blocking(play).await?
@@ -201,26 +205,24 @@ impl Arena {
         if let Some(bot) = blocking(move || referee.loaded(&digest)).await? {
             return Ok(bot);
         }
-        let query = sqlx::query_scalar("SELECT bytes FROM modules WHERE sha256 = $1");
-        let module: Vec<u8> =
-            query.bind(entrant.sha256).fetch_one(&mut *self.connection().await?).await?;
+        let module = store::read(&mut *self.connection().await?, entrant.sha256).await?;
         let referee = self.0.referee.clone();
         blocking(move || referee.load(&module)).await?.map_err(Error::internal)
     }
 }
 
 /// The draft's losses over all its seats, one for each different error.
-fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&BotFiles>) -> Vec<LostTurns> {
+fn lost_turns(seats: &[(&SeatOutcome, Journal)], files: Option<&BotFiles>) -> Vec<LostTurns> {
     let each = seats.iter().flat_map(|(seat, it)| it.losses.iter().map(move |loss| (*seat, loss)));
     let mut losses: Vec<_> = each.collect();
     losses.sort_by_key(|&(_, loss)| (loss.reason, &loss.kind, loss.turn));
     let told = |alike: &[(&SeatOutcome, &Loss)]| {
         let (seat, loss) = alike[0];
-        let paths = project.iter().flat_map(|it| it.files()).map(|(path, _)| path.as_str());
+        let paths = files.iter().flat_map(|it| it.sources()).map(|(path, _)| path);
         let paths: Vec<_> = paths.collect();
         // A script's message is its own traceback; a compiled bot's has no calls.
         let is_script =
-            project.is_some_and(|it| referee::ScriptLanguage::named(it.language()).is_some());
+            files.is_some_and(|it| referee::ScriptLanguage::named(it.language()).is_some());
         let is_told = is_script && paths.iter().any(|path| loss.message.contains(path));
         let calls = loss.backtrace.iter().filter(|_| !is_told).map(|call| format!("\n  ← {call}"));
         let message = loss.message.trim_end().to_owned() + &calls.collect::<String>();
@@ -232,7 +234,7 @@ fn lost_turns(seats: &[(&SeatOutcome, Journal)], project: Option<&BotFiles>) -> 
             seat: seat.seat.clone(),
             first_turn: loss.turn,
             place: place.map(|(file, line, column)| {
-                Diagnostic::new(file.to_owned(), line, column, message.clone())
+                Diagnostic::new(file.to_owned(), line, column, Cause::verbatim(&message))
             }),
             message,
         }

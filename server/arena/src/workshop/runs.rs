@@ -9,13 +9,16 @@ use stallmanite_referee::Journal;
 
 use super::play::{Report, RunJob};
 use crate::access::Access;
+use crate::arena::blocking;
 use crate::bots::{Entrant, Field};
 use crate::caller::HOUSE_ID;
 use crate::connections::release_after;
 use crate::entries::{hold_entry, keep_latest_draft};
+use crate::store::Room;
+use crate::uploads::Parcel;
 use crate::{
     Arena, Caller, DraftReason, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus,
-    chance, stored_cause, text,
+    chance, stored_cause,
 };
 
 /// How many of one account's runs are kept, besides those still to be played.
@@ -102,7 +105,8 @@ impl RunRow {
 impl Arena {
     /// Queues a run, and gives its id. For anyone who has joined the contest, at any time.
     pub async fn start_run(&self, caller: &Caller, slug: &str, new: NewRun) -> Result<i64> {
-        let user = caller.user()?;
+        let (user, bot) = (caller.user()?, new.bot);
+        let parcel = blocking(move || Parcel::of(bot, Vec::new())).await??;
         let mut tx = self.begin().await?;
         let contest = Access::to(&mut tx, caller, slug).await?;
         contest.require_joined()?;
@@ -129,21 +133,23 @@ impl Arena {
         if !user.admin {
             self.0.limits.runs(user.id).spend(&mut tx).await?;
         }
+        let stored = parcel.store(&mut tx, &Room::of(self, &contest)?).await?;
         let id = sqlx::query_scalar(
             "WITH older AS (
                  DELETE FROM runs WHERE ended_at IS NOT NULL AND id IN (
                      SELECT id FROM runs WHERE owner_id = $2 ORDER BY id DESC OFFSET $7 - 1))
-             INSERT INTO runs (contest_id, owner_id, file_name, file, opponents, seed, profiled)
-             VALUES ($1, $2, $3, $4, $5, $6, $8) RETURNING id",
+             INSERT INTO runs (contest_id, owner_id, file_name, file, opponents, seed, profiled, files)
+             VALUES ($1, $2, $3, $4, $5, $6, $8, $9) RETURNING id",
         )
         .bind(contest.id)
         .bind(user.id)
-        .bind(text::file_name(&new.file.name))
-        .bind(new.file.bytes)
+        .bind(stored.file_name)
+        .bind(stored.file)
         .bind(opponents.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())
         .bind(seed.cast_signed())
         .bind(KEPT_RUNS)
         .bind(new.profile)
+        .bind(stored.files)
         .fetch_one(&mut *tx)
         .await?;
         RunJob::queue(&mut tx, id, user.id).await?;

@@ -16,7 +16,7 @@ async fn a_refused_upload_leaves_the_last_good_version_active() {
     let error = refusal(world.send(&jdoe, "Straße", wat::parse_str(unknown).unwrap()).await);
     assert!(error.code() == "bot_refused" && error.to_string().contains("peek"), "{error}");
     assert_eq!(code(world.send(&jdoe, "Straße", b"int main() {}".into()).await), "bot_refused");
-    let source = Some(NamedFile { name: "big".into(), bytes: vec![1; MAX_SOURCE_BYTES + 1] });
+    let source = Some(NamedFile { name: "big".into(), bytes: vec![1; MAX_UPLOAD_BYTES + 1] });
     let upload = module("Straße", idle(), source);
     assert_eq!(code(world.upload(&jdoe, upload).await), "too_large");
     assert_eq!(code(world.send(&zoe, "STRASSE", idle()).await), "name_taken");

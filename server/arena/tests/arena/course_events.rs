@@ -254,8 +254,11 @@ impl Course {
                     .draft(&self.pupils[who], "cup", "python")
                     .await
                     .map_or(0, |it| it.revision);
-                let changes =
-                    DraftChanges { revision, files: vec![SourceFile::new("bot.py", text)] };
+                let changes = DraftChanges {
+                    data: None,
+                    revision,
+                    files: vec![SourceFile::new("bot.py", text)],
+                };
                 world.save_draft(&self.pupils[who], "cup", "python", changes).await.map(drop)
             }
             Event::Upload(who, good) => {

@@ -148,7 +148,7 @@ async fn games_on_one_seed_keep_their_own_replays() {
 async fn a_host_error_is_no_ones_loss_and_fails_visibly_after_three_starts() {
     let world = World::cup(json!({})).await;
     world.enter((0..3).map(restless)).await;
-    let damage = "UPDATE modules SET bytes = bytes || '!'::bytea
+    let damage = "UPDATE chunks SET bytes = bytes || '!'::bytea
                   WHERE sha256 = (SELECT sha256 FROM versions WHERE id = 1)";
     world.execute(damage).await;
     let id = world.start(json!({"format": "round_robin", "table_size": 2})).await;
@@ -163,7 +163,7 @@ async fn a_host_error_is_no_ones_loss_and_fails_visibly_after_three_starts() {
         failures.iter().all(|each| each.starts == 3 && each.error.contains("\"bot0\" is damaged"))
     );
 
-    let repair = "UPDATE modules SET bytes = substring(bytes for length(bytes) - 1)
+    let repair = "UPDATE chunks SET bytes = substring(bytes for length(bytes) - 1)
                   WHERE sha256(bytes) <> sha256";
     world.execute(repair).await;
     world.retry(&world.admin, id).await.unwrap();

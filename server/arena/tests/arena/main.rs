@@ -6,6 +6,7 @@ mod contests;
 mod course_events;
 mod evidence;
 mod faults;
+mod files;
 mod hand_ins;
 mod hidden;
 mod hostile;

@@ -37,7 +37,7 @@ async fn a_match_played_twice_is_recorded_once() {
     world.enter([idle()]).await;
     // Each worker that claims the trial waits for its module, while its lease is made to run out.
     let mut blocker = world.sql.begin().await.unwrap();
-    sqlx::query("LOCK modules").execute(&mut *blocker).await.unwrap();
+    sqlx::query("LOCK chunks").execute(&mut *blocker).await.unwrap();
     let _workers = world.work(1);
     until(async || {
         world.execute("UPDATE queue SET held_until = now() WHERE starts = 1").await;
@@ -79,7 +79,7 @@ async fn stopping_hands_back_running_work() {
     world.enter([idle()]).await;
     // The worker waits for its module, so the trial is running however fast the machine is.
     let mut blocker = world.sql.begin().await.unwrap();
-    sqlx::query("LOCK modules").execute(&mut *blocker).await.unwrap();
+    sqlx::query("LOCK chunks").execute(&mut *blocker).await.unwrap();
     let workers = world.work(1);
     let queue = async || world.queue(&world.admin).await.unwrap();
     let busy = |queue: &Queue| queue.depths[0].running == 1 && !queue.workers.is_empty();

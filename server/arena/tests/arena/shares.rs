@@ -43,7 +43,7 @@ async fn a_run_whose_first_turns_are_all_lost_stops_early_and_says_so() {
     let _workers = world.work(1);
     for (bytes, stopped_after) in [(spin(), Some(20)), (unsteady(), None)] {
         let new = NewRun {
-            file: NamedFile { name: "bot.wasm".into(), bytes },
+            bot: Upload::Files(vec![NamedFile { name: "bot.wasm".into(), bytes }]),
             opponents: vec![],
             seed: None,
             profile: false,

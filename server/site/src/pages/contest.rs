@@ -31,7 +31,16 @@ struct Leaderboard<'a> {
     /// Of all the visitor's bots, those being checked included.
     own_names: Vec<String>,
     hand_ins: Vec<HandIn>,
+    accepted: Vec<HandIn>,
     tournaments: Vec<TournamentSummary>,
+}
+
+impl Leaderboard<'_> {
+    /// The hand-in that became a bot's last version, if it is recent.
+    fn last_accepted(&self, bot: &Bot) -> Option<&HandIn> {
+        let version = bot.versions.last()?.version;
+        self.accepted.iter().find(|it| it.name == bot.name && it.version == Some(version))
+    }
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
@@ -40,7 +49,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
     // Before the bots, so that one accepted in between shows twice rather than not at all.
-    let hand_ins = v.unsettled_hand_ins(&slug).await?;
+    let (hand_ins, accepted) = v.recent_hand_ins(&slug).await?;
     let (mut mine, mut own_names) = (Vec::new(), Vec::new());
     if let Some(login) = v.caller.login() {
         let mut owned =
@@ -73,6 +82,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
         scale,
         mine,
         hand_ins,
+        accepted,
         tournaments,
     })
 }

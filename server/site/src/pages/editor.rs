@@ -10,7 +10,7 @@ use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Map, Value, json};
 use stallmanite_arena::{BotSummary, Contest, Error, LeaderboardRow, Paging, SourceFiles, Version};
-use stallmanite_referee::{Description, Registry};
+use stallmanite_referee::{Description, Registry, Settings};
 
 use super::manual;
 use super::rules::Primer;
@@ -18,8 +18,11 @@ use crate::context::Context;
 use crate::failure::Answer;
 
 /// The messages that the editor's scripts fill in, and the gaps that those have.
-const MESSAGES: &str = include_str!("../../../../web/locales/en/editor.ftl");
-const GAPS: [&str; 6] = ["count", "line", "name", "rank", "time", "total"];
+const MESSAGES: &str = concat!(
+    include_str!("../../../../web/locales/en/editor.ftl"),
+    include_str!("../../../../web/locales/en/editor-files.ftl"),
+);
+const GAPS: [&str; 7] = ["count", "line", "name", "rank", "time", "total", "why"];
 /// The sections of the API page that every game has.
 const SHARED_SECTIONS: [&str; 2] = ["saved-values", "time-and-parameters"];
 const REASONS: [&str; 7] =
@@ -76,10 +79,12 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "botName": v.arena.first_bot_name(&v.caller, &slug, login).await?,
         "csrf": v.form_token(),
         "seats": seats,
+        "mostData": Settings::new(&primer.game, &contest.settings).map_or(0, |it| it.limits().data),
+        "mostSent": stallmanite_arena::MAX_UPLOAD_BYTES,
         "uploads": uploads(&v, &slug, &own, &starters).await?,
         "own": own,
         "board": board.iter().map(opponent).collect::<Value>(),
-        "starters": starters.iter().map(|it| (it.language.clone(), json!(it.files))).collect::<Map<_, _>>(),
+        "starters": starters.iter().map(|it| (it.language.clone(), json!(it))).collect::<Map<_, _>>(),
         "drafts": v.arena.drafts(&v.caller, &slug).await?,
         "words": words(&v),
     });
@@ -112,7 +117,7 @@ async fn uploads(
     let mut uploads = Vec::new();
     for (bot, Version { version, uploaded_at, .. }) in active {
         match v.arena.source_files(&v.caller, slug, &bot.name, version).await {
-            Ok(SourceFiles { language, files }) if wanted.remove(&language) => {
+            Ok(SourceFiles { language, files, data }) if wanted.remove(&language) => {
                 uploads.push(json!({
                     "id": bot.id,
                     "name": bot.name,
@@ -120,6 +125,7 @@ async fn uploads(
                     "uploaded_at": uploaded_at,
                     "language": language,
                     "files": files,
+                    "data": data,
                 }))
             }
             Ok(_) | Err(Error::NotFound(_)) => {}

@@ -52,6 +52,7 @@ async fn show_hand_in(
     let mut hand_in = arena.hand_in_by_id(&caller, id).await?;
     if let Some(wording) = Wording::of(&headers) {
         hand_in.refusal = hand_in.refusal.map(|cause| wording.cause(cause));
+        hand_in.findings = hand_in.findings.reworded(|cause| wording.cause(cause));
     }
     Ok(Json(hand_in))
 }

@@ -6,6 +6,7 @@ mod announcements;
 mod bots;
 mod contests;
 mod events;
+mod files;
 mod games;
 mod hand_ins;
 mod logs;
@@ -33,6 +34,7 @@ pub(super) fn all() -> Routes {
         contests::routes(),
         packages::routes(),
         uploads::routes(),
+        files::routes(),
         hand_ins::routes(),
         bots::routes(),
         removed_bots::routes(),

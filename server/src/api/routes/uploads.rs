@@ -2,8 +2,7 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use stallmanite_arena::{Arena, Error, HandIn, MAX_SOURCE_BYTES, NamedFile, NewHandIn};
-use stallmanite_referee::Limits;
+use stallmanite_arena::{Arena, Error, HandIn, MAX_UPLOAD_BYTES, NewHandIn};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -28,8 +27,12 @@ struct UploadForm {
     /// Up to 40 letters, marks, digits, spaces and `-_.`, starting with a letter or digit.
     name: String,
     /// A `.py`, `.js`, `.cpp`, `.cc`, `.c` or `.rs` file, a zip of a bot's folder, or a wasm module.
-    #[schema(value_type = String, format = Binary)]
-    file: File,
+    /// Send it several times for several files, each with its path as its file name.
+    #[schema(value_type = Option<String>, format = Binary, nullable = false)]
+    file: Option<File>,
+    /// In place of `file`: JSON with the `files` and `data` of a draft.
+    #[schema(nullable = false)]
+    draft: Option<String>,
     /// A module's source, or an archive of it. It is kept for the organiser and never run.
     #[schema(value_type = Option<String>, format = Binary, nullable = false)]
     source: Option<File>,
@@ -51,21 +54,22 @@ struct Patience {
 async fn read_upload(request: Request) -> Result<(NewHandIn, Option<String>)> {
     let fields = [
         ("name", 1 << 20),
-        ("file", Limits::MAX_MODULE),
-        ("source", MAX_SOURCE_BYTES),
+        ("file", MAX_UPLOAD_BYTES),
+        ("draft", form::MAX_DRAFT_BYTES),
+        ("source", MAX_UPLOAD_BYTES),
         ("owner", 1 << 20),
         ("reason", 1 << 20),
     ];
-    let [name, file, source, owner, reason] = form::read(request, fields).await?;
-    let name = String::from_utf8(form::required("name", name)?.bytes);
-    let name = name.map_err(|_| invalid("name", "is not UTF-8 text"))?;
-    let text = |part: Option<NamedFile>| {
-        part.map(|part| String::from_utf8_lossy(&part.bytes).into_owned())
-            .filter(|it| !it.is_empty())
+    let [name, file, draft, source, owner, reason] = form::read_repeated(request, fields).await?;
+    let name = String::from_utf8(form::required("name", form::at_most_one("name", name)?)?.bytes);
+    let name = Some(name.map_err(|_| invalid("name", "is not UTF-8 text"))?);
+    let text = |field, parts| -> Result<Option<String>> {
+        let part = form::at_most_one(field, parts)?.filter(|part| !part.bytes.is_empty());
+        Ok(part.map(|part| String::from_utf8_lossy(&part.bytes).into_owned()))
     };
-    let mut new = NewHandIn::new(name, form::required("file", file)?, source);
-    new.owner = text(owner);
-    Ok((new, text(reason)))
+    let new =
+        NewHandIn { name, bot: form::bot(file, draft)?, source, owner: text("owner", owner)? };
+    Ok((new, text("reason", reason)?))
 }
 
 /// Upload a bot
@@ -80,7 +84,7 @@ async fn read_upload(request: Request) -> Result<(NewHandIn, Option<String>)> {
         (status = 201, description = "Stored, checked and accepted", body = HandIn),
         (status = 202, description = "With `wait=false`: stored, and `/hand-ins/{id}` will have the verdict", body = HandIn),
         (status = 403, description = "The contest is closed or not joined, or the bot is disqualified"),
-        (status = 409, description = "The name is someone else's, or you have all the bots you may"),
+        (status = 409, description = "The name is someone else's, or you have all the bots or stored files that you may"),
         (status = 422, description = "The name or the file is refused, with the cause and any `diagnostics`"),
         (status = 429, description = "Too many uploads"),
     ))]
@@ -122,6 +126,9 @@ async fn download_module(
 }
 
 /// Download a version's source
+///
+/// For a draft, and for an upload of more than 4 MiB, it holds the bot's files without those that were
+/// left out.
 #[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/source", tag = "bots",
     security(("token" = [])),
     responses(

@@ -5,11 +5,10 @@ use axum::http::{HeaderMap, StatusCode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stallmanite_arena::{
-    Arena, Draft, DraftChanges, Error, KeptDraft, NamedFile, NewKeptDraft, NewRun, Page, Paging,
-    Run, SourceFiles,
+    Arena, Draft, DraftChanges, Error, KeptDraft, MAX_UPLOAD_BYTES, NewKeptDraft, NewRun, Page,
+    Paging, Run, SourceFiles,
 };
-use stallmanite_kit::BotFiles;
-use stallmanite_referee::{Limits, MAX_SEED};
+use stallmanite_referee::MAX_SEED;
 use stallmanite_site::Wording;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -39,8 +38,11 @@ pub(super) fn routes() -> Routes {
 #[expect(dead_code, reason = "describes the form that `read_run` takes")]
 struct RunForm {
     /// Source, a zip of it or a module, as in an upload.
-    #[schema(value_type = String, format = Binary)]
-    file: File,
+    #[schema(value_type = Option<String>, format = Binary, nullable = false)]
+    file: Option<File>,
+    /// In place of `file`: JSON with the `files` and `data` of a draft.
+    #[schema(nullable = false)]
+    draft: Option<String>,
     /// The names of active bots, with commas between. Default: the house bots.
     #[schema(nullable = false)]
     opponents: Option<String>,
@@ -68,18 +70,19 @@ struct Patience {
 
 async fn read_run(request: Request) -> Result<NewRun> {
     let fields = [
-        ("file", Limits::MAX_MODULE),
+        ("file", MAX_UPLOAD_BYTES),
+        ("draft", form::MAX_DRAFT_BYTES),
         ("opponents", 4 << 10),
         ("seed", 4 << 10),
         ("profile", 4 << 10),
     ];
-    let [file, opponents, seed, profile] = form::read(request, fields).await?;
-    let text = |field, part: Option<NamedFile>| {
-        String::from_utf8(part.map(|it| it.bytes).unwrap_or_default())
+    let [file, draft, opponents, seed, profile] = form::read_repeated(request, fields).await?;
+    let text = |field, parts| {
+        String::from_utf8(form::at_most_one(field, parts)?.map(|it| it.bytes).unwrap_or_default())
             .map_err(|_| invalid(field, "is not UTF-8 text"))
     };
     let (opponents, seed) = (text("opponents", opponents)?, text("seed", seed)?);
-    let file = form::required("file", file)?;
+    let bot = form::bot(file, draft)?;
     let opponents =
         opponents.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
     let not_a_seed = |_| {
@@ -100,7 +103,7 @@ async fn read_run(request: Request) -> Result<NewRun> {
         "" => false,
         given => given.parse().map_err(|_| invalid("profile", "must be true or false"))?,
     };
-    Ok(NewRun { file, opponents, seed, profile })
+    Ok(NewRun { bot, opponents, seed, profile })
 }
 
 /// Play a draft
@@ -112,6 +115,7 @@ async fn read_run(request: Request) -> Result<NewRun> {
     responses(
         (status = 202, description = "Queued", body = QueuedRun),
         (status = 403, description = "The contest is not joined"),
+        (status = 409, description = "You have stored all the files that you may"),
         (status = 429, description = "Too many runs"),
     ))]
 async fn start_run(
@@ -140,6 +144,7 @@ async fn show_run(
         arena.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
     if let Some(wording) = Wording::of(&headers) {
         run.refusal = run.refusal.map(|cause| wording.cause(cause));
+        run.findings = run.findings.reworded(|cause| wording.cause(cause));
     }
     Ok(Json(run))
 }
@@ -221,14 +226,14 @@ async fn save_draft(
 
 /// A body that holds a draft's files.
 async fn read_files<T: DeserializeOwned>(request: Request) -> Result<T> {
-    // Room for JSON's escapes.
-    extract::parse_json(&extract::read(request.into_body(), 2 * BotFiles::MAX_SOURCE).await?)
+    extract::parse_json(&extract::read(request.into_body(), form::MAX_DRAFT_BYTES).await?)
 }
 
 /// List your draft's earlier states
 ///
 /// The draft is kept at each run, hand-in and merge of teams, before a file is removed, and every five
-/// minutes while it changes. A team keeps 500 of them, in at most 32 MiB.
+/// minutes while it changes. A team keeps 500 of them, with at most 32 MiB of text and 256 MiB of
+/// different data files.
 #[utoipa::path(get, path = "/contests/{slug}/drafts/{language}/history", tag = "editor",
     security(("token" = [])), params(Paging),
     responses(
@@ -268,7 +273,7 @@ async fn keep_draft(
 #[utoipa::path(get, path = "/contests/{slug}/bots/{name}/versions/{version}/files", tag = "editor",
     security(("token" = [])),
     responses(
-        (status = 200, description = "Its files, without the starter's own", body = SourceFiles),
+        (status = 200, description = "Its text files and the list of its data, without the starter's own", body = SourceFiles),
         (status = 403, description = "Only its owner or an admin may"),
     ))]
 async fn show_source_files(

@@ -3,14 +3,14 @@
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{
-    Contest, Error, Extension, Member, MemberChanges, NewHandIn, Page, Ruling, TeamRenaming,
+    Contest, Error, Extension, Member, MemberChanges, Page, Ruling, TeamRenaming,
 };
 use stallmanite_cause::cause;
 
 use crate::context::Context;
 use crate::failure::Answer;
 use crate::form::{Files, Posted, unknown_action};
-use crate::pages::upload::bot_and_source;
+use crate::pages::upload::new_hand_in;
 use crate::parts::escape;
 
 #[derive(Template)]
@@ -86,8 +86,7 @@ async fn perform(v: &Context, slug: &str, login: &str, files: Files) -> Result<(
         }
         "revoke" => arena.revoke_extension(caller, slug, login).await,
         "upload" => {
-            let (file, source) = bot_and_source(files).await?;
-            let mut new = NewHandIn::new(form.value("name").into(), file, source);
+            let mut new = new_hand_in(Some(form.value("name").into()), files);
             new.owner = Some(login.into());
             arena.accepted(caller, arena.hand_in(caller, slug, new).await?.id).await.map(drop)
         }
