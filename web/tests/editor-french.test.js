@@ -15,7 +15,7 @@ const server = new Server();
 let browser;
 before(async () => {
   await server.start();
-  await server.contest("cup", { settings: { duration: 2, fuel: 20_000 } });
+  await server.contest("cup", { settings: { duration: 2, fuel: 1_000_000 } });
   browser = await launch();
 });
 after(() => Promise.all([browser?.close(), server.remove()]));
@@ -33,10 +33,10 @@ test("the runtimes' and the sandbox's explanations", async () => {
     ["python", "x = 1\n", /pas de fonction play.*Écrivez `def play\(\):`/],
     ["python", "def jouer(): pass\n", /Faut-il renommer jouer en play/],
     ["python", "def play(vue): pass\n", /aucun argument, mais prend vue.*interrogez le module/],
-    ["python", "def play(): open('x')\n", /n’a pas de fichiers.*Mettez ses données/],
+    ["python", "def play(): open('x')\n", /Mettez le fichier dans le dossier du bot/],
     ["python", "from stallmanite import conveyor\ndef play(): conveyor.move_beam(9)\n", /doit être une Direction/],
     ["javascript", "export function play() { for (;;); }\n", /cherchez une boucle sans fin/],
-    ["javascript", 'import fs from "fs";\n', /le module `fs` est introuvable\. Un bot peut importer/],
+    ["javascript", 'import fs from "fs";\n', /le module `fs` est introuvable\. Pour lire un fichier/],
     ["javascript", "function play() {}\n", /n’est pas exportée.*Écrivez/],
     ["javascript", "require('x');\n", /Un bot est un module ES/],
   ]) {
