@@ -159,6 +159,10 @@ static const Bytes *report_all(PyObject *fields) {
 }
 
 EXPORT(script_explain) const Bytes *script_explain(void) {
+  // Fuel can run out in a call that has let go of the interpreter, such as a sleep or a read.
+  if (!PyThreadState_GetUnchecked()) {
+    PyEval_RestoreThread(PyInterpreterState_ThreadHead(PyInterpreterState_Main()));
+  }
   if (!uncaught) {
     report_running();
     return report();

@@ -53,7 +53,7 @@ QUIET = "divmod ldexp matrix_power".split()
 def functions():
     for module in (np, np.linalg, np.fft, np.ma, np.strings, np.lib.stride_tricks, np.random):
         for name in getattr(module, "__all__", ["sliding_window_view"]):
-            member = getattr(module, name)
+            member = vars(module).get(name)
             is_scalar = isinstance(member, type) and issubclass(member, np.number)
             if callable(member) and (is_scalar or not isinstance(member, type)):
                 yield f"{module.__name__}.{name}", member

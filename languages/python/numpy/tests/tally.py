@@ -7,9 +7,11 @@ from pathlib import Path
 
 # docs/numpy.md has these differences.
 KNOWN = {
-    "no documentation": "signature|[dD]ocstring",
+    "no documentation": r"signatures?\[|TestAddDocstring",
     "no ctypes": "TestCTypes",
     "no dimension of 2**31": "test_array_too_big|test_malloc_fails",
+    "scratch space is small": "test_largish_file",
+    "NaN has no sign": r"TestFPClass|TestBoolCmp\.test_float",
     "no underflow flag": r"TestSpecialFloats\.test_exp",
     "no flags in ufunc.at": "test_ufunc_at_inner_loops",
 }
@@ -17,7 +19,7 @@ KNOWN = {
 
 def outcomes(log):
     """A test that was started, and has no outcome, trapped or ran out of fuel."""
-    found = {}
+    found, total = {}, None
     for mark, text in re.findall(r"^turn \d+ tester: ([@=#]) (.*)", log, re.MULTILINE):
         if mark == "#":
             total = int(text)
@@ -26,7 +28,8 @@ def outcomes(log):
             found[name] = "failed with a lost turn"
         else:
             found[name] = text
-    assert len(found) == total, f"only {len(found)} of {total} tests ran"
+    if len(found) != total:
+        found["the file"] = f"failed after {len(found)} tests"
     return found
 
 

@@ -7,8 +7,26 @@ from typing import Any
 np: Any = importlib.import_module("numpy")
 TYPES: tuple[type, ...] = (np.generic, np.ndarray)
 
+# Tutorials and published agents still use these names from numpy 1.
+FORMER_NAMES = [
+    ("Inf Infinity infty PINF", np.inf),
+    ("NINF", -np.inf),
+    ("NaN NAN", np.nan),
+    ("bool8", np.bool),
+    ("float_", np.float64),
+    ("complex_", np.complex128),
+    ("alltrue", np.all),
+    ("sometrue", np.any),
+    ("product", np.prod),
+    ("cumproduct", np.cumprod),
+    ("round_", np.round),
+    *((kind.__name__, kind) for kind in (int, float, complex, str, object)),
+]
+
 
 def prepare() -> None:
+    for names, value in FORMER_NAMES:
+        vars(np).update(dict.fromkeys(names.split(), value))
     # Each of these looks something up, or imports it, the first time.
     file = io.BytesIO()
     np.save(file, np.loadtxt(["1 2"]))

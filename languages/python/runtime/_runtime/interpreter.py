@@ -45,6 +45,8 @@ def prepare() -> None:
     for name in ("exit", "quit"):
         setattr(builtins, name, _sitebuiltins.Quitter(name, "return"))
     importing.prepare()
+    # That package brings today's `typing` to older Pythons.
+    sys.modules["typing_extensions"] = importlib.import_module("typing")
     for name in PRELOADED:
         importlib.import_module(name)
     arrays.prepare()

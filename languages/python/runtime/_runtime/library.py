@@ -7,7 +7,7 @@ PRELOADED = """
     importlib.resources inspect io itertools json keyword linecache logging math numbers operator
     os pathlib pickle pprint queue random re statistics string struct sys textwrap time tokenize
     traceback types typing unicodedata warnings weakref zipfile zlib
-    numpy numpy.fft numpy.ma numpy.random numpy.rec numpy.typing
+    typing_extensions numpy numpy.fft numpy.ma numpy.random numpy.rec numpy.typing
 """.split()
 
 # Kept as bytecode until they are imported.

@@ -99,7 +99,9 @@ np.testing.assert_equal(board, board + 1)
 np.random.seed(1), np.random.randint(2**40), np.random.permutation(4), np.random.rand()
     (None, 163196666091, array([2, 1, 3, 0]), 0.12812444792935673)
 np.random.default_rng(1).choice(100, 3), np.random.RandomState(1).binomial(2**40, 0.5)
-    (array([47, 51, 75]), 549755620156)",
+    (array([47, 51, 75]), 549755620156)
+np.random.default_rng(1).choice(2**40, 2, replace=False)
+    array([1045045885889,  562753827704])",
     );
 }
 
@@ -118,6 +120,25 @@ np.loadtxt('absent.txt')
 pickle.loads(pickle.dumps(board, 5))
     array([[2, 0, 1], [1, 4, 0]])",
     );
+}
+
+#[test]
+fn a_star_import_works_and_so_do_the_names_of_numpy_1() {
+    let bot = "
+from numpy import *
+import numpy as np
+def play(): print(ones(2, np.int).dtype, np.Inf, np.NINF, np.product([2, 3]), linalg.norm([3, 4]))";
+    assert_eq!(printed(&py(bot)), "int64 inf -inf 6 5.0");
+}
+
+#[test]
+fn its_types_can_annotate_as_published_agents_do() {
+    let bot = "
+import numpy as np, numpy.typing as npt
+from typing_extensions import Literal
+def first(board: npt.NDArray[np.int8], mark: Literal[1, 2]) -> int: return board.argmax()
+def play(): print(first(np.int8([0, 1]), 1))";
+    assert_eq!(printed(&py(bot)), "1");
 }
 
 #[test]

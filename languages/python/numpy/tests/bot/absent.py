@@ -10,7 +10,7 @@ import pytest
 
 MODULES = """
     ctypes hypothesis hypothesis.extra hypothesis.extra.numpy hypothesis.strategies mmap
-    multiprocessing subprocess sysconfig numpy._core._multiarray_tests
+    multiprocessing subprocess sysconfig zoneinfo numpy._core._multiarray_tests
     numpy._core._operand_flag_tests numpy._core._rational_tests numpy._core._struct_ufunc_tests
     numpy._core._umath_tests numpy.linalg.lapack_lite
 """.split()

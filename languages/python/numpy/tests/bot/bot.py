@@ -1,12 +1,14 @@
-"""Runs the tests in subject.py, which scripts/test-numpy puts beside it."""
+"""Runs the tests in the one file test_*.py, which scripts/test-numpy puts beside it."""
 
 import importlib
+import pathlib
 
 import absent
 import running
 
 absent.install()
-tests = running.collect(importlib.import_module("subject"))
+[file] = pathlib.Path().glob("test_*.py")
+tests = running.collect(importlib.import_module(file.stem))
 
 
 def play(view):

@@ -156,5 +156,5 @@ def report(test):
         places = [
             (f.f_globals["__name__"], line) for f, line in traceback.walk_tb(error.__traceback__)
         ]
-        line = [line for module, line in places if module == "subject"][-1:]
+        line = [line for module, line in places if module.startswith("test_")][-1:]
         print("\n= failed", line, re.sub(r"\s+", " ", f"{type(error).__name__}: {error}")[:240])
