@@ -2,8 +2,11 @@
 
 mod native;
 
-use std::fs;
+use std::cell::Cell;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Value, json};
@@ -20,15 +23,22 @@ const USES_A_TENTH: &str = "from stallmanite import fuel_left
 def play():
     while fuel_left() > 45_000_000:
         sum(n * n for n in range(50))";
+const MEMORY_FLAG: &str = "--memory";
 const ROUNDS: usize = 5;
 
 struct Bench(Referee);
 
 impl Bench {
     fn fixture(&self, code: &str, seats: usize, given: Value) -> Fixture {
+        self.fixture_on(None, code, seats, given)
+    }
+
+    /// On the runtime of this number, or else on today's.
+    fn fixture_on(&self, runtime: Option<u32>, code: &str, seats: usize, given: Value) -> Fixture {
         let settings = Settings::new(&conveyor::description(), given.as_object().unwrap()).unwrap();
         let python = ScriptLanguage::named("python").unwrap();
-        let module = Script::new(python, "bot.py", [("bot.py".into(), code.into())]).to_module();
+        let script = Script::new(python, "bot.py", [("bot.py".into(), code.into())]);
+        let module = runtime.and_then(|it| script.on_runtime(it)).unwrap_or(script).to_module();
         let bot = Entrant { name: "bot".into(), bot: self.0.check(&module, &settings).unwrap() };
         Fixture { settings, seed: 1, seats: vec![Some(bot); seats], keep_journals: true }
     }
@@ -39,6 +49,12 @@ impl Bench {
 }
 
 fn main() {
+    if let [_, flag, cache, runtime] = &Vec::from_iter(env::args())[..]
+        && flag == MEMORY_FLAG
+    {
+        let bench = Bench(Referee::new(Some(cache.as_ref()), Compiler::InProcess).unwrap());
+        return print!("{:.2}", memory(&bench, runtime.parse().ok()));
+    }
     let cache = tempfile::tempdir().unwrap();
     let bench = Bench(Referee::new(Some(cache.path()), Compiler::InProcess).unwrap());
     print!("against {}", native::output(&["--version"]));
@@ -47,7 +63,7 @@ fn main() {
         println!("compiling the {language} runtime: {time:.1?}");
     }
     let starter = fs::read_to_string(STARTER).unwrap();
-    memory(&bench);
+    against_the_first_runtime(&bench, &starter, cache.path());
 
     let search = bench.fixture(SEARCH, 1, json!({}));
     let natively = || native::output(&[&format!("{HERE}/search.py"), "1200"]);
@@ -100,14 +116,37 @@ fn with_numpy(bench: &Bench) {
     }
 }
 
-/// The most that this process's private memory grows while 64 searching bots play at once.
-fn memory(bench: &Bench) {
+/// What numpy and files cost a bot that uses neither.
+fn against_the_first_runtime(bench: &Bench, starter: &str, cache: &Path) {
+    let four_turns =
+        |runtime, code: &str| bench.fixture_on(runtime, code, 1, json!({"duration": 1}));
+    let [now, then] = [None, Some(1)].map(|runtime| four_turns(runtime, starter));
+    let title = "starting the starter and playing 4 turns, against 0.2.0's runtime";
+    compare(title, (1000, || bench.play(&now)), (1000, || bench.play(&then)));
+
+    let edits = Cell::new(0);
+    let edited =
+        |runtime| four_turns(runtime, &format!("{starter}# {}", edits.replace(edits.get() + 1)));
+    let title = "checking a new bot, against 0.2.0's runtime";
+    compare(title, (10, || edited(None)), (10, || edited(Some(1))));
+
+    // A process keeps the pages of its earlier bots, so each runtime has one of its own.
+    let [now, then] = ["today's", "1"].map(|runtime| {
+        let mut child = Command::new(env::current_exe().unwrap());
+        let output = child.arg(MEMORY_FLAG).arg(cache).arg(runtime).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    });
+    println!("memory for each running bot: {now} MiB, and {then} MiB on 0.2.0's runtime");
+}
+
+/// The most MiB for each bot that this process's private memory grows while 64 searching bots play.
+fn memory(bench: &Bench, runtime: Option<u32>) -> f64 {
     let private_kib = || -> f64 {
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
         line.split_whitespace().next().unwrap().parse().unwrap()
     };
-    let fixture = bench.fixture(SEARCH, 4, json!({"duration": 15}));
+    let fixture = bench.fixture_on(runtime, SEARCH, 4, json!({"duration": 15}));
     let (before, mut peak) = (private_kib(), 0.0_f64);
     std::thread::scope(|scope| {
         let games: Vec<_> = (0..16).map(|_| scope.spawn(|| bench.play(&fixture))).collect();
@@ -116,7 +155,7 @@ fn memory(bench: &Bench) {
             std::thread::sleep(Duration::from_millis(10));
         }
     });
-    println!("memory for each running bot: {:.2} MiB", (peak - before) / 64.0 / 1024.0);
+    (peak - before) / 64.0 / 1024.0
 }
 
 /// Takes turns, so that both meet the same load. Each is a number of runs and the work.
