@@ -26,6 +26,14 @@ pub fn list_package(Reading { package, left_out }: &Reading) {
     if let Some(data) = some_of(data_of(package)) {
         terminal::remark(format!("Data files, which contestants can read: {data}"));
     }
+    let is_imported = |path: &&str| {
+        BotFiles::is_source(path) && !path.starts_with("lib/") && *path != package.rules_file()
+    };
+    if let Some(code) = some_of(package.library().map(|(path, _)| path).filter(is_imported)) {
+        terminal::remark(format!(
+            "Files that the rules import, which contestants can read: {code}"
+        ));
+    }
     list_left_out(left_out.iter());
 }
 

@@ -33,7 +33,7 @@ impl Mentions {
     }
 
     /// Takes out of `sources` those that they name, and those that these name in turn.
-    pub fn follow<'a>(&mut self, sources: &mut Vec<&'a File>) -> Vec<&'a File> {
+    pub(crate) fn follow<'a>(&mut self, sources: &mut Vec<&'a File>) -> Vec<&'a File> {
         let mut named = Vec::new();
         loop {
             let known = named.len();

@@ -1,5 +1,6 @@
 //! Organisers' own games: reading a package, building its bots, checking it, and starting a new one.
 
+mod belonging;
 mod bots;
 mod reading;
 mod template;

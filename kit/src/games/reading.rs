@@ -5,6 +5,7 @@ use std::path::Path;
 use stallmanite_cause::{Cause, cause};
 use stallmanite_referee::{Diagnostic, Package};
 
+use super::belonging;
 use crate::archive::File;
 use crate::files::kinds::is_source;
 use crate::files::left_out::{self, Dropped, Why};
@@ -100,7 +101,7 @@ impl Reading {
             let why = sorting::leftover(path, "", &names).or(is_cargos.then_some(Why::Settings));
             why.filter(|_| !is_kept_whole(path))
         });
-        // The package would leave out what its rules do not name, so that must not have it refused.
+        // What the rules do not name is left out below, so it must not have the package refused.
         let is_refused = check(&listing.entries).is_err();
         listing.leave_out(|Entry { path, .. }| {
             let is_named = is_kept_whole(path)
@@ -113,11 +114,12 @@ impl Reading {
         check(&listing.entries)?;
         let entries = std::mem::take(&mut listing.entries);
         let read = |entry: &Entry| Ok((entry.path.clone(), listing.read(entry).map_err(whole)?));
-        let package = Package::new(entries.iter().map(read).collect::<Result<Vec<File>, _>>()?)?;
+        let files = entries.iter().map(read).collect::<Result<Vec<File>, _>>()?;
+        let (files, others) = belonging::part(files, is_kept_whole);
+        let package = Package::new(files)?;
 
-        let unnamed =
-            |path: &String| Dropped { path: path.clone(), why: Why::NotInRules, is_named: false };
-        listing.dropped.extend(package.left_out().iter().map(unnamed));
+        let unnamed = |(path, _)| Dropped { path, why: Why::NotInRules, is_named: false };
+        listing.dropped.extend(others.into_iter().map(unnamed));
         listing.mark_named(&names);
         let left_out =
             left_out::summarise(listing.dropped, package.files_in("").map(|(path, _)| path));

@@ -12,25 +12,31 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::download::{self, Origin, house_bot_of};
 use super::manifest::{self, Manifest};
-use super::sorting::{self, MODULE, RulesFile};
 use crate::error::quoted;
 use crate::sandbox::Library;
 use crate::{Diagnostic, Digest};
 
 pub use stallmanite_languages::File;
 
+const MODULE: &str = "game.wasm";
 const FOLDERS: [&str; 3] = ["bots/", "images/", "starters/"];
 
 /// The files of an organiser's game. It never changes, and cloning is cheap.
 #[derive(Clone)]
 pub struct Package(Arc<Contents>);
 
+/// The file that the rules start in.
+struct RulesFile {
+    path: String,
+    /// None for a module.
+    language: Option<ScriptLanguage>,
+}
+
 struct Contents {
     manifest: Arc<Manifest>,
     files: BTreeMap<String, Vec<u8>>,
     rules: RulesFile,
     library: Library,
-    left_out: Vec<String>,
     sha256: Digest,
     public_sha256: Digest,
     /// Of a download, which has none of their files.
@@ -43,17 +49,16 @@ impl Package {
     /// The most files. Past it, it is refused.
     pub const MAX_FILES: usize = 2000;
 
-    /// Keeps the files that are part of a game. Contestants can read those, so a solution or a list
-    /// of marks that lies in its folder must be [left out](Package::left_out).
+    /// It keeps every file, and contestants can read all but the secret house bots. `kit` chooses
+    /// which files of a folder to give it.
     pub fn new(files: impl IntoIterator<Item = File>) -> Result<Package, Diagnostic> {
-        let (mut files, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
-            files.into_iter().partition(|(path, _)| is_read_by_name(path));
+        let mut files = BTreeMap::from_iter(files.into_iter().map(script_as_utf8));
         let manifest =
             files.get(manifest::FILE).ok_or_else(|| missing(Cause::verbatim(manifest::FILE)))?;
         let manifest = Manifest::parse(&text(manifest::FILE, manifest)?)?;
         let origin = files.remove(download::FILE);
         let origin = origin.map(|it| Origin::parse(&text(download::FILE, &it)?)).transpose()?;
-        let (rules, left_out) = sorting::take_rules(&mut files, others)?;
+        let rules = find_rules(&files)?;
         let library = Library::new(library(&files));
         Package::check_size(files.len(), files.values().map(Vec::len).sum())?;
         for (path, bytes) in &files {
@@ -80,7 +85,6 @@ impl Package {
             files,
             rules,
             library,
-            left_out,
             sha256,
             public_sha256,
             withheld_bots,
@@ -194,11 +198,6 @@ impl Package {
         self.0.library.clone()
     }
 
-    /// The paths that it was given and has not kept, since its rules never name them.
-    pub fn left_out(&self) -> &[String] {
-        &self.0.left_out
-    }
-
     /// The rules, as a module.
     pub fn rules_module(&self) -> Vec<u8> {
         self.rules_module_under(crate::Versions::OF_PACKAGES.rules)
@@ -275,7 +274,28 @@ fn library(files: &BTreeMap<String, Vec<u8>>) -> impl Iterator<Item = (&str, &[u
     readable.map(|(path, bytes)| (&path[..], &bytes[..]))
 }
 
-pub(super) fn missing(file: Cause) -> Diagnostic {
+fn find_rules(files: &BTreeMap<String, Vec<u8>>) -> Result<RulesFile, Diagnostic> {
+    let scripts = ScriptLanguage::all().map(|it| (format!("game.{}", it.extension()), Some(it)));
+    let mut found =
+        scripts.chain([(MODULE.to_owned(), None)]).filter(|(path, _)| files.contains_key(path));
+    match (found.next(), found.next()) {
+        (None, _) => Err(missing(cause!("rules-files", "game.py, game.js or game.wasm"))),
+        (Some((path, language)), None) => Ok(RulesFile { path, language }),
+        (Some((one, _)), Some((other, _))) => {
+            let problem = cause!("rules-twice", "there is {one} too: keep one file of rules", one);
+            Err(Diagnostic::new(&other, 0, problem))
+        }
+    }
+}
+
+fn script_as_utf8((path, bytes): File) -> File {
+    let is_script = !is_read_by_name(&path) && ScriptLanguage::of_file(&path).is_some();
+    let text = is_script.then(|| stallmanite_text::decode(&bytes)).flatten();
+    let utf8 = text.map(|text| text.as_bytes().to_vec());
+    (path, utf8.unwrap_or(bytes))
+}
+
+fn missing(file: Cause) -> Diagnostic {
     let problem = cause!(
         "package-lacks",
         "there is no {file}. `stallmanite game new NAME` starts a game",

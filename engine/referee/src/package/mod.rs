@@ -27,7 +27,6 @@ mod rules;
 mod run;
 mod setting;
 mod shapes;
-mod sorting;
 mod state;
 mod warnings;
 

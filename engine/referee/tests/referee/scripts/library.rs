@@ -70,20 +70,10 @@ fn an_error_in_the_library_names_its_file_and_a_copy_that_hides_it_is_warned_of(
 }
 
 #[test]
-fn a_bot_reads_neither_house_bots_nor_what_lay_beside_the_rules() {
-    let rules = format!("{PYTHON}\nLEVELS = '*.level'");
-    let files = [
-        ("game.py", &rules[..]),
-        ("lib/tools.py", "MARK = ''"),
-        ("one.level", ""),
-        ("bots/secret.py", ""),
-        ("solution.py", ""),
-        ("marks.csv", ""),
-        ("private/answers.txt", ""),
-    ];
-    assert_eq!(package(&files).left_out(), ["marks.csv", "private/answers.txt", "solution.py"]);
+fn a_bot_reads_the_rules_and_their_files_and_no_house_bot() {
+    let files = [("game.py", PYTHON), ("lib/tools.py", "MARK = ''"), ("bots/secret.py", "")];
     let bot =
-        py("import glob\ndef play(view): print(sorted(glob.glob('/game/**/*.*', recursive=True)))");
-    let seen = "['/game/game.py', '/game/lib/tools.py', '/game/maps/a.lay', '/game/one.level']";
+        py("import glob\ndef play(view): print(sorted(glob.glob('/**/*.*', recursive=True)))");
+    let seen = "['/bot/bot.py', '/bot/maps/a.lay', '/game/game.py', '/game/lib/tools.py', '/game/maps/a.lay']";
     assert_eq!(logs(&journals(&bot, &game(&files), 1, 2)[0]), [seen]);
 }
