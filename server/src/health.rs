@@ -43,7 +43,7 @@ pub(crate) fn router(arena: Arena, metrics: PrometheusHandle) -> Router {
 }
 
 async fn check_health(State(arena): State<Arena>) -> Result<impl IntoResponse, ApiError> {
-    let answer = tokio::time::timeout(PATIENCE, arena.ping()).await;
+    let answer = tokio::time::timeout(PATIENCE, arena.db.ping()).await;
     answer.map_err(|silence| Error::Unavailable(silence.into()))??;
     Ok(([(CACHE_CONTROL, "no-store")], "ok\n"))
 }

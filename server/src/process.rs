@@ -74,7 +74,7 @@ impl Process {
     ) -> anyhow::Result<()> {
         if workers > 0 && std::env::var_os("STALLMANITE_LAZY_RUNTIMES").is_none() {
             let arena = arena.clone();
-            self.runtime.spawn_blocking(move || arena.prepare_languages());
+            self.runtime.spawn_blocking(move || arena.people.prepare_languages());
         }
         let stop = self.stop.clone();
         let games = tokio::spawn(async move {
@@ -107,7 +107,7 @@ pub async fn open_arena(
         let options = Options { admin_token: admin_token.clone(), ..Options::new(referee.clone()) };
         let error = match Arena::open(database_url, options).await {
             Ok(arena) => {
-                cache_dir.inspect(|folder| arena.keep_builds_in(&folder.join("builds")));
+                cache_dir.inspect(|folder| arena.people.keep_builds_in(&folder.join("builds")));
                 return Ok(arena);
             }
             Err(error) => error,

@@ -51,7 +51,7 @@ async fn run(
     let Some(arena) = process.stop.run_until_cancelled(arena).await.transpose()? else {
         return Ok(());
     };
-    let admin = arena.first_start(options.demo).await;
+    let admin = arena.competitions.first_start(options.demo).await;
     let admin = admin.map_err(|error| anyhow!("cannot set up the server: {}", error.detail()))?;
     database.mark(&options.data_dir);
     announce(&welcome(&listener, database, options, admin)?);

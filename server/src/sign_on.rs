@@ -28,7 +28,7 @@ impl SignOnOptions {
         let (provider, mut policy) = (self.provider()?, SignOnPolicy::default());
         policy.provider = Some(self.name.clone().unwrap_or_else(|| provider.host().into()));
         policy.passwords = !self.passwords_off;
-        arena.set_sign_on_policy(policy);
+        arena.people.set_sign_on_policy(policy);
         Ok(site.layer(Extension(provider)))
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use stallmanite_arena::SignOnPolicy;
+use stallmanite_types::{SignOnPolicy, SignedIn};
 
 use crate::remote::{self, Address, Client, Refused, SignIn, SignIns};
 use crate::terminal;
@@ -29,12 +29,6 @@ pub struct Args {
     sign_up: bool,
 }
 
-#[derive(Deserialize)]
-struct Account {
-    login: String,
-    token: String,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let sign_ins = SignIns::read()?;
     let given = remote::token_from_environment().filter(|_| args.login.is_none() && !args.sign_up);
@@ -54,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
     terminal::print(done)
 }
 
-fn sign_in(client: &Client, args: &Args) -> Result<Account> {
+fn sign_in(client: &Client, args: &Args) -> Result<SignedIn> {
     if !args.url.is_encrypted() && !args.url.is_this_machine() {
         terminal::remark("note: this address is not https, so the password travels unencrypted");
     }
@@ -82,7 +76,7 @@ fn sign_in(client: &Client, args: &Args) -> Result<Account> {
 }
 
 /// Pasting works over SSH too, where a browser could not call this program back.
-fn through_browser(server: &Address) -> Result<Account> {
+fn through_browser(server: &Address) -> Result<SignedIn> {
     #[derive(Deserialize)]
     struct Me {
         login: String,
@@ -93,7 +87,7 @@ fn through_browser(server: &Address) -> Result<Account> {
     let token = if hidden { rpassword::prompt_password("token: ")? } else { ask("token")? };
     let token = token.trim().to_owned();
     let me: Me = Client::new(server.clone(), Some(token.clone()))?.get(&["me"])?;
-    Ok(Account { login: me.login, token })
+    Ok(SignedIn { login: me.login, token })
 }
 
 fn ask(what: &str) -> Result<String> {

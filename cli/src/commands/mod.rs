@@ -1,9 +1,7 @@
 //! One module for each command. The comment on its `Args` is its help text.
 
 mod adjudicate;
-mod admin;
 mod ask;
-mod backup;
 pub mod build;
 mod check;
 mod compare;
@@ -14,13 +12,12 @@ mod games;
 mod login;
 mod new;
 mod play;
-mod restore;
-mod serve;
+#[cfg(feature = "server")]
+mod server;
 mod submit;
 mod tournament;
 mod verify;
 mod view;
-mod worker;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -39,11 +36,9 @@ pub enum Command {
     Game(game::Args),
     Adjudicate(adjudicate::Args),
     Ask(ask::Args),
-    Serve(serve::Args),
-    Worker(worker::Args),
-    Admin(admin::Args),
-    Backup(backup::Args),
-    Restore(restore::Args),
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    Server(server::Command),
     Completions(completions::Args),
 }
 
@@ -66,11 +61,8 @@ impl Command {
             Command::Game(args) => game::run(args),
             Command::Adjudicate(args) => adjudicate::run(args),
             Command::Ask(args) => ask::run(args),
-            Command::Serve(args) => serve::run(args),
-            Command::Worker(args) => worker::run(args),
-            Command::Admin(args) => admin::run(args),
-            Command::Backup(args) => backup::run(args),
-            Command::Restore(args) => restore::run(args),
+            #[cfg(feature = "server")]
+            Command::Server(command) => command.run(),
         }
     }
 }

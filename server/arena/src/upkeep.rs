@@ -3,65 +3,14 @@
 
 use std::time::{Duration, Instant};
 
-use sqlx::PgConnection;
+use stallmanite_matches::playing::WorkerRecord;
+use stallmanite_people::caller::Caller;
+use stallmanite_types::{Error, Result};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::queue::{WorkerPool, WorkerRecord};
-use crate::{Arena, Caller, Error, Result};
-
-/// Work that one process at a time does, most often for a contest. The lock ends with its transaction.
-#[derive(Clone, Copy)]
-pub(crate) enum Lock {
-    Migration = 0x5374_6d00,
-    Ratings,
-    Ladder,
-    Journals,
-    BotName,
-    Ids,
-    SignOn = 0x5374_6d40,
-    /// Shared by whoever adds to an entry, and held alone to move people between entries.
-    Entries,
-    Packages,
-}
-
-impl Lock {
-    pub async fn wait(self, db: &mut PgConnection, contest_id: i64) -> Result<()> {
-        let query = sqlx::query("SELECT pg_advisory_xact_lock($1, $2)");
-        query.bind(self as i32).bind(contest_id as i32).execute(db).await?;
-        Ok(())
-    }
-
-    pub async fn wait_for_text(self, db: &mut PgConnection, text: &str) -> Result<()> {
-        let query = sqlx::query("SELECT pg_advisory_xact_lock($1, hashtext($2))");
-        query.bind(self as i32).bind(text).execute(db).await?;
-        Ok(())
-    }
-
-    /// Keeps out only those who [`Self::wait`].
-    pub async fn share(self, db: &mut PgConnection, id: i64) -> Result<()> {
-        let query = sqlx::query("SELECT pg_advisory_xact_lock_shared($1, $2)");
-        query.bind(self as i32).bind(id as i32).execute(db).await?;
-        Ok(())
-    }
-
-    pub async fn try_take(self, db: &mut PgConnection, contest_id: i64) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock($1, $2)");
-        Ok(query.bind(self as i32).bind(contest_id as i32).fetch_one(db).await?)
-    }
-}
-
-/// Does the work for every item, so that a fault in one holds up no other.
-pub(crate) async fn each<T, F>(items: Vec<T>, work: impl Fn(T) -> F) -> Result<()>
-where
-    F: Future<Output = Result<()>>,
-{
-    let mut outcome = Ok(());
-    for item in items {
-        outcome = outcome.and(work(item).await);
-    }
-    outcome
-}
+use crate::Arena;
+use crate::workers::Workers;
 
 /// When a chore is done again.
 #[derive(Clone, Copy)]
@@ -80,38 +29,39 @@ impl Arena {
     /// With no workers it does the rest all the same. It outlasts a database that is away.
     pub async fn run(&self, workers: usize, stop: CancellationToken) {
         use Pace::*;
-        let pool = WorkerPool::new(self.clone(), stop.clone());
-        let worker = WorkerRecord { id: self.0.id, threads: workers };
+        let pool = Workers::new(self.clone(), stop.clone());
+        let worker = WorkerRecord { id: self.db.process_id, threads: workers };
         let chores = async {
             tokio::join!(
-                self.chore("tournaments", Prompt, || self.advance_due()),
-                self.chore("ladders", Prompt, || self.feed_ladders()),
-                self.chore("mends", Prompt, || self.carry_due()),
-                self.chore("ratings", Prompt, || self.refit_due()),
-                self.chore("tickets", Every(1), || self.reissue_tickets()),
-                self.chore("checks", Every(1), || self.requeue_hand_ins()),
-                self.chore("arrivals", Every(1), || self.report_arrivals()),
+                self.chore("tournaments", Prompt, || self.competitions.advance_due()),
+                self.chore("ladders", Prompt, || self.competitions.feed_ladders()),
+                self.chore("mends", Prompt, || self.competitions.carry_due()),
+                self.chore("ratings", Prompt, || self.competitions.refit_due()),
+                self.chore("tickets", Every(1), || self.db.reissue_tickets()),
+                self.chore("checks", Every(1), || self.entries.requeue_hand_ins()),
+                self.chore("arrivals", Every(1), || self.entries.report_arrivals()),
                 self.chore("hand-ins", Prompt, || async {
-                    while workers == 0 && self.check_unattended().await? {}
+                    while workers == 0 && self.entries.check_unattended().await? {}
                     Ok(())
                 }),
-                self.chore("logs", Every(1), || self.trim_journals()),
-                self.chore("metrics", Every(1), || self.measure_queue()),
+                self.chore("logs", Every(1), || self.matches.trim_journals()),
+                self.chore("metrics", Every(1), || self.reports.measure_queue()),
                 self.chore("expiry", Every(600), || self.clear_expired()),
-                self.chore("files", Every(60), || self.sweep_files()),
+                self.chore("files", Every(60), || self.entries.sweep_files()),
             )
         };
         let upkeep = async {
             stop.run_until_cancelled(Box::pin(chores)).await;
-            self.0.closing.cancel();
+            self.db.closing.cancel();
         };
         if workers == 0 {
             return upkeep.await;
         }
-        let heartbeat = self.chore("heartbeat", Every(2), || self.report_in(&worker, pool.games()));
+        let heartbeat =
+            self.chore("heartbeat", Every(2), || self.matches.report_in(&worker, pool.games()));
         tokio::join!(upkeep, Box::pin(pool.run(workers)), stop.run_until_cancelled(heartbeat));
         // If this fails, the row only goes stale.
-        timeout(Duration::from_secs(1), self.report_out(&worker)).await.ok();
+        timeout(Duration::from_secs(1), self.matches.report_out(&worker)).await.ok();
     }
 
     async fn chore<F>(&self, chore: &str, pace: Pace, work: impl Fn() -> F)
@@ -120,7 +70,8 @@ impl Arena {
     {
         const SECOND: Duration = Duration::from_secs(1);
         loop {
-            let (started, mut changes) = (Instant::now(), self.subscribe(&Caller::operator()));
+            let (started, mut changes) =
+                (Instant::now(), self.people.subscribe(&Caller::operator()));
             let done = Box::pin(work()).await;
             match (done, pace) {
                 (Err(Error::Unavailable(error)), _) => {
@@ -153,8 +104,8 @@ impl Arena {
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
             "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",
         ] {
-            sqlx::query(statement).execute(&mut *self.connection().await?).await?;
+            sqlx::query(statement).execute(&mut *self.db.connection().await?).await?;
         }
-        self.clear_spent_tickets().await
+        self.db.clear_spent_tickets().await
     }
 }

@@ -74,7 +74,7 @@ impl Context {
     /// Finds who is signed in. A session that has ended leaves a stranger.
     pub async fn identify(&mut self, headers: &HeaderMap) -> Result<(), Error> {
         let Some(token) = Cookie::Session.read(headers) else { return Ok(()) };
-        match self.arena.authenticate(token).await {
+        match self.arena.people.authenticate(token).await {
             Ok(caller) => self.caller = caller,
             Err(Error::WrongToken) => {}
             Err(error) => return Err(error),

@@ -77,7 +77,7 @@ impl Download {
 
     /// A contest's hand-ins.
     pub async fn sources(arena: &Arena, caller: &Caller, slug: &str) -> Result<Self, Error> {
-        Ok(Self::zip(&format!("{slug}-sources"), arena.sources_zip(caller, slug).await?))
+        Ok(Self::zip(&format!("{slug}-sources"), arena.reports.sources_zip(caller, slug).await?))
     }
 }
 

@@ -41,11 +41,13 @@ async fn starter(Path((game, language)): Path<(String, String)>, v: Context) -> 
 }
 
 async fn package(Path(name): Path<String>, v: Context) -> Saved {
-    Ok(Download::package(v.arena.package_zip(&v.caller, &name, v.query.number("version")?).await?))
+    Ok(Download::package(
+        v.arena.people.package_zip(&v.caller, &name, v.query.number("version")?).await?,
+    ))
 }
 
 async fn leaderboard(Path(slug): Path<String>, v: Context) -> Saved {
-    let table = v.arena.leaderboard_csv(&v.caller, &slug).await?;
+    let table = v.arena.reports.leaderboard_csv(&v.caller, &slug).await?;
     spreadsheet(&v, &format!("{slug}-leaderboard"), &table)
 }
 
@@ -56,19 +58,23 @@ async fn sources(Path(slug): Path<String>, v: Context) -> Saved {
 type Version = Path<(String, String, i32)>;
 
 async fn module(Path((slug, name, version)): Version, v: Context) -> Saved {
-    Ok(Download::module(&name, v.arena.module(&v.caller, &slug, &name, version).await?))
+    Ok(Download::module(&name, v.arena.entries.module(&v.caller, &slug, &name, version).await?))
 }
 
 async fn source(Path((slug, name, version)): Version, v: Context) -> Saved {
-    Ok(Download::file(v.arena.source(&v.caller, &slug, &name, version).await?))
+    Ok(Download::file(v.arena.entries.source(&v.caller, &slug, &name, version).await?))
 }
 
 async fn standings(Path(id): Path<i64>, v: Context) -> Saved {
-    spreadsheet(&v, &format!("tournament-{id}"), &v.arena.standings_csv(&v.caller, id).await?)
+    spreadsheet(
+        &v,
+        &format!("tournament-{id}"),
+        &v.arena.reports.standings_csv(&v.caller, id).await?,
+    )
 }
 
 async fn replay(Path(id): Path<i64>, v: Context) -> Saved {
-    Ok(Download::replay("game", id, v.arena.replay(&v.caller, id).await?))
+    Ok(Download::replay("game", id, v.arena.matches.replay(&v.caller, id).await?))
 }
 
 /// The viewer shows a refusal's plain text.
@@ -78,11 +84,11 @@ fn tell_viewer(v: &Context, error: &Error) -> Response {
 }
 
 async fn frames(Path(id): Path<i64>, v: Context) -> Answer {
-    send_frames(&v, v.arena.replay(&v.caller, id).await).await
+    send_frames(&v, v.arena.matches.replay(&v.caller, id).await).await
 }
 
 async fn run_frames(Path(id): Path<i64>, v: Context) -> Answer {
-    send_frames(&v, v.arena.run_replay(&v.caller, id).await).await
+    send_frames(&v, v.arena.matches.run_replay(&v.caller, id).await).await
 }
 
 async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
@@ -102,18 +108,23 @@ async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
 }
 
 async fn journals(Path(id): Path<i64>, v: Context) -> Response {
-    send_journals(&v, v.arena.journals(&v.caller, id)).await
+    send_journals(&v, v.arena.matches.journals(&v.caller, id)).await
 }
 
 async fn run_journals(Path(id): Path<i64>, v: Context) -> Response {
-    send_journals(&v, v.arena.run_journals(&v.caller, id)).await
+    send_journals(&v, v.arena.matches.run_journals(&v.caller, id)).await
 }
 
 async fn send_journals(
     v: &Context,
     read: impl Future<Output = Result<Vec<(String, Journal)>, Error>>,
 ) -> Response {
-    match v.arena.large_json(async { read.await.map(stallmanite_viewer::Journals::new) }).await {
+    match v
+        .arena
+        .matches
+        .large_json(async { read.await.map(stallmanite_viewer::Journals::new) })
+        .await
+    {
         Ok(json) => JsonChunks(json).into_response(),
         Err(error) => tell_viewer(v, &error),
     }

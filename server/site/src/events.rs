@@ -70,7 +70,7 @@ pub async fn stream(State(streams): State<Streams>, context: Context) -> Respons
     };
     let topics = context.query.value("about").split_whitespace().take(MOST_TOPICS);
     let topics: Vec<String> = topics.map(str::to_owned).collect();
-    let state = (context.arena.subscribe(&context.caller), topics.clone(), place);
+    let state = (context.arena.people.subscribe(&context.caller), topics.clone(), place);
     let changes = stream::unfold(state, async |mut state| {
         next_changed(&mut state.0, &state.1).await.map(|changed| (changed, state))
     });

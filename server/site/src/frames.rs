@@ -19,7 +19,7 @@ static DRAWING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 type Frames = Result<Bytes, DamagedReplay>;
 
 pub async fn draw(arena: &Arena, file: &[u8]) -> Result<Frames, Error> {
-    let replay = match arena.read_replay(file).await? {
+    let replay = match arena.people.read_replay(file).await? {
         Ok(replay) => replay,
         Err(error) => return Ok(Err(error.into())),
     };

@@ -48,7 +48,8 @@ impl Context {
         if package == contest.package.as_ref().map(|it| &*it.sha256) {
             return Ok(present);
         }
-        let stored = self.arena.game_packages(&self.caller, &Paging::first(1000)).await?.items;
+        let stored =
+            self.arena.people.game_packages(&self.caller, &Paging::first(1000)).await?.items;
         Ok(match stored.iter().find(|it| Some(&*it.sha256) == package) {
             Some(earlier) => VersionPlayed {
                 title: self.game_title(&earlier.game),
@@ -61,7 +62,7 @@ impl Context {
 
     /// In the version that the query asks for.
     pub async fn game_named(&self, name: &str) -> Result<Description, Error> {
-        self.arena.game_named(&self.caller, name, self.query.number("version")?).await
+        self.arena.people.game_named(&self.caller, name, self.query.number("version")?).await
     }
 
     pub fn game_title(&self, game: &Description) -> String {

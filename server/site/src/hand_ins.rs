@@ -52,7 +52,8 @@ impl Context {
         if self.caller.login().is_none() {
             return Ok(Default::default());
         }
-        let recent = self.arena.hand_ins(&self.caller, slug, false, &Paging::first(10)).await?;
+        let recent =
+            self.arena.entries.hand_ins(&self.caller, slug, false, &Paging::first(10)).await?;
         let shown = |(age, hand_in): &(usize, HandIn)| {
             *age == 0 || matches!(hand_in.status, HandInStatus::Checking | HandInStatus::Accepted)
         };

@@ -96,13 +96,13 @@ async fn first_answer<F: Future<Output = Answer>>(
     act: impl FnOnce(Context) -> F,
 ) -> Answer {
     let arena = v.arena.clone();
-    if !arena.first_use(key).await? {
+    if !arena.people.first_use(key).await? {
         let cause = cause!("sent-before", "this form was sent before, and has done its work");
         return Err(Error::Conflict(cause).into());
     }
     let answer = act(v).await;
     if !answer.as_ref().is_ok_and(worked) {
-        arena.forget_use(key).await?;
+        arena.people.forget_use(key).await?;
     }
     answer
 }

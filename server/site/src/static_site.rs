@@ -68,7 +68,7 @@ impl Export<'_> {
 
     /// A replay cannot be proved without the version of the package that it was played with.
     async fn add_package(&mut self, replay: &[u8]) -> Result<(), Error> {
-        let replay = self.v.arena.read_replay(replay).await?.map_err(fault)?;
+        let replay = self.v.arena.people.read_replay(replay).await?.map_err(fault)?;
         match replay.description().package() {
             Some(package) if self.packages.insert(package.sha256()) => {
                 self.add(format!("packages/{}.zip", package.sha256()), package.to_public_zip())
@@ -85,7 +85,7 @@ impl Export<'_> {
             if self.games == MOST_GAMES || self.game_bytes > MOST_GAME_BYTES {
                 break;
             }
-            let replay = v.arena.replay(&v.caller, game.id).await?;
+            let replay = v.arena.matches.replay(&v.caller, game.id).await?;
             let frames = Vec::from(crate::frames::draw(&v.arena, &replay).await?.map_err(fault)?);
             self.add_package(&replay).await?;
             self.games += 1;
@@ -121,7 +121,7 @@ where
 }
 
 async fn export(mut context: Context, slug: &str) -> Result<Download, Error> {
-    context.arena.require_staff(&context.caller, slug).await?;
+    context.arena.people.require_staff(&context.caller, slug).await?;
     // Whoever is given the files is not staff.
     context.caller = context.caller.audience();
     let chunks = Archive::stream(|archive| fill(archive, context, slug.to_owned()));
@@ -131,7 +131,7 @@ async fn export(mut context: Context, slug: &str) -> Result<Download, Error> {
 async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archive, Error> {
     let slug = slug.as_str();
     let (v, arena, caller) = (&context, &context.arena, &context.caller);
-    let contest = &arena.contest(caller, slug).await?;
+    let contest = &arena.people.contest(caller, slug).await?;
     let mut export =
         Export { v, contest, archive, games: 0, game_bytes: 0, packages: HashSet::new() };
     for (path, bytes) in assets::looks().into_iter().chain(stallmanite_viewer::files()) {
@@ -139,23 +139,27 @@ async fn fill(archive: Archive, context: Context, slug: String) -> Result<Archiv
     }
 
     let mut tournaments = Vec::new();
-    let listed = |paging| async move { arena.tournaments(caller, Some(slug), &paging).await };
+    let listed =
+        |paging| async move { arena.competitions.tournaments(caller, Some(slug), &paging).await };
     for id in gather(usize::MAX, listed).await?.into_iter().map(|summary| summary.id) {
-        let played =
-            |paging| async move { arena.games(caller, GamesOf::Tournament(id), &paging).await };
+        let played = |paging| async move {
+            arena.competitions.games(caller, GamesOf::Tournament(id), &paging).await
+        };
         let games = export.add_games(gather(MOST_GAMES, played).await?).await?;
-        let tournament = arena.tournament_view(caller, id).await?;
+        let tournament = arena.competitions.tournament_view(caller, id).await?;
         let page = html(TournamentPage { v, contest, tournament: &tournament, games })?;
         export.add(format!("tournament-{id}.html"), page).await?;
         tournaments.push(tournament);
     }
-    let mut others =
-        arena.games(caller, GamesOf::Contest(slug), &Paging::first(OTHER_GAMES)).await?;
+    let mut others = arena
+        .competitions
+        .games(caller, GamesOf::Contest(slug), &Paging::first(OTHER_GAMES))
+        .await?;
     others.items.retain(|game| game.tournament_id.is_none());
     let games = export.add_games(others.items).await?;
-    let rows = |paging| async move { arena.leaderboard(caller, slug, &paging).await };
+    let rows = |paging| async move { arena.reports.leaderboard(caller, slug, &paging).await };
     let board = gather(usize::MAX, rows).await?;
-    let announcements = arena.announcements(caller, slug, &Paging::first(1000)).await?.items;
+    let announcements = arena.people.announcements(caller, slug, &Paging::first(1000)).await?.items;
     let index = html(Index { v, contest, announcements, board, tournaments, games })?;
     export.add("index.html".into(), index).await?;
     Ok(export.archive)

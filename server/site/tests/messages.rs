@@ -48,7 +48,7 @@ fn causes() -> BTreeMap<String, String> {
 
 /// The key of each of the arena's errors that a page can meet.
 fn error_keys() -> Vec<String> {
-    let source = include_str!("../../arena/src/error.rs");
+    let source = include_str!("../../types/src/error.rs");
     let arms = source.lines().filter(|line| line.contains(" => (") && line.ends_with("\"),"));
     let codes = arms.filter_map(|arm| arm.split('"').nth(1)).filter(|&code| code != "wrong_token");
     codes.map(|code| format!("error-{code}")).collect()

@@ -36,7 +36,7 @@ impl FromRequestParts<Arena> for Anyone {
         let header = header.to_str().map_err(|_| Error::WrongToken)?;
         match header.split_once(' ') {
             Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-                Ok(Self(arena.authenticate(token.trim()).await?))
+                Ok(Self(arena.people.authenticate(token.trim()).await?))
             }
             _ => Err(Error::SignInRequired.into()),
         }
@@ -53,7 +53,7 @@ async fn in_session(parts: &Parts, arena: &Arena) -> Result<Caller> {
         )
     })?;
     let Some(token) = token else { return Ok(Caller::stranger()) };
-    match arena.authenticate(token).await {
+    match arena.people.authenticate(token).await {
         Err(Error::WrongToken) => Ok(Caller::stranger()),
         caller => Ok(caller?),
     }
@@ -75,7 +75,7 @@ impl FromRequestParts<Arena> for Staff {
     async fn from_request_parts(parts: &mut Parts, arena: &Arena) -> Result<Self> {
         let Member(caller) = Member::from_request_parts(parts, arena).await?;
         if let Some(slug) = slug(parts).await.filter(|_| !caller.is_admin()) {
-            arena.require_staff(&caller, &slug).await?;
+            arena.people.require_staff(&caller, &slug).await?;
         }
         Ok(Self(caller))
     }
@@ -98,7 +98,7 @@ async fn unless_unseen(
         && !joining
         && let Some(slug) = slug(parts).await
     {
-        arena.contest(caller, &slug).await?;
+        arena.people.contest(caller, &slug).await?;
     }
     allowed
 }

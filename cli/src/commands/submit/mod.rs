@@ -13,6 +13,7 @@ use reqwest::blocking::multipart::Form;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use stallmanite_types::{Diagnostic, LeftOut};
 
 use self::parcel::Parcel;
 use self::verdict::NotAccepted;
@@ -58,24 +59,9 @@ struct Uploaded {
     version: u32,
     sha256: String,
     #[serde(default)]
-    warnings: Vec<Warning>,
+    warnings: Vec<Diagnostic>,
     #[serde(default)]
     left_out: Vec<LeftOut>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Warning {
-    file: String,
-    line: u32,
-    column: u32,
-    message: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LeftOut {
-    path: String,
-    why: String,
-    named: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -150,17 +136,16 @@ fn upload(client: &Client, args: &Args) -> Result<(String, Uploaded)> {
 /// to what the server left out.
 fn complete(uploaded: &mut Uploaded, bot: &BotArg, is_compiled_here: bool) {
     if !is_compiled_here {
-        for Warning { file, line, message, .. } in &uploaded.warnings {
-            terminal::remark(format!("warning: {}:{line}: {}", safe(file), safe(message)));
+        for Diagnostic { file, line, message, .. } in &uploaded.warnings {
+            terminal::remark(format!(
+                "warning: {}:{line}: {}",
+                safe(file),
+                safe(&message.to_string())
+            ));
         }
     }
     if let Some(files) = bot.source().and_then(|source| source.files().ok()) {
-        let unsent = files.left_out().iter().map(|file| LeftOut {
-            path: file.path.clone(),
-            why: file.why.to_string(),
-            named: file.is_named,
-        });
-        uploaded.left_out.splice(..0, unsent);
+        uploaded.left_out.splice(..0, files.left_out().iter().map(LeftOut::from));
     }
 }
 

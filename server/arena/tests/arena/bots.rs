@@ -21,15 +21,18 @@ async fn a_refused_upload_leaves_the_last_good_version_active() {
     assert_eq!(code(world.upload(&jdoe, upload).await), "too_large");
     assert_eq!(code(world.send(&zoe, "STRASSE", idle()).await), "name_taken");
     assert_eq!(code(world.send(&jdoe, "second", idle()).await), "too_many_bots");
-    assert_eq!(world.bot(STRANGER, "cup", "strasse").await.unwrap().versions.len(), 1);
+    assert_eq!(world.reports.bot(STRANGER, "cup", "strasse").await.unwrap().versions.len(), 1);
 
     let second = world.send(&jdoe, "strasse", spin()).await.unwrap();
     assert_eq!((&*second.name, second.version, world.board().await[0].version), ("Straße", 2, 2));
-    let activate =
-        |who, version| world.activate(who, "cup", "Straße", Activation { version, reason: None });
+    let activate = |who, version| {
+        world.entries.activate(who, "cup", "Straße", Activation { version, reason: None })
+    };
     assert_eq!(code(activate(&zoe, 1).await), "owner_only");
     assert_eq!(field(activate(&jdoe, 3).await), "version");
-    assert_eq!((activate(&jdoe, 1).await.unwrap().version, world.board().await[0].version), (1, 1));
+    activate(&jdoe, 1).await.unwrap();
+    let bot = world.reports.bot(&jdoe, "cup", "Straße").await.unwrap();
+    assert_eq!((bot.version, world.board().await[0].version), (1, 1));
 }
 
 #[tokio::test]
@@ -48,7 +51,13 @@ async fn a_burst_of_uploads_keeps_to_the_limits() {
     assert!(refused.into_iter().any(|sent| code(sent) == "too_many_requests"));
     assert_eq!(world.enter([(); 8].map(|()| idle())).await.len(), 8);
     assert_eq!(
-        world.bots(STRANGER, "cup", Some("JDOE"), &Paging::default()).await.unwrap().items.len(),
+        world
+            .reports
+            .bots(STRANGER, "cup", Some("JDOE"), &Paging::default())
+            .await
+            .unwrap()
+            .items
+            .len(),
         2
     );
 }
@@ -62,15 +71,16 @@ async fn a_trial_shows_its_owner_what_went_wrong() {
     let sound = world.trial("mine").await;
     assert_eq!((sound.turns, sound.lost_turns, sound.warning), (Some(160), Some(0), None));
     let (id, seat) = (sound.game_id.unwrap(), sound.seat.unwrap());
-    assert_eq!(world.journal(&jdoe, id, &seat).await.unwrap().logs[0].text, "hello\0");
-    assert_eq!(code(world.journal(&zoe, id, &seat).await), "owner_only");
-    assert_eq!(code(world.journal(STRANGER, id, &seat).await), "sign_in_required");
-    assert_eq!(code(world.journal(&jdoe, id, "blue").await), "owner_only");
-    assert_eq!(world.journals(&jdoe, id).await.unwrap().len(), 1);
+    assert_eq!(world.matches.journal(&jdoe, id, &seat).await.unwrap().logs[0].text, "hello\0");
+    assert_eq!(code(world.matches.journal(&zoe, id, &seat).await), "owner_only");
+    assert_eq!(code(world.matches.journal(STRANGER, id, &seat).await), "sign_in_required");
+    assert_eq!(code(world.matches.journal(&jdoe, id, "blue").await), "owner_only");
+    assert_eq!(world.matches.journals(&jdoe, id).await.unwrap().len(), 1);
 
-    let game = world.game(STRANGER, id).await.unwrap();
+    let game = world.matches.game(STRANGER, id).await.unwrap();
     let replay =
-        Replay::read(&world.replay(STRANGER, id).await.unwrap(), Registry::built_in()).unwrap();
+        Replay::read(&world.matches.replay(STRANGER, id).await.unwrap(), Registry::built_in())
+            .unwrap();
     let shown = serde_json::to_value(&game).unwrap();
     for (key, value) in
         serde_json::to_value(&replay.result().seats[0]).unwrap().as_object().unwrap()
@@ -81,7 +91,7 @@ async fn a_trial_shows_its_owner_what_went_wrong() {
         (&*game.seats[0].owner, game.seats[0].version, &*game.seats[1].owner),
         ("jdoe", 1, "house")
     );
-    assert_eq!(world.featured_game(STRANGER, None).await.unwrap(), Some(game));
+    assert_eq!(world.competitions.featured_game(STRANGER, None).await.unwrap(), Some(game));
 
     world.send(&jdoe, "mine", spin()).await.unwrap();
     let broken = world.trial("mine").await;
@@ -96,7 +106,7 @@ async fn a_challenge_is_played_and_not_ranked() {
     let world = World::with(|options| options.limits.challenges_per_hour = 2).await;
     world.open_cup(json!({})).await;
     let (names, zoe) = (world.enter((0..3).map(restless)).await, world.contestant("zoe").await);
-    let challenge = |body| world.challenge(&zoe, "cup", request(body));
+    let challenge = |body| world.matches.challenge(&zoe, "cup", request(body));
     for bots in [json!([]), json!(["bot0", "BOT0"]), json!(["nobody"])] {
         assert_eq!(field(challenge(json!({"bots": bots})).await), "bots");
     }
@@ -107,11 +117,11 @@ async fn a_challenge_is_played_and_not_ranked() {
 
     let _workers = world.work(1);
     world.rests().await;
-    let played = world.match_(STRANGER, queued.id).await.unwrap();
+    let played = world.matches.match_(STRANGER, queued.id).await.unwrap();
     assert_eq!(Vec::from_iter(played.games.iter().map(|game| game.seed)), [7, 7]);
     assert!(played.results.is_sorted_by(|a, b| a.points >= b.points));
     assert_eq!(played.results.iter().map(|line| line.points).sum::<f64>(), 1.5);
-    assert_eq!(world.match_(STRANGER, alone.id).await.unwrap().bots, ["bot1"]);
+    assert_eq!(world.matches.match_(STRANGER, alone.id).await.unwrap().bots, ["bot1"]);
     assert!(world.board().await.iter().all(|row| row.rating.games == 0));
 }
 
@@ -121,17 +131,18 @@ async fn a_disqualified_bot_stays_out_until_it_is_let_back() {
     let jdoe = world.contestant("jdoe").await;
     world.enter([idle(), idle()]).await;
     world.send(&jdoe, "cheat", idle()).await.unwrap();
-    let disqualify = |who, body| world.disqualify(who, "cup", "cheat", request(body));
+    let disqualify = |who, body| world.entries.disqualify(who, "cup", "cheat", request(body));
     assert_eq!(code(disqualify(&jdoe, json!({})).await), "admin_only");
-    let bot = disqualify(&world.admin, json!({"reason": "copied"})).await.unwrap();
+    disqualify(&world.admin, json!({"reason": "copied"})).await.unwrap();
+    let bot = world.reports.bot(&world.admin, "cup", "cheat").await.unwrap();
     assert_eq!((bot.rank, bot.disqualified_for.as_deref()), (None, Some("copied")));
     assert_eq!(world.board().await.len(), 2);
     for name in ["cheat", "fresh start"] {
         assert_eq!(code(world.send(&jdoe, name, idle()).await), "disqualified");
     }
-    assert_eq!(code(world.withdraw(&jdoe, "cup", "cheat").await), "disqualified");
+    assert_eq!(code(world.entries.withdraw(&jdoe, "cup", "cheat").await), "disqualified");
     let id = world.start(json!({"format": "round_robin"})).await;
-    assert_eq!(world.tournament(STRANGER, id).await.unwrap().standings.len(), 2);
+    assert_eq!(world.competitions.tournament(STRANGER, id).await.unwrap().standings.len(), 2);
     disqualify(&world.admin, json!({"disqualified": false})).await.unwrap();
     assert_eq!(world.board().await.len(), 3);
 }

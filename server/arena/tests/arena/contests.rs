@@ -13,7 +13,7 @@ async fn a_bad_field_is_named_and_nothing_changes() {
     let create = async |key: &str, value| {
         let mut new = json!({"slug": "other", "name": "Other", "game": "conveyor"});
         new[key] = value;
-        world.create_contest(&world.admin, request(new)).await
+        world.competitions.create_contest(&world.admin, request(new)).await
     };
     assert_eq!(field(create("slug", json!("A b")).await), "slug");
     assert_eq!(field(create("name", json!(" ")).await), "name");
@@ -23,9 +23,12 @@ async fn a_bad_field_is_named_and_nothing_changes() {
     assert_eq!(field(create("bots_per_user", json!(u32::MAX)).await), "bots_per_user");
     assert_eq!(code(create("slug", json!("cup")).await), "slug_taken");
     let late = request(json!({"name": "Late", "opens_at": "2101-01-01T00:00:00Z"}));
-    assert_eq!(field(world.update_contest(&world.admin, "cup", late).await), "deadline");
+    assert_eq!(
+        field(world.competitions.update_contest(&world.admin, "cup", late).await),
+        "deadline"
+    );
 
-    let contests = world.contests(STRANGER, None, &Paging::default()).await.unwrap().items;
+    let contests = world.people.contests(STRANGER, None, &Paging::default()).await.unwrap().items;
     let [cup] = &contests[..] else { panic!("{contests:?}") };
     assert_eq!((&*cup.name, cup.has_join_code, &cup.join_code), ("Cup", true, &None));
 
@@ -44,12 +47,12 @@ async fn a_join_code_keeps_strangers_out() {
     let (names, jdoe) = (world.enter([idle()]).await, world.contestant("jdoe").await);
     assert_eq!(code(world.send(&jdoe, "mine", idle()).await), "join_required");
     assert_eq!(
-        code(world.challenge(&jdoe, "cup", request(json!({"bots": names}))).await),
+        code(world.matches.challenge(&jdoe, "cup", request(json!({"bots": names}))).await),
         "join_required"
     );
-    let join = |typed: &str| world.join(&jdoe, "cup", request(json!({"code": typed})));
+    let join = |typed: &str| world.people.join(&jdoe, "cup", request(json!({"code": typed})));
     assert_eq!(code(join("barley").await), "wrong_join_code");
-    assert!(!world.contest(&jdoe, "cup").await.unwrap().joined);
+    assert!(!world.people.contest(&jdoe, "cup").await.unwrap().joined);
     assert!(join(" sesame ").await.unwrap().joined);
     world.send(&jdoe, "mine", idle()).await.unwrap();
 }
@@ -67,11 +70,12 @@ async fn tournaments_take_the_versions_active_at_the_deadline() {
     assert!(!world.patch(json!({"deadline": deadline})).await.open);
 
     assert_eq!(code(world.send(&jdoe, "mine", idle()).await), "deadline_passed");
-    let back = world.activate(&jdoe, "cup", "mine", Activation { version: 1, reason: None });
+    let back =
+        world.entries.activate(&jdoe, "cup", "mine", Activation { version: 1, reason: None });
     assert_eq!(code(back.await), "deadline_passed");
     world.send(&world.admin, "bot0", restless(1)).await.unwrap();
     let id = world.start(json!({"format": "round_robin"})).await;
-    let standings = world.tournament(STRANGER, id).await.unwrap().standings;
+    let standings = world.competitions.tournament(STRANGER, id).await.unwrap().standings;
     assert_eq!(Vec::from_iter(standings.iter().map(|line| line.version)), [1, 1]);
 }
 
@@ -82,17 +86,20 @@ async fn modules_are_private_until_published_and_sources_always() {
     let source = NamedFile { name: "main.cpp".into(), bytes: b"// mine".into() };
     let upload = module("mine", idle(), Some(source.clone()));
     let sha256 = world.upload(&jdoe, upload).await.unwrap().sha256;
-    assert_eq!(world.module(&jdoe, "cup", "mine", 1).await.unwrap(), idle());
-    assert_eq!(code(world.module(&zoe, "cup", "mine", 1).await), "not_published");
-    assert_eq!(code(world.publish(&world.admin, "cup", Publication::default()).await), "conflict");
+    assert_eq!(world.entries.module(&jdoe, "cup", "mine", 1).await.unwrap(), idle());
+    assert_eq!(code(world.entries.module(&zoe, "cup", "mine", 1).await), "not_published");
+    assert_eq!(
+        code(world.competitions.publish(&world.admin, "cup", Publication::default()).await),
+        "conflict"
+    );
 
     world.patch(json!({"deadline": null})).await;
-    world.publish(&world.admin, "cup", Publication::default()).await.unwrap();
+    world.competitions.publish(&world.admin, "cup", Publication::default()).await.unwrap();
     world.send(&world.admin, "later", spin()).await.unwrap();
-    assert_eq!(world.published_module(STRANGER, "cup", &sha256).await.unwrap(), idle());
-    assert_eq!(code(world.module(STRANGER, "cup", "later", 1).await), "not_published");
-    assert_eq!(code(world.source(&zoe, "cup", "mine", 1).await), "owner_only");
-    assert_eq!(world.source(&world.admin, "cup", "mine", 1).await.unwrap(), source);
+    assert_eq!(world.entries.published_module(STRANGER, "cup", &sha256).await.unwrap(), idle());
+    assert_eq!(code(world.entries.module(STRANGER, "cup", "later", 1).await), "not_published");
+    assert_eq!(code(world.entries.source(&zoe, "cup", "mine", 1).await), "owner_only");
+    assert_eq!(world.entries.source(&world.admin, "cup", "mine", 1).await.unwrap(), source);
 }
 
 #[tokio::test]
@@ -100,12 +107,13 @@ async fn exports_hold_the_hand_ins_and_keep_real_names_for_admins() {
     let world = World::cup(json!({})).await;
     let jdoe = world.contestant("jdoe").await;
     let real_name = request(json!({"real_name": "=1+1, \"J\""}));
-    world.update_account(&world.admin, "jdoe", real_name).await.unwrap();
+    world.entries.update_account(&world.admin, "jdoe", real_name).await.unwrap();
     let source = Some(NamedFile { name: "../../main.cpp".into(), bytes: b"// mine".into() });
     world.upload(&jdoe, module("Étoile", idle(), source)).await.unwrap();
 
-    let csv =
-        async |who| String::from_utf8(world.leaderboard_csv(who, "cup").await.unwrap()).unwrap();
+    let csv = async |who| {
+        String::from_utf8(world.reports.leaderboard_csv(who, "cup").await.unwrap()).unwrap()
+    };
     let header = "rank,bot,owner,version,rating,low,high,games,mean_score";
     let row = "1,Étoile,jdoe,1,1500,-459.964,3459.964,0,0";
     assert_eq!(csv(&jdoe).await, format!("{header}\n{row}\n"));
@@ -133,16 +141,17 @@ async fn old_standings_do_not_name_the_next_holder_of_a_login() {
     let enrol = async |login, real_name: &str| {
         let pupil = world.contestant(login).await;
         let changes = request(json!({"real_name": real_name}));
-        world.update_account(&world.admin, login, changes).await.unwrap();
+        world.entries.update_account(&world.admin, login, changes).await.unwrap();
         pupil
     };
     world.send(&enrol("first", "First Pupil").await, "gone", idle()).await.unwrap();
     world.send(&enrol("second", "Second Pupil").await, "stays", idle()).await.unwrap();
     let id = world.start(json!({"format": "round_robin"})).await;
-    world.delete_user(&world.admin, "first").await.unwrap();
+    world.entries.delete_user(&world.admin, "first").await.unwrap();
     enrol("first", "Later Pupil").await;
 
-    let csv = String::from_utf8(world.standings_csv(&world.admin, id).await.unwrap()).unwrap();
+    let csv =
+        String::from_utf8(world.reports.standings_csv(&world.admin, id).await.unwrap()).unwrap();
     let real_name = |bot| csv.lines().find(|row| row.contains(bot)).unwrap().rsplit(',').next();
     assert_eq!([",gone,", ",stays,"].map(real_name), [Some(""), Some("Second Pupil")]);
 }
@@ -155,18 +164,18 @@ async fn past_the_log_cap_the_oldest_logs_go_and_replays_stay() {
     world.rests().await;
     // One byte too many, as if other games had filled the rest.
     world.execute("UPDATE contest_counters SET log_bytes = (1 << 20) + 1").await;
-    until(async || world.journal(&world.admin, 1, "red").await.err()).await;
-    assert_eq!(code(world.journal(&world.admin, 1, "red").await), "logs_dropped");
+    until(async || world.matches.journal(&world.admin, 1, "red").await.err()).await;
+    assert_eq!(code(world.matches.journal(&world.admin, 1, "red").await), "logs_dropped");
     assert_eq!(world.count("SELECT count(*) FROM journals").await, 2);
     assert!(world.count("SELECT log_bytes FROM contest_counters").await < 1 << 20);
-    world.replay(STRANGER, 1).await.unwrap();
+    world.matches.replay(STRANGER, 1).await.unwrap();
 }
 
 #[tokio::test]
 async fn settings_stored_before_one_was_added_are_still_the_same() {
     let world = World::cup(json!({})).await;
     world.execute("UPDATE rulesets SET settings = settings - 'stack'").await;
-    let settings = world.contest(STRANGER, "cup").await.unwrap().settings;
+    let settings = world.people.contest(STRANGER, "cup").await.unwrap().settings;
     for (changes, is_first) in
         [(json!(settings), true), (json!({"fuel": 7}), false), (json!(settings), true)]
     {

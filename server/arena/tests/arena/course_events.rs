@@ -225,7 +225,7 @@ impl Course {
             "settings": {"duration": 10, "fuel": 20_000}}))
         .await;
         let milestone = json!({"name": "Play", "opponents": ["idle"], "seeds": 1, "marks": MARKS, "min_score": -1000});
-        world.create_milestone(&world.admin, "cup", request(milestone)).await.unwrap();
+        world.competitions.create_milestone(&world.admin, "cup", request(milestone)).await.unwrap();
         let mut course =
             Self { world, pupils: vec![Caller::stranger(); LOGINS.len()], model: Model::new() };
         course.import().await.unwrap();
@@ -234,12 +234,16 @@ impl Course {
 
     async fn import(&mut self) -> Result<()> {
         let options = ImportOptions { contest: Some("cup".into()), ..ImportOptions::default() };
-        let accounts = self.world.import_class(&self.world.admin, LIST, &options).await?.accounts?;
+        let accounts =
+            self.world.entries.import_class(&self.world.admin, LIST, &options).await?.accounts?;
         for (pupil, ImportedUser { login, password, .. }) in self.pupils.iter_mut().zip(accounts) {
             let Some(password) = password else { continue };
-            let signed =
-                self.world.sign_in(Credentials { login, password }, HERE, TokenKind::Api).await?;
-            *pupil = self.world.authenticate(&signed.token).await?;
+            let signed = self
+                .world
+                .people
+                .sign_in(Credentials { login, password }, HERE, TokenKind::Api)
+                .await?;
+            *pupil = self.world.people.authenticate(&signed.token).await?;
         }
         Ok(())
     }
@@ -251,6 +255,7 @@ impl Course {
         match event {
             Event::Save(who) => {
                 let revision = world
+                    .entries
                     .draft(&self.pupils[who], "cup", "python")
                     .await
                     .map_or(0, |it| it.revision);
@@ -259,7 +264,11 @@ impl Course {
                     revision,
                     files: vec![SourceFile::new("bot.py", text)],
                 };
-                world.save_draft(&self.pupils[who], "cup", "python", changes).await.map(drop)
+                world
+                    .entries
+                    .save_draft(&self.pupils[who], "cup", "python", changes)
+                    .await
+                    .map(drop)
             }
             Event::Upload(who, good) => {
                 let name = bot(who).map_or(text.to_owned(), |bot| bot.name);
@@ -267,32 +276,34 @@ impl Course {
                 world.send(&self.pupils[who], &name, module).await.map(drop)
             }
             Event::Join(who, team) => {
-                let teams = world.teams(admin, "cup", &Paging::default()).await?.items;
+                let teams = world.entries.teams(admin, "cup", &Paging::default()).await?.items;
                 let code = teams.into_iter().find(|it| it.name == team).map(|it| it.code);
-                world.join_team(&self.pupils[who], "cup", Join { code }).await.map(drop)
+                world.entries.join_team(&self.pupils[who], "cup", Join { code }).await.map(drop)
             }
-            Event::Leave(who) => world.leave_team(&self.pupils[who], "cup").await,
+            Event::Leave(who) => world.entries.leave_team(&self.pupils[who], "cup").await,
             Event::Move(who, team) => world
+                .entries
                 .set_member(admin, "cup", LOGINS[who], request(json!({"team": team})))
                 .await
                 .map(drop),
             Event::ImportAgain => self.import().await,
             Event::Extend(who) => {
                 let until = request(json!({"deadline": "2099-01-01T00:00:00Z"}));
-                world.extend(admin, "cup", LOGINS[who], until).await.map(drop)
+                world.entries.extend(admin, "cup", LOGINS[who], until).await.map(drop)
             }
-            Event::TakeBack(who) => world.revoke_extension(admin, "cup", LOGINS[who]).await,
+            Event::TakeBack(who) => world.entries.revoke_extension(admin, "cup", LOGINS[who]).await,
             Event::Disqualify(who) => {
                 let bot = bot(who).ok_or(Error::NotFound("bot"))?;
                 let ruling = request(json!({"disqualified": !bot.disqualified}));
-                world.disqualify(admin, "cup", &bot.name, ruling).await.map(drop)
+                world.entries.disqualify(admin, "cup", &bot.name, ruling).await.map(drop)
             }
-            Event::Delete(who) => world.delete_user(&self.pupils[who], LOGINS[who]).await,
+            Event::Delete(who) => world.entries.delete_user(&self.pupils[who], LOGINS[who]).await,
             Event::Close => world
+                .competitions
                 .update_contest(admin, "cup", request(json!({"deadline": Utc::now()})))
                 .await
                 .map(drop),
-            Event::Mark => world.start_marking(admin, "cup").await.map(drop),
+            Event::Mark => world.reports.start_marking(admin, "cup").await.map(drop),
         }
     }
 
@@ -301,21 +312,27 @@ impl Course {
             let (pupil, entry, all) =
                 (&self.pupils[who], &self.model.entries[person.entry], &Paging::default());
             let text = |mut files: Vec<SourceFile>| files.remove(0).text;
-            let draft =
-                self.world.draft(pupil, "cup", "python").await.ok().map(|it| text(it.files));
+            let draft = self
+                .world
+                .entries
+                .draft(pupil, "cup", "python")
+                .await
+                .ok()
+                .map(|it| text(it.files));
             assert_eq!(
                 draft.as_ref(),
                 entry.draft.as_ref().map(|it| &it.0),
                 "p{who}'s draft: {story}"
             );
             let history =
-                self.world.draft_history(pupil, "cup", "python", all).await.unwrap().items;
+                self.world.entries.draft_history(pupil, "cup", "python", all).await.unwrap().items;
             let history: BTreeSet<_> = history.into_iter().map(|it| text(it.files)).collect();
             assert!(
                 entry.kept.iter().all(|(text, _)| history.contains(text)),
                 "p{who}'s history: {story}"
             );
-            let bots = self.world.bots(pupil, "cup", Some(LOGINS[who]), all).await.unwrap().items;
+            let bots =
+                self.world.reports.bots(pupil, "cup", Some(LOGINS[who]), all).await.unwrap().items;
             let bots = Vec::from_iter(
                 bots.iter().map(|bot| (&bot.name, bot.version as usize, bot.authors.mine)),
             );
@@ -329,9 +346,9 @@ impl Course {
     }
 
     async fn check_marks(&self, story: &str) {
-        let marking = async || self.world.marking(&self.world.admin, "cup").await.unwrap();
+        let marking = async || self.world.reports.marking(&self.world.admin, "cup").await.unwrap();
         until(async || (marking().await.status == MarkingStatus::Finished).then_some(())).await;
-        let marks = self.world.marks(&self.world.admin, "cup").await.unwrap();
+        let marks = self.world.reports.marks(&self.world.admin, "cup").await.unwrap();
         assert_eq!(Vec::from_iter(marks.iter().map(|mark| &*mark.login)), LOGINS, "{story}");
         for (who, mark) in marks.iter().enumerate() {
             let got = (mark.team.as_deref(), mark.version, mark.status, mark.total);

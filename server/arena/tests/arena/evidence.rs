@@ -28,13 +28,14 @@ async fn neither_withdrawing_nor_deleting_an_account_takes_an_entry_away() {
     let world = World::cup(json!({})).await;
     let jdoe = enter_with_source(&world, "jdoe", "mine").await;
     world
+        .entries
         .update_account(&world.admin, "jdoe", request(json!({"real_name": "J. D."})))
         .await
         .unwrap();
-    world.publish(&world.admin, "cup", Publication::default()).await.unwrap();
-    assert_eq!(code(world.withdraw(&jdoe, "cup", "mine").await), "deadline_passed");
-    world.delete_user(&jdoe, "jdoe").await.unwrap();
-    assert_eq!(world.module(STRANGER, "cup", "mine", 1).await.unwrap(), idle());
+    world.competitions.publish(&world.admin, "cup", Publication::default()).await.unwrap();
+    assert_eq!(code(world.entries.withdraw(&jdoe, "cup", "mine").await), "deadline_passed");
+    world.entries.delete_user(&jdoe, "jdoe").await.unwrap();
+    assert_eq!(world.entries.module(STRANGER, "cup", "mine", 1).await.unwrap(), idle());
     assert_eq!(exported(&world, "jdoe/mine-v1/unverified/main.cpp").await, "jdoe");
     assert!(exported(&world, "index.csv").await.ends_with(",J. D.\n"));
 }
@@ -44,14 +45,18 @@ async fn staff_read_and_reinstate_what_was_withdrawn() {
     let world = World::cup(json!({})).await;
     let (jdoe, zoe) =
         (enter_with_source(&world, "jdoe", "a").await, enter_with_source(&world, "zoe", "b").await);
-    world.withdraw(&jdoe, "cup", "a").await.unwrap();
-    world.delete_user(&zoe, "zoe").await.unwrap();
+    world.entries.withdraw(&jdoe, "cup", "a").await.unwrap();
+    world.entries.delete_user(&zoe, "zoe").await.unwrap();
     world.send(&jdoe, "b", idle()).await.unwrap();
-    world.disqualify(&world.admin, "cup", "b", Disqualification::default()).await.unwrap();
+    world.entries.disqualify(&world.admin, "cup", "b", Disqualification::default()).await.unwrap();
     world.patch(json!({"deadline": Utc::now()})).await;
 
-    assert_eq!(code(world.removed_bots(&jdoe, "cup", &Paging::default()).await), "admin_only");
-    let removed = world.removed_bots(&world.admin, "cup", &Paging::default()).await.unwrap().items;
+    assert_eq!(
+        code(world.entries.removed_bots(&jdoe, "cup", &Paging::default()).await),
+        "admin_only"
+    );
+    let removed =
+        world.entries.removed_bots(&world.admin, "cup", &Paging::default()).await.unwrap().items;
     let listed =
         removed.iter().map(|bot| (&*bot.name, &*bot.owner, bot.withdrawn, bot.disqualified));
     let expected =
@@ -59,13 +64,14 @@ async fn staff_read_and_reinstate_what_was_withdrawn() {
     assert_eq!(Vec::from_iter(listed), expected);
     let (own, deleted) = (&removed[0], &removed[1]);
     assert_eq!(
-        world.removed_source(&world.admin, "cup", deleted.id, 1).await.unwrap().bytes,
+        world.entries.removed_source(&world.admin, "cup", deleted.id, 1).await.unwrap().bytes,
         b"zoe"
     );
-    let module = world.published_module(&world.admin, "cup", &deleted.versions[0].sha256).await;
+    let module =
+        world.entries.published_module(&world.admin, "cup", &deleted.versions[0].sha256).await;
     assert_eq!(module.unwrap(), idle());
 
-    let reinstate = |id, body| world.reinstate(&world.admin, "cup", id, request(body));
+    let reinstate = |id, body| world.entries.reinstate(&world.admin, "cup", id, request(body));
     assert_eq!(code(reinstate(deleted.id, json!({})).await), "name_taken");
     reinstate(deleted.id, json!({"name": "c"})).await.unwrap();
     reinstate(own.id, json!({})).await.unwrap();
@@ -82,12 +88,13 @@ async fn a_version_that_an_admin_activates_after_the_deadline_counts() {
     world.patch(json!({"deadline": Utc::now()})).await;
     let counted = async || {
         let id = world.start(json!({"format": "round_robin", "bots": ["mine", "bot0"]})).await;
-        let standings = world.tournament(STRANGER, id).await.unwrap().standings;
-        let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
+        let standings = world.competitions.tournament(STRANGER, id).await.unwrap().standings;
+        let bot = world.reports.bot(STRANGER, "cup", "mine").await.unwrap();
         (standings[0].version, bot.counted_version, bot.counted_by_ruling)
     };
     assert_eq!(counted().await, (2, Some(2), false));
     world
+        .entries
         .activate(&world.admin, "cup", "mine", Activation { version: 1, reason: None })
         .await
         .unwrap();
@@ -99,11 +106,21 @@ async fn a_version_that_an_admin_activates_after_the_deadline_counts() {
 async fn a_published_contest_is_closed_for_good() {
     let world = World::cup(json!({})).await;
     let jdoe = world.contestant("jdoe").await;
-    assert!(!world.publish(&world.admin, "cup", Publication::default()).await.unwrap().open);
+    assert!(
+        !world
+            .competitions
+            .publish(&world.admin, "cup", Publication::default())
+            .await
+            .unwrap()
+            .open
+    );
     assert_eq!(code(world.send(&jdoe, "mine", idle()).await), "deadline_passed");
     for deadline in [None, Some(Utc::now() + TimeDelta::days(1))] {
         let reopening = request(json!({"deadline": deadline}));
-        assert_eq!(code(world.update_contest(&world.admin, "cup", reopening).await), "conflict");
+        assert_eq!(
+            code(world.competitions.update_contest(&world.admin, "cup", reopening).await),
+            "conflict"
+        );
     }
     assert_eq!(world.patch(json!({"name": "Over"})).await.name, "Over");
 }
@@ -117,11 +134,11 @@ async fn the_next_holder_of_a_login_owns_none_of_its_games() {
     let _workers = world.work(1);
     let id = world.start(json!({"format": "round_robin"})).await;
     world.finished(id).await;
-    world.delete_user(&first, "jdoe").await.unwrap();
+    world.entries.delete_user(&first, "jdoe").await.unwrap();
     let shown = async || {
         let games = world.all_games(STRANGER, GamesOf::Contest("cup")).await;
-        let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
-        let tournament = world.tournament(STRANGER, id).await.unwrap();
+        let bot = world.reports.bot(STRANGER, "cup", "mine").await.unwrap();
+        let tournament = world.competitions.tournament(STRANGER, id).await.unwrap();
         [json!(games), json!(bot), json!(tournament), json!(world.board().await)]
             .map(|it| it.to_string())
     };
@@ -142,11 +159,12 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
     let id = world.start(new).await;
     let before = world.finished(id).await;
     let winner = &before.standings[0].bot;
-    let rule =
-        |out| world.disqualify(&world.admin, "cup", winner, request(json!({"disqualified": out})));
+    let rule = |out| {
+        world.entries.disqualify(&world.admin, "cup", winner, request(json!({"disqualified": out})))
+    };
     rule(true).await.unwrap();
 
-    let after = world.tournament(STRANGER, id).await.unwrap();
+    let after = world.competitions.tournament(STRANGER, id).await.unwrap();
     let places = |lines: &[Standing], up: u32| -> Vec<_> {
         lines.iter().map(|line| (line.bot.clone(), line.rank - up)).collect()
     };
@@ -159,7 +177,8 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
     let group = after.groups.iter().find(|group| group.advanced[0] == *winner).unwrap();
     assert_eq!((&group.standings[2].bot, group.standings[0].rank), (winner, 1));
     let last_match = after.matches.last().unwrap().match_ids[0];
-    let (whole, last) = (json!(after), json!(world.match_(STRANGER, last_match).await.unwrap()));
+    let (whole, last) =
+        (json!(after), json!(world.matches.match_(STRANGER, last_match).await.unwrap()));
     let lists = |of: &Value, key: &str| {
         Vec::from_iter(of.as_array().unwrap().iter().map(|it| it[key].clone()))
     };
@@ -170,12 +189,12 @@ async fn a_disqualified_winner_goes_last_until_that_is_lifted() {
             assert_eq!(line["disqualified"], line["bot"] == **winner, "{line}");
         }
     }
-    let csv = String::from_utf8(world.standings_csv(STRANGER, id).await.unwrap()).unwrap();
+    let csv = String::from_utf8(world.reports.standings_csv(STRANGER, id).await.unwrap()).unwrap();
     let marks = Vec::from_iter(csv.lines().map(|row| row.rsplit(',').next().unwrap()));
     assert_eq!(marks, ["disqualified", "false", "false", "false", "false", "false", "true"]);
 
     rule(false).await.unwrap();
-    assert_eq!(world.tournament(STRANGER, id).await.unwrap(), before);
+    assert_eq!(world.competitions.tournament(STRANGER, id).await.unwrap(), before);
 }
 
 #[tokio::test]

@@ -86,7 +86,7 @@ async fn an_old_versions_games_are_not_credited_to_the_new_one() {
     let game = &world.all_games(STRANGER, GamesOf::Tournament(id)).await[0];
     let seat = game.seats.iter().find(|seat| seat.bot == "bot0").unwrap();
     assert_eq!((seat.version, seat.lost_turns), (1, 160));
-    let versions = world.bot(STRANGER, "cup", "bot0").await.unwrap().versions;
+    let versions = world.reports.bot(STRANGER, "cup", "bot0").await.unwrap().versions;
     assert_eq!(Vec::from_iter(versions.iter().map(|v| v.rating.map(|r| r.games))), [Some(2), None]);
     let row = world.board().await.into_iter().find(|row| row.bot == "bot0").unwrap();
     assert_eq!((row.version, row.rating.games), (2, 0));
@@ -100,23 +100,26 @@ async fn deleting_a_bot_or_an_account_breaks_no_ones_games() {
     world.send(&jdoe, "early", restless(1)).await.unwrap();
     world.send(&zoe, "late", restless(2)).await.unwrap();
     let id = world.start(json!({"format": "round_robin", "bots": ["bot0", "early", "late"]})).await;
-    assert_eq!(code(world.withdraw(&zoe, "cup", "early").await), "owner_only");
-    world.withdraw(&jdoe, "cup", "early").await.unwrap();
+    assert_eq!(code(world.entries.withdraw(&zoe, "cup", "early").await), "owner_only");
+    world.entries.withdraw(&jdoe, "cup", "early").await.unwrap();
     let _workers = world.work(1);
     let mut before = world.finished(id).await;
-    world.delete_user(&zoe, "zoe").await.unwrap();
-    assert_eq!(code(world.bot(STRANGER, "cup", "late").await), "not_found");
+    world.entries.delete_user(&zoe, "zoe").await.unwrap();
+    assert_eq!(code(world.reports.bot(STRANGER, "cup", "late").await), "not_found");
     assert_eq!(world.send(&jdoe, "late", idle()).await.unwrap().version, 1);
     world.rests().await;
 
-    assert_eq!(json!(world.tournament(STRANGER, id).await.unwrap()), json!(before));
+    assert_eq!(json!(world.competitions.tournament(STRANGER, id).await.unwrap()), json!(before));
     before.standings.iter_mut().for_each(|line| line.withdrawn = line.bot != "bot0");
-    assert_eq!(world.tournament(STRANGER, id).await.unwrap().standings, before.standings);
+    assert_eq!(
+        world.competitions.tournament(STRANGER, id).await.unwrap().standings,
+        before.standings
+    );
     let game = &world.all_games(&jdoe, GamesOf::Tournament(id)).await[0];
     let seat = game.seats.iter().find(|seat| seat.bot == "late").unwrap();
     assert_eq!((&*seat.owner, seat.withdrawn, seat.logs_readable), ("zoe", true, false));
-    world.replay(STRANGER, game.id).await.unwrap();
-    let survivor = world.bot(STRANGER, "cup", "bot0").await.unwrap();
+    world.matches.replay(STRANGER, game.id).await.unwrap();
+    let survivor = world.reports.bot(STRANGER, "cup", "bot0").await.unwrap();
     assert_eq!((survivor.versions[0].rating.unwrap().games, world.board().await.len()), (2, 2));
 }
 
@@ -126,6 +129,7 @@ async fn games_on_one_seed_keep_their_own_replays() {
     world.enter((0..3).map(restless)).await;
     for bots in [["bot0", "bot1"], ["bot0", "bot1"], ["bot0", "bot2"]] {
         world
+            .matches
             .challenge(&world.admin, "cup", request(json!({"bots": bots, "seed": 9})))
             .await
             .unwrap();
@@ -136,9 +140,11 @@ async fn games_on_one_seed_keep_their_own_replays() {
     games.retain(|game| game.seed == 9);
     assert_eq!(games.len(), 6);
     for game in games {
-        let replay =
-            Replay::read(&world.replay(STRANGER, game.id).await.unwrap(), Registry::built_in())
-                .unwrap();
+        let replay = Replay::read(
+            &world.matches.replay(STRANGER, game.id).await.unwrap(),
+            Registry::built_in(),
+        )
+        .unwrap();
         let replayed = replay.result().seats.iter().map(|seat| (&seat.bot, seat.score));
         assert!(replayed.eq(game.seats.iter().map(|seat| (&seat.bot, seat.score))));
     }
@@ -157,7 +163,7 @@ async fn a_host_error_is_no_ones_loss_and_fails_visibly_after_three_starts() {
     let failed = world.reaches(id, TournamentStatus::Failed).await;
     assert_eq!((failed.summary.games_done, failed.upcoming.len()), (2, 2));
     assert!(failed.standings.iter().all(|line| (line.bot == "bot0") == (line.games == 0)));
-    let failures = world.queue(&world.admin).await.unwrap().failures;
+    let failures = world.reports.queue(&world.admin).await.unwrap().failures;
     assert_eq!(failures.len(), 3);
     assert!(
         failures.iter().all(|each| each.starts == 3 && each.error.contains("\"bot0\" is damaged"))
@@ -166,11 +172,14 @@ async fn a_host_error_is_no_ones_loss_and_fails_visibly_after_three_starts() {
     let repair = "UPDATE chunks SET bytes = substring(bytes for length(bytes) - 1)
                   WHERE sha256(bytes) <> sha256";
     world.execute(repair).await;
-    world.retry(&world.admin, id).await.unwrap();
+    world.competitions.retry(&world.admin, id).await.unwrap();
     assert_eq!(world.finished(id).await.summary.games_done, 6);
-    world.retry_match(&world.admin, failures[0].match_id).await.unwrap();
+    world.reports.retry_match(&world.admin, failures[0].match_id).await.unwrap();
     assert_eq!(world.trial("bot0").await.lost_turns, Some(0));
-    assert_eq!(code(world.retry_match(&world.admin, failures[0].match_id).await), "conflict");
+    assert_eq!(
+        code(world.reports.retry_match(&world.admin, failures[0].match_id).await),
+        "conflict"
+    );
 }
 
 #[tokio::test]
@@ -212,11 +221,14 @@ async fn a_match_that_always_crashes_its_worker_does_not_block_the_queue() {
     let _workers = world.work(1);
     world.rests().await;
     world.trial("bot1").await;
-    let failures = world.queue(&world.admin).await.unwrap().failures;
+    let failures = world.reports.queue(&world.admin).await.unwrap().failures;
     let [failure] = &failures[..] else { panic!("{failures:?}") };
     assert_eq!(
         (failure.starts, &*failure.error),
         (3, "the worker stopped while playing this match")
     );
-    assert_eq!(world.match_(STRANGER, failure.match_id).await.unwrap().status, MatchStatus::Failed);
+    assert_eq!(
+        world.matches.match_(STRANGER, failure.match_id).await.unwrap().status,
+        MatchStatus::Failed
+    );
 }

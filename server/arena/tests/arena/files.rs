@@ -25,13 +25,14 @@ fn named(name: &str, bytes: impl Into<Vec<u8>>) -> NamedFile {
 }
 
 async fn sent(world: &World, who: &Caller, bytes: Vec<u8>) -> Result<Vec<DataFile>> {
-    Ok(world.send_files(who, "cup", vec![named("weights.bin", bytes)], false).await?.data)
+    Ok(world.entries.send_files(who, "cup", vec![named("weights.bin", bytes)], false).await?.data)
 }
 
 async fn save(world: &World, who: &Caller, data: Vec<DataFile>) -> Result<Draft> {
-    let revision = world.draft(who, "cup", "python").await.map_or(0, |draft| draft.revision);
+    let revision =
+        world.entries.draft(who, "cup", "python").await.map_or(0, |draft| draft.revision);
     let (files, data) = (vec![SourceFile::new("bot.py", "")], Some(data));
-    world.save_draft(who, "cup", "python", DraftChanges { revision, files, data }).await
+    world.entries.save_draft(who, "cup", "python", DraftChanges { revision, files, data }).await
 }
 
 /// A module that carries these bytes after a part that is its own.
@@ -50,7 +51,7 @@ async fn twenty_modules_and_a_draft_with_the_same_weights_store_them_once() {
     }
     let stored = world.count(STORED).await as usize;
     assert!(stored < weights.len() + 20 * (200 << 10), "{stored}");
-    assert!(world.module(&ann, "cup", "mine", 8).await.unwrap() == carrying(7, &weights));
+    assert!(world.entries.module(&ann, "cup", "mine", 8).await.unwrap() == carrying(7, &weights));
 }
 
 #[tokio::test]
@@ -61,17 +62,17 @@ async fn the_sweep_takes_all_that_nothing_names_and_no_more() {
     for seed in 0..3 {
         files.push(sent(&world, &ann, noise(seed, MIB)).await.unwrap());
     }
-    let is_there = async |at: usize| match world.data_file(&ann, "cup", &files[at][0].sha256).await
-    {
-        Ok(bytes) => bytes == noise(at as u64, MIB),
-        Err(error) => error.code() != "not_found",
-    };
-    world.sweep_files().await.unwrap();
+    let is_there =
+        async |at: usize| match world.entries.data_file(&ann, "cup", &files[at][0].sha256).await {
+            Ok(bytes) => bytes == noise(at as u64, MIB),
+            Err(error) => error.code() != "not_found",
+        };
+    world.entries.sweep_files().await.unwrap();
     // The first goes to the history, and no draft ever names the last.
     save(&world, &ann, files[0].clone()).await.unwrap();
     save(&world, &ann, files[1].clone()).await.unwrap();
     world.execute("DELETE FROM sent_files").await;
-    world.sweep_files().await.unwrap();
+    world.entries.sweep_files().await.unwrap();
     assert_eq!([is_there(0).await, is_there(1).await, is_there(2).await], [true, true, false]);
     assert_eq!(world.count(STORED).await as usize, 2 * MIB);
     assert_eq!(field(save(&world, &ann, files[2].clone()).await), "data");
@@ -81,10 +82,10 @@ async fn the_sweep_takes_all_that_nothing_names_and_no_more() {
         assert_eq!(code(world.send(&ann, "mine", noise(seed, MIB)).await), "bot_refused");
     }
     world.send(&ann, "mine", idle()).await.unwrap();
-    world.sweep_files().await.unwrap();
+    world.entries.sweep_files().await.unwrap();
     assert_eq!(world.count(STORED).await as usize, 3 * MIB + idle().len());
 
-    world.delete_contest(&world.admin, "cup", "cup").await.unwrap();
+    world.competitions.delete_contest(&world.admin, "cup", "cup").await.unwrap();
     let left = "SELECT (SELECT count(*) FROM folders) + (SELECT count(*) FROM blobs) + count(*)
                 FROM chunks";
     assert_eq!(world.count(left).await, 0);
@@ -102,7 +103,9 @@ async fn a_file_that_is_stored_again_as_it_is_swept_stays_whole() {
             let bytes = [&shared[..], &[(round + number) as u8 % 2]].concat();
             let data = sent(&world, who, bytes.clone()).await.unwrap();
             let draft = save(&world, who, data).await.unwrap();
-            assert!(world.data_file(who, "cup", &draft.data[0].sha256).await.unwrap() == bytes);
+            assert!(
+                world.entries.data_file(who, "cup", &draft.data[0].sha256).await.unwrap() == bytes
+            );
             let forget = sqlx::query(
                 "WITH own AS (SELECT id FROM users WHERE login = $1),
                       draft AS (DELETE FROM drafts WHERE saved_by = (TABLE own))
@@ -117,11 +120,11 @@ async fn a_file_that_is_stored_again_as_it_is_swept_stays_whole() {
     };
     let sweep = async || {
         while !done.load(Ordering::Relaxed) {
-            sweeper.sweep_files().await.unwrap();
+            sweeper.entries.sweep_files().await.unwrap();
         }
     };
     tokio::join!(writers, sweep(), sweep());
-    sweeper.sweep_files().await.unwrap();
+    sweeper.entries.sweep_files().await.unwrap();
     assert_eq!(world.count(STORED).await, 0);
 }
 
@@ -138,12 +141,12 @@ async fn the_sweep_passes_over_a_file_that_a_writer_is_about_to_name() {
                        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
         until(async || (world.count(waiting).await == 1).then_some(())).await;
         world.execute("DELETE FROM sent_files").await;
-        world.sweep_files().await.unwrap();
+        world.entries.sweep_files().await.unwrap();
         brake.rollback().await.unwrap();
     };
     let (saved, ()) = tokio::join!(save(&world, &ann, data.clone()), sweep);
     assert_eq!(saved.unwrap().data, data);
-    assert!(world.data_file(&ann, "cup", &data[0].sha256).await.unwrap() == noise(0, MIB));
+    assert!(world.entries.data_file(&ann, "cup", &data[0].sha256).await.unwrap() == noise(0, MIB));
 }
 
 #[tokio::test]
@@ -169,7 +172,7 @@ async fn an_account_stores_only_so_much_and_can_still_change_its_code() {
     let small = async |seed| sent(&world, &ann, noise(seed, MIB)).await.is_ok();
     assert_eq!([small(10).await, small(11).await], [true, false]);
     world.execute("DELETE FROM sent_files").await;
-    world.sweep_files().await.unwrap();
+    world.entries.sweep_files().await.unwrap();
     assert!(small(11).await);
 }
 
@@ -185,10 +188,11 @@ async fn earlier_drafts_keep_only_so_much_data() {
         for data in [data, renamed] {
             let files = vec![SourceFile::new("bot.py", round.to_string())];
             let new = NewKeptDraft { reason: DraftReason::Run, files, data };
-            world.keep_draft(&ann, "cup", "python", new).await.unwrap();
+            world.entries.keep_draft(&ann, "cup", "python", new).await.unwrap();
         }
     }
-    let kept = world.draft_history(&ann, "cup", "python", &Paging::default()).await.unwrap().items;
+    let kept =
+        world.entries.draft_history(&ann, "cup", "python", &Paging::default()).await.unwrap().items;
     assert_eq!(String::from_iter(kept.iter().map(|it| &*it.files[0].text)), "66554433");
     assert_eq!(world.count("SELECT count(*) FROM sent_files").await, 5);
 }
@@ -240,27 +244,33 @@ async fn the_modules_sources_and_waiting_uploads_of_0_2_0_open_whole() {
     }
     sqlx::raw_sql(STORED_BY_0_2_0).execute(&mut db).await.unwrap();
     let world = World::on(database, |_| {}).await;
-    let ann = world.authenticate("ann").await.unwrap();
-    world.sweep_files().await.unwrap();
+    let ann = world.people.authenticate("ann").await.unwrap();
+    world.entries.sweep_files().await.unwrap();
     // Two modules, the zip, the notes, the empty file and the run's.
     assert_eq!(world.count("SELECT count(*) FROM blobs").await, 6);
 
-    assert_eq!(world.module(&ann, "cup", "mine", 1).await.unwrap(), script.to_module());
-    assert_eq!(world.source(&ann, "cup", "mine", 2).await.unwrap(), named("mine.zip", zip));
-    assert_eq!(world.hand_in_file(&ann, 1).await.unwrap(), named("empty.py", ""));
-    assert_eq!(world.accepted(&ann, 2).await.unwrap().version, Some(4));
+    assert_eq!(world.entries.module(&ann, "cup", "mine", 1).await.unwrap(), script.to_module());
+    assert_eq!(world.entries.source(&ann, "cup", "mine", 2).await.unwrap(), named("mine.zip", zip));
+    assert_eq!(world.entries.hand_in_file(&ann, 1).await.unwrap(), named("empty.py", ""));
+    assert_eq!(world.entries.accepted(&ann, 2).await.unwrap().version, Some(4));
     for version in [3, 4] {
-        let source = world.source(&ann, "cup", "mine", version).await.unwrap();
+        let source = world.entries.source(&ann, "cup", "mine", version).await.unwrap();
         assert_eq!(source, named("notes.txt", "to do"));
-        assert_eq!(code(world.source_files(&ann, "cup", "mine", version).await), "not_found");
+        assert_eq!(
+            code(world.entries.source_files(&ann, "cup", "mine", version).await),
+            "not_found"
+        );
     }
     // The second reading finds what the first has kept.
     for _ in 0..2 {
-        let first = world.source_files(&ann, "cup", "mine", 1).await.unwrap().files;
+        let first = world.entries.source_files(&ann, "cup", "mine", 1).await.unwrap().files;
         assert_eq!(first, [SourceFile::new("bot.py", "import aid"), SourceFile::new("aid.py", "")]);
-        let second = world.source_files(&ann, "cup", "mine", 2).await.unwrap();
+        let second = world.entries.source_files(&ann, "cup", "mine", 2).await.unwrap();
         assert_eq!(second.files, [SourceFile::new("bot.cpp", "void IaMain() {}\n")]);
-        assert_eq!(world.data_file(&ann, "cup", &second.data[0].sha256).await.unwrap(), b"1 2 3");
-        world.sweep_files().await.unwrap();
+        assert_eq!(
+            world.entries.data_file(&ann, "cup", &second.data[0].sha256).await.unwrap(),
+            b"1 2 3"
+        );
+        world.entries.sweep_files().await.unwrap();
     }
 }

@@ -10,11 +10,11 @@ use crate::support::*;
 
 /// Stores a hand-in. Nothing checks it until there are workers, or someone waits for it.
 async fn store(world: &World, who: &Caller, name: &str, file: Vec<u8>) -> Result<HandIn> {
-    world.hand_in(who, "cup", module(name, file, None)).await
+    world.entries.hand_in(who, "cup", module(name, file, None)).await
 }
 
 async fn waiting(world: &World, id: i64) -> Option<i64> {
-    world.tournament_summary(STRANGER, id).await.unwrap().waiting_for_hand_ins
+    world.competitions.tournament_summary(STRANGER, id).await.unwrap().waiting_for_hand_ins
 }
 
 #[tokio::test]
@@ -25,18 +25,22 @@ async fn the_last_to_arrive_is_active_whichever_is_checked_last() {
     let slow = store(&world, &jdoe, "mine", restless(1)).await.unwrap();
     // As if another server had received it first, and been slow to store it.
     world.execute("UPDATE hand_ins SET received_at = now() - interval '1 hour'").await;
-    assert_eq!(world.accepted(&jdoe, slow.id).await.unwrap().version, Some(2));
-    let bot = world.bot(STRANGER, "cup", "mine").await.unwrap();
+    assert_eq!(world.entries.accepted(&jdoe, slow.id).await.unwrap().version, Some(2));
+    let bot = world.reports.bot(STRANGER, "cup", "mine").await.unwrap();
     assert_eq!((bot.version, bot.counted_version), (last.version, Some(last.version)));
 
     let overtaken = store(&world, &jdoe, "mine", restless(2)).await.unwrap();
-    world.activate(&jdoe, "cup", "mine", Activation { version: 2, reason: None }).await.unwrap();
-    world.accepted(&jdoe, overtaken.id).await.unwrap();
+    world
+        .entries
+        .activate(&jdoe, "cup", "mine", Activation { version: 2, reason: None })
+        .await
+        .unwrap();
+    world.entries.accepted(&jdoe, overtaken.id).await.unwrap();
     assert_eq!(world.board().await[0].version, 2);
 
     let before_withdrawal = store(&world, &jdoe, "mine", restless(3)).await.unwrap();
-    world.withdraw(&jdoe, "cup", "mine").await.unwrap();
-    assert_eq!(world.accepted(&jdoe, before_withdrawal.id).await.unwrap().version, Some(4));
+    world.entries.withdraw(&jdoe, "cup", "mine").await.unwrap();
+    assert_eq!(world.entries.accepted(&jdoe, before_withdrawal.id).await.unwrap().version, Some(4));
     assert_eq!(world.board().await, []);
 }
 
@@ -48,14 +52,23 @@ async fn a_first_version_holds_its_name_and_its_place_while_it_is_checked() {
     assert_eq!((first.status, first.version), (HandInStatus::Checking, None));
     assert_eq!(code(store(&world, &zoe, "MINE", idle()).await), "name_taken");
     assert_eq!(code(store(&world, &jdoe, "second", idle()).await), "too_many_bots");
-    assert_eq!(code(world.hand_in_by_id(&zoe, first.id).await), "owner_only");
-    assert_eq!(world.hand_ins(&zoe, "cup", true, &Paging::default()).await.unwrap().items, []);
-    assert_eq!(world.queue(&world.admin).await.unwrap().hand_ins, std::slice::from_ref(&first));
+    assert_eq!(code(world.entries.hand_in_by_id(&zoe, first.id).await), "owner_only");
+    assert_eq!(
+        world.entries.hand_ins(&zoe, "cup", true, &Paging::default()).await.unwrap().items,
+        []
+    );
+    assert_eq!(
+        world.reports.queue(&world.admin).await.unwrap().hand_ins,
+        std::slice::from_ref(&first)
+    );
 
-    assert_eq!(code(world.accepted(&jdoe, first.id).await), "bot_refused");
-    assert_eq!(world.hand_in_file(&world.admin, first.id).await.unwrap().bytes, b"no module");
+    assert_eq!(code(world.entries.accepted(&jdoe, first.id).await), "bot_refused");
+    assert_eq!(
+        world.entries.hand_in_file(&world.admin, first.id).await.unwrap().bytes,
+        b"no module"
+    );
     assert_eq!(code(world.send(&jdoe, "mine", b"nor this".into()).await), "bot_refused");
-    assert_eq!(code(world.hand_in_file(&jdoe, first.id).await), "not_found");
+    assert_eq!(code(world.entries.hand_in_file(&jdoe, first.id).await), "not_found");
     world.send(&zoe, "mine", idle()).await.unwrap();
 }
 
@@ -70,7 +83,7 @@ async fn a_tournament_waits_for_what_arrived_before_it_and_no_more() {
     store(&world, &pupils[0], "old", restless(0)).await.unwrap();
     store(&world, &pupils[1], "new", restless(1)).await.unwrap();
     store(&world, &pupils[2], "refused", b"no module".into()).await.unwrap();
-    let start = |new| world.start_tournament(&world.admin, "cup", request(new), None);
+    let start = |new| world.competitions.start_tournament(&world.admin, "cup", request(new), None);
     let unknown = json!({"format": "round_robin", "bots": ["old", "nobody"]});
     assert_eq!(field(start(unknown).await), "bots");
     let started = start(json!({"format": "round_robin", "table_size": 2})).await.unwrap();
@@ -80,7 +93,7 @@ async fn a_tournament_waits_for_what_arrived_before_it_and_no_more() {
     store(&world, &pupils[0], "old", restless(2)).await.unwrap();
     store(&world, &pupils[3], "later", idle()).await.unwrap();
     assert_eq!(waiting(&world, id).await, Some(3));
-    assert_eq!(world.tournament(STRANGER, id).await.unwrap().standings, []);
+    assert_eq!(world.competitions.tournament(STRANGER, id).await.unwrap().standings, []);
 
     let _workers = world.work(1);
     let played = world.finished(id).await;
@@ -89,7 +102,14 @@ async fn a_tournament_waits_for_what_arrived_before_it_and_no_more() {
     assert_eq!((entrants, waiting(&world, id).await), (vec![("new", 1), ("old", 2)], None));
     assert_eq!(3 * played.summary.games_total, started.games_total);
     world.reaches(doomed, TournamentStatus::Cancelled).await;
-    let cause = world.tournament(STRANGER, doomed).await.unwrap().summary.cancelled_for.unwrap();
+    let cause = world
+        .competitions
+        .tournament(STRANGER, doomed)
+        .await
+        .unwrap()
+        .summary
+        .cancelled_for
+        .unwrap();
     assert!(cause.to_string().contains("\"refused\" is not a bot in this contest"), "{cause}");
 }
 
@@ -114,7 +134,7 @@ async fn the_archive_of_sources_waits_for_the_checks() {
         store(&world, &world.contestant(login).await, login, idle()).await.unwrap();
     }
     world.patch(json!({"deadline": Utc::now()})).await;
-    assert_eq!(world.unchecked_hand_ins(&world.admin, "cup").await.unwrap(), 2);
+    assert_eq!(world.entries.unchecked_hand_ins(&world.admin, "cup").await.unwrap(), 2);
     let archive = world.sources(&world.admin).await.unwrap();
     let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
     for path in ["ann/ann-v1.wasm", "bob/bob-v1.wasm"] {
@@ -130,22 +150,22 @@ async fn a_check_that_keeps_failing_holds_the_final_until_an_admin_decides() {
     let (jdoe, zoe) = (world.contestant("jdoe").await, world.contestant("zoe").await);
     let kept = store(&world, &jdoe, "kept", idle()).await.unwrap();
     let dropped = store(&world, &zoe, "dropped", idle()).await.unwrap();
-    assert_eq!(code(world.retry_hand_in(&world.admin, kept.id).await), "conflict");
+    assert_eq!(code(world.entries.retry_hand_in(&world.admin, kept.id).await), "conflict");
     world.patch(json!({"deadline": Utc::now()})).await;
     let id = world.start(json!({"format": "round_robin"})).await;
     let _workers = world.work(2);
     for hand_in in [&kept, &dropped] {
-        assert_eq!(code(world.accepted(&world.admin, hand_in.id).await), "internal");
+        assert_eq!(code(world.entries.accepted(&world.admin, hand_in.id).await), "internal");
     }
-    let failed = world.queue(&world.admin).await.unwrap().hand_ins;
+    let failed = world.reports.queue(&world.admin).await.unwrap().hand_ins;
     assert!(failed[0].error.as_ref().unwrap().contains("fault"), "{failed:?}");
-    assert_eq!(world.hand_in_by_id(&jdoe, kept.id).await.unwrap().error, None);
+    assert_eq!(world.entries.hand_in_by_id(&jdoe, kept.id).await.unwrap().error, None);
     assert_eq!(code(world.sources(&world.admin).await), "conflict");
     assert_eq!(waiting(&world, id).await, Some(2));
 
     world.execute("ALTER TABLE versions DROP CONSTRAINT fault").await;
-    world.retry_hand_in(&world.admin, kept.id).await.unwrap();
-    world.refuse_hand_in(&world.admin, dropped.id).await.unwrap();
+    world.entries.retry_hand_in(&world.admin, kept.id).await.unwrap();
+    world.entries.refuse_hand_in(&world.admin, dropped.id).await.unwrap();
     let mut seeding = world.finished(id).await.seeding;
     seeding.sort_unstable();
     assert_eq!(seeding, ["bot0", "bot1", "kept"]);

@@ -38,48 +38,48 @@ async fn no_text_is_a_fault() {
         let tournament = |key: &str, value| {
             let mut new = json!({"format": "swiss"});
             new[key] = value;
-            world.start_tournament(admin, "cup", request(new), None)
+            world.competitions.start_tournament(admin, "cup", request(new), None)
         };
         no_fault!(text;
-            world.authenticate(text),
-            world.sign_up(STRANGER, credentials(text), HERE, TokenKind::Api),
-            world.sign_in(credentials(text), HERE, TokenKind::Api),
-            world.sign_in(credentials("jdoe"), HERE, TokenKind::Api),
-            world.create_token(jdoe, request(json!({"label": text}))),
-            world.tokens(jdoe, paging),
-            world.user(admin, text),
-            world.users(admin, Some(text), &Paging::default()),
-            world.users(admin, None, paging),
-            world.update_account(admin, "jdoe", request(json!({"real_name": text}))),
-            world.delete_user(admin, text),
+            world.people.authenticate(text),
+            world.people.sign_up(STRANGER, credentials(text), HERE, TokenKind::Api),
+            world.people.sign_in(credentials(text), HERE, TokenKind::Api),
+            world.people.sign_in(credentials("jdoe"), HERE, TokenKind::Api),
+            world.people.create_token(jdoe, request(json!({"label": text}))),
+            world.people.tokens(jdoe, paging),
+            world.people.user(admin, text),
+            world.people.users(admin, Some(text), &Paging::default()),
+            world.people.users(admin, None, paging),
+            world.entries.update_account(admin, "jdoe", request(json!({"real_name": text}))),
+            world.entries.delete_user(admin, text),
             world.import_users(admin, text.as_bytes()),
-            world.contest(admin, text),
-            world.contests(admin, None, paging),
-            world.create_contest(admin, request(json!({"slug": text, "name": "n", "game": "conveyor"}))),
-            world.create_contest(admin, request(json!({"slug": "s", "name": "n", "game": text}))),
-            world.update_contest(admin, text, request(json!({}))),
-            world.update_contest(admin, "cup", request(json!({"name": text}))),
-            world.update_contest(admin, "cup", request(json!({"description": text}))),
-            world.update_contest(admin, "cup", request(json!({"join_code": text}))),
-            world.update_contest(admin, "cup", request(json!({"settings": {text: 1, "fuel": text}}))),
-            world.join(jdoe, "cup", request(json!({"code": text}))),
-            world.leaderboard(STRANGER, "cup", paging),
+            world.people.contest(admin, text),
+            world.people.contests(admin, None, paging),
+            world.competitions.create_contest(admin, request(json!({"slug": text, "name": "n", "game": "conveyor"}))),
+            world.competitions.create_contest(admin, request(json!({"slug": "s", "name": "n", "game": text}))),
+            world.competitions.update_contest(admin, text, request(json!({}))),
+            world.competitions.update_contest(admin, "cup", request(json!({"name": text}))),
+            world.competitions.update_contest(admin, "cup", request(json!({"description": text}))),
+            world.competitions.update_contest(admin, "cup", request(json!({"join_code": text}))),
+            world.competitions.update_contest(admin, "cup", request(json!({"settings": {text: 1, "fuel": text}}))),
+            world.people.join(jdoe, "cup", request(json!({"code": text}))),
+            world.reports.leaderboard(STRANGER, "cup", paging),
             world.send(admin, text, idle()),
             world.upload(admin, module("bot0", idle(), source)),
             world.sources(admin),
-            world.bot(admin, "cup", text),
-            world.bots(STRANGER, "cup", Some(text), &Paging::default()),
-            world.disqualify(admin, "cup", "bot1", request(json!({"reason": text, "disqualified": false}))),
-            world.published_module(admin, "cup", text),
-            world.challenge(admin, "cup", request(json!({"bots": [text]}))),
-            world.games(admin, GamesOf::Contest("cup"), paging),
-            world.games(admin, GamesOf::Bot { contest: "cup", name: text }, &Paging::default()),
-            world.featured_game(STRANGER, Some(text)),
-            world.tournaments(admin, Some(text), paging),
+            world.reports.bot(admin, "cup", text),
+            world.reports.bots(STRANGER, "cup", Some(text), &Paging::default()),
+            world.entries.disqualify(admin, "cup", "bot1", request(json!({"reason": text, "disqualified": false}))),
+            world.entries.published_module(admin, "cup", text),
+            world.matches.challenge(admin, "cup", request(json!({"bots": [text]}))),
+            world.competitions.games(admin, GamesOf::Contest("cup"), paging),
+            world.competitions.games(admin, GamesOf::Bot { contest: "cup", name: text }, &Paging::default()),
+            world.competitions.featured_game(STRANGER, Some(text)),
+            world.competitions.tournaments(admin, Some(text), paging),
             tournament("format", json!(text)),
             tournament("name", json!(text)),
             tournament("bots", json!([text, "bot0"])),
-            world.start_tournament(admin, "cup", request(json!({"format": "swiss"})), Some(text)),
+            world.competitions.start_tournament(admin, "cup", request(json!({"format": "swiss"})), Some(text)),
         );
     }
 }
@@ -93,37 +93,37 @@ async fn no_number_is_a_fault() {
     for id in [i64::MIN, -1, 0, i64::MAX] {
         let after = |after| Paging { after: Some(after), limit: Some(1000) };
         no_fault!(id;
-            world.game(admin, id),
-            world.replay(admin, id),
-            world.journal(admin, id, "red"),
-            world.match_(admin, id),
-            world.retry_match(admin, id),
-            world.tournament(admin, id),
-            world.cancel(admin, id),
-            world.revoke_token(admin, id),
-            world.module(admin, "cup", "bot0", (id >> 32) as i32),
-            world.leaderboard(STRANGER, "cup", &after(id.cast_unsigned().to_string())),
-            world.games(admin, GamesOf::Contest("cup"), &after(format!("{id}.{id}"))),
+            world.matches.game(admin, id),
+            world.matches.replay(admin, id),
+            world.matches.journal(admin, id, "red"),
+            world.matches.match_(admin, id),
+            world.reports.retry_match(admin, id),
+            world.competitions.tournament(admin, id),
+            world.competitions.cancel(admin, id),
+            world.people.revoke_token(admin, id),
+            world.entries.module(admin, "cup", "bot0", (id >> 32) as i32),
+            world.reports.leaderboard(STRANGER, "cup", &after(id.cast_unsigned().to_string())),
+            world.competitions.games(admin, GamesOf::Contest("cup"), &after(format!("{id}.{id}"))),
         );
     }
     for number in [0, 1, 1_000_000, 1 << 31, u32::MAX] {
         no_fault!(number;
-            world.contests(admin, None, &Paging::first(number)),
-            world.activate(admin, "cup", "bot0", Activation { version: number, reason: None }),
-            world.reveal(admin, hidden, Reveal { round: Some(number), reason: None }),
+            world.people.contests(admin, None, &Paging::first(number)),
+            world.entries.activate(admin, "cup", "bot0", Activation { version: number, reason: None }),
+            world.competitions.reveal(admin, hidden, Reveal { round: Some(number), reason: None }),
         );
         for key in ["ladder_games", "bots_per_user", "uploads_per_day", "log_cap_mib"] {
-            no_fault!((key, number); world.update_contest(admin, "cup", request(json!({key: number}))));
+            no_fault!((key, number); world.competitions.update_contest(admin, "cup", request(json!({key: number}))));
         }
         for key in ["table_size", "repeats", "games_per_match", "rounds", "group_size", "advance"] {
             for format in Format::ALL {
                 let new = request(json!({"format": format, key: number}));
-                no_fault!((format, key, number); world.start_tournament(admin, "cup", new, None));
+                no_fault!((format, key, number); world.competitions.start_tournament(admin, "cup", new, None));
             }
         }
     }
     for time in ["0000-01-01T00:00:00+23:59", "9999-12-31T23:59:60Z", "-99999-01-01T00:00:00Z"] {
-        no_fault!(time; world.update_contest(admin, "cup", request(json!({"deadline": time}))));
+        no_fault!(time; world.competitions.update_contest(admin, "cup", request(json!({"deadline": time}))));
     }
 }
 
@@ -134,7 +134,7 @@ async fn a_burst_of_right_passwords_is_let_in_and_one_of_wrong_ones_is_not() {
     let burst = |password: &'static str| {
         let credentials = move || Credentials { login: "jdoe".into(), password: password.into() };
         futures_util::future::join_all(
-            (0..30).map(|_| world.sign_in(credentials(), HERE, TokenKind::Api)),
+            (0..30).map(|_| world.people.sign_in(credentials(), HERE, TokenKind::Api)),
         )
     };
     assert!(burst(PASSWORD).await.iter().all(Result::is_ok));

@@ -27,12 +27,15 @@ async fn the_ladder_gives_each_version_its_games_and_rests() {
     );
     let seeds: HashSet<_> = ranked.iter().map(|game| game.seed).collect();
     assert_eq!(seeds.len(), HashSet::<i64>::from_iter(ranked.iter().map(|g| g.match_id)).len());
-    assert_eq!(world.contest(STRANGER, "cup").await.unwrap().ranked_games, ranked.len() as i64);
+    assert_eq!(
+        world.people.contest(STRANGER, "cup").await.unwrap().ranked_games,
+        ranked.len() as i64
+    );
 
     // A bot's page agrees with its games.
     let mut own = world.all_games(STRANGER, GamesOf::Bot { contest: "cup", name: "two" }).await;
     own.retain(|game| game.kind == MatchKind::Ladder);
-    let two = world.bot(STRANGER, "cup", "two").await.unwrap();
+    let two = world.reports.bot(STRANGER, "cup", "two").await.unwrap();
     assert_eq!(two.versions[0].rating.unwrap().games, own.len() as i64);
     let seats = own.iter().flat_map(|game| &game.seats).filter(|seat| seat.bot == "two");
     let lost: u64 = seats.map(|seat| seat.lost_turns).sum();
@@ -95,9 +98,9 @@ async fn diplomacy_needs_nothing_of_its_own() {
     let _workers = world.work(1);
     let trial = world.trial(&names[0]).await;
     assert_eq!((trial.seat.as_deref(), trial.lost_turns), (Some("austria"), Some(0)));
-    let game = world.game(&world.admin, trial.game_id.unwrap()).await.unwrap();
+    let game = world.matches.game(&world.admin, trial.game_id.unwrap()).await.unwrap();
     assert!(game.seats.len() == 7 && game.seats.iter().all(|seat| seat.version == 1));
-    assert_eq!(world.journals(&world.admin, game.id).await.unwrap().len(), 7);
+    assert_eq!(world.matches.journals(&world.admin, game.id).await.unwrap().len(), 7);
     let id = world.start(json!({"format": "single_elimination", "table_size": 2})).await;
     assert_eq!(world.finished(id).await.matches.len(), 4);
     world.rests().await;

@@ -56,10 +56,10 @@ async fn a_course_of_0_2_0_keeps_its_teams_drafts_extensions_and_marks_and_gains
     sqlx::raw_sql(COURSE).execute(&mut db).await.unwrap();
     let world = World::on(database, |_| {}).await;
     let (admin, all) = (&world.admin, &Paging::default());
-    let signed_in = async |login| world.authenticate(login).await.unwrap();
+    let signed_in = async |login| world.people.authenticate(login).await.unwrap();
     let (ann, cat) = (signed_in("ann").await, signed_in("cat").await);
 
-    let marks = world.marks(admin, "cup").await.unwrap();
+    let marks = world.reports.marks(admin, "cup").await.unwrap();
     let marks = Vec::from_iter(marks.iter().map(|it| json!([it.login, it.team, it.bot, it.total])));
     let expected = json!([
         ["ann", "Pair", "bot-3", 7.0],
@@ -68,29 +68,34 @@ async fn a_course_of_0_2_0_keeps_its_teams_drafts_extensions_and_marks_and_gains
         ["dan", null, null, 0.0]
     ]);
     assert_eq!(json!(marks), expected);
-    let members = world.members(admin, "cup", all).await.unwrap().items;
+    let members = world.entries.members(admin, "cup", all).await.unwrap().items;
     assert_eq!((members[0].deadline, members[0].extension), (members[1].extension, None));
 
-    assert_eq!(world.draft(&ann, "cup", "python").await.unwrap().files[0].text, "by bob");
-    let history = world.draft_history(&ann, "cup", "python", all).await.unwrap().items;
+    assert_eq!(world.entries.draft(&ann, "cup", "python").await.unwrap().files[0].text, "by bob");
+    let history = world.entries.draft_history(&ann, "cup", "python", all).await.unwrap().items;
     assert_eq!((&*history[0].files[0].text, history[0].reason), ("by ann", DraftReason::Merge));
 
-    assert_eq!(world.game(&ann, 1).await.unwrap().kind, MatchKind::Marking);
+    assert_eq!(world.matches.game(&ann, 1).await.unwrap().kind, MatchKind::Marking);
     assert_eq!(
-        [code(world.game(&cat, 1).await), code(world.game(STRANGER, 1).await)],
+        [code(world.matches.game(&cat, 1).await), code(world.matches.game(STRANGER, 1).await)],
         ["not_found"; 2]
     );
-    assert_eq!(world.queue(admin).await.unwrap().depths[0].kind, MatchKind::Practice);
+    assert_eq!(world.reports.queue(admin).await.unwrap().depths[0].kind, MatchKind::Practice);
     let owners = async |who| {
-        let bots = world.bots(who, "cup", None, all).await.unwrap().items;
+        let bots = world.reports.bots(who, "cup", None, all).await.unwrap().items;
         Vec::from_iter(bots.into_iter().map(|bot| format!("{} {}", bot.name, bot.owner)))
     };
     assert_eq!(owners(STRANGER).await, ["bot-3 ", "tabby ", "dan dan"]);
     assert_eq!(owners(&cat).await, ["bot-3 ann", "tabby cat", "dan dan"]);
     let options =
         ImportOptions { contest: Some("cup".into()), dry_run: Some(true), ..Default::default() };
-    let rows =
-        world.import_class(admin, b"login\ncat\ndan\n", &options).await.unwrap().accounts.unwrap();
+    let rows = world
+        .entries
+        .import_class(admin, b"login\ncat\ndan\n", &options)
+        .await
+        .unwrap()
+        .accounts
+        .unwrap();
     assert_eq!([rows[0].self_made, rows[1].self_made], [false, true]);
 }
 
@@ -111,7 +116,8 @@ async fn a_package_of_0_2_0_keeps_its_budget_whether_or_not_it_states_one() {
     let world = World::on(database, |_| {}).await;
     for (name, _, fuel) in packages {
         let new = serde_json::from_value(json!({"slug": name, "name": name, "game": name}));
-        let settings = world.create_contest(&world.admin, new.unwrap()).await.unwrap().settings;
+        let settings =
+            world.competitions.create_contest(&world.admin, new.unwrap()).await.unwrap().settings;
         let found = ["fuel", "script_fuel_factor", "memory_mib"].map(|key| &settings[key]);
         assert_eq!(json!(found), json!([fuel, 10, 32]));
     }

@@ -13,7 +13,9 @@ async fn crashes_and_lost_connections_neither_lose_nor_double_a_game() {
     let new = json!({"format": "round_robin", "bots": names, "seed": 3, "repeats": 150});
     let id = world.start(new.clone()).await;
     let progress = async |past| {
-        let done = async || Some(world.tournament_summary(STRANGER, id).await.ok()?.games_done);
+        let done = async || {
+            Some(world.competitions.tournament_summary(STRANGER, id).await.ok()?.games_done)
+        };
         until(async || done().await.filter(|&done| done > past)).await
     };
     let crashing = world.work(2);
@@ -63,14 +65,14 @@ async fn a_busy_database_is_waited_for_and_an_absent_one_is_not() {
         tokio::time::sleep(std::time::Duration::from_secs(3)).await;
         blocker.rollback().await.unwrap();
     };
-    let (pings, ()) = tokio::join!(join_all((0..50).map(|_| world.ping())), release);
+    let (pings, ()) = tokio::join!(join_all((0..50).map(|_| world.db.ping())), release);
     assert!(pings.iter().all(Result::is_ok));
 
     world.allow_connections(false).await;
     world.execute(CUT_CONNECTIONS).await;
-    assert_eq!(code(world.contest(STRANGER, "cup").await), "unavailable");
+    assert_eq!(code(world.people.contest(STRANGER, "cup").await), "unavailable");
     world.allow_connections(true).await;
-    until(async || world.contest(STRANGER, "cup").await.ok()).await;
+    until(async || world.people.contest(STRANGER, "cup").await.ok()).await;
 }
 
 #[tokio::test]
@@ -81,7 +83,7 @@ async fn stopping_hands_back_running_work() {
     let mut blocker = world.sql.begin().await.unwrap();
     sqlx::query("LOCK chunks").execute(&mut *blocker).await.unwrap();
     let workers = world.work(1);
-    let queue = async || world.queue(&world.admin).await.unwrap();
+    let queue = async || world.reports.queue(&world.admin).await.unwrap();
     let busy = |queue: &Queue| queue.depths[0].running == 1 && !queue.workers.is_empty();
     assert_eq!(until(async || Some(queue().await).filter(busy)).await.workers[0].threads, 1);
     workers.stop().await;
@@ -122,10 +124,10 @@ async fn a_full_disk_refuses_uploads_and_costs_no_match_a_start() {
 #[tokio::test]
 async fn a_subscription_outlasts_its_connection() {
     let world = World::cup(json!({})).await;
-    let mut changes = world.subscribe(STRANGER);
+    let mut changes = world.people.subscribe(STRANGER);
     world.execute(CUT_CONNECTIONS).await;
     while changes.next().await.unwrap() != Change::Missed {}
-    world.ping().await.unwrap();
+    world.db.ping().await.unwrap();
     world.patch(json!({"name": "Final"})).await;
     while changes.next().await.unwrap() != (Change::Contest { contest: "cup".into() }) {}
 
@@ -144,7 +146,7 @@ async fn a_worker_leaves_alone_a_match_whose_versions_it_lacks() {
     let own = world.start(json!({"format": "round_robin"})).await;
     let _workers = world.work(1);
     world.finished(own).await;
-    assert_eq!(world.tournament(STRANGER, foreign).await.unwrap().upcoming.len(), 1);
+    assert_eq!(world.competitions.tournament(STRANGER, foreign).await.unwrap().upcoming.len(), 1);
     let untouched = "SELECT count(*) FROM queue WHERE lane LIKE 'tournament%' AND starts = 0";
     assert_eq!(world.count(untouched).await, 1);
 }
@@ -161,9 +163,9 @@ async fn a_game_that_the_clock_decided_is_flagged_for_admins() {
     let trial = world.trial("bot0").await;
     let id = trial.game_id.unwrap();
     assert!(trial.lost_reasons.contains_key("too_slow"));
-    assert!(world.game(STRANGER, id).await.unwrap().flagged);
-    assert_eq!(world.queue(&world.admin).await.unwrap().flagged_games, [id]);
-    assert_eq!(code(world.queue(STRANGER).await), "sign_in_required");
+    assert!(world.matches.game(STRANGER, id).await.unwrap().flagged);
+    assert_eq!(world.reports.queue(&world.admin).await.unwrap().flagged_games, [id]);
+    assert_eq!(code(world.reports.queue(STRANGER).await), "sign_in_required");
 }
 
 #[tokio::test]

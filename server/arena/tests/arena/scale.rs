@@ -40,11 +40,14 @@ async fn pages_read_no_more_rows_for_the_games_around_them() {
     let before = rows_read(&world).await;
     let bot = GamesOf::Bot { contest: "cup", name: "bot0" };
     for of in [GamesOf::Contest("cup"), GamesOf::Tournament(id), bot] {
-        assert_eq!(world.games(STRANGER, of, &Paging::first(20)).await.unwrap().items.len(), 20);
+        assert_eq!(
+            world.competitions.games(STRANGER, of, &Paging::first(20)).await.unwrap().items.len(),
+            20
+        );
     }
     assert_eq!(world.board().await.len(), 2);
-    world.bot(STRANGER, "cup", "bot0").await.unwrap();
-    world.featured_game(STRANGER, None).await.unwrap().unwrap();
+    world.reports.bot(STRANGER, "cup", "bot0").await.unwrap();
+    world.competitions.featured_game(STRANGER, None).await.unwrap().unwrap();
     let read = rows_read(&world).await - before;
     assert!((60..1000).contains(&read), "{read} rows were read");
 }
@@ -57,26 +60,28 @@ async fn a_tournament_is_read_once_and_then_only_for_what_is_new() {
     let id = world.start(new).await;
     let workers = world.work(1);
     // It is watched as it goes, so what this process holds has come a piece at a time.
-    let watch = async || world.tournament(STRANGER, id).await.unwrap();
+    let watch = async || world.competitions.tournament(STRANGER, id).await.unwrap();
     let watched =
         until(async || Some(watch().await).filter(|it| it.summary.ended_at.is_some())).await;
     world.rests().await;
     workers.stop().await;
     assert_eq!(watched.matches.len(), 180);
-    assert_eq!(watched, world.another().await.tournament(STRANGER, id).await.unwrap());
+    assert_eq!(watched, world.another().await.competitions.tournament(STRANGER, id).await.unwrap());
 
     let before = rows_read(&world).await;
-    let view = world.tournament_view(STRANGER, id).await.unwrap();
+    let view = world.competitions.tournament_view(STRANGER, id).await.unwrap();
     assert_eq!(view.league(Some(7), 1..30), watched.matches[19..21]);
     assert_eq!(view.with_round(60).matches, watched.matches[177..]);
     assert_eq!(view.table_of(2, watched.matches[4].match_ids[0]).unwrap(), watched.matches[4]);
-    let json = world.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
-    let details = world.tournament(STRANGER, id).await.unwrap();
+    let json =
+        world.competitions.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
+    let details = world.competitions.tournament(STRANGER, id).await.unwrap();
     assert_eq!(json, serde_json::to_vec(&details).unwrap());
     assert_eq!(rows_read(&world).await - before, 0);
 
-    world.disqualify(&world.admin, "cup", "bot0", Default::default()).await.unwrap();
-    let json = world.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
+    world.entries.disqualify(&world.admin, "cup", "bot0", Default::default()).await.unwrap();
+    let json =
+        world.competitions.tournament_json(STRANGER, id).await.unwrap().whole().await.unwrap();
     let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
     assert_eq!(
         json!([json["disqualified"], json["standings"][5]["disqualified"]]),

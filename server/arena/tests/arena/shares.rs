@@ -12,7 +12,7 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
     let names = world.enter([thinking(50_000), restless(0), restless(1)]).await;
     let _workers = world.work(2);
     world.rests().await;
-    let bot = world.bot(STRANGER, "cup", "bot0").await.unwrap();
+    let bot = world.reports.bot(STRANGER, "cup", "bot0").await.unwrap();
     let shown = json!(bot);
     let trial = &shown["versions"][0]["trial"];
     assert_eq!(json!([shown["benched"], shown["versions"][0]["benched"]]), json!([true, true]));
@@ -21,11 +21,12 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
     assert!(warning.contains("benched") && warning.contains("stopped early"), "{warning}");
     let seated = "SELECT count(*) FROM matches WHERE kind = 'ladder' AND 1 = ANY(version_ids)";
     assert_eq!(world.count(seated).await, 0);
-    let board = world.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap();
+    let board = world.reports.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap();
     for row in &board.items {
         assert_eq!((row.benched, row.rating.games == 0), (row.bot == "bot0", row.bot == "bot0"));
     }
-    let csv = String::from_utf8(world.leaderboard_csv(STRANGER, "cup").await.unwrap()).unwrap();
+    let csv =
+        String::from_utf8(world.reports.leaderboard_csv(STRANGER, "cup").await.unwrap()).unwrap();
     assert!(csv.contains(",benched") && csv.matches(",true").count() == 1, "{csv}");
 
     let id = world.start(json!({"format": "round_robin"})).await;
@@ -33,7 +34,7 @@ async fn a_version_that_loses_its_trial_is_benched_until_the_settings_let_it_pla
 
     world.patch(json!({"settings": {"fuel": 300_000}})).await;
     world.rests().await;
-    assert!(!world.bot(STRANGER, "cup", "bot0").await.unwrap().benched);
+    assert!(!world.reports.bot(STRANGER, "cup", "bot0").await.unwrap().benched);
     assert!(world.count(seated).await > 0);
 }
 
@@ -48,8 +49,9 @@ async fn a_run_whose_first_turns_are_all_lost_stops_early_and_says_so() {
             seed: None,
             profile: false,
         };
-        let id = world.start_run(&world.admin, "cup", new).await.unwrap();
-        let read = async || world.run_by_id(&world.admin, id, Default::default()).await.unwrap();
+        let id = world.matches.start_run(&world.admin, "cup", new).await.unwrap();
+        let read =
+            async || world.matches.run_by_id(&world.admin, id, Default::default()).await.unwrap();
         let run = until(async || Some(read().await).filter(|run| run.game.is_some())).await;
         assert_eq!((run.stopped_after, &*run.losses[0].reason), (stopped_after, "out_of_fuel"));
     }
@@ -102,6 +104,7 @@ async fn a_tournament_that_began_under_an_earlier_metering_ends_under_it() {
     world.finished(id).await;
     let game = world.all_games(STRANGER, GamesOf::Tournament(id)).await[0].id;
     let replay =
-        Replay::read(&world.replay(STRANGER, game).await.unwrap(), Registry::built_in()).unwrap();
+        Replay::read(&world.matches.replay(STRANGER, game).await.unwrap(), Registry::built_in())
+            .unwrap();
     assert_eq!(replay.versions().metering, 1);
 }

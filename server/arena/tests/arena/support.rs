@@ -68,7 +68,7 @@ impl World {
         let mut new = json!({"slug": "cup", "name": "Cup", "game": "conveyor", "ladder": false,
             "house_bots": false, "settings": {"duration": 40, "fuel": 200_000}});
         new.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        self.create_contest(&self.admin, request(new)).await.unwrap();
+        self.competitions.create_contest(&self.admin, request(new)).await.unwrap();
     }
 
     /// Another process on the same database, which remembers nothing.
@@ -77,12 +77,12 @@ impl World {
     }
 
     pub async fn patch(&self, changes: Value) -> Contest {
-        self.update_contest(&self.admin, "cup", request(changes)).await.unwrap()
+        self.competitions.update_contest(&self.admin, "cup", request(changes)).await.unwrap()
     }
 
     pub async fn contestant(&self, login: &str) -> Caller {
-        let signed = self.sign_up(STRANGER, credentials(login), HERE, TokenKind::Api).await;
-        self.authenticate(&signed.unwrap().token).await.unwrap()
+        let signed = self.people.sign_up(STRANGER, credentials(login), HERE, TokenKind::Api).await;
+        self.people.authenticate(&signed.unwrap().token).await.unwrap()
     }
 
     pub async fn send(&self, who: &Caller, name: &str, file: Vec<u8>) -> Result<Accepted> {
@@ -92,16 +92,16 @@ impl World {
     /// Hands something in, and waits for its verdict.
     pub async fn upload(&self, who: &Caller, new: NewHandIn) -> Result<Accepted> {
         let HandIn { name, version, sha256, .. } =
-            self.accepted(who, self.hand_in(who, "cup", new).await?.id).await?;
+            self.entries.accepted(who, self.entries.hand_in(who, "cup", new).await?.id).await?;
         Ok(Accepted { name, version: version.unwrap(), sha256: sha256.unwrap() })
     }
 
     pub async fn sources(&self, who: &Caller) -> Result<Vec<u8>> {
-        self.sources_zip(who, "cup").await?.whole().await
+        self.reports.sources_zip(who, "cup").await?.whole().await
     }
 
     pub async fn import_users(&self, who: &Caller, list: &[u8]) -> Result<Vec<ImportedUser>> {
-        self.import_class(who, list, &ImportOptions::default()).await?.accounts
+        self.entries.import_class(who, list, &ImportOptions::default()).await?.accounts
     }
 
     /// Enters `bot0`, `bot1` and so on as the admin's, and returns their names.
@@ -115,13 +115,18 @@ impl World {
     }
 
     pub async fn start(&self, new: Value) -> i64 {
-        self.start_tournament(&self.admin, "cup", request(new), None).await.unwrap().id.unwrap()
+        self.competitions
+            .start_tournament(&self.admin, "cup", request(new), None)
+            .await
+            .unwrap()
+            .id
+            .unwrap()
     }
 
     pub async fn reaches(&self, id: i64, status: TournamentStatus) -> Tournament {
-        let now = async || self.tournament_summary(&self.admin, id).await.ok();
+        let now = async || self.competitions.tournament_summary(&self.admin, id).await.ok();
         until(async || now().await.filter(|summary| summary.status == status)).await;
-        self.tournament(&self.admin, id).await.unwrap()
+        self.competitions.tournament(&self.admin, id).await.unwrap()
     }
 
     pub async fn finished(&self, id: i64) -> Tournament {
@@ -130,7 +135,8 @@ impl World {
 
     pub async fn trial(&self, name: &str) -> Trial {
         until(async || {
-            let trial = self.bot(STRANGER, "cup", name).await.unwrap().versions.pop()?.trial;
+            let trial =
+                self.reports.bot(STRANGER, "cup", name).await.unwrap().versions.pop()?.trial;
             trial.filter(|trial| trial.status == MatchStatus::Finished)
         })
         .await
@@ -152,14 +158,14 @@ impl World {
     }
 
     pub async fn board(&self) -> Vec<LeaderboardRow> {
-        self.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap().items
+        self.reports.leaderboard(STRANGER, "cup", &Paging::default()).await.unwrap().items
     }
 
     /// Reads a list seven at a time, so that pages end inside matches.
     pub async fn all_games(&self, who: &Caller, of: GamesOf<'_>) -> Vec<Game> {
         let (mut games, mut paging) = (Vec::new(), Paging::first(7));
         loop {
-            let page = self.games(who, of, &paging).await.unwrap();
+            let page = self.competitions.games(who, of, &paging).await.unwrap();
             games.extend(page.items);
             paging.after = page.next;
             if paging.after.is_none() {

@@ -13,8 +13,11 @@ async fn every_format_runs_to_its_end_and_accounts_for_its_games() {
     let _workers = world.work(2);
     for format in Format::ALL {
         let mut new = json!({"format": format, "games_per_match": 2, "dry_run": true});
-        let dry =
-            world.start_tournament(&world.admin, "cup", request(new.clone()), None).await.unwrap();
+        let dry = world
+            .competitions
+            .start_tournament(&world.admin, "cup", request(new.clone()), None)
+            .await
+            .unwrap();
         assert_eq!(dry.id, None);
         new["dry_run"] = json!(false);
         let id = world.start(new).await;
@@ -42,15 +45,21 @@ async fn every_format_runs_to_its_end_and_accounts_for_its_games() {
                 (scores.iter().sum::<f64>() / scores.len() as f64 - line.mean_score).abs() < 1e-9
             );
         }
-        let csv = String::from_utf8(world.standings_csv(STRANGER, id).await.unwrap()).unwrap();
+        let csv =
+            String::from_utf8(world.reports.standings_csv(STRANGER, id).await.unwrap()).unwrap();
         assert!(
             csv.lines().nth(1).unwrap().starts_with(&format!("1,{},admin,1,", standings[0].bot))
         );
     }
-    let listed = world.tournaments(STRANGER, Some("cup"), &Paging::default()).await.unwrap().items;
+    let listed = world
+        .competitions
+        .tournaments(STRANGER, Some("cup"), &Paging::default())
+        .await
+        .unwrap()
+        .items;
     let games: i64 = listed.iter().map(|summary| summary.games_done).sum();
     assert_eq!(
-        (listed.len(), world.contest(STRANGER, "cup").await.unwrap().ranked_games),
+        (listed.len(), world.people.contest(STRANGER, "cup").await.unwrap().ranked_games),
         (5, games)
     );
 }
@@ -58,7 +67,7 @@ async fn every_format_runs_to_its_end_and_accounts_for_its_games() {
 #[tokio::test]
 async fn a_bad_request_names_its_field_and_starts_nothing() {
     let world = World::cup(json!({})).await;
-    let start = |new| world.start_tournament(&world.admin, "cup", request(new), None);
+    let start = |new| world.competitions.start_tournament(&world.admin, "cup", request(new), None);
     world.enter([idle()]).await;
     assert_eq!(field(start(json!({"format": "round_robin"})).await), "bots");
     world.send(&world.admin, "other", idle()).await.unwrap();
@@ -83,7 +92,12 @@ async fn one_idempotency_key_starts_one_tournament() {
     let world = World::cup(json!({})).await;
     world.enter([idle(), idle()]).await;
     let start = |format: &str, key| {
-        world.start_tournament(&world.admin, "cup", request(json!({"format": format})), Some(key))
+        world.competitions.start_tournament(
+            &world.admin,
+            "cup",
+            request(json!({"format": format})),
+            Some(key),
+        )
     };
     let answers = join_all([(); 6].map(|()| start("swiss", "a"))).await;
     let ids: HashSet<_> = answers.into_iter().map(|answer| answer.unwrap().id.unwrap()).collect();
@@ -99,7 +113,7 @@ async fn a_cancelled_tournament_keeps_its_games_and_plays_no_more() {
     world.enter([restless(0), restless(1)]).await;
     let _workers = world.work(2);
     let id = world.start(json!({"format": "round_robin", "repeats": 10_000})).await;
-    let summary = async || world.tournament_summary(STRANGER, id).await.unwrap();
+    let summary = async || world.competitions.tournament_summary(STRANGER, id).await.unwrap();
     let running = until(async || Some(summary().await).filter(|now| now.games_done > 0)).await;
     assert_eq!(running.seed, None);
 
@@ -108,13 +122,13 @@ async fn a_cancelled_tournament_keeps_its_games_and_plays_no_more() {
     world.trial("late").await;
     let short = world.start(json!({"format": "round_robin"})).await;
     world.finished(short).await;
-    assert_eq!(code(world.cancel(&world.admin, short).await), "conflict");
+    assert_eq!(code(world.competitions.cancel(&world.admin, short).await), "conflict");
 
-    world.cancel(&world.admin, id).await.unwrap();
+    world.competitions.cancel(&world.admin, id).await.unwrap();
     let cancelled = summary().await;
     assert!(cancelled.status == TournamentStatus::Cancelled && cancelled.games_done < 20_000);
     assert_eq!(world.count("SELECT count(*) FROM queue").await, 0);
     world.rests().await;
     assert_eq!(summary().await, cancelled);
-    assert_eq!(code(world.retry(&world.admin, id).await), "conflict");
+    assert_eq!(code(world.competitions.retry(&world.admin, id).await), "conflict");
 }

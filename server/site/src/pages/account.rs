@@ -22,8 +22,8 @@ fn login(v: &Context) -> Result<&str, Error> {
 }
 
 async fn page(v: &Context, new_token: Option<String>) -> Answer {
-    let user = v.arena.user(&v.caller, login(v)?).await?;
-    let tokens = v.arena.tokens(&v.caller, &v.paging(50)).await?;
+    let user = v.arena.people.user(&v.caller, login(v)?).await?;
+    let tokens = v.arena.people.tokens(&v.caller, &v.paging(50)).await?;
     v.render(Account { v, user, tokens, new_token })
 }
 
@@ -43,16 +43,26 @@ async fn perform(mut v: Context) -> Answer {
                 current_password: form.value("current_password").to_owned(),
                 new_password: form.value("new_password").to_owned(),
             };
-            arena.change_password(caller, change).await.map(|()| v.done("password", "/account"))
+            arena
+                .people
+                .change_password(caller, change)
+                .await
+                .map(|()| v.done("password", "/account"))
         }
-        "token" => match arena.create_token(caller, NewToken { label: form.text("label") }).await {
-            Ok(created) => return page(&v, Some(created.token)).await,
-            Err(error) => Err(error),
-        },
-        "revoke" => {
-            arena.revoke_token(caller, form.id("id")?).await.map(|()| v.done("revoked", "/account"))
+        "token" => {
+            match arena.people.create_token(caller, NewToken { label: form.text("label") }).await {
+                Ok(created) => return page(&v, Some(created.token)).await,
+                Err(error) => Err(error),
+            }
         }
-        "delete" => arena.delete_user(caller, login(&v)?).await.map(|()| with_session(&v, "")),
+        "revoke" => arena
+            .people
+            .revoke_token(caller, form.id("id")?)
+            .await
+            .map(|()| v.done("revoked", "/account")),
+        "delete" => {
+            arena.entries.delete_user(caller, login(&v)?).await.map(|()| with_session(&v, ""))
+        }
         _ => Err(unknown_action()),
     };
     match outcome {

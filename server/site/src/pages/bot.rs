@@ -57,14 +57,14 @@ fn lost_turns(version: &Version) -> u64 {
 }
 
 pub async fn show(Path((slug, name)): Path<(String, String)>, mut v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let bot = v.arena.bot(&v.caller, &slug, &name).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let bot = v.arena.reports.bot(&v.caller, &slug, &name).await?;
     let whose = GamesOf::Bot { contest: &slug, name: &name };
-    let games = v.arena.games(&v.caller, whose, &Paging::first(10)).await?.items;
+    let games = v.arena.competitions.games(&v.caller, whose, &Paging::first(10)).await?.items;
 
     let mut others = Vec::new();
     if contest.joined {
-        others = v.arena.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
+        others = v.arena.reports.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
         others.retain(|row| row.bot != bot.name);
     }
     if let Some(likeliest) = others.iter().find(|row| row.authors.mine).or(others.first()) {
@@ -102,7 +102,7 @@ pub async fn find_lost_turns(
     Path((slug, name, reason)): Path<(String, String, String)>,
     v: Context,
 ) -> Answer {
-    let game = v.arena.game_with_lost_turns(&v.caller, &slug, &name, &reason).await?;
+    let game = v.arena.matches.game_with_lost_turns(&v.caller, &slug, &name, &reason).await?;
     Ok(Redirect::to(&format!("/games/{}", game.id)).into_response())
 }
 
@@ -120,7 +120,7 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
     match form.action() {
         "challenge" => {
             // The form has the bots' ids, since any of them may have been renamed meanwhile.
-            let board = arena.leaderboard(caller, slug, &Paging::first(1000)).await?.items;
+            let board = arena.reports.leaderboard(caller, slug, &Paging::first(1000)).await?.items;
             let named = |id: &str| board.iter().find(|row| row.id.to_string() == id);
             let mut bots = vec![named(form.value("bot")).map_or(name, |row| &row.bot).to_owned()];
             for (_, id) in form.family("opponent.").filter(|(_, id)| !id.is_empty()) {
@@ -128,40 +128,35 @@ async fn perform(v: &Context, slug: &str, name: &str) -> Result<Response, Error>
                 bots.push(named(id).ok_or_else(|| Error::invalid("bots", left()))?.bot.clone());
             }
             let challenge = NewChallenge { bots, seed: form.number("seed")? };
-            let started = arena.challenge(caller, slug, challenge).await?;
+            let started = arena.matches.challenge(caller, slug, challenge).await?;
             Ok(Redirect::to(&format!("/matches/{}", started.id)).into_response())
         }
         "activate" => {
-            let late = arena
-                .activate(
-                    caller,
-                    slug,
-                    name,
-                    Activation { version: form.id("version")?, reason: None },
-                )
-                .await?
-                .counted_by_ruling;
+            let activation = Activation { version: form.id("version")?, reason: None };
+            arena.entries.activate(caller, slug, name, activation).await?;
+            let late = arena.reports.bot(caller, slug, name).await?.counted_by_ruling;
             Ok(if late { v.done("activated-late", &here) } else { v.done("activated", &here) })
         }
         action @ ("disqualify" | "reinstate") => {
             let disqualified = Some(action == "disqualify");
             let ruling = Disqualification { disqualified, reason: form.text("reason") };
-            arena.disqualify(caller, slug, name, ruling).await?;
+            arena.entries.disqualify(caller, slug, name, ruling).await?;
             Ok(v.done("saved", &here))
         }
         "rename" => {
             let renamed = arena
+                .entries
                 .rename(caller, slug, name, Renaming { name: form.value("name").into() })
                 .await?;
-            Ok(v.done("renamed", &bot_address(slug, &renamed.name)))
+            Ok(v.done("renamed", &bot_address(slug, &renamed)))
         }
         action @ ("publish" | "withhold") => {
             let request = BotPublication { published: action == "publish", reason: None };
-            arena.publish_bot(caller, slug, name, request).await?;
+            arena.competitions.publish_bot(caller, slug, name, request).await?;
             Ok(v.done("saved", &here))
         }
         "withdraw" => {
-            arena.withdraw(caller, slug, name).await?;
+            arena.entries.withdraw(caller, slug, name).await?;
             Ok(v.done("withdrawn", &format!("/contests/{}", escape(slug))))
         }
         _ => Err(unknown_action()),

@@ -44,20 +44,21 @@ impl Leaderboard<'_> {
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let board = v.arena.leaderboard(&v.caller, &slug, &v.paging(250)).await?;
-    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let board = v.arena.reports.leaderboard(&v.caller, &slug, &v.paging(250)).await?;
+    let tournaments =
+        v.arena.competitions.tournaments(&v.caller, Some(&slug), &Paging::first(2)).await?.items;
 
     // Before the bots, so that one accepted in between shows twice rather than not at all.
     let (hand_ins, accepted) = v.recent_hand_ins(&slug).await?;
     let (mut mine, mut own_names) = (Vec::new(), Vec::new());
     if let Some(login) = v.caller.login() {
         let mut owned =
-            v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
+            v.arena.reports.bots(&v.caller, &slug, Some(login), &Paging::first(1000)).await?.items;
         owned.sort_by_key(|bot| bot.name != v.query.value("bot"));
         own_names.extend(owned.iter().map(|bot| bot.name.clone()));
         for bot in owned.iter().take(OWN_BOTS) {
-            mine.push(v.arena.bot(&v.caller, &slug, &bot.name).await?);
+            mine.push(v.arena.reports.bot(&v.caller, &slug, &bot.name).await?);
         }
     }
     let checking = hand_ins.iter().filter(|it| it.refusal.is_none());
@@ -70,7 +71,8 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
     v.form.suggest("name", name.unwrap_or_default());
 
     let scale = Scale::for_ratings(board.items.iter().map(|row| &row.rating));
-    let announcements = v.arena.announcements(&v.caller, &slug, &Paging::first(200)).await?.items;
+    let announcements =
+        v.arena.people.announcements(&v.caller, &slug, &Paging::first(200)).await?.items;
     let announcements_shown = if v.query.checked("announcements") { usize::MAX } else { 2 };
     v.render(Leaderboard {
         v: &v,
@@ -88,7 +90,7 @@ pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
 }
 
 pub async fn join(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
+    match v.arena.people.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
         Ok(contest) => return Ok(v.done("joined", &format!("/contests/{}", contest.slug))),
         Err(error) => v.refuse(error)?,
     }
@@ -104,7 +106,7 @@ struct Rules<'a> {
 }
 
 pub async fn rules(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     v.render(Rules { v: &v, primer: Primer::of_contest(&v, &contest).await?, contest })
 }
 

@@ -42,7 +42,8 @@ struct Editor<'a> {
 
 /// "Write a bot": the editor of the newest open contest, of one game if the query names it.
 pub async fn start(v: Context) -> Answer {
-    let contests = v.arena.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
+    let contests =
+        v.arena.people.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let game = v.query.text("game");
     let chosen = contests
         .iter()
@@ -52,20 +53,20 @@ pub async fn start(v: Context) -> Answer {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     let Some(login) = v.caller.login() else {
-        let form = if v.arena.server_settings().await?.sign_up_open { "up" } else { "in" };
+        let form = if v.arena.people.server_settings().await?.sign_up_open { "up" } else { "in" };
         return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
     };
-    let mut starters = v.arena.starters(&v.caller, &slug).await?;
+    let mut starters = v.arena.entries.starters(&v.caller, &slug).await?;
     if !contest.joined || contest.archived_at.is_some() || starters.is_empty() {
         return Ok(Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response());
     }
     let primer = Primer::of_contest(&v, &contest).await?;
     let seats = primer.game.seats().len();
-    let board = v.arena.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
+    let board = v.arena.reports.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
 
-    let own = v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
+    let own = v.arena.reports.bots(&v.caller, &slug, Some(login), &Paging::first(20)).await?.items;
     for file in starters.iter_mut().flat_map(|starter| &mut starter.files) {
         file.text = v.language.starter(&primer.game, &file.text);
     }
@@ -76,7 +77,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "version": primer.version,
         "abi": primer.game.abi(),
         "login": login,
-        "botName": v.arena.first_bot_name(&v.caller, &slug, login).await?,
+        "botName": v.arena.reports.first_bot_name(&v.caller, &slug, login).await?,
         "csrf": v.form_token(),
         "seats": seats,
         "mostData": Settings::new(&primer.game, &contest.settings).map_or(0, |it| it.limits().data),
@@ -85,7 +86,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "own": own,
         "board": board.iter().map(opponent).collect::<Value>(),
         "starters": starters.iter().map(|it| (it.language.clone(), json!(it))).collect::<Map<_, _>>(),
-        "drafts": v.arena.drafts(&v.caller, &slug).await?,
+        "drafts": v.arena.entries.drafts(&v.caller, &slug).await?,
         "words": words(&v),
     });
     v.render(Editor {
@@ -109,14 +110,14 @@ async fn uploads(
 ) -> Result<Vec<Value>, Error> {
     let mut active = Vec::new();
     for bot in own {
-        let versions = v.arena.bot(&v.caller, slug, &bot.name).await?.versions;
+        let versions = v.arena.reports.bot(&v.caller, slug, &bot.name).await?.versions;
         active.extend(versions.into_iter().find(|it| it.active).map(|version| (bot, version)));
     }
     active.sort_by_key(|(_, version)| Reverse(version.uploaded_at));
     let mut wanted: BTreeSet<_> = starters.iter().map(|starter| &starter.language).collect();
     let mut uploads = Vec::new();
     for (bot, Version { version, uploaded_at, .. }) in active {
-        match v.arena.source_files(&v.caller, slug, &bot.name, version).await {
+        match v.arena.entries.source_files(&v.caller, slug, &bot.name, version).await {
             Ok(SourceFiles { language, files, data }) if wanted.remove(&language) => {
                 uploads.push(json!({
                     "id": bot.id,

@@ -40,13 +40,13 @@ struct GamePage<'a> {
 }
 
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
-    let game = v.arena.game(&v.caller, id).await?;
-    let siblings = v.arena.match_(&v.caller, game.match_id).await?.games;
+    let game = v.arena.matches.game(&v.caller, id).await?;
+    let siblings = v.arena.matches.match_(&v.caller, game.match_id).await?.games;
     let mut event = String::new();
     if let Some(tournament) = game.tournament_id {
-        event = title(&v, &v.arena.tournament_summary(&v.caller, tournament).await?);
+        event = title(&v, &v.arena.competitions.tournament_summary(&v.caller, tournament).await?);
     }
-    let contest = v.arena.contest(&v.caller, &game.contest).await?;
+    let contest = v.arena.people.contest(&v.caller, &game.contest).await?;
     let package = game.details.get("package").and_then(|sha256| sha256.as_str());
     v.render(GamePage {
         event,
@@ -90,15 +90,15 @@ impl MatchPage<'_> {
 }
 
 pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
-    let played = v.arena.match_(&v.caller, id).await?;
+    let played = v.arena.matches.match_(&v.caller, id).await?;
     let (mut table, mut event, mut again) = (None, String::new(), false);
     if let Some(tournament) = played.tournament_id {
-        let tournament = v.arena.tournament_view(&v.caller, tournament).await?;
+        let tournament = v.arena.competitions.tournament_view(&v.caller, tournament).await?;
         event = title(&v, &tournament.summary);
         table = played.round.and_then(|round| tournament.table_of(round.cast_unsigned(), id));
         again = table.as_ref().is_some_and(|table| played_again(&tournament, table));
     }
-    let contest = v.arena.contest(&v.caller, &played.contest).await?;
+    let contest = v.arena.people.contest(&v.caller, &played.contest).await?;
     let table = table.as_ref();
     let standings = table.map_or(&played.results, |table| &table.results);
     // The result is the whole table's, so the games of all its seeds stand under it.
@@ -106,7 +106,7 @@ pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
     let skipped = ids.iter().position(|&it| it == id).unwrap_or(0) / SEEDS_A_PAGE * SEEDS_A_PAGE;
     let mut seeds = Vec::new();
     for (number, &seed) in (1..).zip(ids).skip(skipped).take(SEEDS_A_PAGE) {
-        seeds.push((number, v.arena.match_(&v.caller, seed).await?));
+        seeds.push((number, v.arena.matches.match_(&v.caller, seed).await?));
     }
     v.render(MatchPage {
         v: &v,

@@ -20,10 +20,10 @@ struct Home<'a> {
 }
 
 pub async fn show(v: Context) -> Answer {
-    let contests = v.arena.contests(&v.caller, Some(false), &Paging::first(3)).await?;
+    let contests = v.arena.people.contests(&v.caller, Some(false), &Paging::first(3)).await?;
     v.render(Home {
         v: &v,
-        featured: v.arena.featured_game(&v.caller, None).await?,
+        featured: v.arena.competitions.featured_game(&v.caller, None).await?,
         more: contests.next.is_some(),
         cards: contest_cards(&v, contests.items).await?,
         primers: Registry::built_in()

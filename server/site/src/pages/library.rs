@@ -15,7 +15,7 @@ use crate::failure::Answer;
 /// What a bot in the query's `language` can import or read, or `null` if the query says that this
 /// version of the package is `known`.
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let game = v.arena.contest_game(&v.caller, &slug).await?;
+    let game = v.arena.people.contest_game(&v.caller, &slug).await?;
     let (language, sha256) = (v.query.value("language"), game.sha256().map(|it| it.to_string()));
     let package = game.package().filter(|_| sha256 != v.query.text("known"));
     let library = package.map(|package| {
@@ -31,7 +31,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
 }
 
 pub async fn file(Path((slug, path)): Path<(String, String)>, v: Context) -> Saved {
-    let game = v.arena.contest_game(&v.caller, &slug).await?;
+    let game = v.arena.people.contest_game(&v.caller, &slug).await?;
     let found = game.package().and_then(|package| package.library().find(|(own, _)| *own == path));
     let bytes = found.ok_or(Error::NotFound("file"))?.1.to_vec();
     let name = path.rsplit('/').next().unwrap_or_default().to_owned();

@@ -18,7 +18,7 @@ pub async fn contest_cards(v: &Context, contests: Vec<Contest>) -> Result<Vec<Co
     let mut cards = Vec::new();
     for contest in contests {
         let mut leaders =
-            v.arena.leaderboard(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
+            v.arena.reports.leaderboard(&v.caller, &contest.slug, &Paging::first(3)).await?.items;
         leaders.retain(|row| row.rating.games > 0);
         cards.push(ContestCard { contest, leaders });
     }
@@ -34,7 +34,7 @@ struct Contests<'a> {
 }
 
 pub async fn contests(v: Context) -> Answer {
-    let Page { items, next } = v.arena.contests(&v.caller, None, &v.paging(12)).await?;
+    let Page { items, next } = v.arena.people.contests(&v.caller, None, &v.paging(12)).await?;
     v.render(Contests { v: &v, cards: contest_cards(&v, items).await?, next })
 }
 
@@ -47,8 +47,9 @@ struct Tournaments<'a> {
 }
 
 pub async fn tournaments(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let tournaments = v.arena.tournaments(&v.caller, Some(&slug), &v.paging(24)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let tournaments =
+        v.arena.competitions.tournaments(&v.caller, Some(&slug), &v.paging(24)).await?;
     v.render(Tournaments { v: &v, contest, tournaments })
 }
 
@@ -62,12 +63,12 @@ struct Games<'a> {
 }
 
 pub async fn games(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     let bot = v.query.text("bot");
     let whose = match &bot {
         Some(name) => GamesOf::Bot { contest: &slug, name },
         None => GamesOf::Contest(&slug),
     };
-    let games = v.arena.games(&v.caller, whose, &v.paging(30)).await?;
+    let games = v.arena.competitions.games(&v.caller, whose, &v.paging(30)).await?;
     v.render(Games { v: &v, contest, bot, games })
 }

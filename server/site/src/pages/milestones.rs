@@ -31,17 +31,17 @@ fn forfeited(result: &MilestoneResult) -> usize {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     let mut names = Vec::from_iter(v.query.text("bot"));
     if names.is_empty()
         && let Some(login) = v.caller.login()
     {
-        let own = v.arena.bots(&v.caller, &slug, Some(login), &Paging::first(5)).await?;
+        let own = v.arena.reports.bots(&v.caller, &slug, Some(login), &Paging::first(5)).await?;
         names.extend(own.items.into_iter().map(|bot| bot.name));
     }
     let mut progress = Vec::new();
     for name in names {
-        match v.arena.progress(&v.caller, &slug, &name).await {
+        match v.arena.competitions.progress(&v.caller, &slug, &name).await {
             // None of its versions counts.
             Err(Error::NotFound("entry")) => {}
             found => progress.push(found?),
@@ -50,7 +50,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     v.render(Milestones {
         v: &v,
         contest,
-        milestones: v.arena.milestones(&v.caller, &slug).await?,
+        milestones: v.arena.competitions.milestones(&v.caller, &slug).await?,
         progress,
         games_shown: if v.query.checked("all") { usize::MAX } else { GAMES_SHOWN },
     })

@@ -29,7 +29,7 @@ impl Primer {
     }
 
     pub async fn of_contest(v: &Context, contest: &Contest) -> Result<Self, Error> {
-        let game = v.arena.contest_game(&v.caller, &contest.slug).await?;
+        let game = v.arena.people.contest_game(&v.caller, &contest.slug).await?;
         let version = contest.package.as_ref().map(|package| package.version);
         Ok(Self { settings: contest.game_settings(), ..Self::new(game, version) })
     }

@@ -21,9 +21,15 @@ struct SignIn<'a> {
 }
 
 async fn show(v: Context, signing_up: bool) -> Answer {
-    let sign_up_open = v.arena.server_settings().await?.sign_up_open;
+    let sign_up_open = v.arena.people.server_settings().await?.sign_up_open;
     let heading = if signing_up { v.t("sign-up") } else { v.t("sign-in") }.to_string();
-    v.render(SignIn { v: &v, heading, signing_up, sign_up_open, policy: v.arena.sign_on_policy() })
+    v.render(SignIn {
+        v: &v,
+        heading,
+        signing_up,
+        sign_up_open,
+        policy: v.arena.people.sign_on_policy(),
+    })
 }
 
 pub async fn show_sign_in(v: Context) -> Answer {
@@ -46,7 +52,7 @@ pub fn with_session(v: &Context, token: &str) -> Response {
 }
 
 pub async fn sign_in(Posted { context: mut v, .. }: Posted) -> Answer {
-    match v.arena.sign_in(credentials(&v), v.peer, TokenKind::Session).await {
+    match v.arena.people.sign_in(credentials(&v), v.peer, TokenKind::Session).await {
         Ok(session) => return Ok(with_session(&v, &session.token)),
         Err(error) => v.refuse(error)?,
     }
@@ -54,7 +60,7 @@ pub async fn sign_in(Posted { context: mut v, .. }: Posted) -> Answer {
 }
 
 pub async fn sign_up(Posted { context: mut v, .. }: Posted) -> Answer {
-    match v.arena.sign_up(&v.caller, credentials(&v), v.peer, TokenKind::Session).await {
+    match v.arena.people.sign_up(&v.caller, credentials(&v), v.peer, TokenKind::Session).await {
         Ok(session) => return Ok(with_session(&v, &session.token)),
         Err(error) => v.refuse(error)?,
     }
@@ -62,7 +68,7 @@ pub async fn sign_up(Posted { context: mut v, .. }: Posted) -> Answer {
 }
 
 pub async fn sign_out(Posted { context: v, .. }: Posted) -> Answer {
-    match v.arena.sign_out(&v.caller).await {
+    match v.arena.people.sign_out(&v.caller).await {
         Ok(()) | Err(Error::SignInRequired) => Ok(with_session(&v, "")),
         Err(error) => Err(error.into()),
     }

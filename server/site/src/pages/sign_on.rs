@@ -61,7 +61,7 @@ pub async fn come_back(
     };
     let session = match person {
         Ok(person) => {
-            v.arena.sign_on(person).await.map_err(|error| Problem::of(&error, v.language))
+            v.arena.people.sign_on(person).await.map_err(|error| Problem::of(&error, v.language))
         }
         Err(setback) => Err(problem(&v, setback)),
     };

@@ -23,12 +23,12 @@ struct SourcePage<'a> {
 }
 
 pub async fn show(Path((slug, name, version)): Path<(String, String, i32)>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let source = match v.arena.source_files(&v.caller, &slug, &name, version).await {
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let source = match v.arena.entries.source_files(&v.caller, &slug, &name, version).await {
         Err(Error::NotFound("source")) => None,
         read => Some(read?),
     };
-    let bot = v.arena.bot(&v.caller, &slug, &name).await?;
+    let bot = v.arena.reports.bot(&v.caller, &slug, &name).await?;
     let found = bot.versions.iter().find(|it| it.version == version && it.has_source);
     let is_built = found.ok_or(Error::NotFound("source"))?.source_built;
     let address = format!("{}/versions/{version}", bot_address(&slug, &bot.name));

@@ -21,8 +21,8 @@ struct TeamPage<'a> {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let team = v.arena.team(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let team = v.arena.entries.team(&v.caller, &slug).await?;
     let in_time = contest.deadline.is_none_or(|deadline| deadline > chrono::Utc::now());
     let open = contest.archived_at.is_none() && (in_time || contest.staff);
     let alone = team.as_ref().is_none_or(|team| team.members.len() == 1);
@@ -33,16 +33,19 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     match v.form.action() {
         "create" => {
             let new = NewTeam { name: v.form.value("name").into() };
-            v.arena.create_team(&v.caller, slug, new).await.map(drop)
+            v.arena.entries.create_team(&v.caller, slug, new).await.map(drop)
         }
-        "join" => {
-            v.arena.join_team(&v.caller, slug, Join { code: v.form.text("code") }).await.map(drop)
-        }
+        "join" => v
+            .arena
+            .entries
+            .join_team(&v.caller, slug, Join { code: v.form.text("code") })
+            .await
+            .map(drop),
         "rename" => {
             let renaming = TeamRenaming { name: v.form.value("name").into(), ..Default::default() };
-            v.arena.rename_team(&v.caller, slug, renaming).await.map(drop)
+            v.arena.entries.rename_team(&v.caller, slug, renaming).await.map(drop)
         }
-        "leave" => v.arena.leave_team(&v.caller, slug).await,
+        "leave" => v.arena.entries.leave_team(&v.caller, slug).await,
         _ => Err(unknown_action()),
     }
 }
@@ -67,7 +70,7 @@ struct Invitation<'a> {
 pub async fn show_invitation(Path(slug): Path<String>, mut v: Context) -> Answer {
     let code = v.query.value("code").to_owned();
     v.form.suggest("code", code);
-    let archived = match v.arena.contest(&v.caller, &slug).await {
+    let archived = match v.arena.people.contest(&v.caller, &slug).await {
         Err(Error::NotFound(_)) => false,
         contest => contest?.archived_at.is_some(),
     };
@@ -75,7 +78,7 @@ pub async fn show_invitation(Path(slug): Path<String>, mut v: Context) -> Answer
 }
 
 pub async fn accept(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    match v.arena.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
+    match v.arena.people.join(&v.caller, &slug, Join { code: v.form.text("code") }).await {
         Ok(_) => return Ok(v.done("joined", &format!("/contests/{}", escape(&slug)))),
         Err(Error::NotFound(_)) => v.refuse(Error::WrongJoinCode)?,
         Err(error) => v.refuse(error)?,

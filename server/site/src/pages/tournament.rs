@@ -146,9 +146,9 @@ struct TournamentPage<'a> {
 }
 
 pub async fn show(Path(id): Path<i64>, v: Context) -> Answer {
-    let tournament = &v.arena.tournament_view(&v.caller, id).await?;
+    let tournament = &v.arena.competitions.tournament_view(&v.caller, id).await?;
     let summary = &tournament.summary;
-    let contest = v.arena.contest(&v.caller, &summary.contest).await?;
+    let contest = v.arena.people.contest(&v.caller, &summary.contest).await?;
     let (rows, columns) = (v.query.number("rows")?, v.query.number("columns")?);
     let has_results = tournament.rounds().iter().any(|round| round.decided > 0);
     let cross = (summary.format == Format::RoundRobin && has_results)
@@ -182,16 +182,21 @@ fn cancellation(v: &Context, tournament: &Tournament) -> Option<Problem> {
 /// The forms of both the tournament's page and its stage.
 pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answer {
     let (arena, caller) = (&v.arena, &v.caller);
-    arena.require_staff(caller, &arena.tournament_summary(caller, id).await?.contest).await?;
+    arena
+        .people
+        .require_staff(caller, &arena.competitions.tournament_summary(caller, id).await?.contest)
+        .await?;
     let mut onward = v.address.clone();
     match v.form.action() {
-        "cancel" => arena.cancel(caller, id).await?,
-        "go-on" => arena.go_on(caller, id).await?,
-        "retry" => arena.retry(caller, id).await?,
-        "reveal-all" => arena.reveal(caller, id, Reveal { round: None, reason: None }).await?,
+        "cancel" => arena.competitions.cancel(caller, id).await?,
+        "go-on" => arena.competitions.go_on(caller, id).await?,
+        "retry" => arena.competitions.retry(caller, id).await?,
+        "reveal-all" => {
+            arena.competitions.reveal(caller, id, Reveal { round: None, reason: None }).await?
+        }
         "reveal" => {
             let round = v.form.id("round")?;
-            let whole = arena.tournament_view(caller, id).await?;
+            let whole = arena.competitions.tournament_view(caller, id).await?;
             if round > rounds_played(&whole) {
                 let unplayed = cause!("unplayed", "round {round} has not been played yet", round);
                 return Err(Error::Conflict(unplayed).into());
@@ -203,7 +208,7 @@ pub async fn act(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answ
                 // The latest slide may lie past the round's own results, which the presenter waits for.
                 onward = format!("{}?slide=results-{round}", v.path());
             }
-            arena.reveal(caller, id, revealed).await?
+            arena.competitions.reveal(caller, id, revealed).await?
         }
         _ => return Err(unknown_action().into()),
     };

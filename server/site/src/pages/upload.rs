@@ -34,7 +34,7 @@ pub async fn send(Path(slug): Path<String>, Posted { context: mut v, files }: Po
 
 async fn upload(v: &Context, slug: &str, files: Files) -> Result<HandIn, Error> {
     v.caller.require_signed_in()?;
-    v.arena.hand_in(&v.caller, slug, new_hand_in(v.form.text("name"), files)).await
+    v.arena.entries.hand_in(&v.caller, slug, new_hand_in(v.form.text("name"), files)).await
 }
 
 /// The hand-in of a form's `file` and `source`.

@@ -39,7 +39,7 @@ async fn sign_up(
     Address(from): Address,
     Json(credentials): Json<Credentials>,
 ) -> Result<(StatusCode, Json<SignedIn>)> {
-    let signed_in = arena.sign_up(&caller, credentials, from, TokenKind::Api).await?;
+    let signed_in = arena.people.sign_up(&caller, credentials, from, TokenKind::Api).await?;
     Ok((StatusCode::CREATED, Json(signed_in)))
 }
 
@@ -57,7 +57,7 @@ async fn sign_in(
     Address(from): Address,
     Json(credentials): Json<Credentials>,
 ) -> Result<(StatusCode, Json<SignedIn>)> {
-    Ok((StatusCode::CREATED, Json(arena.sign_in(credentials, from, TokenKind::Api).await?)))
+    Ok((StatusCode::CREATED, Json(arena.people.sign_in(credentials, from, TokenKind::Api).await?)))
 }
 
 /// Read how people sign in here
@@ -65,7 +65,7 @@ async fn sign_in(
     (status = 200, description = "The provider, and whether passwords work", body = SignOnPolicy),
 ))]
 async fn show_sign_on(State(arena): State<Arena>, _: Anyone) -> Json<SignOnPolicy> {
-    Json(arena.sign_on_policy())
+    Json(arena.people.sign_on_policy())
 }
 
 /// Read your account
@@ -73,7 +73,7 @@ async fn show_sign_on(State(arena): State<Arena>, _: Anyone) -> Json<SignOnPolic
     (status = 200, description = "The token's owner", body = User),
 ))]
 async fn show_me(State(arena): State<Arena>, Member(caller): Member) -> Result<Json<User>> {
-    Ok(Json(arena.user(&caller, caller.login().unwrap_or_default()).await?))
+    Ok(Json(arena.people.user(&caller, caller.login().unwrap_or_default()).await?))
 }
 
 /// Change your password
@@ -89,7 +89,7 @@ async fn change_password(
     Member(caller): Member,
     Json(change): Json<PasswordChange>,
 ) -> Result<StatusCode> {
-    arena.change_password(&caller, change).await?;
+    arena.people.change_password(&caller, change).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -103,7 +103,7 @@ async fn sign_out(
     Member(caller): Member,
     _: NoFields,
 ) -> Result<StatusCode> {
-    arena.sign_out(&caller).await?;
+    arena.people.sign_out(&caller).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -116,7 +116,7 @@ async fn list_tokens(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Token>>> {
-    Ok(here.list(arena.tokens(&caller, &paging).await?))
+    Ok(here.list(arena.people.tokens(&caller, &paging).await?))
 }
 
 /// Make a further token
@@ -128,7 +128,7 @@ async fn create_token(
     Member(caller): Member,
     Json(new): Json<NewToken>,
 ) -> Result<(StatusCode, Json<SignedIn>)> {
-    Ok((StatusCode::CREATED, Json(arena.create_token(&caller, new).await?)))
+    Ok((StatusCode::CREATED, Json(arena.people.create_token(&caller, new).await?)))
 }
 
 /// Revoke one of your tokens
@@ -139,6 +139,6 @@ async fn revoke_token(
     Member(caller): Member,
     Path(id): Path<i64>,
 ) -> Result<StatusCode> {
-    arena.revoke_token(&caller, id).await?;
+    arena.people.revoke_token(&caller, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -43,7 +43,7 @@ async fn archive_contest(
     Path(slug): Path<String>,
     Json(why): Json<Reason>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.archive(&caller.because(why.reason), &slug, true).await?))
+    Ok(Json(arena.competitions.archive(&caller.because(why.reason), &slug, true).await?))
 }
 
 /// Bring a contest out of the archive (staff)
@@ -59,7 +59,7 @@ async fn unarchive_contest(
     Path(slug): Path<String>,
     Query(why): Query<Reason>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.archive(&caller.because(why.reason), &slug, false).await?))
+    Ok(Json(arena.competitions.archive(&caller.because(why.reason), &slug, false).await?))
 }
 
 /// Export the contest as a static site (staff)
@@ -93,7 +93,7 @@ async fn copy_contest(
     Path(slug): Path<String>,
     Json(copy): Json<ContestCopy>,
 ) -> Result<(StatusCode, Json<Contest>)> {
-    Ok((StatusCode::CREATED, Json(arena.copy_contest(&caller, &slug, copy).await?)))
+    Ok((StatusCode::CREATED, Json(arena.competitions.copy_contest(&caller, &slug, copy).await?)))
 }
 
 /// Delete a contest (admin)
@@ -111,6 +111,6 @@ async fn delete_contest(
     Path(slug): Path<String>,
     Query(typed): Query<Confirmation>,
 ) -> Result<StatusCode> {
-    arena.delete_contest(&caller, &slug, &typed.confirm).await?;
+    arena.competitions.delete_contest(&caller, &slug, &typed.confirm).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -28,7 +28,7 @@ async fn list_announcements(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Announcement>>> {
-    Ok(here.list(arena.announcements(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.people.announcements(&caller, &slug, &paging).await?))
 }
 
 /// Make an announcement (staff)
@@ -43,7 +43,7 @@ async fn add_announcement(
     Path(slug): Path<String>,
     Json(new): Json<NewAnnouncement>,
 ) -> Result<(StatusCode, Json<Announcement>)> {
-    Ok((StatusCode::CREATED, Json(arena.add_announcement(&caller, &slug, new).await?)))
+    Ok((StatusCode::CREATED, Json(arena.people.add_announcement(&caller, &slug, new).await?)))
 }
 
 /// Take an announcement back (staff)
@@ -57,6 +57,6 @@ async fn remove_announcement(
     Staff(caller): Staff,
     Path((slug, id)): Path<(String, i64)>,
 ) -> Result<StatusCode> {
-    arena.remove_announcement(&caller, &slug, id).await?;
+    arena.people.remove_announcement(&caller, &slug, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -47,7 +47,7 @@ async fn list_bots(
     here: Here,
 ) -> Result<Json<List<BotSummary>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.bots(&caller, &slug, query.owner.as_deref(), &paging).await?))
+    Ok(here.list(arena.reports.bots(&caller, &slug, query.owner.as_deref(), &paging).await?))
 }
 
 /// Read a bot
@@ -59,7 +59,7 @@ async fn show_bot(
     Anyone(caller): Anyone,
     Path((slug, name)): Path<(String, String)>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.bot(&caller, &slug, &name).await?))
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }
 
 /// Withdraw a bot
@@ -76,7 +76,7 @@ async fn withdraw_bot(
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
 ) -> Result<StatusCode> {
-    arena.withdraw(&caller, &slug, &name).await?;
+    arena.entries.withdraw(&caller, &slug, &name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -95,7 +95,8 @@ async fn activate_version(
     Path((slug, name)): Path<(String, String)>,
     Json(activation): Json<Activation>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.activate(&caller, &slug, &name, activation).await?))
+    arena.entries.activate(&caller, &slug, &name, activation).await?;
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }
 
 /// Rename a bot
@@ -114,7 +115,8 @@ async fn rename_bot(
     Path((slug, name)): Path<(String, String)>,
     Json(renaming): Json<Renaming>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.rename(&caller, &slug, &name, renaming).await?))
+    let name = arena.entries.rename(&caller, &slug, &name, renaming).await?;
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }
 
 /// Agree to publish a bot, or take that back
@@ -132,7 +134,8 @@ async fn publish_bot(
     Path((slug, name)): Path<(String, String)>,
     Json(request): Json<BotPublication>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.publish_bot(&caller, &slug, &name, request).await?))
+    arena.competitions.publish_bot(&caller, &slug, &name, request).await?;
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }
 
 /// Disqualify a bot, or let it back in (staff)
@@ -145,5 +148,6 @@ async fn disqualify_bot(
     Path((slug, name)): Path<(String, String)>,
     Json(request): Json<Disqualification>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.disqualify(&caller, &slug, &name, request).await?))
+    arena.entries.disqualify(&caller, &slug, &name, request).await?;
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }

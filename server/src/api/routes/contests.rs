@@ -35,7 +35,7 @@ async fn list_contests(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Contest>>> {
-    Ok(here.list(arena.contests(&caller, None, &paging).await?))
+    Ok(here.list(arena.people.contests(&caller, None, &paging).await?))
 }
 
 /// Open a contest (admin)
@@ -49,7 +49,7 @@ async fn create_contest(
     Admin(caller): Admin,
     Json(new): Json<NewContest>,
 ) -> Result<(StatusCode, Json<Contest>)> {
-    Ok((StatusCode::CREATED, Json(arena.create_contest(&caller, new).await?)))
+    Ok((StatusCode::CREATED, Json(arena.competitions.create_contest(&caller, new).await?)))
 }
 
 /// Read a contest
@@ -61,7 +61,7 @@ async fn show_contest(
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.contest(&caller, &slug).await?))
+    Ok(Json(arena.people.contest(&caller, &slug).await?))
 }
 
 /// Change a contest (staff)
@@ -78,7 +78,7 @@ async fn update_contest(
     Path(slug): Path<String>,
     Json(changes): Json<ContestChanges>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.update_contest(&caller, &slug, changes).await?))
+    Ok(Json(arena.competitions.update_contest(&caller, &slug, changes).await?))
 }
 
 /// Find out what a change of settings would cost (staff)
@@ -92,7 +92,7 @@ async fn show_cost(
     Path(slug): Path<String>,
     Json(changes): Json<ContestChanges>,
 ) -> Result<Json<SettingsCost>> {
-    Ok(Json(arena.settings_cost(&caller, &slug, &changes).await?))
+    Ok(Json(arena.competitions.settings_cost(&caller, &slug, &changes).await?))
 }
 
 /// Join a contest
@@ -110,7 +110,7 @@ async fn join_contest(
     Path(slug): Path<String>,
     Json(join): Json<Join>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.join(&caller, &slug, join).await?))
+    Ok(Json(arena.people.join(&caller, &slug, join).await?))
 }
 
 /// Publish the modules (staff)
@@ -131,7 +131,7 @@ async fn publish_modules(
     Path(slug): Path<String>,
     Json(request): Json<Publication>,
 ) -> Result<Json<Contest>> {
-    Ok(Json(arena.publish(&caller, &slug, request).await?))
+    Ok(Json(arena.competitions.publish(&caller, &slug, request).await?))
 }
 
 /// Read the leaderboard
@@ -144,7 +144,7 @@ async fn show_leaderboard(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<LeaderboardRow>>> {
-    Ok(here.list(arena.leaderboard(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.reports.leaderboard(&caller, &slug, &paging).await?))
 }
 
 /// Export the leaderboard
@@ -156,7 +156,7 @@ async fn export_leaderboard(
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Download> {
-    let csv = arena.leaderboard_csv(&caller, &slug).await?;
+    let csv = arena.reports.leaderboard_csv(&caller, &slug).await?;
     Ok(Download::csv(&format!("{slug}-leaderboard"), csv))
 }
 

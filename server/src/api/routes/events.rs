@@ -31,9 +31,10 @@ async fn follow_changes(
         what: Cause::verbatim("too many open event streams"),
         retry_after: Duration::from_secs(30),
     })?;
-    let changes = stream::unfold((arena.subscribe(&caller), place), |(mut changes, place)| async {
-        Some((changes.next().await?, (changes, place)))
-    });
+    let changes =
+        stream::unfold((arena.people.subscribe(&caller), place), |(mut changes, place)| async {
+            Some((changes.next().await?, (changes, place)))
+        });
     let changes = stream::iter([Change::Missed]).chain(changes);
     let events = changes.map(|change| Event::default().json_data(change));
     // nginx would otherwise hold the events back.

@@ -61,7 +61,7 @@ async fn send_files(
     if files.is_empty() {
         return Err(invalid("file", "is required"));
     }
-    let mut sent = arena.send_files(&caller, &slug, files, unzip == Some(true)).await?;
+    let mut sent = arena.entries.send_files(&caller, &slug, files, unzip == Some(true)).await?;
     if let Some(wording) = Wording::of(&headers) {
         sent.left_out.iter_mut().for_each(|file| file.why = wording.cause(file.why.clone()));
     }
@@ -81,7 +81,7 @@ async fn download_data_file(
     Member(caller): Member,
     Path((slug, sha256)): Path<(String, String)>,
 ) -> Result<Download> {
-    let bytes = arena.data_file(&caller, &slug, &sha256).await?;
+    let bytes = arena.entries.data_file(&caller, &slug, &sha256).await?;
     Ok(Download::file(NamedFile { name: sha256, bytes }))
 }
 
@@ -97,5 +97,5 @@ async fn download_version_file(
     Member(caller): Member,
     Path((slug, name, version, sha256)): Path<(String, String, i32, String)>,
 ) -> Result<Download> {
-    Ok(Download::file(arena.version_file(&caller, (&slug, &name, version), &sha256).await?))
+    Ok(Download::file(arena.entries.version_file(&caller, (&slug, &name, version), &sha256).await?))
 }

@@ -31,7 +31,7 @@ async fn list_contest_games(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Game>>> {
-    Ok(here.list(arena.games(&caller, GamesOf::Contest(&slug), &paging).await?))
+    Ok(here.list(arena.competitions.games(&caller, GamesOf::Contest(&slug), &paging).await?))
 }
 
 /// List a bot's games
@@ -45,7 +45,7 @@ async fn list_bot_games(
     here: Here,
 ) -> Result<Json<List<Game>>> {
     let bot = GamesOf::Bot { contest: &slug, name: &name };
-    Ok(here.list(arena.games(&caller, bot, &paging).await?))
+    Ok(here.list(arena.competitions.games(&caller, bot, &paging).await?))
 }
 
 /// List a tournament's games
@@ -59,7 +59,7 @@ async fn list_tournament_games(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Game>>> {
-    Ok(here.list(arena.games(&caller, GamesOf::Tournament(id), &paging).await?))
+    Ok(here.list(arena.competitions.games(&caller, GamesOf::Tournament(id), &paging).await?))
 }
 
 /// Read a contest's featured game
@@ -71,7 +71,13 @@ async fn show_featured_game(
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Json<Game>> {
-    Ok(Json(arena.featured_game(&caller, Some(&slug)).await?.ok_or(Error::NotFound("game"))?))
+    Ok(Json(
+        arena
+            .competitions
+            .featured_game(&caller, Some(&slug))
+            .await?
+            .ok_or(Error::NotFound("game"))?,
+    ))
 }
 
 /// Read a game
@@ -83,7 +89,7 @@ async fn show_game(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Json<Game>> {
-    Ok(Json(arena.game(&caller, id).await?))
+    Ok(Json(arena.matches.game(&caller, id).await?))
 }
 
 /// Download a game's replay
@@ -96,7 +102,7 @@ async fn download_replay(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    Ok(Download::replay("game", id, arena.replay(&caller, id).await?))
+    Ok(Download::replay("game", id, arena.matches.replay(&caller, id).await?))
 }
 
 /// Download a game as data
@@ -110,5 +116,5 @@ async fn export_game(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    Ok(Download::lines(id, arena.export_game(&caller, id).await?))
+    Ok(Download::lines(id, arena.matches.export_game(&caller, id).await?))
 }

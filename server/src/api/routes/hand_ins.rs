@@ -33,7 +33,7 @@ async fn list_hand_ins(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<HandIn>>> {
-    Ok(here.list(arena.hand_ins(&caller, &slug, true, &paging).await?))
+    Ok(here.list(arena.entries.hand_ins(&caller, &slug, true, &paging).await?))
 }
 
 /// Read a hand-in
@@ -49,7 +49,7 @@ async fn show_hand_in(
     Path(id): Path<i64>,
     headers: HeaderMap,
 ) -> Result<Json<HandIn>> {
-    let mut hand_in = arena.hand_in_by_id(&caller, id).await?;
+    let mut hand_in = arena.entries.hand_in_by_id(&caller, id).await?;
     if let Some(wording) = Wording::of(&headers) {
         hand_in.refusal = hand_in.refusal.map(|cause| wording.cause(cause));
         hand_in.findings = hand_in.findings.reworded(|cause| wording.cause(cause));
@@ -67,7 +67,7 @@ async fn download_hand_in(
     Member(caller): Member,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    let file = arena.hand_in_file(&caller, id).await?;
+    let file = arena.entries.hand_in_file(&caller, id).await?;
     Ok(Download::file(file))
 }
 
@@ -83,7 +83,7 @@ async fn retry_hand_in(
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<Json<HandIn>> {
-    Ok(Json(arena.retry_hand_in(&caller, id).await?))
+    Ok(Json(arena.entries.retry_hand_in(&caller, id).await?))
 }
 
 /// Refuse a failed hand-in (admin)
@@ -100,5 +100,5 @@ async fn refuse_hand_in(
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<Json<HandIn>> {
-    Ok(Json(arena.refuse_hand_in(&caller, id).await?))
+    Ok(Json(arena.entries.refuse_hand_in(&caller, id).await?))
 }

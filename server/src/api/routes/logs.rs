@@ -27,8 +27,8 @@ async fn show_logs(
     Anyone(caller): Anyone,
     Path((id, seat)): Path<(i64, String)>,
 ) -> Result<JsonChunks> {
-    let read = async { arena.journal(&caller, id, &seat).await.map(Journal::from) };
-    Ok(JsonChunks(arena.large_json(read).await?))
+    let read = async { arena.matches.journal(&caller, id, &seat).await.map(Journal::from) };
+    Ok(JsonChunks(arena.matches.large_json(read).await?))
 }
 
 /// One seat's private record of a game. Turns count from 0.

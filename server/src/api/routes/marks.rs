@@ -34,7 +34,7 @@ async fn list_milestones(
     Anyone(caller): Anyone,
     Path(slug): Path<String>,
 ) -> Result<Json<List<Milestone>>> {
-    Ok(List::whole(arena.milestones(&caller, &slug).await?))
+    Ok(List::whole(arena.competitions.milestones(&caller, &slug).await?))
 }
 
 /// Add a milestone (staff)
@@ -52,7 +52,7 @@ async fn create_milestone(
     Path(slug): Path<String>,
     Json(new): Json<NewMilestone>,
 ) -> Result<(StatusCode, Json<Milestone>)> {
-    Ok((StatusCode::CREATED, Json(arena.create_milestone(&caller, &slug, new).await?)))
+    Ok((StatusCode::CREATED, Json(arena.competitions.create_milestone(&caller, &slug, new).await?)))
 }
 
 /// Remove a milestone (staff)
@@ -66,7 +66,7 @@ async fn delete_milestone(
     Staff(caller): Staff,
     Path((slug, id)): Path<(String, i64)>,
 ) -> Result<StatusCode> {
-    arena.delete_milestone(&caller, &slug, id).await?;
+    arena.competitions.delete_milestone(&caller, &slug, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -82,7 +82,7 @@ async fn show_progress(
     Member(caller): Member,
     Path((slug, name)): Path<(String, String)>,
 ) -> Result<Json<Progress>> {
-    Ok(Json(arena.progress(&caller, &slug, &name).await?))
+    Ok(Json(arena.competitions.progress(&caller, &slug, &name).await?))
 }
 
 /// Start marking (staff)
@@ -100,7 +100,7 @@ async fn start_marking(
     Path(slug): Path<String>,
     _: NoFields,
 ) -> Result<(StatusCode, Json<Marking>)> {
-    Ok((StatusCode::ACCEPTED, Json(arena.start_marking(&caller, &slug).await?)))
+    Ok((StatusCode::ACCEPTED, Json(arena.reports.start_marking(&caller, &slug).await?)))
 }
 
 /// Read how far marking has come (staff)
@@ -114,7 +114,7 @@ async fn show_marking(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Json<Marking>> {
-    Ok(Json(arena.marking(&caller, &slug).await?))
+    Ok(Json(arena.reports.marking(&caller, &slug).await?))
 }
 
 /// List the marks (staff)
@@ -128,7 +128,7 @@ async fn list_marks(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Json<List<Mark>>> {
-    Ok(List::whole(arena.marks(&caller, &slug).await?))
+    Ok(List::whole(arena.reports.marks(&caller, &slug).await?))
 }
 
 /// Export the marks (staff)
@@ -142,7 +142,7 @@ async fn export_marks(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Download> {
-    Ok(Download::csv(&format!("{slug}-marks"), arena.marks_csv(&caller, &slug).await?))
+    Ok(Download::csv(&format!("{slug}-marks"), arena.reports.marks_csv(&caller, &slug).await?))
 }
 
 /// List the entries that resemble each other (staff)
@@ -158,7 +158,7 @@ async fn list_copies(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Json<List<Resemblance>>> {
-    Ok(List::whole(arena.resemblances(&caller, &slug).await?))
+    Ok(List::whole(arena.reports.resemblances(&caller, &slug).await?))
 }
 
 /// Read two sources side by side (staff)
@@ -172,5 +172,5 @@ async fn compare_sources(
     Staff(caller): Staff,
     Path((slug, name, other)): Path<(String, String, String)>,
 ) -> Result<Json<List<ComparedSource>>> {
-    Ok(List::whole(arena.compare(&caller, &slug, [&name, &other]).await?))
+    Ok(List::whole(arena.reports.compare(&caller, &slug, [&name, &other]).await?))
 }

@@ -32,7 +32,7 @@ async fn start_challenge(
     Path(slug): Path<String>,
     Json(new): Json<NewChallenge>,
 ) -> Result<(StatusCode, Json<Match>)> {
-    Ok((StatusCode::ACCEPTED, Json(arena.challenge(&caller, &slug, new).await?)))
+    Ok((StatusCode::ACCEPTED, Json(arena.matches.challenge(&caller, &slug, new).await?)))
 }
 
 /// Read a match
@@ -44,7 +44,7 @@ async fn show_match(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Json<Match>> {
-    Ok(Json(arena.match_(&caller, id).await?))
+    Ok(Json(arena.matches.match_(&caller, id).await?))
 }
 
 /// Retry a failed match (admin)
@@ -59,7 +59,7 @@ async fn retry_match(
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<Json<Match>> {
-    Ok(Json(arena.retry_match(&caller, id).await?))
+    Ok(Json(arena.reports.retry_match(&caller, id).await?))
 }
 
 /// Void a failed match (staff)
@@ -77,7 +77,7 @@ async fn void_match(
     Path(id): Path<i64>,
     Json(why): Json<Reason>,
 ) -> Result<Json<Match>> {
-    Ok(Json(arena.void_match(&caller.because(why.reason), id).await?))
+    Ok(Json(arena.competitions.void_match(&caller.because(why.reason), id).await?))
 }
 
 /// Read what has gone wrong in a contest's matches (staff)
@@ -88,5 +88,5 @@ async fn list_faults(
     Staff(caller): Staff,
     Path(slug): Path<String>,
 ) -> Result<Json<Faults>> {
-    Ok(Json(arena.faults(&caller, &slug).await?))
+    Ok(Json(arena.competitions.faults(&caller, &slug).await?))
 }

@@ -32,7 +32,7 @@ async fn list_members(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Member>>> {
-    Ok(here.list(arena.members(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.entries.members(&caller, &slug, &paging).await?))
 }
 
 /// Enrol an account, or move a member to a team (staff)
@@ -50,7 +50,7 @@ async fn set_member(
     Path((slug, login)): Path<(String, String)>,
     Json(changes): Json<MemberChanges>,
 ) -> Result<Json<Member>> {
-    Ok(Json(arena.set_member(&caller, &slug, &login, changes).await?))
+    Ok(Json(arena.entries.set_member(&caller, &slug, &login, changes).await?))
 }
 
 /// Take someone out of the contest (staff)
@@ -68,7 +68,7 @@ async fn remove_member(
     Path((slug, login)): Path<(String, String)>,
     Query(why): Query<Reason>,
 ) -> Result<StatusCode> {
-    arena.remove_member(&caller.because(why.reason), &slug, &login).await?;
+    arena.entries.remove_member(&caller.because(why.reason), &slug, &login).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -84,7 +84,7 @@ async fn appoint_staff(
     Path((slug, login)): Path<(String, String)>,
     Json(why): Json<Reason>,
 ) -> Result<Json<Member>> {
-    Ok(Json(arena.appoint(&caller.because(why.reason), &slug, &login).await?))
+    Ok(Json(arena.entries.appoint(&caller.because(why.reason), &slug, &login).await?))
 }
 
 /// Take an organiser out of the contest (staff)
@@ -100,7 +100,7 @@ async fn dismiss_staff(
     Path((slug, login)): Path<(String, String)>,
     Query(why): Query<Reason>,
 ) -> Result<StatusCode> {
-    arena.dismiss(&caller.because(why.reason), &slug, &login).await?;
+    arena.entries.dismiss(&caller.because(why.reason), &slug, &login).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -117,7 +117,7 @@ async fn grant_extension(
     Path((slug, login)): Path<(String, String)>,
     Json(extension): Json<Extension>,
 ) -> Result<Json<Member>> {
-    Ok(Json(arena.extend(&caller, &slug, &login, extension).await?))
+    Ok(Json(arena.entries.extend(&caller, &slug, &login, extension).await?))
 }
 
 /// Take an extension back (staff)
@@ -133,7 +133,7 @@ async fn revoke_extension(
     Path((slug, login)): Path<(String, String)>,
     Query(why): Query<Reason>,
 ) -> Result<StatusCode> {
-    arena.revoke_extension(&caller.because(why.reason), &slug, &login).await?;
+    arena.entries.revoke_extension(&caller.because(why.reason), &slug, &login).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -151,5 +151,5 @@ async fn list_rulings(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Ruling>>> {
-    Ok(here.list(arena.rulings(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.people.rulings(&caller, &slug, &paging).await?))
 }

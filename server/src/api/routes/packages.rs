@@ -48,7 +48,7 @@ async fn upload_package(
     request: Request,
 ) -> Result<(StatusCode, Json<GamePackage>)> {
     let [file] = form::read(request, [("file", MAX_PACKAGE_UPLOAD)]).await?;
-    match arena.upload_package(&caller, form::required("file", file)?.bytes).await? {
+    match arena.people.upload_package(&caller, form::required("file", file)?.bytes).await? {
         Ok(package) => Ok((StatusCode::CREATED, Json(package))),
         Err(refusal) => {
             Err(ApiError::from(Error::invalid("file", refusal.cause))
@@ -69,7 +69,7 @@ async fn list_packages(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<GamePackage>>> {
-    Ok(here.list(arena.game_packages(&caller, &paging).await?))
+    Ok(here.list(arena.people.game_packages(&caller, &paging).await?))
 }
 
 /// Download a game
@@ -84,5 +84,5 @@ async fn download_package(
     Path(name): Path<String>,
     Query(Version { version }): Query<Version>,
 ) -> Result<Download> {
-    Ok(Download::package(arena.package_zip(&caller, &name, version).await?))
+    Ok(Download::package(arena.people.package_zip(&caller, &name, version).await?))
 }

@@ -27,7 +27,7 @@ async fn list_removed_bots(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<RemovedBot>>> {
-    Ok(here.list(arena.removed_bots(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.entries.removed_bots(&caller, &slug, &paging).await?))
 }
 
 /// Download a removed bot's source (staff)
@@ -41,7 +41,7 @@ async fn download_removed_source(
     Staff(caller): Staff,
     Path((slug, id, version)): Path<(String, i64, i32)>,
 ) -> Result<Download> {
-    let source = arena.removed_source(&caller, &slug, id, version).await?;
+    let source = arena.entries.removed_source(&caller, &slug, id, version).await?;
     Ok(Download::file(source))
 }
 
@@ -60,5 +60,6 @@ async fn reinstate_bot(
     Path((slug, id)): Path<(String, i64)>,
     Json(request): Json<Reinstatement>,
 ) -> Result<Json<Bot>> {
-    Ok(Json(arena.reinstate(&caller, &slug, id, request).await?))
+    let name = arena.entries.reinstate(&caller, &slug, id, request).await?;
+    Ok(Json(arena.reports.bot(&caller, &slug, &name).await?))
 }

@@ -16,7 +16,7 @@ pub(super) fn routes() -> Routes {
     (status = 200, description = "The settings", body = ServerSettings),
 ))]
 async fn show_settings(State(arena): State<Arena>, _: Anyone) -> Result<Json<ServerSettings>> {
-    Ok(Json(arena.server_settings().await?))
+    Ok(Json(arena.people.server_settings().await?))
 }
 
 /// Open or close sign-up (admin)
@@ -28,7 +28,7 @@ async fn update_settings(
     Admin(caller): Admin,
     Json(settings): Json<ServerSettings>,
 ) -> Result<Json<ServerSettings>> {
-    Ok(Json(arena.set_server_settings(&caller, settings).await?))
+    Ok(Json(arena.people.set_server_settings(&caller, settings).await?))
 }
 
 /// Read the queue (admin)
@@ -36,5 +36,5 @@ async fn update_settings(
     (status = 200, description = "Waiting matches and hand-ins, workers and failures", body = Queue),
 ))]
 async fn show_queue(State(arena): State<Arena>, Admin(caller): Admin) -> Result<Json<Queue>> {
-    Ok(Json(arena.queue(&caller).await?))
+    Ok(Json(arena.reports.queue(&caller).await?))
 }

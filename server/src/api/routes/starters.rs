@@ -24,9 +24,10 @@ async fn download_starter(
     Path((game, language)): Path<(String, String)>,
     Query(Version { version }): Query<Version>,
 ) -> Result<Download> {
-    let game = arena.game_named(&caller, &game, version).await.map_err(|error| match error {
-        Error::NotFound(_) => Error::NotFound("starter"),
-        other => other,
-    });
+    let game =
+        arena.people.game_named(&caller, &game, version).await.map_err(|error| match error {
+            Error::NotFound(_) => Error::NotFound("starter"),
+            other => other,
+        });
     Ok(Download::starter(&game?, &language)?)
 }

@@ -31,7 +31,7 @@ async fn list_teams(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<Team>>> {
-    Ok(here.list(arena.teams(&caller, &slug, &paging).await?))
+    Ok(here.list(arena.entries.teams(&caller, &slug, &paging).await?))
 }
 
 /// Make a team
@@ -48,7 +48,7 @@ async fn create_team(
     Path(slug): Path<String>,
     Json(new): Json<NewTeam>,
 ) -> Result<(StatusCode, Json<Team>)> {
-    Ok((StatusCode::CREATED, Json(arena.create_team(&caller, &slug, new).await?)))
+    Ok((StatusCode::CREATED, Json(arena.entries.create_team(&caller, &slug, new).await?)))
 }
 
 /// Join a team
@@ -68,7 +68,7 @@ async fn join_team(
     Path(slug): Path<String>,
     Json(join): Json<Join>,
 ) -> Result<Json<Team>> {
-    Ok(Json(arena.join_team(&caller, &slug, join).await?))
+    Ok(Json(arena.entries.join_team(&caller, &slug, join).await?))
 }
 
 /// Rename a team
@@ -87,7 +87,7 @@ async fn rename_team(
     Path(slug): Path<String>,
     Json(renaming): Json<TeamRenaming>,
 ) -> Result<Json<Team>> {
-    Ok(Json(arena.rename_team(&caller, &slug, renaming).await?))
+    Ok(Json(arena.entries.rename_team(&caller, &slug, renaming).await?))
 }
 
 /// Leave your team
@@ -106,6 +106,6 @@ async fn leave_team(
     Path(slug): Path<String>,
     _: NoFields,
 ) -> Result<StatusCode> {
-    arena.leave_team(&caller, &slug).await?;
+    arena.entries.leave_team(&caller, &slug).await?;
     Ok(StatusCode::NO_CONTENT)
 }

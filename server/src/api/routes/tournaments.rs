@@ -48,7 +48,7 @@ async fn start_tournament(
     Json(new): Json<NewTournament>,
 ) -> Result<(StatusCode, Json<Started>)> {
     let key = headers.get("idempotency-key").map(|key| key.as_bytes().escape_ascii().to_string());
-    let started = arena.start_tournament(&caller, &slug, new, key.as_deref()).await?;
+    let started = arena.competitions.start_tournament(&caller, &slug, new, key.as_deref()).await?;
     Ok((if started.id.is_some() { StatusCode::ACCEPTED } else { StatusCode::OK }, Json(started)))
 }
 
@@ -62,7 +62,7 @@ async fn list_contest_tournaments(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<TournamentSummary>>> {
-    Ok(here.list(arena.tournaments(&caller, Some(&slug), &paging).await?))
+    Ok(here.list(arena.competitions.tournaments(&caller, Some(&slug), &paging).await?))
 }
 
 /// List every contest's tournaments
@@ -75,7 +75,7 @@ async fn list_tournaments(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<TournamentSummary>>> {
-    Ok(here.list(arena.tournaments(&caller, None, &paging).await?))
+    Ok(here.list(arena.competitions.tournaments(&caller, None, &paging).await?))
 }
 
 /// Read a tournament
@@ -87,7 +87,7 @@ async fn show_tournament(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<JsonChunks> {
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }
 
 /// Read a tournament's progress
@@ -101,7 +101,7 @@ async fn show_tournament_summary(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Json<TournamentSummary>> {
-    Ok(Json(arena.tournament_summary(&caller, id).await?))
+    Ok(Json(arena.competitions.tournament_summary(&caller, id).await?))
 }
 
 /// Export a tournament's standings
@@ -113,7 +113,7 @@ async fn export_standings(
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    let csv = arena.standings_csv(&caller, id).await?;
+    let csv = arena.reports.standings_csv(&caller, id).await?;
     Ok(Download::csv(&format!("tournament-{id}-standings"), csv))
 }
 
@@ -127,8 +127,8 @@ async fn reveal_tournament(
     Path(id): Path<i64>,
     Json(reveal): Json<Reveal>,
 ) -> Result<JsonChunks> {
-    arena.reveal(&caller, id, reveal).await?;
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    arena.competitions.reveal(&caller, id, reveal).await?;
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }
 
 /// Stop waiting for extensions (staff)
@@ -143,8 +143,8 @@ async fn go_on_with_tournament(
     Path(id): Path<i64>,
     Json(why): Json<Reason>,
 ) -> Result<JsonChunks> {
-    arena.go_on(&caller.clone().because(why.reason), id).await?;
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    arena.competitions.go_on(&caller.clone().because(why.reason), id).await?;
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }
 
 /// Cancel a tournament (staff)
@@ -162,8 +162,8 @@ async fn cancel_tournament(
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<JsonChunks> {
-    arena.cancel(&caller, id).await?;
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    arena.competitions.cancel(&caller, id).await?;
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }
 
 /// Retry a failed tournament (staff)
@@ -181,8 +181,8 @@ async fn retry_tournament(
     Path(id): Path<i64>,
     _: NoFields,
 ) -> Result<JsonChunks> {
-    arena.retry(&caller, id).await?;
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    arena.competitions.retry(&caller, id).await?;
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }
 
 /// Move a tournament to a mended version of its game (staff)
@@ -200,6 +200,6 @@ async fn mend_tournament(
     Path(id): Path<i64>,
     Json(mend): Json<Mend>,
 ) -> Result<JsonChunks> {
-    arena.mend(&caller, id, mend).await?;
-    Ok(JsonChunks(arena.tournament_json(&caller, id).await?))
+    arena.competitions.mend(&caller, id, mend).await?;
+    Ok(JsonChunks(arena.competitions.tournament_json(&caller, id).await?))
 }

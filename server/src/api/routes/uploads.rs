@@ -97,13 +97,13 @@ async fn upload_bot(
 ) -> Result<Response> {
     let (new, reason) = read_upload(request).await?;
     let caller = caller.because(reason);
-    let received = arena.hand_in(&caller, &slug, new).await?;
+    let received = arena.entries.hand_in(&caller, &slug, new).await?;
     if patience.wait == Some(false) {
         return Ok((StatusCode::ACCEPTED, Json(received)).into_response());
     }
-    match arena.accepted(&caller, received.id).await {
+    match arena.entries.accepted(&caller, received.id).await {
         Err(refusal @ Error::BotRefused(_)) => {
-            let findings = arena.hand_in_by_id(&caller, received.id).await?.findings;
+            let findings = arena.entries.hand_in_by_id(&caller, received.id).await?.findings;
             Err(ApiError::from(refusal).with_findings(findings))
         }
         accepted => Ok((StatusCode::CREATED, Json(accepted?)).into_response()),
@@ -121,7 +121,7 @@ async fn download_module(
     Anyone(caller): Anyone,
     Path((slug, name, version)): Path<(String, String, i32)>,
 ) -> Result<Download> {
-    let module = arena.module(&caller, &slug, &name, version).await?;
+    let module = arena.entries.module(&caller, &slug, &name, version).await?;
     Ok(Download::module(&name, module))
 }
 
@@ -140,7 +140,7 @@ async fn download_source(
     Member(caller): Member,
     Path((slug, name, version)): Path<(String, String, i32)>,
 ) -> Result<Download> {
-    let source = arena.source(&caller, &slug, &name, version).await?;
+    let source = arena.entries.source(&caller, &slug, &name, version).await?;
     Ok(Download::file(source))
 }
 
@@ -156,6 +156,6 @@ async fn download_module_by_hash(
     Anyone(caller): Anyone,
     Path((slug, sha256)): Path<(String, String)>,
 ) -> Result<Download> {
-    let module = arena.published_module(&caller, &slug, &sha256).await?;
+    let module = arena.entries.published_module(&caller, &slug, &sha256).await?;
     Ok(Download::module(&sha256, module))
 }

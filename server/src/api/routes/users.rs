@@ -47,7 +47,7 @@ async fn list_users(
     here: Here,
 ) -> Result<Json<List<User>>> {
     let paging = Paging { after: query.after, limit: query.limit };
-    Ok(here.list(arena.users(&caller, query.search.as_deref(), &paging).await?))
+    Ok(here.list(arena.people.users(&caller, query.search.as_deref(), &paging).await?))
 }
 
 #[derive(ToSchema)]
@@ -89,7 +89,7 @@ async fn import_users(
     request: Request,
 ) -> Result<(StatusCode, Json<Imported>)> {
     let ClassListForm { file: File(list) } = ClassListForm::read(request).await?;
-    let import = arena.import_class(&caller, &list, &options).await?;
+    let import = arena.entries.import_class(&caller, &list, &options).await?;
     let status = if options.dry_run == Some(true) { StatusCode::OK } else { StatusCode::CREATED };
     Ok((status, Json(Imported { items: import.accounts?, next: None, columns: import.columns })))
 }
@@ -112,7 +112,7 @@ async fn delete_users(
     Admin(caller): Admin,
     Query(doomed): Query<Doomed>,
 ) -> Result<StatusCode> {
-    arena.delete_users(&caller, &doomed.logins.split(',').collect::<Vec<_>>()).await?;
+    arena.entries.delete_users(&caller, &doomed.logins.split(',').collect::<Vec<_>>()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -138,7 +138,7 @@ async fn show_user(
     Member(caller): Member,
     Path(login): Path<String>,
 ) -> Result<Json<User>> {
-    Ok(Json(arena.user(&caller, &login).await?))
+    Ok(Json(arena.people.user(&caller, &login).await?))
 }
 
 /// Make or unmake an admin, or correct a name, an address or a number (admin)
@@ -153,7 +153,7 @@ async fn update_user(
     Path(login): Path<String>,
     Json(changes): Json<AccountChanges>,
 ) -> Result<Json<User>> {
-    Ok(Json(arena.update_account(&caller, &login, changes).await?))
+    Ok(Json(arena.entries.update_account(&caller, &login, changes).await?))
 }
 
 /// Delete an account
@@ -170,7 +170,7 @@ async fn delete_user(
     Member(caller): Member,
     Path(login): Path<String>,
 ) -> Result<StatusCode> {
-    arena.delete_user(&caller, &login).await?;
+    arena.entries.delete_user(&caller, &login).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -186,5 +186,5 @@ async fn reset_password(
     Path(login): Path<String>,
     Json(reset): Json<PasswordReset>,
 ) -> Result<Json<Credentials>> {
-    Ok(Json(arena.reset_password(&caller, &login, reset).await?))
+    Ok(Json(arena.people.reset_password(&caller, &login, reset).await?))
 }

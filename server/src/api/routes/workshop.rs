@@ -124,7 +124,7 @@ async fn start_run(
     Path(slug): Path<String>,
     request: Request,
 ) -> Result<(StatusCode, Json<QueuedRun>)> {
-    let id = arena.start_run(&caller, &slug, read_run(request).await?).await?;
+    let id = arena.matches.start_run(&caller, &slug, read_run(request).await?).await?;
     Ok((StatusCode::ACCEPTED, Json(QueuedRun { id })))
 }
 
@@ -141,7 +141,7 @@ async fn show_run(
     headers: HeaderMap,
 ) -> Result<Json<Run>> {
     let mut run =
-        arena.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
+        arena.matches.run_by_id(&caller, id, Duration::from_secs(wait.unwrap_or(0).into())).await?;
     if let Some(wording) = Wording::of(&headers) {
         run.refusal = run.refusal.map(|cause| wording.cause(cause));
         run.findings = run.findings.reworded(|cause| wording.cause(cause));
@@ -158,7 +158,7 @@ async fn download_run_replay(
     Member(caller): Member,
     Path(id): Path<i64>,
 ) -> Result<Download> {
-    Ok(Download::replay("run", id, arena.run_replay(&caller, id).await?))
+    Ok(Download::replay("run", id, arena.matches.run_replay(&caller, id).await?))
 }
 
 /// Read the draft's logs in a run
@@ -171,11 +171,11 @@ async fn show_run_logs(
     Path((id, seat)): Path<(i64, String)>,
 ) -> Result<JsonChunks> {
     let read = async {
-        let mut journals = arena.run_journals(&caller, id).await?.into_iter();
+        let mut journals = arena.matches.run_journals(&caller, id).await?.into_iter();
         let own = journals.find(|(own, _)| own.eq_ignore_ascii_case(&seat));
         own.map(|(_, journal)| Journal::from(journal)).ok_or(Error::NotFound("seat"))
     };
-    Ok(JsonChunks(arena.large_json(read).await?))
+    Ok(JsonChunks(arena.matches.large_json(read).await?))
 }
 
 /// List your drafts
@@ -190,7 +190,7 @@ async fn list_drafts(
     Path(slug): Path<String>,
     here: Here,
 ) -> Result<Json<List<Draft>>> {
-    Ok(here.list(Page { items: arena.drafts(&caller, &slug).await?, next: None }))
+    Ok(here.list(Page { items: arena.entries.drafts(&caller, &slug).await?, next: None }))
 }
 
 /// Show your draft
@@ -204,7 +204,7 @@ async fn show_draft(
     Member(caller): Member,
     Path((slug, language)): Path<(String, String)>,
 ) -> Result<Json<Draft>> {
-    Ok(Json(arena.draft(&caller, &slug, &language).await?))
+    Ok(Json(arena.entries.draft(&caller, &slug, &language).await?))
 }
 
 /// Save your draft
@@ -221,7 +221,7 @@ async fn save_draft(
     Path((slug, language)): Path<(String, String)>,
     request: Request,
 ) -> Result<Json<Draft>> {
-    Ok(Json(arena.save_draft(&caller, &slug, &language, read_files(request).await?).await?))
+    Ok(Json(arena.entries.save_draft(&caller, &slug, &language, read_files(request).await?).await?))
 }
 
 /// A body that holds a draft's files.
@@ -247,7 +247,7 @@ async fn list_draft_history(
     Query(paging): Query<Paging>,
     here: Here,
 ) -> Result<Json<List<KeptDraft>>> {
-    Ok(here.list(arena.draft_history(&caller, &slug, &language, &paging).await?))
+    Ok(here.list(arena.entries.draft_history(&caller, &slug, &language, &paging).await?))
 }
 
 /// Add files to your draft's history
@@ -265,7 +265,8 @@ async fn keep_draft(
     Path((slug, language)): Path<(String, String)>,
     request: Request,
 ) -> Result<(StatusCode, Json<KeptDraft>)> {
-    let kept = arena.keep_draft(&caller, &slug, &language, read_files(request).await?).await?;
+    let kept =
+        arena.entries.keep_draft(&caller, &slug, &language, read_files(request).await?).await?;
     Ok((StatusCode::CREATED, Json(kept)))
 }
 
@@ -281,5 +282,5 @@ async fn show_source_files(
     Member(caller): Member,
     Path((slug, name, version)): Path<(String, String, i32)>,
 ) -> Result<Json<SourceFiles>> {
-    Ok(Json(arena.source_files(&caller, &slug, &name, version).await?))
+    Ok(Json(arena.entries.source_files(&caller, &slug, &name, version).await?))
 }

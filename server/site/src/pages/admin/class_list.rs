@@ -66,7 +66,7 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
         Ok(options) => (options, None),
         Err(clash) => (ImportOptions { dry_run: Some(true), ..Default::default() }, Some(clash)),
     };
-    let import = match v.arena.import_class(&v.caller, &file, &options).await {
+    let import = match v.arena.entries.import_class(&v.caller, &file, &options).await {
         Ok(import) => import,
         Err(error) => {
             v.refuse(error)?;
@@ -82,7 +82,7 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
             v.refuse(error)?;
             // A row that only lacks its confirmation must still show its box.
             let rehearsal = ImportOptions { dry_run: Some(true), ..options.clone() };
-            let rows = v.arena.import_class(&v.caller, &file, &rehearsal).await?.accounts;
+            let rows = v.arena.entries.import_class(&v.caller, &file, &rehearsal).await?.accounts;
             rows.ok().filter(|rows| rows.iter().any(|row| row.self_made)).unwrap_or_default()
         }
     };
@@ -102,7 +102,8 @@ async fn answer(mut v: Context, file: Option<Vec<u8>>) -> Answer {
 
 /// The contests that a class can be enrolled in, after the choice of none.
 pub(super) async fn contest_choices(v: &Context) -> Result<Vec<(String, String)>, Error> {
-    let contests = v.arena.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
+    let contests =
+        v.arena.people.contests(&v.caller, Some(false), &Paging::first(100)).await?.items;
     let none = (String::new(), v.t("import-no-contest").to_string());
     Ok([none].into_iter().chain(contests.into_iter().map(|it| (it.slug, it.name))).collect())
 }

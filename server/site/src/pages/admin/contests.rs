@@ -25,8 +25,8 @@ struct Contests<'a> {
 pub async fn list(v: Context) -> Answer {
     v.render(Contests {
         v: &v,
-        contests: v.arena.contests(&v.caller, None, &v.paging(50)).await?,
-        games: v.arena.offered_games(&v.caller).await?,
+        contests: v.arena.people.contests(&v.caller, None, &v.paging(50)).await?,
+        games: v.arena.people.offered_games(&v.caller).await?,
     })
 }
 
@@ -148,7 +148,7 @@ async fn make(v: &Context, game: &str) -> Result<Contest, Error> {
         source_only: given.source_only,
         game_version: v.query.number("version")?,
     };
-    v.arena.create_contest(&v.caller, contest).await
+    v.arena.competitions.create_contest(&v.caller, contest).await
 }
 
 /// Goes to the page from which contestants are let in, and says how.
@@ -209,7 +209,7 @@ fn stored_fields(contest: &Contest) -> Form {
 
 /// The newest first.
 async fn stored_versions(v: &Context, game: &str) -> Result<Vec<GamePackage>, Error> {
-    let mut packages = v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items;
+    let mut packages = v.arena.people.game_packages(&v.caller, &Paging::first(1000)).await?.items;
     packages.retain(|it| it.name == game);
     Ok(packages)
 }
@@ -226,25 +226,25 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
 }
 
 async fn form(slug: String, mut v: Context, cost: Option<SettingsCost>) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     // A box left empty is not sent, so a refused form must not get the stored values back.
     if v.form.action() != "save" {
         v.form.open_on(&stored_fields(&contest));
     }
     settings::suggest(&mut v.form, &contest.game_settings());
     let (game, versions) = (contest.game_description().clone(), versions(&v, &contest.game).await?);
-    let unchecked = v.arena.unchecked_hand_ins(&v.caller, &slug).await?;
+    let unchecked = v.arena.entries.unchecked_hand_ins(&v.caller, &slug).await?;
     v.render(ContestForm { v: &v, contest, game, versions, unchecked, cost })
 }
 
 /// Gives the cost of a change instead of saving it, unless the visitor has been shown that cost.
 async fn save(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Error> {
-    let contest = v.arena.contest(&v.caller, slug).await?;
+    let contest = v.arena.people.contest(&v.caller, slug).await?;
     v.form.catch_up(&stored_fields(&contest), v.language)?;
     let mut changes = read_changes(&v.form, contest.game_description())?;
     let rules = serde_json::json!([changes.settings, changes.game_version]).to_string();
     if v.form.value("costed") != rules {
-        let cost = v.arena.settings_cost(&v.caller, slug, &changes).await?;
+        let cost = v.arena.competitions.settings_cost(&v.caller, slug, &changes).await?;
         if cost.ranked_games + cost.milestone_games > 0
             || !cost.refused.is_empty()
             || !cost.short_of_fuel.is_empty()
@@ -254,7 +254,7 @@ async fn save(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Error
         }
     }
     changes.force = Some(true);
-    v.arena.update_contest(&v.caller, slug, changes).await.map(|_| None)
+    v.arena.competitions.update_contest(&v.caller, slug, changes).await.map(|_| None)
 }
 
 async fn perform(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Error> {
@@ -262,7 +262,7 @@ async fn perform(v: &mut Context, slug: &str) -> Result<Option<SettingsCost>, Er
         "save" => save(v, slug).await,
         "publish" => {
             let request = Publication { bots: v.form.lines("bots"), reason: None };
-            v.arena.publish(&v.caller, slug, request).await.map(|_| None)
+            v.arena.competitions.publish(&v.caller, slug, request).await.map(|_| None)
         }
         _ => Err(unknown_action()),
     }

@@ -18,16 +18,16 @@ struct Announcements<'a> {
 }
 
 pub async fn announcements(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let announcements = v.arena.announcements(&v.caller, &slug, &v.paging(50)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let announcements = v.arena.people.announcements(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Announcements { v: &v, contest, announcements })
 }
 
 pub async fn announce(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     let new = NewAnnouncement { text: v.form.value("text").into() };
     let done = match v.form.action() {
-        "announce" => v.arena.add_announcement(&v.caller, &slug, new).await.map(drop),
-        "remove" => v.arena.remove_announcement(&v.caller, &slug, v.form.id("id")?).await,
+        "announce" => v.arena.people.add_announcement(&v.caller, &slug, new).await.map(drop),
+        "remove" => v.arena.people.remove_announcement(&v.caller, &slug, v.form.id("id")?).await,
         _ => Err(unknown_action()),
     };
     match done {
@@ -45,14 +45,14 @@ struct Afterwards<'a> {
 }
 
 pub async fn afterwards(Path(slug): Path<String>, v: Context) -> Answer {
-    v.render(Afterwards { v: &v, contest: v.arena.contest(&v.caller, &slug).await? })
+    v.render(Afterwards { v: &v, contest: v.arena.people.contest(&v.caller, &slug).await? })
 }
 
 async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
         action @ ("archive" | "unarchive") => {
-            arena.archive(caller, slug, action == "archive").await?;
+            arena.competitions.archive(caller, slug, action == "archive").await?;
             Ok(v.done("saved", &v.address))
         }
         "copy" => {
@@ -60,11 +60,11 @@ async fn perform(v: &Context, slug: &str) -> Result<Response, Error> {
                 slug: form.text("slug").unwrap_or_default(),
                 name: form.text("name"),
             };
-            let new = arena.copy_contest(caller, slug, copy).await?;
+            let new = arena.competitions.copy_contest(caller, slug, copy).await?;
             Ok(v.done("copied", &format!("/admin/contests/{}", new.slug)))
         }
         "delete" => {
-            arena.delete_contest(caller, slug, form.value("confirm")).await?;
+            arena.competitions.delete_contest(caller, slug, form.value("confirm")).await?;
             Ok(v.done("contest-deleted", "/admin"))
         }
         _ => Err(unknown_action()),

@@ -27,8 +27,8 @@ struct HandIns<'a> {
 }
 
 async fn list_hand_ins(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let hand_ins = v.arena.hand_ins(&v.caller, &slug, true, &v.paging(100)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let hand_ins = v.arena.entries.hand_ins(&v.caller, &slug, true, &v.paging(100)).await?;
     v.render(HandIns { v: &v, contest, hand_ins })
 }
 
@@ -41,8 +41,8 @@ struct Removed<'a> {
 }
 
 async fn list_removed(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let bots = v.arena.removed_bots(&v.caller, &slug, &v.paging(50)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let bots = v.arena.entries.removed_bots(&v.caller, &slug, &v.paging(50)).await?;
     v.render(Removed { v: &v, contest, bots })
 }
 
@@ -51,11 +51,11 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     match form.action() {
         "reinstate" => {
             let request = Reinstatement { name: form.text("name") };
-            arena.reinstate(caller, slug, form.id("id")?, request).await.map(drop)
+            arena.entries.reinstate(caller, slug, form.id("id")?, request).await.map(drop)
         }
         "lift" => {
             let lifting = Disqualification { disqualified: Some(false), reason: None };
-            arena.disqualify(caller, slug, form.value("name"), lifting).await.map(drop)
+            arena.entries.disqualify(caller, slug, form.value("name"), lifting).await.map(drop)
         }
         _ => Err(unknown_action()),
     }

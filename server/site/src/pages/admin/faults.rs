@@ -23,8 +23,8 @@ struct FaultsPage<'a> {
 }
 
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let faults = v.arena.faults(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let faults = v.arena.competitions.faults(&v.caller, &slug).await?;
     let stopped = faults.failures.iter().filter_map(|failure| failure.tournament_id).collect();
     let versions = super::contests::versions(&v, &contest.game).await?;
     v.render(FaultsPage { v: &v, contest, faults, stopped, versions })
@@ -33,18 +33,18 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
 async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
-        "void" => arena.void_match(caller, form.id("match")?).await.map(drop),
+        "void" => arena.competitions.void_match(caller, form.id("match")?).await.map(drop),
         "void-all" => {
             let tournament = Some(form.id("tournament")?);
-            let failures = arena.faults(caller, slug).await?.failures;
+            let failures = arena.competitions.faults(caller, slug).await?.failures;
             for failure in failures.iter().filter(|failure| failure.tournament_id == tournament) {
-                arena.void_match(caller, failure.match_id).await?;
+                arena.competitions.void_match(caller, failure.match_id).await?;
             }
             Ok(())
         }
         "mend" => {
             let mend = Mend { game_version: form.number("game_version")?, reason: None };
-            arena.mend(caller, form.id("tournament")?, mend).await
+            arena.competitions.mend(caller, form.id("tournament")?, mend).await
         }
         _ => Err(unknown_action()),
     }

@@ -31,7 +31,7 @@ struct Uploaded {
 }
 
 async fn stored(v: &Context) -> Result<Vec<GamePackage>, Error> {
-    Ok(v.arena.game_packages(&v.caller, &Paging::first(1000)).await?.items)
+    Ok(v.arena.people.game_packages(&v.caller, &Paging::first(1000)).await?.items)
 }
 
 async fn page(v: Context, output: String, uploaded: Option<Uploaded>) -> Answer {
@@ -41,7 +41,7 @@ async fn page(v: Context, output: String, uploaded: Option<Uploaded>) -> Answer 
         (game, versions)
     };
     let mut games: Vec<_> =
-        v.arena.offered_games(&v.caller).await?.into_iter().map(with_versions).collect();
+        v.arena.people.offered_games(&v.caller).await?.into_iter().map(with_versions).collect();
     games.sort_by_key(|(_, versions)| std::cmp::Reverse(versions.first().map(|it| it.uploaded_at)));
     v.render(Games { v: &v, games, output, uploaded })
 }
@@ -67,7 +67,7 @@ pub async fn upload(Posted { context: mut v, mut files }: Posted) -> Answer {
     let before = stored(&v).await?;
     let (cause, output) = match files.remove("package") {
         None => (cause!("choose-package", "choose a zip of the game's folder"), String::new()),
-        Some(zip) => match v.arena.upload_package(&v.caller, zip.bytes).await? {
+        Some(zip) => match v.arena.people.upload_package(&v.caller, zip.bytes).await? {
             Ok(package) => {
                 let uploaded = Uploaded::new(&v, package, &before);
                 return page(v, String::new(), Some(uploaded)).await;

@@ -25,18 +25,18 @@ struct Marks<'a> {
 }
 
 pub async fn show(Path(slug): Path<String>, mut v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
     v.form.suggest("seeds", 10);
     v.render(Marks {
         v: &v,
         house_bots: stallmanite_kit::house::names_of(
-            &v.arena.contest_game(&v.caller, &slug).await?,
+            &v.arena.people.contest_game(&v.caller, &slug).await?,
         )
         .join(", "),
         contest,
-        milestones: v.arena.milestones(&v.caller, &slug).await?,
-        marking: v.arena.marking(&v.caller, &slug).await?,
-        marks: v.arena.marks(&v.caller, &slug).await?,
+        milestones: v.arena.competitions.milestones(&v.caller, &slug).await?,
+        marking: v.arena.reports.marking(&v.caller, &slug).await?,
+        marks: v.arena.reports.marks(&v.caller, &slug).await?,
     })
 }
 
@@ -60,10 +60,10 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
                 pass: decimal(form, "pass")?,
                 min_score: decimal(form, "min_score")?,
             };
-            arena.create_milestone(caller, slug, new).await.map(drop)
+            arena.competitions.create_milestone(caller, slug, new).await.map(drop)
         }
-        "remove" => arena.delete_milestone(caller, slug, form.id("id")?).await,
-        "mark" => arena.start_marking(caller, slug).await.map(drop),
+        "remove" => arena.competitions.delete_milestone(caller, slug, form.id("id")?).await,
+        "mark" => arena.reports.start_marking(caller, slug).await.map(drop),
         _ => Err(unknown_action()),
     }
 }
@@ -77,7 +77,7 @@ pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted
 }
 
 pub async fn download(Path(slug): Path<String>, v: Context) -> Saved {
-    spreadsheet(&v, &format!("{slug}-marks"), &v.arena.marks_csv(&v.caller, &slug).await?)
+    spreadsheet(&v, &format!("{slug}-marks"), &v.arena.reports.marks_csv(&v.caller, &slug).await?)
 }
 
 #[derive(Template)]
@@ -89,8 +89,12 @@ struct Copies<'a> {
 }
 
 pub async fn copies(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    v.render(Copies { v: &v, contest, found: v.arena.resemblances(&v.caller, &slug).await? })
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    v.render(Copies {
+        v: &v,
+        contest,
+        found: v.arena.reports.resemblances(&v.caller, &slug).await?,
+    })
 }
 
 #[derive(Template)]
@@ -111,7 +115,7 @@ pub async fn compare(
     Path((slug, name, other)): Path<(String, String, String)>,
     v: Context,
 ) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let sides = v.arena.compare(&v.caller, &slug, [&name, &other]).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let sides = v.arena.reports.compare(&v.caller, &slug, [&name, &other]).await?;
     v.render(Comparison { v: &v, contest, sides })
 }

@@ -60,7 +60,7 @@ pub fn router() -> Router {
 async fn organisers_only(path: RawPathParams, request: Request, next: Next) -> Answer {
     let v = request.extensions().get::<Context>().ok_or(Error::AdminOnly)?;
     match path.iter().find(|&(name, _)| name == "slug") {
-        Some((_, slug)) => v.arena.require_staff(&v.caller, slug).await?,
+        Some((_, slug)) => v.arena.people.require_staff(&v.caller, slug).await?,
         None => v.caller.require_admin()?,
     }
     Ok(next.run(request).await)

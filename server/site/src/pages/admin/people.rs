@@ -22,16 +22,18 @@ struct People<'a> {
 }
 
 pub async fn list(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let members = v.arena.members(&v.caller, &slug, &v.paging(500)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let members = v.arena.entries.members(&v.caller, &slug, &v.paging(500)).await?;
     v.render(People { v: &v, contest, members })
 }
 
 pub async fn add(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
     let login = v.form.value("login");
     let added = match v.form.action() {
-        "enrol" => v.arena.set_member(&v.caller, &slug, login, MemberChanges::default()).await,
-        "appoint" => v.arena.appoint(&v.caller, &slug, login).await,
+        "enrol" => {
+            v.arena.entries.set_member(&v.caller, &slug, login, MemberChanges::default()).await
+        }
+        "appoint" => v.arena.entries.appoint(&v.caller, &slug, login).await,
         _ => Err(unknown_action()),
     };
     match added {
@@ -53,10 +55,10 @@ struct Person<'a> {
 }
 
 pub async fn show(Path((slug, login)): Path<(String, String)>, mut v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let member = v.arena.member(&v.caller, &slug, &login).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let member = v.arena.entries.member(&v.caller, &slug, &login).await?;
     v.form.suggest("deadline", member.deadline.map(|it| it.to_rfc3339()).unwrap_or_default());
-    let first = v.arena.first_bot_name(&v.caller, &slug, &member.login).await?;
+    let first = v.arena.reports.first_bot_name(&v.caller, &slug, &member.login).await?;
     v.form.suggest("name", member.bots.first().unwrap_or(&first));
     v.form.suggest("new_team_name", member.team.as_deref().unwrap_or_default());
     v.render(Person { v: &v, contest, member })
@@ -68,29 +70,41 @@ async fn perform(v: &Context, slug: &str, login: &str, files: Files) -> Result<(
     match form.action() {
         "team" => {
             let changes = MemberChanges { team: Some(form.text("team")), reason: None };
-            arena.set_member(caller, slug, login, changes).await.map(drop)
+            arena.entries.set_member(caller, slug, login, changes).await.map(drop)
         }
         "rename" => {
-            let team =
-                arena.member(caller, slug, login).await?.team.ok_or(Error::NotFound("team"))?;
+            let team = arena
+                .entries
+                .member(caller, slug, login)
+                .await?
+                .team
+                .ok_or(Error::NotFound("team"))?;
             let renaming = TeamRenaming {
                 name: form.value("new_team_name").into(),
                 team: Some(team),
                 reason: None,
             };
-            arena.rename_team(caller, slug, renaming).await.map(drop)
+            arena.entries.rename_team(caller, slug, renaming).await.map(drop)
         }
         "extend" => {
             let deadline = form.time("deadline")?.ok_or_else(|| missing("deadline"))?;
-            arena.extend(caller, slug, login, Extension { deadline, reason: None }).await.map(drop)
+            arena
+                .entries
+                .extend(caller, slug, login, Extension { deadline, reason: None })
+                .await
+                .map(drop)
         }
-        "revoke" => arena.revoke_extension(caller, slug, login).await,
+        "revoke" => arena.entries.revoke_extension(caller, slug, login).await,
         "upload" => {
             let mut new = new_hand_in(Some(form.value("name").into()), files);
             new.owner = Some(login.into());
-            arena.accepted(caller, arena.hand_in(caller, slug, new).await?.id).await.map(drop)
+            arena
+                .entries
+                .accepted(caller, arena.entries.hand_in(caller, slug, new).await?.id)
+                .await
+                .map(drop)
         }
-        "remove" => arena.remove_member(caller, slug, login).await,
+        "remove" => arena.entries.remove_member(caller, slug, login).await,
         _ => Err(unknown_action()),
     }
 }
@@ -120,7 +134,7 @@ fn as_time(detail: &str) -> Option<chrono::DateTime<chrono::Utc>> {
 }
 
 pub async fn rulings(Path(slug): Path<String>, v: Context) -> Answer {
-    let contest = v.arena.contest(&v.caller, &slug).await?;
-    let rulings = v.arena.rulings(&v.caller, &slug, &v.paging(100)).await?;
+    let contest = v.arena.people.contest(&v.caller, &slug).await?;
+    let rulings = v.arena.people.rulings(&v.caller, &slug, &v.paging(100)).await?;
     v.render(Rulings { v: &v, contest, rulings })
 }

@@ -15,16 +15,16 @@ struct QueuePage<'a> {
 }
 
 pub async fn show(v: Context) -> Answer {
-    v.render(QueuePage { v: &v, queue: v.arena.queue(&v.caller).await? })
+    v.render(QueuePage { v: &v, queue: v.arena.reports.queue(&v.caller).await? })
 }
 
 pub async fn retry(Posted { context: v, .. }: Posted) -> Answer {
     let (arena, caller, form) = (&v.arena, &v.caller, &v.form);
     match form.action() {
-        "check" => arena.retry_hand_in(caller, form.id("hand_in")?).await?,
-        "refuse" => arena.refuse_hand_in(caller, form.id("hand_in")?).await?,
+        "check" => arena.entries.retry_hand_in(caller, form.id("hand_in")?).await?,
+        "refuse" => arena.entries.refuse_hand_in(caller, form.id("hand_in")?).await?,
         _ => {
-            arena.retry_match(caller, form.id("match")?).await?;
+            arena.reports.retry_match(caller, form.id("match")?).await?;
             return Ok(v.done("retried", &v.address));
         }
     };

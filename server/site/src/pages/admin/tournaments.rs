@@ -22,8 +22,8 @@ struct Tournaments<'a> {
 pub async fn list(v: Context) -> Answer {
     v.render(Tournaments {
         v: &v,
-        tournaments: v.arena.tournaments(&v.caller, None, &v.paging(24)).await?,
-        contests: v.arena.contests(&v.caller, Some(false), &Paging::first(8)).await?.items,
+        tournaments: v.arena.competitions.tournaments(&v.caller, None, &v.paging(24)).await?,
+        contests: v.arena.people.contests(&v.caller, Some(false), &Paging::first(8)).await?.items,
     })
 }
 
@@ -41,12 +41,12 @@ struct TournamentForm<'a> {
 }
 
 async fn form(mut v: Context, slug: &str, counted: Option<i64>) -> Answer {
-    let contest = v.arena.contest(&v.caller, slug).await?;
+    let contest = v.arena.people.contest(&v.caller, slug).await?;
     if v.form.action().is_empty() {
         v.form.suggest("hidden", contest.hidden);
     }
     let formats = Format::ALL.map(|format| (format.to_string(), v.name("format", format))).to_vec();
-    let extended = v.arena.running_extensions(&v.caller, slug).await?;
+    let extended = v.arena.competitions.running_extensions(&v.caller, slug).await?;
     v.render(TournamentForm { v: &v, contest, formats, key: random_key(), counted, extended })
 }
 
@@ -77,7 +77,7 @@ async fn request(v: &Context, slug: &str) -> Result<Started, Error> {
         dry_run: Some(dry_run),
     };
     let key = form.text("key").filter(|_| !dry_run);
-    v.arena.start_tournament(&v.caller, slug, tournament, key.as_deref()).await
+    v.arena.competitions.start_tournament(&v.caller, slug, tournament, key.as_deref()).await
 }
 
 pub async fn start(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {

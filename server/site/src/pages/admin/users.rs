@@ -26,8 +26,8 @@ pub async fn list(mut v: Context) -> Answer {
     v.form.suggest("contest", contest);
     v.render(Users {
         v: &v,
-        users: v.arena.users(&v.caller, search.as_deref(), &v.paging(200)).await?,
-        sign_up_open: v.arena.server_settings().await?.sign_up_open,
+        users: v.arena.people.users(&v.caller, search.as_deref(), &v.paging(200)).await?,
+        sign_up_open: v.arena.people.server_settings().await?.sign_up_open,
         contests: super::class_list::contest_choices(&v).await?,
     })
 }
@@ -65,24 +65,24 @@ async fn perform(v: &Context) -> Result<Option<ImportedUser>, Error> {
     let (arena, caller, login) = (&v.arena, &v.caller, v.form.value("login"));
     match v.form.action() {
         "reset" => {
-            let real_name = arena.user(caller, login).await?.real_name;
-            let new = arena.reset_password(caller, login, PasswordReset::default()).await?;
+            let real_name = arena.people.user(caller, login).await?.real_name;
+            let new = arena.people.reset_password(caller, login, PasswordReset::default()).await?;
             let (login, password) = (new.login, Some(new.password));
             let account = ImportedUser { login, real_name, password, ..Default::default() };
             return Ok(Some(account));
         }
         action @ ("promote" | "demote") => {
             let changes = AccountChanges { admin: Some(action == "promote"), ..Default::default() };
-            arena.update_account(caller, login, changes).await?;
+            arena.entries.update_account(caller, login, changes).await?;
         }
         action @ ("open" | "close") => {
             let settings = ServerSettings { sign_up_open: action == "open" };
-            arena.set_server_settings(caller, settings).await?;
+            arena.people.set_server_settings(caller, settings).await?;
         }
-        "delete" => arena.delete_user(caller, login).await?,
+        "delete" => arena.entries.delete_user(caller, login).await?,
         "delete-chosen" => {
             let logins: Vec<_> = v.form.family("chosen.").map(|(login, _)| login).collect();
-            arena.delete_users(caller, &logins).await?;
+            arena.entries.delete_users(caller, &logins).await?;
         }
         _ => return Err(unknown_action()),
     }
@@ -110,7 +110,7 @@ struct Correction<'a> {
 }
 
 pub async fn show(Path(login): Path<String>, mut v: Context) -> Answer {
-    let user = v.arena.user(&v.caller, &login).await?;
+    let user = v.arena.people.user(&v.caller, &login).await?;
     for (field, value) in
         [("real_name", &user.real_name), ("email", &user.email), ("student_id", &user.student_id)]
     {
@@ -126,7 +126,7 @@ pub async fn correct(Path(login): Path<String>, Posted { context: mut v, .. }: P
         email: Some(v.form.text("email")),
         student_id: Some(v.form.text("student_id")),
     };
-    match v.arena.update_account(&v.caller, &login, changes).await {
+    match v.arena.entries.update_account(&v.caller, &login, changes).await {
         Ok(user) => return Ok(v.done("saved", &format!("/admin/users?search={}", user.login))),
         Err(error) => v.refuse(error)?,
     }

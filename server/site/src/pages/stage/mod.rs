@@ -79,12 +79,12 @@ impl StagePage<'_> {
 
 pub async fn show(Path(id): Path<i64>, mut v: Context) -> Answer {
     // The room is watching: even for an admin, the stage has only the results that are revealed.
-    let public = &v.arena.tournament_view(&v.caller.audience(), id).await?;
-    let contest = v.arena.contest(&v.caller, &public.summary.contest).await?;
+    let public = &v.arena.competitions.tournament_view(&v.caller.audience(), id).await?;
+    let contest = v.arena.people.contest(&v.caller, &public.summary.contest).await?;
     let disqualified = &public.disqualified;
     let mut whole = None;
     if public.summary.hidden && contest.staff {
-        whole = Some(v.arena.tournament_view(&v.caller, id).await?);
+        whole = Some(v.arena.competitions.tournament_view(&v.caller, id).await?);
     }
     let reveal = whole.as_ref().and_then(NextReveal::of).filter(|_| contest.archived_at.is_none());
     // A reveal between the two readings would leave them a round apart.

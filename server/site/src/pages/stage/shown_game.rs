@@ -47,7 +47,7 @@ impl ShownGame {
         let others = table.bots.len() - 1;
         let mut best: Option<(Agreement, i64)> = None;
         for &seed in table.match_ids.iter().rev() {
-            for game in v.arena.match_(&v.caller, seed).await?.games.iter().rev() {
+            for game in v.arena.matches.match_(&v.caller, seed).await?.games.iter().rev() {
                 let agreement = Agreement::of(table, game);
                 if best.is_none_or(|(so_far, _)| agreement > so_far) {
                     best = Some((agreement, game.id));

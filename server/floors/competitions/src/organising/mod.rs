@@ -1,0 +1,7 @@
+//! What an organiser does to a whole contest, which every competition in it must follow.
+
+mod afterwards;
+mod cost;
+mod edit;
+mod first_start;
+mod publish;

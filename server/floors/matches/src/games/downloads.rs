@@ -1,0 +1,39 @@
+//! Answers that are too large to make many of at once.
+
+use serde::Serialize;
+use stallmanite_cause::Cause;
+use stallmanite_ground::streaming::{Chunks, Spool};
+use stallmanite_ground::threads::blocking;
+use stallmanite_people::caller::Caller;
+use stallmanite_referee::VerifyError;
+use stallmanite_types::{Error, Result};
+
+use crate::Matches;
+
+impl Matches {
+    /// What `read` gives, as JSON. Such answers, like a game's logs, are made two at a time.
+    pub async fn large_json<T: Serialize + Send + 'static>(
+        &self,
+        read: impl Future<Output = Result<T>>,
+    ) -> Result<Chunks> {
+        let turn = self.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
+        let value = read.await?;
+        blocking(move || (Spool::json(&value), turn).0).await??.chunks()
+    }
+
+    /// A game as the JSON Lines of `stallmanite export`. It takes its turn with those answers.
+    pub async fn export_game(&self, caller: &Caller, id: i64) -> Result<Chunks> {
+        let replay = self
+            .people
+            .read_replay(&self.replay(caller, id).await?)
+            .await?
+            .map_err(Error::internal)?;
+        let turn = self.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
+        let export = move || match replay.export() {
+            Ok(lines) => Spool::bytes(&lines),
+            Err(VerifyError::Mismatch(problem)) => Err(Error::Conflict(Cause::verbatim(problem))),
+            Err(error) => Err(Error::internal(error)),
+        };
+        blocking(move || (export(), turn).0).await??.chunks()
+    }
+}
