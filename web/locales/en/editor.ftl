@@ -134,7 +134,7 @@ editor-chunk-accept = Keep
 editor-chunk-reject = Restore
 editor-unchanged = { $count } unchanged lines
 
-editor-about = Run plays your draft once, and only you see it. Submit enters it in the contest. What you type is saved by itself.
+editor-about = Run plays your draft once, and only your team and the staff can see that game. Submit enters it in the contest. What you type is saved automatically.
 editor-does-run = Run
 editor-key-run = Ctrl+Enter
 editor-does-complete = Complete a name, with its help

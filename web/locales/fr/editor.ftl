@@ -134,7 +134,7 @@ editor-chunk-accept = Garder
 editor-chunk-reject = Restaurer
 editor-unchanged = { $count } lignes inchangées
 
-editor-about = Lancer joue votre brouillon une fois, pour vous seul. Soumettre l’inscrit au concours. Ce que vous tapez s’enregistre tout seul.
+editor-about = Lancer joue votre brouillon une fois, et seuls votre équipe et les organisateurs peuvent voir cette partie. Soumettre l’inscrit au concours. Ce que vous tapez s’enregistre tout seul.
 editor-does-run = Lancer
 editor-key-run = Ctrl+Entrée
 editor-does-complete = Compléter un nom, avec son aide
