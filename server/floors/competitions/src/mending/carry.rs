@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use sqlx::PgConnection;
 use stallmanite_entries::bots::entrants_changed;
-use stallmanite_entries::sources::{Source, script_languages};
 use stallmanite_entries::store;
 use stallmanite_ground::connections::keeping_alive;
 use stallmanite_ground::jobs::each;
@@ -129,29 +128,24 @@ impl Competitions {
         Ok(same.into_iter().collect())
     }
 
-    /// Those of these matches in which a script may have used what has since changed in the library.
+    /// Those of these matches in which a bot may have used what has since changed in the library.
     async fn with_changed_library(&self, mended: &Description, ids: &[i64]) -> Result<Vec<i64>> {
         let query = sqlx::query_as(
-            "SELECT v.id, package, array_agg(m.id) FROM matches m JOIN rulesets r ON r.id = ruleset_id
+            "SELECT v.sha256, package, array_agg(m.id) FROM matches m JOIN rulesets r ON r.id = ruleset_id
              JOIN versions v ON v.id = ANY(version_ids)
-             WHERE m.id = ANY($1) AND language = ANY($2) AND package IS NOT NULL GROUP BY 1, 2",
+             WHERE m.id = ANY($1) AND package IS NOT NULL GROUP BY 1, 2",
         );
-        let query = query.bind(ids).bind(script_languages());
-        let scripts: Vec<(i64, [u8; 32], Vec<i64>)> =
-            query.fetch_all(&mut *self.db.connection().await?).await?;
+        let bots: Vec<([u8; 32], [u8; 32], Vec<i64>)> =
+            query.bind(ids).fetch_all(&mut *self.db.connection().await?).await?;
         let mut changed = Vec::new();
-        for (version_id, package, matches) in scripts {
-            let Some(source) = Source::of_version(&self.entries, version_id).await? else {
-                continue;
-            };
-            let files = Vec::from_iter(source.files.into_iter().filter(|file| file.is_text));
-            let sources = store::read_files(&mut *self.db.connection().await?, &files).await?;
+        for (sha256, package, matches) in bots {
+            let module = store::read(&mut *self.db.connection().await?, sha256).await?;
             let games = [self.people.load_package(Digest(package)).await?, mended.clone()];
             let is_reached = move || {
                 let [old, new] = games.each_ref().map(|game| {
                     Library::from_iter(game.package().into_iter().flat_map(Package::library))
                 });
-                meets_a_change(&sources, &old, &new)
+                meets_a_change(&module, &old, &new)
             };
             if blocking(is_reached).await? {
                 changed.extend(matches);

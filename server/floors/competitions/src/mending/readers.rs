@@ -1,50 +1,74 @@
-//! Whether a script may have used a part of its game's library that a new version changes. It could
+//! Whether a bot may have used a part of its game's library that a new version changes. It could
 //! then play otherwise, even where the rules play its old actions back the same.
+//!
+//! In doubt the answer is yes, which only costs a match that is played again.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use stallmanite_kit::BotFiles;
-use stallmanite_languages::{File, Mentions};
+use stallmanite_languages::{File, Mentions, Script, ScriptLanguage, split_files};
 
 /// A package's library, by path.
 pub(super) type Library<'a> = BTreeMap<&'a str, &'a [u8]>;
 
-fn is_named(path: &str, by: &Mentions) -> bool {
-    by.include(path) || path.rsplit('/').skip(1).any(|folder| by.spell(folder))
+/// What a script needs in order to run code whose name it does not spell out.
+const SIGNS_OF_ANY_IMPORT: [&str; 8] =
+    ["importlib", "__import__", "import(", "import (", "exec(", "eval(", "pickle", "/game"];
+
+pub(super) fn meets_a_change(module: &[u8], old: &Library, new: &Library) -> bool {
+    let paths = BTreeSet::from_iter(old.keys().chain(new.keys()).copied());
+    let changed = Vec::from_iter(paths.into_iter().filter(|path| old.get(path) != new.get(path)));
+    // A path can come from anywhere, such as the view, so any bot that can open a file may have.
+    let has_other_data = changed.iter().any(|path| !BotFiles::is_source(path));
+    match Script::from_module(module) {
+        Some(script) => {
+            script.runtime().has_files() && (has_other_data || imports_any(&script, old, &changed))
+        }
+        None => {
+            let (code, files) = split_files(module);
+            has_other_data && files.is_some() && code.windows(9).any(|word| word == b"path_open")
+        }
+    }
 }
 
-/// In doubt it says yes, which only costs a match that is played again.
-pub(super) fn meets_a_change(sources: &[File], old: &Library, new: &Library) -> bool {
-    let (mut imports, mut words) = (Mentions::default(), Mentions::default());
-    let mut unread = Vec::from_iter(sources.iter().map(|(_, text)| &text[..]));
-    let (mut code, data): (BTreeSet<&str>, _) =
-        old.keys().chain(new.keys()).copied().partition(|path| BotFiles::is_source(path));
-    let is_changed = |path: &str| old.get(path) != new.get(path);
+fn imports_any(script: &Script, library: &Library, changed: &[&str]) -> bool {
+    let is_own_language = |path: &str| ScriptLanguage::of_file(path) == Some(script.language());
+    let sources = script.files().iter().filter(|(path, _)| is_own_language(path));
+    let mut unread = Vec::from_iter(sources.map(|(_, text): &File| &text[..]));
+    let all = library.keys().chain(changed).copied();
+    let mut code = BTreeSet::from_iter(all.filter(|path| is_own_language(path)));
+    let (mut imports, mut may_import_any) = (Mentions::default(), false);
     while !unread.is_empty() {
-        for text in unread.drain(..) {
-            words.add(text);
+        for text in unread.drain(..).map(String::from_utf8_lossy) {
+            may_import_any |= SIGNS_OF_ANY_IMPORT.iter().any(|sign| text.contains(sign));
             // Nearly every bot has the word `game`, and few import the rules.
-            let text = String::from_utf8_lossy(text);
             let lines = text.lines().filter(|it| it.contains("import") || it.contains("from"));
             let statements = lines.filter(|it| !it.trim_start().starts_with(['#', '/', '*', '"']));
             statements.for_each(|line| imports.add(line.as_bytes()));
         }
-        for path in code.extract_if(.., |path| is_named(path, &imports)) {
-            if is_changed(path) {
+        let is_named = |path: &&str| {
+            may_import_any
+                || imports.include(path)
+                || path.rsplit('/').skip(1).any(|it| imports.spell(it))
+        };
+        for path in code.extract_if(.., is_named) {
+            if changed.contains(&path) {
                 return true;
             }
-            unread.push(old[path]);
+            unread.push(library[path]);
         }
     }
-    data.into_iter().any(|path| is_changed(path) && is_named(path, &words))
+    false
 }
 
 #[cfg(test)]
 mod tests {
+    use stallmanite_languages::with_files;
+
     use super::*;
 
     #[test]
-    fn a_change_reaches_those_who_import_or_read_it_however_indirectly() {
+    fn a_change_reaches_all_who_could_import_or_read_it() {
         let old = [
             ("game.py", "import aid\nopen(f'maps/{name}.txt')"),
             ("lib/aid.py", "from geometry import (\n  far,\n)"),
@@ -52,17 +76,30 @@ mod tests {
             ("maps/small.txt", ""),
         ];
         let old = Library::from(old.map(|(path, text)| (path, text.as_bytes())));
-        let bots = ["# from the game\ndef play(game): 0", "import aid", "from game import Game"];
+        let python = ScriptLanguage::named("python").unwrap();
+        let script = |code: &str| Script::new(python, "bot.py", [("bot.py".into(), code.into())]);
+        let compiled =
+            |name: &str| with_files(&[b"\0asm\x01\0\0\0\0\x0a\x09", name.as_bytes()].concat(), []);
+        let bots = [
+            script("# from the game\ndef play(game): 0").to_module(),
+            script("import aid").to_module(),
+            script("from game import Game").to_module(),
+            script("__import__('a' + 'id')").to_module(),
+            script("import aid").as_released()[0].to_module(),
+            compiled("path_open"),
+            compiled("fuel_left"),
+        ];
         for (changed, reached) in [
-            ("game.py", [false, false, true]),
-            ("lib/geometry/far.py", [false, true, true]),
-            ("maps/new.txt", [false, false, true]),
-            ("lib/unused.py", [false; 3]),
+            ("game.py", "..xx..."),
+            ("lib/geometry/far.py", ".xxx..."),
+            ("maps/new.txt", "xxxx.x."),
+            ("lib/unused.py", "...x..."),
+            ("lib/aid.h", "......."),
         ] {
             let mut new = old.clone();
             new.insert(changed, b"changed");
-            let meets = |bot: &str| meets_a_change(&[("bot.py".into(), bot.into())], &old, &new);
-            assert_eq!(bots.map(meets), reached, "{changed}");
+            let mark = |bot: &Vec<u8>| if meets_a_change(bot, &old, &new) { 'x' } else { '.' };
+            assert_eq!(String::from_iter(bots.iter().map(mark)), reached, "{changed}");
         }
     }
 }

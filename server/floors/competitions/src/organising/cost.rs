@@ -9,7 +9,9 @@ use stallmanite_matches::games::{MatchResult, TRIED_TURNS};
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
 use stallmanite_people::contests::ContestRow;
-use stallmanite_referee::{Bot, CheckError, Entrant, Fixture, PlayError, Referee, Settings};
+use stallmanite_referee::{
+    Bot, CheckError, Digest, Entrant, Fixture, PlayError, Referee, Settings,
+};
 use stallmanite_types::{ContestChanges, Error, RefusedBot, Result, SettingsCost};
 
 use super::edit;
@@ -80,7 +82,15 @@ impl Competitions {
 
         let (before, after) =
             (self.people.playable_settings(old).await?, self.people.playable_settings(&new).await?);
-        if before.limits() == after.limits() {
+        // A script that imports from the library may no longer start.
+        let library = |game: &Settings| {
+            game.description().package().map(|it| {
+                Vec::from_iter(
+                    it.library().map(|(path, bytes)| (path.to_owned(), Digest::of(bytes))),
+                )
+            })
+        };
+        if before.limits() == after.limits() && library(&before) == library(&after) {
             return Ok(cost);
         }
         let (had, has) = (before.limits(), after.limits());

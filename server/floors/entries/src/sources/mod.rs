@@ -20,7 +20,7 @@ pub fn is_script(language: &str) -> bool {
     ScriptLanguage::named(language).is_some()
 }
 
-pub fn script_languages() -> Vec<&'static str> {
+pub(crate) fn script_languages() -> Vec<&'static str> {
     BotFiles::languages().filter(|language| is_script(language)).collect()
 }
 
