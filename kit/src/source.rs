@@ -187,6 +187,12 @@ impl Source {
                 let main = place.folder.join(&place.main);
                 return cpp::build(&bot.with_library(package), &main, profile, cache);
             }
+            (Kind::Zip, _) if is_c_family(bot.language()) => {
+                let unpacked = tempfile::tempdir().map_err(BuildError::at(&self.path))?;
+                archive::write(unpacked.path(), bot.files()).map_err(BuildError::at(&self.path))?;
+                let main = unpacked.path().join(bot.main());
+                return cpp::build(&bot.with_library(package), &main, profile, cache);
+            }
             (Kind::Files(_), _) => {
                 let module = bot.file(bot.main()).unwrap_or_default();
                 match bot.data().next().is_some() && Script::from_module(module).is_none() {
@@ -201,7 +207,7 @@ impl Source {
                 }
             }
             _ => {
-                let reason = "is a zip archive of a bot that must be compiled: unpack it";
+                let reason = "is a zip of a Rust project: unpack it, so that Cargo can build it";
                 return Err(BuildError::no_source(&self.path, reason));
             }
         };

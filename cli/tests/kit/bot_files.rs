@@ -148,3 +148,25 @@ fn notes_and_junk_do_not_make_a_package_another_version() {
     enlarge("stones/maps/a.lay");
     folder.run("game pack stones").fails(1, "Largest: `maps/a.lay` (1024 MiB)");
 }
+
+#[test]
+fn a_project_keeps_the_data_beside_its_source_and_a_method_called_play_is_no_bot() {
+    let folder = Folder::new();
+    let agent = "import board\nprint(open('data/w.txt').read())\ndef play(): pass";
+    folder.write("p/src/agent.py", agent).write("p/data/w.txt", "found");
+    folder.write("p/src/board.py", "class Board:\n    def play(self): pass");
+    assert_eq!(first_log(&play(&folder, "p --set duration=1")), "found\n");
+}
+
+#[test]
+fn a_zip_of_cpp_is_built_like_its_folder() {
+    let folder = Folder::new();
+    let files = [("bot.cpp".into(), b"void IaMain() {}".to_vec()), ("w.txt".into(), b"1".to_vec())];
+    for (path, bytes) in &files {
+        folder.write(&format!("bot/{path}"), bytes);
+    }
+    folder.write("bot.zip", stallmanite_kit::BotFiles::gather(&files).unwrap().1);
+    folder.run("build bot -o a.wasm").succeeds();
+    folder.run("build bot.zip -o b.wasm").succeeds();
+    assert!(folder.read("a.wasm") == folder.read("b.wasm"));
+}

@@ -1,11 +1,12 @@
 //! Finding the one bot among the files that came in.
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::mistaken_file;
+use stallmanite_languages::{ScriptLanguage, mistaken_file};
 
 use super::kinds::{is_c_family, language_of};
 use super::left_out::Why;
 use super::listing::{Entry, Listing};
+use super::names::Names;
 use super::paths::{extension, folder, name, stem};
 use super::{BotFiles, limits};
 
@@ -38,12 +39,14 @@ impl Candidate {
             folder = &folder[..folder.len() - "src/".len()];
         }
         let signs: &[&str] = match language {
-            "python" => &["def play(", "def play ("],
+            "python" => &["\ndef play(", "\ndef play ("],
             "javascript" => &["function play", "const play"],
             "rust" => &["bot!", "IaMain"],
             _ => &["Json play("],
         };
         let text = super::encoding::decode(language, saved).unwrap_or_default();
+        // A method of some class may be called `play` too.
+        let text = format!("\n{}", text.replace('\r', "\n"));
         let has_entry = signs.iter().any(|sign| text.contains(sign))
             || is_c_family(language) && crate::cpp::has_entry(&text);
         Self { path: path.to_owned(), language, folder: folder.to_owned(), fame, has_entry }
@@ -85,8 +88,27 @@ pub(crate) fn find(listing: &mut Listing, top_name: &str) -> Result<Main, Cause>
     while is_c_family(main.language) && !listing.entries.iter().all(|it| it.path.starts_with(top)) {
         top = folder(&top[..top.len() - 1]);
     }
+    if name(top) == "src" && names_a_file_above(listing, main)? {
+        top = folder(&top[..top.len() - 1]);
+    }
     let is_evident = main.has_entry || main.fame > 0;
     Ok(Main { path: main.path.clone(), folder: top.to_owned(), is_evident })
+}
+
+/// Whether a script opens data that lies beside its own folder.
+fn names_a_file_above(listing: &mut Listing, main: &Candidate) -> Result<bool, Cause> {
+    let own = listing.entries.iter().find(|entry| entry.path == main.path).cloned();
+    let Some(own) = own.filter(|_| ScriptLanguage::named(main.language).is_some()) else {
+        return Ok(false);
+    };
+    let mut names = Names::default();
+    names.add(&own.path, &String::from_utf8_lossy(&listing.read(&own)?));
+    let above = folder(&main.folder[..main.folder.len() - 1]);
+    let is_beside = |path: &str| path.starts_with(above) && !path.starts_with(&main.folder);
+    Ok(listing
+        .entries
+        .iter()
+        .any(|it| is_beside(&it.path) && !BotFiles::is_source(&it.path) && names.include(&it.path)))
 }
 
 fn candidates(listing: &mut Listing, top_name: &str) -> Result<Vec<Candidate>, Cause> {
