@@ -3,7 +3,7 @@
 use wasmtime::{Caller, Linker, Result};
 
 use super::{action, json};
-use crate::sandbox::{Abi, Call, Fault, Host};
+use crate::sandbox::{Abi, Call, Fault, Host, note_look};
 
 pub static BOT_ABI: Abi = Abi { name: "json", module: "stallmanite_json_v1", link: link_bots };
 pub static RULES_ABI: Abi = Abi { name: "rules", module: "stallmanite_rules_v1", link: link_rules };
@@ -26,6 +26,7 @@ fn link_rules(linker: &mut Linker<Host>) -> Result<()> {
 
 /// Returns the view's length, and copies it if it fits.
 fn view(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<u32> {
+    note_look(&mut caller)?;
     Call::run(&mut caller, |call| {
         let view = call.host.view.borrow();
         let length = view.len() as u32;

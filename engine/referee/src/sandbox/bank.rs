@@ -55,7 +55,7 @@ impl Host {
     pub(super) fn begin_turn(&mut self) -> u64 {
         self.bank.lent = self.bank.offer(self.budget);
         self.bank.kept -= self.bank.lent;
-        self.clock.readings = 0;
+        (self.clock.readings, self.clock.has_slept) = (0, false);
         self.budget + self.bank.lent
     }
 
@@ -77,6 +77,9 @@ impl Host {
         let (Bank { kept, lent, has_helped }, turn_ms) = (&self.bank, limits.turn_ms);
         let is_short = *lent < Limits::MOST_TURNS_DRAWN * self.budget;
         let mut message = String::from(match () {
+            () if self.clock.has_slept => {
+                "it ran out of fuel, which sleeping spends too: sleep less"
+            }
             () if self.clock.readings > 1 => {
                 "it ran out of fuel while watching the clock: stop sooner"
             }

@@ -4,7 +4,7 @@ use wasmtime::{Caller, Linker, Result};
 
 use super::fault::Fault;
 use super::log::decode;
-use super::{Host, fuel};
+use super::{Host, fuel, note_look};
 use crate::Reason;
 
 const MODULE: &str = "stallmanite_v1";
@@ -94,6 +94,7 @@ pub(super) fn bill(caller: &mut Caller<Host>, price: u64) -> Result<()> {
 /// A game's `watch`: writes the view into `buffer` now, with the seat in its first four bytes, and
 /// has the runner keep it fresh.
 pub fn watch(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<()> {
+    note_look(&mut caller)?;
     Call::run(&mut caller, |call| {
         let view = call.host.view.borrow();
         let size = view.len() as u32;
@@ -145,6 +146,7 @@ fn save_int(mut caller: Caller<Host>, name: u32, name_length: u32, value: i32) -
 }
 
 fn recover_int(mut caller: Caller<Host>, name: u32, name_length: u32) -> Result<i64> {
+    note_look(&mut caller)?;
     Call::run(&mut caller, |call| {
         call.work = name_length as usize;
         Ok(call.host.saves.int(call.memory.read(name, name_length)?)?.map_or(i64::MIN, i64::from))
@@ -174,6 +176,7 @@ fn recover_tab(
     out: u32,
     capacity: i32,
 ) -> Result<i32> {
+    note_look(&mut caller)?;
     Call::run(&mut caller, |call| {
         let capacity = tab_bytes("RecoverTab", capacity)?;
         call.work = name_length as usize;

@@ -18,11 +18,13 @@ pub struct Clock {
     extra: u64,
     /// How often the present turn has looked at it.
     pub readings: u32,
+    /// Whether the present turn has slept.
+    pub has_slept: bool,
 }
 
 impl Clock {
     pub fn new(limits: &Limits) -> Clock {
-        Clock { turn: limits.turn_ms * 1_000_000, extra: 0, readings: 0 }
+        Clock { turn: limits.turn_ms * 1_000_000, extra: 0, readings: 0, has_slept: false }
     }
 
     /// How long so much fuel takes, when a whole turn has `budget`.
@@ -107,7 +109,7 @@ fn poll_oneoff(
     if host.start_up_budget.is_some() {
         host.clock.pass(slept);
     } else if slept > 0 {
-        host.clock.readings = host.clock.readings.saturating_add(2);
+        host.clock.has_slept = true;
         // A reading is rounded up, so the next could otherwise be a nanosecond short.
         let price = scale(slept.saturating_add(1), host.budget, host.clock.turn);
         calls::bill(&mut caller, price)?;

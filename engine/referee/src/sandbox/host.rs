@@ -10,6 +10,7 @@ use super::clock::Clock;
 use super::files::FileSystem;
 use super::log::Log;
 use super::params::Tuning;
+use super::restarts::Restarts;
 use super::saves::Saves;
 use crate::metering::Metering;
 use crate::{Limits, Stream};
@@ -29,6 +30,7 @@ pub struct Host {
     pub(super) seat: usize,
     pub(super) turn: u32,
     pub(super) saves: Saves,
+    pub(super) restarts: Restarts,
     pub(super) random: Stream,
     pub(super) wasi_random: Stream,
     pub view: SharedView,
@@ -77,6 +79,7 @@ impl Host {
             seat,
             turn: 0,
             saves: Saves::default(),
+            restarts: Restarts::new(limits),
             random: stream("bot"),
             wasi_random: stream("wasi"),
             view,

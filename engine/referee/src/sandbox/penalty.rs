@@ -34,9 +34,10 @@ impl Penalty {
         }
     }
 
-    /// The fault to lose this turn with, if the bot is given up or owes a whole turn's fuel.
-    pub fn sit_out(&mut self, limits: &Limits) -> Option<Fault> {
-        if self.has_played || !(1..=self.losses).contains(&limits.give_up_after) {
+    /// The fault to lose this turn with, if the bot is given up, owes a whole turn's fuel, or cannot
+    /// afford to start.
+    pub fn sit_out(&mut self, limits: &Limits, can_afford: bool) -> Option<Fault> {
+        if can_afford && (self.has_played || !(1..=self.losses).contains(&limits.give_up_after)) {
             self.debt = self.debt.checked_sub(limits.fuel)?;
         }
         self.losses += 1;

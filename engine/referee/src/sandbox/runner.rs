@@ -209,7 +209,8 @@ impl<'a> Runner<'a> {
     #[inline]
     pub fn play(&mut self, fresh: Range<usize>) -> Result<u64, Stop> {
         if self.live.is_none() {
-            if let Some(fault) = self.penalty.sit_out(&self.limits) {
+            let can_afford = self.store.data_mut().restarts.earn(self.limits.fuel);
+            if let Some(fault) = self.penalty.sit_out(&self.limits, can_afford) {
                 return Err(Stop::Bot(Box::new(Crash { fault, is_repeat: true, error: None })));
             }
             self.start_up().inspect_err(|stop| self.note_loss(stop))?;

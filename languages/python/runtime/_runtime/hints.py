@@ -3,11 +3,14 @@
 import errno
 import os
 
-from .importing import HOME
+from .importing import GAME, HOME
 from .library import LIBRARY
 
 MOST_NAMED = 8
 MODULES = ", ".join(sorted(name for name in LIBRARY if name.isalnum()))
+
+# Whether the script is a package's rules, and no bot.
+is_rules = False
 
 TRAIN = "Train on your own computer, save the weights with numpy.savez, and use them with numpy"
 ADVICE = {
@@ -36,11 +39,15 @@ def instead_of(module: str) -> str:
     for advice, modules in ADVICE.items():
         if top in modules.split():
             return advice
+    if module == "game" and os.path.isdir(GAME):
+        return "This game has its rules in another language, so a Python bot cannot import them"
     if module not in LIBRARY:
         for file in own_files():
             folder, _, name = file.rpartition("/")
             if folder and name == f"{module}.py":
                 return f"It is in the folder {folder}, so add that to sys.path first"
+            if file.lower() == f"{module}.py".lower():
+                return f'The bot has a file "{file}": import it with the same capitals'
     return f"A bot can import its own files, stallmanite, and these modules: {MODULES}"
 
 
@@ -59,6 +66,8 @@ def missing_file(path: str) -> str:
         return (
             f'The bot has a file "{by_name[close]}": open it by that path, with the same capitals'
         )
+    if is_rules:
+        return "A package keeps a file only if its rules or its manifest name it in quotes"
     data = [file for file in files if not file.endswith(".py")]
     advice = "Put the file in the folder of the bot, and hand in the whole folder"
     listed = ", ".join(data[:MOST_NAMED]) + ", ..." * (len(data) > MOST_NAMED)
@@ -69,6 +78,12 @@ def for_error(error: BaseException) -> str | None:
     match error:
         case ModuleNotFoundError(name=str(name)):
             return instead_of(name)
+        case ImportError(msg=str(message)) if "no known parent package" in message:
+            return (
+                "The main file is in no package, so import its neighbours with no dot before them"
+            )
+        case AttributeError(name="alarm" | "setitimer" | "SIGALRM" | "SIGVTALRM"):
+            return "A bot has no signals, so look at the clock in your search"
         case FileNotFoundError(filename=str(path)):
             return missing_file(path)
         case OSError(errno=errno.ENOSPC):

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source
-from os.path import normpath
+from os.path import dirname, normpath
 from types import CodeType, ModuleType
+from typing import cast
 
 from . import sdk
 from .library import LIBRARY
@@ -39,10 +40,10 @@ class Loader(SourceFileLoader):
         path, file = self.path, shown(self.path)
         sources[file] = path
         linecache.cache[file] = (lambda: decode_source(read(path)),)
+        if file in bytecode:
+            return cast(CodeType, marshal.loads(bytecode[file]))
         # One that did not compile raises its syntax error here, at the import that needs it.
-        return (
-            marshal.loads(bytecode[file]) if file in bytecode else compile_source(read(path), file)
-        )
+        return compile_source(read(path), file)
 
 
 class Finder:
@@ -62,7 +63,8 @@ class Finder:
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin == self.main:
             # The main file hides nothing, since `random.py` is a natural name for a bot.
-            return PathFinder.find_spec(name, [it for it in path or sys.path if it != HOME])
+            others = [it for it in path or sys.path if it != dirname(self.main)]
+            return PathFinder.find_spec(name, others)
         is_bare_folder = spec and not spec.loader
         return None if is_bare_folder and name in LIBRARY else spec
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib.util import module_from_spec, spec_from_file_location
 from types import FunctionType, ModuleType
 
-from . import exchange, sdk
+from . import exchange, hints, sdk
 from .importing import GAME, HOME, Finder, Loader, bytecode, compile_source, sources
 from .library import LIBRARY
 
@@ -45,8 +45,10 @@ def start_bot(program: memoryview) -> Callable[[], object]:
         setattr(sdk.modules[sdk.PACKAGE], abi, sdk.module_at(abi))
     os.chdir(HOME)
     sys.argv = [main]
+    hints.is_rules = abi == "rules"
     folders = {"rules": [f"{HOME}/lib"], "json": [f"{GAME}/lib", GAME]}
-    sys.path[:] = [HOME, *folders.get(abi, [])]
+    own_folder = os.path.dirname(f"{HOME}/{main}")
+    sys.path[:] = dict.fromkeys([own_folder, HOME, *folders.get(abi, [])])
     sys.meta_path.insert(0, Finder(game, main))
 
     # A module of the library that is loaded already would not be looked for again.
@@ -65,7 +67,7 @@ def start_bot(program: memoryview) -> Callable[[], object]:
 
 
 def run_main(main: str, hides_rules: bool) -> ModuleType:
-    name, path = main.rpartition(".")[0].replace("/", "."), f"{HOME}/{main}"
+    name, path = os.path.basename(main).rpartition(".")[0], f"{HOME}/{main}"
     if name in sys.modules or name in LIBRARY or hides_rules:
         name = "__bot__"
     loader = Loader(name, path)

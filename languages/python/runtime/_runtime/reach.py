@@ -22,9 +22,10 @@ def warnings() -> list[bytes]:
 
 def hidden_library() -> Iterator[tuple[str, str, int]]:
     for file in sources:
-        if "/" not in file and os.path.isfile(f"{GAME}/lib/{file}"):
-            problem = f"this file hides lib/{file}, which the game provides and keeps up to date"
-            yield f"{problem}. Delete it, or rename it", file, 0
+        for theirs in (f"lib/{file}", file) if "/" not in file and file != sys.argv[0] else ():
+            if os.path.isfile(f"{GAME}/{theirs}"):
+                problem = f"this file hides {theirs}, which the game provides and keeps up to date"
+                yield f"{problem}. Delete it, or rename it", file, 0
 
 
 def failing_imports() -> Iterator[tuple[str, str, int]]:
@@ -54,9 +55,8 @@ def imports_in(path: str) -> Iterator[ast.Import | ast.ImportFrom]:
         elif isinstance(node, ast.If) and ast.unparse(node.test) in NEVER:
             waiting += reversed(node.orelse)
         else:
-            waiting += [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)][
-                ::-1
-            ]
+            parts = [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)]
+            waiting += reversed(parts)
 
 
 def names_in(node: ast.Import | ast.ImportFrom, path: str) -> list[tuple[str, bool]]:

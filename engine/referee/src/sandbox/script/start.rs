@@ -7,12 +7,12 @@ use stallmanite_languages::fields;
 use wasmtime::{Val, WasmParams, WasmResults};
 
 use super::Script;
-use super::image::Image;
+use super::image::{Image, forget_pages};
 use crate::module::rewrite::export;
 use crate::sandbox::fault::Fault;
 use crate::sandbox::files::FileSystem;
 use crate::sandbox::runner::{Runner, Stop};
-use crate::sandbox::{Host, log::Log};
+use crate::sandbox::{Host, fuel, log::Log};
 use crate::{HostFault, Limits, Reason, Stream};
 
 /// What compiling may use for each byte of source, besides a start-up's limits. A table of numbers
@@ -58,6 +58,7 @@ impl<'a> Runner<'a> {
                     self.host().log.write(printed);
                 }
             }
+            Start::Run(program) if self.bot.has_folder() => self.run_on_account(program)?,
             Start::Run(program) => self.run_program(program)?,
             Start::Fail(fault) => return Err(fault.clone().into()),
         }
@@ -120,6 +121,18 @@ impl<'a> Runner<'a> {
         self.call("script_start", program)
     }
 
+    fn run_on_account(&mut self, program: &[u8]) -> Result<(), Stop> {
+        self.host().restarts.begin();
+        let ran = self.run_program(program);
+        let left = match &ran {
+            Err(Stop::Bot(crash)) if crash.fault.reason == Reason::OutOfFuel => 0,
+            _ => fuel::left(&mut self.store).unwrap_or(0),
+        };
+        let budget = self.limits.script_start_up_fuel();
+        self.host().restarts.end(budget, left);
+        ran
+    }
+
     fn rehearse(&mut self, program: &[u8]) -> Result<Start, Stop> {
         self.run_program(program)?;
         let mut pristine = self.apart();
@@ -128,6 +141,9 @@ impl<'a> Runner<'a> {
         let stack_top = live.first_stack_pointer.unwrap_or(0) as usize;
         let image =
             Image::of(live.memory.data(&self.store), untouched.data(&pristine.store), stack_top);
+        let used = live.memory;
+        forget_pages(used, &mut self.store);
+        forget_pages(untouched, &mut pristine.store);
         Ok(Start::Restore {
             image,
             files: self.host().files.take(),

@@ -24,6 +24,9 @@ fn an_import_that_fails_at_the_top_is_refused_with_what_to_do() {
         (&[("bot.py", "from scipy.signal import convolve2d")], "Use numpy instead"),
         (&[("bot.py", "import multiprocessing")], "A bot is one thread"),
         (&[("bot.py", "import helper"), ("lib/helper.py", "")], "It is in the folder lib"),
+        (&[("bot.py", "import Helper"), ("helper.py", "")], "with the same capitals"),
+        (&[("bot.py", "from .helper import x"), ("helper.py", "")], "with no dot before them"),
+        (&[("bot.py", "import signal; signal.alarm(1)")], "A bot has no signals"),
         (&[("bot.js", "const fs = require('fs');")], "A bot is an ES module"),
         (&[("bot.js", "import fs from 'node:fs';")], "use readText or readBytes"),
     ] {

@@ -64,9 +64,11 @@ fn an_error_in_the_library_names_its_file_and_a_copy_that_hides_it_is_warned_of(
         "File \"/game/lib/tools.py\", line 2, in f\n    def f(): 1 / 0",
     );
 
-    let copy = packed(&[("bot.py", "import tools\ndef play(view): pass"), ("tools.py", "")]);
-    let warnings = REFEREE.examine(&copy, &game).warnings;
-    assert_has(&warnings[0].message.to_string(), "this file hides lib/tools.py");
+    let copies =
+        [("bot.py", "import game, tools\ndef play(view): pass"), ("game.py", ""), ("tools.py", "")];
+    let warnings = REFEREE.examine(&packed(&copies), &game).warnings;
+    assert_has(&warnings[0].message.to_string(), "this file hides game.py");
+    assert_has(&warnings[1].message.to_string(), "this file hides lib/tools.py");
 }
 
 #[test]

@@ -207,3 +207,33 @@ fn printing_goes_to_the_log_as_plain_text() {
     let code = "export async function play() { await 0; console.error('é', 1, { a: [null, 's'] }, structuredClone(new Set([2]))); }";
     assert_eq!(printed(&js(code)), "é 1 { a: [ null, 's' ] } Set(1) { 2 }");
 }
+
+#[test]
+fn losing_turns_on_purpose_buys_no_time_and_a_slow_start_up_is_only_delayed() {
+    // It saves, crashes, and spends all that it can in the start-up that follows.
+    let code = |most: u64| {
+        format!(
+            "import stallmanite as sdk
+seen = sdk.recover_int('seen')
+had = sdk.fuel_left()
+if seen:
+    while had - sdk.fuel_left() < min({most}, had - 30_000_000): b'x' * 1_000_000
+    print(had - sdk.fuel_left())
+def play():
+    sdk.save_int('seen', 1)
+    raise ValueError"
+        )
+    };
+    let spent = |most| {
+        let padding = "x".repeat(8 << 20);
+        let module = packed(&[("bot.py", &code(most)), ("padding", &padding)]);
+        let journal = journals(&module, &settings(json!({"duration": 10})), 1, 1).remove(0);
+        Vec::from_iter(
+            logs(&journal).iter().filter_map(|log| log.lines().next()?.parse::<u64>().ok()),
+        )
+    };
+    // One start-up's 2,000 million, and the 50 million of each of its 40 turns.
+    let greedy = spent(u64::MAX);
+    assert!((2_000_000_000..4_100_000_000).contains(&greedy.iter().sum::<u64>()), "{greedy:?}");
+    assert_eq!(spent(900_000_000).len(), 4);
+}
