@@ -501,8 +501,16 @@ interface Console {
   warn(...values: any[]): void;
   /** Adds a line to this turn's log. */
   error(...values: any[]): void;
+  time(label?: string): void;
+  timeEnd(label?: string): void;
 }
 declare var console: Console;
+
+interface Performance {
+  /** The bot's clock, in milliseconds. It advances with the fuel that is used. */
+  now(): number;
+}
+declare var performance: Performance;
 
 /** A deep copy of plain data: objects, arrays, maps and sets. */
 declare function structuredClone<T>(value: T): T;

@@ -18,3 +18,6 @@ declare const native: {
   random(): number;
   structuredClone(value: unknown): unknown;
 };
+
+/** QuickJS has it built in. */
+declare const performance: { now(): number };
