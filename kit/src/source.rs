@@ -188,9 +188,7 @@ impl Source {
                 return cpp::build(&bot.with_library(package), &main, profile, cache);
             }
             (Kind::Zip, _) if is_c_family(bot.language()) => {
-                let unpacked = tempfile::tempdir().map_err(BuildError::at(&self.path))?;
-                archive::write(unpacked.path(), bot.files()).map_err(BuildError::at(&self.path))?;
-                let main = unpacked.path().join(bot.main());
+                let main = self.path.join(bot.main());
                 return cpp::build(&bot.with_library(package), &main, profile, cache);
             }
             (Kind::Files(_), _) => {

@@ -161,7 +161,10 @@ fn a_project_keeps_the_data_beside_its_source_and_a_method_called_play_is_no_bot
 #[test]
 fn a_zip_of_cpp_is_built_like_its_folder() {
     let folder = Folder::new();
-    let files = [("bot.cpp".into(), b"void IaMain() {}".to_vec()), ("w.txt".into(), b"1".to_vec())];
+    let files = [
+        ("bot.cpp".into(), br#"extern "C" void IaMain() {}"#.to_vec()),
+        ("w.txt".into(), b"1".to_vec()),
+    ];
     for (path, bytes) in &files {
         folder.write(&format!("bot/{path}"), bytes);
     }

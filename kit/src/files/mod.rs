@@ -215,7 +215,13 @@ impl BotFiles {
 
     /// A zip of its files as they were saved, from which [`BotFiles::read`] gives them again.
     pub fn to_zip(&self) -> Vec<u8> {
-        let folder = Some(stem(&self.main)).filter(|name| !is_clutter(name)).unwrap_or("bot");
+        self.to_zip_in(stem(&self.main))
+    }
+
+    fn to_zip_in(&self, folder: &str) -> Vec<u8> {
+        let is_plain =
+            |name: &&str| !is_clutter(name) && paths::name(name) == *name && !name.is_empty();
+        let folder = Some(folder).filter(is_plain).unwrap_or("bot");
         archive::zip(folder, self.as_saved(), &format!("{MAIN_COMMENT}{folder}/{}", self.main))
     }
 
@@ -223,7 +229,7 @@ impl BotFiles {
     pub fn to_file(&self, name: &str) -> File {
         match &Vec::from_iter(self.as_saved().take(2))[..] {
             &[(path, bytes)] => (paths::name(path).to_owned(), bytes.to_vec()),
-            _ => (format!("{name}.zip"), self.to_zip()),
+            _ => (format!("{name}.zip"), self.to_zip_in(name)),
         }
     }
 }
