@@ -12,8 +12,8 @@ use stallmanite_languages::{File, Mentions, Script, ScriptLanguage, split_files}
 pub(super) type Library<'a> = BTreeMap<&'a str, &'a [u8]>;
 
 /// What a script needs in order to run code whose name it does not spell out.
-const SIGNS_OF_ANY_IMPORT: [&str; 8] =
-    ["importlib", "__import__", "import(", "import (", "exec(", "eval(", "pickle", "/game"];
+const SIGNS_OF_ANY_IMPORT: [&str; 7] =
+    ["importlib", "__import__", "import(", "exec(", "eval(", "pickle", "/game"];
 
 pub(super) fn meets_a_change(module: &[u8], old: &Library, new: &Library) -> bool {
     let paths = BTreeSet::from_iter(old.keys().chain(new.keys()).copied());
