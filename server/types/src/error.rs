@@ -5,7 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use stallmanite_cause::{Cause, cause};
 
-/// The result of a call on the arena.
+/// The result of a call on one of the server's floors.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 type Source = Box<dyn std::error::Error + Send + Sync>;

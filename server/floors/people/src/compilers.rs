@@ -34,7 +34,7 @@ impl Compilers {
 
 impl People {
     /// Keeps built modules and the compiled SDK in a folder, instead of a temporary one. Call it
-    /// before `People::run`.
+    /// before `Arena::run`.
     pub fn keep_builds_in(&self, folder: &Path) {
         self.compilers.folder.get_or_init(|| folder.to_owned());
     }

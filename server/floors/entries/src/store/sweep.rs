@@ -36,7 +36,7 @@ const SWEEPS: [[&str; 2]; 3] = [
 ];
 
 impl Entries {
-    /// Deletes the files that no version, hand-in, run or draft has any longer. `Entries::run` does
+    /// Deletes the files that no version, hand-in, run or draft has any longer. `Arena::run` does
     /// so each minute. Any number of processes may, while others store.
     pub async fn sweep_files(&self) -> Result<()> {
         for [lock, delete] in SWEEPS {
