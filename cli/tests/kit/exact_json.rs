@@ -74,7 +74,6 @@ fn what_json_lacks_is_a_fault_of_the_view_in_any_game() {
 fn a_letter_counts_as_its_bytes_however_a_language_writes_it() {
     let folder = new_game("python");
     edit(&folder, "game.py", VIEW, "'é' * 500_000");
-    edit(&folder, "game.toml", "fuel = 5_000_000", "fuel = 50_000_000");
     assert_eq!(answering(&folder, "view[:8191]")["reason"], "refused");
     assert_eq!(
         answering(&folder, "view[:8192]")["message"],

@@ -119,9 +119,9 @@ fn a_game_that_never_ends_is_too_large_or_has_a_picture_with_scripts_is_refused(
         .run("game check stones")
         .fails(1, "images/a.svg: a picture must be");
     folder
-        .write("stones/images/a.svg", vec![0; 9 << 20])
+        .write("stones/images/a.svg", vec![0; 25 << 20])
         .run("game check stones")
-        .fails(1, "8 MiB");
+        .fails(1, "24 MiB");
     folder.write("a.zip", "no zip").run("game check a.zip").fails(1, "not a zip");
     folder.run("game new conveyor").fails(2, "built-in");
     folder.write(

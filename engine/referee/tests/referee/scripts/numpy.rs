@@ -101,7 +101,7 @@ np.random.seed(1), np.random.randint(2**40), np.random.permutation(4), np.random
 np.random.default_rng(1).choice(100, 3), np.random.RandomState(1).binomial(2**40, 0.5)
     (array([47, 51, 75]), 549755620156)
 np.random.default_rng(1).choice(2**40, 2, replace=False)
-    array([1045045885889,  562753827704])",
+    array([1045045885889, 562753827704])",
     );
 }
 
