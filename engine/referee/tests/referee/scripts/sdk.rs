@@ -180,6 +180,7 @@ export function play() { list(sdk); }";
     let mut stubs = declared("javascript", |line| {
         Some(line.trim_start_matches("function ").trim_start_matches("static "))
     });
-    stubs.retain(|name| !["warn", "error"].contains(&&**name));
+    // These are the console's.
+    stubs.retain(|name| !["warn", "error", "time", "timeEnd"].contains(&&**name));
     assert_eq!(listed(&js(script)), BTreeSet::from_iter(stubs));
 }
