@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use stallmanite_arena::Contest;
 use stallmanite_referee::{Limits, Roughly};
+use stallmanite_types::Contest;
 
 use crate::terminal::thousands;
 
