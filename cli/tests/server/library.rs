@@ -89,6 +89,20 @@ fn a_script_gets_the_contests_library_with_no_upload() {
 }
 
 #[test]
+fn a_library_that_would_stop_a_bot_from_starting_is_not_taken_unawares() {
+    let server = Server::start();
+    upload_game(&server, &best("3"));
+    let admin = open(&server, json!({"game": "sums"}));
+    let code = "from aid import best\ndef play(view):\n    return best()\n";
+    send(&server.sign_up("ann"), bot("mine", "bot.py", code)).is(201);
+    upload_game(&server, &best("3").replace("best", "finest"));
+    let cost = post(&admin, "/cost", json!({"game_version": 2})).is(200);
+    assert_eq!(cost["refused"][0]["bot"], "mine", "{cost}");
+    admin.patch(AT, json!({"game_version": 2})).is(409);
+    admin.patch(AT, json!({"game_version": 2, "force": true})).is(200);
+}
+
+#[test]
 fn marks_that_a_fault_in_the_library_cost_come_back_with_its_mend() {
     let server = Server::start();
     upload_game(&server, &best("1 // 0"));
