@@ -22,6 +22,7 @@ pub use archive::File;
 pub use bot_name::check_bot_name;
 pub use builder::{BuildLimits, Builder, BuilderError, Built, Diagnostic, Refused, Severity};
 pub use error::BuildError;
+pub use files::sorting::imports;
 pub use files::{BotFiles, LeftOut, clutter_among, is_clutter, library_for, sift, sift_zip};
 pub use names::{SdkName, sdk_names};
 pub use source::{Compiled, Profile, Source};

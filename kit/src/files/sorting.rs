@@ -138,7 +138,7 @@ pub(crate) fn sizes(entries: &[Entry]) -> Vec<(&str, usize)> {
 }
 
 /// The lines of a source that bring in other files.
-pub(crate) fn imports(source: &str) -> impl Iterator<Item = &str> {
+pub fn imports(source: &str) -> impl Iterator<Item = &str> {
     let mut is_open = false;
     source.split(['\n', '\r']).filter(move |line| {
         let code = line.trim_start();

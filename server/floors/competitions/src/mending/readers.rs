@@ -42,9 +42,7 @@ fn imports_any(script: &Script, library: &Library, changed: &[&str]) -> bool {
         for text in unread.drain(..).map(String::from_utf8_lossy) {
             may_import_any |= SIGNS_OF_ANY_IMPORT.iter().any(|sign| text.contains(sign));
             // Nearly every bot has the word `game`, and few import the rules.
-            let lines = text.lines().filter(|it| it.contains("import") || it.contains("from"));
-            let statements = lines.filter(|it| !it.trim_start().starts_with(['#', '/', '*', '"']));
-            statements.for_each(|line| imports.add(line.as_bytes()));
+            stallmanite_kit::imports(&text).for_each(|line| imports.add(line.as_bytes()));
         }
         let is_named = |path: &&str| {
             may_import_any
@@ -82,6 +80,7 @@ mod tests {
             |name: &str| with_files(&[b"\0asm\x01\0\0\0\0\x0a\x09", name.as_bytes()].concat(), []);
         let bots = [
             script("# from the game\ndef play(game): 0").to_module(),
+            script("import json, \\\n    aid").to_module(),
             script("import aid").to_module(),
             script("from game import Game").to_module(),
             script("__import__('a' + 'id')").to_module(),
@@ -90,11 +89,11 @@ mod tests {
             compiled("fuel_left"),
         ];
         for (changed, reached) in [
-            ("game.py", "..xx..."),
-            ("lib/geometry/far.py", ".xxx..."),
-            ("maps/new.txt", "xxxx.x."),
-            ("lib/unused.py", "...x..."),
-            ("lib/aid.h", "......."),
+            ("game.py", "...xx..."),
+            ("lib/geometry/far.py", ".xxxx..."),
+            ("maps/new.txt", "xxxxx.x."),
+            ("lib/unused.py", "....x..."),
+            ("lib/aid.h", "........"),
         ] {
             let mut new = old.clone();
             new.insert(changed, b"changed");
