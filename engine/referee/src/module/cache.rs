@@ -77,10 +77,8 @@ impl<T: Kept> MemoryCache<T> {
     fn make_room(&self, digest: &Digest, bytes: usize) {
         let by_digest = &mut self.0.lock().unwrap_or_else(PoisonError::into_inner).by_digest;
         by_digest.entry(*digest).and_modify(|slot| slot.bytes = bytes);
-        while by_digest.values().map(|slot| slot.bytes).sum::<usize>() > MOST_BYTES_IN_MEMORY
-            && let Some((&oldest, _)) = by_digest.iter().min_by_key(|(_, slot)| slot.last_use)
-        {
-            by_digest.remove(&oldest);
+        while by_digest.values().map(|slot| slot.bytes).sum::<usize>() > MOST_BYTES_IN_MEMORY {
+            drop_least_recent(by_digest);
         }
     }
 
@@ -93,11 +91,8 @@ impl<T: Kept> MemoryCache<T> {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Slots { uses, by_digest } = &mut *slots;
         *uses += 1;
-        if by_digest.len() >= MOST_IN_MEMORY
-            && !by_digest.contains_key(digest)
-            && let Some((&oldest, _)) = by_digest.iter().min_by_key(|(_, slot)| slot.last_use)
-        {
-            by_digest.remove(&oldest);
+        if by_digest.len() >= MOST_IN_MEMORY && !by_digest.contains_key(digest) {
+            drop_least_recent(by_digest);
         }
         let slot = by_digest.entry(*digest).or_insert_with(|| Slot {
             last_use: 0,
@@ -106,6 +101,12 @@ impl<T: Kept> MemoryCache<T> {
         });
         slot.last_use = *uses;
         slot.value.clone()
+    }
+}
+
+fn drop_least_recent<T>(by_digest: &mut HashMap<Digest, Slot<T>>) {
+    if let Some((&oldest, _)) = by_digest.iter().min_by_key(|(_, slot)| slot.last_use) {
+        by_digest.remove(&oldest);
     }
 }
 
