@@ -60,12 +60,28 @@ export async function openPage(browser, options = {}) {
   context.setDefaultTimeout(patience);
   context.on("weberror", (thrown) => noteUncaught(thrown.error()));
   const page = await context.newPage();
+  awaitScriptsAfterActions(Object.getPrototypeOf(page.mainFrame()));
   const errors = [];
   page.on("console", (message) => {
     if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
   });
   page.on("pageerror", (error) => errors.push(String(error)));
   return { page, errors };
+}
+
+const amended = new WeakSet();
+
+/** Playwright goes on as soon as a click has led to a new page, whose text its scripts have yet to change. */
+function awaitScriptsAfterActions(framePrototype) {
+  if (amended.has(framePrototype)) return;
+  amended.add(framePrototype);
+  for (const name of ["click", "press"]) {
+    const act = framePrototype[name];
+    framePrototype[name] = async function (...given) {
+      await act.apply(this, given);
+      await this.waitForLoadState("domcontentloaded");
+    };
+  }
 }
 
 const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
