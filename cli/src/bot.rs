@@ -1,5 +1,6 @@
 //! A BOT on the command line: a module, a source, a bare login or `house:NAME`.
 
+use stallmanite_kit::Language;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
@@ -7,17 +8,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use stallmanite_kit::{BotFiles, Profile, Source, folders, house};
-use stallmanite_languages::split_files;
 use stallmanite_referee::{
     Compiler, Description, Digest, Entrant, Limits, Referee, Registry, Replay, Script, Settings,
 };
+use stallmanite_scripts::split_files;
 
 use crate::{compile, files, runtimes, terminal};
 
 /// A referee that keeps compiled modules in the user's cache.
 pub fn referee() -> anyhow::Result<Referee> {
     let cache = folders::cache().map(|cache| cache.join("compiled"));
-    Ok(Referee::new(cache.as_deref(), Compiler::this_program()?)?)
+    Ok(Referee::new(cache.as_deref(), Compiler::this_program()?, stallmanite_languages::runtime)?)
 }
 
 /// A BOT as it was typed. Nothing is looked up until it is used.
@@ -135,8 +136,8 @@ impl BotArg {
     ) -> anyhow::Result<Entrant> {
         // A Rust bot's module holds only the data that it includes.
         let files = self.source().and_then(|source| source.files().ok());
-        if let Some(bot) =
-            files.filter(|bot| module.len() > settings.limits().data || bot.language() != "rust")
+        if let Some(bot) = files
+            .filter(|bot| module.len() > settings.limits().data || bot.language() != Language::Rust)
         {
             bot.check_data(settings.limits().data).map_err(|cause| anyhow!("{self}: {cause}"))?;
         }

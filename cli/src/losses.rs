@@ -1,8 +1,9 @@
 //! A bot's lost turns, in words.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
-use stallmanite_referee::{Journal, Loss, Reason};
+use stallmanite_referee::{Journal, Loss};
 
 use crate::terminal::{safe, safe_lines};
 
@@ -22,10 +23,10 @@ const PLUMBING: &[&str] = &[
 ];
 
 /// How many, and for what reasons: `3 (2 trap, 1 out_of_fuel)`.
-pub fn count(reasons: &BTreeMap<Reason, u32>) -> String {
+pub fn count(reasons: &BTreeMap<impl Display, impl Display + Copy + Into<u64>>) -> String {
     let each: Vec<_> = reasons.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-    match reasons.values().sum() {
-        0_u32 => "0".to_owned(),
+    match reasons.values().map(|&count| count.into()).sum() {
+        0_u64 => "0".to_owned(),
         total => format!("{total} ({})", each.join(", ")),
     }
 }

@@ -1,5 +1,6 @@
 //! Building a Rust bot.
 
+use crate::Language;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -84,10 +85,10 @@ pub(crate) fn build(
 /// copies there. Returns a note for each that was written.
 fn renew_library(project: &Path, bot: &BotFiles, package: &Package) -> Result<String, BuildError> {
     let mut notes = String::new();
-    let sources = library::sources(package, "rust");
+    let sources = library::sources(package, Language::Rust);
     for (name, source) in sources.iter().filter(|_| bot.uses_library(package)) {
         let path = format!("{}{name}", paths::folder(bot.main()));
-        let (file, copy) = (project.join(&path), library::copy("rust", source));
+        let (file, copy) = (project.join(&path), library::copy(Language::Rust, source));
         let is_stale = |old: String| library::is_copy(&old) && old.as_bytes() != copy;
         if fs::symlink_metadata(&file).is_err() || fs::read_to_string(&file).is_ok_and(is_stale) {
             archive::write(project, &[(path, copy)]).map_err(BuildError::at(&file))?;
@@ -108,6 +109,7 @@ pub(crate) fn build_in(
     let output = Command::new(&rust.cargo)
         .args(["build", "--quiet", "--color=never", "--target", TARGET])
         .args((profile == Profile::Contest).then_some("--release"))
+        .arg(format!("--config=target.{TARGET}.rustflags=['-Ctarget-feature=+simd128']"))
         .arg("--message-format=json-render-diagnostics")
         .env("RUSTC", &rust.rustc)
         .envs(products.into_iter().flat_map(|folder| places.map(|name| (name, folder))))

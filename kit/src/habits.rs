@@ -1,11 +1,12 @@
 //! What works in other programs and not in a compiled bot, and what to do instead.
 
+use crate::builder::{near, placed};
 use std::path::Path;
 
 use wasmparser::{Parser, Payload};
 
 use crate::files::paths;
-use crate::{BotFiles, Diagnostic};
+use crate::{BotFiles, Diagnostic, Language};
 
 const CHANCE: &str = "hint: a bot has no browser or operating system to ask for chance or the time. \
     Call stallmanite_sdk::random(max) and stallmanite_sdk::Instant::now().\n\
@@ -38,8 +39,7 @@ pub(crate) fn refuse_browser_code(module: &[u8]) -> Result<(), String> {
 
 /// What compiles, and then does nothing in a game.
 pub(crate) fn warnings(bot: &BotFiles) -> Vec<Diagnostic> {
-    let found = if bot.language() == "rust" { in_rust(bot) } else { in_data(bot) };
-    found.into_iter().map(Diagnostic::into_warning).collect()
+    if bot.language() == Language::Rust { in_rust(bot) } else { in_data(bot) }
 }
 
 /// As rustc prints warnings, with paths from the caller's folder.
@@ -74,7 +74,7 @@ fn first_use(bot: &BotFiles, names: &[&str], say: fn(&str) -> String) -> Option<
         code.lines().zip(1..).find_map(|(line, number)| {
             let line = line.split("//").next()?;
             let (name, at) = names.iter().find_map(|name| Some((name, line.find(name)?)))?;
-            Some(Diagnostic::new(path, number, line[..at].chars().count() as u32 + 1, &say(name)))
+            Some(placed(path, number, line[..at].chars().count() as u32 + 1, &say(name)))
         })
     })
 }
@@ -93,7 +93,7 @@ fn in_data(bot: &BotFiles) -> Vec<Diagnostic> {
         let message = format!(
             "{path} is saved as {encoding}, which >> and scanf cannot read: save it as plain UTF-8"
         );
-        Some(Diagnostic::near(bot, paths::name(path), &message))
+        Some(near(bot, paths::name(path), &message))
     };
     bot.data().filter_map(marked).take(3).collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! The table knows only the author's files, so it is a few kilobytes where DWARF is a megabyte.
 
+use stallmanite_cause::cause;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
@@ -23,20 +24,59 @@ const DEEPEST_NESTING: isize = 200;
 const MOST_ROWS: usize = 200_000;
 const MOST_BYTES: usize = 512 << 10;
 
-/// The library functions that abort where an exception would be thrown, and what each means.
-const CAUSES: &[(&str, &str)] = &[
-    ("__throw_out_of_range", "an index or key is out of range (std::out_of_range)"),
-    ("__throw_from_string_out_of_range", "a number is out of range (std::out_of_range)"),
-    ("__throw_length_error", "a container's size is negative or too large (std::length_error)"),
-    ("__throw_bad_array_new_length", "an array's size is negative or too large"),
-    ("__throw_bad_alloc", "it ran out of memory (std::bad_alloc)"),
-    ("__throw_invalid_argument", "an argument is invalid (std::invalid_argument)"),
-    ("__throw_from_string_invalid_arg", "a text is no number (std::invalid_argument)"),
-    ("__throw_bad_optional_access", "an optional has no value (std::bad_optional_access)"),
-    ("__throw_bad_variant_access", "a variant holds another type (std::bad_variant_access)"),
-    ("__throw_bad_function_call", "it called an empty std::function (std::bad_function_call)"),
-    ("__assert_fail", "an assertion failed"),
-];
+/// What it means that a library function aborts where an exception would be thrown.
+fn cause_of(function: &str) -> Option<String> {
+    if !function.contains("__") {
+        return None;
+    }
+    let meanings = [
+        (
+            "__throw_out_of_range",
+            cause!("said-index", "an index or key is out of range (std::out_of_range)"),
+        ),
+        (
+            "__throw_from_string_out_of_range",
+            cause!("said-number-range", "a number is out of range (std::out_of_range)"),
+        ),
+        (
+            "__throw_length_error",
+            cause!(
+                "said-container-size",
+                "a container's size is negative or too large (std::length_error)"
+            ),
+        ),
+        (
+            "__throw_bad_array_new_length",
+            cause!("said-array-size", "an array's size is negative or too large"),
+        ),
+        ("__throw_bad_alloc", cause!("said-bad-alloc", "it ran out of memory (std::bad_alloc)")),
+        (
+            "__throw_invalid_argument",
+            cause!("said-argument", "an argument is invalid (std::invalid_argument)"),
+        ),
+        (
+            "__throw_from_string_invalid_arg",
+            cause!("said-no-number", "a text is no number (std::invalid_argument)"),
+        ),
+        (
+            "__throw_bad_optional_access",
+            cause!("said-optional", "an optional has no value (std::bad_optional_access)"),
+        ),
+        (
+            "__throw_bad_variant_access",
+            cause!("said-variant", "a variant holds another type (std::bad_variant_access)"),
+        ),
+        (
+            "__throw_bad_function_call",
+            cause!(
+                "said-empty-function",
+                "it called an empty std::function (std::bad_function_call)"
+            ),
+        ),
+        ("__assert_fail", cause!("said-assertion", "an assertion failed")),
+    ];
+    meanings.into_iter().find(|(name, _)| function.contains(name)).map(|(_, it)| it.to_string())
+}
 
 type Reader<'a> = EndianSlice<'a, LittleEndian>;
 
@@ -60,12 +100,8 @@ pub(crate) fn attach(module: Vec<u8>, own: impl Fn(&Path) -> Option<String>) -> 
 struct Sections<'a> {
     dwarf: HashMap<&'a str, &'a [u8]>,
     bodies: Vec<Range<u64>>,
-    /// The library's own functions among [`CAUSES`], by body.
-    throwers: Vec<(usize, &'static str)>,
-}
-
-fn cause_of(function: &str) -> Option<&'static str> {
-    CAUSES.iter().find(|(sign, _)| function.contains(sign)).map(|&(_, cause)| cause)
+    /// The library's own functions that [have a cause](cause_of), by body.
+    throwers: Vec<(usize, String)>,
 }
 
 fn sections(module: &[u8]) -> wasmparser::Result<Sections<'_>> {

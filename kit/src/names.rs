@@ -2,6 +2,7 @@
 //!
 //! Those files are ours and are formatted by tools, so indentation says what belongs to what.
 
+use crate::Language;
 use stallmanite_referee::Registry;
 
 use crate::Starter;
@@ -25,11 +26,11 @@ pub struct SdkName {
 }
 
 /// `None` if the game has no starter in that language. The game of every package is `json`.
-pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
+pub fn sdk_names(game: &str, language: Language) -> Option<Vec<SdkName>> {
     // C's calls are C++'s, outside any namespace.
-    if language == "c" {
+    if language == Language::C {
         Starter::named(game, language, "bot").ok()?;
-        let mut names = sdk_names(game, "cpp")?;
+        let mut names = sdk_names(game, Language::Cpp)?;
         let header = crate::cpp::headers_of_sdk(true).remove(0).1;
         let header = String::from_utf8_lossy(&header).into_owned();
         let words: Vec<_> = header.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
@@ -47,13 +48,13 @@ pub fn sdk_names(game: &str, language: &str) -> Option<Vec<SdkName>> {
     }
     // Types are imported, and modules are named by what is in them.
     let is_type = |it: &&SdkName| {
-        let is_module = it.owner.starts_with(char::is_lowercase) && language != "cpp";
+        let is_module = it.owner.starts_with(char::is_lowercase) && language != Language::Cpp;
         is_module && it.name.starts_with(char::is_uppercase) && it.name.contains(char::is_lowercase)
     };
     let types =
         names.iter().filter(is_type).map(|it| SdkName { owner: String::new(), ..it.clone() });
     let modules = names.iter().map(|it| &it.owner).filter(|it| it.starts_with(char::is_lowercase));
-    let modules = modules.filter(|name| language != "cpp" || *name == "stallmanite");
+    let modules = modules.filter(|name| language != Language::Cpp || *name == "stallmanite");
     let bare = |name: &String| SdkName {
         owner: String::new(),
         name: name.clone(),
@@ -92,7 +93,7 @@ fn module_of<'a>(path: &'a str, game: &'a str) -> Option<&'a str> {
     }
 }
 
-fn read(text: &str, module: &str, language: &str, left_out: &[&str]) -> Vec<SdkName> {
+fn read(text: &str, module: &str, language: Language, left_out: &[&str]) -> Vec<SdkName> {
     // The header begins with how its calls reach the referee.
     let (start, api) = text.split_once("// How the calls reach").unwrap_or((text, ""));
     let api = api.split_once("namespace ia_ = stallmanite::abi;").map_or("", |(_, api)| api);
@@ -113,7 +114,7 @@ fn read(text: &str, module: &str, language: &str, left_out: &[&str]) -> Vec<SdkN
             help.push(if comment.is_empty() { '\n' } else { ' ' });
             continue;
         } else if !code.starts_with(char::is_alphabetic)
-            || language == "cpp" && (code == "public:" || code.starts_with("template"))
+            || language == Language::Cpp && (code == "public:" || code.starts_with("template"))
         {
             continue;
         }
@@ -137,7 +138,7 @@ fn read(text: &str, module: &str, language: &str, left_out: &[&str]) -> Vec<SdkN
             // TypeScript's constant object, which stands for an enum.
             (plain, first) = (words().skip_while(is_qualifier), "enum");
         }
-        let is_public = language != "rust" || code.starts_with("pub ") || kind == "enum";
+        let is_public = language != Language::Rust || code.starts_with("pub ") || kind == "enum";
         let container = CONTAINERS.into_iter().find(|&it| it == first && !code.contains(" for "));
         let signature =
             code.split(" {").next().unwrap_or(code).trim_end_matches([';', ':', ',', '.', ' ']);
@@ -162,10 +163,10 @@ fn read(text: &str, module: &str, language: &str, left_out: &[&str]) -> Vec<SdkN
             {
                 vec![]
             }
-            None if language == "cpp" => cpp_names(signature),
+            None if language == Language::Cpp => cpp_names(signature),
             None => vec![first],
         };
-        if language == "cpp" && container == Some("namespace") {
+        if language == Language::Cpp && container == Some("namespace") {
             // Its content is not indented.
             module = "stallmanite";
             continue;

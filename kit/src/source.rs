@@ -1,14 +1,14 @@
 //! A bot's source on its author's machine, and building it there.
 
+use crate::Language;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use stallmanite_cause::Cause;
-use stallmanite_languages::{Script, mistaken_file, split_files, with_files};
 use stallmanite_referee::Package;
+use stallmanite_scripts::{Script, mistaken_file, split_files, with_files};
 
-use crate::files::kinds::{WASM, is_c_family, language_of};
 use crate::files::{Place, Reach};
 use crate::{BotFiles, BuildError, archive, cargo, cpp};
 
@@ -70,8 +70,10 @@ impl Source {
         if let Some(cause) = mistaken_file(&file, &[]) {
             return Err(no_bot(path)(cause));
         }
-        let kind = match language_of(&file).or((file == "Cargo.toml").then_some("rust")) {
-            Some("rust") => {
+        let kind = match Language::of_file(&file)
+            .or((file == "Cargo.toml").then_some(Language::Rust))
+        {
+            Some(Language::Rust) => {
                 let whole = path.canonicalize().map_err(BuildError::at(path))?;
                 let project = whole.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
                 return Source::in_folder(project.ok_or_else(|| no_cargo(path))?);
@@ -95,7 +97,7 @@ impl Source {
         let kind = match folder.join("Cargo.toml").is_file() {
             true => Kind::Cargo(folder.to_owned()),
             false => match Place::in_folder(folder, &name).map_err(no_bot(folder))? {
-                place if place.language() != "rust" => Kind::Files(place),
+                place if place.language() != Language::Rust => Kind::Files(place),
                 place if place.folder.join("Cargo.toml").is_file() => Kind::Cargo(place.folder),
                 _ => return Err(no_cargo(folder)),
             },
@@ -106,7 +108,7 @@ impl Source {
     /// Whether it needs no compiler. A zip is taken for a script until it is opened.
     pub fn is_script(&self) -> bool {
         match &self.kind {
-            Kind::Files(place) => matches!(place.language(), "python" | "javascript"),
+            Kind::Files(place) => place.language().is_script(),
             Kind::Cargo(_) => false,
             Kind::Zip => true,
         }
@@ -114,7 +116,7 @@ impl Source {
 
     /// Whether it is a folder with a module that another language's compiler made.
     pub fn is_ready_module(&self) -> bool {
-        matches!(&self.kind, Kind::Files(place) if place.language() == WASM)
+        matches!(&self.kind, Kind::Files(place) if place.language() == Language::Wasm)
     }
 
     /// The same, but a file takes nothing that lies beside it, which may be someone else's. It
@@ -183,11 +185,11 @@ impl Source {
         let bot = self.files()?;
         let module = match (&self.kind, bot.to_script()) {
             (_, Some(script)) => script.to_module(),
-            (Kind::Files(place), _) if is_c_family(bot.language()) => {
+            (Kind::Files(place), _) if bot.language().is_c_family() => {
                 let main = place.folder.join(&place.main);
                 return cpp::build(&bot.with_library(package), &main, profile, cache);
             }
-            (Kind::Zip, _) if is_c_family(bot.language()) => {
+            (Kind::Zip, _) if bot.language().is_c_family() => {
                 let main = self.path.join(bot.main());
                 return cpp::build(&bot.with_library(package), &main, profile, cache);
             }

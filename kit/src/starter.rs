@@ -2,12 +2,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rust_embed::Embed;
-use stallmanite_languages::ScriptLanguage;
 use stallmanite_referee::{Description, Registry};
 
 use crate::archive::{self, File};
-use crate::files::{kinds, library, paths};
-use crate::{cpp, games, house};
+use crate::files::{library, paths};
+use crate::{Language, cpp, games, house};
 
 /// `GAME/LANGUAGE/` holds a bot's code, and `common/LANGUAGE/` what goes with it in every game.
 /// `json` stands for the games of packages.
@@ -26,16 +25,11 @@ struct SdkSources;
 #[folder = "../engine/rules/src"]
 struct RulesSources;
 
-/// The compiled languages: each one's name on the command line and in addresses, and for people.
-const COMPILED: [(&str, &str); 3] = [("rust", "Rust"), ("cpp", "C++"), ("c", "C")];
-
 /// Why there is no starter.
 #[derive(Debug, thiserror::Error)]
 pub enum StarterError {
-    #[error("the languages are python, javascript, c, rust and cpp")]
-    Language,
-    #[error("there is no {language} starter for {game}")]
-    Unavailable { game: String, language: &'static str },
+    #[error("there is no {} starter for {game}", language.title())]
+    Unavailable { game: String, language: Language },
     #[error(
         "{0:?} cannot name a bot: use up to 40 letters, digits, spaces and -_. \
          starting with a letter or digit"
@@ -52,30 +46,28 @@ pub struct Starter {
     files: Vec<File>,
     code: String,
     against: String,
-    language: String,
 }
 
 impl Starter {
-    /// The names of all the languages that a game has a starter in, scripts' first.
-    pub fn language_names(game: &str) -> Vec<&'static str> {
-        let scripts = ScriptLanguage::all().filter(|language| has_starter(game, *language));
-        let compiled = COMPILED.into_iter().filter(|(name, _)| has_compiled_starter(game, name));
-        scripts.map(ScriptLanguage::name).chain(compiled.map(|(name, _)| name)).collect()
+    /// All the languages that a game has a starter in.
+    pub fn languages(game: &str) -> Vec<Language> {
+        let has_starter = |&it: &Language| game != "common" && !templates(game, it).is_empty();
+        Language::ALL.into_iter().filter(has_starter).collect()
     }
 
-    /// The starter for a game in the language of that name, for a bot called `name`.
-    pub fn named(game: &str, language: &str, name: &str) -> Result<Starter, StarterError> {
+    /// The starter for a game in a language, for a bot called `name`.
+    pub fn named(game: &str, language: Language, name: &str) -> Result<Starter, StarterError> {
         let known = Registry::built_in().named(game).ok();
         let against = known.map(|game| first_opponent(game, game.name())).unwrap_or_default();
         Starter::of_templates(game, language, name, against)
     }
 
-    /// Any game's starter, in one of the [languages](Starter::language_names) of its
+    /// Any game's starter, in one of the [languages](Starter::languages) of its
     /// [ABI](Description::abi): a package's own, or else a plain one. `typed` is what `--game` takes.
     pub fn for_game(
         game: &Description,
         typed: &str,
-        language: &str,
+        language: Language,
         name: &str,
     ) -> Result<Starter, StarterError> {
         let mut starter =
@@ -94,7 +86,6 @@ impl Starter {
             }));
         }
         // Editors find the game's library where the bot's own modules would be.
-        let language = kinds::language_of(&starter.code).unwrap_or_default();
         let copy = |(path, source): File| {
             (format!("{}{path}", paths::folder(&starter.code)), library::copy(language, &source))
         };
@@ -105,58 +96,47 @@ impl Starter {
 
     fn of_templates(
         game: &str,
-        language: &str,
+        language: Language,
         name: &str,
         against: String,
     ) -> Result<Starter, StarterError> {
-        let script = ScriptLanguage::named(language).filter(|&script| has_starter(game, script));
-        let (templates, sdk, code, language) = if let Some(script) = script {
-            let templates = [script.templates(game), script.templates("common")];
-            (templates, script.stubs(), format!("bot.{}", script.extension()), script.to_string())
-        } else {
-            let is_called = |&(name, title): &(&str, &str)| {
-                language.eq_ignore_ascii_case(name) || language.eq_ignore_ascii_case(title)
-            };
-            let (language, title) =
-                COMPILED.into_iter().find(is_called).ok_or(StarterError::Language)?;
-            if !has_compiled_starter(game, language) {
-                return Err(StarterError::Unavailable { game: game.to_owned(), language: title });
+        if !Starter::languages(game).contains(&language) {
+            return Err(StarterError::Unavailable { game: game.to_owned(), language });
+        }
+        let (own, extension) = (templates(game, language), language.extension());
+        let (sdk, code) = match (language, language.as_script()) {
+            (_, Some(script)) => (stallmanite_languages::stubs(script), format!("bot.{extension}")),
+            (Language::C, _) => (cpp::headers_of_sdk(true), format!("{name}.{extension}")),
+            (Language::Cpp, _) => (cpp::headers_for(&own), format!("{name}.{extension}")),
+            _ => {
+                let sdk = embedded::<SdkSources>("", "sdk/src/");
+                (
+                    [sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(),
+                    "src/lib.rs".into(),
+                )
             }
-            let own = templates(game, language);
-            let (sdk, code) = match language {
-                "c" => (cpp::headers_of_sdk(true), format!("{name}.c")),
-                "cpp" => (cpp::headers_for(&own), format!("{name}.cpp")),
-                _ => {
-                    let sdk = embedded::<SdkSources>("", "sdk/src/");
-                    (
-                        [sdk, embedded::<RulesSources>("", "sdk/rules/src/")].concat(),
-                        "src/lib.rs".into(),
-                    )
-                }
-            };
-            ([own, templates("common", language)], sdk, code, title.to_owned())
         };
-        let mut files = without_repeats(templates.concat());
+        let mut files = without_repeats([own, templates("common", language)].concat());
         fill_in(&mut files, name, &against)?;
         files.extend(sdk);
-        Ok(Starter { files, code, against, language })
+        Ok(Starter { files, code, against })
     }
 
     /// The name and bytes of a zip file that unpacks into the folder `my-bot`, if there is such a
     /// starter.
-    pub fn download(game: &str, language: &str) -> Option<(String, Vec<u8>)> {
+    pub fn download(game: &str, language: Language) -> Option<(String, Vec<u8>)> {
         Starter::download_for(Registry::built_in().named(game).ok()?, language)
     }
 
     /// [`Starter::download`], for any game that has its files.
-    pub fn download_for(game: &Description, language: &str) -> Option<(String, Vec<u8>)> {
+    pub fn download_for(game: &Description, language: Language) -> Option<(String, Vec<u8>)> {
         Starter::reworded_download(game, language, str::to_owned)
     }
 
     /// The same, with what `reword` makes of the bot's code.
     pub fn reworded_download(
         game: &Description,
-        language: &str,
+        language: Language,
         reword: impl Fn(&str) -> String,
     ) -> Option<(String, Vec<u8>)> {
         let name = "my-bot";
@@ -167,11 +147,6 @@ impl Starter {
             }
         }
         Some((format!("{name}.zip"), archive::zip(name, archive::borrowed(&starter.files), "")))
-    }
-
-    /// Its language, as people write it: `C++`.
-    pub fn language(&self) -> &str {
-        &self.language
     }
 
     /// Each file's path and content.
@@ -218,14 +193,6 @@ fn first_opponent(game: &Description, typed: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn has_compiled_starter(game: &str, language: &str) -> bool {
-    game != "common" && !templates(game, language).is_empty()
-}
-
-fn has_starter(game: &str, language: ScriptLanguage) -> bool {
-    game != "common" && !language.templates(game).is_empty()
-}
-
 /// Turns templates into a bot's files.
 fn fill_in(files: &mut [File], name: &str, against: &str) -> Result<(), StarterError> {
     // A server would refuse it at the first upload.
@@ -241,8 +208,11 @@ fn fill_in(files: &mut [File], name: &str, against: &str) -> Result<(), StarterE
     Ok(())
 }
 
-fn templates(group: &str, language: &str) -> Vec<File> {
-    embedded::<Templates>(&format!("{group}/{language}/"), "")
+fn templates(group: &str, language: Language) -> Vec<File> {
+    match language.as_script() {
+        Some(script) => stallmanite_languages::templates(script, group),
+        None => embedded::<Templates>(&format!("{group}/{language}/"), ""),
+    }
 }
 
 pub(crate) fn embedded<Folder: Embed>(from: &str, to: &str) -> Vec<File> {
@@ -273,8 +243,8 @@ mod tests {
 
     #[test]
     fn the_zip_holds_the_files_in_one_folder() {
-        let starter = Starter::named("conveyor", "cpp", "my-bot").unwrap();
-        let (_, zip) = Starter::download("conveyor", "cpp").unwrap();
+        let starter = Starter::named("conveyor", Language::Cpp, "my-bot").unwrap();
+        let (_, zip) = Starter::download("conveyor", Language::Cpp).unwrap();
         let mut zip = zip::ZipArchive::new(io::Cursor::new(zip)).unwrap();
         assert_eq!(zip.len(), starter.files.len());
         let code = io::read_to_string(zip.by_name("my-bot/my-bot.cpp").unwrap()).unwrap();
@@ -283,7 +253,7 @@ mod tests {
 
     #[test]
     fn no_placeholder_is_left() {
-        for language in Starter::language_names("conveyor") {
+        for language in Starter::languages("conveyor") {
             let starter = Starter::named("conveyor", language, "my-bot").unwrap();
             for (path, bytes) in starter.files.iter().filter(|(path, _)| !path.ends_with(".rs")) {
                 assert!(!String::from_utf8_lossy(bytes).contains("{{"), "{path}");

@@ -1,5 +1,6 @@
 //! The real compilers, confined: what they build, what they say, and what they cannot reach.
 
+use stallmanite_kit::{Language, Toolset};
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -8,7 +9,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use stallmanite_kit::{BotFiles, BuildLimits, Builder, BuilderError, Refused, Severity, Starter};
+use stallmanite_kit::{BotFiles, BuildLimits, Builder, BuilderError, Refused, Starter};
 
 const SECRET: &str = "planted_7f3a9c";
 const ENTRY: &str = "\nextern \"C\" void IaMain() {}\n";
@@ -52,7 +53,7 @@ fn each_starter_builds_from_its_zip() {
         ("diplomacy", "cpp"),
         ("diplomacy", "rust"),
     ] {
-        let (name, zip) = Starter::download(game, language).unwrap();
+        let (name, zip) = Starter::download(game, Language::named(language).unwrap()).unwrap();
         let module = build(&BUILDER, &BotFiles::read(&name, &zip).unwrap()).unwrap();
         assert!(module.starts_with(b"\0asm") && holds(&module, "IaMain"), "{game} {language}");
     }
@@ -119,8 +120,7 @@ fn warnings_have_their_places_at_every_build() {
         let [first, cached] = [(); 2].map(|()| BUILDER.build(&bot, None).unwrap());
         assert_eq!(first.warnings.len(), expected.len(), "{}", first.output);
         for (warning, words) in first.warnings.iter().zip(expected) {
-            assert!(warning.to_string().starts_with(words), "{warning}");
-            assert_eq!(warning.severity, Severity::Warning);
+            assert!(warning.headline().starts_with(words), "{warning}");
         }
         assert!(first == cached);
     }
@@ -140,7 +140,7 @@ fn a_module_carries_its_data_and_never_its_source() {
     ];
     let module = build(&BUILDER, &project(&files)).unwrap();
     let data = [("maps/a.txt".into(), b"4".into()), ("w.txt".into(), b"3".into())];
-    assert_eq!(stallmanite_languages::split_files(&module).1.unwrap(), data);
+    assert_eq!(stallmanite_scripts::split_files(&module).1.unwrap(), data);
 
     let rust = "stallmanite_sdk::bot!(|| stallmanite_sdk::log!(\"{:?} {}\", \
                 include_bytes!(\"../w.bin\"), include_str!(\"book.md\")));";
@@ -226,7 +226,7 @@ fn no_way_of_including_reaches_a_secret() {
     let cache =
         own_cache.clone().map_or(Path::new(env!("CARGO_TARGET_TMPDIR")).join("builds"), Into::into);
     let builder = Builder::new(Some(&cache), BuildLimits::default()).unwrap();
-    let has_rust = own_cache.is_none() || builder.prepare("rust").is_ok();
+    let has_rust = own_cache.is_none() || builder.prepare(Toolset::Rustc).is_ok();
 
     // A rival's finished build is in the cache, and one under way is in a folder beside ours.
     let rival = format!("#include <stdio.h>\nextern \"C\" void IaMain() {{ puts(\"{SECRET}\"); }}");

@@ -40,7 +40,7 @@ fn each_language_has_its_calls_types_and_fields_and_nothing_private() {
         ("diplomacy", "python", "diplomacy.legal_orders diplomacy.order", ".conveyor"),
         ("diplomacy", "rust", "diplomacy.order Position.legal_orders Power.France", ".conveyor"),
     ] {
-        let names = sdk_names(game, language).unwrap();
+        let names = sdk_names(game, stallmanite_kit::Language::named(language).unwrap()).unwrap();
         let has = |path: &str| names.iter().any(|it| format!("{}.{}", it.owner, it.name) == path);
         assert_eq!(wanted.split(' ').find(|path| !has(path)), None, "{language}");
         assert_eq!(unwanted.split(' ').find(|path| has(path)), None, "{language}");

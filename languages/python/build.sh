@@ -33,8 +33,12 @@ build_interpreter() {
         ZLIB_CFLAGS=-Izlib ZLIB_LIBS=zlib/libz.a CPPFLAGS=-Izlib LDFLAGS=-Lzlib \
         --with-build-python="$python" --disable-test-modules --without-ensurepip \
         --without-mimalloc --with-pymalloc --disable-ipv6 "$@"
+    # The profile is of a 64-bit build, which differs from this one in a few functions.
+    zstd -qdc "$here/runtime/profile.zst" >profile.proftext
+    llvm-profdata-14 merge -o profile.profdata profile.proftext
+    guided="-fprofile-instr-use=profile.profdata -Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin"
     make -s -j"$(nproc)" libpython3.13.a Modules/_decimal/libmpdec/libmpdec.a \
-        Modules/_hacl/libHacl_Hash_SHA2.a EXTRA_CFLAGS="-DSIZEOF_PTHREAD_T=4 $features"
+        Modules/_hacl/libHacl_Hash_SHA2.a EXTRA_CFLAGS="-DSIZEOF_PTHREAD_T=4 $features $guided"
 }
 
 link_runtime() {

@@ -1,35 +1,61 @@
-//! The languages whose bots are scripts. Each is a folder beside this crate's `src`, with its
-//! runtime, starters and type stubs, and [`ScriptLanguage::all`] is the one list of them.
-//!
-//! A script needs no compiler. Its module holds its files, and names the runtime that plays them:
+//! What the program carries for each language of scripts: its runtimes, starters and type stubs.
+//! Each language is a folder beside this crate's `src`.
 //!
 //! ```
-//! use stallmanite_languages::{Script, ScriptLanguage};
+//! use stallmanite_scripts::ScriptLanguage;
 //!
 //! let python = ScriptLanguage::of_file("jdoe.py").unwrap();
-//! let files = [("jdoe.py".to_owned(), b"def play(): pass".to_vec())];
-//! let module = Script::new(python, "jdoe.py", files).to_module();
-//! assert_eq!(ScriptLanguage::of_module(&module), Some(python));
+//! assert!(stallmanite_languages::runtime(python.runtime()).unwrap().starts_with(b"\0asm"));
 //! ```
 
 #![warn(missing_docs)]
 
-pub mod fields;
+use std::io;
 
-mod imports;
-mod language;
-mod mistaken;
-mod registry;
-mod runtime;
-mod script;
-mod section;
+use rust_embed::Embed;
+use stallmanite_scripts::{File, Runtime, ScriptLanguage};
 
-pub use imports::Mentions;
-pub use language::ScriptLanguage;
-pub use mistaken::mistaken_file;
-pub use runtime::Runtime;
-pub use script::{Script, UnreadableScript};
-pub use section::{split_files, with_files};
+#[derive(Embed)]
+#[folder = "."]
+#[include = "*/runtimes/*.wasm.zst"]
+#[include = "*/starters/*"]
+#[include = "*/stubs/*"]
+#[exclude = "*cache*"]
+struct Folders;
 
-/// A path with `/` between its parts, and the file's content.
-pub type File = (String, Vec<u8>);
+/// Unpacks a runtime's module. A referee is given this function, by which it plays scripts.
+pub fn runtime(Runtime { language, number, .. }: &Runtime) -> io::Result<Vec<u8>> {
+    let file = Folders::get(&format!("{language}/runtimes/{number}.wasm.zst"));
+    zstd::decode_all(&*file.ok_or(io::ErrorKind::NotFound)?.data)
+}
+
+/// The SDK's type stubs, with a line of help for each name.
+pub fn stubs(language: ScriptLanguage) -> Vec<File> {
+    files_in(&format!("{}/stubs/", language.name()))
+}
+
+/// The templates of a game's starter, or with `common`, of what every starter has.
+pub fn templates(language: ScriptLanguage, game: &str) -> Vec<File> {
+    files_in(&format!("{}/starters/{game}/", language.name()))
+}
+
+fn files_in(folder: &str) -> Vec<File> {
+    let file = |path: &str| {
+        Some((path.strip_prefix(folder)?.to_owned(), Folders::get(path)?.data.into_owned()))
+    };
+    Folders::iter().filter_map(|path| file(&path)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+
+    #[test]
+    fn each_runtime_is_the_module_that_its_name_says() {
+        for each in Runtime::ALL {
+            assert_eq!(hex::encode(Sha256::digest(runtime(each).unwrap())), each.sha256);
+        }
+    }
+}

@@ -100,7 +100,11 @@ pub async fn open_arena(
     cache_dir: Option<&Path>,
     admin_token: Option<String>,
 ) -> anyhow::Result<Arena> {
-    let referee = Arc::new(Referee::new(cache_dir, Compiler::this_program()?)?);
+    let referee = Arc::new(Referee::new(
+        cache_dir,
+        Compiler::this_program()?,
+        stallmanite_languages::runtime,
+    )?);
     let started = Instant::now();
     let mut told = false;
     loop {

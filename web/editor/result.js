@@ -8,18 +8,43 @@ import { showPanel } from "./panels.js";
 /** @typedef {HTMLElement & {seek: (frame: number, seat?: string) => void}} Viewer */
 
 /**
+ * @param {number} id a run's
+ * @param {string} query
+ * @param {boolean} live it is still being played, so it has no logs yet
+ */
+function show(id, query, live) {
+  const viewer = document.getElementById("viewer") ?? document.createElement("stallmanite-viewer");
+  viewer.toggleAttribute("live", live);
+  viewer.toggleAttribute("autoplay", !live);
+  viewer.setAttribute("journals", live ? "" : `/runs/${id}/journals`);
+  viewer.setAttribute("frames", `/runs/${id}/frames${query}`);
+  viewer.id = "viewer";
+  document.getElementById("no-game")?.replaceWith(viewer);
+}
+
+/** Each look draws the game from its start, so there is less need of one the longer it has gone on. */
+let seen = { id: 0, turns: 0 };
+
+/**
+ * Shows the latest position of a run that is being played.
+ * @param {number} id
+ * @param {number} turns
+ */
+export function showSoFar(id, turns) {
+  const isLoading = document.getElementById("viewer")?.dataset.state === "loading";
+  if (seen.id === id && (isLoading || turns <= 1.05 * seen.turns)) return;
+  seen = { id, turns };
+  show(id, `?turns=${turns}`, true);
+}
+
+/**
  * @param {number} id the run's
  * @param {Game} game
  * @param {string} opponents the same for the same opponents
  * @param {boolean} compared with the last run
  */
 export function showResult(id, game, opponents, compared) {
-  const viewer = document.getElementById("viewer") ?? document.createElement("stallmanite-viewer");
-  viewer.setAttribute("journals", `/runs/${id}/journals`);
-  viewer.setAttribute("frames", `/runs/${id}/frames`);
-  viewer.id = "viewer";
-  viewer.toggleAttribute("autoplay", true);
-  document.getElementById("no-game")?.replaceWith(viewer);
+  show(id, "", false);
 
   // A draft is no version yet. With few opponents, some games give it several seats.
   const seats = game.seats.filter(({ version }) => version === 0);

@@ -5,7 +5,7 @@ import { Opponents } from "./opponents.js";
 import { contestPath, kept, part, reveal, say } from "./page.js";
 import { showPanel } from "./panels.js";
 import { showProfile } from "./profile.js";
-import { showResult } from "./result.js";
+import { showResult, showSoFar } from "./result.js";
 
 /** How long a run waits for the draft to be saved, in milliseconds. */
 const SAVE_WAIT = 1000;
@@ -19,8 +19,9 @@ export function offerRuns(workspace, problems, refreshLibrary) {
   const seed = part("seed", HTMLInputElement);
   const opponents = new Opponents();
   seed.value = kept.get("seed") ?? shortSeed();
-  /** @type {{request: string, asked: boolean} | undefined} the run that is awaited; an earlier one's answer is dropped */
+  /** @type {{request: string, asked: boolean, id?: number} | undefined} the run that is awaited; an earlier one's answer is dropped */
   let awaited;
+  let sending = Promise.resolve(0);
 
   /**
    * @param {string} state
@@ -28,7 +29,9 @@ export function offerRuns(workspace, problems, refreshLibrary) {
    */
   function tell(state, text = "") {
     part("game").dataset.state = state;
-    part("run").setAttribute("aria-busy", `${state === "queued" || state === "running"}`);
+    const isBusy = state === "queued" || state === "running";
+    part("run").setAttribute("aria-busy", `${isBusy}`);
+    part("stop", HTMLButtonElement).disabled = !isBusy;
     part("run-status").textContent = text;
   }
 
@@ -60,10 +63,12 @@ export function offerRuns(workspace, problems, refreshLibrary) {
     const request = JSON.stringify([files, seed.value, opponents.ids, profiled]);
     if (asked && !profiled) showPanel("game", { stay: true });
     if (awaited?.request === request) return void (awaited.asked ||= asked);
+    /** @type {NonNullable<typeof awaited>} */
     const own = (awaited = { request, asked });
     const form = sourceForm(files);
     form.set("seed", seed.value.replace(/\s/g, ""));
     form.set("profile", `${profiled}`);
+    form.set("replace", "true");
     tell("running", say("running"));
     part("profile-status").textContent = profiled ? say("profiling") : "";
 
@@ -73,19 +78,27 @@ export function offerRuns(workspace, problems, refreshLibrary) {
       tell("failed", text);
       if (own.asked) showPanel("game");
     };
-    const isOver = (/** @type {{status: string}} */ { status }) => {
-      if (awaited === own && (status === "queued" || status === "running")) tell(status, say(status));
-      return awaited !== own || status === "finished" || status === "refused";
+    const isOver = (/** @type {{id: number, status: string, waiting: string | null, turns_played: number}} */ run) => {
+      if (awaited !== own || !["queued", "running"].includes(run.status)) return true;
+      const progress = run.turns_played > 0 ? say("turns-played", { count: run.turns_played }) : say("running");
+      const why = run.waiting ? say(`wait-${run.waiting}`) : "";
+      tell(run.status, run.status === "queued" ? why || progress : `${progress} ${why}`.trim());
+      if (run.turns_played > 0) showSoFar(run.id, run.turns_played);
+      return false;
     };
     try {
       // The server's history takes the saved draft for what was run.
       await atMost(SAVE_WAIT, draft.save());
       if (awaited !== own) return;
-      const id = await start(form);
+      // One at a time, or an earlier run could arrive last and replace this one.
+      const id = await (sending = sending.catch(() => 0).then(() => start(form)));
+      own.id = id;
+      if (!awaited) cancel(id);
       const against = opponents.ids.join();
       if (asked) draft.keepSent("run", files);
-      const answer = await follow(() => call("GET", `/runs/${id}?wait=2`), isOver, 0, () => fail(say("run-away")));
+      const answer = await follow(() => call("GET", `/runs/${id}?wait=1`), isOver, 0, () => fail(say("run-away")));
       if (awaited !== own) return;
+      if (answer.status === "cancelled") return tell("cancelled", say("replaced-run"));
       // The game may have been mended, and its tracebacks then speak of the new library.
       if (asked) refreshLibrary();
       const first = problems.show(answer, files);
@@ -111,6 +124,16 @@ export function offerRuns(workspace, problems, refreshLibrary) {
     }
   }
 
+  /** If the request is lost, the next run ends this one. */
+  const cancel = (/** @type {number} */ id) => call("POST", `/runs/${id}/cancel`).catch(() => {});
+
+  part("stop").addEventListener("click", () => {
+    if (awaited?.id) cancel(awaited.id);
+    awaited = undefined;
+    tell("cancelled", say("stopped"));
+    part("profile-status").textContent = "";
+    workspace.code.focus();
+  });
   part("run").addEventListener("click", () => run(true));
   part("run-profiled").addEventListener("click", () => run(true, true));
   part("new-seed").addEventListener("click", () => {

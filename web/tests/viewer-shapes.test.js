@@ -1,12 +1,14 @@
 // A packaged game in the viewer. Its package, viewer/gallery, has every shape, and markup in every text.
 
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 
 import { accessibilityFindings, root } from "./support/browser.js";
 import { SCREENS, outOfView, settled } from "./support/measure.js";
-import { frame, pixels, play, scores, scrub, storedScores, view, watch } from "./viewer/support.js";
+import { until } from "./support/server.js";
+import { folder, frame, pixels, play, scores, scrub, storedScores, view, watch } from "./viewer/support.js";
 
 const gallery = path.join(root, "web/tests/viewer/gallery");
 const [NAVY, YELLOW] = [[0x10, 0x20, 0x60], [0xf0, 0xe0, 0]];
@@ -128,4 +130,37 @@ test("it fits every screen and passes axe-core, in French", async (t) => {
     await settled(page);
     assert.deepEqual(await outOfView(page.locator(".screen .board, .controls > *, [data-seat], .actions .scrolls, .log")), [], `${screen.width} by ${screen.height}`);
   }
+});
+
+const FLICKER = `class Game:
+    def __init__(self, seats, settings): self.turn = 0
+    def to_move(self): return [0] if self.turn < 120 else []
+    def view(self, seat): return self.turn
+    def step(self, actions): self.turn += 1
+    def scores(self): return [self.turn]
+    def draw(self):
+        cell = lambda at, fill: {"shape": "rect", "x": at % 40 * 10, "y": at // 40 * 10, "width": 10, "height": 10, "fill": fill}
+        return [cell(at, "#102060" if at < 400 else f"#{self.turn:02x}0000") for at in range(800)]
+`;
+
+test("a long game's frames come in parts, and only those that are looked at", async (t) => {
+  const files = {
+    "game.toml": 'name = "flicker"\ntitle = "Flicker"\nseats = ["red"]\nmost_turns = 120\npicture = [400, 200]\n',
+    "game.py": FLICKER,
+    "rules.md": "Watch.",
+    "bots/idle.py": "def play(view): return 0",
+  };
+  mkdirSync(path.join(folder, "flicker/bots"), { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, "flicker", name), text);
+  play("flicker.replay", "house:idle", "--game", "flicker");
+  const { page } = await watch(t, await view("--game", "flicker", "flicker.replay"));
+  const parts = () => page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/frames")).length);
+  await settled(page);
+  const atFirst = await parts();
+  for (const turn of [120, 3, 75, 76]) {
+    await scrub(page, turn);
+    await until(`turn ${turn}`, async () => (await colourAt(page, 205, 155))[0] === turn);
+    assert.deepEqual(await colourAt(page, 205, 55), NAVY, "what has not changed is still there");
+  }
+  assert.ok((await parts()) > atFirst);
 });

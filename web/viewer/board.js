@@ -40,7 +40,7 @@ export function board(summary, show, playhead, words) {
   };
   // The verdict stands above the picture, which makes room for it. Passing news lies over the picture.
   const tell = () => {
-    const over = playhead.frame === show.last;
+    const over = playhead.frame === show.last && !summary.isUnfinished;
     const news = over ? verdict : (show.banner?.(playhead.frame) ?? "");
     if (news === told) return;
     setText(banner, (told = news));

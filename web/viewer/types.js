@@ -13,7 +13,10 @@
  * @property {string[]} colours one for each of those
  * @property {Seat[]} seats
  * @property {string | null} winner
+ * @property {boolean} isUnfinished it is still being played
  */
+
+/** @typedef {(number: number, take: (text: string) => void) => void} AskForPart fetches a later part of the frames, and then repaints */
 
 /** @typedef {{x: number, y: number, colour: string, text: string}} Mark */
 

@@ -91,16 +91,38 @@ class Viewer extends HTMLElement {
     }
     this.dataset.state = "loading";
     try {
-      const response = await download(this.getAttribute("frames") ?? "", signal);
+      const address = this.getAttribute("frames") ?? "";
+      const response = await download(address, signal);
       const { header, body } = unpack(await response.arrayBuffer());
       words = wordsFor(this.#language, header);
       const script = await import(`./${header.drawing}/show.js`);
-      const [show] = await Promise.all([script.open(header, body, words, signal), this.#styled]);
+      const [show] = await Promise.all([script.open(header, body, words, signal, this.#parts(address, words, signal)), this.#styled]);
       signal.throwIfAborted();
       this.#present(header, show, words, signal);
     } catch (error) {
       if (!signal.aborted) this.#apologise(error, words);
     }
+  }
+
+  /**
+   * @param {string} address of the frames
+   * @param {import("./words.js").Words} words
+   * @param {AbortSignal} signal
+   * @returns {import("./types.js").AskForPart}
+   */
+  #parts(address, words, signal) {
+    return async (number, take) => {
+      const part = new URL(address, location.href);
+      part.searchParams.set("part", `${number}`);
+      try {
+        take(await (await download(part, signal)).text());
+        this.#game?.playhead.dispatchEvent(new Event("move"));
+      } catch (error) {
+        if (signal.aborted) return;
+        this.#game?.playhead.pause();
+        this.#apologise(error, words);
+      }
+    };
   }
 
   /**
@@ -124,7 +146,8 @@ class Viewer extends HTMLElement {
     if (seconds > 0) playhead.spreadOver(seconds, speed || Infinity);
     else playhead.setSpeed(speed || 1);
     const sentToTurn = this.hasAttribute("linked") && linkedTurn() !== undefined;
-    if (this.hasAttribute("autoplay") && !reducedMotion.matches && !sentToTurn) playhead.play();
+    if (summary.isUnfinished) playhead.stopAt(show.last);
+    else if (this.hasAttribute("autoplay") && !reducedMotion.matches && !sentToTurn) playhead.play();
 
     // On a short screen, the page's headings would push the controls out of view.
     const fits = this.offsetHeight <= innerHeight;

@@ -25,7 +25,8 @@ pub fn measure() -> bool {
             spinner.upload_bytes("cup", "spin", wat::parse_str(SPIN).unwrap()).is(201);
         }
         pupil.upload_bytes("cup", &name, house_bot("big-ones")).is(201);
-        let trials = "SELECT count(*) FROM queue WHERE lane LIKE 'trial%'";
+        let trials =
+            "SELECT count(*) FROM queue JOIN lanes l ON l.id = lane_id WHERE kind = 'trial'";
         eventually("the trials", || (sql.number(trials) == 0).then_some(()));
         let (start, before) = (Instant::now(), cpu_time(&server));
         let played = format!(

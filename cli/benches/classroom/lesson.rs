@@ -1,5 +1,6 @@
-//! 40 contestants with Python bots, three of them endless loops. Each makes a run every 30 s and
-//! an upload every 5 minutes, and has the leaderboard open.
+//! 40 contestants of connect-four, whose Python bots search for about 50 ms of native time a move.
+//! Three loop for ever. Each makes a run every two minutes and an upload every ten, and has the
+//! leaderboard open. One floods the server with challenges, and marking starts halfway.
 
 use std::io::{BufRead, BufReader};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,13 +14,14 @@ use serde_json::json;
 
 use crate::server::{Answer, Caller};
 use crate::sql::Sql;
-use crate::{contest, cpu_time, judge, percentile, rest, support};
+use crate::{contest, cpu_time, judge, percentile, rest};
 
 const CLASS: u32 = 40;
 const ENDLESS: [u32; 3] = [5, 18, 31];
-const BETWEEN_RUNS: Duration = Duration::from_secs(30);
-const BETWEEN_UPLOADS: Duration = Duration::from_secs(300);
+const BETWEEN_RUNS: Duration = Duration::from_secs(120);
+const BETWEEN_UPLOADS: Duration = Duration::from_secs(600);
 const LESSON: Duration = Duration::from_secs(120);
+pub const SEARCHER: &str = include_str!("searcher.py");
 /// A run that has not ended by then counts as having taken this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -49,7 +51,13 @@ impl Pupil {
     /// From asking for a run to having its result.
     fn run(&self) -> Duration {
         let started = Instant::now();
-        let id = self.send("runs", self.form()).is(202)["id"].take();
+        let id = self
+            .send(
+                "runs",
+                self.form().text("opponents", "careful").text("seed", self.number.to_string()),
+            )
+            .is(202)["id"]
+            .take();
         while started.elapsed() < PATIENCE {
             let run = self.caller.get(&format!("/runs/{id}?wait=10")).is(200);
             assert_ne!(run["status"], "refused", "{run}");
@@ -68,19 +76,12 @@ impl Pupil {
     }
 }
 
-fn starter() -> String {
-    let folder = tempfile::tempdir().unwrap();
-    support::run(folder.path(), ["new", "bot", "--lang", "python"]).succeeds();
-    std::fs::read_to_string(folder.path().join("bot/bot.py")).unwrap()
-}
-
 pub fn measure() -> bool {
-    let mut server = contest(2, json!({"ladder": false}));
-    let (starter, mut sql) = (starter(), Sql::private(&server));
+    let mut server = contest(2, json!({"game": "connect-four", "ladder": false}));
+    let (admin, mut sql) = (server.admin(), Sql::private(&server));
     let pupil = |number| {
-        let mistake = "\n\ndef play():\n    while True:\n        pass\n";
-        let source =
-            [starter.as_str(), if ENDLESS.contains(&number) { mistake } else { "" }].concat();
+        let mistake = "\n\ndef play(view):\n    while True:\n        pass\n";
+        let source = [SEARCHER, if ENDLESS.contains(&number) { mistake } else { "" }].concat();
         Pupil { number, caller: server.sign_up(&format!("pupil{number}")), source }
     };
     let class: Vec<_> = (0..CLASS).map(pupil).collect();
@@ -88,13 +89,20 @@ pub fn measure() -> bool {
     rest(&mut sql);
     let before = cpu_time(&server);
     let idle: Vec<_> = class.iter().map(|pupil| (pupil.number, pupil.run())).collect();
-    println!("  a run takes {:.0?} of CPU on average", (cpu_time(&server) - before) / CLASS);
+    println!("  a run takes {:.1?} of CPU on average", (cpu_time(&server) - before) / CLASS);
 
+    let milestone = json!({"name": "Win", "opponents": ["random"], "seeds": 2, "marks": 1});
+    admin.post("/contests/cup/milestones", milestone).is(201);
     server.admin().patch("/contests/cup", json!({"ladder": true})).is(200);
     let stale = [(); CLASS as usize].map(|()| AtomicBool::new(false));
     let (before, start) = (cpu_time(&server), Instant::now());
     let (busy, pages) = thread::scope(|all| {
         let (mut runs, mut others, mut pages) = (Vec::new(), Vec::new(), Vec::new());
+        others.push(all.spawn(|| {
+            flood(&class[0].caller, ["bot0", "bot1"], 40);
+            sleep(LESSON / 2);
+            admin.post("/contests/cup/marking", json!({})).is(202);
+        }));
         for (pupil, stale) in class.iter().zip(&stale) {
             all.spawn(move || listen(&pupil.caller, stale));
             pages.push(all.spawn(move || watch(&pupil.caller, stale, start)));
@@ -106,11 +114,14 @@ pub fn measure() -> bool {
         let busy: Vec<_> = runs.into_iter().flat_map(|each| each.join().unwrap()).collect();
         let pages: Vec<_> = pages.into_iter().flat_map(|each| each.join().unwrap()).collect();
         others.into_iter().for_each(|each| each.join().unwrap());
-        let games = sql.number(
-            "SELECT count(*) FROM games JOIN matches m ON m.id = match_id WHERE kind = 'ladder'",
-        );
+        let games = ["challenge", "marking", "practice", "ladder"].map(|kind| {
+            let count = format!(
+                "SELECT count(*) FROM games JOIN matches m ON m.id = match_id WHERE kind = '{kind}'"
+            );
+            format!("{} {kind}", sql.number(&count))
+        });
         let cores = (cpu_time(&server) - before).div_duration_f64(start.elapsed());
-        println!("  {} runs and {games} ladder games, on {cores:.2} cores", busy.len());
+        println!("  {} runs, and games: {}; on {cores:.2} cores", busy.len(), games.join(", "));
         // This ends the streams.
         server.process.stop(Signal::TERM);
         (busy, pages)
@@ -127,6 +138,12 @@ pub fn measure() -> bool {
         met &= judge(&what, busy.div_duration_f64(idle), 4.);
     }
     met
+}
+
+pub fn flood(pupil: &Caller, bots: [&str; 2], count: usize) {
+    for _ in 0..count {
+        pupil.post("/contests/cup/challenges", json!({"bots": bots})).is(202);
+    }
 }
 
 fn listen(visitor: &Caller, stale: &AtomicBool) {

@@ -1,6 +1,6 @@
 //! A class on one laptop, on loopback: `cargo bench -p stallmanite --bench classroom [-- PART...]`.
 //!
-//! The parts are `lesson`, `ladder`, `tournament` and `export`. `STALLMANITE_BIN` names another
+//! The parts are `lesson`, `flood`, `viewers`, `ladder`, `tournament` and `export`. `STALLMANITE_BIN` names another
 //! build of the program to measure.
 
 #[path = "../../tests/support/server.rs"]
@@ -11,9 +11,11 @@ mod sql;
 mod support;
 
 mod export;
+mod flood;
 mod ladder;
 mod lesson;
 mod tournament;
+mod viewers;
 
 use std::process::{Command, ExitCode};
 use std::time::Duration;
@@ -26,6 +28,8 @@ fn main() -> ExitCode {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let parts = [
         ("lesson", lesson::measure as fn() -> bool),
+        ("flood", flood::measure),
+        ("viewers", viewers::measure),
         ("ladder", ladder::measure),
         ("tournament", tournament::measure),
         ("export", export::measure),
@@ -40,7 +44,7 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(!met))
 }
 
-/// A server on its own PostgreSQL, with a conveyor contest `cup` that has these fields too.
+/// A server on its own PostgreSQL, with a contest `cup`, of conveyor unless its `fields` say otherwise.
 fn contest(workers: usize, fields: Value) -> Server {
     let server = Server::launch(None, |serve| {
         serve.arg("--no-demo").env("STALLMANITE_WORKERS", workers.to_string());

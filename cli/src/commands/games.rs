@@ -1,5 +1,6 @@
 //! `stallmanite games`.
 
+use stallmanite_types::{Game, MatchKind, Seat};
 use std::fs;
 use std::path::PathBuf;
 
@@ -36,32 +37,15 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Deserialize)]
-struct Listed {
-    id: i64,
-    kind: String,
-    seed: u64,
-    seats: Vec<Seat>,
-}
-
-#[derive(Deserialize)]
-struct Seat {
-    bot: String,
-    version: u32,
-    rank: u32,
-    score: i64,
-    lost_turns: u64,
-}
-
 /// A game, from the side of one bot's best seat.
 #[derive(Serialize)]
 struct Line {
     id: i64,
     contest: String,
-    kind: String,
+    kind: MatchKind,
     seed: u64,
     bot: String,
-    version: u32,
+    version: i32,
     rank: u32,
     score: i64,
     lost_turns: u64,
@@ -73,7 +57,7 @@ struct Line {
 }
 
 impl Line {
-    fn of(game: Listed, contest: &str, bot: &str) -> Option<Line> {
+    fn of(game: Game, contest: &str, bot: &str) -> Option<Line> {
         let best = |own: bool| {
             game.seats.iter().filter(|it| (it.bot == bot) == own).min_by_key(|it| it.rank)
         };
@@ -187,7 +171,7 @@ fn report(lines: &[Line], only_lost: bool) -> String {
     for line in lines {
         table.row([
             line.id.to_string(),
-            line.kind.clone(),
+            line.kind.name().to_owned(),
             line.bot.clone(),
             line.version.to_string(),
             line.rank.to_string(),

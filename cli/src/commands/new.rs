@@ -1,5 +1,6 @@
 //! `stallmanite new`.
 
+use stallmanite_kit::Language;
 use std::path::PathBuf;
 
 use stallmanite_kit::{Starter, StarterError};
@@ -26,21 +27,24 @@ pub fn run(Args { name: folder, lang, choice }: Args) -> anyhow::Result<()> {
         (choice.game.find()?, choice.game.path().map(std::path::absolute).transpose()?);
     // Its README's commands are run from inside the bot's folder.
     let typed = path.map_or(game.name().to_owned(), |path| terminal::quoted(&path));
-    let starter = Starter::for_game(&game, &typed, &lang, &name).map_err(|error| match error {
-        StarterError::Unavailable { language, .. } => {
-            let others = Starter::language_names(game.abi()).join(", ");
-            exit::usage(format!(
-                "there is no {language} starter for {game}: use --lang with one of {others}"
-            ))
-        }
-        StarterError::Language => exit::usage(format!("--lang {}: {error}", terminal::safe(&lang))),
-        _ => error.into(),
-    })?;
+    let refuse = |problem: String| {
+        let others = Vec::from_iter(Starter::languages(game.abi()).into_iter().map(Language::name));
+        exit::usage(format!("{problem}: use --lang with one of {}", others.join(", ")))
+    };
+    let unknown = || refuse(format!("there is no language called {}", terminal::safe(&lang)));
+    let language = Language::typed(&lang).ok_or_else(unknown)?;
+    let starter =
+        Starter::for_game(&game, &typed, language, &name).map_err(|error| match error {
+            StarterError::Unavailable { .. } => {
+                refuse(format!("there is no {} starter for {game}", language.title()))
+            }
+            _ => error.into(),
+        })?;
     starter.write(&folder)?;
     let code = folder.join(starter.code());
     terminal::print(terminal::safe_lines(&format!(
         "Wrote a {} bot. Its code is {}. Play it with:\n\n    {}",
-        starter.language(),
+        language.title(),
         code.display(),
         starter.first_game(&terminal::quoted(&folder)),
     )))

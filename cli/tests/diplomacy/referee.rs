@@ -10,8 +10,9 @@ use stallmanite_referee::{
 
 use crate::wat;
 
-static REFEREE: LazyLock<Referee> =
-    LazyLock::new(|| Referee::new(None, Compiler::InProcess).unwrap());
+static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
+    Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap()
+});
 
 /// `A PAR - BUR` and `A PAR - GAS`: a move, of an army, in location 46, to 16 or 25.
 const TO_BUR: &str = "(call $order (i64.const 0x10_000000_2e0000_01))";

@@ -14,8 +14,9 @@ use stallmanite_sdk::conveyor::{Action, BySeat, Seat, testing};
 
 use crate::support;
 
-static REFEREE: LazyLock<Referee> =
-    LazyLock::new(|| Referee::new(None, Compiler::InProcess).unwrap());
+static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
+    Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap()
+});
 
 pub fn load(module: &[u8]) -> Bot {
     REFEREE.check(module, &Settings::defaults(&conveyor::description())).unwrap()

@@ -116,7 +116,7 @@ fn a_replay_of_an_earlier_release_is_proved_from_source() {
     let script = Script::new(ScriptLanguage::named("python").unwrap(), "bot.py", files);
     folder.write("old-a.wasm", script.on_runtime(1).unwrap().to_module());
     folder.write("b.cpp", "extern \"C\" void IaMain() {}").run("build b.cpp").succeeds();
-    folder.write("old-b.wasm", stallmanite_languages::split_files(&folder.read("b.wasm")).0);
+    folder.write("old-b.wasm", stallmanite_scripts::split_files(&folder.read("b.wasm")).0);
     folder.run("play old-a.wasm old-b.wasm --set duration=1 --replay r").succeeds();
     assert_has(&folder.run("verify r a b.cpp").succeeds(), &["used the same fuel"]);
 }

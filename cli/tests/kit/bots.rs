@@ -43,7 +43,8 @@ fn check_calls_a_file_what_it_is() {
     let folder = Folder::new();
     let module = fs::read(support::cpp_bot("probe")).unwrap();
     let native = fs::read(env!("CARGO_BIN_EXE_cstlm")).unwrap();
-    let (_, starter) = stallmanite_kit::Starter::download("conveyor", "cpp").unwrap();
+    let (_, starter) =
+        stallmanite_kit::Starter::download("conveyor", stallmanite_kit::Language::Cpp).unwrap();
     let import = PASSES.replace("(module", r#"(module (import "env" "system" (func))"#);
     for (bytes, cause) in [
         (fs::read(support::fixture("conveyor/old-habits.cpp")).unwrap(), "C++ source"),

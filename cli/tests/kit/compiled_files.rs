@@ -68,7 +68,7 @@ fn a_ready_module_in_a_folder_gets_its_data() {
     folder.module("a/main.wasm").write("a/main.go", "").write("a/go.mod", "").write("a/w.bin", "1");
     for _ in 0..2 {
         folder.run("build a -o a/a.wasm").succeeds();
-        let files = stallmanite_languages::split_files(&folder.read("a/a.wasm")).1;
+        let files = stallmanite_scripts::split_files(&folder.read("a/a.wasm")).1;
         assert_eq!(files.unwrap(), [("w.bin".into(), b"1".into())]);
     }
     folder.run("check a").succeeds();

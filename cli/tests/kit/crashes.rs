@@ -61,8 +61,9 @@ pub fn replay(folder: &Folder) -> Replay {
 }
 
 pub fn describe(folder: &Folder) -> stallmanite_referee::Description {
-    let referee =
-        Referee::new(None, Compiler::InProcess).unwrap().with_runtime_dir(&support::runtime_dir());
+    let referee = Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime)
+        .unwrap()
+        .with_runtime_dir(&support::runtime_dir());
     referee.describe(&stallmanite_kit::games::read_folder(&folder.path("g")).unwrap()).unwrap()
 }
 
@@ -238,9 +239,15 @@ fn a_replay_can_neither_claim_a_crash_nor_hide_one() {
 fn a_position_that_an_action_made_undrawable_leaves_the_others_to_watch() {
     let folder = game(4, "self.label = actions[1]");
     play(&folder, &["0", "7 if turn == 1 else 'fine'"]);
-    let frames: Value = serde_json::from_slice(&replay(&folder).frames().unwrap().body).unwrap();
-    let texts =
-        Vec::from_iter(frames.as_array().unwrap().iter().map(|it| it[0]["text"].to_string()));
+    let mut texts: Vec<String> = Vec::new();
+    for frame in String::from_utf8(replay(&folder).frames().unwrap().body).unwrap().lines() {
+        let first = &frame.parse::<Value>().unwrap()[0];
+        texts.push(if first.is_array() {
+            texts[texts.len() - 1].clone()
+        } else {
+            first["text"].to_string()
+        });
+    }
     assert_eq!(
         Vec::from_iter(texts.iter().map(|it| it.contains("TypeError"))),
         [false, false, true, false, false]

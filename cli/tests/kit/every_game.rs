@@ -10,7 +10,9 @@ use crate::folder::Folder;
 use crate::support;
 
 static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
-    Referee::new(None, Compiler::InProcess).unwrap().with_runtime_dir(&support::runtime_dir())
+    Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime)
+        .unwrap()
+        .with_runtime_dir(&support::runtime_dir())
 });
 
 const CRASHES: &str =
@@ -159,7 +161,10 @@ fn a_changed_score_is_found() {
 fn every_starter_plays_as_its_readme_says() {
     let folder = Folder::new();
     for game in every_game() {
-        for language in Starter::language_names(game.abi()).into_iter().filter(|&it| it != "rust") {
+        for language in Starter::languages(game.abi())
+            .into_iter()
+            .filter(|&it| it != stallmanite_kit::Language::Rust)
+        {
             let name = format!("{game}-{language}");
             let said =
                 folder.run(&format!("new {name} --game {game} --lang {language}")).succeeds();

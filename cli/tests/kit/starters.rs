@@ -56,7 +56,7 @@ fn new_overwrites_nothing_and_takes_only_names_that_a_contest_would() {
     assert_eq!(folder.read("a/a.cpp"), b"mine");
     folder.run("new a/a.cpp").fails(1, "already exists");
     folder.run("new b!").fails(1, "cannot name a bot");
-    folder.run("new b --lang java").fails(2, "rust and cpp");
+    folder.run("new b --lang java").fails(2, "one of python, javascript, cpp, c, rust");
     assert!(!folder.path("b").exists());
 }
 

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 use stallmanite_kit::{Builder, Source};
-use stallmanite_languages::split_files;
+use stallmanite_scripts::split_files;
 
 use crate::folder::{Folder, assert_has, new_game};
 use crate::server::{PASSWORD, Server};

@@ -116,7 +116,11 @@ fn sigterm_hands_back_a_game_that_would_run_for_minutes() {
         eventually("the game to start", || (trial() == "running").then_some(()));
         assert!(process.stop(Signal::TERM).success(), "{}", process.log());
         assert_eq!(trial(), "queued");
-        assert_eq!(sql.number("SELECT starts FROM queue"), 0, "it counts as no failed start");
+        assert_eq!(
+            sql.number("SELECT sum(attempts) FROM graphile_worker.jobs"),
+            0,
+            "it counts as no failed start"
+        );
         assert_eq!(front.admin().get("/queue").is(200)["workers"], json!([]));
     };
     hands_back(&mut work(database.url()).0);

@@ -34,7 +34,8 @@ fn a_module_that_compiles_slowly_or_hungrily_is_refused_and_the_program_lives() 
 }
 
 fn referee(cache: &Path, compiler: &str) -> Referee {
-    Referee::new(Some(cache), Compiler::Child(compiler.into())).unwrap()
+    Referee::new(Some(cache), Compiler::Child(compiler.into()), stallmanite_languages::runtime)
+        .unwrap()
 }
 
 fn only_file(folder: &Path) -> PathBuf {

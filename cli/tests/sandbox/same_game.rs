@@ -73,14 +73,15 @@ fn with_any_cache_threads_load_or_cpu_features() {
     assert!(played_by(PROGRAM.as_ref(), folder, "cache") == cold, "with a warm cache");
 
     let (cache, compiler) = (folder.join("cache/compiled"), Compiler::Child(PROGRAM.into()));
-    let baseline = Referee::baseline(Some(&cache), compiler.clone()).unwrap();
+    let baseline =
+        Referee::baseline(Some(&cache), compiler.clone(), stallmanite_languages::runtime).unwrap();
     let replay = baseline.run(&fixture(&baseline, folder)).unwrap().replay;
     assert!(replay.to_bytes() == cold, "with the CPU's optional features off");
     let reasons: Vec<_> =
         replay.result().seats.iter().map(|seat| seat.lost_reasons.len()).collect();
     assert_eq!(reasons, [0, 3, 1, 0], "the game has lost turns of four kinds");
 
-    let referee = Referee::new(Some(&cache), compiler).unwrap();
+    let referee = Referee::new(Some(&cache), compiler, stallmanite_languages::runtime).unwrap();
     let fixture = fixture(&referee, folder);
     let done = AtomicBool::new(false);
     let replays = thread::scope(|scope| {

@@ -52,6 +52,7 @@ const PAGES: &[(&str, [u16; 4])] = &[
     ("/admin/contests/{slug}/copies", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/copies/mine/theirs", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/faults", [401, 403, 403, 200]),
+    ("/admin/contests/{slug}/work", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/rulings", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/afterwards", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/hand-ins", [401, 403, 403, 200]),

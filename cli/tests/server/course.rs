@@ -54,7 +54,7 @@ bool Risky(const int *x, const int *y, int count, int px, int py) {
 
 /// The C++ starter with someone's own code after it.
 fn starter_with(own: &str) -> String {
-    let zip = Starter::download("conveyor", "cpp").unwrap().1;
+    let zip = Starter::download("conveyor", stallmanite_kit::Language::Cpp).unwrap().1;
     let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
     std::io::read_to_string(zip.by_name("my-bot/my-bot.cpp").unwrap()).unwrap() + own
 }

@@ -19,7 +19,7 @@ struct Stones(TempDir);
 impl Stones {
     fn new() -> Stones {
         let folder = tempfile::tempdir().unwrap();
-        games::write_new(folder.path(), "stones", "python").unwrap();
+        games::write_new(folder.path(), "stones", stallmanite_kit::Language::Python).unwrap();
         Stones(folder)
     }
 

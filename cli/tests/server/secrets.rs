@@ -76,7 +76,7 @@ fn opened(bytes: Vec<u8>) -> String {
 
 fn upload_game(admin: &Caller, name: &str) {
     let folder = tempfile::tempdir().unwrap();
-    games::write_new(folder.path(), name, "python").unwrap();
+    games::write_new(folder.path(), name, stallmanite_kit::Language::Python).unwrap();
     let secret = "def play(view):\n    return 1  # marker-house\n";
     fs::write(folder.path().join("bots/expert.py"), secret).unwrap();
     let form = Form::new()

@@ -10,9 +10,14 @@
 //! assert_eq!((cause.key(), cause.parts()), (Some("real-name"), &[("problem", rule)][..]));
 //! ```
 
+mod diagnostic;
+
 use std::fmt;
 
-/// Words for a user. They display in English.
+pub use diagnostic::Diagnostic;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Words for a user. They display in English, and JSON has that English alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cause {
     key: Option<&'static str>,
@@ -22,6 +27,9 @@ pub struct Cause {
 
 /// Makes a [`Cause`] from a key, a format string and every part that the string names. Each
 /// language in `web/locales` but English has the message `cause-KEY`, with the same parts.
+///
+/// A journal keeps only the English of what the sandbox says. Those keys start with `said-`, and are
+/// messages of `said.ftl`, by whose English a page finds the key again.
 #[macro_export]
 macro_rules! cause {
     ($key:literal, $english:literal $(, $name:ident $(= $value:expr)?)* $(,)?) => {{
@@ -45,8 +53,8 @@ impl Cause {
         Cause { key: None, english: text.to_string(), parts: Vec::new() }
     }
 
-    /// English that a bot's runtime or the sandbox wrote. The site translates the sentences that
-    /// it recognises.
+    /// English that a bot's runtime or a compiler wrote. The site translates the sentences that it
+    /// recognises.
     pub fn said(text: impl fmt::Display) -> Cause {
         Cause::keyed(Cause::SAID, text.to_string(), Vec::new())
     }
@@ -77,6 +85,18 @@ impl Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.english)
+    }
+}
+
+impl Serialize for Cause {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cause {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Cause, D::Error> {
+        String::deserialize(deserializer).map(Cause::verbatim)
     }
 }
 

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use crate::knockout::bracket_order;
 use crate::tournament::in_stage;
 use crate::verdict::Exit;
-use crate::{Match, Pairing, Stage, Tournament};
+use crate::{Meeting, Pairing, Stage, Tournament};
 
 /// Winners and losers by round and table. A table that had nobody to seat gives `None`, so the
 /// next table is a bye and waits for no one.
@@ -25,13 +25,13 @@ impl Results {
     }
 }
 
-pub(crate) fn pairings(tournament: &Tournament, round: u32, matches: &[Match]) -> Vec<Pairing> {
+pub(crate) fn pairings(tournament: &Tournament, round: u32, meetings: &[Meeting]) -> Vec<Pairing> {
     let entrants = tournament.plan.entrants();
     let places = entrants.next_power_of_two();
     if round >= 2 * places.ilog2() {
-        return final_pairing(tournament, round, matches).into_iter().collect();
+        return final_pairing(tournament, round, meetings).into_iter().collect();
     }
-    let recent = matches.iter().filter(|played| played.pairing.round + 2 >= round).map(|played| {
+    let recent = meetings.iter().filter(|played| played.pairing.round + 2 >= round).map(|played| {
         let order = tournament.verdict(played).standings.iter().map(|line| line.bot).collect();
         ((played.pairing.round, played.pairing.table as usize), order)
     });
@@ -78,11 +78,11 @@ pub(crate) fn pairings(tournament: &Tournament, round: u32, matches: &[Match]) -
 }
 
 /// The last two play until one has lost twice.
-fn final_pairing(tournament: &Tournament, round: u32, matches: &[Match]) -> Option<Pairing> {
-    let exits = tournament.exits(matches);
+fn final_pairing(tournament: &Tournament, round: u32, meetings: &[Meeting]) -> Option<Pairing> {
+    let exits = tournament.exits(meetings);
     let mut bots: Vec<usize> =
         (0..exits.len()).filter(|&bot| exits[bot] == Exit::StillIn).collect();
-    let upper_final = in_stage(matches, Stage::Upper).max_by_key(|played| played.pairing.round)?;
+    let upper_final = in_stage(meetings, Stage::Upper).max_by_key(|played| played.pairing.round)?;
     let unbeaten = tournament.verdict(upper_final).advanced;
     bots.sort_by_key(|bot| !unbeaten.contains(bot));
     let pairing = Pairing { round, table: 0, stage: Stage::Final, group: None, bots, advance: 1 };
@@ -90,8 +90,8 @@ fn final_pairing(tournament: &Tournament, round: u32, matches: &[Match]) -> Opti
 }
 
 /// Whether the upper bracket's winner, who sits first, took the first final.
-pub(crate) fn won_without_reset(tournament: &Tournament, matches: &[Match]) -> bool {
-    in_stage(matches, Stage::Final)
+pub(crate) fn won_without_reset(tournament: &Tournament, meetings: &[Meeting]) -> bool {
+    in_stage(meetings, Stage::Final)
         .min_by_key(|played| played.pairing.round)
         .is_some_and(|first| tournament.verdict(first).advanced == first.pairing.bots[..1])
 }

@@ -17,7 +17,7 @@ pub enum Format {
     RoundRobin,
     /// The better half of each table goes on.
     SingleElimination,
-    /// Tables of two; a bot is out after two lost matches.
+    /// Tables of two; a bot is out after two lost meetings.
     DoubleElimination,
     /// A fixed number of rounds, like against like.
     Swiss,
@@ -72,7 +72,7 @@ pub struct Options {
     pub format: Format,
     /// The most bots at a table. Default: the game's seats, or 2 for double elimination.
     pub table_size: Option<u32>,
-    /// The seeds on which each match is played. Default: 1.
+    /// The seeds on which each meeting is played. Default: 1.
     pub repeats: Option<u32>,
     /// Swiss only. Default: log2 of the entrants, rounded up.
     pub rounds: Option<u32>,

@@ -4,7 +4,7 @@ use crate::lot::Lot;
 use crate::standings::records;
 use crate::tournament::in_stage;
 use crate::verdict::Exit;
-use crate::{Match, Pairing, Plan, Stage, Tournament, Verdict, knockout, round_robin};
+use crate::{Meeting, Pairing, Plan, Stage, Tournament, Verdict, knockout, round_robin};
 
 /// The default size: two tables' worth. Where that would make one group it is half the field, so
 /// long as each half has someone to put out.
@@ -31,11 +31,11 @@ pub(crate) fn members(plan: &Plan) -> Vec<Vec<usize>> {
     groups
 }
 
-/// Nobody goes on until every group is over, so that a group's table never gives away a match that
+/// Nobody goes on until every group is over, so that a group's table never gives away a meeting that
 /// has not been revealed.
-pub(crate) fn verdicts(tournament: &Tournament, matches: &[Match]) -> Vec<Verdict> {
+pub(crate) fn verdicts(tournament: &Tournament, meetings: &[Meeting]) -> Vec<Verdict> {
     let plan = &tournament.plan;
-    let played = in_stage(matches, Stage::Group);
+    let played = in_stage(meetings, Stage::Group);
     let records = records(plan.entrants(), played.clone());
     let over = played.filter(|played| tournament.is_over(played)).count() as u64;
     let verdict = |(group, bots): (usize, Vec<usize>)| {
@@ -48,15 +48,15 @@ pub(crate) fn verdicts(tournament: &Tournament, matches: &[Match]) -> Vec<Verdic
     members(plan).into_iter().enumerate().map(verdict).collect()
 }
 
-pub(crate) fn pairings(tournament: &Tournament, round: u32, matches: &[Match]) -> Vec<Pairing> {
+pub(crate) fn pairings(tournament: &Tournament, round: u32, meetings: &[Meeting]) -> Vec<Pairing> {
     let plan = &tournament.plan;
     if round == 1 {
         return round_robin::pairings(plan, members(plan), Lot::new(tournament.seed, "tables"));
     }
-    let exits = tournament.exits(matches);
+    let exits = tournament.exits(meetings);
     let mut group_of = vec![0; plan.entrants()];
     let mut left = Vec::new();
-    for (group, verdict) in verdicts(tournament, matches).iter().enumerate() {
+    for (group, verdict) in verdicts(tournament, meetings).iter().enumerate() {
         for (place, &bot) in verdict.advanced.iter().enumerate() {
             group_of[bot] = group;
             if exits[bot] == Exit::StillIn {
@@ -65,7 +65,7 @@ pub(crate) fn pairings(tournament: &Tournament, round: u32, matches: &[Match]) -
         }
     }
     // Group winners are seeded above runners-up, and among themselves by their group games.
-    let records = records(plan.entrants(), in_stage(matches, Stage::Group));
+    let records = records(plan.entrants(), in_stage(meetings, Stage::Group));
     left.sort_by(|&(place, a), &(other_place, b)| {
         place.cmp(&other_place).then(records[a].compare(&records[b])).then(a.cmp(&b))
     });

@@ -4,18 +4,18 @@
 //! [`Tournament`] says what is due next. A bot is its index in the seeding, 0 being the top seed.
 //!
 //! ```
-//! use stallmanite_formats::{Format, Match, Options, Placing, Plan, Tally, Tournament};
+//! use stallmanite_formats::{Format, Meeting, Options, Placing, Plan, Tally, Tournament};
 //!
 //! // Five bots, in a game of two seats whose tables play one game on each seed.
 //! let plan = Plan::new(&Options::new(Format::SingleElimination), 5, 2, |_| 1)?;
 //! let tournament = Tournament::new(plan, 2005);
-//! let mut matches = Vec::new();
+//! let mut meetings = Vec::new();
 //! loop {
-//!     let pairings = tournament.next_pairings(&matches);
+//!     let pairings = tournament.next_pairings(&meetings);
 //!     if pairings.is_empty() {
 //!         break;
 //!     }
-//!     for mut table in pairings.into_iter().map(Match::new) {
+//!     for mut table in pairings.into_iter().map(Meeting::new) {
 //!         while let Some(leg) = tournament.legs_due(&table).pop() {
 //!             // Here one would play on `leg.seed`. Let the better seed win.
 //!             let placing = |&bot| Placing { rank: bot as u32 + 1, score: 0.0 };
@@ -24,10 +24,10 @@
 //!             tally.add_game(&seated.iter().map(placing).collect::<Vec<_>>());
 //!             tournament.record(&mut table, leg.number, &tally);
 //!         }
-//!         matches.push(table);
+//!         meetings.push(table);
 //!     }
 //! }
-//! let ranks: Vec<u32> = tournament.standings(&matches).iter().map(|line| line.rank).collect();
+//! let ranks: Vec<u32> = tournament.standings(&meetings).iter().map(|line| line.rank).collect();
 //! assert_eq!(ranks, [1, 2, 3, 3, 5]);
 //! # Ok::<(), stallmanite_formats::PlanError>(())
 //! ```
@@ -37,6 +37,7 @@ mod double_elimination;
 mod format;
 mod groups;
 mod knockout;
+mod ladder;
 mod lot;
 mod pairing;
 mod plan;
@@ -50,8 +51,9 @@ mod verdict;
 
 pub use comparison::{Comparison, Interval};
 pub use format::{Format, Options};
+pub use ladder::{Climber, Estimate, Ladder};
 pub use lot::MAX_SEED;
-pub use pairing::{Leg, Match, Pairing, Stage};
+pub use pairing::{Leg, Meeting, Pairing, Stage};
 pub use plan::{MAX_GAMES, Plan, PlanError};
 pub use ratings::{Provisional, Rating, RatingFit, Ratings};
 pub use standings::Standing;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tally;
 
-/// The part of a tournament to which a match belongs.
+/// The part of a tournament to which a meeting belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "utoipa", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -64,19 +64,19 @@ impl Pairing {
 
 /// A pairing with its results so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Match {
+pub struct Meeting {
     pub pairing: Pairing,
     /// By [`Leg::number`], with the bots in the pairing's order: see [`crate::Tournament::record`].
     pub legs: BTreeMap<u32, Tally>,
 }
 
-impl Match {
+impl Meeting {
     pub fn new(pairing: Pairing) -> Self {
         Self { pairing, legs: BTreeMap::new() }
     }
 }
 
-/// The games of a match on one seed.
+/// The games of a meeting on one seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leg {
     /// From 0: first the repeats, then any tie-breaks.
@@ -84,6 +84,6 @@ pub struct Leg {
     pub seed: u64,
 }
 
-pub(crate) fn last_round(matches: &[Match]) -> u32 {
-    matches.iter().map(|played| played.pairing.round).max().unwrap_or(0)
+pub(crate) fn last_round(meetings: &[Meeting]) -> u32 {
+    meetings.iter().map(|played| played.pairing.round).max().unwrap_or(0)
 }

@@ -39,7 +39,7 @@ pub struct Plan {
     entrants: usize,
     /// The games of one leg, for tables of 2 bots, of 3, and so on.
     leg_games: Vec<u64>,
-    /// The matches of a round robin, or of all the groups.
+    /// The meetings of a round robin, or of all the groups.
     round_robin_matches: u64,
     games_total: u64,
 }
@@ -152,7 +152,7 @@ impl Plan {
         }
     }
 
-    /// The games of a single elimination among so many bots, one leg to a match.
+    /// The games of a single elimination among so many bots, one leg to a meeting.
     fn knockout_games(&self, mut bots: usize) -> u64 {
         let mut games = 0;
         while bots > 1 {

@@ -1,12 +1,13 @@
 //! Bots in order of mean points, then mean score.
 
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 use crate::tally::UNIT;
-use crate::{Match, Tally};
+use crate::{Meeting, Tally};
 
-/// A bot's line in a match, a group or a tournament.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A bot's line in a meeting, a group or a tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     /// Its index in the seeding.
     pub bot: usize,
@@ -49,8 +50,8 @@ impl Record {
     }
 }
 
-/// The records of a match's bots, in the table's order.
-pub(crate) fn match_records(played: &Match) -> Vec<Record> {
+/// The records of a meeting's bots, in the table's order.
+pub(crate) fn meeting_records(played: &Meeting) -> Vec<Record> {
     let mut records = blank(played.pairing.bots.iter().copied());
     for tally in played.legs.values() {
         credit(&mut records, tally, |seat| seat);
@@ -58,13 +59,22 @@ pub(crate) fn match_records(played: &Match) -> Vec<Record> {
     records
 }
 
-/// The records of all entrants over some matches, in the order of the seeding.
+impl Tally {
+    /// Its bots in finishing order, each by its index at the table.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut records = blank(0..self.scores().len());
+        credit(&mut records, self, |seat| seat);
+        ranked(records, Record::compare)
+    }
+}
+
+/// The records of all entrants over some meetings, in the order of the seeding.
 pub(crate) fn records<'a>(
     entrants: usize,
-    matches: impl IntoIterator<Item = &'a Match>,
+    meetings: impl IntoIterator<Item = &'a Meeting>,
 ) -> Vec<Record> {
     let mut records = blank(0..entrants);
-    for played in matches {
+    for played in meetings {
         for tally in played.legs.values() {
             credit(&mut records, tally, |seat| played.pairing.bots[seat]);
         }

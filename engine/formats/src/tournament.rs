@@ -2,12 +2,12 @@
 
 use crate::lot::{Lot, draw};
 use crate::pairing::last_round;
-use crate::standings::{Record, match_records, ranked, records};
+use crate::standings::{Record, meeting_records, ranked, records};
 use crate::verdict::{Exit, MAX_TIE_BREAKS, level_at};
-use crate::{Format, Leg, Match, Pairing, Plan, Stage, Standing, Tally, Verdict};
+use crate::{Format, Leg, Meeting, Pairing, Plan, Stage, Standing, Tally, Verdict};
 use crate::{double_elimination, groups, knockout, round_robin, swiss};
 
-/// A plan with its seed. Each method is a pure function of the matches it is given, in any order.
+/// A plan with its seed. Each method is a pure function of the meetings it is given, in any order.
 #[derive(Clone, Debug)]
 pub struct Tournament {
     pub(crate) plan: Plan,
@@ -36,14 +36,14 @@ impl Tournament {
         order
     }
 
-    /// The pairings that follow `matches`, which are all those so far, byes included. A round robin
+    /// The pairings that follow `meetings`, which are all those so far, byes included. A round robin
     /// or a group stage comes whole; the rest come a round at a time. There are none while a leg is
     /// due, and none once the tournament is over.
-    pub fn next_pairings(&self, matches: &[Match]) -> Vec<Pairing> {
-        if !matches.iter().all(|played| self.is_over(played)) {
+    pub fn next_pairings(&self, meetings: &[Meeting]) -> Vec<Pairing> {
+        if !meetings.iter().all(|played| self.is_over(played)) {
             return Vec::new();
         }
-        let round = last_round(matches) + 1;
+        let round = last_round(meetings) + 1;
         match self.plan.format() {
             Format::RoundRobin if round == 1 => {
                 let bots = (0..self.plan.entrants()).collect();
@@ -51,19 +51,19 @@ impl Tournament {
             }
             Format::RoundRobin => Vec::new(),
             Format::SingleElimination => {
-                let exits = self.exits(matches);
+                let exits = self.exits(meetings);
                 let left = (0..exits.len()).filter(|&bot| exits[bot] == Exit::StillIn);
                 knockout::pairings(round, &left.collect::<Vec<_>>(), self.plan.table_size(), None)
             }
-            Format::DoubleElimination => double_elimination::pairings(self, round, matches),
-            Format::Swiss => swiss::pairings(&self.plan, round, matches),
-            Format::Groups => groups::pairings(self, round, matches),
+            Format::DoubleElimination => double_elimination::pairings(self, round, meetings),
+            Format::Swiss => swiss::pairings(&self.plan, round, meetings),
+            Format::Groups => groups::pairings(self, round, meetings),
         }
     }
 
-    /// The legs of a match to play now: the repeats still missing, in any order, and after them one
-    /// tie-break at a time. There are none once the match is over.
-    pub fn legs_due(&self, played: &Match) -> Vec<Leg> {
+    /// The legs of a meeting to play now: the repeats still missing, in any order, and after them one
+    /// tie-break at a time. There are none once the meeting is over.
+    pub fn legs_due(&self, played: &Meeting) -> Vec<Leg> {
         let leg = |number| Leg { number, seed: self.leg_seed(&played.pairing, number) };
         self.numbers_due(played).into_iter().map(leg).collect()
     }
@@ -80,7 +80,7 @@ impl Tournament {
     }
 
     /// Enters a leg's result, which is in the order of its [`Self::seating`].
-    pub fn record(&self, played: &mut Match, number: u32, tally: &Tally) {
+    pub fn record(&self, played: &mut Meeting, number: u32, tally: &Tally) {
         played.legs.insert(number, tally.rearranged(&self.places(&played.pairing, number)));
     }
 
@@ -93,9 +93,9 @@ impl Tournament {
         places
     }
 
-    pub fn verdict(&self, played: &Match) -> Verdict {
+    pub fn verdict(&self, played: &Meeting) -> Verdict {
         let Pairing { round, table, advance, .. } = played.pairing;
-        let records = match_records(played);
+        let records = meeting_records(played);
         let verdict = if self.is_over(played) {
             Verdict::finished(records, advance, self.seed, format_args!("lot/{round}/{table}"))
         } else {
@@ -105,15 +105,15 @@ impl Tournament {
     }
 
     /// Each group's table. Empty in the other formats.
-    pub fn groups(&self, matches: &[Match]) -> Vec<Verdict> {
-        if self.plan.format() == Format::Groups { groups::verdicts(self, matches) } else { vec![] }
+    pub fn groups(&self, meetings: &[Meeting]) -> Vec<Verdict> {
+        if self.plan.format() == Format::Groups { groups::verdicts(self, meetings) } else { vec![] }
     }
 
-    /// Every entrant's line, counting only `matches`: pass the revealed rounds for what the public
+    /// Every entrant's line, counting only `meetings`: pass the revealed rounds for what the public
     /// may see. In a knockout, the bots still in share the first rank.
-    pub fn standings(&self, matches: &[Match]) -> Vec<Standing> {
-        let records = records(self.plan.entrants(), matches);
-        let exits = self.exits(matches);
+    pub fn standings(&self, meetings: &[Meeting]) -> Vec<Standing> {
+        let records = records(self.plan.entrants(), meetings);
+        let exits = self.exits(meetings);
         if exits.iter().all(|&exit| exit == Exit::StillIn) {
             ranked(records, Record::compare)
         } else {
@@ -121,31 +121,31 @@ impl Tournament {
         }
     }
 
-    /// The most games that the tournament can now come to, given all its matches so far. It falls
+    /// The most games that the tournament can now come to, given all its meetings so far. It falls
     /// as tie-breaks go unused, to the number played.
-    pub fn games_total(&self, matches: &[Match]) -> u64 {
+    pub fn games_total(&self, meetings: &[Meeting]) -> u64 {
         let most_legs = u64::from(self.plan.repeats() + MAX_TIE_BREAKS);
-        let decided = |played: &&Match| {
+        let decided = |played: &&Meeting| {
             played.pairing.advance > 0 && !played.pairing.is_bye() && self.is_over(played)
         };
-        let unused = matches.iter().filter(decided).map(|played| {
+        let unused = meetings.iter().filter(decided).map(|played| {
             let legs = most_legs.saturating_sub(played.legs.len() as u64);
             legs * self.plan.leg_games(played.pairing.bots.len())
         });
         let mut spared: u64 = unused.sum();
         if self.plan.format() == Format::DoubleElimination
-            && double_elimination::won_without_reset(self, matches)
+            && double_elimination::won_without_reset(self, meetings)
         {
             spared += most_legs * self.plan.leg_games(2);
         }
         self.plan.games_total().saturating_sub(spared)
     }
 
-    pub(crate) fn is_over(&self, played: &Match) -> bool {
+    pub(crate) fn is_over(&self, played: &Meeting) -> bool {
         self.numbers_due(played).is_empty()
     }
 
-    fn numbers_due(&self, played: &Match) -> Vec<u32> {
+    fn numbers_due(&self, played: &Meeting) -> Vec<u32> {
         if played.pairing.is_bye() {
             return Vec::new();
         }
@@ -155,21 +155,21 @@ impl Tournament {
         if !missing.is_empty() || played.pairing.advance == 0 || next >= repeats + MAX_TIE_BREAKS {
             return missing;
         }
-        let mut records = match_records(played);
+        let mut records = meeting_records(played);
         records.sort_by(Record::compare);
         if level_at(&records, played.pairing.advance) { vec![next] } else { Vec::new() }
     }
 
     /// How each entrant went out, if it has.
-    pub(crate) fn exits(&self, matches: &[Match]) -> Vec<Exit> {
+    pub(crate) fn exits(&self, meetings: &[Meeting]) -> Vec<Exit> {
         let mut exits = vec![Exit::StillIn; self.plan.entrants()];
-        for group in self.groups(matches) {
+        for group in self.groups(meetings) {
             for line in group.beaten() {
                 exits[line.bot] = Exit::at(0, line);
             }
         }
-        let mut decisive: Vec<&Match> =
-            matches.iter().filter(|played| played.pairing.advance > 0).collect();
+        let mut decisive: Vec<&Meeting> =
+            meetings.iter().filter(|played| played.pairing.advance > 0).collect();
         decisive.sort_by_key(|played| played.pairing.round);
         let mut on_last_life = vec![self.plan.format() != Format::DoubleElimination; exits.len()];
         for played in decisive {
@@ -183,7 +183,10 @@ impl Tournament {
     }
 }
 
-/// The matches of one stage.
-pub(crate) fn in_stage(matches: &[Match], stage: Stage) -> impl Iterator<Item = &Match> + Clone {
-    matches.iter().filter(move |played| played.pairing.stage == stage)
+/// The meetings of one stage.
+pub(crate) fn in_stage(
+    meetings: &[Meeting],
+    stage: Stage,
+) -> impl Iterator<Item = &Meeting> + Clone {
+    meetings.iter().filter(move |played| played.pairing.stage == stage)
 }

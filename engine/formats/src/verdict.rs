@@ -1,16 +1,17 @@
-//! Who goes on from a match or a group.
+//! Who goes on from a meeting or a group.
 
+use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
 use crate::Standing;
 use crate::lot::Lot;
 use crate::standings::{Record, ranked};
 
-/// The most extra seeds on which a level match is played before lots are drawn.
+/// The most extra seeds on which a level meeting is played before lots are drawn.
 pub(crate) const MAX_TIE_BREAKS: u32 = 3;
 
-/// How a match or a group stands.
-#[derive(Clone, Debug, PartialEq)]
+/// How a meeting or a group stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// In finishing order.
     pub standings: Vec<Standing>,

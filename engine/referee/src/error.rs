@@ -1,7 +1,7 @@
 use std::fmt::{self, Display};
 
-use serde::{Serialize, Serializer};
-use stallmanite_cause::{Cause, Part, cause};
+use serde::Serialize;
+use stallmanite_cause::{Cause, Diagnostic, cause};
 
 /// Why an upload is not a bot, in words for its author, with the next step.
 ///
@@ -30,47 +30,6 @@ pub enum CheckError {
     /// The host is.
     #[error(transparent)]
     Host(#[from] HostFault),
-}
-
-/// A problem at a place in the source of a bot or a game.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Diagnostic {
-    /// The path within its folder.
-    pub file: String,
-    /// From 1; 0 if the problem is the whole file's.
-    pub line: u32,
-    /// From 1; 0 if it is unknown.
-    pub column: u32,
-    /// What is wrong.
-    #[serde(serialize_with = "in_english")]
-    pub message: Cause,
-}
-
-fn in_english<S: Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(cause)
-}
-
-impl Diagnostic {
-    /// A `line` of 0 stands for the whole file.
-    pub fn new(file: &str, line: u32, message: impl Part) -> Diagnostic {
-        Diagnostic { file: file.to_owned(), line, column: 0, message: message.into_cause() }
-    }
-
-    /// Its place and its message.
-    pub fn cause(&self) -> Cause {
-        let (file, problem) = (self.file.as_str(), self.message.clone());
-        match self.line {
-            _ if file.is_empty() => problem,
-            0 => cause!("script-file", "{file}: {problem}", file, problem),
-            line => cause!("in-line", "{file}:{line}: {problem}", file, line, problem),
-        }
-    }
-}
-
-impl Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.cause().fmt(f)
-    }
 }
 
 /// A package's rules crashed, ran out of fuel or answered nonsense. The same game would fail

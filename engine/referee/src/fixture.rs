@@ -1,5 +1,6 @@
+use crate::game::Record;
 use crate::sandbox::{Pace, Seating};
-use crate::{Bot, Crash, Journal, Replay, Settings, TurnLog};
+use crate::{Bot, Crash, GameResult, HostFault, Journal, Replay, Settings, TurnLog, Versions};
 
 /// A bot at a seat.
 #[derive(Clone, Debug)]
@@ -37,7 +38,43 @@ impl Fixture {
             seed: self.seed,
             keep_journals: self.keep_journals,
             pace,
+            watch: None,
         }
+    }
+
+    pub(crate) fn metering(&self) -> Result<u32, HostFault> {
+        let mut meterings = self.seats.iter().flatten().map(|it| it.bot.metering.version);
+        let metering = meterings.next().unwrap_or_default();
+        if meterings.any(|other| other != metering) {
+            return Err(HostFault("the bots of a game must all be metered alike".into()));
+        }
+        Ok(metering)
+    }
+
+    pub(crate) fn played(&self, record: Record, metering: u32) -> Played {
+        let (settings, bots) = (&self.settings, self.seating(Pace::Clocked).bots);
+        let game = settings.description();
+        let turns = record.ending.turns[..bots.len()].to_vec();
+        let result = GameResult::new(game, self.seed, record.ending, |seat| {
+            let name = self.entrant(seat).map(|entrant| entrant.name.clone());
+            (name.unwrap_or_default(), record.fuel[seat])
+        });
+        let modules = bots.iter().map(|bot| bot.map(Bot::digest)).collect();
+        let versions = Versions { metering, ..settings.versions() };
+        let mut replay = Replay::new(
+            settings.clone(),
+            versions,
+            modules,
+            record.too_slow,
+            result,
+            record.tracks,
+        );
+        let params = game.seats().iter().zip(&bots).filter_map(|(seat, bot)| {
+            bot.map(Bot::params).filter(|it| !it.is_empty()).map(|it| (seat.clone(), it))
+        });
+        replay.params = params.collect();
+        let (journals, crashes, rules_log) = (record.journals, record.crashes, record.rules_log);
+        Played { replay, journals, turns, crashes, rules_log }
     }
 }
 

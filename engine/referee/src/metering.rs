@@ -4,7 +4,7 @@
 use wasmtime::OperatorCost;
 
 use crate::Refusal;
-use crate::module::rewrite::{Author, first, second};
+use crate::module::rewrite::{Author, first, second, third};
 
 /// A new one is due whenever the same module could be billed other fuel. That includes a wasmtime
 /// that meters differently, which `engine/referee/tests/referee/fuel.rs` would show.
@@ -23,6 +23,12 @@ pub struct Metering {
     pub discarded_page_price: u64,
     /// Whether the clock advances with the fuel used. If not, it stands still within a turn.
     pub has_running_clock: bool,
+    /// Whether the rewrite makes NaNs the same on every CPU. If not, wasmtime does.
+    pub makes_nans_exact: bool,
+    pub counts_runtimes_coarsely: bool,
+    /// How much fuel for their bytes host calls may owe before it is taken from the bot, which is slow.
+    /// The rest is taken when the fuel is read, and at the end of the turn.
+    pub most_owed: u64,
 }
 
 const FIRST: Metering = Metering {
@@ -44,6 +50,9 @@ const FIRST: Metering = Metering {
     bytes_per_unit_log2: 2,
     discarded_page_price: 0,
     has_running_clock: false,
+    makes_nans_exact: false,
+    counts_runtimes_coarsely: false,
+    most_owed: 0,
 };
 
 pub const SECOND: Metering = Metering {
@@ -55,9 +64,19 @@ pub const SECOND: Metering = Metering {
     ..FIRST
 };
 
+pub const THIRD: Metering = Metering {
+    version: 3,
+    rewrite: third::rewrite,
+    makes_nans_exact: true,
+    counts_runtimes_coarsely: true,
+    most_owed: 1000,
+    ..SECOND
+};
+
 impl Metering {
     /// The newest first.
     pub const ALL: &[Metering] = &[
+        THIRD,
         SECOND,
         FIRST,
         #[cfg(test)]

@@ -56,6 +56,14 @@ impl Referee {
         Ok(Profile::of(&record.profilers, module))
     }
 
+    /// Compiles the runtime that [`Referee::profile`] needs for a language, unless that is done.
+    pub fn prepare_to_profile(&self, language: ScriptLanguage) -> Result<(), HostFault> {
+        match self.is_prepared_to_profile(language) {
+            true => Ok(()),
+            false => self.loader.profiled_runtimes().load(language.runtime()).map(drop),
+        }
+    }
+
     /// Whether [`Referee::profile`] has the runtime that it needs for a script. That is not the one
     /// of ordinary games, and takes as long to compile.
     pub fn is_prepared_to_profile(&self, language: ScriptLanguage) -> bool {

@@ -7,8 +7,8 @@ use crate::module::compiler::Allowance;
 use crate::module::loader::Loader;
 use crate::sandbox::{self, Cpu, Pace, Runtime, Seating};
 use crate::{
-    Bot, CheckError, Compiler, Digest, Examined, Fixture, GameResult, HostFault, Limits, MAX_SEED,
-    PlayError, Played, Replay, ScriptLanguage, Settings, Versions, registry,
+    Bot, CheckError, Compiler, Digest, Examined, Fixture, HostFault, Limits, MAX_SEED, PlayError,
+    Played, Replay, RuntimeSource, ScriptLanguage, Settings, Watch, registry,
 };
 
 /// Checks, compiles and plays bots. Share one between threads: it caches what it compiles.
@@ -27,23 +27,32 @@ impl Referee {
     /// one that cannot be made private, it is kept in memory alone.
     ///
     /// Scripts' runtimes go there too, unless `STALLMANITE_RUNTIME_DIR` names another folder.
-    pub fn new(cache_dir: Option<&Path>, compiler: Compiler) -> Result<Referee, HostFault> {
-        Referee::for_cpu(Cpu::Native, cache_dir, compiler)
+    pub fn new(
+        cache_dir: Option<&Path>,
+        compiler: Compiler,
+        runtimes: RuntimeSource,
+    ) -> Result<Referee, HostFault> {
+        Referee::for_cpu(Cpu::Native, cache_dir, compiler, runtimes)
     }
 
     /// Like [`Referee::new`], but its bots use none of the CPU's optional features. Games come out
     /// the same, only slower.
-    pub fn baseline(cache_dir: Option<&Path>, compiler: Compiler) -> Result<Referee, HostFault> {
-        Referee::for_cpu(Cpu::Baseline, cache_dir, compiler)
+    pub fn baseline(
+        cache_dir: Option<&Path>,
+        compiler: Compiler,
+        runtimes: RuntimeSource,
+    ) -> Result<Referee, HostFault> {
+        Referee::for_cpu(Cpu::Baseline, cache_dir, compiler, runtimes)
     }
 
     fn for_cpu(
         cpu: Cpu,
         cache_dir: Option<&Path>,
         compiler: Compiler,
+        runtimes: RuntimeSource,
     ) -> Result<Referee, HostFault> {
         let runtime = Runtime::shared(cpu, Metering::CURRENT, registry::ABIS)?;
-        let referee = Referee { loader: Loader::new(runtime, cache_dir, compiler) };
+        let referee = Referee { loader: Loader::new(runtime, cache_dir, compiler, runtimes) };
         Ok(match std::env::var_os("STALLMANITE_RUNTIME_DIR").map(PathBuf::from) {
             Some(dir) => referee.with_runtime_dir(&dir),
             None => referee,
@@ -124,60 +133,44 @@ impl Referee {
 
     /// Plays one game on the calling thread, which may have a stack of any size.
     pub fn run(&self, fixture: &Fixture) -> Result<Played, PlayError> {
-        self.run_at(fixture, Pace::Clocked)
+        self.run_at(fixture, Pace::Clocked, None)
     }
 
-    /// Like [`Referee::run`], for a game that counts. If the clock stops a bot, the machine may have
+    /// Like [`Referee::run`], while another thread may look at the game or stop it.
+    pub fn run_watched(&self, fixture: &Fixture, watch: &Watch) -> Result<Played, PlayError> {
+        self.run_at(fixture, Pace::Clocked, Some(watch))
+    }
+
+    /// The same, for a game that counts. If the clock stops a bot, the machine may have
     /// been to blame, so the game is played once more.
-    pub fn run_ranked(&self, fixture: &Fixture) -> Result<Played, PlayError> {
-        let played = self.run(fixture)?;
-        if played.replay.too_slow().is_empty() { Ok(played) } else { self.run(fixture) }
+    pub fn run_ranked(&self, fixture: &Fixture, watch: &Watch) -> Result<Played, PlayError> {
+        let played = self.run_watched(fixture, watch)?;
+        if played.replay.too_slow().is_empty() {
+            Ok(played)
+        } else {
+            self.run_watched(fixture, watch)
+        }
     }
 
-    pub(crate) fn run_at(&self, fixture: &Fixture, pace: Pace) -> Result<Played, PlayError> {
+    pub(crate) fn run_at(
+        &self,
+        fixture: &Fixture,
+        pace: Pace,
+        watch: Option<&Watch>,
+    ) -> Result<Played, PlayError> {
         let Fixture { settings, seed, .. } = fixture;
         let game = settings.description();
-        let (seats, seating) = (game.seats().len(), fixture.seating(pace));
+        let (seats, seating) = (game.seats().len(), Seating { watch, ..fixture.seating(pace) });
         if fixture.seats.len() > seats || fixture.seats.iter().all(Option::is_none) {
             return Err(HostFault(format!("a game of {game} takes 1 to {seats} bots")).into());
         }
         if *seed > MAX_SEED {
             return Err(HostFault(format!("a seed must be from 0 to {MAX_SEED}")).into());
         }
-        let metering = metering_of(&seating)?;
+        let metering = fixture.metering()?;
         let occupied = Seats::of(|seat| fixture.entrant(seat).is_some());
         let opening = Opening { settings: settings.rules(), seed: *seed, occupied, metering };
         let record = sandbox::on_bot_stack(|| game.rules().start(&opening)?.play(&seating, None))??;
-
-        let turns = record.ending.turns[..seats].to_vec();
-        let result = GameResult::new(game, *seed, record.ending, |seat| {
-            let name = fixture.entrant(seat).map(|entrant| entrant.name.clone());
-            (name.unwrap_or_default(), record.fuel[seat])
-        });
-        let modules = seating.bots.iter().map(|bot| bot.map(Bot::digest)).collect();
-        let versions = Versions { metering, ..settings.versions() };
-        let mut replay = Replay::new(
-            settings.clone(),
-            versions,
-            modules,
-            record.too_slow,
-            result,
-            record.tracks,
-        );
-        let params = game.seats().iter().zip(&seating.bots).filter_map(|(seat, bot)| {
-            bot.map(Bot::params).filter(|it| !it.is_empty()).map(|it| (seat.clone(), it))
-        });
-        replay.params = params.collect();
-        let (journals, crashes, rules_log) = (record.journals, record.crashes, record.rules_log);
-        Ok(Played { replay, journals, turns, crashes, rules_log })
+        Ok(fixture.played(record, metering))
     }
-}
-
-fn metering_of(seating: &Seating) -> Result<u32, HostFault> {
-    let mut meterings = seating.bots.iter().flatten().map(|bot| bot.metering.version);
-    let metering = meterings.next().unwrap_or_default();
-    if meterings.any(|other| other != metering) {
-        return Err(HostFault("the bots of a game must all be metered alike".into()));
-    }
-    Ok(metering)
 }

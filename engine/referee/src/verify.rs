@@ -71,6 +71,14 @@ impl Replay {
         self.play_back(Some(&mut frames)).map(|()| frames)
     }
 
+    /// The frames of a game that [is still being played](crate::Watch::so_far).
+    pub fn frames_so_far(&self) -> Result<Frames, VerifyError> {
+        let mut frames = Frames::new(self.modules.len());
+        frames.is_unfinished = true;
+        self.start()?.play_back(self.description().seats(), &self.tracks, Some(&mut frames))?;
+        Ok(frames)
+    }
+
     fn play_back(&self, frames: Option<&mut Frames>) -> Result<(), VerifyError> {
         self.check_origin()?;
         if self.compute_seals().actions != self.seals.actions {
@@ -140,7 +148,7 @@ impl Referee {
         }
         let (settings, seed) = (replay.settings.clone(), replay.seed());
         let fixture = Fixture { settings, seed, seats, keep_journals: false };
-        let again = self.run_at(&fixture, Pace::Recorded(&replay.too_slow))?.replay;
+        let again = self.run_at(&fixture, Pace::Recorded(&replay.too_slow), None)?.replay;
         replay.check_actions(&again.tracks)?;
         replay.verify()?;
         compare(&replay.result, &again.result, "the bots give")?;

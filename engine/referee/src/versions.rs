@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn a_game_under_earlier_rules_and_metering_is_watched_and_proved_under_those() {
-        let referee = Referee::new(None, Compiler::InProcess).unwrap();
+        let referee =
+            Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap();
         let module = wat::parse_str(BOT).unwrap();
         let record = |versions| {
             let settings =

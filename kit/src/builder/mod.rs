@@ -17,15 +17,33 @@ use stallmanite_cause::{Cause, cause};
 use stallmanite_referee::Package;
 use tempfile::TempDir;
 
-pub(crate) use self::diagnostic::MOST_DIAGNOSTICS;
-pub use self::diagnostic::{Diagnostic, Severity};
+pub(crate) use self::diagnostic::{MOST_DIAGNOSTICS, near, placed};
 pub(crate) use self::tool::{Ran, Tool, too_long};
 use crate::cpp::{Code, ConfinedClang, Entry};
 use crate::files::library::WithLibrary;
-use crate::{BotFiles, habits};
+use crate::{BotFiles, Diagnostic, Language, habits};
 
-/// Rust for the games of packages.
-const RUST_WITH_SERDE: &str = "rust with serde";
+/// The tools that one kind of bot is built with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toolset {
+    /// For C and C++.
+    Clang,
+    /// For Rust.
+    Rustc,
+    /// For Rust in the games of packages.
+    RustcWithSerde,
+}
+
+impl Toolset {
+    /// That of a bot which is no script.
+    pub fn of(bot: &BotFiles) -> Toolset {
+        match bot.language() {
+            Language::Rust if serde_crates::are_needed_by(bot) => Toolset::RustcWithSerde,
+            Language::Rust => Toolset::Rustc,
+            _ => Toolset::Clang,
+        }
+    }
+}
 
 /// How long a missing compiler is remembered, so that one installed meanwhile is found.
 const RETRY: Duration = Duration::from_secs(60);
@@ -65,7 +83,7 @@ impl Refused {
     /// The refusal of a source with errors, which it names by the first.
     pub fn errors(diagnostics: Vec<Diagnostic>, output: String) -> Self {
         let cause = match diagnostics.first() {
-            Some(first) => cause!("build-error", "{error}", error = first.to_string()),
+            Some(first) => cause!("build-error", "{error}", error = first.headline()),
             None => cause!("build-failed", "the source does not compile"),
         };
         Self { cause, diagnostics, output }
@@ -139,29 +157,19 @@ type Found = Result<Arc<dyn Toolchain>, (Instant, String)>;
 pub struct Builder {
     limits: BuildLimits,
     cache: PathBuf,
-    clang: Mutex<Option<Found>>,
-    rustc: Mutex<Option<Found>>,
-    rustc_with_serde: Mutex<Option<Found>>,
+    /// By [`Toolset`].
+    found: [Mutex<Option<Found>>; 3],
     _temporary_cache: Option<TempDir>,
 }
 
 impl Builder {
-    /// The languages that need a compiler.
-    pub const LANGUAGES: [&str; 3] = ["cpp", "c", "rust"];
-
     /// Keeps modules and the prebuilt SDK in `cache`, or else in a temporary folder.
     pub fn new(cache: Option<&Path>, limits: BuildLimits) -> io::Result<Builder> {
         let (cache, temporary) = match cache {
             Some(cache) => (std::path::absolute(cache)?, None),
             None => private_folder().map(|folder| (folder.path().to_owned(), Some(folder)))?,
         };
-        let (clang, rustc, rustc_with_serde) = Default::default();
-        Ok(Builder { limits, cache, clang, rustc, rustc_with_serde, _temporary_cache: temporary })
-    }
-
-    /// What [`Builder::prepare`] takes to get ready for a bot: its language, or a variant.
-    pub fn toolchain_for(bot: &BotFiles) -> &'static str {
-        if serde_crates::are_needed_by(bot) { RUST_WITH_SERDE } else { bot.language() }
+        Ok(Builder { limits, cache, found: Default::default(), _temporary_cache: temporary })
     }
 
     /// A crate that a Rust bot uses, and that no builder has.
@@ -175,19 +183,25 @@ impl Builder {
         names.find(|name| !known.contains(&name.as_str()) && sources.contains(&format!("{name}::")))
     }
 
-    /// Gets ready to build a language, which takes some seconds once on each machine.
-    pub fn prepare(&self, language: &str) -> Result<(), BuilderError> {
-        self.toolchain(language).map(drop)
+    /// Gets some tools ready, which takes some seconds once on each machine.
+    pub fn prepare(&self, tools: Toolset) -> Result<(), BuilderError> {
+        self.toolchain(tools).map(drop)
     }
 
     /// The languages that were last found impossible to build, each with what to install.
     pub fn missing(&self) -> BTreeMap<&'static str, String> {
-        let advice = |language: &'static str| {
+        let advice = |(name, tools): (&'static str, Toolset)| {
             // While a toolchain is being readied, nothing is known.
-            let found = self.slot(language).try_lock().ok()?.clone()?;
-            Some((language, found.err()?.1))
+            let found = self.found[tools as usize].try_lock().ok()?.clone()?;
+            Some((name, found.err()?.1))
         };
-        Self::LANGUAGES.into_iter().chain([RUST_WITH_SERDE]).filter_map(advice).collect()
+        let all = [
+            (Language::Cpp.name(), Toolset::Clang),
+            (Language::C.name(), Toolset::Clang),
+            (Language::Rust.name(), Toolset::Rustc),
+            ("rust with serde", Toolset::RustcWithSerde),
+        ];
+        all.into_iter().filter_map(advice).collect()
     }
 
     /// The module of a bot, with the library of its game's package if it uses that. A script needs
@@ -197,7 +211,7 @@ impl Builder {
             let module = script.to_module();
             return Ok(Built { module, warnings: Vec::new(), output: String::new() });
         }
-        let toolchain = self.toolchain(Builder::toolchain_for(bot))?;
+        let toolchain = self.toolchain(Toolset::of(bot))?;
         let whole = bot.with_library(package);
         let files = whole.files.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
         let borrowed = whole.borrowed.join("\n");
@@ -224,22 +238,14 @@ impl Builder {
         Ok(built)
     }
 
-    fn slot(&self, language: &str) -> &Mutex<Option<Found>> {
-        match language {
-            "rust" => &self.rustc,
-            RUST_WITH_SERDE => &self.rustc_with_serde,
-            _ => &self.clang,
-        }
-    }
-
-    fn toolchain(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
-        let mut slot = self.slot(language).lock().unwrap_or_else(PoisonError::into_inner);
+    fn toolchain(&self, tools: Toolset) -> Result<Arc<dyn Toolchain>, BuilderError> {
+        let mut slot = self.found[tools as usize].lock().unwrap_or_else(PoisonError::into_inner);
         slot.take_if(|found| match found {
             Ok(toolchain) => !toolchain.prebuilt().join(COMPLETE).exists(),
             Err((when, _)) => when.elapsed() > RETRY,
         });
         if slot.is_none() {
-            *slot = Some(match self.find(language) {
+            *slot = Some(match self.find(tools) {
                 Ok(toolchain) => Ok(toolchain),
                 Err(fault @ BuilderError::Host(_)) => return Err(fault),
                 Err(missing) => Err((Instant::now(), missing.to_string())),
@@ -249,13 +255,11 @@ impl Builder {
         found.map_err(|(_, advice)| BuilderError::Unavailable(advice))
     }
 
-    fn find(&self, language: &str) -> Result<Arc<dyn Toolchain>, BuilderError> {
+    fn find(&self, tools: Toolset) -> Result<Arc<dyn Toolchain>, BuilderError> {
         confinement::check().map_err(BuilderError::Unavailable)?;
-        Ok(match language {
-            "rust" | RUST_WITH_SERDE => {
-                Arc::new(rustc::Rustc::find(&self.cache, language != "rust")?)
-            }
-            _ => Arc::new(ConfinedClang::find(&self.cache)?),
+        Ok(match tools {
+            Toolset::Clang => Arc::new(ConfinedClang::find(&self.cache)?),
+            _ => Arc::new(rustc::Rustc::find(&self.cache, tools == Toolset::RustcWithSerde)?),
         })
     }
 }

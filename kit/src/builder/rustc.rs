@@ -1,5 +1,7 @@
 //! Rust without Cargo: `rustc` against the prebuilt SDK, then the linker.
 
+use crate::builder::{near, placed};
+use crate::{Diagnostic, Language};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,8 +12,8 @@ use sha2::{Digest, Sha256};
 use stallmanite_referee::Registry;
 
 use super::{
-    BuildLimits, BuilderError, Built, Diagnostic, MOST_DIAGNOSTICS, Refused, Tool, Toolchain,
-    prebuild, serde_crates, shared_folder,
+    BuildLimits, BuilderError, Built, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, prebuild,
+    serde_crates, shared_folder,
 };
 use crate::cargo::{self, TARGET};
 use crate::cpp::Code;
@@ -19,7 +21,7 @@ use crate::files::library::WithLibrary;
 use crate::{BotFiles, Starter, archive, folders, lines};
 
 /// As a starter's Cargo.toml has it.
-const OPTIMISE: [&str; 2] = ["-Copt-level=3", "-Ccodegen-units=1"];
+const OPTIMISE: [&str; 3] = ["-Copt-level=3", "-Ccodegen-units=1", "-Ctarget-feature=+simd128"];
 
 /// What rustc tells the linker for a `cdylib`. It may not start the linker itself.
 const LINK: &[&str] = &[
@@ -68,7 +70,7 @@ impl Rustc {
             true => ("json", &serde_crates::CRATES[..]),
             false => (Registry::default_game().abi(), &["stallmanite_sdk"][..]),
         };
-        let starter = Starter::named(game, "rust", "bot").map_err(std::io::Error::other)?;
+        let starter = Starter::named(game, Language::Rust, "bot").map_err(std::io::Error::other)?;
         let sources = starter.files();
         let digest = sources.iter().fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
         let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
@@ -173,13 +175,12 @@ impl Toolchain for Rustc {
             true => "there is no bot here: write `stallmanite_sdk::bot!(play);`",
             false => &printed,
         };
-        let diagnostics = vec![Diagnostic::near(bot, "", message)];
+        let diagnostics = vec![near(bot, "", message)];
         Err(BuilderError::Refused(Refused::errors(diagnostics, printed)))
     }
 
     fn finish(&self, bot: &WithLibrary, code: Code) -> Result<Built, BuilderError> {
-        let (found, output) = explain(&code.printed, &bot.files, "warning");
-        let warnings = found.into_iter().map(Diagnostic::into_warning).collect();
+        let (warnings, output) = explain(&code.printed, &bot.files, "warning");
         Ok(Built { module: code.module, warnings, output })
     }
 }
@@ -217,9 +218,9 @@ fn explain(printed: &str, bot: &BotFiles, level: &str) -> (Vec<Diagnostic>, Stri
             let file = text(&span["file_name"]).trim_start_matches("./");
             bot.file(file)?;
             let (line, column) = (span["line_start"].as_u64()?, span["column_start"].as_u64()?);
-            Some(Diagnostic::new(file, line as u32, column as u32, &message))
+            Some(placed(file, line as u32, column as u32, &message))
         });
-        diagnostics.push(own.unwrap_or_else(|| Diagnostic::near(bot, "", &message)));
+        diagnostics.push(own.unwrap_or_else(|| near(bot, "", &message)));
     }
     (diagnostics, output)
 }

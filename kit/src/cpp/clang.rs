@@ -13,6 +13,7 @@ use crate::{BuildError, Profile, folders};
 
 const COMPILE: &[&str] = &[
     "-O2",
+    "-msimd128",
     "-fno-exceptions",
     // For backtraces. `lines` keeps what is the author's, and knows it by this folder.
     "-gline-tables-only",

@@ -1,12 +1,13 @@
 //! C and C++ on a server: clang and then the linker, each confined to a single process.
 
+use super::diagnostics::Severity;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use stallmanite_languages::with_files;
+use stallmanite_scripts::with_files;
 
 use super::clang::{self, Clang, MODERN};
 use super::headers::{self, PRELUDE};
@@ -15,10 +16,7 @@ use super::unit::Unit;
 use super::{Code, diagnostics, text};
 use crate::builder::{Ran, Tool, Toolchain, prebuild, private_folder, shared_folder};
 use crate::files::library::WithLibrary;
-use crate::{
-    BotFiles, BuildError, BuildLimits, BuilderError, Built, Diagnostic, Profile, Refused, Severity,
-    archive,
-};
+use crate::{BotFiles, BuildError, BuildLimits, BuilderError, Built, Profile, Refused, archive};
 
 /// Where the author's files go in the scratch folder. Their copies go beside it.
 const ORIGINALS: &str = "originals";
@@ -177,7 +175,7 @@ impl Toolchain for ConfinedClang {
         // The errors of a build that succeeded are those of files that it did without.
         let errors = diagnostics::locate(&output, bot, Severity::Error);
         let mut warnings = diagnostics::locate(&output, bot, Severity::Warning);
-        warnings.extend(errors.into_iter().map(Diagnostic::into_warning));
+        warnings.extend(errors);
         let module = with_files(&code.module, Unit::of(with_library, main)?.data());
         Ok(Built { module, warnings, output })
     }

@@ -1,10 +1,11 @@
 //! Putting clang's messages in the author's terms.
 
+use crate::builder::{near, placed};
 use std::path::Path;
 
 use super::unit::RENAMED_VECTOR;
 use crate::builder::MOST_DIAGNOSTICS;
-use crate::{BotFiles, Diagnostic, Severity};
+use crate::{BotFiles, Diagnostic};
 
 /// A sign in clang's output, and what to do about it.
 const HINTS: &[(&str, &str)] = &[
@@ -24,6 +25,12 @@ const HINTS: &[(&str, &str)] = &[
         "a function in a header needs `inline`, and older files a folder of their own",
     ),
 ];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Severity {
+    Error,
+    Warning,
+}
 
 const SIGNS: [(&str, Severity); 3] = [
     (": error: ", Severity::Error),
@@ -101,11 +108,10 @@ pub(super) fn locate(explained: &str, bot: &BotFiles, severity: Severity) -> Vec
         let hint = HINTS.iter().find(|(sign, _)| message.contains(sign));
         let whole = hint.map_or(message.to_owned(), |(_, hint)| format!("{message}\n{hint}"));
         let symbol = message.strip_prefix("undefined symbol: ").and_then(|it| it.split('(').next());
-        let found = match place.or(includer) {
-            Some(place) => Diagnostic::new(&place.file, place.line, place.column, &whole),
-            None => Diagnostic::near(bot, symbol.unwrap_or_default(), &whole),
-        };
-        Diagnostic { severity, ..found }
+        match place.or(includer) {
+            Some(place) => placed(&place.file, place.line, place.column, &whole),
+            None => near(bot, symbol.unwrap_or_default(), &whole),
+        }
     };
     let mut diagnostics: Vec<_> =
         errors.into_iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect();
@@ -123,5 +129,5 @@ fn at(place: &str, bot: &BotFiles) -> Option<Diagnostic> {
     let written = text.lines().nth(line.checked_sub(1)? as usize).unwrap_or_default();
     let before = written.get(..column.saturating_sub(1));
     let column = before.map_or(column, |before| before.chars().count() + 1);
-    Some(Diagnostic::new(&file, line, column as u32, ""))
+    Some(placed(&file, line, column as u32, ""))
 }

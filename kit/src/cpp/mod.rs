@@ -14,7 +14,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use stallmanite_languages::with_files;
+use stallmanite_scripts::with_files;
 
 pub(crate) use self::cache::{Code, Entry};
 use self::clang::Clang;

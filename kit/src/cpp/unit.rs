@@ -12,8 +12,8 @@ use stallmanite_cause::{Cause, cause};
 use super::tokens::{self, Kind, Token};
 use super::{headers, text};
 use crate::BotFiles;
+use crate::Language;
 use crate::archive::File;
-use crate::files::kinds::language_of;
 use crate::files::library::WithLibrary;
 use crate::files::paths;
 use crate::lines::COMPILED_IN;
@@ -54,13 +54,13 @@ impl<'a> Unit<'a> {
         let has_twin = |path: &str| {
             let is_twin = |other: &String| paths::stem(other) == paths::stem(path);
             let mut own = with_library.borrowed.iter();
-            own.any(|other| language_of(other) == Some(bot.language()) && is_twin(other))
+            own.any(|other| Language::of_file(other) == Some(bot.language()) && is_twin(other))
         };
         let is_part = |&(path, text): &(&str, &str)| {
             let is_borrowed = with_library.borrowed.iter().any(|it| it == path);
             // Beside a bot there may lie its older versions, and programs that test it.
             paths::folder(path) == paths::folder(bot.main())
-                && language_of(path)
+                && Language::of_file(path)
                     .is_some_and(|it| it == bot.language() || is_borrowed && !has_twin(path))
                 && unit.index(path).is_none()
                 && !defines(text, b"main")
@@ -116,7 +116,7 @@ impl<'a> Unit<'a> {
 
     /// Whether it is C, and not C++.
     pub fn is_c(&self) -> bool {
-        self.bot.language() == "c"
+        self.bot.language() == Language::C
     }
 
     /// The main file, as messages name it.
@@ -126,7 +126,8 @@ impl<'a> Unit<'a> {
 
     /// The names of the copies to compile, the main file's first, and whether each is C.
     pub fn sources(&self) -> Vec<(String, bool)> {
-        let is_c = |index: usize| language_of(self.originals[index].path) == Some("c");
+        let is_c =
+            |index: usize| Language::of_file(self.originals[index].path) == Some(Language::C);
         self.sources.iter().map(|&index| (copy_name(index), is_c(index))).collect()
     }
 

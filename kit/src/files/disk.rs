@@ -1,12 +1,13 @@
 //! A bot's files from its author's disk.
 
+use crate::Language;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use stallmanite_cause::Cause;
 
-use super::kinds::{WASM, is_c_family, is_source, language_of};
+use super::kinds::is_source;
 use super::left_out::Why;
 use super::listing::{Entry, Listing};
 use super::paths::{self, extension, stem};
@@ -50,7 +51,7 @@ impl Place {
         let mut place = Place { folder, main, reach: Reach::Named };
         let whole = place.top().canonicalize().unwrap_or_default();
         let is_main = stem(&place.main) == "bot" || whole.ends_with(stem(&place.main));
-        if is_main && !is_c_family(place.language()) {
+        if is_main && !place.language().is_c_family() {
             // `new` makes a folder for one bot, and leaves the stubs in it.
             let stubs = ["stallmanite/__init__.pyi", "stallmanite.d.ts"];
             let is_own = stubs.iter().any(|it| whole.join(it).is_file()) && !is_personal(&whole);
@@ -68,9 +69,10 @@ impl Place {
         })?;
         let found = main_file::find(&mut listing, name);
         let is_stray = |main: &main_file::Main| {
-            !main.is_evident && matches!(language_of(&main.path), Some("python" | "javascript"))
+            !main.is_evident && Language::of_file(&main.path).is_some_and(Language::is_script)
         };
-        let has_source = listing.entries.iter().any(|entry| language_of(&entry.path).is_some());
+        let has_source =
+            listing.entries.iter().any(|entry| Language::of_file(&entry.path).is_some());
         let module = ready_module(&listing, name)
             .filter(|_| !is_personal && found.as_ref().map_or(!has_source, is_stray));
         let (folder, main) = match (module, found) {
@@ -86,8 +88,8 @@ impl Place {
         })
     }
 
-    pub fn language(&self) -> &'static str {
-        language_of(&self.main).unwrap_or(WASM)
+    pub fn language(&self) -> Language {
+        Language::of_file(&self.main).unwrap_or(Language::Wasm)
     }
 
     fn top(&self) -> &Path {
@@ -101,9 +103,9 @@ impl Place {
             Reach::Folder => Listing::of(Entry::all_under(top, "")?)?,
             _ => Listing::of(Vec::new())?,
         };
-        if is_c_family(language) {
+        if language.is_c_family() {
             let is_beside = |it: &&Entry| {
-                language_of(&it.path) == Some(language)
+                Language::of_file(&it.path) == Some(language)
                     && paths::folder(&it.path) == paths::folder(&self.main)
                     && it.path != self.main
             };
@@ -160,7 +162,7 @@ fn add_included(top: &Path, known: &mut Vec<Entry>, may_read: MayRead) -> Result
             continue;
         }
         let saved = Listing::of(Vec::new())?.read(&includer)?;
-        let text = encoding::decode("cpp", &saved).unwrap_or_default();
+        let text = encoding::decode(Language::Cpp, &saved).unwrap_or_default();
         for header in crate::cpp::own_includes(&text).filter(|it| !it.starts_with('/')) {
             let places = [paths::folder(&includer.path), &home].map(|it| paths::join(it, &header));
             let is_readable = |path: &String| {
@@ -178,7 +180,8 @@ fn add_included(top: &Path, known: &mut Vec<Entry>, may_read: MayRead) -> Result
 
 /// The module that another language's compiler left at the top of a folder.
 fn ready_module(listing: &Listing, name: &str) -> Option<String> {
-    let is_module = |path: &&String| !path.contains('/') && extension(path) == WASM;
+    let is_module =
+        |path: &&String| !path.contains('/') && extension(path) == Language::Wasm.extension();
     let mut modules = Vec::from_iter(listing.entries.iter().map(|it| &it.path).filter(is_module));
     if modules.len() > 1 {
         // That one is what `build` wrote.

@@ -1,16 +1,15 @@
 //! Source as UTF-8, however it was saved.
 
+use crate::Language;
 use std::ops::Range;
 
 use encoding_rs::Encoding;
 
-use super::kinds::is_c_family;
-
 /// `None` if the file is not text.
-pub(crate) fn decode(language: &str, saved: &[u8]) -> Option<String> {
+pub(crate) fn decode(language: Language, saved: &[u8]) -> Option<String> {
     match language {
-        "python" => python(saved),
-        _ if is_c_family(language) => crate::cpp::as_utf8(saved),
+        Language::Python => python(saved),
+        _ if language.is_c_family() => crate::cpp::as_utf8(saved),
         _ => stallmanite_text::decode(saved).map(String::from),
     }
 }
@@ -56,7 +55,7 @@ mod tests {
             (b"\n\n# coding: latin-1", "\n\n# coding: latin-1"),
             (b"encoding=1", "encoding=1"),
         ] {
-            assert_eq!(decode("python", saved).unwrap(), expected);
+            assert_eq!(decode(Language::Python, saved).unwrap(), expected);
         }
     }
 }

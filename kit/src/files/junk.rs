@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::kinds::language_of;
 use super::left_out::Why;
 use super::paths::{extension, folder, folders_of, name, stem};
+use crate::Language;
 
 /// The folders that are clutter wherever they lie, besides the hidden ones.
 const CLUTTER_FOLDERS: [&str; 6] =
@@ -107,7 +107,7 @@ pub(super) struct Clutter(HashMap<String, Why>);
 
 impl Clutter {
     pub fn among<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Clutter {
-        let is_own = |path: &&str| language_of(path).is_some() || name(path) == "game.toml";
+        let is_own = |path: &&str| Language::of_file(path).is_some() || name(path) == "game.toml";
         let inhabited: HashSet<_> = paths.clone().filter(is_own).map(folder).collect();
         let mut found = HashMap::new();
         for path in paths {

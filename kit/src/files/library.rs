@@ -1,11 +1,12 @@
 //! A package's `lib/`, as compiled bots and editors get it: beside the bot's main file.
 
+use crate::Language;
 use std::borrow::Cow;
 
 use sha2::{Digest, Sha256};
 use stallmanite_referee::Package;
 
-use super::kinds::{is_c_family, is_source_in};
+use super::kinds::is_source_in;
 use super::{BotFiles, encoding, paths};
 use crate::archive::File;
 
@@ -13,27 +14,23 @@ use crate::archive::File;
 const MARK: &str = " A copy for your editor. Unless you change it, your bot uses the game's own.";
 
 /// The package's sources that a bot in a language can import, by their paths in the package.
-pub fn library_for<'a>(
-    package: &'a Package,
-    language: &'a str,
-) -> impl Iterator<Item = (&'a str, String)> {
-    let is_script = matches!(language, "python" | "javascript");
+pub fn library_for(package: &Package, language: Language) -> impl Iterator<Item = (&str, String)> {
     package.library().filter_map(move |(path, saved)| {
         let is_source = is_source_in(language, path) && paths::name(path) != "Cargo.toml";
-        let is_offered = is_source && (is_script || path.starts_with("lib/"));
+        let is_offered = is_source && (language.is_script() || path.starts_with("lib/"));
         Some((path, is_offered.then(|| encoding::decode(language, saved))??))
     })
 }
 
 /// The same, by the paths that it imports.
-pub(crate) fn sources(package: &Package, language: &str) -> Vec<File> {
+pub(crate) fn sources(package: &Package, language: Language) -> Vec<File> {
     let imported = |path: &str| path.strip_prefix("lib/").unwrap_or(path).to_owned();
     library_for(package, language).map(|(path, text)| (imported(path), text.into())).collect()
 }
 
 /// A source with a last line by which it is known, for as long as nobody changes it.
-pub(crate) fn copy(language: &str, source: &[u8]) -> Vec<u8> {
-    let sign = if language == "python" { "#" } else { "//" };
+pub(crate) fn copy(language: Language, source: &[u8]) -> Vec<u8> {
+    let sign = if language == Language::Python { "#" } else { "//" };
     let body = format!("{}\n\n{sign}", String::from_utf8_lossy(source).trim_end());
     format!("{body}{MARK} {}\n", digest(&body)).into_bytes()
 }
@@ -64,11 +61,11 @@ impl BotFiles {
 
     fn asks_for(&self, path: &str) -> bool {
         self.sources().any(|(_, text)| match self.language {
-            "rust" => {
+            Language::Rust => {
                 let module = path.split(['/', '.']).next().unwrap_or_default();
                 text.contains(&format!("mod {module};"))
             }
-            language if is_c_family(language) => {
+            language if language.is_c_family() => {
                 text.contains(paths::name(path))
                     && crate::cpp::own_includes(text)
                         .any(|it| paths::name(&it) == paths::name(path))

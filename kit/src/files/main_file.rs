@@ -1,9 +1,9 @@
 //! Finding the one bot among the files that came in.
 
+use crate::Language;
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{ScriptLanguage, mistaken_file};
+use stallmanite_scripts::mistaken_file;
 
-use super::kinds::{is_c_family, language_of};
 use super::left_out::Why;
 use super::listing::{Entry, Listing};
 use super::names::Names;
@@ -16,7 +16,7 @@ const MOST_SEARCHED: usize = 16 << 20;
 /// A file that may be where a bot starts.
 struct Candidate {
     path: String,
-    language: &'static str,
+    language: Language,
     /// The folder of the bot that it would start, with its final `/`.
     folder: String,
     /// 0 unless it is called `bot`, or after its folder or the zip.
@@ -26,43 +26,43 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn of(path: &str, language: &'static str, saved: &[u8], top_name: &str) -> Self {
+    fn of(path: &str, language: Language, saved: &[u8], top_name: &str) -> Self {
         let mut folder = folder(path);
         let is_namesake = [name(folder), top_name].contains(&stem(path));
         let fame = match stem(path) {
-            "lib" if language == "rust" => 3,
-            _ if is_namesake && is_c_family(language) => 3,
+            "lib" if language == Language::Rust => 3,
+            _ if is_namesake && language.is_c_family() => 3,
             "bot" => 2,
             _ => u8::from(is_namesake),
         };
-        if language == "rust" && name(folder) == "src" {
+        if language == Language::Rust && name(folder) == "src" {
             folder = &folder[..folder.len() - "src/".len()];
         }
         let signs: &[&str] = match language {
-            "python" => &["\ndef play(", "\ndef play ("],
-            "javascript" => &["function play", "const play"],
-            "rust" => &["bot!", "IaMain"],
+            Language::Python => &["\ndef play(", "\ndef play ("],
+            Language::JavaScript => &["function play", "const play"],
+            Language::Rust => &["bot!", "IaMain"],
             _ => &["Json play("],
         };
         let text = super::encoding::decode(language, saved).unwrap_or_default();
         // A method of some class may be called `play` too.
         let text = format!("\n{}", text.replace('\r', "\n"));
         let has_entry = signs.iter().any(|sign| text.contains(sign))
-            || is_c_family(language) && crate::cpp::has_entry(&text);
+            || language.is_c_family() && crate::cpp::has_entry(&text);
         Self { path: path.to_owned(), language, folder: folder.to_owned(), fame, has_entry }
     }
 
     /// An older copy in a folder below the bot's is no rival, nor is a file beside the named one.
     fn outranks(&self, other: &Candidate) -> bool {
         let (is_c, is_same_language) =
-            (is_c_family(self.language), self.language == other.language);
+            (self.language.is_c_family(), self.language == other.language);
         if self.folder != other.folder {
             let imports_play = !is_c && self.fame > 0 && is_same_language;
             return other.folder.starts_with(&self.folder) && (self.has_entry || imports_play);
         }
         let is_comparable = is_same_language || other.fame == 0;
         (self.fame > other.fame && is_comparable && (self.has_entry || !is_c))
-            || (self.has_entry && !other.has_entry && is_c_family(other.language))
+            || (self.has_entry && !other.has_entry && other.language.is_c_family())
             || (self.has_entry && !other.has_entry && self.fame == other.fame)
     }
 }
@@ -85,7 +85,8 @@ pub(crate) fn find(listing: &mut Listing, top_name: &str) -> Result<Main, Cause>
     };
     // C and C++ may include from above, so they lose only the folders that wrap everything.
     let mut top = &*main.folder;
-    while is_c_family(main.language) && !listing.entries.iter().all(|it| it.path.starts_with(top)) {
+    while main.language.is_c_family() && !listing.entries.iter().all(|it| it.path.starts_with(top))
+    {
         top = folder(&top[..top.len() - 1]);
     }
     if name(top) == "src" && names_a_file_above(listing, main)? {
@@ -98,7 +99,7 @@ pub(crate) fn find(listing: &mut Listing, top_name: &str) -> Result<Main, Cause>
 /// Whether a script opens data that lies beside its own folder.
 fn names_a_file_above(listing: &mut Listing, main: &Candidate) -> Result<bool, Cause> {
     let own = listing.entries.iter().find(|entry| entry.path == main.path).cloned();
-    let Some(own) = own.filter(|_| ScriptLanguage::named(main.language).is_some()) else {
+    let Some(own) = own.filter(|_| main.language.is_script()) else {
         return Ok(false);
     };
     let mut names = Names::default();
@@ -112,15 +113,15 @@ fn names_a_file_above(listing: &mut Listing, main: &Candidate) -> Result<bool, C
 }
 
 fn candidates(listing: &mut Listing, top_name: &str) -> Result<Vec<Candidate>, Cause> {
-    let source = |entry: &Entry| Some((entry.clone(), language_of(&entry.path)?));
+    let source = |entry: &Entry| Some((entry.clone(), Language::of_file(&entry.path)?));
     let sources: Vec<_> = listing.entries.iter().filter_map(source).collect();
     let sizes: Vec<_> = sources.iter().map(|(entry, _)| (&*entry.path, entry.size)).collect();
     limits::check_count(&sizes)?;
     if limits::total(&sizes) > MOST_SEARCHED {
         limits::check_source(&sizes)?;
     }
-    let candidate = |(entry, language): &(Entry, &'static str)| {
-        Ok(Candidate::of(&entry.path, language, &listing.read(entry)?, top_name))
+    let candidate = |(entry, language): &(Entry, Language)| {
+        Ok(Candidate::of(&entry.path, *language, &listing.read(entry)?, top_name))
     };
     sources.iter().map(candidate).collect()
 }
@@ -130,7 +131,8 @@ fn cargos(listing: &Listing, found: &[Candidate]) -> Option<Main> {
     let manifests = listing.entries.iter().filter(|entry| name(&entry.path) == "Cargo.toml");
     let top = manifests.map(|entry| folder(&entry.path)).min_by_key(|folder| folder.len())?;
     let is_rival = |it: &Candidate| !it.path.starts_with(top) && (it.has_entry || it.fame > 0);
-    let inside = found.iter().filter(|it| it.language == "rust" && it.path.starts_with(top));
+    let inside =
+        found.iter().filter(|it| it.language == Language::Rust && it.path.starts_with(top));
     let main = inside.min_by_key(|it| {
         (it.folder != top || it.fame < 3, !it.has_entry, 3 - it.fame, it.path.len())
     })?;

@@ -19,14 +19,15 @@ pub(crate) mod paths;
 mod sifting;
 pub(crate) mod sorting;
 
+use crate::Language;
 use std::collections::{BTreeMap, HashSet};
 
 use stallmanite_cause::Cause;
-use stallmanite_languages::{Script, ScriptLanguage};
+use stallmanite_scripts::Script;
 
 pub(crate) use self::disk::{Place, Reach};
 pub use self::junk::is_clutter;
-use self::kinds::{is_source, is_source_in, language_of};
+use self::kinds::{is_source, is_source_in};
 pub use self::left_out::LeftOut;
 pub use self::library::library_for;
 use self::listing::Listing;
@@ -41,7 +42,7 @@ const MAIN_COMMENT: &str = "The bot starts in ";
 /// The files of one bot, with paths from its folder. Source is UTF-8, and data keeps its bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotFiles {
-    language: &'static str,
+    language: Language,
     main: String,
     files: Vec<File>,
     /// The sources that were saved as other bytes.
@@ -60,14 +61,10 @@ impl BotFiles {
     /// The most files, without those that are left out. Past it, a bot is refused.
     pub const MAX_FILES: usize = 5000;
 
-    /// The names of the languages.
-    pub fn languages() -> impl Iterator<Item = &'static str> {
-        kinds::LANGUAGES.iter().map(|&(name, _)| name)
-    }
-
     /// Whether a file is meant as source, rather than as a ready module.
     pub fn is_meant_by(name: &str, bytes: &[u8]) -> bool {
-        !bytes.starts_with(b"\0asm") && (is_archive(name, bytes) || language_of(name).is_some())
+        !bytes.starts_with(b"\0asm")
+            && (is_archive(name, bytes) || Language::of_file(name).is_some())
     }
 
     /// Whether a file of this name is source in one of the languages.
@@ -79,7 +76,7 @@ impl BotFiles {
     pub fn read(name: &str, bytes: &[u8]) -> Result<BotFiles, Cause> {
         let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
         if !is_archive(name, bytes) {
-            let language = language_of(name).ok_or_else(main_file::no_bot)?;
+            let language = Language::of_file(name).ok_or_else(main_file::no_bot)?;
             let mut listing = Listing::of_files(vec![("file".to_owned(), bytes.to_vec())])?;
             // A file that is sent alone is no clutter, whatever it is called.
             name.clone_into(&mut listing.entries[0].path);
@@ -94,7 +91,8 @@ impl BotFiles {
         // Someone may have added to our zip, or taken from it.
         let is_there = |main: &&String| listing.entries.iter().any(|entry| entry.path == **main);
         if let Some(main) = main.as_ref().filter(is_there)
-            && let (Some(language), Some(top)) = (language_of(main), paths::folders_of(main).next())
+            && let (Some(language), Some(top)) =
+                (Language::of_file(main), paths::folders_of(main).next())
         {
             listing.enter(top);
             return sorting::sort(listing, &main[top.len()..], language);
@@ -110,7 +108,7 @@ impl BotFiles {
     fn find(mut listing: Listing, name: &str) -> Result<BotFiles, Cause> {
         let main = main_file::find(&mut listing, name)?;
         listing.enter(&main.folder);
-        let language = language_of(&main.path).ok_or_else(main_file::no_bot)?;
+        let language = Language::of_file(&main.path).ok_or_else(main_file::no_bot)?;
         sorting::sort(listing, &main.path[main.folder.len()..], language)
     }
 
@@ -154,8 +152,8 @@ impl BotFiles {
         limits::check_data(&Vec::from_iter(self.data().map(|(path, it)| (path, it.len()))), most)
     }
 
-    /// One of [`BotFiles::languages`], or `wasm` for a folder with a ready module.
-    pub fn language(&self) -> &'static str {
+    /// It is [`Language::Wasm`] for a folder with a ready module.
+    pub fn language(&self) -> Language {
         self.language
     }
 
@@ -194,13 +192,13 @@ impl BotFiles {
 
     /// The bot as a script, unless it must be compiled.
     pub fn to_script(&self) -> Option<Script> {
-        Some(Script::new(ScriptLanguage::named(self.language)?, &self.main, self.files.clone()))
+        Some(Script::new(self.language.as_script()?, &self.main, self.files.clone()))
     }
 
     /// The modules that earlier releases made of a script. They took each source as it was saved,
     /// and most files that were named on a command line alone.
     pub fn earlier_scripts(&self) -> Vec<Vec<u8>> {
-        let Some(language) = ScriptLanguage::named(self.language) else { return Vec::new() };
+        let Some(language) = self.language.as_script() else { return Vec::new() };
         let released = |is_alone: bool| {
             let files = self.as_saved().filter(|(path, _)| !is_alone || *path == self.main);
             let files = files.map(|(path, bytes)| (path.to_owned(), bytes.to_vec()));

@@ -2,12 +2,13 @@
 //!
 //! Its folder may be its author's home, so nothing else there is opened.
 
+use crate::Language;
 use std::path::Path;
 
 use stallmanite_cause::Cause;
-use stallmanite_languages::Mentions;
+use stallmanite_scripts::Mentions;
 
-use super::kinds::{is_c_family, is_source_in};
+use super::kinds::is_source_in;
 use super::left_out::{Dropped, Why};
 use super::listing::{Entry, Listing};
 use super::names::Names;
@@ -15,7 +16,7 @@ use super::paths::{extension, folder, name};
 use super::{BotFiles, encoding, junk, sorting};
 
 struct Search<'a> {
-    language: &'static str,
+    language: Language,
     /// Whether the file stands for its folder, so that any word of it may name a module.
     is_main_of_folder: bool,
     top: &'a Path,
@@ -30,7 +31,7 @@ struct Search<'a> {
 pub(super) fn gather(
     top: &Path,
     known: Vec<Entry>,
-    language: &'static str,
+    language: Language,
     is_main_of_folder: bool,
 ) -> Result<Listing<'static>, Cause> {
     // A folder may be closed to listing, and still let its files be read.
@@ -76,7 +77,7 @@ impl Search<'_> {
     }
 
     fn is_named(&self, path: &str) -> bool {
-        let is_script = !is_c_family(self.language);
+        let is_script = !self.language.is_c_family();
         if path.ends_with('/') {
             let is_module = is_script && self.modules.include(name(path));
             junk::by_name(name(path)).is_none() && (is_module || self.names.have_word(path))

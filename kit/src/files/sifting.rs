@@ -1,9 +1,10 @@
 //! Taking the junk out of files that need not make a bot, such as those dropped on the editor.
 
+use crate::Language;
 use stallmanite_cause::Cause;
 
 use super::junk::Clutter;
-use super::kinds::{LANGUAGES, is_source, is_source_in};
+use super::kinds::{is_source, is_source_in};
 use super::left_out::{self, Why};
 use super::listing::Listing;
 use super::names::Names;
@@ -41,8 +42,8 @@ fn sift_listing(mut listing: Listing) -> Result<(Vec<File>, Vec<LeftOut>), Cause
     limits::check_count(&sorting::sizes(&sources))?;
     limits::check_source(&sorting::sizes(&sources))?;
     for entry in &sources {
-        let (language, _) =
-            LANGUAGES.into_iter().find(|it| is_source_in(it.0, &entry.path)).unwrap_or_default();
+        let language = Language::of_sources().find(|&it| is_source_in(it, &entry.path));
+        let language = language.unwrap_or(Language::Wasm);
         match encoding::decode(language, &listing.read(entry)?) {
             Some(text) if library::is_copy(&text) => copies.push((&entry.path, Why::Game)),
             Some(text) => {

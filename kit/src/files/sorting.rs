@@ -1,9 +1,10 @@
 //! Sorting what came in into source, data and what is left out.
 
+use crate::Language;
 use std::collections::BTreeMap;
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{Mentions, mistaken_file};
+use stallmanite_scripts::{Mentions, mistaken_file};
 use unicode_normalization::UnicodeNormalization;
 
 use super::kinds::{self, is_source_in};
@@ -34,7 +35,7 @@ pub(crate) fn leftover(path: &str, main: &str, names: &Names) -> Option<Why> {
 pub(super) fn sort(
     mut listing: Listing,
     main: &str,
-    language: &'static str,
+    language: Language,
 ) -> Result<BotFiles, Cause> {
     let (main, files, saved, copies) = (main.to_owned(), Vec::new(), BTreeMap::new(), Vec::new());
     let mut bot = BotFiles { language, main, files, saved, copies, left_out: Vec::new() };
@@ -57,7 +58,7 @@ pub(super) fn sort(
 /// A bot may have been written in the folder that its game unpacked into.
 fn leave_out_the_game(listing: &mut Listing, bot: &BotFiles) {
     let has = |wanted: &str| listing.entries.iter().any(|entry| entry.path == wanted);
-    if has("game.toml") && has("rules.md") && bot.language != "rust" {
+    if has("game.toml") && has("rules.md") && bot.language != Language::Rust {
         let parts = ["game.", "secret-bots.toml", "lib/", "bots/", "starters/", "images/"];
         let is_games = |path: &str| path != bot.main && parts.iter().any(|it| path.starts_with(it));
         listing.leave_out(|entry| is_games(&entry.path).then_some(Why::Game));

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use stallmanite_languages::{Mentions, ScriptLanguage};
+use stallmanite_scripts::{Mentions, ScriptLanguage};
 
 use crate::archive::File;
 use crate::files::kinds::is_source;

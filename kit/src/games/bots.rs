@@ -1,5 +1,6 @@
 //! A package's house bots and starters.
 
+use crate::Language;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -15,7 +16,7 @@ pub struct BuiltBot {
     /// What follows `house:`.
     pub name: String,
     /// One of [`BotFiles::languages`], or `wasm`.
-    pub language: &'static str,
+    pub language: Language,
     /// Its main file, and its module.
     pub bot: SampleBot,
 }
@@ -62,10 +63,10 @@ impl<'a> Sample<'a> {
         groups.into_iter().filter_map(sample).collect()
     }
 
-    fn language(&self) -> &'static str {
+    fn language(&self) -> Language {
         match &self.code {
             Ok(Code::Source(bot)) => bot.language(),
-            _ => "wasm",
+            _ => Language::Wasm,
         }
     }
 
@@ -96,7 +97,7 @@ impl<'a> Sample<'a> {
         match error {
             BuilderError::Refused(refused) => match refused.diagnostics.first() {
                 Some(first) => {
-                    let inside = Diagnostic::new(&first.file, first.line, first.message.as_str());
+                    let inside = Diagnostic { column: 0, ..first.clone() };
                     let is_shared = self.package.library().any(|(path, _)| path == first.file);
                     let place =
                         if is_shared { inside } else { SampleBot::place(&self.path, inside) };
@@ -116,7 +117,7 @@ impl<'a> Sample<'a> {
 
 /// A package's own starter in the language of the file `like`.
 pub(crate) fn starter_in(package: &Package, like: &str) -> Option<BotFiles> {
-    let language = crate::files::kinds::language_of(like)?;
+    let language = Language::of_file(like)?;
     Sample::all(package, "starters/").into_iter().find_map(|sample| match sample.code {
         Ok(Code::Source(bot)) if bot.language() == language => Some(bot),
         _ => None,
@@ -160,8 +161,8 @@ pub fn check(
     let mut faults = Vec::from_iter(missing_bots(package).map(GameFault::from));
     let house = sound(house_bots(package, builder), &mut faults)?;
     let can_build = |sample: &&Sample| match &sample.code {
-        Ok(Code::Source(bot)) if Builder::LANGUAGES.contains(&bot.language()) => {
-            builder.prepare(Builder::toolchain_for(bot)).is_ok()
+        Ok(Code::Source(bot)) if !bot.language().is_script() => {
+            builder.prepare(crate::Toolset::of(bot)).is_ok()
         }
         _ => true,
     };

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rust_embed::Embed;
-use stallmanite_languages::ScriptLanguage;
+use stallmanite_languages::{stubs, templates};
 
 use crate::starter::{embedded, write_folder};
-use crate::{Starter, StarterError};
+use crate::{Language, Starter, StarterError};
 
 /// The languages that rules can be written in.
-pub const LANGUAGES: [&str; 3] = ["python", "javascript", "rust"];
+pub const LANGUAGES: [Language; 3] = [Language::Python, Language::JavaScript, Language::Rust];
 
 /// A folder for each language, and `common/`.
 #[derive(Embed)]
@@ -19,27 +19,28 @@ struct Templates;
 
 /// Writes a small game that already plays into a folder, which must be new or empty. Returns the
 /// path of its rules from there.
-pub fn write_new(folder: &Path, name: &str, language: &str) -> Result<String, StarterError> {
+pub fn write_new(folder: &Path, name: &str, language: Language) -> Result<String, StarterError> {
     let of = |group: &str| embedded::<Templates>(&format!("{group}/"), "");
-    let (mut files, rules) = match ScriptLanguage::named(language) {
+    let (mut files, rules) = match language.as_script() {
         Some(script) => {
-            let mut files = [of(script.name()), script.stubs()].concat();
+            let mut files = [of(script.name()), stubs(script)].concat();
             files.extend(
-                script
-                    .templates("common")
+                templates(script, "common")
                     .into_iter()
                     .filter(|(path, _)| path.contains("tsconfig")),
             );
             (files, format!("game.{}", script.extension()))
         }
-        None if language.eq_ignore_ascii_case("rust") => {
+        None if language == Language::Rust => {
             // A bot's project will do for the rules, and its bots need no compiler.
-            let mut files = Starter::named("json", "rust", name)?.files().to_vec();
+            let mut files = Starter::named("json", language, name)?.files().to_vec();
             files.retain(|(path, _)| !["README.md", "src/lib.rs"].contains(&path.as_str()));
-            files.extend(of("python").into_iter().filter(|(path, _)| path.contains('/')));
-            ([files, of("rust")].concat(), "lib/game.rs".to_owned())
+            files.extend(
+                of(Language::Python.name()).into_iter().filter(|(path, _)| path.contains('/')),
+            );
+            ([files, of(language.name())].concat(), "lib/game.rs".to_owned())
         }
-        None => return Err(StarterError::Language),
+        None => return Err(StarterError::Unavailable { game: name.to_owned(), language }),
     };
     let mut title = name.replace('-', " ");
     title.get_mut(..1).map(str::make_ascii_uppercase);

@@ -31,9 +31,12 @@ unpack_numpy() {
     tar -xf "$builds/numpy-$numpy_version.tar.gz" -C "$1" --strip-components=1
 }
 
+# Its loops over arrays are what vectors are for.
+vectors=-msimd128
+
 configure_numpy() {
     # Meson adds this machine's Python headers, after these.
-    flags=$(printf ", '%s'" ${cc#* } $features -DSIZEOF_PTHREAD_T=4 -I"$here/numpy/include" \
+    flags=$(printf ", '%s'" ${cc#* } $features $vectors -DSIZEOF_PTHREAD_T=4 -I"$here/numpy/include" \
         -I"$builds/python" -I"$builds/python/Include" -ffile-prefix-map="$builds=." \
         -ffile-prefix-map="$top=.")
     cat >wasi.ini <<EOF
@@ -68,7 +71,7 @@ gather_numpy() {
     rm -rf lib own libnumpy.a && mkdir lib own
     for file in "$here"/numpy/*.c "$here"/numpy/*.cpp; do
         case $file in *.cpp) standard=c++17 ;; *) standard=c11 ;; esac
-        $cc $features -std=$standard -O3 -Wall -DNDEBUG -DSIZEOF_PTHREAD_T=4 -fno-strict-aliasing \
+        $cc $features $vectors -std=$standard -O3 -Wall -DNDEBUG -DSIZEOF_PTHREAD_T=4 -fno-strict-aliasing \
             -DNPY_INTERNAL_BUILD -ffile-prefix-map="$top=." -ffile-prefix-map="$builds=." \
             -I"$here/numpy/include" -I"$builds/python" -I"$builds/python/Include" \
             -isystem numpy/_core/include -Iout/numpy/_core -c "$file" -o "own/${file##*/}.o"

@@ -8,6 +8,7 @@
 // The floors' futures nest deeply, and the compiler recurses to lay them out.
 #![recursion_limit = "256"]
 
+mod recovery;
 mod upkeep;
 mod workers;
 
@@ -19,7 +20,7 @@ use stallmanite_entries::Entries;
 pub use stallmanite_entries::hand_ins::bot_name_for;
 pub use stallmanite_entries::uploads::{MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES};
 use stallmanite_ground::Database;
-pub use stallmanite_ground::streaming::{Archive, Chunks};
+pub use stallmanite_ground::streaming::{Archive, Chunks, Spool};
 pub use stallmanite_ground::table::csv_table;
 use stallmanite_matches::Matches;
 use stallmanite_people::People;
@@ -63,8 +64,10 @@ impl Arena {
     pub async fn open(database_url: &str, options: Options) -> Result<Self> {
         let Options { referee, admin_token, limits } = options;
         let db = Database::open(database_url).await?;
+        db.resume_queue().await?;
         let people = Arc::new(People::new(db.clone(), referee, limits, admin_token.as_deref()));
         let entries = Arc::new(Entries::new(db.clone(), people.clone()));
+        entries.resume_checks().await?;
         let matches = Arc::new(Matches::new(db.clone(), people.clone(), entries.clone()));
         let competitions = Arc::new(Competitions::new(
             db.clone(),

@@ -10,6 +10,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::Arena;
+use crate::recovery::LEASE;
 use crate::workers::Workers;
 
 /// When a chore is done again.
@@ -37,8 +38,7 @@ impl Arena {
                 self.chore("ladders", Prompt, || self.competitions.feed_ladders()),
                 self.chore("mends", Prompt, || self.competitions.carry_due()),
                 self.chore("ratings", Prompt, || self.competitions.refit_due()),
-                self.chore("tickets", Every(1), || self.db.reissue_tickets()),
-                self.chore("checks", Every(1), || self.entries.requeue_hand_ins()),
+                self.chore("recovery", Every(2), || self.recover_jobs(LEASE)),
                 self.chore("arrivals", Every(1), || self.entries.report_arrivals()),
                 self.chore("hand-ins", Prompt, || async {
                     while workers == 0 && self.entries.check_unattended().await? {}
@@ -100,12 +100,13 @@ impl Arena {
             "DELETE FROM runs WHERE created_at < now() - interval '24 hours'",
             "DELETE FROM sent_files WHERE sent_at < now() - interval '24 hours'",
             "DELETE FROM attempts WHERE resets_at < now()",
-            "DELETE FROM shares WHERE at < now() - interval '1 hour'",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
             "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",
         ] {
             sqlx::query(statement).execute(&mut *self.db.connection().await?).await?;
         }
-        self.db.clear_spent_tickets().await
+        self.clear_spent_jobs().await?;
+        self.db.resume_queue().await?;
+        self.entries.resume_checks().await
     }
 }

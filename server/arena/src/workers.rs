@@ -8,19 +8,22 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 use stallmanite_entries::hand_ins::CheckJob;
 use stallmanite_ground::connections::pool_options;
-use stallmanite_ground::jobs::{PAUSE_AFTER_ERROR, draw_next, insist};
-use stallmanite_ground::queue::{Lane, TASK, Ticket, URGENT, under_each_metering};
+use stallmanite_ground::jobs::{PAUSE_AFTER_ERROR, insist};
+use stallmanite_ground::queue::{Pace, Ticket};
 use stallmanite_matches::Matches;
-use stallmanite_matches::playing::{LEASE, RENEWAL, WorkerPool};
-use stallmanite_matches::runs::RunJob;
+use stallmanite_matches::playing::{Turn, WorkerPool};
 use stallmanite_people::contests::engines;
 use stallmanite_types::Result;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::Arena;
+use crate::recovery::{HEARTBEAT, LEASE, Recovery};
 
+/// Few enough to bound the memory that compiling takes.
 const MOST_CHECKS: usize = 8;
+/// Prompt work has so many more threads, so that a few long runs leave room for short ones.
+const EXTRA_PROMPT: usize = 4;
 
 /// What each job is given.
 #[derive(Clone)]
@@ -46,31 +49,26 @@ impl Workers {
         self.pool.games()
     }
 
-    /// Plays on `threads` threads until told to stop. One more is kept for trials and challenges,
-    /// which therefore never wait for a tournament's match to end. Hand-ins and runs each have
-    /// threads of their own, few enough to bound the memory that compiling takes.
+    /// Plays on `threads` threads at each [`Pace`], and checks hand-ins on others, until told to stop.
     pub async fn run(&self, threads: usize) {
         let address = self.arena.db.pool().connect_options().as_ref().clone();
+        // Five of these only listen. With one more, a process would fill PgBouncer's default pool.
         let pool = pool_options(7).connect_lazy_with(address);
-        let tickets = |threads| {
-            let engines = engines().flat_map(|engine| under_each_metering(&engine));
-            let flags = engines.chain([URGENT.into()]);
-            let options = WorkerOptions::default().concurrency(threads);
-            options.define_job::<PlayLane>().job_flag_allowlist(flags)
+        let play = |pace: Pace| {
+            let threads = threads + if pace == Pace::Prompt { EXTRA_PROMPT } else { 0 };
+            self.take_jobs(&pool, move || {
+                let flags = engines().map(|(name, _)| name).chain([pace.flag().into()]);
+                let options = WorkerOptions::default().concurrency(threads);
+                options.define_job::<PlayLane>().job_flag_allowlist(flags)
+            })
         };
         let checks = || {
-            let options = WorkerOptions::default().concurrency(threads.min(MOST_CHECKS));
-            options.define_job::<CheckHandIn>().sweep_interval(RENEWAL)
+            WorkerOptions::default()
+                .concurrency(threads.min(MOST_CHECKS))
+                .define_job::<CheckHandIn>()
         };
-        let runs = || {
-            WorkerOptions::default().concurrency(threads.min(MOST_CHECKS)).define_job::<PlayRun>()
-        };
-        tokio::join!(
-            self.take_jobs(&pool, || tickets(threads)),
-            self.take_jobs(&pool, || tickets(1).add_accepted_flag(URGENT)),
-            self.take_jobs(&pool, checks),
-            self.take_jobs(&pool, runs),
-        );
+        let [prompt, common, spare, idle] = Pace::ALL.map(play);
+        tokio::join!(prompt, common, spare, idle, self.take_jobs(&pool, checks));
     }
 
     /// A graphile worker ends at the first error of the database, so this starts it again.
@@ -79,7 +77,8 @@ impl Workers {
             let options = jobs()
                 .pg_pool(pool.clone())
                 .add_extension(self.clone())
-                .heartbeat_interval(RENEWAL)
+                .add_plugin(Recovery(pool.clone()))
+                .heartbeat_interval(HEARTBEAT)
                 .sweep_threshold(LEASE)
                 .recovery_delay(Duration::ZERO)
                 .listen_os_shutdown_signals(false)
@@ -96,21 +95,12 @@ impl Workers {
         }
     }
 
-    async fn play_lane(&self, lane: &Lane) -> Result<()> {
-        if let Some(contest_id) = self.pool.work(lane).await? {
+    async fn play_lane(&self, turn: Turn) -> Result<()> {
+        match Box::pin(self.pool.work(&turn)).await? {
             // Before the next draw, or a costlier lane would go next for want of this one's ticket.
-            Box::pin(self.arena.competitions.feed_ladder_now(contest_id)).await?;
+            Some(contest_id) => Box::pin(self.arena.competitions.feed_ladder_now(contest_id)).await,
+            None => Ok(()),
         }
-        draw_next(&self.arena.db).await
-    }
-
-    /// If such a job fails, graphile_worker runs it again.
-    async fn finish<F>(&self, work: impl Fn() -> F) -> Result<(), String>
-    where
-        F: Future<Output = Result<()>>,
-    {
-        let done = insist(&self.stop, work).await;
-        done.and(draw_next(&self.arena.db).await).map_err(|error| error.detail())
     }
 }
 
@@ -118,15 +108,16 @@ impl Workers {
 struct PlayLane(Ticket);
 
 impl TaskHandler for PlayLane {
-    const IDENTIFIER: &'static str = TASK;
+    const IDENTIFIER: &'static str = Ticket::TASK;
 
-    /// It never fails: whatever goes wrong, the matches are still queued and get a new ticket.
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let Some(workers) = context.get_ext::<Workers>() else { return };
-        let Self(Ticket { lane }) = self;
-        if let Err(error) = workers.play_lane(&lane).await {
-            tracing::warn!(?lane, error = error.detail(), "a turn at the queue failed");
-        }
+        let workers = context.get_ext::<Workers>().ok_or("the job has no workers")?;
+        let turn = Turn {
+            ticket: self.0,
+            job_id: *context.job().id(),
+            attempts: *context.job().attempts(),
+        };
+        workers.play_lane(turn).await.map_err(|error| error.detail())
     }
 }
 
@@ -138,20 +129,7 @@ impl TaskHandler for CheckHandIn {
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let workers = context.get_ext::<Workers>().ok_or("the job has no workers")?;
-        let Self(CheckJob { owner_id }) = self;
-        workers.finish(|| workers.arena.entries.check_oldest(Some(owner_id))).await
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct PlayRun(RunJob);
-
-impl TaskHandler for PlayRun {
-    const IDENTIFIER: &'static str = RunJob::TASK;
-
-    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let workers = context.get_ext::<Workers>().ok_or("the job has no workers")?;
-        let Self(RunJob { id }) = self;
-        workers.finish(|| workers.arena.matches.take_run(id)).await
+        let check = || workers.arena.entries.check_oldest(Some(self.0.owner_id));
+        insist(&workers.stop, check).await.map_err(|error| error.detail())
     }
 }

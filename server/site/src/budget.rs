@@ -7,7 +7,7 @@ use stallmanite_referee::{Roughly, Settings};
 use crate::context::Context;
 
 impl Context {
-    fn roughly(&self, time: Duration) -> String {
+    pub fn roughly(&self, time: Duration) -> String {
         let Roughly { value, decimals, unit } = time.into();
         format!("{}\u{a0}{unit}", self.language.number(value, decimals))
     }

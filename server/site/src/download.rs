@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 
-use axum::body::Body;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::body::{Body, Bytes};
+use axum::http::header::{
+    ACCEPT_ENCODING, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_TYPE, VARY,
+};
+use axum::http::{HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
-use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile};
+use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile, Spool};
 use stallmanite_kit::Starter;
 use stallmanite_referee::Description;
 
@@ -48,10 +51,10 @@ impl Download {
         Self { name: format!("{stem}.zip"), content_type: ZIP, body: Body::from_stream(chunks) }
     }
 
-    /// A game's export.
-    pub fn lines(id: i64, chunks: Chunks) -> Self {
-        let (name, body) = (format!("game-{id}.jsonl"), Body::from_stream(chunks));
-        Self { name, content_type: "application/x-ndjson", body }
+    /// A game's export, in answer to a request with these headers.
+    pub fn lines(id: i64, lines: Spool, asked: &HeaderMap) -> Response {
+        let ((encoding, body), name) = (packed(lines, asked), format!("game-{id}.jsonl"));
+        (encoding, Self { name, content_type: "application/x-ndjson", body }).into_response()
     }
 
     /// A game's package.
@@ -70,7 +73,9 @@ impl Download {
         language: &str,
         spoken: Language,
     ) -> Result<Self, Error> {
-        let zip = Starter::reworded_download(game, language, |code| spoken.starter(game, code));
+        let reword = |code: &str| spoken.starter(game, code);
+        let zip = stallmanite_kit::Language::typed(language)
+            .and_then(|language| Starter::reworded_download(game, language, reword));
         let (name, zip) = zip.ok_or(Error::NotFound("starter"))?;
         Ok(Self { name, content_type: ZIP, body: zip.into() })
     }
@@ -87,6 +92,17 @@ impl IntoResponse for Download {
         ([(CONTENT_TYPE, self.content_type), (CONTENT_DISPOSITION, &disposition)], self.body)
             .into_response()
     }
+}
+
+/// A body that is not compressed again for each reader, with the headers that say how it is sent.
+pub(crate) fn packed(spool: Spool, asked: &HeaderMap) -> (HeaderMap, Body) {
+    let mut headers = HeaderMap::from_iter([(VARY, ACCEPT_ENCODING.into())]);
+    let offers = asked.get(ACCEPT_ENCODING).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    if !offers.split(',').any(|offer| offer.trim() == "gzip") {
+        return (headers, Body::from_stream(spool.chunks()));
+    }
+    headers.insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    (headers, Bytes::from_owner(spool.gzip().clone()).into())
 }
 
 /// JSON that is sent a piece at a time.

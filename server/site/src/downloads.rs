@@ -2,14 +2,16 @@
 
 use axum::Router;
 use axum::extract::Path;
+use axum::http::HeaderMap;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use stallmanite_arena::Error;
-use stallmanite_referee::Journal;
+use stallmanite_referee::{Journal, Replay, ReplayError};
+use stallmanite_viewer::frames_in_parts;
 
 use crate::context::Context;
-use crate::failure::{Answer, Failure, Problem};
+use crate::failure::{Failure, Problem};
 use crate::{Download, JsonChunks};
 
 const BYTES: &str = "application/octet-stream";
@@ -83,28 +85,38 @@ fn tell_viewer(v: &Context, error: &Error) -> Response {
     (problem.status, problem.text).into_response()
 }
 
-async fn frames(Path(id): Path<i64>, v: Context) -> Answer {
-    send_frames(&v, v.arena.matches.replay(&v.caller, id).await).await
+async fn frames(Path(id): Path<i64>, asked: HeaderMap, v: Context) -> Response {
+    let replay = v.arena.matches.replay(&v.caller, id).await.map(|file| (file, false));
+    send_frames(&v, replay, &asked).await.unwrap_or_else(|error| tell_viewer(&v, &error))
 }
 
-async fn run_frames(Path(id): Path<i64>, v: Context) -> Answer {
-    send_frames(&v, v.arena.matches.run_replay(&v.caller, id).await).await
+async fn run_frames(Path(id): Path<i64>, asked: HeaderMap, v: Context) -> Response {
+    let replay = v.arena.matches.run_so_far(&v.caller, id).await;
+    send_frames(&v, replay, &asked).await.unwrap_or_else(|error| tell_viewer(&v, &error))
 }
 
-async fn send_frames(v: &Context, replay: Result<Vec<u8>, Error>) -> Answer {
-    let replay = match replay {
-        Ok(replay) => replay,
-        Err(error) => return Ok(tell_viewer(v, &error)),
+/// `replay` is a file, and whether its game is still being played.
+async fn send_frames(
+    v: &Context,
+    replay: Result<(Vec<u8>, bool), Error>,
+    asked: &HeaderMap,
+) -> Result<Response, Error> {
+    let (file, is_unfinished) = replay?;
+    let draw = move |replay: Result<Replay, ReplayError>| {
+        let frames = replay.map_err(Into::into).and_then(|it| frames_in_parts(&it, is_unfinished));
+        Ok(frames.map_err(|damage| damage.cause().clone()))
     };
-    Ok(match crate::frames::draw(&v.arena, &replay).await? {
-        Ok(frames) => {
-            // It may be a hidden or private game, which the browser's next user must not find.
-            let caching =
-                if v.caller.login().is_some() { "no-store" } else { "private, max-age=300" };
-            ([(CONTENT_TYPE, BYTES), (CACHE_CONTROL, caching)], frames).into_response()
-        }
-        Err(damage) => stallmanite_viewer::refusal(damage.cause()),
-    })
+    let kind = if is_unfinished { "frames so far" } else { "frames" };
+    let parts = match v.arena.matches.made_from(&v.caller, kind, file, draw).await? {
+        Ok(parts) => parts,
+        Err(cause) => return Ok(stallmanite_viewer::refusal(&cause)),
+    };
+    let part =
+        parts.get(v.query.number("part")?.unwrap_or(0usize)).ok_or(Error::NotFound("game"))?;
+    let (encoding, body) = crate::download::packed(part.clone(), asked);
+    // It may be a hidden or private game, which the browser's next user must not find.
+    let caching = if v.caller.login().is_some() { "no-store" } else { "private, max-age=300" };
+    Ok((encoding, [(CONTENT_TYPE, BYTES), (CACHE_CONTROL, caching)], body).into_response())
 }
 
 async fn journals(Path(id): Path<i64>, v: Context) -> Response {

@@ -58,7 +58,8 @@ impl Language {
             Cause::SAID => Some(self.said(&cause.to_string())),
             Cause::LINES => Some(parts.map(|(_, line)| line).collect::<Vec<_>>().join("\n")),
             key => {
-                let message = self.message(format!("cause-{key}"));
+                let family = if key.starts_with("said-") { "" } else { "cause-" };
+                let message = self.message(format!("{family}{key}"));
                 parts.fold(message, |message, (name, part)| message.with(name, part)).text()
             }
         }

@@ -17,7 +17,6 @@ mod edits;
 mod events;
 mod failure;
 mod form;
-mod frames;
 mod games;
 mod hand_ins;
 mod language;
@@ -93,7 +92,7 @@ pub fn router(arena: Arena) -> Router {
         .route("/contests/{slug}/bots/{name}/versions/{version}/files", get(pages::source::show))
         .route("/tournaments/{id}", get(tournament::show).post(tournament::act))
         .route("/tournaments/{id}/stage", get(stage::show).post(tournament::act))
-        .route("/matches/{id}", get(game::show_match))
+        .route("/matches/{id}", get(game::show_match).post(game::cancel_challenge))
         .route("/games/{id}", get(game::show))
         .route("/events", get(events::stream).with_state(events::limiter()))
         .merge(admin::router())

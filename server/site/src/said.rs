@@ -1,6 +1,6 @@
-//! What the sandbox, the runtimes and the starters say in English, in the visitor's language.
+//! What journals, runtimes and starters say in English, in the visitor's language.
 //!
-//! Released runtimes and stored journals cannot change, so their sentences are recognised: the
+//! Released runtimes and stored journals have no keys, so their sentences are recognised: the
 //! English of each `said-` message is the pattern. web/viewer/phrases.js does the same.
 
 use std::cmp::Reverse;
@@ -112,34 +112,14 @@ mod tests {
     }
 
     #[test]
-    fn all_that_the_sandbox_says_of_a_bot_is_recognised() {
-        let sources = [
-            include_str!("../../../engine/referee/src/sandbox/bank.rs"),
-            include_str!("../../../engine/referee/src/sandbox/fault.rs"),
-            include_str!("../../../engine/referee/src/sandbox/losses.rs"),
-            include_str!("../../../engine/referee/src/sandbox/saves.rs"),
-            include_str!("../../../engine/referee/src/sandbox/table.rs"),
-            include_str!("../../../engine/referee/src/sandbox/script/report.rs"),
-            include_str!("../../../engine/referee/src/package/action.rs"),
-            include_str!("../../../engine/referee/src/package/calls.rs"),
-            include_str!("../../../kit/src/lines.rs"),
-        ];
-        let starts = ["it ", "its ", "a ", "an ", "so ", "saved "];
-        let texts = sources.iter().flat_map(|it| it.lines()).flat_map(|it| it.split('"').skip(1));
-        let texts: Vec<_> = texts.filter(|it| starts.iter().any(|s| it.starts_with(s))).collect();
-        assert!(texts.len() > 25, "the messages have moved: {texts:?}");
-        let missed: Vec<_> = texts.iter().filter(|it| French.said(it) == **it).collect();
-        assert!(missed.is_empty(), "{missed:?}");
-    }
-
-    #[test]
     fn every_comment_of_every_starter_is_translated_and_its_code_is_not() {
-        let referee = Referee::new(None, Compiler::InProcess).unwrap();
+        let referee =
+            Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap();
         let examples = games::examples().iter().map(|it| referee.describe(it).unwrap());
         let all: Vec<_> = Registry::built_in().games().iter().cloned().chain(examples).collect();
         let mut comments = 0;
         for game in &all {
-            for language in Starter::language_names(game.abi()) {
+            for language in Starter::languages(game.abi()) {
                 let starter = Starter::for_game(game, game.name(), language, "my-bot").unwrap();
                 let (_, code) = starter.files().iter().find(|it| it.0 == starter.code()).unwrap();
                 let english = String::from_utf8_lossy(code);

@@ -86,7 +86,9 @@ impl Export<'_> {
                 break;
             }
             let replay = v.arena.matches.replay(&v.caller, game.id).await?;
-            let frames = Vec::from(crate::frames::draw(&v.arena, &replay).await?.map_err(fault)?);
+            let read = v.arena.people.read_replay(&replay).await?.map_err(fault)?;
+            let frames = tokio::task::spawn_blocking(move || stallmanite_viewer::frames_of(&read));
+            let frames = frames.await.map_err(fault)?.map_err(fault)?;
             self.add_package(&replay).await?;
             self.games += 1;
             self.game_bytes += frames.len() + replay.len();

@@ -26,10 +26,11 @@ fn messages(language: &str) -> BTreeMap<String, String> {
 /// The English that the code gives to `cause!`, by key, with its gaps marked as a message's are.
 fn causes() -> BTreeMap<String, String> {
     let crates = [
+        "../../engine/cause",
         "../../engine/formats",
+        "../../engine/scripts",
         "../../engine/referee",
         "../../kit",
-        "../../languages",
         "../floors/competitions",
         "../floors/entries",
         "../floors/ground",
@@ -39,14 +40,18 @@ fn causes() -> BTreeMap<String, String> {
         "../types",
         "../viewer",
         ".",
+        "..",
         "../../cli",
     ];
     let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
+    let source: String = source.lines().filter(|line| !line.starts_with("//!")).collect();
     let mut causes = BTreeMap::new();
     for call in source.replace("\\\"", "'").split("cause!(").skip(1) {
         let mut literals = call.split('"').skip(1).step_by(2);
-        let (key, text) = (literals.next().unwrap(), literals.next().unwrap().replace('{', "$"));
-        let known = causes.entry(format!("cause-{key}")).or_insert(text.clone());
+        let (key, text) = (literals.next().unwrap(), literals.next().unwrap());
+        let text = text.replace('{', "{ $").replace('}', " }");
+        let key = if key.starts_with("said-") { key.to_owned() } else { format!("cause-{key}") };
+        let known = causes.entry(key.clone()).or_insert(text.clone());
         assert_eq!(*known, text, "{key} has two meanings");
     }
     causes
@@ -75,7 +80,13 @@ fn both_languages_have_every_key_with_the_same_arguments() {
     }
     // Their English is the referee's, against which the viewer's tests check them.
     french.retain(|key, _| !key.starts_with("phrase-"));
-    english.extend(causes());
+    for (key, text) in causes() {
+        match key.starts_with("said-") {
+            // A journal's English is recognised by these, so they must agree to the letter.
+            true => assert_eq!(english[&key].trim(), text, "{key}"),
+            false => drop(english.insert(key, text)),
+        }
+    }
     assert_eq!(english.keys().collect::<Vec<_>>(), french.keys().collect::<Vec<_>>());
     for (key, text) in &english {
         assert_eq!(words_after(text, "$"), words_after(&french[key], "$"), "{key}");

@@ -1,8 +1,6 @@
 //! axum's `Json`, `Path` and `Query`, but refusing in the envelope and naming the field. They keep
 //! axum's names because utoipa reads a handler's parameters by them.
 
-use std::fmt::Display;
-
 use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
@@ -12,9 +10,11 @@ use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use stallmanite_arena::Error;
 use utoipa::{IntoParams, ToSchema};
 
 use super::error::{ApiError, Result, invalid};
+use super::given::{Given, Misfit};
 
 /// The largest JSON body, in bytes: room for a tournament that names 5,000 bots.
 const MAX_JSON_BYTES: usize = 256 << 10;
@@ -83,8 +83,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or("").as_bytes());
-        let query = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        query.map(Self).map_err(name_the_field)
+        from_fields(Given::Query(pairs.into_owned().collect())).map(Self)
     }
 }
 
@@ -109,59 +108,16 @@ pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     }
     let text = if bytes.is_empty() { "{}" } else { &text };
     match serde_json::from_str(text) {
-        Ok(mut object @ Value::Object(_)) => {
-            drop_zero_fractions(&mut object);
-            from_fields(object)
-        }
+        Ok(object @ Value::Object(_)) => from_fields(Given::Json(object)),
         Ok(_) => Err(ApiError::malformed("the body must be a JSON object")),
         Err(error) => Err(ApiError::malformed(format!("the body is not JSON: {error}"))),
     }
 }
 
-fn from_fields<T: DeserializeOwned>(object: Value) -> Result<T> {
-    serde_path_to_error::deserialize(object).map_err(name_the_field)
+fn from_fields<T: DeserializeOwned>(fields: Given) -> Result<T> {
+    serde_path_to_error::deserialize(fields).map_err(|error| {
+        let path = error.path().to_string();
+        let Misfit { field, problem } = error.into_inner();
+        Error::invalid(field.map_or(path, str::to_owned), problem).into()
+    })
 }
-
-/// JSON Schema counts `40.0` as an integer, and Python writes computed numbers so.
-fn drop_zero_fractions(value: &mut Value) {
-    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
-    match value {
-        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
-        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
-        _ => {
-            if let Some(whole) = value.as_f64().filter(|n| n.fract() == 0. && n.abs() < EXACT_BELOW)
-            {
-                *value = (whole as i64).into();
-            }
-        }
-    }
-}
-
-fn name_the_field(error: serde_path_to_error::Error<impl Display>) -> ApiError {
-    let message = error.inner().to_string();
-    // serde reports these two on the object, not on the field.
-    for (prefix, fault) in
-        [("missing field `", "is required"), ("duplicate field `", "is repeated")]
-    {
-        if let Some(field) = message.strip_prefix(prefix) {
-            return invalid(field.trim_end_matches('`'), fault);
-        }
-    }
-    let message =
-        PLAIN_WORDS.iter().fold(message, |message, (rust, plain)| message.replace(rust, plain));
-    invalid(error.path().to_string(), message)
-}
-
-/// serde's and chrono's words for what they wanted, and a user's.
-const PLAIN_WORDS: [(&str, &str); 8] = [
-    ("expected u32", "expected a whole number from 0 to 4294967295"),
-    ("expected u64", "expected a whole number from 0 to 18446744073709551615"),
-    ("expected a sequence", "expected an array"),
-    ("expected a map", "expected an object"),
-    ("invalid digit found in string", "expected a whole number"),
-    ("premature end of input", EXPECTED_TIME),
-    ("input contains invalid characters", EXPECTED_TIME),
-    ("trailing input", EXPECTED_TIME),
-];
-
-const EXPECTED_TIME: &str = "expected an RFC 3339 time with its zone, like 2030-06-01T18:00:00Z";

@@ -7,6 +7,7 @@ mod download;
 mod error;
 mod extract;
 mod form;
+mod given;
 mod list;
 mod routes;
 

@@ -86,7 +86,6 @@ pub struct LeftOut {
     /// A folder's ends in `/`.
     pub path: String,
     /// What it was taken for.
-    #[serde(with = "super::english")]
     #[schema(value_type = String)]
     pub why: Cause,
     /// Whether the bot's source names it, and so may miss it.

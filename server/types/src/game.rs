@@ -1,3 +1,4 @@
+use crate::Wait;
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
@@ -29,9 +30,10 @@ pub enum MatchKind {
 }
 
 impl MatchKind {
-    /// Those that wait in the queue of matches. A run is a job of its own.
-    pub const QUEUED: [Self; 6] = [
+    /// Every one.
+    pub const ALL: [Self; 7] = [
         Self::Trial,
+        Self::Run,
         Self::Challenge,
         Self::Ladder,
         Self::Practice,
@@ -42,11 +44,6 @@ impl MatchKind {
     /// Whether a person is waiting for the result.
     pub fn is_urgent(self) -> bool {
         matches!(self, Self::Trial | Self::Run | Self::Challenge)
-    }
-
-    /// Whether it is played for the whole contest, and so comes out of no contestant's share.
-    pub fn is_common(self) -> bool {
-        matches!(self, Self::Marking | Self::Tournament)
     }
 
     /// Whether it belongs to one team, and so stays out of every list of games.
@@ -83,8 +80,15 @@ pub enum MatchStatus {
     Cancelled,
 }
 
+impl MatchStatus {
+    /// Whether it will be played as things are.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
+
 /// One play from one seed: what `stallmanite play --json` prints, and where it belongs.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Game {
     pub id: i64,
     pub game: String,
@@ -125,7 +129,7 @@ pub struct Seat {
     /// result never changes.
     #[serde(skip)]
     pub withdrawn: bool,
-    /// Whether the caller is this bot's owner or an admin.
+    /// Whether the caller is of this bot's team, or of the staff.
     #[serde(default)]
     #[schema(required)]
     pub logs_readable: bool,
@@ -154,6 +158,10 @@ pub struct Match {
     pub disqualified: Vec<String>,
     /// It failed and staff gave it up. It has no games, and its bots are level.
     pub void: bool,
+    /// Why it waits, or is played slowly.
+    pub waiting: Option<Wait>,
+    /// Whether the caller may cancel it.
+    pub cancellable: bool,
 }
 
 /// A bot's place in a match or a tournament.

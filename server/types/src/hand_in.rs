@@ -49,7 +49,6 @@ pub struct HandIn {
     /// `python`, `javascript`, `cpp`, `c`, `rust`, or `wasm` for a ready module.
     pub language: Option<String>,
     /// Why it was refused.
-    #[serde(serialize_with = "crate::in_english")]
     #[schema(value_type = Option<String>)]
     pub refusal: Option<Cause>,
     #[serde(flatten)]

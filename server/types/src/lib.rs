@@ -18,6 +18,7 @@ mod removed;
 pub mod stored_cause;
 mod stored_findings;
 mod tournament;
+mod workload;
 mod workshop;
 
 pub use account::*;
@@ -34,7 +35,9 @@ pub use package::*;
 pub use page::*;
 pub use queue::*;
 pub use removed::*;
+pub use stallmanite_cause::Diagnostic;
 pub use tournament::*;
+pub use workload::*;
 pub use workshop::*;
 
 /// Tells a field that is `null` (`Some(None)`) from one that is left out (`None`).
@@ -44,26 +47,4 @@ where
     D: serde::Deserializer<'de>,
 {
     serde::Deserialize::deserialize(deserializer).map(Some)
-}
-
-/// JSON has a cause's English alone.
-fn in_english<S: serde::Serializer>(
-    cause: &Option<stallmanite_cause::Cause>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serde::Serialize::serialize(&cause.as_ref().map(ToString::to_string), serializer)
-}
-
-/// The same for a cause that is always there, and that may be read back as plain text.
-mod english {
-    use serde::{Deserialize, Deserializer, Serializer};
-    use stallmanite_cause::Cause;
-
-    pub fn serialize<S: Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(cause)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cause, D::Error> {
-        String::deserialize(deserializer).map(Cause::verbatim)
-    }
 }

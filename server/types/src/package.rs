@@ -21,16 +21,11 @@ pub struct GamePackage {
     pub contests: Vec<String>,
     /// Only in the answer to its first upload: what its check found that may spoil a contest, such as
     /// lost turns that help. In English.
-    #[serde(serialize_with = "in_english")]
     #[schema(value_type = Vec<String>)]
     pub warnings: Vec<Cause>,
     /// Its seats, colours, texts and settings. It has no files, so it cannot be played.
     #[serde(skip)]
     pub game: Description,
-}
-
-fn in_english<S: serde::Serializer>(causes: &[Cause], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(causes.iter().map(Cause::to_string))
 }
 
 /// Why an upload is no game.

@@ -30,13 +30,13 @@ impl Findings {
         self
     }
 
-    pub fn note_errors(&mut self, errors: Vec<impl Into<Diagnostic>>, output: &str) {
-        self.diagnostics = errors.into_iter().map(Into::into).collect();
+    pub fn note_errors(&mut self, errors: Vec<Diagnostic>, output: &str) {
+        self.diagnostics = errors.into_iter().map(placed).collect();
         self.output = output.chars().take(LONGEST_OUTPUT).collect();
     }
 
-    pub fn note_warnings(&mut self, warnings: Vec<impl Into<Diagnostic>>) {
-        self.warnings.extend(warnings.into_iter().map(Into::into));
+    pub fn note_warnings(&mut self, warnings: Vec<Diagnostic>) {
+        self.warnings.extend(warnings.into_iter().map(placed));
         self.warnings.truncate(MOST_WARNINGS);
     }
 
@@ -57,22 +57,10 @@ impl Findings {
     }
 }
 
-impl Diagnostic {
-    pub fn new(file: String, line: u32, column: u32, message: Cause) -> Self {
-        Self { file, line: line.max(1), column: column.max(1), message }
-    }
-}
-
-impl From<stallmanite_referee::Diagnostic> for Diagnostic {
-    fn from(found: stallmanite_referee::Diagnostic) -> Self {
-        Self::new(found.file, found.line, found.column, found.message)
-    }
-}
-
-impl From<stallmanite_kit::Diagnostic> for Diagnostic {
-    fn from(found: stallmanite_kit::Diagnostic) -> Self {
-        Self::new(found.file, found.line, found.column, Cause::said(found.message))
-    }
+/// The REST interface gives every diagnostic a line and a column.
+fn placed(found: Diagnostic) -> Diagnostic {
+    let column = found.column;
+    found.at_column(column)
 }
 
 impl From<&stallmanite_kit::LeftOut> for LeftOut {
@@ -91,7 +79,7 @@ mod tests {
     fn findings_come_back_with_their_causes_and_those_of_0_2_0_as_they_were() {
         let why = cause!("disqualified", "is disqualified");
         let findings = Findings {
-            warnings: vec![Diagnostic::new("a.py".into(), 2, 0, why.clone())],
+            warnings: vec![Diagnostic::new("a.py", 2, why.clone())],
             left_out: vec![LeftOut { path: "env/".into(), why, named: true }],
             ..Findings::default()
         };
@@ -100,7 +88,7 @@ mod tests {
         let old =
             r#"{"diagnostics":[{"file":"a.c","line":1,"column":9,"message":"no"}],"output":"x"}"#;
         let read = Findings::read(Some(old));
-        assert_eq!(read.diagnostics, [Diagnostic::new("a.c".into(), 1, 9, Cause::verbatim("no"))]);
+        assert_eq!(read.diagnostics, [Diagnostic::new("a.c", 1, "no").at_column(9)]);
         assert_eq!(read.output, "x");
     }
 }

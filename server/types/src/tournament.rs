@@ -112,7 +112,6 @@ pub struct TournamentSummary {
     /// Unless `null`, its entrants are not fixed yet: so many hand-ins are still being checked.
     pub waiting_for_hand_ins: Option<i64>,
     /// Why it could not start once they had been.
-    #[serde(serialize_with = "crate::in_english")]
     #[schema(value_type = Option<String>)]
     pub cancelled_for: Option<Cause>,
     /// Unless `null`, its entrants are not fixed yet: it waits for extensions that end at this time.

@@ -3,22 +3,7 @@ use serde::{Deserialize, Serialize};
 use stallmanite_cause::Cause;
 use utoipa::ToSchema;
 
-use crate::{DataFile, Game, LeftOut, SourceFile, Upload};
-
-/// An error or a warning at a place in a bot's source.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Diagnostic {
-    /// The path from the bot's folder, or for a file of the game's library from the package's.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
-    /// From 1. It is also 1 where the language gives none.
-    pub column: u32,
-    /// The compiler's or interpreter's own words.
-    #[serde(with = "super::english")]
-    #[schema(value_type = String)]
-    pub message: Cause,
-}
+use crate::{DataFile, Diagnostic, Game, LeftOut, SourceFile, Upload, Wait};
 
 /// What the check of a bot found, besides its verdict.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -111,6 +96,8 @@ pub struct NewRun {
     pub seed: Option<u64>,
     /// Whether to count the draft's fuel by function, which plays the game a second time.
     pub profile: bool,
+    /// Whether it ends its owner's unfinished runs in the contest.
+    pub replace: bool,
 }
 
 /// One unranked game of a draft.
@@ -118,8 +105,11 @@ pub struct NewRun {
 pub struct Run {
     pub id: i64,
     pub status: RunStatus,
+    /// Why it waits, or is played slowly.
+    pub waiting: Option<Wait>,
+    /// While it runs: about how many turns have been played.
+    pub turns_played: u32,
     /// Why it was refused.
-    #[serde(serialize_with = "crate::in_english")]
     #[schema(value_type = Option<String>)]
     pub refusal: Option<Cause>,
     #[serde(flatten)]
@@ -179,6 +169,8 @@ pub enum RunStatus {
     Running,
     Finished,
     Refused,
+    /// It was stopped, or a later run replaced it.
+    Cancelled,
 }
 
 /// The turns that a draft lost to one error, told by the first of them.

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -38,6 +39,7 @@ struct Header<'a> {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     phrases: BTreeMap<&'a str, Pairs<'a>>,
     winner: Option<&'a str>,
+    is_unfinished: bool,
     seats: Vec<Seat<'a>>,
     #[serde(flatten)]
     own: Map<String, Value>,
@@ -66,8 +68,31 @@ fn by_language<'a>(
 ///
 /// A replay whose actions do not give its recorded result is refused.
 pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
+    let (header, frames) = draw(replay, false)?;
+    Ok(with_header(&header, &frames.body))
+}
+
+/// The same with only the first part of the body, and then each later part, which the viewer asks
+/// for as `?part=N` when it gets there. A game that `is_unfinished` is drawn as far as it has come.
+pub fn frames_in_parts(
+    replay: &Replay,
+    is_unfinished: bool,
+) -> Result<Vec<Vec<u8>>, DamagedReplay> {
+    let (header, Frames { body, parts, .. }) = draw(replay, is_unfinished)?;
+    let edges = [&[0], &parts[..], &[body.len()]].concat();
+    let later = edges[1..].windows(2).map(|part| body[part[0]..part[1]].to_vec());
+    Ok([with_header(&header, &body[..edges[1]])].into_iter().chain(later).collect())
+}
+
+fn with_header(header: &[u8], body: &[u8]) -> Vec<u8> {
+    let lengths = [header.len(), body.len()].map(|length| (length as u32).to_le_bytes());
+    [lengths.as_flattened(), header, body].concat()
+}
+
+fn draw(replay: &Replay, is_unfinished: bool) -> Result<(Vec<u8>, Frames), DamagedReplay> {
     let (game, result) = (replay.description(), replay.result());
-    let Frames { header: own, body, lost, .. } = replay.frames().map_err(|error| match error {
+    let frames = if is_unfinished { replay.frames_so_far() } else { replay.frames() };
+    let mut frames = frames.map_err(|error| match error {
         VerifyError::Replay(error) => error.into(),
         // The replay may be sound, and the package's drawing at fault.
         other if game.sha256().is_some() => DamagedReplay(cause!(
@@ -77,6 +102,7 @@ pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
         )),
         other => ReplayError::Damaged(other.to_string()).into(),
     })?;
+    let (own, lost) = (take(&mut frames.header), take(&mut frames.lost));
     let seats = lost.into_iter().enumerate().filter_map(|(index, lost)| {
         let seat = result.seat(index)?;
         Some(Seat { seat: &seat.seat, bot: &seat.bot, rank: seat.rank, lost })
@@ -89,10 +115,9 @@ pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
         legend: by_language(game, Manifest::legend),
         phrases: by_language(game, Manifest::phrases),
         winner: result.winner.as_deref(),
+        is_unfinished,
         seats: seats.collect(),
         own,
     };
-    let header = serde_json::to_vec(&header).expect("a header is plain data");
-    let lengths = [header.len(), body.len()].map(|length| (length as u32).to_le_bytes());
-    Ok([lengths.as_flattened(), &header, &body].concat())
+    Ok((serde_json::to_vec(&header).expect("a header is plain data"), frames))
 }

@@ -11,6 +11,6 @@ mod journal;
 mod words;
 
 pub use files::{files, page, router};
-pub use frames::{DamagedReplay, frames_of};
+pub use frames::{DamagedReplay, frames_in_parts, frames_of};
 pub use journal::{Journals, journals};
 pub use words::{preferred_language, refusal};

@@ -2,9 +2,9 @@
 import { contextOf } from "../canvas.js";
 import { roundUp } from "../chart.js";
 import { chip, element, visible } from "../dom.js";
-import { Damaged } from "../load.js";
 import { phraseBook } from "../phrases.js";
 import { actionList } from "./actions.js";
+import { film } from "./film.js";
 import { glide } from "./glide.js";
 import { PAPER, centreOf, covers, paint } from "./shape.js";
 
@@ -18,6 +18,8 @@ import { PAPER, centreOf, covers, paint } from "./shape.js";
  * @property {number[]} picture its width and height
  * @property {Record<string, string>} images `data:` addresses, by file
  * @property {number} frames how many
+ * @property {number[]} parts the first frame of each
+ * @property {boolean} [tips] whether any shape has one
  * @property {number[][]} scores by frame, then seat
  * @property {import("./actions.js").Move[][]} turns
  */
@@ -29,21 +31,25 @@ const [DURATION, SLOWEST, FASTEST] = [50, 1.5, 12];
  * @param {import("../types.js").Summary & Own} header
  * @param {Uint8Array} body
  * @param {import("../words.js").Words} words
+ * @param {AbortSignal} _signal
+ * @param {import("../types.js").AskForPart} ask
  * @returns {Promise<import("../types.js").Show>}
  */
-export async function open(header, body, words) {
+export async function open(header, body, words, _signal, ask) {
   const { seats, scores, turns, title } = header;
   const [width, height] = header.picture;
-  const frames = readFrames(body, header);
-  const last = frames.length - 1;
+  const last = header.frames - 1;
   const translate = phraseBook(header.phrases[words.language]);
-  /** @type {Shape[][]} */
-  const translated = [];
-  const shapesOf = (/** @type {number} */ frame) =>
-    (translated[frame] ??= frames[frame].map((shape) => {
-      const [text, tip] = [shape.text, shape.tip].map((it) => it && translate(it));
-      return text === shape.text && tip === shape.tip ? shape : /** @type {Shape} */ ({ ...shape, text, tip });
-    }));
+  const prepare = (/** @type {Shape} */ shape) => {
+    for (const name of /** @type {const} */ (["fill", "stroke"])) {
+      if (shape[name]?.startsWith("seat:")) shape[name] = header.colours[Number(shape[name].slice(5))];
+    }
+    for (const name of /** @type {const} */ (["text", "tip"])) {
+      if (shape[name]) shape[name] = translate(shape[name]);
+    }
+    return shape;
+  };
+  const shapesOf = film(header, new TextDecoder().decode(body), prepare, ask);
   const images = await decode(header.images);
   const probe = { context: contextOf(document.createElement("canvas")), images, font: "sans-serif" };
   const stride = roundUp(last) / (last > 8 ? 4 : 2);
@@ -58,7 +64,7 @@ export async function open(header, body, words) {
     legend: [
       ...seats.map(({ seat, bot }) => [element("span", {}, chip(seat, words), ` ${words.seat(seat)}`), element("bdi", {}, bot)]),
       ...header.legend[words.language].map((row) => row.map(visible)),
-      ...(frames.some((shapes) => shapes.some(({ tip }) => tip)) ? [[words.say("tips"), words.say("tips-means")]] : []),
+      ...(header.tips ? [[words.say("tips"), words.say("tips-means")]] : []),
     ],
     chartTitle: words.say("score"),
     chapters: marks.map((frame) => ({ frame, label: words.number(frame) })),
@@ -91,29 +97,6 @@ export async function open(header, body, words) {
       for (const shape of shapes) paint(brush, shape);
     },
   };
-}
-
-/**
- * The frames, with each `seat:N` replaced by its colour.
- * @param {Uint8Array} body
- * @param {{frames: number, colours: string[]}} header
- * @returns {Shape[][]}
- */
-function readFrames(body, { frames: count, colours }) {
-  /** @type {Shape[][]} */
-  let frames;
-  try {
-    frames = JSON.parse(new TextDecoder().decode(body));
-  } catch (cause) {
-    throw new Damaged("", { cause });
-  }
-  if (frames.length !== count) throw new Damaged();
-  for (const shape of frames.flat()) {
-    for (const name of /** @type {const} */ (["fill", "stroke"])) {
-      if (shape[name]?.startsWith("seat:")) shape[name] = colours[Number(shape[name].slice(5))];
-    }
-  }
-  return frames;
 }
 
 /**

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use stallmanite_kit::{StarterError, games};
+use stallmanite_kit::{Language, games};
 use stallmanite_referee::Registry;
 use stallmanite_referee::package::Manifest;
 
@@ -25,12 +25,11 @@ pub fn run(Args { name: folder, lang }: Args) -> anyhow::Result<()> {
     } else if Registry::built_in().named(&name).is_ok() {
         return Err(exit::usage(format!("{name} is the name of a built-in game: choose another")));
     }
-    let rules = games::write_new(&folder, &name, &lang).map_err(|error| match error {
-        StarterError::Language => {
-            exit::usage(format!("--lang {lang}: rules are in {}", games::LANGUAGES.join(", ")))
-        }
-        _ => error.into(),
-    })?;
+    let Some(language) = Language::typed(&lang).filter(|it| games::LANGUAGES.contains(it)) else {
+        let known = games::LANGUAGES.map(Language::name).join(", ");
+        return Err(exit::usage(format!("--lang {}: rules are in {known}", terminal::safe(&lang))));
+    };
+    let rules = games::write_new(&folder, &name, language)?;
     let typed = terminal::quoted(&folder);
     terminal::print(terminal::safe_lines(&format!(
         "Wrote a game. Its rules are {}. Check it, and play it, with:\n\n    \

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
-use stallmanite_kit::{BuildError, Profile};
+use stallmanite_kit::{BuildError, Language, Profile};
 use stallmanite_referee::{Description, Package, Registry, ScriptLanguage};
 
 use crate::bot::{BotArg, game_of};
@@ -20,12 +20,12 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub fn takes(&self, language: &str) -> bool {
-        self.languages.as_ref().is_none_or(|names| names.iter().any(|name| name == language))
+    pub fn takes(&self, language: Language) -> bool {
+        self.languages.as_ref().is_none_or(|names| names.iter().any(|name| name == language.name()))
     }
 
     pub fn takes_modules(&self) -> bool {
-        !self.source_only && self.takes("wasm")
+        !self.source_only && self.takes(Language::Wasm)
     }
 }
 

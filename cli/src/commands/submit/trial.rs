@@ -1,12 +1,11 @@
 //! The unranked game that a server gives each upload.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use serde::Deserialize;
 use serde_json::Value;
-use stallmanite_referee::{Journal, Reason};
+use stallmanite_referee::Journal;
+use stallmanite_types::{Game, Seat};
 
 use super::Uploaded;
 use crate::losses;
@@ -17,21 +16,6 @@ use crate::terminal::{self, safe};
 const PATIENCE: Duration = Duration::from_secs(120);
 /// A trial that no worker has taken by then is behind a long queue, or has no worker.
 const PATIENCE_IN_QUEUE: Duration = Duration::from_secs(45);
-
-#[derive(Deserialize)]
-struct TrialGame {
-    seed: u64,
-    seats: Vec<Seat>,
-}
-
-#[derive(Deserialize)]
-struct Seat {
-    seat: String,
-    bot: String,
-    rank: u32,
-    score: i64,
-    lost_reasons: BTreeMap<Reason, u32>,
-}
 
 /// The finished trial, as the API gives it.
 pub fn wait(client: &Client, slug: &str, uploaded: &Uploaded) -> Result<Value> {
@@ -57,10 +41,10 @@ pub fn wait(client: &Client, slug: &str, uploaded: &Uploaded) -> Result<Value> {
 
 pub fn describe(client: &Client, trial: &Value) -> Result<String> {
     let (id, own) = (trial["game_id"].to_string(), trial["seat"].as_str().unwrap_or_default());
-    let mut game: TrialGame = client.get(&["games", &id])?;
+    let mut game: Game = client.get(&["games", &id])?;
     game.seats.sort_by_key(|seat| seat.rank);
     let mut table = Columns::new(&[">rank", "seat", "bot", ">score", "lost turns"]);
-    for Seat { seat, bot, rank, score, lost_reasons } in &game.seats {
+    for Seat { seat, bot, rank, score, lost_reasons, .. } in &game.seats {
         table.row([&rank.to_string(), seat, bot, &score.to_string(), &losses::count(lost_reasons)]);
     }
     let mut paragraphs = vec![format!("Trial game, seed {}:", game.seed), table.to_string()];

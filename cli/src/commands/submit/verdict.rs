@@ -1,5 +1,6 @@
 //! Waiting for the check of an upload that the server has stored.
 
+use stallmanite_types::HandInStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -17,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 struct HandIn {
     id: u64,
     received_at: String,
-    status: String,
+    status: HandInStatus,
     refusal: Option<String>,
 }
 
@@ -46,7 +47,7 @@ pub fn wait(client: &Client, answer: Value, quiet: bool) -> Result<Uploaded> {
     })?;
     match HandIn::deserialize(&checked)? {
         HandIn { refusal: Some(refusal), .. } => bail!(NotAccepted(refusal)),
-        HandIn { status, .. } if status != "accepted" => bail!(
+        HandIn { status, .. } if status != HandInStatus::Accepted => bail!(
             "the server could not check the upload. It is stored, as of {time} UTC: \
              ask the organiser to have it checked again"
         ),

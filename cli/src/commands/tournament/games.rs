@@ -55,7 +55,8 @@ impl<'a> Games<'a> {
         let seats = lineup.iter().map(|&bot| Some(self.entrants[table[bot?]].clone())).collect();
         let fixture =
             Fixture { settings: self.settings.clone(), seed, seats, keep_journals: false };
-        let Played { replay, crashes, .. } = self.referee.run_ranked(&fixture)?;
+        let Played { replay, crashes, .. } =
+            self.referee.run_ranked(&fixture, &Default::default())?;
         if let Some(crash) = crashes.first() {
             self.first_crash.call_once(|| terminal::remark(crate::games::explain(crash)));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use stallmanite_kit::{Source, is_clutter};
-use stallmanite_referee::ScriptLanguage;
+use stallmanite_referee::{Language, ScriptLanguage};
 
 use super::files::REPLAY_EXTENSION;
 
@@ -36,7 +36,7 @@ pub fn is_folder_of_bots(path: &Path) -> bool {
 /// Whether a folder has a script that is called `bot`, or after the folder.
 fn has_script(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    ScriptLanguage::all().map(ScriptLanguage::extension).any(|extension| {
+    ScriptLanguage::all().map(|it| it.extension()).any(|extension| {
         ["bot", &name].iter().any(|stem| folder.join(format!("{stem}.{extension}")).is_file())
     })
 }
@@ -121,10 +121,10 @@ fn one_bot_in(folder: &Path, depth: usize) -> Result<PathBuf, String> {
 }
 
 fn kind(path: &Path) -> Kind {
+    let language = Language::of_file(&path.to_string_lossy());
     match extension(path).as_str() {
         _ if path.is_dir() => Kind::Source,
-        "cpp" | "cc" | "cxx" | "c++" => Kind::Source,
-        _ if ScriptLanguage::of_file(&path.to_string_lossy()).is_some() => Kind::Source,
+        _ if language.is_some_and(|it| it != Language::Rust) => Kind::Source,
         "wasm" => Kind::Module,
         _ => Kind::NoBot,
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use stallmanite_formats::{Format, Match, Stage, Standing, Tournament, Verdict};
+use stallmanite_formats::{Format, Meeting, Stage, Standing, Tournament, Verdict};
 
 use super::entrants::LeftOut;
 use super::games::Games;
@@ -109,7 +109,7 @@ impl Report {
             decided_by_lot: verdict.by_lot,
         };
         let (mut matches, mut byes) = (Vec::new(), Vec::new());
-        for (played @ Match { pairing, .. }, replays) in
+        for (played @ Meeting { pairing, .. }, replays) in
             results.matches.iter().zip(&results.replays)
         {
             let (round, stage) = (pairing.round, pairing.stage);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use stallmanite_formats::{Comparison, Leg, Match, Tally, Tournament};
+use stallmanite_formats::{Comparison, Leg, Meeting, Tally, Tournament};
 
 use super::files::ReplayFolder;
 use super::games::{Finish, Games};
@@ -12,7 +12,7 @@ use crate::terminal;
 
 pub struct Results {
     /// By round and table.
-    pub matches: Vec<Match>,
+    pub matches: Vec<Meeting>,
     /// For each match, the files of its replays, if they were kept.
     pub replays: Vec<Vec<String>>,
     /// For each entrant.
@@ -29,11 +29,11 @@ pub fn play(
     folder: Option<&ReplayFolder>,
 ) -> Result<Results> {
     let bar = terminal::progress_bar(tournament.plan().games_total(), "games");
-    let (mut matches, mut replays) = (Vec::<Match>::new(), Vec::new());
+    let (mut matches, mut replays) = (Vec::<Meeting>::new(), Vec::new());
     let (mut lost_turns, mut too_slow_games) = (vec![0; games.entrants.len()], 0);
     let mut points = vec![Comparison::default(); games.entrants.len()];
     loop {
-        matches.extend(tournament.next_pairings(&matches).into_iter().map(Match::new));
+        matches.extend(tournament.next_pairings(&matches).into_iter().map(Meeting::new));
         replays.resize(matches.len(), Vec::new());
         let legs =
             |(index, played)| tournament.legs_due(played).into_iter().map(move |leg| (index, leg));

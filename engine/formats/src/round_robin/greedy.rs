@@ -21,7 +21,7 @@ pub(super) fn tables(bots: usize, size: usize, mut to_beat: usize) -> Option<Vec
 fn attempt(bots: usize, size: usize, to_beat: usize, lot: &mut Lot) -> Option<Vec<Vec<usize>>> {
     let everyone = u64::MAX >> (64 - bots);
     let mut strangers: Vec<u64> = (0..bots).map(|bot| everyone & !(1 << bot)).collect();
-    // Nobody sits down again until all have, which keeps the match counts within 1.
+    // Nobody sits down again until all have, which keeps the meeting counts within 1.
     let mut waiting = everyone;
     let mut tables = Vec::new();
     while strangers.iter().any(|&set| set != 0) {

@@ -1,4 +1,4 @@
-//! Tables at which every two bots meet, and everyone plays equally often, give or take one match.
+//! Tables at which every two bots meet, and everyone plays equally often, give or take one meeting.
 //!
 //! The tables depend only on the number of bots and their size, so they can be counted before the
 //! seed is known. The lot decides which bot takes which place in them.

@@ -9,20 +9,20 @@ use std::collections::BTreeMap;
 use crate::knockout::even_sizes;
 use crate::standings::{Record, records};
 use crate::tally::pairs;
-use crate::{Match, Pairing, Plan, Stage};
+use crate::{Meeting, Pairing, Plan, Stage};
 use matching::Matching;
 
 /// How often each two have met. The place after the last stands for the bye.
 struct Meetings(Vec<BTreeMap<usize, u32>>);
 
 impl Meetings {
-    fn new(order: &[usize], matches: &[Match]) -> Self {
+    fn new(order: &[usize], earlier: &[Meeting]) -> Self {
         let mut place = vec![0; order.len()];
         for (index, &bot) in order.iter().enumerate() {
             place[bot] = index;
         }
         let mut meetings = vec![BTreeMap::new(); order.len() + 1];
-        for played in matches {
+        for played in earlier {
             let mut table: Vec<usize> = played.pairing.bots.iter().map(|&bot| place[bot]).collect();
             if played.pairing.is_bye() {
                 table.push(order.len());
@@ -46,15 +46,15 @@ impl Meetings {
     }
 }
 
-pub(crate) fn pairings(plan: &Plan, round: u32, matches: &[Match]) -> Vec<Pairing> {
+pub(crate) fn pairings(plan: &Plan, round: u32, meetings: &[Meeting]) -> Vec<Pairing> {
     if round > plan.swiss_rounds() {
         return Vec::new();
     }
     let bots = plan.entrants();
-    let mut records = records(bots, matches);
+    let mut records = records(bots, meetings);
     records.sort_by(Record::compare);
     let order: Vec<usize> = records.iter().map(|record| record.bot).collect();
-    let meetings = Meetings::new(&order, matches);
+    let meetings = Meetings::new(&order, meetings);
     let tables = match plan.table_size() {
         size if round == 1 => opening(bots, size),
         2 => couples(bots, &meetings),

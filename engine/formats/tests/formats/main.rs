@@ -5,6 +5,7 @@ mod comparison;
 mod double_elimination;
 mod frozen;
 mod groups;
+mod ladder;
 mod plans;
 mod ratings;
 mod round_robin;

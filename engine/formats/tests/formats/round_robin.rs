@@ -5,7 +5,7 @@ use stallmanite_formats::*;
 use crate::run::*;
 
 /// Every two of `bots` meet, and all play equally often, give or take one match.
-pub fn check_covering(bots: &[usize], matches: &[&Match]) {
+pub fn check_covering(bots: &[usize], matches: &[&Meeting]) {
     assert_eq!(meetings(matches.iter().copied()).len(), bots.len() * (bots.len() - 1) / 2);
     let played = |bot| matches.iter().filter(|played| played.pairing.bots.contains(bot)).count();
     assert!(spread(bots.iter().map(played).collect::<Vec<_>>().into_iter()) <= 1);

@@ -57,7 +57,7 @@ pub fn every_size(format: Format, check: impl Fn(&Run)) {
 pub struct Run {
     pub tournament: Tournament,
     /// In the order of their keys.
-    pub matches: Vec<Match>,
+    pub matches: Vec<Meeting>,
     pub standings: Vec<Standing>,
 }
 
@@ -75,7 +75,7 @@ impl Run {
 
     fn play(tournament: Tournament, scorer: Scorer, order: u64) -> Self {
         let mut order = Chance::new(order);
-        let mut matches: Vec<Match> = Vec::new();
+        let mut matches: Vec<Meeting> = Vec::new();
         let (mut games, mut seeds) = (0, BTreeSet::new());
         loop {
             let due = |(index, played)| {
@@ -101,7 +101,7 @@ impl Run {
                 games += leg_games(scores.len()) as u64;
                 assert!(leg.seed <= MAX_SEED && seeds.insert(leg.seed));
             }
-            matches.extend(pairings.into_iter().map(Match::new));
+            matches.extend(pairings.into_iter().map(Meeting::new));
             order.shuffle(&mut matches);
             assert!(games <= tournament.plan().games_total(), "{:?}", tournament.plan());
         }
@@ -136,7 +136,7 @@ impl Run {
         self.tournament.plan()
     }
 
-    pub fn rounds(&self) -> impl Iterator<Item = &[Match]> {
+    pub fn rounds(&self) -> impl Iterator<Item = &[Meeting]> {
         self.matches.chunk_by(|a, b| a.pairing.round == b.pairing.round)
     }
 
@@ -159,7 +159,9 @@ impl Run {
 }
 
 /// How often each two bots, the lower first, shared a table.
-pub fn meetings<'a>(matches: impl IntoIterator<Item = &'a Match>) -> BTreeMap<(usize, usize), u32> {
+pub fn meetings<'a>(
+    matches: impl IntoIterator<Item = &'a Meeting>,
+) -> BTreeMap<(usize, usize), u32> {
     let mut meetings = BTreeMap::new();
     for played in matches {
         for &a in &played.pairing.bots {
@@ -176,6 +178,6 @@ pub fn spread(counts: impl Iterator<Item = usize> + Clone) -> usize {
     counts.clone().max().unwrap() - counts.min().unwrap()
 }
 
-pub fn tables(matches: &[Match]) -> Vec<Vec<usize>> {
+pub fn tables(matches: &[Meeting]) -> Vec<Vec<usize>> {
     matches.iter().map(|played| played.pairing.bots.clone()).collect()
 }

@@ -35,7 +35,7 @@ fn only_a_tie_across_the_cut_is_played_off() {
 fn level_points_go_to_the_higher_score() {
     let plan = Plan::new(&options(Format::SingleElimination, 2), 2, 2, |_| 2).unwrap();
     let tournament = Tournament::new(plan, 1);
-    let mut played = Match::new(tournament.next_pairings(&[]).remove(0));
+    let mut played = Meeting::new(tournament.next_pairings(&[]).remove(0));
     let mut leg = tally(&[10, 9], 1);
     leg.add_game(&[Placing { rank: 2, score: 10.0 }, Placing { rank: 1, score: 11.5 }]);
     played.legs.insert(0, leg);

@@ -1,6 +1,7 @@
 //! The referee beside its baselines: the same bots linked natively, and a process for each bot.
 
 mod meterings;
+mod net;
 mod pipes;
 
 use std::time::Duration;
@@ -17,7 +18,7 @@ fn main() {
         let mut parts = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).peekable();
         parts.peek().is_none() || parts.any(|arg| arg == part)
     };
-    let referee = Referee::new(None, Compiler::InProcess).unwrap();
+    let referee = Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap();
     if wanted("patrol") {
         let sandbox = against_native(&referee, "save-all", save_all::play, 2000);
         let pipes = median((0..15).map(|_| pipes::game()).collect());
@@ -28,6 +29,9 @@ fn main() {
     }
     if wanted("search") {
         against_native(&referee, "perfectionist", perfectionist::play, 9);
+    }
+    if wanted("net") {
+        net::compare(&referee);
     }
     if wanted("meterings") {
         meterings::compare(&referee);

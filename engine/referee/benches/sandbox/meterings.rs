@@ -16,6 +16,7 @@ const NEW: &str = r#"int *volatile last;
     extern "C" void IaMain() { while (true) last = new int[1000]; }"#;
 const IOSTREAM: &str = r#"#include <iostream>
     extern "C" void IaMain() { std::cout << 1.5 << std::endl; }"#;
+const CURRENT: u32 = stallmanite_referee::Versions::OF_PACKAGES.metering;
 const RARE_FACETS: &str = include_str!("../../../../kit/src/cpp/rare_facets.c");
 
 pub fn compare(referee: &Referee) {
@@ -25,7 +26,7 @@ pub fn compare(referee: &Referee) {
             &format!("compiling a bot with iostream, {what}, of {} KB", second.len() / 1000),
             9,
             |at| {
-                referee.for_metering(at as u32 + 1).unwrap().load([&whole, second][at]).unwrap();
+                referee.for_metering([1, CURRENT][at]).unwrap().load([&whole, second][at]).unwrap();
             },
         );
     }
@@ -37,7 +38,7 @@ pub fn compare(referee: &Referee) {
         ("an endless loop of new", clang(NEW), 1, 1),
         ("touching 32 MiB and crashing", wat::parse_str(TOUCHER).unwrap(), 1, 1),
     ] {
-        let mut fixtures = [1, 2].map(|version| {
+        let mut fixtures = [1, CURRENT].map(|version| {
             let bot = referee.for_metering(version).unwrap().load(&module).unwrap();
             let seats = vec![Some(Entrant { name: name.into(), bot }); seats];
             let settings = Settings::defaults(&conveyor::description());
@@ -50,7 +51,7 @@ pub fn compare(referee: &Referee) {
     }
 }
 
-/// `work` is given 0 for the first metering and 1 for the second, in turn.
+/// `work` is given 0 for the first metering and 1 for the present one, in turn.
 fn report(what: &str, rounds: usize, mut work: impl FnMut(usize)) {
     let mut times: [Vec<Duration>; 2] = Default::default();
     for at in (0..rounds).flat_map(|_| 0..2) {
@@ -61,11 +62,17 @@ fn report(what: &str, rounds: usize, mut work: impl FnMut(usize)) {
     println!("{what}: {second:.2?}, under metering 1 {first:.2?}: {ratio:.2} times as fast");
 }
 
-fn clang(source: &str) -> Vec<u8> {
+pub fn clang(source: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bot.cpp"), source).unwrap();
     let mut clang = Command::new("clang++");
-    clang.args(["--target=wasm32-wasi", "-O2", "-fno-exceptions", "-mexec-model=reactor"]);
+    clang.args([
+        "--target=wasm32-wasi",
+        "-O2",
+        "-msimd128",
+        "-fno-exceptions",
+        "-mexec-model=reactor",
+    ]);
     clang.args(["-Wl,--export=IaMain,--strip-debug", "bot.cpp", "-o", "bot.wasm"]);
     assert!(clang.current_dir(&folder).status().unwrap().success());
     std::fs::read(folder.path().join("bot.wasm")).unwrap()

@@ -52,11 +52,17 @@ fn main() {
     if let [_, flag, cache, runtime] = &Vec::from_iter(env::args())[..]
         && flag == MEMORY_FLAG
     {
-        let bench = Bench(Referee::new(Some(cache.as_ref()), Compiler::InProcess).unwrap());
+        let bench = Bench(
+            Referee::new(Some(cache.as_ref()), Compiler::InProcess, stallmanite_languages::runtime)
+                .unwrap(),
+        );
         return print!("{:.2}", memory(&bench, runtime.parse().ok()));
     }
     let cache = tempfile::tempdir().unwrap();
-    let bench = Bench(Referee::new(Some(cache.path()), Compiler::InProcess).unwrap());
+    let bench = Bench(
+        Referee::new(Some(cache.path()), Compiler::InProcess, stallmanite_languages::runtime)
+            .unwrap(),
+    );
     print!("against {}", native::output(&["--version"]));
     for language in ScriptLanguage::all().filter(|&language| !bench.0.is_prepared(language)) {
         let time = cpu_of(1, || bench.0.prepare(language).unwrap());

@@ -15,6 +15,10 @@ pub struct Frames {
     pub body: Vec<u8>,
     /// For each of the game's seats, the frames in which it lost its turn.
     pub lost: Vec<BTreeMap<Reason, Vec<usize>>>,
+    /// Where in the body each part after the first begins. A part can be shown without the others.
+    pub parts: Vec<usize>,
+    /// Whether the game is still being played, so that its actions run out.
+    pub(crate) is_unfinished: bool,
     turns: usize,
 }
 
@@ -24,6 +28,8 @@ impl Frames {
             header: Map::new(),
             body: Vec::new(),
             lost: vec![BTreeMap::new(); seats],
+            parts: Vec::new(),
+            is_unfinished: false,
             turns: 0,
         }
     }

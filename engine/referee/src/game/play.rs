@@ -101,6 +101,11 @@ fn play_part<S: State>(
         if let Some(remarks) = &mut remarks {
             seated.iter().for_each(|seat| remarks.note(seat, turn, state.remarks(seat)));
         }
+        if let Some(watch) = seating.watch {
+            let counts = &record.ending;
+            let ending = || Ending { placings: state.placings(), ..counts.clone() };
+            watch.heed(|| (!tiebreak).then(|| (tracks.clone(), ending(), turn + 1)))?;
+        }
     }
 
     record.tracks.extend(tracks);

@@ -46,11 +46,15 @@ impl<'a> Cursor<'a> {
         Ok(Some(plays))
     }
 
+    fn is_spent(&self) -> bool {
+        self.rest.iter().all(|rest| rest.is_empty())
+    }
+
     fn expect_end(&self, is_last: bool) -> Result<(), ReplayError> {
         if self.rest.len() < self.seats.len() {
             return Err(ReplayError::damaged("it does not have actions for every seat"));
         }
-        if self.rest.iter().any(|rest| !rest.is_empty()) || is_last && !self.later.is_empty() {
+        if !self.is_spent() || is_last && !self.later.is_empty() {
             return Err(ReplayError::damaged(
                 "it has actions for turns that the rules do not play",
             ));
@@ -66,8 +70,11 @@ pub fn play_back<S: State>(
     mut frames: Option<&mut Frames>,
 ) -> Result<Ending, PlaybackError> {
     let (mut cursor, mut ending) = (Cursor::new(seats, tracks), Ending::default());
+    let is_unfinished = frames.as_ref().is_some_and(|frames| frames.is_unfinished);
     loop {
-        while let Some(plays) = cursor.next(&state)? {
+        while !(is_unfinished && cursor.is_spent())
+            && let Some(plays) = cursor.next(&state)?
+        {
             for (seat, play) in plays.iter().enumerate() {
                 play.iter().for_each(|play| ending.count(seat, play));
             }
@@ -80,7 +87,7 @@ pub fn play_back<S: State>(
             }
             ending.count_overruled(state.overruled());
         }
-        let tiebreak = state.tiebreak();
+        let tiebreak = if is_unfinished { None } else { state.tiebreak() };
         cursor.expect_end(tiebreak.is_none())?;
         let Some(tiebreak) = tiebreak else { break };
         (state, cursor, ending.tiebreak) = (tiebreak, cursor.tiebreak(), true);

@@ -145,7 +145,7 @@ pub struct Overruled {
 }
 
 /// How an occupied seat did.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placing {
     pub rank: u32,
     pub score: i64,
@@ -153,7 +153,7 @@ pub struct Placing {
 }
 
 /// The part of a result that follows from the actions and the rules alone.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Ending {
     pub tiebreak: bool,
     /// For each of the game's seats.

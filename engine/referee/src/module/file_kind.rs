@@ -1,7 +1,7 @@
 //! Calls a file what it is, when it is not the module it should be.
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{ScriptLanguage, mistaken_file};
+use stallmanite_scripts::{Language, ScriptLanguage, mistaken_file};
 
 use crate::Refusal;
 
@@ -135,7 +135,7 @@ fn text_kind(bytes: &[u8]) -> Option<Cause> {
             )
         }
         () if has(&["#include", "void IaMain"]) => {
-            misnamed(cause!("kind-cpp", "C++ source code"), "cpp")
+            misnamed(cause!("kind-cpp", "C++ source code"), Language::Cpp.extension())
         }
         () if has(&["using System"]) => other_language("C#"),
         () if has(&["import java", "public class ", "public static "]) => other_language("Java"),

@@ -14,7 +14,8 @@ use crate::{Limits, Refusal};
 
 /// The WebAssembly that bots may use. What it leaves out costs little fuel and much time, or
 /// differs between CPUs.
-pub const FEATURES: WasmFeatures = WasmFeatures::LIME1.difference(WasmFeatures::GC_TYPES);
+pub const FEATURES: WasmFeatures =
+    WasmFeatures::LIME1.difference(WasmFeatures::GC_TYPES).union(WasmFeatures::SIMD);
 pub const MAX_TABLE_ELEMENTS: usize = 100_000;
 
 /// The type of each function that the host offers, by module and name.

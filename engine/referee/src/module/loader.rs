@@ -8,7 +8,7 @@ use super::compiler::Allowance;
 use super::interface;
 use super::parts::Parts;
 use super::rewrite::Author;
-use super::runtimes::Runtimes;
+use super::runtimes::{RuntimeSource, Runtimes};
 use crate::metering::Metering;
 use crate::sandbox::{Code, Runtime, Setup, Target};
 use crate::{Bot, CheckError, Compiler, Digest, HostFault, Limits};
@@ -16,6 +16,7 @@ use crate::{Bot, CheckError, Compiler, Digest, HostFault, Limits};
 pub struct Loader {
     runtime: &'static Runtime,
     pub compiler: Compiler,
+    source: RuntimeSource,
     memory: MemoryCache<Bot>,
     disk: Option<DiskCache>,
     /// Where scripts' runtimes are kept, if not with the rest.
@@ -23,9 +24,21 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(runtime: &'static Runtime, cache_dir: Option<&Path>, compiler: Compiler) -> Loader {
+    pub fn new(
+        runtime: &'static Runtime,
+        cache_dir: Option<&Path>,
+        compiler: Compiler,
+        source: RuntimeSource,
+    ) -> Loader {
         let disk = cache_dir.and_then(|dir| DiskCache::open(dir, runtime));
-        Loader { runtime, compiler, memory: MemoryCache::default(), disk, runtime_disk: None }
+        Loader {
+            runtime,
+            compiler,
+            source,
+            memory: MemoryCache::default(),
+            disk,
+            runtime_disk: None,
+        }
     }
 
     pub fn with_runtime_dir(self, dir: &Path) -> Loader {
@@ -37,6 +50,7 @@ impl Loader {
         Runtimes {
             sandbox: self.runtime,
             compiler: &self.compiler,
+            source: self.source,
             disk,
             target: self.runtime.target,
         }
@@ -85,7 +99,7 @@ impl Loader {
         let [disk, runtime_disk] = [&self.disk, &self.runtime_disk]
             .map(|disk| DiskCache::open(disk.as_ref()?.dir(), runtime));
         let (compiler, memory) = (self.compiler.clone(), MemoryCache::default());
-        Ok(Loader { runtime, compiler, memory, disk, runtime_disk })
+        Ok(Loader { runtime, compiler, source: self.source, memory, disk, runtime_disk })
     }
 
     /// The disk has only code, so it knows a bot with files by another digest.

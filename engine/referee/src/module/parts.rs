@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use stallmanite_cause::cause;
-use stallmanite_languages::{File, Script, ScriptLanguage, split_files};
+use stallmanite_scripts::{File, Script, ScriptLanguage, split_files};
 use wasmparser::{Parser, Payload};
 
 use super::file_kind::{not_a_module, size};

@@ -10,9 +10,11 @@
 
 pub mod first;
 pub mod lines;
+mod nans;
 mod outline;
 pub mod profiling;
 pub mod second;
+pub mod third;
 
 use wasm_encoder::{
     CodeSection, ConstExpr, Encode, ExportKind, ExportSection, GlobalType, Module, RawSection,

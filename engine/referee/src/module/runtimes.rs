@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stallmanite_cause::cause;
-use stallmanite_languages::{Runtime, Script, UnreadableScript};
+use stallmanite_scripts::{Runtime, Script, UnreadableScript};
 
 use super::cache::DiskCache;
 use super::compiler::Allowance;
@@ -26,9 +26,13 @@ pub fn script_in(module: &[u8]) -> Result<Option<Script>, Refusal> {
     })
 }
 
+/// Gives a runtime's module. The runtimes are built on the SDK, so the referee does not hold them.
+pub type RuntimeSource = fn(&Runtime) -> std::io::Result<Vec<u8>>;
+
 pub struct Runtimes<'a> {
     pub sandbox: &'static sandbox::Runtime,
     pub compiler: &'a Compiler,
+    pub source: RuntimeSource,
     pub disk: Option<&'a DiskCache>,
     pub target: Target,
 }
@@ -55,7 +59,7 @@ impl Runtimes<'_> {
 
     fn compile(&self, runtime: &Runtime, digest: &Digest) -> Result<Arc<Code>, HostFault> {
         let fault = |error: &dyn std::fmt::Display| HostFault::during("compiling a runtime", error);
-        let module = runtime.module().map_err(|error| fault(&error))?;
+        let module = (self.source)(runtime).map_err(|error| fault(&error))?;
         let compiled =
             self.compiler.compile(&module, Author::Stallmanite, self.target, Allowance::RUNTIME);
         let compiled = compiled.map_err(|error| fault(&error))?;
@@ -68,6 +72,6 @@ impl Runtimes<'_> {
 
 /// What its code is kept under.
 fn digest_of(runtime: &Runtime, target: Target) -> Digest {
-    let digest = runtime.sha256().parse().expect("a runtime is named by a SHA-256");
+    let digest = runtime.sha256.parse().expect("a runtime is named by a SHA-256");
     if target.profiled { Digest::of(format!("{digest} profiled").as_bytes()) } else { digest }
 }

@@ -2,6 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use stallmanite_cause::{Cause, cause};
 
 use super::json;
 use crate::Reason;
@@ -15,7 +16,7 @@ const DEEPEST: usize = 32;
 
 /// The action as the rules get it, or what is wrong with it. Its size is counted with no escapes, so
 /// that every language has the same room.
-pub fn clean(text: &[u8]) -> Result<String, String> {
+pub fn clean(text: &[u8]) -> Result<String, Cause> {
     if text.len() > MOST_BYTES * json::MOST_ESCAPING {
         return Err(too_large(text.len()));
     }
@@ -29,31 +30,40 @@ pub fn clean(text: &[u8]) -> Result<String, String> {
 }
 
 /// [`clean`] under version 1 of the rules, which counted escapes and rounded long integers.
-pub fn clean_under_version_1(text: &[u8]) -> Result<String, String> {
+pub fn clean_under_version_1(text: &[u8]) -> Result<String, Cause> {
     if text.len() > MOST_BYTES {
         return Err(too_large(text.len()));
     }
     within_limit(parse(text)?.to_string())
 }
 
-fn parse(text: &[u8]) -> Result<Value, String> {
+fn parse(text: &[u8]) -> Result<Value, Cause> {
     let value = serde_json::from_slice(text).map_err(not_json)?;
     if depth(&value) > DEEPEST {
-        return Err(format!("its action is nested more than {DEEPEST} deep"));
+        return Err(cause!(
+            "said-action-depth",
+            "its action is nested more than {most} deep",
+            most = DEEPEST
+        ));
     }
     Ok(value)
 }
 
-fn within_limit(action: String) -> Result<String, String> {
+fn within_limit(action: String) -> Result<String, Cause> {
     if action.len() > MOST_BYTES { Err(too_large(action.len())) } else { Ok(action) }
 }
 
-fn too_large(bytes: usize) -> String {
-    format!("its action has {bytes} bytes, and the limit is {MOST_BYTES}")
+fn too_large(bytes: usize) -> Cause {
+    cause!(
+        "said-action-size",
+        "its action has {bytes} bytes, and the limit is {most}",
+        bytes,
+        most = MOST_BYTES
+    )
 }
 
-fn not_json(error: impl std::fmt::Display) -> String {
-    format!("its action is not JSON: {error}")
+fn not_json(error: impl std::fmt::Display) -> Cause {
+    cause!("said-action-json", "its action is not JSON: {problem}", problem = error.to_string())
 }
 
 fn depth(value: &Value) -> usize {

@@ -1,5 +1,6 @@
 //! The host calls of a package's bots, and those of its rules. docs/json-abi.md describes both.
 
+use stallmanite_cause::cause;
 use wasmtime::{Caller, Linker, Result};
 
 use super::{action, json};
@@ -47,8 +48,10 @@ fn act(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
         let action = clean(call.memory.read(text, length)?).map_err(Fault::bad_call)?;
         if call.host.answered + action.len() > action::MOST_BYTES_IN_GAME {
             let most = action::MOST_BYTES_IN_GAME >> 10;
-            return Err(Fault::bad_call(format!(
-                "its actions in this game come to over {most} KiB"
+            return Err(Fault::bad_call(cause!(
+                "said-actions-size",
+                "its actions in this game come to over {most} KiB",
+                most
             )));
         }
         call.work = PARSING * length as usize;
@@ -67,7 +70,11 @@ fn reply(mut caller: Caller<Host>, text: u32, length: u32) -> Result<()> {
         };
         if is_too_large {
             let most = MOST_REPLY_BYTES >> 20;
-            return Err(Fault::bad_call(format!("its views or its drawing take over {most} MiB")));
+            return Err(Fault::bad_call(cause!(
+                "said-views-size",
+                "its views or its drawing take over {most} MiB",
+                most
+            )));
         }
         reply.clone_into(&mut call.host.answer);
         call.work = length as usize;

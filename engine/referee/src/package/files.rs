@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{Script, ScriptLanguage, with_files};
+use stallmanite_scripts::{Script, ScriptLanguage, with_files};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
@@ -16,7 +16,7 @@ use crate::error::quoted;
 use crate::sandbox::Library;
 use crate::{Diagnostic, Digest};
 
-pub use stallmanite_languages::File;
+pub use stallmanite_scripts::File;
 
 const MODULE: &str = "game.wasm";
 const FOLDERS: [&str; 3] = ["bots/", "images/", "starters/"];

@@ -1,6 +1,6 @@
 //! What `serde_json` would change in a text: it reads an integer past 64 bits as a float.
 
-use stallmanite_languages::ScriptLanguage;
+use stallmanite_scripts::Language;
 
 /// The most bytes that an escape takes for each byte of its character, as `\u007f` does.
 pub const MOST_ESCAPING: usize = 6;
@@ -75,8 +75,8 @@ pub enum Integers {
 
 impl Integers {
     pub fn of_file(path: &str) -> Integers {
-        match ScriptLanguage::of_file(path).map(ScriptLanguage::name) {
-            Some("python") => Integers::Python,
+        match Language::of_file(path) {
+            Some(Language::Python) => Integers::Python,
             Some(_) => Integers::JavaScript,
             None => Integers::Compiled,
         }

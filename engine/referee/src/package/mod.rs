@@ -6,7 +6,7 @@
 //! let manifest = "name = 'race'\nseats = ['hare', 'tortoise']\nmost_turns = 10";
 //! let files = [("game.toml", manifest), ("game.py", "class Game: ...")];
 //! let package = Package::new(files.map(|(path, text)| (path.into(), text.into()))).unwrap();
-//! let game = Referee::new(None, Compiler::InProcess).unwrap().describe(&package).unwrap();
+//! let game = Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap().describe(&package).unwrap();
 //! assert_eq!(game.lineups(2), [[Some(0), Some(1)], [Some(1), Some(0)]]);
 //! ```
 
@@ -16,6 +16,7 @@ mod calls;
 mod check;
 mod download;
 mod files;
+mod film;
 mod instance;
 mod json;
 mod junk;

@@ -181,6 +181,10 @@ impl Shape {
         Ok(self)
     }
 
+    pub fn has_tip(&self) -> bool {
+        self.tip.is_some()
+    }
+
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use stallmanite_cause::{Cause, cause};
 
+use super::film::Film;
 use super::run::{Blamed, Run};
 use super::{Package, action, json};
 use crate::error::quoted;
@@ -30,12 +31,13 @@ pub struct PackageState<'a> {
     overruled: Vec<Overruled>,
     /// The pictures that the frames so far have shown.
     images: BTreeMap<String, String>,
+    film: Film,
 }
 
 impl<'a> PackageState<'a> {
     pub fn new(package: &'a Package, runs: Vec<Run<'a>>, each: usize, seats: usize) -> Self {
-        let (turn, overruled, images) = Default::default();
-        PackageState { package, runs, each, seats, turn, overruled, images }
+        let (turn, overruled, images, film) = Default::default();
+        PackageState { package, runs, each, seats, turn, overruled, images, film }
     }
 
     /// The fuel that the rules have used.
@@ -80,9 +82,11 @@ impl<'a> PackageState<'a> {
             }
         }
         out.list("scores").push(scores.into());
-        out.body.push(if out.body.is_empty() { b'[' } else { b',' });
-        serde_json::to_writer(&mut out.body, &frame).expect("shapes are plain data");
-        if out.body.len() > MOST_DRAWING_BYTES {
+        if frame.iter().any(|shape| shape.has_tip()) {
+            out.describe(json!({"tips": true}));
+        }
+        self.film.add(&frame, out);
+        if self.film.whole_bytes > MOST_DRAWING_BYTES {
             let most = MOST_DRAWING_BYTES >> 20;
             return Err(self.fault(
                 "draw",
@@ -200,7 +204,6 @@ impl State for PackageState<'_> {
 
     fn draw_end(&mut self, out: &mut Frames) -> Result<(), PlayError> {
         self.draw(out)?;
-        out.body.push(b']');
         // A game may end before its first turn.
         out.list("turns");
         let (manifest, [columns, rows]) = (self.package.manifest(), self.tiles());

@@ -1,8 +1,10 @@
 //! A seat's extra fuel for the whole game, and what a turn that ran out is told.
 
 use super::Host;
+use super::fault::Fault;
 use crate::budget::native_time;
 use crate::{Limits, Roughly};
+use stallmanite_cause::{Cause, cause};
 
 /// A turn runs on its own fuel and a loan from the bank, as one sum, and repays what is left.
 pub struct Bank {
@@ -73,31 +75,46 @@ impl Host {
     /// For a turn that has used all of that. A bot that watches the clock, or whose searches have
     /// ended while its bank lasted, has no endless loop.
     #[cold]
-    pub(super) fn explain_overrun(&self, limits: &Limits, is_script: bool) -> String {
+    pub(super) fn explain_overrun(&self, limits: &Limits, is_script: bool) -> Cause {
         let (Bank { kept, lent, has_helped }, turn_ms) = (&self.bank, limits.turn_ms);
         let is_short = *lent < Limits::MOST_TURNS_DRAWN * self.budget;
-        let mut message = String::from(match () {
+        let advice = match () {
             () if self.clock.has_slept => {
-                "it ran out of fuel, which sleeping spends too: sleep less"
+                cause!(
+                    "said-fuel-sleep",
+                    "it ran out of fuel, which sleeping spends too: sleep less"
+                )
             }
             () if self.clock.readings > 1 => {
-                "it ran out of fuel while watching the clock: stop sooner"
+                cause!(
+                    "said-fuel-clock",
+                    "it ran out of fuel while watching the clock: stop sooner"
+                )
             }
-            () if is_short && *has_helped => "it ran out of fuel: search less",
-            () => "it ran out of fuel: look for an endless loop, or search less",
-        });
-        message += &format!(". A turn lasts {turn_ms} ms on the bot's clock");
+            () if is_short && *has_helped => {
+                cause!("said-fuel-search", "it ran out of fuel: search less")
+            }
+            () => Fault::out_of_fuel().message,
+        };
+        let turn =
+            cause!("said-turn-lasts", "A turn lasts {ms} ms on the bot's clock", ms = turn_ms);
         let work = native_time(self.budget, is_script);
-        if work.as_millis() < u128::from(turn_ms / 2) {
-            message += &format!(". Its fuel does about {} of a laptop's work", Roughly::from(work));
-        }
-        match (limits.bank_ms, kept) {
-            (0, _) => message,
-            (bank_ms, 0) => format!("{message}. Its bank of {bank_ms} ms for the game is spent"),
-            _ => format!(
-                "{message}. It drew {} ms more from its bank, which is the most for one turn",
-                limits.most_drawn_ms()
-            ),
-        }
+        let work = (work.as_millis() < u128::from(turn_ms / 2)).then(|| {
+            let time = Roughly::from(work).to_string();
+            cause!("said-turn-work", "Its fuel does about {time} of a laptop's work", time)
+        });
+        let bank = match (limits.bank_ms, kept) {
+            (0, _) => None,
+            (ms, 0) => {
+                Some(cause!("said-bank-spent", "Its bank of {ms} ms for the game is spent", ms))
+            }
+            _ => Some(cause!(
+                "said-bank-drawn",
+                "It drew {ms} ms more from its bank, which is the most for one turn",
+                ms = limits.most_drawn_ms()
+            )),
+        };
+        let sentences = [advice, turn].into_iter().chain(work).chain(bank);
+        Cause::said(Vec::from_iter(sentences.map(|it| it.to_string())).join(". "))
     }
 }

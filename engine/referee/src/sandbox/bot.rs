@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use stallmanite_languages::File;
+use stallmanite_scripts::File;
 use wasmtime::InstancePre;
 
 use super::files::{FileSystem, Folder, Library};
@@ -59,7 +59,7 @@ impl Bot {
     }
 
     /// Its code must be the script's runtime.
-    pub(crate) fn with_script(self, script: stallmanite_languages::Script) -> Bot {
+    pub(crate) fn with_script(self, script: stallmanite_scripts::Script) -> Bot {
         let files = script.runtime().has_files().then(|| script.files().to_vec());
         Bot { script: Some(Arc::new(Script::new(script))), ..self.with_files(files) }
     }

@@ -1,5 +1,6 @@
 //! The host calls of every game, and what all host calls cost.
 
+use stallmanite_cause::cause;
 use wasmtime::{Caller, Linker, Result};
 
 use super::fault::Fault;
@@ -37,8 +38,11 @@ impl GuestMemory<'_> {
 
 #[cold]
 fn outside(at: u32, length: u32) -> Fault {
-    Fault::bad_call(format!(
-        "it gave the host {length} bytes at {at:#x}, which is outside its memory"
+    Fault::bad_call(cause!(
+        "said-outside-memory",
+        "it gave the host {length} bytes at {at}, which is outside its memory",
+        length,
+        at = format!("{at:#x}")
     ))
 }
 
@@ -52,7 +56,11 @@ impl Call<'_> {
         body: impl FnOnce(&mut Call) -> Result<T, Fault>,
     ) -> Result<T> {
         if caller.data().sealed {
-            return Err(Fault::bad_call("it called the host outside a game").into());
+            return Err(Fault::bad_call(cause!(
+                "said-outside-game",
+                "it called the host outside a game"
+            ))
+            .into());
         }
         Call::run_even_if_sealed(caller, body)
     }
@@ -73,8 +81,9 @@ impl Call<'_> {
         let mut call = Call { host, memory: GuestMemory(memory), work: 0 };
         let result = body(&mut call)?;
         let work = call.work as u64 >> metering.bytes_per_unit_log2;
-        if work > 0 {
-            bill(caller, work)?;
+        match call.host.owed + work {
+            owed if owed <= metering.most_owed => call.host.owed = owed,
+            _ => bill(caller, work)?,
         }
         Ok(result)
     }
@@ -99,8 +108,11 @@ pub fn watch(mut caller: Caller<Host>, buffer: u32, capacity: u32) -> Result<()>
         let view = call.host.view.borrow();
         let size = view.len() as u32;
         if capacity < size {
-            return Err(Fault::bad_call(format!(
-                "the view needs {size} bytes, and its buffer has {capacity}"
+            return Err(Fault::bad_call(cause!(
+                "said-view-buffer",
+                "the view needs {size} bytes, and its buffer has {capacity}",
+                size,
+                capacity
             )));
         }
         let out = call.memory.write(buffer, size)?;
@@ -134,7 +146,10 @@ pub fn link(linker: &mut Linker<Host>) -> Result<()> {
 fn random(mut caller: Caller<Host>, max: i32) -> Result<u32> {
     Call::run(&mut caller, |call| match max {
         1.. => Ok(call.host.random.below(max as u32)),
-        _ => Err(Fault::bad_call(format!("Random({max}): the maximum must be at least 1"))),
+        _ => Err(Fault::bad_call_of(
+            &format!("Random({max})"),
+            cause!("said-random", "the maximum must be at least 1"),
+        )),
     })
 }
 
@@ -191,8 +206,9 @@ fn recover_tab(
 }
 
 fn tab_bytes(function: &str, count: i32) -> Result<u32, Fault> {
-    let count = u32::try_from(count)
-        .map_err(|_| Fault::bad_call(format!("{function}: the length {count} is negative")))?;
+    let count = u32::try_from(count).map_err(|_| {
+        Fault::bad_call_of(function, cause!("said-length", "the length {count} is negative", count))
+    })?;
     Ok(count.saturating_mul(4))
 }
 

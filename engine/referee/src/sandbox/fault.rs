@@ -1,5 +1,6 @@
 //! Tells a bot's faults from the host's, and explains them.
 
+use stallmanite_cause::{Cause, Part, cause};
 use wasmtime::Trap;
 
 use crate::{HostFault, Reason};
@@ -9,32 +10,40 @@ use crate::{HostFault, Reason};
 #[error("{message}")]
 pub struct Fault {
     pub reason: Reason,
-    pub message: String,
+    pub message: Cause,
 }
 
 impl Fault {
     #[cold]
-    pub fn new(reason: Reason, message: impl Into<String>) -> Fault {
-        Fault { reason, message: message.into() }
+    pub fn new(reason: Reason, message: impl Part) -> Fault {
+        Fault { reason, message: message.into_cause() }
     }
 
     #[cold]
-    pub fn bad_call(message: impl Into<String>) -> Fault {
+    pub fn bad_call(message: impl Part) -> Fault {
         Fault::new(Reason::BadCall, message)
+    }
+
+    #[cold]
+    pub fn bad_call_of(call: &str, problem: Cause) -> Fault {
+        Fault::bad_call(Cause::said(format_args!("{call}: {problem}")))
     }
 
     #[cold]
     pub fn out_of_fuel() -> Fault {
         Fault::new(
             Reason::OutOfFuel,
-            "it ran out of fuel: look for an endless loop, or search less",
+            cause!("said-fuel", "it ran out of fuel: look for an endless loop, or search less"),
         )
     }
 
     pub fn stack() -> Fault {
         Fault::new(
             Reason::Stack,
-            "it ran out of stack: look for endless recursion or a huge local array",
+            cause!(
+                "said-stack",
+                "it ran out of stack: look for endless recursion or a huge local array"
+            ),
         )
     }
 
@@ -47,15 +56,26 @@ impl Fault {
             None => return Err(HostFault::during("running a bot", error)),
             Some(Trap::OutOfFuel) => return Ok(Fault::out_of_fuel()),
             Some(Trap::StackOverflow) => return Ok(Fault::stack()),
-            Some(Trap::UnreachableCodeReached) => "it aborted, or reached code marked unreachable",
-            Some(Trap::MemoryOutOfBounds) => {
-                "it used an address outside its memory: a bad pointer or index"
+            Some(Trap::UnreachableCodeReached) => {
+                cause!("said-aborted", "it aborted, or reached code marked unreachable")
             }
-            Some(Trap::IntegerDivisionByZero) => "it divided an integer by zero",
-            Some(Trap::IntegerOverflow) => "an integer division or conversion overflowed",
-            Some(Trap::BadConversionToInteger) => "it converted NaN to an integer",
+            Some(Trap::MemoryOutOfBounds) => {
+                cause!(
+                    "said-address",
+                    "it used an address outside its memory: a bad pointer or index"
+                )
+            }
+            Some(Trap::IntegerDivisionByZero) => {
+                cause!("said-division", "it divided an integer by zero")
+            }
+            Some(Trap::IntegerOverflow) => {
+                cause!("said-overflow", "an integer division or conversion overflowed")
+            }
+            Some(Trap::BadConversionToInteger) => {
+                cause!("said-nan", "it converted NaN to an integer")
+            }
             Some(Trap::TableOutOfBounds | Trap::IndirectCallToNull | Trap::BadSignature) => {
-                "it called through a bad function pointer"
+                cause!("said-function-pointer", "it called through a bad function pointer")
             }
             Some(other) => return Ok(Fault::new(Reason::Trap, other.to_string())),
         };

@@ -8,7 +8,10 @@ use super::Host;
 pub fn left(mut store: impl AsContextMut<Data = Host>) -> Result<u64> {
     let store = store.as_context_mut();
     match store.data().fuel {
-        Some(global) => Ok(global.get(store).unwrap_i64().max(0) as u64),
+        Some(global) => {
+            let owed = store.data().owed;
+            Ok((global.get(store).unwrap_i64().max(0) as u64).saturating_sub(owed))
+        }
         None => store.get_fuel(),
     }
 }
@@ -17,6 +20,7 @@ pub fn left(mut store: impl AsContextMut<Data = Host>) -> Result<u64> {
 #[inline]
 pub fn set(mut store: impl AsContextMut<Data = Host>, fuel: u64) -> Result<()> {
     let mut store = store.as_context_mut();
+    store.data_mut().owed = 0;
     match store.data().fuel {
         Some(global) => global.set(store, Val::I64(fuel as i64)),
         None => store.set_fuel(fuel),

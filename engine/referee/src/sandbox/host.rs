@@ -39,6 +39,8 @@ pub struct Host {
     pub(super) memory: Option<Memory>,
     /// The present instance's fuel, if it counts its own.
     pub(super) fuel: Option<Global>,
+    /// What its host calls have cost that is not yet taken from there.
+    pub(super) owed: u64,
     /// The present instance's files, if its bot has a folder.
     pub(super) files: Option<FileSystem>,
     pub(super) limiter: MemoryLimiter,
@@ -86,6 +88,7 @@ impl Host {
             watched: None,
             memory: None,
             fuel: None,
+            owed: 0,
             files: None,
             limiter: MemoryLimiter {
                 memory_limit: limits.memory,

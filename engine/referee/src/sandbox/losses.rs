@@ -2,13 +2,12 @@
 
 use super::runner::Explanation;
 use crate::{Loss, Reason};
+use stallmanite_cause::cause;
 
 /// Past so many different errors, the others are not told apart.
 const MOST_ERRORS: usize = 20;
 /// What explaining may cost in a game, besides the fuel that its lost turns were billed.
 const FREE_FUEL: u64 = 200_000_000;
-const UNEXPLAINED: &str =
-    "so many turns were lost that this one was not looked into: mend the other errors first";
 
 #[derive(Default)]
 pub struct Losses {
@@ -35,7 +34,13 @@ impl Losses {
             self.found.len() < MOST_ERRORS && self.spent < self.billed.saturating_add(FREE_FUEL);
         let why = match () {
             () if is_first || (has_kinds(reason) && can_explain) => explain(),
-            () => Explanation { message: UNEXPLAINED.into(), ..Explanation::default() },
+            () => {
+                let message = cause!(
+                    "said-unexplained",
+                    "so many turns were lost that this one was not looked into: mend the other errors first"
+                );
+                Explanation { message: message.to_string(), ..Explanation::default() }
+            }
         };
         self.spent += why.fuel;
         let kind = if has_kinds(reason) { kind(reason, &why) } else { String::new() };

@@ -160,9 +160,9 @@ fn report(mut caller: Caller<Host>, what: i32, fuel: i64) -> Result<i64> {
     // It is out of the host while a runtime is asked where it is, whose loops then report nothing.
     let Some(mut profiler) = caller.data_mut().profiler.take() else { return Ok(0) };
     let is_in_turn = caller.data().start_up_budget.is_none();
-    let mut answer = Ok(0);
+    let (mut answer, owed) = (Ok(0), caller.data().owed);
     if is_in_turn {
-        profiler.spend_to(fuel.max(0) as u64);
+        profiler.spend_to((fuel.max(0) as u64).saturating_sub(owed));
     }
     match what {
         FRAME_CHANGED => answer = Inspector::look(&mut caller, &mut profiler, is_in_turn),
@@ -173,6 +173,6 @@ fn report(mut caller: Caller<Host>, what: i32, fuel: i64) -> Result<i64> {
             profiler.enter(subject);
         }
     }
-    caller.data_mut().profiler = Some(profiler);
+    (caller.data_mut().profiler, caller.data_mut().owed) = (Some(profiler), owed);
     answer
 }

@@ -1,5 +1,6 @@
 //! One bot's instance, and its replacement after a lost turn.
 
+use stallmanite_cause::cause;
 use std::ops::Range;
 
 use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
@@ -136,7 +137,7 @@ impl<'a> Runner<'a> {
     fn start_module(&mut self) -> Result<(), Stop> {
         // The limit may have been lowered since the upload, which is no fault of the host.
         if let Err(Refusal(cause)) = check_memory(self.bot.initial_pages(), &self.limits) {
-            return Err(Fault::new(Reason::Trap, cause.to_string()).into());
+            return Err(Fault::new(Reason::Trap, cause).into());
         }
         self.instantiate()?;
         let instance = self.live()?.instance;
@@ -186,7 +187,11 @@ impl<'a> Runner<'a> {
         let signs = ["emory", "alloc", "could not be printed", "aborted"];
         if lacked_memory && signs.iter().any(|sign| why.message.contains(sign)) {
             let mib = self.setup.limits.memory >> 20;
-            let limit = format!("It may use {mib} MiB of memory (the setting memory_mib)");
+            let limit = cause!(
+                "said-memory-setting",
+                "It may use {mib} MiB of memory (the setting memory_mib)",
+                mib
+            );
             why.message += &format!(". {limit}");
             if !why.traceback.is_empty() {
                 why.traceback += &format!("\n{limit}");
@@ -201,7 +206,7 @@ impl<'a> Runner<'a> {
         let traced = crash.error.as_ref().map(|error| backtrace(error, lines));
         let (cause, backtrace) = traced.unwrap_or_default();
         let cause = cause.filter(|_| crash.fault.reason == Reason::Trap);
-        let message = cause.unwrap_or_else(|| crash.fault.message.clone());
+        let message = cause.unwrap_or_else(|| crash.fault.message.to_string());
         Explanation { message, backtrace, fuel: BACKTRACE_FUEL, ..Explanation::default() }
     }
 
@@ -304,7 +309,11 @@ impl Entry {
     #[inline]
     fn call(&self, store: &mut Store<Host>, stack: u32, fuel: u64) -> wasmtime::Result<u64> {
         match self {
-            Entry::Module(entry) => Ok(entry.call(store, (stack, fuel))?.max(0) as u64),
+            Entry::Module(entry) => {
+                store.data_mut().owed = 0;
+                let left = entry.call(&mut *store, (stack, fuel))?.max(0) as u64;
+                Ok(left.saturating_sub(store.data().owed))
+            }
             Entry::Wasmtime(entry) => {
                 store.set_fuel(fuel)?;
                 entry.call(&mut *store, stack)?;

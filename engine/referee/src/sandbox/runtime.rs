@@ -73,7 +73,7 @@ impl Target {
             .wasm_features(FEATURES, true)
             .consume_fuel(!self.metering.counts_itself)
             .operator_cost((self.metering.operator_costs)())
-            .cranelift_nan_canonicalization(true)
+            .cranelift_nan_canonicalization(!self.metering.makes_nans_exact)
             .max_wasm_stack(stack::FOR_BOTS)
             .async_stack_size(stack::SIZE)
             .native_unwind_info(false)

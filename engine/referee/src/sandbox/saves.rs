@@ -1,5 +1,6 @@
 //! What a bot keeps through lost turns.
 
+use stallmanite_cause::cause;
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
@@ -59,8 +60,11 @@ impl Saves {
 fn checked(name: &[u8]) -> Result<&[u8], Fault> {
     match name.len() {
         ..=MOST_NAME_BYTES => Ok(name),
-        length => Err(Fault::bad_call(format!(
-            "a saved value's name has {length} bytes, and the limit is {MOST_NAME_BYTES}"
+        length => Err(Fault::bad_call(cause!(
+            "said-saved-name",
+            "a saved value's name has {length} bytes, and the limit is {most}",
+            length,
+            most = MOST_NAME_BYTES
         ))),
     }
 }
@@ -68,8 +72,10 @@ fn checked(name: &[u8]) -> Result<&[u8], Fault> {
 fn within_limit(bytes: usize) -> Result<usize, Fault> {
     match bytes {
         ..=MOST_BYTES => Ok(bytes),
-        _ => Err(Fault::bad_call(format!(
-            "saved values would take {bytes} bytes, and the limit is 1 MiB"
+        _ => Err(Fault::bad_call(cause!(
+            "said-saved-size",
+            "saved values would take {bytes} bytes, and the limit is 1 MiB",
+            bytes
         ))),
     }
 }

@@ -1,5 +1,6 @@
 //! The bots of one game, as its rules see them: show the view, ask a seat, get its answer.
 
+use stallmanite_cause::cause;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use super::host::{Host, SharedView};
 use super::losses::Losses;
 use super::runner::{Explanation, Runner, Stop};
 use super::{Bot, Profiler, Setup, TooSlow};
-use crate::{HostFault, Journal, Reason, Stream};
+use crate::{HostFault, Journal, Reason, Stream, Watch};
 
 /// Who plays a game, and on what terms.
 pub struct Seating<'a> {
@@ -21,6 +22,7 @@ pub struct Seating<'a> {
     pub seed: u64,
     pub keep_journals: bool,
     pub pace: Pace<'a>,
+    pub watch: Option<&'a Watch>,
 }
 
 /// What a seat's bot used and said at one table.
@@ -152,8 +154,11 @@ impl<'a> Table<'a> {
         }
         let (fuel, lost) = if turn >= player.stopped_at {
             player.too_slow.get_or_insert(turn);
-            let message = "its fuel cost far more CPU time than usual, so it was stopped";
-            player.note_loss(turn, Reason::TooSlow, message);
+            let message = cause!(
+                "said-too-slow",
+                "its fuel cost far more CPU time than usual, so it was stopped"
+            );
+            player.note_loss(turn, Reason::TooSlow, &message.to_string());
             (budget, Some(Reason::TooSlow))
         } else {
             player.runner.host().turn = turn;

@@ -1,5 +1,6 @@
 //! Enough of WASI preview 1 for stock toolchains to link, print and seed their hash tables.
 
+use stallmanite_cause::cause;
 use wasmtime::{Caller, FuncType, Linker, Result, Val, ValType};
 
 use super::fault::Fault;
@@ -138,7 +139,11 @@ fn proc_exit(mut caller: Caller<Host>, status: i32) -> Result<()> {
     Call::run(&mut caller, |_| {
         Err(Fault::new(
             Reason::Exit,
-            format!("it called exit({status}); return from IaMain instead"),
+            cause!(
+                "said-exit-status",
+                "it called exit({status}); return from IaMain instead",
+                status
+            ),
         ))
     })
 }

@@ -6,9 +6,9 @@ use serde_json::json;
 use crate::*;
 
 #[test]
-fn each_kind_of_work_costs_exactly_this_under_meterings_1_and_2() {
-    assert_eq!(Vec::from_iter(Referee::meterings()), [2, 1]);
-    let referees = [1, 2].map(|version| REFEREE.for_metering(version).unwrap());
+fn each_kind_of_work_costs_exactly_this_under_each_metering() {
+    assert_eq!(Vec::from_iter(Referee::meterings()), [3, 2, 1]);
+    let referees = [1, 2, 3].map(|version| REFEREE.for_metering(version).unwrap());
     let helpers = "(func $leaf) (func $inner (call $leaf)) (table funcref (elem $leaf))";
     let n = "(i32.load (i32.const 0))";
     let wide = "(i64.load (i32.const 0))";
@@ -57,6 +57,22 @@ fn each_kind_of_work_costs_exactly_this_under_meterings_1_and_2() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn vectors_cost_exactly_this() {
+    let v = "(v128.load (i32.const 0))";
+    for (work, fuel) in [("f32x4.add", 10), ("f32x4.div", 13), ("i8x16.swizzle", 17)] {
+        let (_, journal) = solo(json!({"duration": 1}), bot(&format!("(drop ({work} {v} {v}))")));
+        assert_eq!(journal.fuel, [fuel; 4], "{work}");
+    }
+}
+
+#[test]
+fn what_host_calls_owe_is_counted_before_a_turn_is_judged() {
+    let body = "(call $log (i32.const 0) (i32.const 400))";
+    let lost = |fuel: u64| solo(json!({"duration": 1, "fuel": fuel}), bot(body)).0.lost_turns;
+    assert_eq!([133, 134].map(lost), [4, 0]);
 }
 
 #[test]

@@ -18,7 +18,9 @@ use stallmanite_referee::*;
 static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
     // Every test program shares the runtimes, which take minutes to compile.
     let runtimes = concat!(env!("CARGO_TARGET_TMPDIR"), "/runtimes");
-    Referee::new(None, Compiler::InProcess).unwrap().with_runtime_dir(runtimes.as_ref())
+    Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime)
+        .unwrap()
+        .with_runtime_dir(runtimes.as_ref())
 });
 
 fn settings(given: Value) -> Settings {

@@ -36,7 +36,7 @@ fn timed_module(body: &str) -> Vec<u8> {
 }
 
 fn timed(body: &str) -> Entrant {
-    entrant("bot", &stallmanite_languages::with_files(&timed_module(body), []))
+    entrant("bot", &stallmanite_scripts::with_files(&timed_module(body), []))
 }
 
 /// Eight turns of 100 ms, in which a microsecond is ten units.

@@ -215,7 +215,7 @@ async fn a_match_that_always_crashes_its_worker_does_not_block_the_queue() {
         until(async || sql("1").fetch_optional(&world.sql).await.unwrap()).await;
         drop(workers);
         sql("pg_terminate_backend(pid, 60000)").execute(&world.sql).await.unwrap();
-        world.execute("UPDATE queue SET held_until = now()").await;
+        world.end_leases().await;
     }
     drop(blocker);
     let _workers = world.work(1);

@@ -38,7 +38,7 @@ async fn save(world: &World, who: &Caller, data: Vec<DataFile>) -> Result<Draft>
 /// A module that carries these bytes after a part that is its own.
 fn carrying(style: u32, weights: &[u8]) -> Vec<u8> {
     let own = ("notes.txt".to_owned(), "x".repeat(style as usize).into_bytes());
-    stallmanite_languages::with_files(&restless(style), [own, ("w.bin".into(), weights.into())])
+    stallmanite_scripts::with_files(&restless(style), [own, ("w.bin".into(), weights.into())])
 }
 
 #[tokio::test]

@@ -17,3 +17,4 @@ mod scale;
 mod shares;
 mod support;
 mod tournaments;
+mod work;

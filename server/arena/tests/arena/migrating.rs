@@ -122,3 +122,32 @@ async fn a_package_of_0_2_0_keeps_its_budget_whether_or_not_it_states_one() {
         assert_eq!(json!(found), json!([fuel, 10, 32]));
     }
 }
+
+#[tokio::test]
+async fn the_jobs_that_0_2_0_queued_are_replaced_and_their_work_is_played() {
+    let database = TestDatabase::create();
+    let mut db = PgConnection::connect(database.url()).await.unwrap();
+    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    let pool = sqlx::PgPool::connect(database.url()).await.unwrap();
+    graphile_worker::WorkerUtils::new(pool, "graphile_worker").migrate().await.unwrap();
+    sqlx::raw_sql(COURSE).execute(&mut db).await.unwrap();
+    let queued = sqlx::query(
+        "WITH module AS (INSERT INTO modules VALUES (sha256($1), $1)),
+         bots AS (UPDATE versions SET sha256 = sha256($1)),
+         challenge AS (INSERT INTO matches (contest_id, ruleset_id, kind, hidden, seed, version_ids, game_ids)
+                       VALUES (1, 1, 'challenge', false, 1, '{1}', '{3}')),
+         held AS (INSERT INTO queue (match_id, lane, starts, claim, held_until) VALUES (3, $2, 1, 7, 'infinity')),
+         run AS (INSERT INTO runs (contest_id, owner_id, file_name, file, opponents, seed)
+                 VALUES (1, 3, 'bot.wasm', $1, '{}', 1))
+         SELECT graphile_worker.add_job('play_lane_v1', json_build_object('lane', $2), job_key => $2),
+                graphile_worker.add_job('play_run_v1', '{\"id\": 1}')",
+    );
+    let lane = "challenge:3@conveyor/rules-1/abi-1/metering-2";
+    queued.bind(idle()).bind(lane).execute(&mut db).await.unwrap();
+    let world = World::on(database, |_| {}).await;
+    let _workers = world.work(1);
+    let done = "SELECT (SELECT count(*) FROM games WHERE match_id = 3) + count(*) FROM runs WHERE status = 'finished'";
+    until(async || (world.count(done).await == 2).then_some(())).await;
+    let old = "SELECT count(*) FROM graphile_worker.jobs WHERE task_identifier LIKE 'play%_v1'";
+    assert_eq!(world.count(old).await, 0);
+}

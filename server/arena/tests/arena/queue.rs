@@ -41,11 +41,10 @@ async fn a_match_played_twice_is_recorded_once() {
     let mut blocker = world.sql.begin().await.unwrap();
     sqlx::query("LOCK chunks").execute(&mut *blocker).await.unwrap();
     let _workers = world.work(1);
-    until(async || {
-        world.execute("UPDATE queue SET held_until = now() WHERE starts = 1").await;
-        (world.count("SELECT sum(starts) FROM queue").await == 2).then_some(())
-    })
-    .await;
+    until(async || (world.starts().await == 1).then_some(())).await;
+    let _successor = world.work(1);
+    world.end_leases().await;
+    until(async || (world.starts().await == 2).then_some(())).await;
     drop(blocker);
     world.trial("bot0").await;
     let stored =
@@ -89,10 +88,8 @@ async fn stopping_hands_back_running_work() {
     workers.stop().await;
     let Queue { depths, workers, .. } = queue().await;
     assert_eq!((depths[0].kind, depths[0].queued, workers), (MatchKind::Trial, 1, vec![]));
-    assert_eq!(
-        world.count("SELECT count(*) FROM queue WHERE starts = 0 AND held_until < now()").await,
-        1
-    );
+    assert_eq!(world.count("SELECT count(*) FROM queue WHERE job IS NULL").await, 1);
+    assert_eq!(world.count("SELECT sum(attempts) FROM graphile_worker.jobs").await, 0);
 }
 
 #[tokio::test]
@@ -115,7 +112,7 @@ async fn a_full_disk_refuses_uploads_and_costs_no_match_a_start() {
     assert_eq!(world.board().await.len(), 1);
     let _workers = world.work(1);
     until(async || (world.count("SELECT last_value FROM refusals").await > 4).then_some(())).await;
-    assert_eq!(world.count("SELECT sum(starts) FROM queue").await, 1);
+    assert_eq!(world.starts().await, 1);
     world.execute("DROP FUNCTION full_disk CASCADE").await;
     world.trial("bot0").await;
     world.send(&world.admin, "other", spin()).await.unwrap();
@@ -147,7 +144,7 @@ async fn a_worker_leaves_alone_a_match_whose_versions_it_lacks() {
     let _workers = world.work(1);
     world.finished(own).await;
     assert_eq!(world.competitions.tournament(STRANGER, foreign).await.unwrap().upcoming.len(), 1);
-    let untouched = "SELECT count(*) FROM queue WHERE lane LIKE 'tournament%' AND starts = 0";
+    let untouched = "SELECT count(*) FROM queue JOIN lanes l ON l.id = lane_id WHERE kind = 'tournament' AND job IS NULL";
     assert_eq!(world.count(untouched).await, 1);
 }
 
@@ -178,7 +175,7 @@ async fn what_has_expired_is_cleared_away() {
              UPDATE attempts SET resets_at = now();
              INSERT INTO workers VALUES (1, 'gone', 1, 0, now(), now() - interval '1 day');
              SELECT graphile_worker.permanently_fail_jobs(ARRAY[id], 'its worker died')
-             FROM graphile_worker.add_job('play_lane_v1')",
+             FROM graphile_worker.add_job('play_lane_v2')",
         )
         .await;
     let left = "SELECT count(*) FROM (SELECT FROM tokens UNION ALL SELECT FROM attempts
@@ -186,4 +183,14 @@ async fn what_has_expired_is_cleared_away() {
     assert_eq!(world.count(left).await, 4);
     let _upkeep = world.work(0);
     until(async || (world.count(left).await == 0).then_some(())).await;
+}
+
+#[tokio::test]
+async fn work_restored_without_its_jobs_is_played() {
+    let world = World::cup(json!({})).await;
+    world.enter([idle(), idle()]).await;
+    world.execute("UPDATE queue SET job = 99 WHERE match_id = 1; DELETE FROM graphile_worker._private_jobs").await;
+    let _workers = world.work(1);
+    world.trial("bot0").await;
+    world.trial("bot1").await;
 }

@@ -48,6 +48,7 @@ async fn a_run_whose_first_turns_are_all_lost_stops_early_and_says_so() {
             opponents: vec![],
             seed: None,
             profile: false,
+            replace: false,
         };
         let id = world.matches.start_run(&world.admin, "cup", new).await.unwrap();
         let read =
@@ -67,18 +68,18 @@ async fn the_owner_who_has_used_least_goes_first() {
     world.open_ladder_after_trials().await;
     world
         .execute(
-            "INSERT INTO shares SELECT 'ladder:1-' || id || substring(lane FROM '@.*'), 1000, now()
-             FROM users, (SELECT lane FROM shares LIMIT 1) any_lane WHERE login = 'heavy'",
+            "INSERT INTO lanes (payer, payer_id, kind, contest_id, engine, used)
+             SELECT 'entry', entry_id, 'practice', 1, '', 1000 FROM bots WHERE name = 'heavy'",
         )
         .await;
     let upkeep = world.work(0);
-    let lanes = "SELECT count(DISTINCT lane) FROM queue";
+    let lanes = "SELECT count(DISTINCT lane_id) FROM queue";
     until(async || (world.count(lanes).await == 3).then_some(())).await;
     upkeep.stop().await;
     world
         .execute(
-            "CREATE TABLE heavy AS SELECT match_id FROM queue JOIN shares USING (lane)
-             WHERE used = 1000",
+            "CREATE TABLE heavy AS SELECT match_id FROM queue JOIN lane_states l ON l.id = lane_id
+             WHERE recent > 900",
         )
         .await;
     let _workers = world.work(1);
@@ -87,8 +88,7 @@ async fn the_owner_who_has_used_least_goes_first() {
                      (SELECT min(finished_at) FROM matches WHERE id IN (TABLE heavy))";
     assert_eq!(world.count("SELECT count(*) FROM heavy").await, 4);
     assert_eq!(world.count(overtaken).await, 0);
-    let charged =
-        "SELECT count(*) FROM shares WHERE lane LIKE 'ladder%' AND used BETWEEN 1e-4 AND 900";
+    let charged = "SELECT count(*) FROM lanes WHERE kind = 'ladder' AND used BETWEEN 1e-4 AND 900";
     assert!(world.count(charged).await >= 2);
 }
 
@@ -98,7 +98,7 @@ async fn a_tournament_that_began_under_an_earlier_metering_ends_under_it() {
     world.enter([idle(), restless(0)]).await;
     let id = world.start(json!({"format": "round_robin"})).await;
     world
-        .execute("UPDATE tournaments SET engine = replace(engine, 'metering-2', 'metering-1')")
+        .execute("UPDATE tournaments SET engine = replace(engine, 'metering-3', 'metering-1')")
         .await;
     let _workers = world.work(1);
     world.finished(id).await;

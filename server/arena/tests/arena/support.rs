@@ -36,7 +36,9 @@ impl Deref for World {
 }
 
 fn options() -> Options {
-    Options::new(Arc::new(Referee::new(None, Compiler::InProcess).unwrap()))
+    Options::new(Arc::new(
+        Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap(),
+    ))
 }
 
 impl World {
@@ -176,6 +178,16 @@ impl World {
 
     pub async fn count(&self, query: &'static str) -> i64 {
         sqlx::query_scalar(query).fetch_one(&self.sql).await.unwrap()
+    }
+
+    /// How often graphile_worker has started the jobs that hold work now.
+    pub async fn starts(&self) -> i64 {
+        self.count("SELECT coalesce(sum(attempts), 0) FROM graphile_worker.jobs WHERE id IN (SELECT job FROM queue)").await
+    }
+
+    /// Takes every worker for dead, as when it has been silent for its whole lease.
+    pub async fn end_leases(&self) {
+        self.recover_jobs(Duration::ZERO).await.unwrap();
     }
 
     pub async fn execute(&self, statements: &'static str) {

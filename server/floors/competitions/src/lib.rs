@@ -11,6 +11,7 @@ mod match_list;
 mod mending;
 mod organising;
 mod refit;
+mod steering;
 
 use std::sync::Arc;
 

@@ -3,25 +3,17 @@
 use stallmanite_cause::{Cause, cause};
 use stallmanite_ground::threads::blocking;
 use stallmanite_kit::{BotFiles, BuilderError};
-use stallmanite_languages::mistaken_file;
 use stallmanite_people::contests::ContestRow;
-use stallmanite_referee::{Bot, CheckError, ScriptLanguage, Settings, not_a_module};
+use stallmanite_referee::{Bot, CheckError, Language, Settings, not_a_module};
+use stallmanite_scripts::mistaken_file;
 use stallmanite_types::{Error, Findings, LeftOut, Result};
 
 use crate::Entries;
 use crate::uploads::Opened;
 
-/// The language of a ready module.
-const WASM: &str = "wasm";
-
-/// A script's module says its language, and no other does.
-pub fn module_language(module: &[u8]) -> &'static str {
-    ScriptLanguage::of_module(module).map_or(WASM, |language| language.name())
-}
-
 /// A contest's `languages`, in order and each once, if they leave some way to enter.
 pub fn known_languages(asked: &[String], source_only: bool) -> Result<Vec<&'static str>> {
-    let known: Vec<_> = BotFiles::languages().chain([WASM]).collect();
+    let known: Vec<_> = Language::ALL.map(Language::name).into();
     let kept: Vec<_> =
         known.iter().copied().filter(|name| asked.iter().any(|it| it == name)).collect();
     if kept.is_empty() || asked.iter().any(|name| !known.contains(&name.as_str())) {
@@ -29,7 +21,7 @@ pub fn known_languages(asked: &[String], source_only: bool) -> Result<Vec<&'stat
             cause!("languages", "must hold one or more of `{known}`", known = known.join("`, `"));
         return Err(Error::invalid("languages", cause));
     }
-    if source_only && kept == [WASM] {
+    if source_only && kept == [Language::Wasm.name()] {
         let cause = cause!(
             "languages-modules",
             "cannot be `wasm` alone in a contest that takes source only"
@@ -43,7 +35,7 @@ pub fn known_languages(asked: &[String], source_only: bool) -> Result<Vec<&'stat
 pub struct Playable {
     pub module: Vec<u8>,
     pub bot: Bot,
-    pub language: &'static str,
+    pub language: Language,
     /// What the module was built from, unless it came ready.
     pub files: Option<BotFiles>,
     pub findings: Findings,
@@ -141,7 +133,7 @@ impl Entries {
                 return Err(cause.into());
             }
             Sent::Module(module) => {
-                let language = module_language(&module);
+                let language = Language::of_module(&module);
                 allow(contest, language)?;
                 (module, language, None)
             }
@@ -181,14 +173,15 @@ impl Entries {
                 "no-compiler",
                 "this server cannot build `{language}`: it has no compiler for it, or cannot confine one. \
                  Tell the organiser, whose queue page says what to install",
-                language = files.language()
+                language = files.language().name()
             ))),
             Err(fault) => Err(Failure::Host(Error::internal(fault))),
         }
     }
 }
 
-pub(crate) fn allow(contest: &ContestRow, language: &str) -> Result<(), Cause> {
+pub(crate) fn allow(contest: &ContestRow, language: Language) -> Result<(), Cause> {
+    let language = language.name();
     match &contest.languages {
         Some(allowed) if !allowed.iter().any(|name| name == language) => Err(cause!(
             "language-barred",

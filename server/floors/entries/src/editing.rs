@@ -2,6 +2,7 @@
 
 use stallmanite_ground::text;
 use stallmanite_ground::threads::blocking;
+use stallmanite_kit::Language;
 use stallmanite_kit::{BotFiles, Starter};
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
@@ -16,8 +17,8 @@ use crate::store::{self, Blob, Folder, Listed, Room};
 const STARTER_NAME: &str = "my-bot";
 
 /// Tells the files of a starter that only tools read.
-fn scaffolding(game: &Description, language: &str) -> impl Fn(&str) -> bool + use<> {
-    let starter = Starter::named(game.abi(), language, STARTER_NAME).ok();
+fn scaffolding(game: &Description, language: Option<Language>) -> impl Fn(&str) -> bool + use<> {
+    let starter = language.and_then(|it| Starter::named(game.abi(), it, STARTER_NAME).ok());
     move |path| {
         let has = |starter: &Starter| starter.files().iter().any(|(own, _)| own == path);
         path == "rules.md" || path == "ia_user.h" || starter.as_ref().is_some_and(has)
@@ -25,10 +26,10 @@ fn scaffolding(game: &Description, language: &str) -> impl Fn(&str) -> bool + us
 }
 
 /// A starter as the editor opens it, and the content of its data files.
-fn starter(game: &Description, language: &str) -> Option<(SourceFiles, Vec<Blob>)> {
+fn starter(game: &Description, language: Language) -> Option<(SourceFiles, Vec<Blob>)> {
     let starter = Starter::for_game(game, game.name(), language, STARTER_NAME).ok()?;
     let bot = BotFiles::of(starter.code(), starter.files().to_vec()).ok()?;
-    let is_scaffolding = scaffolding(game, language);
+    let is_scaffolding = scaffolding(game, Some(language));
     let is_own = |path: &str| path == bot.main() || !is_scaffolding(path);
     let sources = bot.sources().filter(|(path, _)| is_own(path));
     let mut files =
@@ -39,7 +40,7 @@ fn starter(game: &Description, language: &str) -> Option<(SourceFiles, Vec<Blob>
         folder.add(path.to_owned(), Blob::new(bytes.to_vec()), false);
     }
     let data = folder.list.into_iter().map(DataFile::from).collect();
-    Some((SourceFiles { language: language.to_owned(), files, data }, folder.blobs))
+    Some((SourceFiles { language: language.to_string(), files, data }, folder.blobs))
 }
 
 impl Entries {
@@ -48,9 +49,10 @@ impl Entries {
     pub async fn starters(&self, caller: &Caller, slug: &str) -> Result<Vec<SourceFiles>> {
         let contest = Access::to(&mut *self.db.connection().await?, caller, slug).await?;
         let game = self.people.with_files(contest.ruleset.game()?).await?;
-        let mut languages = Starter::language_names(game.abi());
-        languages.retain(|language| allow(&contest, language).is_ok());
-        let read = move || languages.iter().filter_map(|language| starter(&game, language)).unzip();
+        let mut languages = Starter::languages(game.abi());
+        languages.retain(|&language| allow(&contest, language).is_ok());
+        let read =
+            move || languages.iter().filter_map(|&language| starter(&game, language)).unzip();
         let (starters, data): (_, Vec<Vec<Blob>>) = blocking(read).await?;
         let data = Vec::from_iter(data.into_iter().flatten());
         if !data.is_empty() && contest.require_joined().is_ok() {
@@ -68,7 +70,7 @@ impl Entries {
         version: i32,
     ) -> Result<SourceFiles> {
         let (source, game) = self.readable_source(caller, slug, name, version).await?;
-        let is_scaffolding = scaffolding(&game, &source.language);
+        let is_scaffolding = scaffolding(&game, Language::named(&source.language));
         let own = source.files.into_iter().enumerate();
         let own = own.filter(|(at, file)| *at == 0 || !is_scaffolding(&file.path));
         let (texts, mut data): (Vec<Listed>, Vec<Listed>) =

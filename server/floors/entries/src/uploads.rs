@@ -7,8 +7,8 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use stallmanite_ground::text;
 use stallmanite_kit::BotFiles;
-use stallmanite_languages::File;
 use stallmanite_referee::Limits;
+use stallmanite_scripts::File;
 use stallmanite_types::{DataFile, DraftFiles, Error, NamedFile, Result, Upload};
 
 use crate::entries::checked_data;

@@ -10,27 +10,25 @@ use stallmanite_types::{Error, Result};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use crate::Database;
 use crate::connections::keeping_alive;
 use crate::locks::Lock;
 
-pub(crate) const SCHEMA: &str = "graphile_worker";
+pub const SCHEMA: &str = "graphile_worker";
 pub const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 
-/// Adds a job, in the caller's transaction.
+/// Adds a job in the caller's transaction, and gives its id.
 pub async fn add_job(
     db: &mut PgConnection,
     task: &str,
     job: &impl Serialize,
     spec: JobSpec,
-) -> Result<()> {
+) -> Result<i64> {
     let payload = serde_json::to_value(job).map_err(Error::internal)?;
-    single::add_job(db, SCHEMA, task, payload, spec, false).await.map_err(unavailable)?;
-    Ok(())
+    Ok(*single::add_job(db, SCHEMA, task, payload, spec, false).await.map_err(unavailable)?.id())
 }
 
 /// graphile_worker's errors keep only the text of the database's.
-pub(crate) fn unavailable(error: impl std::fmt::Display) -> Error {
+pub fn unavailable(error: impl std::fmt::Display) -> Error {
     Error::Unavailable(error.to_string().into())
 }
 
@@ -41,13 +39,6 @@ pub(crate) async fn migrate(pool: &PgPool) -> Result<()> {
     let utils = WorkerUtils::new(pool.clone(), SCHEMA);
     keeping_alive(&mut turn, async { utils.migrate().await.map_err(unavailable) }).await?;
     Ok(turn.commit().await?)
-}
-
-/// A graphile worker takes one job for each notification, and drops those it is too busy to
-/// hear. Without this at each job's end, the others would go at the pace of its polling.
-pub async fn draw_next(db: &Database) -> Result<()> {
-    sqlx::query("NOTIFY \"jobs:insert\"").execute(&mut *db.connection().await?).await?;
-    Ok(())
 }
 
 /// Waits out a database that is away or full, so that an outage costs nothing a start.

@@ -15,6 +15,8 @@ use stallmanite_ground::threads::Threads;
 use stallmanite_people::People;
 use tokio::sync::Semaphore;
 
+use crate::games::rereading::Rereading;
+
 /// The handle on this floor. Cloning is cheap.
 #[derive(Clone)]
 pub struct Matches {
@@ -25,6 +27,7 @@ pub struct Matches {
     large_answers: Arc<Semaphore>,
     /// Also bounds those whose reader has hung up.
     unpacking: Threads,
+    rereading: Arc<Rereading>,
 }
 
 impl Matches {
@@ -36,6 +39,7 @@ impl Matches {
             entries,
             large_answers: Arc::new(Semaphore::new(2)),
             unpacking: Threads::new(2),
+            rereading: Arc::new(Rereading::new()),
         }
     }
 }

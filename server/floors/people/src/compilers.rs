@@ -1,5 +1,6 @@
 //! This process's compilers and interpreters: readying them, and telling admins what is missing.
 
+use stallmanite_kit::Toolset;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -47,10 +48,15 @@ impl People {
                 tracing::warn!(%error, "the runtime of {} is not ready", language.title());
             }
         }
-        for language in ["cpp", "rust"] {
+        for tools in [Toolset::Clang, Toolset::Rustc] {
             let builder = self.compilers.builder().map_err(Into::into);
-            if let Err(error) = builder.and_then(|builder| builder.prepare(language)) {
-                tracing::warn!(language, "source in this language is refused here: {error}");
+            if let Err(error) = builder.and_then(|builder| builder.prepare(tools)) {
+                tracing::warn!(?tools, "source that needs these tools is refused here: {error}");
+            }
+        }
+        for language in ScriptLanguage::all() {
+            if let Err(error) = self.referee.prepare_to_profile(language) {
+                tracing::warn!(%error, "{language} cannot be profiled");
             }
         }
     }

@@ -31,6 +31,11 @@ pub struct Limits {
     pub tokens_per_hour: u32,
     /// The files that one contestant stores in one contest, in MiB. Past it, more are refused.
     pub stored_mib: u32,
+    /// The text that one contestant saves in drafts and their history in a minute, in MiB.
+    pub draft_mib_per_minute: u32,
+    /// The CPU seconds that one account, or all who are signed out, may cause at once by having games
+    /// drawn or exported.
+    pub rereading_seconds: u32,
 }
 
 impl Default for Limits {
@@ -43,6 +48,8 @@ impl Default for Limits {
             challenges_per_hour: 120,
             tokens_per_hour: 120,
             stored_mib: 2048,
+            draft_mib_per_minute: 10,
+            rereading_seconds: 30,
         }
     }
 }
@@ -108,6 +115,13 @@ impl Limits {
         Allowance { key: format!("runs by {user_id}"), what, limit: RUNS_PER_MINUTE, seconds: 60. }
     }
 
+    /// It counts KiB.
+    pub fn drafts(&self, user_id: i64) -> Allowance {
+        let (key, limit) = (format!("drafts by {user_id}"), self.draft_mib_per_minute << 10);
+        let what = cause!("many-drafts", "too much text was saved in the last minute");
+        Allowance { key, what, limit, seconds: 60. }
+    }
+
     pub fn tokens(&self, user_id: i64) -> Allowance {
         let limit = self.tokens_per_hour;
         let what = cause!("many-tokens", "too many new tokens");
@@ -124,16 +138,22 @@ impl Limits {
 impl Allowance {
     /// Counts an attempt before it is made, so that a burst cannot slip past the limit.
     pub async fn spend(&self, db: &mut PgConnection) -> Result<()> {
+        self.spend_many(db, 1).await
+    }
+
+    /// The same for so many at once. Any number is allowed as the first of its period.
+    pub async fn spend_many(&self, db: &mut PgConnection, many: u32) -> Result<()> {
         let (count, wait): (i32, f64) = sqlx::query_as(
-            "INSERT INTO attempts AS a VALUES ($1, 1, now() + make_interval(secs => $2))
+            "INSERT INTO attempts AS a VALUES ($1, $3, now() + make_interval(secs => $2))
              ON CONFLICT (key) DO UPDATE SET
-                 count = CASE WHEN a.resets_at > now() THEN a.count + 1 ELSE 1 END,
+                 count = CASE WHEN a.resets_at > now() THEN a.count + $3 ELSE $3 END,
                  resets_at = CASE WHEN a.resets_at > now() THEN a.resets_at
                                   ELSE excluded.resets_at END
              RETURNING count, extract(epoch FROM resets_at - now())::float8",
         )
         .bind(&self.key)
         .bind(self.seconds)
+        .bind(many.min(self.limit).max(1).cast_signed())
         .fetch_one(db)
         .await?;
         if count as u32 <= self.limit {

@@ -9,6 +9,7 @@ mod exports;
 mod leaderboard;
 mod marks;
 mod queue_status;
+mod workload;
 
 use std::sync::Arc;
 

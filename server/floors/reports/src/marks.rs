@@ -1,12 +1,13 @@
 //! Marking, and each student's marks.
 
+use stallmanite_types::MatchKind;
 use std::collections::{BTreeSet, HashMap};
 
 use chrono::Utc;
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use stallmanite_competitions::milestones::{BEFORE_MILESTONES, TOTAL};
-use stallmanite_competitions::milestones::{MilestoneRow, Results, entries, schedule};
+use stallmanite_competitions::milestones::{MilestoneRow, Results, entries};
 use stallmanite_entries::bots::{Entrant, entrants_changed};
 use stallmanite_entries::sources;
 use stallmanite_ground::changes::announce;
@@ -104,7 +105,7 @@ impl Reports {
         if sqlx::query(first).bind(contest.id).execute(&mut *tx).await?.rows_affected() == 1 {
             rule(&mut tx, &contest, "marking", "", "").await?;
         }
-        revive(&mut tx, &schedule::marking_lane(&contest)?, None).await?;
+        revive(&mut tx, MatchKind::Marking, contest.id, None).await?;
         announce(&mut tx, contest.changed()).await?;
         entrants_changed(&mut tx, contest.id, slug).await?;
         tx.commit().await?;

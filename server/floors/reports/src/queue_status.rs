@@ -1,7 +1,6 @@
 //! The queue as admins and Prometheus see it.
 
 use stallmanite_cause::cause;
-use stallmanite_ground::queue::Lane;
 use stallmanite_matches::playing::{failures, revive};
 use stallmanite_people::caller::Caller;
 use stallmanite_types::{Error, Match, MatchKind, Queue, QueueDepth, Result};
@@ -36,8 +35,8 @@ impl Reports {
     pub async fn retry_match(&self, caller: &Caller, id: i64) -> Result<Match> {
         caller.require_admin()?;
         let found = self.matches.match_(caller, id).await?;
-        let lane: Lane =
-            sqlx::query_scalar("SELECT lane FROM queue WHERE match_id = $1 AND failed")
+        let payer_id: i64 =
+            sqlx::query_scalar("SELECT payer_id FROM queue JOIN lanes l ON l.id = lane_id WHERE match_id = $1 AND failed")
                 .bind(id)
                 .fetch_optional(&mut *self.db.connection().await?)
                 .await?
@@ -48,7 +47,7 @@ impl Reports {
             self.competitions.retry(caller, tournament_id).await?;
         } else {
             let mut tx = self.db.begin().await?;
-            revive(&mut tx, &lane, Some(id)).await?;
+            revive(&mut tx, found.kind, payer_id, Some(id)).await?;
             tx.commit().await?;
         }
         self.matches.match_(caller, id).await
@@ -57,16 +56,17 @@ impl Reports {
     /// Without `hidden`, a hidden tournament's matches count only if they have failed.
     async fn depths(&self, hidden: bool) -> Result<Vec<QueueDepth>> {
         let query = sqlx::query_as(
-            "SELECT split_part(lane, ':', 1) AS kind,
+            "SELECT kind,
                     count(*) FILTER (WHERE NOT failed AND NOT running) AS queued,
                     count(*) FILTER (WHERE running) AS running,
                     count(*) FILTER (WHERE failed) AS failed,
                     coalesce(extract(epoch FROM now() - min(queued_at)
                         FILTER (WHERE NOT failed AND NOT running)), 0)::float8 AS wait_seconds
-             FROM (SELECT *, claim IS NOT NULL AND held_until > now() AS running FROM queue) q
-             WHERE $1 OR failed OR lane NOT IN (
-                 SELECT 'tournament:' || id || '@' || engine FROM tournaments
-                 WHERE revealed_rounds IS NOT NULL)
+             FROM (SELECT *, job IS NOT NULL AND job IN (
+                       SELECT id FROM graphile_worker.jobs WHERE locked_at IS NOT NULL) AS running
+                   FROM queue) q JOIN lanes l ON l.id = lane_id
+             WHERE $1 OR failed OR kind <> 'tournament'
+                OR payer_id NOT IN (SELECT id FROM tournaments WHERE revealed_rounds IS NOT NULL)
              GROUP BY 1 ORDER BY 1",
         );
         Ok(query.bind(hidden).fetch_all(&mut *self.db.connection().await?).await?)
@@ -74,7 +74,7 @@ impl Reports {
 
     pub async fn measure_queue(&self) -> Result<()> {
         let depths = self.depths(false).await?;
-        for kind in MatchKind::QUEUED {
+        for kind in MatchKind::ALL {
             let none = QueueDepth { kind, queued: 0, running: 0, failed: 0, wait_seconds: 0. };
             let depth = depths.iter().find(|depth| depth.kind == kind).unwrap_or(&none);
             let kind = kind.name();

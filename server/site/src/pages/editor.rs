@@ -175,7 +175,10 @@ fn words(v: &Context) -> Map<String, Value> {
 }
 
 pub async fn names(Path((game, language)): Path<(String, String)>) -> Answer {
-    let names = stallmanite_kit::sdk_names(&game, &language).ok_or(Error::NotFound("starter"))?;
+    let language = stallmanite_kit::Language::named(&language);
+    let names = language
+        .and_then(|it| stallmanite_kit::sdk_names(&game, it))
+        .ok_or(Error::NotFound("starter"))?;
     let entry = |it: stallmanite_kit::SdkName| json!({"owner": it.owner, "name": it.name, "signature": it.signature, "help": it.help});
     let names: Value = names.into_iter().map(entry).collect();
     Ok(([(CACHE_CONTROL, "public, max-age=600")], Json(names)).into_response())

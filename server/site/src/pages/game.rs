@@ -1,5 +1,6 @@
 //! A game with its replay, and a match with its games.
 
+use crate::form::Posted;
 use askama::Template;
 use axum::extract::Path;
 use stallmanite_arena::{Contest, Game, Match, MatchStatus, Seat, Standing, TournamentMatch};
@@ -119,4 +120,15 @@ pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
         seeds,
         event,
     })
+}
+
+pub async fn cancel_challenge(
+    Path(id): Path<i64>,
+    Posted { context: mut v, .. }: Posted,
+) -> Answer {
+    match v.arena.matches.cancel_challenge(&v.caller, id).await {
+        Ok(_) => return Ok(v.done("saved", &v.address)),
+        Err(error) => v.refuse(error)?,
+    }
+    show_match(Path(id), v).await
 }

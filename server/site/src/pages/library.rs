@@ -6,6 +6,7 @@ use axum::response::IntoResponse;
 use serde_json::json;
 use stallmanite_arena::{Error, NamedFile, SourceFile};
 use stallmanite_kit::BotFiles;
+use stallmanite_kit::Language;
 
 use crate::Download;
 use crate::context::Context;
@@ -16,13 +17,14 @@ use crate::failure::Answer;
 /// version of the package is `known`.
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let game = v.arena.people.contest_game(&v.caller, &slug).await?;
-    let (language, sha256) = (v.query.value("language"), game.sha256().map(|it| it.to_string()));
+    let language = Language::named(v.query.value("language")).unwrap_or(Language::Wasm);
+    let sha256 = game.sha256().map(|it| it.to_string());
     let package = game.package().filter(|_| sha256 != v.query.text("known"));
     let library = package.map(|package| {
         let sources = stallmanite_kit::library_for(package, language);
         let files = sources.filter_map(|(path, text)| SourceFile::read(path, text.as_bytes()));
         // A compiled bot is given `lib/` as it is built, and reads only its own data.
-        let is_script = stallmanite_referee::ScriptLanguage::named(language).is_some();
+        let is_script = language.is_script();
         let data = package.library().filter(|(path, _)| is_script && !BotFiles::is_source(path));
         let data = data.map(|(path, bytes)| json!({"path": path, "size": bytes.len()}));
         json!({"sha256": sha256, "files": Vec::from_iter(files), "data": Vec::from_iter(data)})

@@ -34,8 +34,8 @@ impl Primer {
         Ok(Self { settings: contest.game_settings(), ..Self::new(game, version) })
     }
 
-    pub fn languages(&self) -> Vec<&'static str> {
-        Starter::language_names(self.game.abi())
+    pub fn languages(&self) -> Vec<stallmanite_kit::Language> {
+        Starter::languages(self.game.abi())
     }
 
     /// What `stallmanite new` and `play` need to be told for this game.

@@ -115,6 +115,7 @@ async fn export_game(
     State(arena): State<Arena>,
     Anyone(caller): Anyone,
     Path(id): Path<i64>,
-) -> Result<Download> {
-    Ok(Download::lines(id, arena.matches.export_game(&caller, id).await?))
+    asked: axum::http::HeaderMap,
+) -> Result<axum::response::Response> {
+    Ok(Download::lines(id, arena.matches.export_game(&caller, id).await?, &asked))
 }

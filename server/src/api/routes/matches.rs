@@ -12,6 +12,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(start_challenge))
         .routes(routes!(show_match))
+        .routes(routes!(cancel_challenge))
         .routes(routes!(retry_match))
         .routes(routes!(void_match))
         .routes(routes!(list_faults))
@@ -19,7 +20,7 @@ pub(super) fn routes() -> Routes {
 
 /// Start a challenge
 ///
-/// An unranked match among any active bots. It does not wait behind a tournament.
+/// An unranked match among any active bots. One person's challenges are played one at a time.
 #[utoipa::path(post, path = "/contests/{slug}/challenges", tag = "games", security(("token" = [])),
     responses(
         (status = 202, description = "Queued; `/matches/{id}` has the result", body = Match),
@@ -45,6 +46,22 @@ async fn show_match(
     Path(id): Path<i64>,
 ) -> Result<Json<Match>> {
     Ok(Json(arena.matches.match_(&caller, id).await?))
+}
+
+/// Cancel a challenge
+#[utoipa::path(post, path = "/matches/{id}/cancel", tag = "games", security(("token" = [])),
+    responses(
+        (status = 200, description = "The match, cancelled", body = Match),
+        (status = 403, description = "Someone else asked for it, and the caller is not staff"),
+        (status = 409, description = "It is no challenge, or has ended"),
+    ))]
+async fn cancel_challenge(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(id): Path<i64>,
+    _: NoFields,
+) -> Result<Json<Match>> {
+    Ok(Json(arena.matches.cancel_challenge(&caller, id).await?))
 }
 
 /// Retry a failed match (admin)

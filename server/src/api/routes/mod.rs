@@ -21,6 +21,7 @@ mod teams;
 mod tournaments;
 mod uploads;
 mod users;
+mod work;
 mod workshop;
 
 use stallmanite_arena::Arena;
@@ -44,6 +45,7 @@ pub(super) fn all() -> Routes {
         announcements::routes(),
         marks::routes(),
         afterwards::routes(),
+        work::routes(),
         workshop::routes(),
         tournaments::routes(),
         matches::routes(),

@@ -1,3 +1,4 @@
+use crate::api::extract::NoFields;
 use std::time::Duration;
 
 use axum::extract::{Request, State};
@@ -26,6 +27,7 @@ pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(start_run))
         .routes(routes!(show_run))
+        .routes(routes!(cancel_run))
         .routes(routes!(download_run_replay))
         .routes(routes!(show_run_logs))
         .routes(routes!(list_drafts))
@@ -52,6 +54,16 @@ struct RunForm {
     /// Whether to count the draft's fuel by function. Default: false.
     #[schema(nullable = false)]
     profile: Option<bool>,
+    /// Whether to cancel the caller's unfinished runs in this contest. Default: false.
+    #[schema(nullable = false)]
+    replace: Option<bool>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Replacing {
+    /// The same as the form's `replace`.
+    replace: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -75,8 +87,10 @@ async fn read_run(request: Request) -> Result<NewRun> {
         ("opponents", 4 << 10),
         ("seed", 4 << 10),
         ("profile", 4 << 10),
+        ("replace", 4 << 10),
     ];
-    let [file, draft, opponents, seed, profile] = form::read_repeated(request, fields).await?;
+    let [file, draft, opponents, seed, profile, replace] =
+        form::read_repeated(request, fields).await?;
     let text = |field, parts| {
         String::from_utf8(form::at_most_one(field, parts)?.map(|it| it.bytes).unwrap_or_default())
             .map_err(|_| invalid(field, "is not UTF-8 text"))
@@ -99,18 +113,19 @@ async fn read_run(request: Request) -> Result<NewRun> {
         .map(str::parse)
         .transpose()
         .map_err(not_a_seed)?;
-    let profile = match text("profile", profile)?.trim() {
-        "" => false,
-        given => given.parse().map_err(|_| invalid("profile", "must be true or false"))?,
+    let flag = |field, parts| match text(field, parts)?.trim() {
+        "" => Ok(false),
+        given => given.parse().map_err(|_| invalid(field, "must be true or false")),
     };
-    Ok(NewRun { bot, opponents, seed, profile })
+    let (profile, replace) = (flag("profile", profile)?, flag("replace", replace)?);
+    Ok(NewRun { bot, opponents, seed, profile, replace })
 }
 
 /// Play a draft
 ///
 /// Builds the file and plays one unranked game, which changes no version, rating or quota of
 /// uploads. A run is kept for 24 hours, or until its owner has made 100 more.
-#[utoipa::path(post, path = "/contests/{slug}/runs", tag = "editor", security(("token" = [])),
+#[utoipa::path(post, path = "/contests/{slug}/runs", tag = "editor", security(("token" = [])), params(Replacing),
     request_body(content = RunForm, content_type = "multipart/form-data"),
     responses(
         (status = 202, description = "Queued", body = QueuedRun),
@@ -122,10 +137,27 @@ async fn start_run(
     State(arena): State<Arena>,
     Member(caller): Member,
     Path(slug): Path<String>,
+    Query(Replacing { replace }): Query<Replacing>,
     request: Request,
 ) -> Result<(StatusCode, Json<QueuedRun>)> {
-    let id = arena.matches.start_run(&caller, &slug, read_run(request).await?).await?;
+    let mut new = read_run(request).await?;
+    new.replace |= replace == Some(true);
+    let id = arena.matches.start_run(&caller, &slug, new).await?;
     Ok((StatusCode::ACCEPTED, Json(QueuedRun { id })))
+}
+
+/// Stop a run
+///
+/// One that has already ended stays as it is.
+#[utoipa::path(post, path = "/runs/{id}/cancel", tag = "editor", security(("token" = [])),
+    responses((status = 200, description = "The run", body = Run)))]
+async fn cancel_run(
+    State(arena): State<Arena>,
+    Member(caller): Member,
+    Path(id): Path<i64>,
+    _: NoFields,
+) -> Result<Json<Run>> {
+    Ok(Json(arena.matches.cancel_run(&caller, id).await?))
 }
 
 /// Show a run

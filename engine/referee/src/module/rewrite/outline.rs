@@ -1,4 +1,4 @@
-//! What metering 2 must know of all the functions before it rewrites one.
+//! What a metering from 2 on must know of all the functions before it rewrites one.
 
 use std::collections::HashSet;
 
@@ -7,6 +7,7 @@ use wasmparser::{
     ValidatorResources, WasmModuleResources,
 };
 
+use super::nans::Nans;
 use super::{FEATURES, slots};
 use crate::Refusal;
 
@@ -23,6 +24,8 @@ pub struct Outline {
     pub switched_to: HashSet<usize>,
     /// Whether it must count its slots.
     pub counted: bool,
+    /// Empty unless they were asked for.
+    pub nans: Nans,
     /// By their place among the module's own functions.
     callees: Vec<usize>,
     calls_indirectly: bool,
@@ -34,6 +37,7 @@ impl Outline {
         function: FuncToValidate<ValidatorResources>,
         body: &FunctionBody,
         imported: u32,
+        finds_nans: bool,
         allocations: &mut FuncValidatorAllocations,
     ) -> Result<Outline, Refusal> {
         let signature = function.resources.sub_type_at(function.ty);
@@ -48,7 +52,11 @@ impl Outline {
         let mut reader = OperatorsReader::new(reader);
         while !reader.eof() {
             let (operator, offset) = reader.read_with_offset()?;
+            let arity = operator.operator_arity(&validator).unwrap_or_default();
             validator.op(offset, &operator)?;
+            if finds_nans {
+                outline.nans.note(&operator, offset, arity);
+            }
             operators += 1;
             height = height.max(validator.operand_stack_height());
             match operator {

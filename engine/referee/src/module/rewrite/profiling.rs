@@ -1,4 +1,4 @@
-//! A second pass, which makes a module of metering 2 tell the host where its fuel goes.
+//! A second pass, which makes a module of the present metering tell the host where its fuel goes.
 //!
 //! What it adds is not metered, so the game is the same. A bot's module reports as each function
 //! is entered and left. A script's runtime reports at the first loop head after its interpreter's
@@ -34,8 +34,8 @@ struct Pass {
     report_type: u32,
     /// The rewrite's last global, which the new one follows.
     fuel: u32,
-    /// How many each of the module's own functions has, but for the two entries.
-    parameters: Vec<u32>,
+    /// How many of its own the module has, but for the two entries.
+    functions: u32,
 }
 
 pub fn instrument(module: &[u8], author: Author) -> Result<Vec<u8>, HostFault> {
@@ -48,14 +48,12 @@ pub fn instrument(module: &[u8], author: Author) -> Result<Vec<u8>, HostFault> {
     let entry = of(types.function_count() - 1);
     let report_type = (0..types.core_type_count_in_module())
         .rfind(|&ty| types.core_type_at_in_module(ty) == entry);
-    let parameters = (report..types.function_count() - 2)
-        .map(|it| types[of(it)].unwrap_func().params().len() as u32);
     let mut pass = Pass {
         author,
         report,
         report_type: report_type.unwrap_or_default(),
         fuel: types.global_count() - 1,
-        parameters: parameters.collect(),
+        functions: types.function_count() - 2 - report,
     };
     let mut out = Module::new();
     pass.parse_core_module(&mut out, Parser::new(0), module).map_err(|it| fault(&it))?;
@@ -67,13 +65,17 @@ impl Pass {
         function.instructions().i32_const(what).global_get(self.fuel).call(self.report).drop();
     }
 
-    /// At a loop head, nothing is owed, and the function's last local has the fuel.
-    fn watch_frame(&self, function: &mut Function, fuel: u32) {
+    /// At a loop head, nothing is owed.
+    fn watch_frame(&self, function: &mut Function) {
         let (watch, word) = (self.fuel + 1, MemArg { offset: 0, align: 2, memory_index: 0 });
         let mut code = function.instructions();
         code.global_get(watch).i64_const(32).i64_shr_u().i32_wrap_i64().i32_load(word);
         code.global_get(watch).i32_wrap_i64().i32_ne().if_(BlockType::Empty);
-        code.i32_const(FRAME_CHANGED).local_get(fuel).call(self.report).global_set(watch).end();
+        code.i32_const(FRAME_CHANGED)
+            .global_get(self.fuel)
+            .call(self.report)
+            .global_set(watch)
+            .end();
     }
 }
 
@@ -119,11 +121,8 @@ impl Reencode for Pass {
         code: &mut CodeSection,
         body: FunctionBody,
     ) -> Result<(), Error> {
-        let Some(mut locals) = self.parameters.get(code.len() as usize).copied() else {
+        if code.len() >= self.functions {
             return utils::parse_function_body(self, code, body);
-        };
-        for group in body.get_locals_reader()? {
-            locals += group?.0;
         }
         let (mut function, is_bot) =
             (self.new_function_with_parsed_locals(&body)?, self.author == Author::Stranger);
@@ -138,7 +137,7 @@ impl Reencode for Pass {
             }
             function.instruction(&self.instruction(operator)?);
             if is_loop && !is_bot {
-                self.watch_frame(&mut function, locals - 1);
+                self.watch_frame(&mut function);
             }
         }
         code.function(&function);

@@ -20,40 +20,58 @@ use wasmtime::OperatorCost;
 
 use super::lines::{self, Translator};
 use super::outline::{Outline, mark_counted};
+use super::third::{self, CoarseWriter};
 use super::{ABORTED, Author, FEATURES, FREE_LEAF_SLOTS, OUT_OF_STACK, Rewritten, Survey, export};
 use crate::Refusal;
-use crate::metering::SECOND;
+use crate::metering::{Metering, SECOND};
 
 const ENTERING: i64 = 1;
 /// Besides that, for a function that calls others or is large.
 const FRAME: i64 = 7;
 /// Besides the instruction, for a call to the bot's own code.
-const CALL: i64 = 2;
+pub(super) const CALL: i64 = 2;
+/// The slots left, a length and the fuel.
+pub(super) const NEW_LOCALS: u32 = 3;
 /// A copy or fill of a constant length up to this is straight code.
 const SMALL_COPY: i32 = 128;
 
 /// What all the functions' rewrites share.
-struct Pass {
+pub(super) struct Pass {
     author: Author,
     costs: OperatorCost,
-    outlines: Vec<Outline>,
-    imported: u32,
+    pub outlines: Vec<Outline>,
+    pub imported: u32,
     /// Whether an indirect call can reach the host.
-    host_in_table: bool,
+    pub host_in_table: bool,
     /// The two new globals.
-    stack: u32,
-    fuel: u32,
+    pub stack: u32,
+    pub fuel: u32,
 }
 
 /// Validates the whole module, and returns the one to compile in its place.
 pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
+    rewrite_for(&SECOND, bytes, author)
+}
+
+pub(super) fn rewrite_for(
+    metering: &Metering,
+    bytes: &[u8],
+    author: Author,
+) -> Result<Vec<u8>, Refusal> {
+    let is_coarse = metering.counts_runtimes_coarsely && author == Author::Stallmanite;
     let mut survey = Survey::of(bytes)?;
     let main = survey.main()?;
     let imported = survey.functions - survey.bodies.len() as u32;
     let (mut outlines, mut bodies) = (Vec::new(), Vec::new());
     let mut allocations = FuncValidatorAllocations::default();
     for (function, body) in std::mem::take(&mut survey.bodies) {
-        outlines.push(Outline::of(function, &body, imported, &mut allocations)?);
+        outlines.push(Outline::of(
+            function,
+            &body,
+            imported,
+            metering.makes_nans_exact,
+            &mut allocations,
+        )?);
         bodies.push(body);
     }
     mark_counted(&mut outlines);
@@ -81,7 +99,10 @@ pub fn rewrite(bytes: &[u8], author: Author) -> Result<Vec<u8>, Refusal> {
             }
         };
         let mut moves = translator.is_some().then(Vec::new);
-        code.raw(&Writer::new(&pass, outline).function(body, results, moves.as_mut())?);
+        code.raw(&match is_coarse {
+            true => CoarseWriter::write(&pass, outline, body, results)?,
+            false => Writer::new(&pass, outline).function(body, results, moves.as_mut())?,
+        });
         if let Some((translator, moves)) = translator.as_mut().zip(moves) {
             translator.add_function(function, &moves);
         }
@@ -118,7 +139,42 @@ fn host_in_table(bytes: &[u8], imported: u32) -> Result<bool, Refusal> {
     Ok(false)
 }
 
+/// What a function owes as it is entered.
+pub(super) fn entering(outline: &Outline) -> i64 {
+    let has_frame = !outline.is_leaf() || outline.slots > FREE_LEAF_SLOTS;
+    ENTERING + if has_frame { FRAME } else { 0 }
+}
+
 impl Pass {
+    /// No module that metering 2 admitted has an instruction with a surcharge.
+    pub fn cost(&self, operator: &Operator) -> i64 {
+        self.costs.cost(operator) + third::surcharge(operator)
+    }
+
+    /// The start of a function's new body: its own locals, and then the new ones.
+    pub fn locals(&self, outline: &Outline, body: &FunctionBody) -> Result<Vec<u8>, Refusal> {
+        let (bytes, origin, mut out) = (body.as_bytes(), body.range().start, Vec::new());
+        let (groups, code) = (body.get_locals_reader()?, body.get_binary_reader_for_operators()?);
+        (groups.get_count() + 2 + outline.nans.locals().len() as u32).encode(&mut out);
+        out.extend_from_slice(
+            &bytes[groups.original_position() - origin..code.original_position() - origin],
+        );
+        for (count, ty) in [(2u32, ValType::I32), (1, ValType::I64)] {
+            count.encode(&mut out);
+            ty.encode(&mut out);
+        }
+        outline.nans.declare_locals(&mut out);
+        Ok(out)
+    }
+
+    pub fn count_slots(&self, outline: &Outline, out: &mut Vec<u8>) {
+        let (slots, mut code) =
+            (outline.slots.min(i32::MAX as u32) as i32, InstructionSink::new(out));
+        code.global_get(self.stack).i32_const(slots).i32_sub().local_tee(outline.locals);
+        code.i32_const(0).i32_lt_s().if_(BlockType::Empty);
+        code.i32_const(OUT_OF_STACK).global_set(self.stack).unreachable().end();
+    }
+
     /// A function of the slots and the fuel, which calls each of `callees` and returns the fuel left.
     fn entry(&self, callees: [Option<u32>; 2]) -> Function {
         let mut function = Function::new([]);
@@ -158,8 +214,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(pass: &'a Pass, outline: &'a Outline) -> Writer<'a> {
-        let has_frame = !outline.is_leaf() || outline.slots > FREE_LEAF_SLOTS;
-        let owed = ENTERING + if has_frame { FRAME } else { 0 };
+        let owed = entering(outline);
         let [slots_left, length, fuel] = [0, 1, 2].map(|n| outline.locals + n);
         Writer { pass, outline, out: vec![], labels: vec![], owed, slots_left, length, fuel }
     }
@@ -178,19 +233,11 @@ impl<'a> Writer<'a> {
     ) -> Result<Vec<u8>, Refusal> {
         let (bytes, origin) = (body.as_bytes(), body.range().start);
         let (global, fuel) = (self.pass.fuel, self.fuel);
-        let groups = body.get_locals_reader()?;
         let mut reader = body.get_binary_reader_for_operators()?;
-        (groups.get_count() + 2).encode(&mut self.out);
-        self.out.extend_from_slice(
-            &bytes[groups.original_position() - origin..reader.original_position() - origin],
-        );
-        for (count, ty) in [(2u32, ValType::I32), (1, ValType::I64)] {
-            count.encode(&mut self.out);
-            ty.encode(&mut self.out);
-        }
+        self.out = self.pass.locals(self.outline, body)?;
         self.code().global_get(global).local_set(fuel).block(BlockType::Empty);
         if self.outline.counted {
-            self.count_slots();
+            self.pass.count_slots(self.outline, &mut self.out);
             self.check();
         }
         self.code().block(results);
@@ -203,6 +250,7 @@ impl<'a> Writer<'a> {
             let encoded = &bytes[offset - origin..reader.original_position() - origin];
             moves.iter_mut().for_each(|moves| moves.push((offset, self.out.len())));
             self.operator(&operator, offset, encoded, constant);
+            self.outline.nans.write(offset, self.outline.locals + NEW_LOCALS, &mut self.out);
             constant = if let Operator::I32Const { value } = operator { Some(value) } else { None };
         }
 
@@ -218,7 +266,7 @@ impl<'a> Writer<'a> {
 
     /// `constant` is the operand on top, if the instruction before gave it.
     fn operator(&mut self, operator: &Operator, at: usize, encoded: &[u8], constant: Option<i32>) {
-        self.owed += self.pass.costs.cost(operator);
+        self.owed += self.pass.cost(operator);
         match *operator {
             Operator::Block { .. } => self.open(at, false, false),
             Operator::If { .. } => self.open(at, false, true),
@@ -332,14 +380,5 @@ impl<'a> Writer<'a> {
     fn check(&mut self) {
         let (fuel, outermost) = (self.fuel, self.labels.len() as u32);
         self.code().local_get(fuel).i64_const(0).i64_le_s().br_if(outermost);
-    }
-
-    fn count_slots(&mut self) {
-        let (stack, slots_left) = (self.pass.stack, self.slots_left);
-        let slots = self.outline.slots.min(i32::MAX as u32) as i32;
-        let mut code = self.code();
-        code.global_get(stack).i32_const(slots).i32_sub().local_tee(slots_left);
-        code.i32_const(0).i32_lt_s().if_(BlockType::Empty);
-        code.i32_const(OUT_OF_STACK).global_set(stack).unreachable().end();
     }
 }

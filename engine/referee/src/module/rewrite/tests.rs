@@ -3,6 +3,7 @@
 //! `FUZZ_FACTOR=100` runs that many times the cases.
 
 use std::convert::Infallible;
+use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use wasm_encoder::reencode::{Error, Reencode, utils};
@@ -34,7 +35,7 @@ fn made_up(seed: u64) -> Vec<u8> {
         exceptions_enabled: false,
         gc_enabled: false,
         memory64_enabled: false,
-        simd_enabled: false,
+        simd_enabled: seed % 2 == 1,
         relaxed_simd_enabled: false,
         tail_call_enabled: false,
         threads_enabled: false,
@@ -55,15 +56,23 @@ type Done = Result<(), Error<Infallible>>;
 
 impl IntoBot {
     fn main(&self) -> Function {
-        use wasmparser::ValType::{F32, I32, I64};
+        use wasmparser::ValType::{F32, I32, I64, V128};
         let types = self.0.as_ref();
-        let mut main = Function::new([(1, ValType::I64)]);
+        let mut main = Function::new([(1, ValType::I64), (1, ValType::V128)]);
         let mut code = main.instructions();
         let mut offset = 0;
         let mut record = |code: &mut InstructionSink, ty| {
             match ty {
                 I32 => code.i64_extend_i32_u(),
                 I64 => code,
+                V128 => code
+                    .local_tee(1)
+                    .i64x2_extract_lane(0)
+                    .local_get(1)
+                    .i64x2_extract_lane(1)
+                    .i64_const(3)
+                    .i64_mul()
+                    .i64_add(),
                 F32 => code.i32_reinterpret_f32().i64_extend_i32_u(),
                 _ => code.i64_reinterpret_f64(),
             };
@@ -80,6 +89,7 @@ impl IntoBot {
                 match param {
                     I32 => code.i32_const(3),
                     I64 => code.i64_const(-5),
+                    V128 => code.v128_const(-7 << 40),
                     F32 => code.f32_const(1.5.into()),
                     _ => code.f64_const(0.25.into()),
                 };
@@ -168,9 +178,13 @@ fn into_bot(bytes: &[u8]) -> Vec<u8> {
 type End = (Option<Trap>, Vec<u8>);
 
 /// How a turn ends, and the fuel that it used if it returned. `None` if the module does not start.
-fn run(engine: &Engine, bytes: &[u8], metering: Option<&Metering>) -> Option<(End, Option<i64>)> {
+fn run(
+    engine: &Engine,
+    bytes: &[u8],
+    metering: Option<(&Metering, Author)>,
+) -> Option<(End, Option<i64>)> {
     const FUEL: i64 = 1 << 60;
-    let rewritten = metering.map(|metering| (metering.rewrite)(bytes, Author::Stranger).unwrap());
+    let rewritten = metering.map(|(metering, author)| (metering.rewrite)(bytes, author).unwrap());
     let module = wasmtime::Module::new(engine, rewritten.as_deref().unwrap_or(bytes)).unwrap();
     let mut store = Store::new(engine, ());
     let counts_itself = store.set_fuel(u64::MAX).is_err();
@@ -200,27 +214,95 @@ fn run(engine: &Engine, bytes: &[u8], metering: Option<&Metering>) -> Option<(En
     Some(((trap, memory), used))
 }
 
+/// Runs a bot as it is, where wasmtime makes its NaNs exact, and then as each metering rewrites it.
+fn each_way(original: &[u8]) -> [Option<(End, Option<i64>)>; 5] {
+    static ENGINES: LazyLock<[Engine; 3]> = LazyLock::new(|| {
+        let target = |version| Target {
+            metering: Metering::of(version).unwrap(),
+            cpu: Cpu::Native,
+            rationed: false,
+            profiled: false,
+        };
+        [1, 2, 3].map(|version| target(version).compiling_engine(false).unwrap())
+    });
+    let (bot, runtime) = (Some(Author::Stranger), Some(Author::Stallmanite));
+    let way = |(version, author): (u32, Option<Author>)| {
+        run(&ENGINES[version as usize - 1], original, Metering::of(version).zip(author))
+    };
+    on_bot_stack(|| [(1, None), (1, bot), (2, bot), (3, bot), (3, runtime)].map(way)).unwrap()
+}
+
+fn cases(usual: u64) -> u64 {
+    usual * std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap())
+}
+
 #[test]
 fn a_rewritten_module_computes_what_the_original_does_for_the_same_fuel_in_each_metering() {
-    let [first, second] = [1, 2].map(|version| Metering::of(version).unwrap());
-    let [counting, plain] = [first, second].map(|metering| {
-        Target { metering, cpu: Cpu::Native, rationed: false, profiled: false }
-            .compiling_engine(false)
-            .unwrap()
-    });
-    let cases = 80 * std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
-    let (mut returned, mut trapped) = (0, 0);
+    let (cases, mut returned, mut trapped) = (cases(80), 0, 0);
     for seed in 0..cases {
-        let original = into_bot(&made_up(seed));
-        let ways = [(&counting, None), (&counting, Some(first)), (&plain, Some(second))];
-        let runs = on_bot_stack(|| ways.map(|(engine, way)| run(engine, &original, way)));
-        let [expected, old, new] = runs.unwrap();
-        let fuel = |run: &Option<(End, _)>| run.as_ref().map(|run| run.1);
-        assert_eq!(fuel(&old), fuel(&new), "seed {seed}");
-        let [expected, old, new] = [expected, old, new].map(|run| run.map(|run| run.0));
-        assert!(expected == old && expected == new, "seed {seed}");
-        returned += u64::from(matches!(new, Some((None, _))));
-        trapped += u64::from(matches!(new, Some((Some(_), _))));
+        let runs = each_way(&into_bot(&made_up(seed)));
+        let [_, first, second, third, _] = runs.each_ref().map(|run| run.as_ref().map(|run| run.1));
+        // Metering 1 never had a price for vectors.
+        assert!(second == third && (first == second || seed % 2 == 1), "seed {seed}");
+        let [expected, others @ ..] = runs.map(|run| run.map(|run| run.0));
+        assert!(others.iter().all(|end| *end == expected), "seed {seed}");
+        returned += u64::from(matches!(expected, Some((None, _))));
+        trapped += u64::from(matches!(expected, Some((Some(_), _))));
     }
     assert!(returned > cases / 8 && trapped > cases / 20, "{returned} returned, {trapped} trapped");
+}
+
+/// A loop of arithmetic on locals, many of which are NaNs with odd bits, in one of four shapes.
+fn loop_of_nans(seed: u64) -> Vec<u8> {
+    let mut draws = Stream::new(seed, "nans");
+    let mut pick = |among: &[&'static str]| among[draws.below(among.len() as u32) as usize];
+    let (shape, ty) =
+        [("f32", "f32"), ("f64", "f64"), ("f32x4", "v128"), ("f64x2", "v128")][seed as usize % 4];
+    let other = if ty == "v128" { pick(&["f32x4", "f64x2"]) } else { shape };
+    let mut body = String::new();
+    for _ in 0..1 + seed / 4 % 5 {
+        let [to, a, b, c] = [(); 4].map(|()| pick(&["0", "1", "2", "3"]));
+        let [inner, outer] = [(); 2].map(|()| pick(&["add", "sub", "mul", "div", "min"]));
+        let sum = format!("({shape}.{inner} (local.get {a}) (local.get {b}))");
+        body += &match pick(&["sum", "sum", "sum", "tee", "neg", "copy", "store", "leave", "again"]) {
+            "sum" => format!("(local.set {to} ({other}.{outer} {sum} (local.get {c})))"),
+            "tee" => format!("(local.set {to} ({shape}.{outer} (local.tee {c} {sum}) (local.get {c})))"),
+            "neg" => format!("(local.set {to} ({shape}.neg {sum}))"),
+            "copy" => format!("(local.set {to} (local.get {a}))"),
+            "store" => format!("({ty}.store offset=128 (local.get $n) (local.get {a}))"),
+            "leave" => "(br_if 1 (i32.eq (local.get $n) (i32.const 16)))".into(),
+            _ => "(br_if 0 (i32.eq (local.tee $n (i32.sub (local.get $n) (i32.const 16))) (i32.const 48)))".into(),
+        };
+    }
+    let each = |line: &str| {
+        String::from_iter(
+            (0..4).map(|n| line.replace('#', &n.to_string()).replace('@', &(16 * n).to_string())),
+        )
+    };
+    let (load, store) = (
+        each(&format!("(local.set # ({ty}.load (i32.const @)))")),
+        each(&format!("({ty}.store offset=512 (i32.const @) (local.get #))")),
+    );
+    let data = String::from_iter((0..8).map(|_| {
+        pick(&[
+            r"\00\00\00\00\00\00\00\00",
+            r"\01\00\80\ff\01\00\f4\ff",
+            r"\00\00\80\7f\00\00\f0\7f",
+        ])
+    }));
+    let text = format!(
+        r#"(module (memory (export "memory") 1) (data (i32.const 0) "{data}")
+           (func (export "IaMain") (local {ty} {ty} {ty} {ty}) (local $n i32) {load} (local.set $n (i32.const 160))
+             (block (loop {body} (br_if 0 (i32.gt_s (local.tee $n (i32.sub (local.get $n) (i32.const 16))) (i32.const 80)))))
+             {store}))"#
+    );
+    wat::parse_str(text).unwrap()
+}
+
+#[test]
+fn nans_are_as_if_every_instruction_had_made_its_own_exact() {
+    for seed in 0..cases(300) {
+        let [expected, others @ ..] = each_way(&loop_of_nans(seed)).map(|run| run.unwrap().0);
+        assert!(expected.0.is_none() && others.iter().all(|end| *end == expected), "seed {seed}");
+    }
 }

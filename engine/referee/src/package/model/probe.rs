@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use stallmanite_cause::{Cause, cause};
-use stallmanite_languages::{Script, ScriptLanguage};
+use stallmanite_scripts::{Script, ScriptLanguage};
 
 use crate::error::quoted;
 use crate::package::Package;

@@ -10,7 +10,7 @@ mod tree;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use stallmanite_languages::{File, ScriptLanguage};
+use stallmanite_scripts::{File, ScriptLanguage};
 
 pub use self::calls::{fd_fdstat_get, fd_write, has, link};
 pub use self::system::FileSystem;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
-use stallmanite_languages::fields;
+use stallmanite_scripts::fields;
 use wasmtime::{Caller, Extern, Global, Memory, Result, TypedFunc, Val, format_err};
 
 use crate::error::quoted;

@@ -23,7 +23,7 @@ use crate::HostFault;
 const MOST_KEPT: usize = 4 << 20;
 
 pub struct Script {
-    source: stallmanite_languages::Script,
+    source: stallmanite_scripts::Script,
     prepared: Mutex<Option<Prepared>>,
 }
 
@@ -37,7 +37,7 @@ struct Prepared {
 pub type SharedStart = Arc<Start>;
 
 impl Script {
-    pub fn new(source: stallmanite_languages::Script) -> Script {
+    pub fn new(source: stallmanite_scripts::Script) -> Script {
         Script { source, prepared: Mutex::default() }
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use stallmanite_cause::Cause;
-use stallmanite_languages::fields;
+use stallmanite_cause::{Cause, cause};
+use stallmanite_scripts::fields;
 
 use crate::module::rewrite::export;
 use crate::sandbox::fault::Fault;
@@ -69,19 +69,16 @@ impl Runner<'_> {
         };
         let frames: Vec<_> = frames.as_chunks().0.iter().map(frame).collect();
         let (message, traceback) = match fault.reason {
-            Reason::Exit => ("it called exit; return from play instead", ""),
-            Reason::Trap if !headline.is_empty() => (headline, traceback),
-            _ if fault.message.is_empty() => ("it raised an error that could not be printed", ""),
-            _ => (&fault.message[..], ""),
+            Reason::Exit => (cause!("said-exit", "it called exit; return from play instead"), ""),
+            Reason::Trap if !headline.is_empty() => (Cause::said(headline), traceback),
+            _ if fault.message == Cause::default() => {
+                (cause!("said-unprintable", "it raised an error that could not be printed"), "")
+            }
+            _ => (fault.message.clone(), ""),
         };
+        let message = message.to_string();
         let backtrace = frames.iter().map(Frame::to_string).collect();
-        Explanation {
-            message: message.into(),
-            traceback: traceback.into(),
-            backtrace,
-            frames,
-            fuel,
-        }
+        Explanation { message, traceback: traceback.into(), backtrace, frames, fuel }
     }
 
     /// What a script that has started may still fail to import. Asking spoils the instance.

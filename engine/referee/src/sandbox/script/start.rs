@@ -1,9 +1,10 @@
 //! Compiling a script, and bringing an instance to its first turn.
 
+use stallmanite_cause::cause;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stallmanite_languages::fields;
+use stallmanite_scripts::fields;
 use wasmtime::{Val, WasmParams, WasmResults};
 
 use super::Script;
@@ -192,6 +193,9 @@ impl<'a> Runner<'a> {
         let memory = self.live()?.memory.data(&self.store);
         let word = |at: usize| Some(u32::from_le_bytes(*memory.get(at..)?.first_chunk()?) as usize);
         let reply = || memory.get(word(at as usize)?..)?.get(..word(at as usize + 4)?);
-        reply().ok_or_else(|| Fault::new(Reason::Trap, "it damaged its runtime's memory").into())
+        reply().ok_or_else(|| {
+            Fault::new(Reason::Trap, cause!("said-damaged", "it damaged its runtime's memory"))
+                .into()
+        })
     }
 }

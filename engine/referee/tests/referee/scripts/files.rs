@@ -189,14 +189,17 @@ fn a_compiled_module_has_a_folder_only_if_it_carries_one() {
     )
     .unwrap();
     let carrying =
-        |text: &str| stallmanite_languages::with_files(&code, [("w.txt".into(), text.into())]);
+        |text: &str| stallmanite_scripts::with_files(&code, [("w.txt".into(), text.into())]);
     let cache = tempfile::tempdir().unwrap();
     for (module, expected) in
         [(code.clone(), "none"), (carrying("some"), "some"), (carrying("more"), "more")]
     {
         assert_eq!(printed(&module), expected);
         // The disk keeps code alone, so it must not stand in for a module with files.
-        let referee = || Referee::new(Some(cache.path()), Compiler::InProcess).unwrap();
+        let referee = || {
+            Referee::new(Some(cache.path()), Compiler::InProcess, stallmanite_languages::runtime)
+                .unwrap()
+        };
         referee().load(&module).unwrap();
         assert_eq!(referee().loaded(&Digest::of(&module)).is_some(), module == code);
     }

@@ -137,7 +137,7 @@ def play():
 
 /// The functions and methods that a language's stubs declare.
 fn declared(language: &str, declaration: impl Fn(&str) -> Option<&str>) -> Vec<String> {
-    let stubs = ScriptLanguage::named(language).unwrap().stubs();
+    let stubs = stallmanite_languages::stubs(ScriptLanguage::named(language).unwrap());
     let text: String = stubs.iter().map(|(_, text)| String::from_utf8_lossy(text)).collect();
     let name = |line: &str| Some(declaration(line.trim())?.split_once('(')?.0.to_owned());
     let is_name =

@@ -88,7 +88,7 @@ fn a_game_is_the_same_whether_or_not_its_start_was_kept() {
     let module =
         py("import random\nprint('hi')\ndef play(): print({random.random(), 'a'}, id(object()))");
     let warm = journals(&module, &short(), 3, 1);
-    let fresh = Referee::new(None, Compiler::InProcess).unwrap();
+    let fresh = Referee::new(None, Compiler::InProcess, stallmanite_languages::runtime).unwrap();
     let bot = Entrant { name: "bot".into(), bot: fresh.load(&module).unwrap() };
     assert_eq!(
         fresh.run(&fixture(&short(), 3, &[bot])).unwrap().journals[0].as_ref(),

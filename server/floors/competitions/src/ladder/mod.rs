@@ -1,8 +1,9 @@
 //! The ladder: each active version plays ranked matches until it has its games.
 
 mod bench;
-mod tables;
 
+use stallmanite_formats::{Climber, Estimate, Ladder};
+use stallmanite_types::MatchKind;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::json;
@@ -12,14 +13,16 @@ use stallmanite_ground::chance;
 use stallmanite_ground::connections::keeping_alive;
 use stallmanite_ground::jobs::each;
 use stallmanite_ground::locks::Lock;
-use stallmanite_ground::queue::{self, Lane, NewMatch};
+use stallmanite_ground::queue::{self, NewMatch};
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::contests::{ContestRow, engine};
 use stallmanite_referee::Stream;
 use stallmanite_types::Result;
 
 use crate::Competitions;
-use tables::{Climber, Ladder};
+
+/// In Elo points: how far a new version may be from the last.
+const ERROR_OF_A_GUESS: f64 = 300.;
 
 impl Competitions {
     /// Tops up the ladders and milestones whose bots have changed or whose matches have ended.
@@ -69,14 +72,11 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
     active.retain(|entrant| costs.contains_key(&entrant.version_id));
     drop_stale(db, contest, &engine, &active).await?;
     let waiting = sqlx::query_scalar(
-        "SELECT DISTINCT lane FROM queue WHERE lane >= $1 || '-' AND lane < $1 || '.'
-                                           AND NOT failed AND starts = 0",
+        "SELECT payer_id FROM lanes l WHERE (contest_id, kind) = ($1, 'ladder')
+         AND EXISTS (SELECT FROM queue WHERE lane_id = l.id AND job IS NULL AND NOT failed)",
     );
-    let waiting = waiting.bind(format!("ladder:{}", contest.id)).fetch_all(&mut *db).await?;
-    let waiting: HashSet<Lane> = HashSet::from_iter(waiting);
-    let lane_of = |entry_id| Lane::ladder(contest.id, entry_id, &engine);
-    let owners = active.iter().map(|entrant| entrant.entry_id);
-    let waiting: HashSet<i64> = owners.filter(|&id| waiting.contains(&lane_of(id))).collect();
+    let waiting: HashSet<i64> =
+        waiting.bind(contest.id).fetch_all(&mut *db).await?.into_iter().collect();
     let seats = game.seats().len();
     let games_of = move |bots| game.lineups(bots).len();
     let mut lot = Stream::new(chance::seed()?, "ladder");
@@ -87,6 +87,7 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
         games_of: games_of.clone(),
         lot: move |bound: usize| lot.below(bound as u32) as usize,
     };
+    let are_new = Vec::from_iter(ladder.climbers.iter().map(Climber::is_new));
     let plan = move || (ladder.next_tables(&waiting), ladder.climbers);
     let (tables, climbers) = keeping_alive(db, blocking(plan)).await?;
     if tables.is_empty() {
@@ -115,18 +116,21 @@ async fn feed(db: &mut PgConnection, contest: &ContestRow) -> Result<()> {
         version_ids.rotate_right((seed % table.len() as u64) as usize);
         Result::<_>::Ok(NewMatch { version_ids, seed, games: games_of(table.len()), leg: None })
     };
-    let mut by_entry: BTreeMap<i64, Vec<NewMatch>> = BTreeMap::new();
+    let mut by_entry: BTreeMap<i64, Vec<&Vec<usize>>> = BTreeMap::new();
     for table in &tables {
-        by_entry.entry(active[table[0]].entry_id).or_default().push(new_match(table)?);
+        by_entry.entry(active[table[0]].entry_id).or_default().push(table);
     }
-    for (entry_id, matches) in by_entry {
-        queue::schedule(db, &contest.batch(lane_of(entry_id)), &matches).await?;
+    for (entry_id, tables) in by_entry {
+        let mut batch = contest.batch(MatchKind::Ladder, entry_id)?;
+        batch.lane.is_late = !are_new[tables[0][0]];
+        let matches = tables.into_iter().map(new_match).collect::<Result<Vec<_>>>()?;
+        queue::schedule(db, &batch, &matches).await?;
     }
     Ok(())
 }
 
-/// Takes out of the queue the matches of old versions, settings or releases that no one is
-/// playing, and gives their bots those games to play again.
+/// Takes out of the queue the matches of old versions, settings or releases, those that are being
+/// played too, and gives their bots those games to play again.
 async fn drop_stale(
     db: &mut PgConnection,
     contest: &ContestRow,
@@ -135,11 +139,11 @@ async fn drop_stale(
 ) -> Result<()> {
     sqlx::query(
         "WITH dropped AS (
-             DELETE FROM queue q USING matches m
-             WHERE m.id = q.match_id AND (NOT q.failed OR m.ruleset_id <> $3) AND q.held_until < now()
-               AND q.lane >= $1 || '-' AND q.lane < $1 || 'A' AND m.contest_id = $5
-               AND (split_part(q.lane, '@', 2) <> $2 OR m.ruleset_id <> $3
-                    OR EXISTS (SELECT FROM unnest(m.version_ids) id WHERE id <> ALL($4)))
+             DELETE FROM queue USING matches m WHERE m.id = match_id AND match_id = ANY(ARRAY(
+                 SELECT match_id FROM queue q JOIN lanes l ON l.id = lane_id JOIN matches m ON m.id = match_id
+                 WHERE (l.contest_id, l.kind) = ($1, 'ladder') AND (NOT failed OR ruleset_id <> $3)
+                   AND (engine <> $2 OR ruleset_id <> $3 OR NOT version_ids <@ $4)
+                 FOR UPDATE OF q SKIP LOCKED))
              RETURNING m.id, m.ruleset_id, m.version_ids, cardinality(m.game_ids) AS games),
          gone AS (DELETE FROM matches WHERE id = ANY(ARRAY(SELECT id FROM dropped)))
          UPDATE ladder l SET games = l.games - owed.games
@@ -147,11 +151,10 @@ async fn drop_stale(
                FROM dropped JOIN versions v ON v.id = ANY(version_ids) GROUP BY 1, 2) owed
          WHERE (l.original_id, l.ruleset_id) = (owed.original_id, owed.ruleset_id)",
     )
-    .bind(format!("ladder:{}", contest.id))
+    .bind(contest.id)
     .bind(engine)
     .bind(contest.ruleset.id)
     .bind(active.iter().map(|entrant| entrant.version_id).collect::<Vec<_>>())
-    .bind(contest.id)
     .execute(db)
     .await?;
     Ok(())
@@ -170,15 +173,37 @@ async fn climbers(
     .bind(active.iter().map(|entrant| entrant.original_id).collect::<Vec<_>>())
     .bind(contest.ruleset.id)
     .bind(contest.ladder_games)
+    .fetch_all(&mut *db)
+    .await?;
+    // Until a version has a rating, that of the bot's last one is the best guess.
+    let rated: Vec<(i64, i64, f64, f64, f64)> = sqlx::query_as(
+        "SELECT bot_id, r.original_id, rating, low, high FROM ratings r JOIN versions v ON v.id = r.original_id
+         WHERE contest_id = $1 ORDER BY r.original_id",
+    )
+    .bind(contest.id)
     .fetch_all(db)
     .await?;
+    let (mut of_versions, mut of_bots) = (HashMap::new(), HashMap::new());
+    for (bot_id, original_id, rating, low, high) in rated {
+        of_versions.insert(original_id, Estimate::of(rating, low, high));
+        of_bots.insert(bot_id, Estimate { rating, error: ERROR_OF_A_GUESS });
+    }
     let mut progress: HashMap<_, _> =
         rows.into_iter().map(|(id, games, met)| (id, (games, met))).collect();
     let climber = |entrant: &Entrant| {
         let (games, met) = progress.remove(&entrant.original_id).unwrap_or_default();
         let apart_from_own = entrant.competes;
         let (bot_id, entry_id) = (entrant.bot_id, entrant.entry_id);
-        Climber { bot_id, entry_id, apart_from_own, games, met, cost: costs[&entrant.version_id] }
+        let estimate = of_versions.get(&entrant.original_id).or(of_bots.get(&bot_id)).copied();
+        Climber {
+            bot_id,
+            entry_id,
+            apart_from_own,
+            games,
+            met,
+            cost: costs[&entrant.version_id],
+            estimate,
+        }
     };
     Ok(active.iter().map(climber).collect())
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use stallmanite_kit::BotFiles;
-use stallmanite_languages::{File, Mentions, Script, ScriptLanguage, split_files};
+use stallmanite_scripts::{File, Mentions, Script, ScriptLanguage, split_files};
 
 /// A package's library, by path.
 pub(super) type Library<'a> = BTreeMap<&'a str, &'a [u8]>;
@@ -61,7 +61,7 @@ fn imports_any(script: &Script, library: &Library, changed: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use stallmanite_languages::with_files;
+    use stallmanite_scripts::with_files;
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! Milestones: every entry against the same opponents on the same seeds, for practice and for marks.
 
 mod results;
-pub mod schedule;
+mod schedule;
 
 use std::collections::BTreeSet;
 
@@ -21,7 +21,6 @@ use stallmanite_types::{Error, Milestone, NewMilestone, Result};
 use crate::Competitions;
 pub use results::{Results, entries};
 pub(crate) use schedule::feed;
-pub use schedule::marking_lane;
 
 /// The columns of the marks that are no milestone's, and whose names none may take.
 pub const BEFORE_MILESTONES: [&str; 8] =
@@ -105,8 +104,7 @@ async fn sparring_partner(
     let bot = bot.bind(contest.id).bind(owner_id).bind(name).bind(text::fold(name));
     let entry_id = hold_entry(db, contest.id, owner_id).await?;
     let bot_id = bot.bind(entry_id).fetch_one(&mut *db).await?;
-    let version =
-        NewVersion::without_source(module, stallmanite_entries::building::module_language(module));
+    let version = NewVersion::without_source(module, stallmanite_kit::Language::of_module(module));
     bots::add_version(db, bot_id, version, Utc::now()).await
 }
 

@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use sqlx::PgConnection;
 use stallmanite_entries::bots::Entrant;
-use stallmanite_ground::queue::{self, Lane, NewMatch};
+use stallmanite_ground::queue::{self, NewMatch};
 use stallmanite_people::contests::{ContestRow, engine};
 use stallmanite_types::{MatchKind, Result};
 
 use super::MilestoneRow;
 use super::results::entries;
-
-pub fn marking_lane(contest: &ContestRow) -> Result<Lane> {
-    Ok(Lane::new(MatchKind::Marking, contest.id, &engine(&contest.ruleset.game()?)))
-}
 
 /// One version at one milestone, on one kind of seed.
 struct Attempt<'a> {
@@ -81,12 +77,12 @@ impl Attempt<'_> {
             games,
             leg: None,
         };
-        let lane = match secret {
-            true => marking_lane(contest)?,
-            false => Lane::new(MatchKind::Practice, self.entry.bot_id, &engine(&game)),
+        let batch = match secret {
+            true => contest.batch(MatchKind::Marking, contest.id)?,
+            false => contest.batch(MatchKind::Practice, self.entry.entry_id)?,
         };
         let matches: Vec<_> = missing.into_iter().map(new).collect();
-        let ids = queue::schedule(db, &contest.batch(lane), &matches).await?;
+        let ids = queue::schedule(db, &batch, &matches).await?;
         let query = sqlx::query(
             "INSERT INTO milestone_matches SELECT $1, $2, $3, $4, seed, id FROM matches WHERE id = ANY($5)",
         );
@@ -97,8 +93,8 @@ impl Attempt<'_> {
     }
 }
 
-/// Takes out of the queue the matches of old versions, settings or releases that no one is playing,
-/// failed ones too.
+/// Takes out of the queue the matches of old versions, settings or releases, those that are failed or
+/// being played too.
 async fn drop_stale(
     db: &mut PgConnection,
     contest: &ContestRow,
@@ -108,12 +104,14 @@ async fn drop_stale(
         due.iter().map(Attempt::key).collect();
     sqlx::query(
         "WITH dropped AS (
-             DELETE FROM queue q USING milestone_matches p, milestones m
-             WHERE p.match_id = q.match_id AND m.id = p.milestone_id AND m.contest_id = $1
-               AND q.held_until < now()
-               AND (p.ruleset_id <> $2 OR split_part(q.lane, '@', 2) <> $3
-                    OR (m.id, p.secret, p.original_id) NOT IN (
-                        SELECT * FROM unnest($4::bigint[], $5::boolean[], $6::bigint[])))
+             DELETE FROM queue q WHERE match_id = ANY(ARRAY(
+                 SELECT q.match_id FROM queue q JOIN lanes l ON l.id = lane_id
+                 JOIN milestone_matches p ON p.match_id = q.match_id
+                 WHERE l.contest_id = $1 AND l.kind IN ('practice', 'marking')
+                   AND (p.ruleset_id <> $2 OR l.engine <> $3
+                        OR (p.milestone_id, p.secret, p.original_id) NOT IN (
+                            SELECT * FROM unnest($4::bigint[], $5::boolean[], $6::bigint[])))
+                 FOR UPDATE OF q SKIP LOCKED))
              RETURNING q.match_id),
          gone AS (DELETE FROM matches WHERE id = ANY(ARRAY(SELECT match_id FROM dropped)))
          DELETE FROM milestone_matches WHERE match_id = ANY(ARRAY(SELECT match_id FROM dropped))",

@@ -18,21 +18,21 @@ const CHUNK: usize = 2000;
 
 /// What follows from the results so far. With no legs, the tournament is over.
 struct Step {
-    new: Vec<formats::Match>,
+    new: Vec<formats::Meeting>,
     legs: Vec<(Pairing, Leg)>,
     games_total: u64,
 }
 
-fn step(tournament: &formats::Tournament, matches: &[formats::Match]) -> Step {
-    let new = tournament.next_pairings(matches);
+fn step(tournament: &formats::Tournament, meetings: &[formats::Meeting]) -> Step {
+    let new = tournament.next_pairings(meetings);
     // A new round follows only when no leg is due.
-    let earlier = if new.is_empty() { matches } else { &[] };
-    let new: Vec<_> = new.into_iter().map(formats::Match::new).collect();
+    let earlier = if new.is_empty() { meetings } else { &[] };
+    let new: Vec<_> = new.into_iter().map(formats::Meeting::new).collect();
     let mut legs = Vec::new();
     for each in earlier.iter().chain(&new) {
         legs.extend(tournament.legs_due(each).into_iter().map(|leg| (each.pairing.clone(), leg)));
     }
-    Step { games_total: tournament.games_total(matches), new, legs }
+    Step { games_total: tournament.games_total(meetings), new, legs }
 }
 
 impl Competitions {
@@ -40,7 +40,8 @@ impl Competitions {
         self.histories.forget_unused();
         let due = "SELECT id FROM tournaments WHERE status = 'running' AND matches_open = 0";
         let ids = sqlx::query_scalar(due).fetch_all(&mut *self.db.connection().await?).await?;
-        each(ids, |id| self.advance(id)).await
+        let advanced = each(ids, |id| self.advance(id)).await;
+        advanced.and(self.store_standings().await)
     }
 
     async fn advance(&self, id: i64) -> Result<()> {
@@ -60,7 +61,7 @@ impl Competitions {
         }
         let (format, history) = (row.format(), kept.history.clone());
         drop(kept);
-        let step = blocking(move || step(&format, &history.matches));
+        let step = blocking(move || step(&format, &history.meetings));
         let step = keeping_alive(&mut tx, step).await?;
         let finished = step.legs.is_empty();
         if finished {
@@ -130,12 +131,9 @@ async fn store(
         .await?;
     }
     let (game, format) = (row.ruleset.game()?, row.format());
-    let batch = Batch {
-        contest_id: row.contest_id,
-        ruleset_id: row.ruleset.id,
-        tournament_id: Some(row.id),
-        lane: Lane::new(MatchKind::Tournament, row.id, &row.engine),
-    };
+    let (contest_id, kind, engine) = (row.contest_id, MatchKind::Tournament, row.engine.clone());
+    let lane = Lane { contest_id, kind, payer_id: row.id, engine, is_late: false };
+    let batch = Batch { ruleset_id: row.ruleset.id, lane };
     let mut new_match = |(pairing, leg): &(Pairing, Leg)| {
         let &Pairing { round, table, .. } = pairing;
         let bots = format.seating(pairing, leg.number);

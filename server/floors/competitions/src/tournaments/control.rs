@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use stallmanite_cause::cause;
 use stallmanite_ground::changes::announce;
-use stallmanite_ground::queue::Lane;
 use stallmanite_matches::playing::revive;
 use stallmanite_people::caller::Caller;
 use stallmanite_people::contests::Ruleset;
@@ -118,7 +117,7 @@ impl Competitions {
         // Workers lock the queue before the tournament. A match that one holds ends as it began.
         let waiting: Vec<i64> = sqlx::query_scalar(
             "SELECT match_id FROM queue q JOIN matches m ON m.id = match_id
-             WHERE tournament_id = $1 AND held_until < now() ORDER BY match_id FOR UPDATE OF q",
+             WHERE tournament_id = $1 AND job IS NULL ORDER BY match_id FOR UPDATE OF q",
         )
         .bind(id)
         .fetch_all(&mut *tx)
@@ -155,7 +154,7 @@ impl Competitions {
             .bind(ruleset.package)
             .fetch_one(&mut *tx)
             .await?;
-        revive(&mut tx, &Lane::new(MatchKind::Tournament, id, &row.engine), None).await?;
+        revive(&mut tx, MatchKind::Tournament, id, None).await?;
         if let Some(version) = version.filter(|_| ruleset.id != row.ruleset.id) {
             rule(&mut tx, &contest, "mend", &row.title(), &format!("v{version}")).await?;
         }
@@ -176,7 +175,7 @@ impl Competitions {
         }
         let query = sqlx::query("UPDATE tournaments SET status = 'running' WHERE id = $1");
         query.bind(id).execute(&mut *tx).await?;
-        revive(&mut tx, &Lane::new(MatchKind::Tournament, id, &row.engine), None).await?;
+        revive(&mut tx, MatchKind::Tournament, id, None).await?;
         announce(&mut tx, row.changed()).await?;
         tx.commit().await?;
         Ok(())

@@ -24,7 +24,7 @@ pub(super) struct History {
     /// `None` until it is first read.
     revision: Option<i64>,
     last_match_id: i64,
-    pub matches: Vec<formats::Match>,
+    pub meetings: Vec<formats::Meeting>,
     /// The stored matches of each pairing, in the order of its legs.
     pub match_ids: Vec<Vec<i64>>,
     /// For each entrant, the places of its pairings.
@@ -101,7 +101,7 @@ impl History {
             "SELECT pairing::text FROM pairings WHERE tournament_id = $1 AND round > $2
              ORDER BY round, table_number",
         );
-        let last_round = self.matches.last().map_or(0, |last| last.pairing.round.cast_signed());
+        let last_round = self.meetings.last().map_or(0, |last| last.pairing.round.cast_signed());
         let legs = sqlx::query_as(
             "SELECT id, round, table_number, leg, result::text FROM matches
              WHERE tournament_id = $1 AND id > $2
@@ -121,14 +121,14 @@ impl History {
         self.by_bot.resize(format.plan().entrants(), Vec::new());
         for pairing in news.pairings {
             let pairing: Pairing = serde_json::from_str(&pairing).map_err(Error::internal)?;
-            pairing.bots.iter().for_each(|&bot| self.by_bot[bot].push(self.matches.len() as u32));
-            self.matches.push(formats::Match::new(pairing));
+            pairing.bots.iter().for_each(|&bot| self.by_bot[bot].push(self.meetings.len() as u32));
+            self.meetings.push(formats::Meeting::new(pairing));
             self.match_ids.push(Vec::new());
         }
         news.legs.sort_unstable_by_key(|&(id, ..)| id);
         for (id, round, table, leg, result) in news.legs {
             let key = (round.cast_unsigned(), table.cast_unsigned());
-            let at = (self.matches)
+            let at = (self.meetings)
                 .binary_search_by_key(&key, |each| (each.pairing.round, each.pairing.table))
                 .map_err(|_| Error::internal(format!("match {id} has no pairing")))?;
             if id > self.last_match_id {
@@ -137,7 +137,7 @@ impl History {
             }
             if let Some(result) = result {
                 let result: MatchResult = serde_json::from_str(&result).map_err(Error::internal)?;
-                format.record(&mut self.matches[at], leg.cast_unsigned(), &result.tally());
+                format.record(&mut self.meetings[at], leg.cast_unsigned(), &result.tally());
             }
         }
         self.revision = Some(news.revision);

@@ -5,6 +5,7 @@ mod control;
 mod entrants;
 mod history;
 mod overview;
+mod standings;
 mod start;
 mod summary;
 mod view;

@@ -1,5 +1,6 @@
 //! What follows from all of a tournament's matches, worked out once for each change.
 
+use super::standings::Ranking;
 use std::ops::Range;
 
 use stallmanite_formats::{self as formats, Stage};
@@ -28,8 +29,7 @@ pub struct RoundProgress {
 pub(super) struct Overview {
     /// How many of the history's pairings, from the first, it is about.
     pub shown: usize,
-    pub standings: Vec<formats::Standing>,
-    pub groups: Vec<formats::Verdict>,
+    pub ranking: Ranking,
     pub rounds: Vec<RoundProgress>,
     /// The places of the tables of a league or group stage, without the byes.
     pub league: Vec<usize>,
@@ -42,13 +42,18 @@ pub(super) fn is_league(stage: Stage) -> bool {
 }
 
 impl Overview {
-    /// Of the rounds up to `last_round`, or all of them.
-    pub fn of(format: &formats::Tournament, history: &History, last_round: Option<i32>) -> Self {
+    /// Of the rounds up to `last_round`, or all of them, to which a `stored` ranking belongs.
+    pub fn of(
+        format: &formats::Tournament,
+        history: &History,
+        last_round: Option<i32>,
+        stored: Option<Ranking>,
+    ) -> Self {
         let last_round = last_round.map_or(u32::MAX, i32::cast_unsigned);
-        let shown = history.matches.partition_point(|each| each.pairing.round <= last_round);
-        let matches = &history.matches[..shown];
+        let shown = history.meetings.partition_point(|each| each.pairing.round <= last_round);
+        let meetings = &history.meetings[..shown];
         let (mut rounds, mut league, mut at) = (Vec::new(), Vec::new(), 0);
-        for tables in matches.chunk_by(|a, b| a.pairing.round == b.pairing.round) {
+        for tables in meetings.chunk_by(|a, b| a.pairing.round == b.pairing.round) {
             let (number, stage) = (tables[0].pairing.round, tables[0].pairing.stage);
             let places = at..at + tables.len();
             let mut round = RoundProgress { number, stage, decided: 0, open: 0, byes: 0, places };
@@ -65,7 +70,8 @@ impl Overview {
             }
             rounds.push(round);
         }
-        let (standings, groups) = (format.standings(matches), format.groups(matches));
-        Self { shown, standings, groups, rounds, league, json: Mutex::default() }
+        let stored = stored.filter(|_| shown == history.meetings.len());
+        let ranking = stored.unwrap_or_else(|| Ranking::of(format, meetings));
+        Self { shown, ranking, rounds, league, json: Mutex::default() }
     }
 }

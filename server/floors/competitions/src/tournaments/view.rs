@@ -16,8 +16,9 @@ use stallmanite_types::{
 };
 
 use super::TournamentRow;
-use super::history::{History, catch_up};
+use super::history::{Held, History, catch_up};
 use super::overview::{Overview, RoundProgress, is_league};
+use super::standings::Ranking;
 use crate::Competitions;
 
 const UPCOMING_SHOWN: usize = 1000;
@@ -57,11 +58,11 @@ impl Competitions {
             let overview = view.overview.clone();
             let mut last = overview.json.lock().await;
             if let Some((_, json)) = last.as_ref().filter(|(seen, _)| *seen == view.outline) {
-                return json.clone().chunks();
+                return Ok(json.clone().chunks());
             }
             let (json, outline) =
                 blocking(move || (Spool::json(&view.whole()), view.outline)).await?;
-            last.insert((outline, json?)).1.clone().chunks()
+            Ok(last.insert((outline, json?)).1.clone().chunks())
         });
         write.await.map_err(stallmanite_types::Error::internal)?
     }
@@ -85,7 +86,7 @@ impl Competitions {
             (it.bot.clone(), TeamLineup { team, members })
         };
         let mut lineups: HashMap<_, _> = entrants.iter_mut().map(lineup).collect();
-        let mut standings = ranking(&overview.standings, &entrants);
+        let mut standings = ranking(&overview.ranking.standings, &entrants);
         standings.iter_mut().for_each(|line| line.lineup = lineups.remove(&line.bot));
         let (format, summary) = (row.format(), row.summary(&contest));
         let group = |(group, verdict): (u32, &formats::Verdict)| Group {
@@ -101,7 +102,7 @@ impl Competitions {
             matches: Vec::new(),
             upcoming: Vec::new(),
             byes: Vec::new(),
-            groups: (1..).zip(&overview.groups).map(group).collect(),
+            groups: (1..).zip(&overview.ranking.groups).map(group).collect(),
             disqualified: Entrant::disqualified(&entrants),
             waiting_for_extensions,
         };
@@ -111,16 +112,21 @@ impl Competitions {
     }
 
     /// No connection is held while another request reads the same tournament.
+    pub(super) async fn up_to_date(&self, row: &TournamentRow) -> Result<Held> {
+        let kept = self.histories.hold(row.id).await;
+        if !kept.history.is_behind(row) {
+            return Ok(kept);
+        }
+        let news = kept.history.news(&mut *self.db.snapshot().await?, row.id).await?;
+        catch_up(kept, row, news).await
+    }
+
     async fn recall(
         &self,
         row: &TournamentRow,
         contest: &Access,
     ) -> Result<(Arc<History>, Arc<Overview>, Vec<Entrant>)> {
-        let mut kept = self.histories.hold(row.id).await;
-        if kept.history.is_behind(row) {
-            let news = kept.history.news(&mut *self.db.snapshot().await?, row.id).await?;
-            kept = catch_up(kept, row, news).await?;
-        }
+        let mut kept = self.up_to_date(row).await?;
         let entrants = match &kept.entrants {
             Some((revision, entrants)) if *revision >= contest.board_revision => entrants.clone(),
             _ => {
@@ -134,8 +140,9 @@ impl Competitions {
             return Ok((history, overview.clone(), entrants));
         }
         let format = row.format();
+        let stored = Ranking::stored(&mut *self.db.connection().await?, row.id).await?;
         blocking(move || {
-            let overview = Arc::new(Overview::of(&format, &history, last_round));
+            let overview = Arc::new(Overview::of(&format, &history, last_round, stored));
             kept.overviews.insert(last_round, overview.clone());
             (history, overview, entrants)
         })
@@ -227,7 +234,7 @@ impl TournamentView {
     }
 
     fn pairing(&self, at: usize) -> &Pairing {
-        &self.history.matches[at].pairing
+        &self.history.meetings[at].pairing
     }
 
     fn bye(&self, at: usize) -> Option<Bye> {
@@ -238,7 +245,7 @@ impl TournamentView {
 
     fn table(&self, at: usize) -> TournamentMatch {
         let Pairing { round, table: position, stage, group, ref bots, .. } = *self.pairing(at);
-        let verdict = self.format.verdict(&self.history.matches[at]);
+        let verdict = self.format.verdict(&self.history.meetings[at]);
         let lines = if verdict.finished { &verdict.standings[..] } else { &[] };
         let results: Vec<_> = lines.iter().map(|it| self.entrants[it.bot].standing(it)).collect();
         TournamentMatch {

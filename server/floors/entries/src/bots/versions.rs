@@ -3,10 +3,11 @@
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_ground::chance;
-use stallmanite_ground::queue::{self, Lane, NewMatch};
+use stallmanite_ground::queue::{self, NewMatch};
 use stallmanite_ground::text::BotName;
+use stallmanite_kit::Language;
 use stallmanite_people::caller::HOUSE_ID;
-use stallmanite_people::contests::{ContestRow, Ruleset, engine};
+use stallmanite_people::contests::{ContestRow, Ruleset};
 use stallmanite_people::packages::{HouseBot, house_bots};
 use stallmanite_types::{MatchKind, Result};
 
@@ -30,17 +31,17 @@ pub(crate) async fn add_bot(
 }
 
 /// A module, and how it came.
-pub struct NewVersion<'a> {
+pub struct NewVersion {
     pub module: Blob,
-    pub language: &'a str,
+    pub language: Language,
     pub source: Option<NewSource>,
     /// Of whoever sent it.
     pub room: Option<Room>,
 }
 
-impl<'a> NewVersion<'a> {
+impl NewVersion {
     /// One that no contestant sent.
-    pub fn without_source(module: &[u8], language: &'a str) -> Self {
+    pub fn without_source(module: &[u8], language: Language) -> Self {
         Self { module: Blob::new(module.to_vec()), language, source: None, room: None }
     }
 }
@@ -49,7 +50,7 @@ impl<'a> NewVersion<'a> {
 pub async fn add_version(
     db: &mut PgConnection,
     bot_id: i64,
-    NewVersion { module, language, source, room }: NewVersion<'_>,
+    NewVersion { module, language, source, room }: NewVersion,
     at: DateTime<Utc>,
 ) -> Result<i64> {
     let folder = source.as_ref().and_then(|source| source.files.as_ref());
@@ -75,7 +76,7 @@ pub async fn add_version(
     .bind(source.as_ref().map(|source| &source.name))
     .bind(source.as_ref().and_then(|source| source.upload))
     .bind(at)
-    .bind(language)
+    .bind(language.name())
     .bind(files.is_some())
     .bind(files)
     .fetch_one(&mut *db)
@@ -103,9 +104,8 @@ pub async fn queue_trial(
     .fetch_all(&mut *db)
     .await?;
     version_ids.insert(0, version_id);
-    let lane = Lane::new(MatchKind::Trial, owner_id, &engine(&game));
     let trial = NewMatch { version_ids, seed: chance::seed()?, games: 1, leg: None };
-    let ids = queue::schedule(db, &contest.batch(lane), &[trial]).await?;
+    let ids = queue::schedule(db, &contest.batch(MatchKind::Trial, owner_id)?, &[trial]).await?;
     let query = sqlx::query("UPDATE versions SET trial_match_id = $2 WHERE id = $1");
     query.bind(version_id).bind(ids[0]).execute(db).await?;
     Ok(())
@@ -131,7 +131,7 @@ pub async fn set_house_bots(
 async fn enter(db: &mut PgConnection, contest: &ContestRow, bot: &HouseBot) -> Result<()> {
     let house = (hold_entry(db, contest.id, HOUSE_ID).await?, HOUSE_ID);
     if let Some(bot_id) = add_bot(db, contest, house, &BotName::parse(&bot.name)?).await? {
-        add_version(db, bot_id, NewVersion::without_source(&bot.module, &bot.language), Utc::now())
+        add_version(db, bot_id, NewVersion::without_source(&bot.module, bot.language), Utc::now())
             .await?;
     }
     Ok(())
@@ -158,7 +158,7 @@ pub async fn renew_house_bots(
             add_version(
                 db,
                 bot_id,
-                NewVersion::without_source(&bot.module, &bot.language),
+                NewVersion::without_source(&bot.module, bot.language),
                 Utc::now(),
             )
             .await?;

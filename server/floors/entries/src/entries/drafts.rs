@@ -1,11 +1,12 @@
 //! Drafts: saved as one types, and never over a save that the writer has not seen.
 
+use stallmanite_people::limits::Limits;
 use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 use stallmanite_cause::cause;
-use stallmanite_kit::BotFiles;
+use stallmanite_kit::Language;
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
 use stallmanite_types::{DataFile, Draft, DraftChanges, Error, Result, SourceFile};
@@ -61,7 +62,10 @@ async fn read(
 }
 
 pub(super) fn known(language: &str) -> Result<&'static str> {
-    BotFiles::languages().find(|&name| name == language).ok_or(Error::NotFound("language"))
+    Language::of_sources()
+        .map(Language::name)
+        .find(|&name| name == language)
+        .ok_or(Error::NotFound("language"))
 }
 
 /// A draft's files as they are stored.
@@ -76,6 +80,7 @@ pub(super) struct Stored {
 impl Stored {
     /// Checks them for a writer, who is given by contest and account and whose entry is held.
     pub async fn of(
+        limits: &Limits,
         tx: &mut PgConnection,
         writer: (i64, i64),
         files: &[SourceFile],
@@ -83,8 +88,11 @@ impl Stored {
     ) -> Result<Self> {
         let sizes = Vec::from_iter(files.iter().map(|file| (&*file.path, file.text.len())));
         let data = checked_data(tx, writer, &sizes, data).await?;
+        let files = serde_json::to_string(files).map_err(Error::internal)?;
+        // Each save leaves the last one's bytes on the disk, until PostgreSQL clears them away.
+        limits.drafts(writer.1).spend_many(tx, (files.len() >> 10) as u32).await?;
         Ok(Self {
-            files: serde_json::to_string(files).map_err(Error::internal)?,
+            files,
             folder: store::put_list(tx, &data).await?,
             data: data.into_iter().map(DataFile::from).collect(),
         })
@@ -123,7 +131,8 @@ impl Entries {
         let entry_id = hold_entry(&mut tx, contest.id, user.id).await?;
         let last = read(&mut tx, Some(entry_id), Some(language)).await?.pop();
         let data = data.or_else(|| Some(last.as_ref()?.data.clone())).unwrap_or_default();
-        let stored = Stored::of(&mut tx, (contest.id, user.id), &files, &data).await?;
+        let stored =
+            Stored::of(&self.people.limits, &mut tx, (contest.id, user.id), &files, &data).await?;
         if let Some(last) = last {
             if last.revision != revision {
                 let cause = cause!(

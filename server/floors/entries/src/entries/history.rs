@@ -209,7 +209,7 @@ impl Entries {
         let (language, saved_at) = (known(language)?.to_owned(), Utc::now());
         let entry_id = hold_entry(&mut tx, contest.id, user.id).await?;
         let Stored { files: text, folder, data } =
-            Stored::of(&mut tx, (contest.id, user.id), &files, &data).await?;
+            Stored::of(&self.people.limits, &mut tx, (contest.id, user.id), &files, &data).await?;
         let saved = Saved { language, files: text, data: folder, saved_by: user.id, saved_at };
         let id = keep(&mut tx, entry_id, &saved, reason).await?;
         tx.commit().await?;

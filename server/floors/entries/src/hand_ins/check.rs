@@ -3,7 +3,8 @@
 //! Each hand-in adds one job to its owner's queue in graphile_worker, and each job checks that
 //! owner's oldest. Checking one twice does no harm: the first verdict is the one recorded.
 
-use std::time::Duration;
+use stallmanite_kit::Language;
+use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use graphile_worker::JobSpec;
@@ -12,7 +13,7 @@ use sqlx::PgConnection;
 use stallmanite_ground::jobs::add_job;
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::contests::ContestRow;
-use stallmanite_types::{Error, Findings, Result};
+use stallmanite_types::{Error, Findings, MatchKind, Result};
 use tokio::time::sleep;
 
 use super::accept;
@@ -42,6 +43,7 @@ pub(super) struct Started {
     pub id: i64,
     pub slug: String,
     pub contest_id: i64,
+    owner_id: i64,
     pub name: String,
     pub received_at: DateTime<Utc>,
     #[sqlx(flatten)]
@@ -54,7 +56,7 @@ pub(super) struct Started {
 /// What becomes a version.
 pub(super) struct Checked {
     pub module: Blob,
-    pub language: &'static str,
+    pub language: Language,
     pub source: Option<NewSource>,
     pub findings: Findings,
 }
@@ -74,7 +76,7 @@ impl CheckJob {
             priority: Some(waiting.bind(owner_id).fetch_one(&mut *db).await?),
             ..JobSpec::default()
         };
-        add_job(db, Self::TASK, &Self { owner_id }, spec).await
+        add_job(db, Self::TASK, &Self { owner_id }, spec).await.map(drop)
     }
 }
 
@@ -101,7 +103,7 @@ impl Entries {
 
     /// Gives a job to each owner who has a hand-in to check and none, as after a restore: a backup
     /// holds no jobs.
-    pub async fn requeue_hand_ins(&self) -> Result<()> {
+    pub async fn resume_checks(&self) -> Result<()> {
         let mut db = self.db.connection().await?;
         let forgotten = sqlx::query_scalar(
             "SELECT DISTINCT owner_id FROM hand_ins
@@ -181,7 +183,9 @@ impl Entries {
             };
             Checked { module: Blob::new(module), language, source, findings }
         };
+        let (began, lane) = (Instant::now(), contest.lane(MatchKind::Trial, started.owner_id)?);
         let verdict = self.playable(&contest, opened).await?;
+        lane.charge_build(&mut *self.db.connection().await?, began.elapsed()).await?;
         let verdict = blocking(move || verdict.map(checked)).await?;
         accept::record(self, started, verdict).await
     }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use stallmanite_ground::text;
 use stallmanite_kit::{BotFiles, ZipReader, is_clutter};
-use stallmanite_languages::File;
+use stallmanite_scripts::File;
 use stallmanite_types::{Error, NamedFile, Result};
 
 use crate::uploads::{MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, stem};

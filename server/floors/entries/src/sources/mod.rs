@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use stallmanite_ground::connections::release_after;
 use stallmanite_ground::threads::blocking;
 use stallmanite_kit::BotFiles;
-use stallmanite_languages::File;
 use stallmanite_referee::{Script, ScriptLanguage};
+use stallmanite_scripts::File;
 use stallmanite_types::{Error, NamedFile, Result};
 
 use crate::Entries;
@@ -21,7 +21,7 @@ pub fn is_script(language: &str) -> bool {
 }
 
 pub(crate) fn script_languages() -> Vec<&'static str> {
-    BotFiles::languages().filter(|language| is_script(language)).collect()
+    ScriptLanguage::all().map(|language| language.name()).collect()
 }
 
 /// The source of a version that is about to be added.
@@ -124,7 +124,7 @@ async fn read_files(
         let typed = &HashSet::new();
         if let Some(name) = name {
             let bot = BotFiles::read(&name, &bytes).ok()?;
-            Some((bot.language().to_owned(), Folder::of_bot(bot.main(), bot.files(), typed)))
+            Some((bot.language().to_string(), Folder::of_bot(bot.main(), bot.files(), typed)))
         } else {
             let script = Script::from_module(&bytes)?;
             let folder = Folder::of_bot(script.main(), script.files(), typed);

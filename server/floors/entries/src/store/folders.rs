@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use sqlx::PgConnection;
 use stallmanite_kit::BotFiles;
-use stallmanite_languages::File;
+use stallmanite_scripts::File;
 use stallmanite_types::{DataFile, Error, Result};
 
 use super::blobs::{Blob, read_all};

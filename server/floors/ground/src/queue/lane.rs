@@ -1,107 +1,117 @@
-//! Lanes, and their tickets in graphile_worker.
+//! Lanes, and what they are charged.
 
-use graphile_worker::worker_utils::types::CleanupTask;
-use graphile_worker::{JobKeyMode, JobSpec, WorkerUtils};
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
-use stallmanite_referee::Referee;
 use stallmanite_types::{MatchKind, Result};
 
-use crate::Database;
-use crate::jobs::{SCHEMA, add_job, unavailable};
+/// The most that one build is charged. The clock times it, and may count a wait for a compiler.
+const DEAREST_BUILD: Duration = Duration::from_secs(5);
 
-/// The task's name holds the version of its payload.
-pub const TASK: &str = "play_lane_v1";
-/// The flag on tickets that someone is waiting for.
-pub const URGENT: &str = "urgent";
-const METERING: &str = "/metering-";
+/// Who is charged for some work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Payer {
+    /// For what a person asks for and waits for: runs, hand-ins, trials and challenges.
+    Account,
+    /// For what follows from having a bot: the ladder and practice.
+    Entry,
+    /// For marking.
+    Contest,
+    Tournament,
+}
 
-/// `KIND:ID@ENGINE`. The id is the account's for trials and challenges, the bot's for practice, the
-/// contest's for marking, the tournament's, or `CONTEST-ENTRY` on a ladder.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
-#[sqlx(transparent)]
-pub struct Lane(String);
+impl Payer {
+    pub fn of(kind: MatchKind) -> Self {
+        match kind {
+            MatchKind::Run | MatchKind::Trial | MatchKind::Challenge => Self::Account,
+            MatchKind::Ladder | MatchKind::Practice => Self::Entry,
+            MatchKind::Marking => Self::Contest,
+            MatchKind::Tournament => Self::Tournament,
+        }
+    }
+}
 
-/// The right to play from a lane once.
-#[derive(Serialize, Deserialize)]
-pub struct Ticket {
+/// One payer's work of one kind, in one contest.
+#[derive(Debug, Clone, sqlx::FromRow)]
+pub struct Lane {
+    pub contest_id: i64,
+    pub kind: MatchKind,
+    /// The id of [its kind's payer](Payer::of).
+    pub payer_id: i64,
+    /// The versions that a worker must have. A run is played under any, and has none.
+    pub engine: String,
+    /// What waits in it are a ladder's games for a version that has had its first.
+    pub is_late: bool,
+}
+
+/// A lane as it stands.
+#[derive(sqlx::FromRow)]
+pub struct LaneState {
+    pub id: i64,
+    #[sqlx(flatten)]
     pub lane: Lane,
+    /// The job that will take its next turn.
+    pub ticket: Option<i64>,
+    pub(super) turn: i64,
+    pub is_paused: bool,
+    /// The CPU seconds that its payer has lately used.
+    pub recent: f64,
+    pub(super) now: DateTime<Utc>,
 }
 
 impl Lane {
-    pub fn new(kind: MatchKind, id: i64, engine: &str) -> Self {
-        Self(format!("{}:{id}@{engine}", kind.name()))
+    /// Stores the lane if it is new, and locks it. Its ticket is kept only if its place still holds.
+    pub(super) async fn open(&self, db: &mut PgConnection) -> Result<LaneState> {
+        let query = sqlx::query_scalar(
+            "INSERT INTO lanes AS l (payer, payer_id, kind, contest_id, engine, is_late)
+             VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT (payer_id, kind, contest_id, engine) DO UPDATE
+             SET is_late = $6, ticket = CASE WHEN l.is_late = $6 THEN l.ticket END RETURNING id",
+        )
+        .bind(Payer::of(self.kind))
+        .bind(self.payer_id)
+        .bind(self.kind)
+        .bind(self.contest_id)
+        .bind(&self.engine)
+        .bind(self.is_late);
+        let id = query.fetch_one(&mut *db).await?;
+        Ok(LaneState::lock(db, id).await?.ok_or(sqlx::Error::RowNotFound)?)
     }
 
-    pub fn ladder(contest_id: i64, entry_id: i64, engine: &str) -> Self {
-        Self(format!("{}:{contest_id}-{entry_id}@{engine}", MatchKind::Ladder.name()))
-    }
-
-    pub fn kind(&self) -> MatchKind {
-        let named = MatchKind::QUEUED.into_iter().find(|kind| self.0.starts_with(kind.name()));
-        named.unwrap_or(MatchKind::Tournament)
-    }
-
-    /// The version that its matches were scheduled under.
-    pub fn metering(&self) -> Option<u32> {
-        self.0.rsplit_once(METERING)?.1.parse().ok()
-    }
-
-    /// Gives the lane a ticket, in place of any that it has waiting.
-    pub async fn issue_ticket(&self, db: &mut PgConnection) -> Result<()> {
-        let engine = self.0.split_once('@').unwrap_or_default().1;
-        let flags = [engine].into_iter().chain(self.kind().is_urgent().then_some(URGENT));
-        let spec = JobSpec {
-            job_key: Some(self.0.clone()),
-            job_key_mode: Some(JobKeyMode::Replace),
-            run_at: Some(self.place_in_line(db).await?),
-            priority: Some(match self.kind() {
-                MatchKind::Trial => 0,
-                _ if self.kind().is_urgent() => 1,
-                _ => 2,
-            }),
-            flags: Some(flags.map(String::from).collect()),
-            ..JobSpec::default()
-        };
-        add_job(db, TASK, &Ticket { lane: self.clone() }, spec).await
+    /// Charges its payer for building a bot, which `took` so long.
+    pub async fn charge_build(&self, db: &mut PgConnection, took: Duration) -> Result<()> {
+        let seconds = took.min(DEAREST_BUILD).as_secs_f64();
+        self.open(db).await?.charge(db, seconds, seconds, 0).await
     }
 }
 
-/// An engine's name under each metering that this release can play, so that what an earlier release
-/// scheduled is finished as it began.
-pub fn under_each_metering(engine: &str) -> Vec<String> {
-    let rest = engine.rsplit_once(METERING).map_or(engine, |(rest, _)| rest);
-    Referee::meterings().map(|version| format!("{rest}{METERING}{version}")).collect()
-}
-
-impl Database {
-    /// Issues a ticket for each lane that has none and has a match to play, as happens when a
-    /// lease runs out.
-    pub async fn reissue_tickets(&self) -> Result<()> {
-        let mut db = self.connection().await?;
-        // The recursion steps from lane to lane in the index, without reading their matches.
-        let orphans = sqlx::query_scalar(
-            "WITH RECURSIVE lanes (lane) AS (
-                 SELECT min(lane) FROM queue WHERE NOT failed
-                 UNION ALL
-                 SELECT (SELECT min(lane) FROM queue q WHERE NOT failed AND q.lane > l.lane)
-                 FROM lanes l WHERE l.lane IS NOT NULL)
-             SELECT lane FROM lanes l
-             WHERE (SELECT true FROM queue q WHERE q.lane BETWEEN l.lane AND l.lane
-                      AND NOT failed AND held_until < now() ORDER BY q.lane, match_id LIMIT 1)
-               AND lane NOT IN (SELECT key FROM graphile_worker.jobs
-                                WHERE key IS NOT NULL AND attempts = 0)",
+impl LaneState {
+    /// `None` if its contest is gone.
+    pub async fn lock(db: &mut PgConnection, id: i64) -> Result<Option<Self>> {
+        let query = sqlx::query_as(
+            "SELECT l.*, is_paused, recent, now() FROM lanes l JOIN lane_states USING (id)
+             WHERE id = $1 FOR NO KEY UPDATE OF l",
         );
-        let orphans: Vec<Lane> = orphans.fetch_all(&mut *db).await?;
-        for lane in orphans {
-            lane.issue_ticket(&mut db).await?;
-        }
-        Ok(())
+        Ok(query.bind(id).fetch_optional(db).await?)
     }
 
-    /// Clears away the tickets of workers that died.
-    pub async fn clear_spent_tickets(&self) -> Result<()> {
-        let utils = WorkerUtils::new(self.pool().clone(), SCHEMA);
-        utils.cleanup(&[CleanupTask::DeletePermanentlyFailedJobs]).await.map_err(unavailable)
+    /// Adds CPU seconds to its recent use, or takes them off, and notes what was really `spent` on
+    /// so many `games`.
+    pub async fn charge(
+        &mut self,
+        db: &mut PgConnection,
+        seconds: f64,
+        spent: f64,
+        games: usize,
+    ) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE lanes SET used = greatest(0, faded(used, used_at) + $2), used_at = now(),
+                              total = total + $3, games = games + $4 WHERE id = $1",
+        );
+        query.bind(self.id).bind(seconds).bind(spent).bind(games as i64).execute(db).await?;
+        self.recent = (self.recent + seconds).max(0.);
+        Ok(())
     }
 }

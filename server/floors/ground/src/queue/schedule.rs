@@ -1,8 +1,8 @@
-//! Putting matches in the queue.
+//! Putting work in the queue.
 
 use serde::Serialize;
 use sqlx::PgConnection;
-use stallmanite_types::{Change, Error, Result};
+use stallmanite_types::{Change, Error, MatchKind, Result};
 
 use super::ids::{self, FirstIds};
 use super::lane::Lane;
@@ -10,9 +10,7 @@ use crate::changes::announce;
 
 /// What some new matches have in common.
 pub struct Batch {
-    pub contest_id: i64,
     pub ruleset_id: i64,
-    pub tournament_id: Option<i64>,
     pub lane: Lane,
 }
 
@@ -43,6 +41,8 @@ pub async fn schedule(
     matches: &[NewMatch],
 ) -> Result<Vec<i64>> {
     ids::before_drawing(db, matches).await?;
+    let (Lane { contest_id, kind, payer_id, .. }, mut lane) =
+        (&batch.lane, batch.lane.open(db).await?);
     let ids = sqlx::query_scalar(
         "WITH new AS (
              INSERT INTO matches (id, contest_id, ruleset_id, kind, tournament_id, round,
@@ -56,18 +56,26 @@ pub async fn schedule(
                  hidden boolean, seed bigint, version_ids bigint[], games int, match_id bigint,
                  first_game_id bigint)
              RETURNING id)
-         INSERT INTO queue (match_id, lane) SELECT id, $5 FROM new RETURNING match_id",
+         INSERT INTO queue (match_id, lane_id) SELECT id, $5 FROM new RETURNING match_id",
     )
-    .bind(batch.contest_id)
+    .bind(contest_id)
     .bind(batch.ruleset_id)
-    .bind(batch.lane.kind())
-    .bind(batch.tournament_id)
-    .bind(&batch.lane)
+    .bind(kind)
+    .bind((*kind == MatchKind::Tournament).then_some(payer_id))
+    .bind(lane.id)
     .bind(serde_json::to_string(matches).map_err(Error::internal)?)
-    .bind(batch.lane.kind().is_private())
+    .bind(kind.is_private())
     .fetch_all(&mut *db)
     .await?;
-    batch.lane.issue_ticket(db).await?;
+    lane.wake(db).await?;
     announce(db, Change::Queue).await?;
     Ok(ids)
+}
+
+/// Queues a run in the caller's transaction.
+pub async fn schedule_run(db: &mut PgConnection, lane: &Lane, run_id: i64) -> Result<()> {
+    let mut lane = lane.open(db).await?;
+    let query = sqlx::query("INSERT INTO queue (lane_id, run_id) VALUES ($1, $2)");
+    query.bind(lane.id).bind(run_id).execute(&mut *db).await?;
+    lane.wake(db).await
 }

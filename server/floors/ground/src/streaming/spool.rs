@@ -1,6 +1,9 @@
-//! JSON that waits for its reader compressed, so that a slow one holds no thread and little memory.
+//! An answer that waits for its reader compressed, so that a slow one holds no thread and little memory.
 
-use std::io::{self, BufWriter, Cursor, Read};
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+use std::io::{self, BufWriter, Cursor, Read, Write};
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
@@ -18,7 +21,7 @@ impl Spool {
     /// It blocks.
     pub fn json(value: &impl Serialize) -> Result<Self> {
         let write = || -> io::Result<Vec<u8>> {
-            let mut out = BufWriter::with_capacity(CHUNK, zstd::Encoder::new(Vec::new(), 1)?);
+            let mut out = BufWriter::with_capacity(CHUNK, encoder());
             serde_json::to_writer(&mut out, value)?;
             out.into_inner()?.finish()
         };
@@ -26,11 +29,17 @@ impl Spool {
     }
 
     pub fn bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(zstd::encode_all(bytes, 1).map_err(Error::internal)?.into()))
+        let mut out = encoder();
+        Ok(Self(out.write_all(bytes).and_then(|()| out.finish()).map_err(Error::internal)?.into()))
     }
 
-    pub fn chunks(self) -> Result<Chunks> {
-        let decoder = zstd::Decoder::with_buffer(Cursor::new(self.0)).map_err(Error::internal)?;
+    /// What a reader that takes gzip is sent as it is.
+    pub fn gzip(&self) -> &Arc<[u8]> {
+        &self.0
+    }
+
+    pub fn chunks(self) -> Chunks {
+        let decoder = GzDecoder::new(Cursor::new(self.0));
         let chunks = stream::try_unfold(decoder, |mut decoder| async move {
             // Nothing here ever waits, and other requests share the thread.
             tokio::task::yield_now().await;
@@ -38,6 +47,10 @@ impl Spool {
             let read = (&mut decoder).take(CHUNK as u64).read_to_end(&mut chunk);
             Ok((read.map_err(Error::internal)? > 0).then_some((chunk, decoder)))
         });
-        Ok(Chunks(chunks.boxed()))
+        Chunks(chunks.boxed())
     }
+}
+
+fn encoder() -> GzEncoder<Vec<u8>> {
+    GzEncoder::new(Vec::new(), Compression::new(2))
 }

@@ -5,7 +5,7 @@ use stallmanite_cause::Cause;
 use stallmanite_ground::streaming::{Chunks, Spool};
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::caller::Caller;
-use stallmanite_referee::VerifyError;
+use stallmanite_referee::{Replay, ReplayError, VerifyError};
 use stallmanite_types::{Error, Result};
 
 use crate::Matches;
@@ -18,22 +18,18 @@ impl Matches {
     ) -> Result<Chunks> {
         let turn = self.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
         let value = read.await?;
-        blocking(move || (Spool::json(&value), turn).0).await??.chunks()
+        Ok(blocking(move || (Spool::json(&value), turn).0).await??.chunks())
     }
 
-    /// A game as the JSON Lines of `stallmanite export`. It takes its turn with those answers.
-    pub async fn export_game(&self, caller: &Caller, id: i64) -> Result<Chunks> {
-        let replay = self
-            .people
-            .read_replay(&self.replay(caller, id).await?)
-            .await?
-            .map_err(Error::internal)?;
-        let turn = self.large_answers.clone().acquire_owned().await.map_err(Error::internal)?;
-        let export = move || match replay.export() {
-            Ok(lines) => Spool::bytes(&lines),
-            Err(VerifyError::Mismatch(problem)) => Err(Error::Conflict(Cause::verbatim(problem))),
-            Err(error) => Err(Error::internal(error)),
-        };
-        blocking(move || (export(), turn).0).await??.chunks()
+    /// A game as the JSON Lines of `stallmanite export`.
+    pub async fn export_game(&self, caller: &Caller, id: i64) -> Result<Spool> {
+        let export =
+            |replay: Result<Replay, ReplayError>| match replay.map_err(Error::internal)?.export() {
+                Ok(lines) => Ok(Ok(vec![lines])),
+                Err(VerifyError::Mismatch(problem)) => Ok(Err(Cause::verbatim(problem))),
+                Err(error) => Err(Error::internal(error)),
+            };
+        let made = self.made_from(caller, "export", self.replay(caller, id).await?, export).await?;
+        Ok(made.map_err(Error::Conflict)?[0].clone())
     }
 }

@@ -4,8 +4,10 @@ mod challenge;
 mod downloads;
 mod journals;
 mod lost_turns;
+pub(crate) mod rereading;
 mod result;
 
+use crate::playing::Place;
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
@@ -62,7 +64,8 @@ impl MatchRow {
                  WHEN m.result IS NOT NULL THEN 'finished'
                  WHEN q.match_id IS NULL THEN 'cancelled'
                  WHEN q.failed THEN 'failed'
-                 WHEN q.claim IS NOT NULL AND q.held_until > now() THEN 'running'
+                 WHEN EXISTS (SELECT FROM graphile_worker.jobs j
+                              WHERE j.id = q.job AND locked_at IS NOT NULL) THEN 'running'
                  ELSE 'queued' END AS status,
                  (SELECT entry_id FROM versions v JOIN bots b ON b.id = bot_id
                   WHERE v.id = m.version_ids[1])
@@ -214,13 +217,18 @@ impl Matches {
         let (mut results, mut games) = (Vec::new(), Vec::new());
         let mut bots: Vec<String> = entrants.iter().map(|entrant| entrant.bot.clone()).collect();
         if let Some(result) = &row.result {
-            let lines = result.standings().map_err(Error::internal)?;
+            let lines = result.tally().standings();
             results.extend(lines.iter().map(|line| entrants[line.bot].standing(line)));
             bots = results.iter().map(|line| line.bot.clone()).collect();
             let wanted: Vec<_> = row.game_ids.iter().map(|&id| (&row, id)).collect();
             games = read(&mut db, &contest, &wanted).await?;
         }
+        let place = Place::of(&mut db, Some(id), None).await?;
+        let is_own = |place: &Place| caller.user().is_ok_and(|user| user.id == place.payer_id);
+        let may_cancel = place.as_ref().is_some_and(|place| contest.is_staff() || is_own(place));
         Ok(Match {
+            cancellable: row.kind == MatchKind::Challenge && row.status.is_open() && may_cancel,
+            waiting: place.and_then(|place| place.wait(row.status == MatchStatus::Running)),
             id,
             contest: row.slug,
             kind: row.kind,

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use stallmanite_formats::{
-    Format, Match, Options, Pairing, Placing, Plan, PlanError, Stage, Standing, Tally, Tournament,
-};
+use stallmanite_formats::{Placing, Tally};
 use stallmanite_referee::{Lineup, Played};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -103,16 +101,5 @@ impl MatchResult {
             tally.add_game(&self.bots.iter().map(placing).collect::<Vec<_>>());
         }
         tally
-    }
-
-    /// In finishing order, as if it were the one table of a round robin.
-    pub fn standings(&self) -> Result<Vec<Standing>, PlanError> {
-        let size = self.bots.len().max(2);
-        let plan = Plan::new(&Options::new(Format::RoundRobin), size, size, |_| 1)?;
-        let bots = (0..self.bots.len()).collect();
-        let pairing =
-            Pairing { round: 1, table: 0, stage: Stage::League, group: None, bots, advance: 0 };
-        let table = Match { pairing, legs: [(0, self.tally())].into() };
-        Ok(Tournament::new(plan, 0).verdict(&table).standings)
     }
 }

@@ -7,28 +7,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 use stallmanite_entries::bots::Entrant;
 use stallmanite_ground::threads::blocking;
 use stallmanite_referee::{
-    self as referee, Bot, Crash, Digest, Fixture, PlayError, Played, Referee, Settings,
+    self as referee, Bot, Crash, Digest, Fixture, PlayError, Played, Referee, Settings, Watch,
 };
-use stallmanite_types::{Error, MatchKind, Result};
+use stallmanite_types::{MatchKind, Result};
 use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
 
-use super::claim::{Claim, ClaimedMatch, Failure};
+use super::claim::{Claim, ClaimedMatch};
+use super::failures::Failure;
+use super::thread::{GameThread, Player, cpu_time};
 use crate::Matches;
 use crate::games::{JournalPacker, MatchResult, TRIED_TURNS};
 
 /// How much play a claim is sized for: enough to make its writing cheap, and little enough that
 /// lanes change often. A claim that takes twice as long is cut short.
 pub(super) const SLICE: Duration = Duration::from_millis(250);
-
-/// How far below runs, trials and pages the games go that no one is waiting for.
-#[cfg(target_os = "linux")]
-const NICENESS: i32 = 5;
 
 /// Past this many bytes, a game's fault is kept with only its last turns' actions.
 const LONGEST_FAULT: usize = 32 << 10;
@@ -75,17 +71,16 @@ struct MatchPlayer {
     bots: HashMap<[u8; 32], Bot>,
     /// The modules that this host has yet to compile.
     modules: HashMap<[u8; 32], Vec<u8>>,
-    abandon: CancellationToken,
 }
 
-/// Starts the thread. It reports each match as it ends, and stops between games once `abandon`
-/// is cancelled.
-pub(super) async fn start(
+/// Plays them on the `thread`, which reports each match as it ends.
+pub(super) async fn play(
     matches: &Matches,
     referee: Arc<Referee>,
     claim: &Claim,
-    abandon: CancellationToken,
-) -> Result<mpsc::UnboundedReceiver<Report>> {
+    thread: &GameThread,
+    reports: mpsc::UnboundedSender<Report>,
+) -> Result<()> {
     let ids: BTreeSet<i64> = claim.matches.iter().flat_map(|m| m.version_ids.clone()).collect();
     let entrants =
         Entrant::by_id(&mut *matches.db.connection().await?, &Vec::from_iter(ids)).await?;
@@ -106,29 +101,9 @@ pub(super) async fn start(
             entry.insert(matches.people.playable_settings(ruleset).await?);
         }
     }
-    let (kind, is_urgent) = (claim.lane.kind(), claim.lane.kind().is_urgent());
-    let player = MatchPlayer { referee, kind, settings, entrants, bots, modules, abandon };
-    let (matches, (reports, receiver)) = (claim.matches.clone(), mpsc::unbounded_channel());
-    std::thread::Builder::new()
-        .name("games".into())
-        .spawn(move || {
-            if !is_urgent {
-                give_way();
-            }
-            player.play_all(&matches, &reports)
-        })
-        .map_err(|error| Error::Unavailable(error.into()))?;
-    Ok(receiver)
-}
-
-/// Only Linux has a priority for each thread.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    rustix::process::nice(NICENESS).ok();
-}
-
-fn cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+    let (kind, claimed) = (claim.lane.lane.kind, claim.matches.clone());
+    let player = MatchPlayer { referee, kind, settings, entrants, bots, modules };
+    thread.run(move |thread| player.play_all(&claimed, thread, &reports)).await.map(drop)
 }
 
 fn failure(match_id: i64, fault: &Fault) -> Failure {
@@ -143,15 +118,22 @@ fn failure(match_id: i64, fault: &Fault) -> Failure {
 }
 
 impl MatchPlayer {
-    fn play_all(mut self, matches: &[ClaimedMatch], reports: &mpsc::UnboundedSender<Report>) {
+    fn play_all(
+        mut self,
+        matches: &[ClaimedMatch],
+        thread: &Player,
+        reports: &mpsc::UnboundedSender<Report>,
+    ) {
+        // A module that cannot be loaded fails its own match, below.
+        matches.iter().flat_map(|each| &each.version_ids).for_each(|&id| drop(self.seat(id)));
+        thread.take_its_pace();
         let (started, mut packer) = (Instant::now(), None);
         for each in matches {
-            let played = catch_unwind(AssertUnwindSafe(|| self.play_match(each, &mut packer)));
-            let report = match played.unwrap_or_else(|_| Err("the referee panicked".into())) {
-                Ok(Some(played)) => Ok(played),
-                Ok(None) => return,
-                Err(fault) => Err(failure(each.id, &fault)),
-            };
+            let played = catch_unwind(AssertUnwindSafe(|| {
+                self.play_match(each, &thread.watch, &mut packer)
+            }));
+            let played = played.unwrap_or_else(|_| Err("the referee panicked".into()));
+            let report = played.map_err(|fault| failure(each.id, &fault));
             let last = report.is_err() || started.elapsed() > 2 * SLICE;
             if reports.send(report).is_err() || last {
                 return;
@@ -159,12 +141,12 @@ impl MatchPlayer {
         }
     }
 
-    /// `None` if it was abandoned.
     fn play_match(
         &mut self,
         claimed: &ClaimedMatch,
+        watch: &Watch,
         packer: &mut Option<JournalPacker>,
-    ) -> Result<Option<PlayedMatch>, Fault> {
+    ) -> Result<PlayedMatch, Fault> {
         let packer = match packer {
             Some(packer) => packer,
             None => packer.insert(JournalPacker::new()?),
@@ -180,12 +162,9 @@ impl MatchPlayer {
         let mut result = MatchResult::new(seated.len());
         let (mut games, mut crashes, mut first_fuel) = (Vec::new(), Vec::new(), 0);
         for (&id, lineup) in claimed.game_ids.iter().zip(&lineups) {
-            if self.abandon.is_cancelled() {
-                return Ok(None);
-            }
             let _span = tracing::info_span!("game", game_id = id, match_id = claimed.id).entered();
             let seats = lineup.iter().map(|bot| bot.map(|bot| seated[bot].clone())).collect();
-            let played = self.play_game(&settings, claimed.seed.cast_unsigned(), seats)?;
+            let played = self.play_game(&settings, claimed.seed.cast_unsigned(), seats, watch)?;
             result.add_game(lineup, &played);
             for (bot, &version_id) in claimed.version_ids.iter().enumerate() {
                 let seats = || settings.description().seats().iter().zip(lineup);
@@ -217,16 +196,17 @@ impl MatchPlayer {
         }
         let bot_ids = claimed.version_ids.iter().map(|id| self.entrants[id].bot_id).collect();
         let cpu = cpu_time() - cpu_before;
-        Ok(Some(PlayedMatch { id: claimed.id, bot_ids, result, games, first_fuel, cpu, crashes }))
+        Ok(PlayedMatch { id: claimed.id, bot_ids, result, games, first_fuel, cpu, crashes })
     }
 
     fn seat(&mut self, version_id: i64) -> Result<referee::Entrant, Fault> {
         let entrant = &self.entrants[&version_id];
-        if let Some(module) = self.modules.remove(&entrant.sha256) {
-            if Digest::of(&module) != Digest(entrant.sha256) {
+        if let Some(module) = self.modules.get(&entrant.sha256) {
+            if Digest::of(module) != Digest(entrant.sha256) {
                 return Err(format!("the stored module of \"{}\" is damaged", entrant.bot).into());
             }
-            self.bots.insert(entrant.sha256, self.referee.load(&module)?);
+            self.bots.insert(entrant.sha256, self.referee.load(module)?);
+            self.modules.remove(&entrant.sha256);
         }
         Ok(referee::Entrant { name: entrant.bot.clone(), bot: self.bots[&entrant.sha256].clone() })
     }
@@ -236,9 +216,10 @@ impl MatchPlayer {
         settings: &Settings,
         seed: u64,
         seats: Vec<Option<referee::Entrant>>,
+        watch: &Watch,
     ) -> Result<Played, Fault> {
         let fixture = Fixture { settings: settings.clone(), seed, seats, keep_journals: true };
-        let played = self.referee.run_ranked(&fixture)?;
+        let played = self.referee.run_ranked(&fixture, watch)?;
         if played.replay.result().has_too_slow() {
             tracing::warn!("a bot was too slow twice running, so the game is flagged");
         }

@@ -25,8 +25,7 @@ pub(super) async fn record(
         return Ok(0);
     }
     let games: Vec<&PlayedGame> = played.iter().flat_map(|each| &each.games).collect();
-    // Urgent lanes span contests, but are claimed a match at a time.
-    let (first, kind) = (&claim.matches[0], claim.lane.kind());
+    let (first, kind) = (&claim.matches[0], claim.lane.lane.kind);
     insert_games(&mut tx, first.contest_id, &played, &games).await?;
     record_crashes(&mut tx, &played).await?;
 
@@ -69,7 +68,7 @@ pub(super) async fn record(
     )
     .bind(first.contest_id)
     .bind(games.iter().map(|game| game.journals.len() as i64).sum::<i64>())
-    .bind(shown && !claim.lane.kind().is_urgent())
+    .bind(shown && !kind.is_urgent())
     .bind(kind == MatchKind::Ladder || is_trial)
     .bind(bench_changed)
     .execute(&mut *tx)

@@ -13,17 +13,19 @@ use stallmanite_entries::store::Room;
 use stallmanite_entries::uploads::Parcel;
 use stallmanite_ground::chance;
 use stallmanite_ground::connections::release_after;
+use stallmanite_ground::queue::schedule_run;
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::{Caller, HOUSE_ID};
 use stallmanite_referee::Journal;
 use stallmanite_types::{
-    DraftReason, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus, stored_cause,
+    DraftReason, Error, Findings, Game, MatchKind, NewRun, Result, Run, RunStatus, Wait,
+    stored_cause,
 };
 
 use crate::Matches;
+use crate::playing::Place;
 use play::Report;
-pub use play::RunJob;
 
 /// How many of one account's runs are kept, besides those still to be played.
 const KEPT_RUNS: i64 = 100;
@@ -40,13 +42,14 @@ struct RunRow {
     report: Option<String>,
     ended_at: Option<DateTime<Utc>>,
     opponents: Vec<i64>,
+    turns: i32,
 }
 
 impl RunRow {
     /// To all but its owner's team and the staff, a run is like one that does not exist.
     async fn visible(db: &mut PgConnection, caller: &Caller, id: i64) -> Result<(Self, Access)> {
         let query = sqlx::query_as(
-            "SELECT c.slug, a.entry_id, status, refusal, findings, report, ended_at, opponents
+            "SELECT c.slug, a.entry_id, status, refusal, findings, report, ended_at, opponents, turns
              FROM runs r JOIN contests c ON c.id = r.contest_id
              JOIN authors a ON (a.contest_id, a.user_id) = (c.id, owner_id) WHERE r.id = $1",
         );
@@ -65,7 +68,7 @@ impl RunRow {
     }
 
     /// `opponents` are as the caller may know them.
-    fn show(self, id: i64, opponents: &[Entrant]) -> Result<Run> {
+    fn show(self, id: i64, opponents: &[Entrant], waiting: Option<Wait>) -> Result<Run> {
         let mut report = self.report()?;
         let profile = report.as_mut().and_then(|report| report.profile.take());
         let stopped_after = report.as_ref().and_then(|report| report.stopped_after);
@@ -96,6 +99,8 @@ impl RunRow {
         Ok(Run {
             id,
             status: self.status,
+            waiting,
+            turns_played: if self.ended_at.is_none() { self.turns.cast_unsigned() } else { 0 },
             refusal: self.refusal.as_deref().map(stored_cause::read),
             findings: Findings::read(self.findings.as_deref()),
             game,
@@ -104,6 +109,24 @@ impl RunRow {
             profile,
         })
     }
+}
+
+/// Ends a contest's unfinished runs: all of them, one account's, or one run.
+pub async fn cancel_runs(
+    db: &mut PgConnection,
+    contest_id: i64,
+    owner_id: Option<i64>,
+    run_id: Option<i64>,
+) -> Result<()> {
+    let query = sqlx::query(
+        "WITH open AS (
+             DELETE FROM queue USING lanes l WHERE l.id = lane_id AND (contest_id, kind) = ($1, 'run')
+             AND coalesce(payer_id = $2, true) AND coalesce(run_id = $3, true) RETURNING run_id)
+         UPDATE runs SET status = 'cancelled', file = NULL, files = NULL, ended_at = now()
+         WHERE id IN (TABLE open)",
+    );
+    query.bind(contest_id).bind(owner_id).bind(run_id).execute(db).await?;
+    Ok(())
 }
 
 impl Matches {
@@ -156,7 +179,10 @@ impl Matches {
         .bind(stored.files)
         .fetch_one(&mut *tx)
         .await?;
-        RunJob::queue(&mut tx, id, user.id).await?;
+        if new.replace {
+            cancel_runs(&mut tx, contest.id, Some(user.id), None).await?;
+        }
+        schedule_run(&mut tx, &contest.lane(MatchKind::Run, user.id)?, id).await?;
         tx.commit().await?;
         Ok(id)
     }
@@ -175,19 +201,39 @@ impl Matches {
             if row.ended_at.is_some() || waited >= wait || self.db.closing.is_cancelled() {
                 let mut db = self.db.connection().await?;
                 let opponents = Entrant::seen_by(&mut db, &contest, &row.opponents).await?;
-                return row.show(id, &opponents);
+                let place = Place::of(&mut db, None, Some(id)).await?;
+                let waiting = place.and_then(|place| place.wait(row.status == RunStatus::Running));
+                return row.show(id, &opponents, waiting);
             }
             // Most runs end within a second, and are worth asking about often.
             tokio::time::sleep(Duration::from_millis(10) + waited / 16).await;
         }
     }
 
+    /// Ends a run, unless it has ended. For its owner's team and staff.
+    pub async fn cancel_run(&self, caller: &Caller, id: i64) -> Result<Run> {
+        let mut db = self.db.connection().await?;
+        let (_, contest) = RunRow::visible(&mut db, caller, id).await?;
+        cancel_runs(&mut db, contest.id, None, Some(id)).await?;
+        drop(db);
+        self.run_by_id(caller, id, Duration::ZERO).await
+    }
+
     /// A finished run's replay.
     pub async fn run_replay(&self, caller: &Caller, id: i64) -> Result<Vec<u8>> {
+        match self.run_so_far(caller, id).await? {
+            (replay, false) => Ok(replay),
+            (_, true) => Err(Error::NotFound("game")),
+        }
+    }
+
+    /// The replay of a run's turns so far, and whether it lacks the last ones.
+    pub async fn run_so_far(&self, caller: &Caller, id: i64) -> Result<(Vec<u8>, bool)> {
         let mut db = self.db.connection().await?;
         RunRow::visible(&mut db, caller, id).await?;
-        let query =
-            sqlx::query_scalar("SELECT replay FROM runs WHERE id = $1 AND replay IS NOT NULL");
+        let query = sqlx::query_as(
+            "SELECT replay, status <> 'finished' FROM runs WHERE id = $1 AND replay IS NOT NULL",
+        );
         query.bind(id).fetch_optional(&mut *db).await?.ok_or(Error::NotFound("game"))
     }
 

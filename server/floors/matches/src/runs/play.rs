@@ -1,14 +1,14 @@
-//! The job that builds a run's draft and plays its game.
+//! Building a run's draft, and playing its game.
 
-use graphile_worker::JobSpec;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
-use stallmanite_cause::{Cause, cause};
+use stallmanite_cause::cause;
 use stallmanite_entries::bots::Entrant;
 use stallmanite_entries::building::Refusal;
 use stallmanite_entries::store;
 use stallmanite_entries::uploads::Stored;
-use stallmanite_ground::jobs::add_job;
 use stallmanite_ground::threads::blocking;
 use stallmanite_kit::BotFiles;
 use stallmanite_people::contests::ContestRow;
@@ -16,19 +16,15 @@ use stallmanite_referee::{
     self as referee, Digest, Fixture, Journal, Loss, PlayError, Played, SeatOutcome,
 };
 use stallmanite_types::{
-    Diagnostic, Error, Findings, FuelProfile, LostTurns, Result, stored_cause,
+    Diagnostic, Error, Findings, FuelProfile, LostTurns, MatchKind, Result, stored_cause,
 };
 
 use crate::Matches;
 use crate::games::{JournalPacker, Outcome, TRIED_TURNS, stopped_after};
+use crate::playing::thread::{GameThread, Player};
 
-/// A run whose worker has died this often is not started again.
-const MOST_STARTS: i32 = 2;
-
-#[derive(Serialize, Deserialize)]
-pub struct RunJob {
-    pub id: i64,
-}
+/// How often the turns so far are stored, for the editor to show.
+const SHOWN_EVERY: Duration = Duration::from_millis(500);
 
 /// What is kept of a finished run, besides its replay and journals.
 #[derive(Serialize, Deserialize)]
@@ -44,7 +40,7 @@ pub(super) struct Report {
 struct Started {
     slug: String,
     owner: String,
-    starts: i32,
+    owner_id: i64,
     #[sqlx(flatten)]
     upload: Stored,
     opponents: Vec<i64>,
@@ -59,55 +55,43 @@ struct Finished {
     findings: Findings,
 }
 
-impl RunJob {
-    /// The task's name holds the version of its payload.
-    pub const TASK: &str = "play_run_v1";
-
-    /// One owner's runs are played one at a time, and everyone's first before anyone's second.
-    pub async fn queue(db: &mut PgConnection, id: i64, owner_id: i64) -> Result<()> {
-        let waiting = sqlx::query_scalar(
-            "SELECT least(count(*), 1000)::int2 FROM runs WHERE owner_id = $1 AND ended_at IS NULL",
-        );
-        let spec = JobSpec {
-            queue_name: Some(format!("runs:{owner_id}")),
-            priority: Some(waiting.bind(owner_id).fetch_one(&mut *db).await?),
-            ..JobSpec::default()
-        };
-        add_job(db, Self::TASK, &Self { id }, spec).await
-    }
-}
-
 impl Matches {
-    /// Builds a run's bot, plays its game and stores what came of it.
-    pub async fn take_run(&self, id: i64) -> Result<()> {
+    /// Builds a run's bot, plays its game and stores what came of it. It gives the game's CPU time.
+    pub(crate) async fn take_run(&self, id: i64, thread: &GameThread) -> Result<Duration> {
         let started: Option<Started> = sqlx::query_as(
-            "UPDATE runs r SET status = 'running', starts = starts + 1 FROM contests c, users u
+            "UPDATE runs r SET status = 'running' FROM contests c, users u
              WHERE r.id = $1 AND ended_at IS NULL AND c.id = contest_id AND u.id = owner_id
-             RETURNING c.slug, u.login AS owner, starts, file_name, file, files, opponents, seed,
+             RETURNING c.slug, u.login AS owner, owner_id, file_name, file, files, opponents, seed,
                        profiled",
         )
         .bind(id)
         .fetch_optional(&mut *self.db.connection().await?)
         .await?;
-        let Some(started) = started else { return Ok(()) };
-        let ended = match started.starts > MOST_STARTS {
-            true => Some(Err(Error::internal("the worker stopped each time"))),
-            false => self.db.closing.run_until_cancelled(self.play_run(started)).await,
-        };
-        let ended = match ended.unwrap_or(Err(Error::Unavailable("stopping".into()))) {
+        let Some(started) = started else { return Ok(Duration::ZERO) };
+        match self.play_run(id, started, thread).await {
+            Ok((ended, used)) => self.end_run(id, ended).await.map(|()| used),
             Err(Error::Internal(fault)) => {
-                tracing::warn!(run = id, %fault, "the host failed at a run");
-                metrics::counter!("stallmanite_host_faults_total").increment(1);
-                Err(cause!("run-fault", "the server met a fault of its own: run it again").into())
+                self.fail_run(id, &fault.to_string()).await.map(|()| Duration::ZERO)
             }
-            other => other?,
-        };
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) async fn fail_run(&self, id: i64, fault: &str) -> Result<()> {
+        tracing::warn!(run = id, fault, "the host failed at a run");
+        metrics::counter!("stallmanite_host_faults_total").increment(1);
+        let cause = cause!("run-fault", "the server met a fault of its own: run it again");
+        self.end_run(id, Err(cause.into())).await
+    }
+
+    async fn end_run(&self, id: i64, ended: Result<Finished, Refusal>) -> Result<()> {
         let (finished, refusal) = (ended.as_ref().ok(), ended.as_ref().err());
         let status = if ended.is_ok() { "finished" } else { "refused" };
         sqlx::query(
-            "UPDATE runs SET status = $2, report = $3, replay = $4, journals = $5, refusal = $6,
+            "WITH open AS (DELETE FROM queue WHERE run_id = $1 RETURNING run_id)
+             UPDATE runs SET status = $2, report = $3, replay = $4, journals = $5, refusal = $6,
                              findings = $7, file = NULL, files = NULL, ended_at = now()
-             WHERE id = $1 AND ended_at IS NULL",
+             WHERE id IN (TABLE open)",
         )
         .bind(id)
         .bind(status)
@@ -122,12 +106,20 @@ impl Matches {
         Ok(())
     }
 
-    async fn play_run(&self, run: Started) -> Result<Result<Finished, Refusal>> {
+    async fn play_run(
+        &self,
+        id: i64,
+        run: Started,
+        thread: &GameThread,
+    ) -> Result<(Result<Finished, Refusal>, Duration)> {
         let contest = ContestRow::unguarded(&mut *self.db.connection().await?, &run.slug).await?;
         let (upload, _) = run.upload.open(&mut *self.db.connection().await?).await?;
-        let draft = match self.entries.playable(&contest, upload).await? {
+        let (began, lane) = (Instant::now(), contest.lane(MatchKind::Run, run.owner_id)?);
+        let built = self.entries.playable(&contest, upload).await?;
+        lane.charge_build(&mut *self.db.connection().await?, began.elapsed()).await?;
+        let draft = match built {
             Ok(draft) => draft,
-            Err(refusal) => return Ok(Err(refusal)),
+            Err(refusal) => return Ok((Err(refusal), Duration::ZERO)),
         };
         let files = draft.files;
         let name = files.as_ref().map_or(&*run.upload.file_name, BotFiles::main).to_owned();
@@ -148,8 +140,11 @@ impl Matches {
         let seats = lineup.iter().map(|bot| bot.map(|bot| bots[bot].clone())).collect();
         let fixture =
             Fixture { settings, seed: run.seed.cast_unsigned(), seats, keep_journals: true };
-        let play = move || {
-            let played = match referee.run(&fixture) {
+        let fixture = Arc::new(fixture);
+        let watched = fixture.clone();
+        let play = move |player: &Player| -> Result<Result<Finished, Refusal>> {
+            player.take_its_pace();
+            let played = match referee.run_watched(&fixture, &player.watch) {
                 Err(PlayError::Game(fault)) => {
                     let cause = cause!(
                         "run-game-fault",
@@ -193,7 +188,36 @@ impl Matches {
                 findings: draft.findings,
             }))
         };
-        blocking(play).await?
+        tokio::select! {
+            played = thread.run(play) => played.and_then(|(ended, used)| Ok((ended?, used))),
+            never = self.show_turns(id, &watched, thread) => match never {},
+        }
+    }
+
+    async fn show_turns(
+        &self,
+        id: i64,
+        fixture: &Fixture,
+        thread: &GameThread,
+    ) -> std::convert::Infallible {
+        loop {
+            if let Some((replay, turns)) = thread.watch().so_far(fixture)
+                && let Ok(mut db) = self.db.connection().await
+            {
+                let query = sqlx::query(
+                    "UPDATE runs SET replay = $2, turns = $3 WHERE id = $1 AND status = 'running'",
+                );
+                // The next try may go better, and the result does not depend on it.
+                query
+                    .bind(id)
+                    .bind(replay.to_bytes())
+                    .bind(turns.cast_signed())
+                    .execute(&mut *db)
+                    .await
+                    .ok();
+            }
+            tokio::time::sleep(SHOWN_EVERY).await;
+        }
     }
 
     async fn load(&self, entrant: &Entrant) -> Result<referee::Bot> {
@@ -217,8 +241,7 @@ fn lost_turns(seats: &[(&SeatOutcome, Journal)], files: Option<&BotFiles>) -> Ve
         let paths = files.iter().flat_map(|it| it.sources()).map(|(path, _)| path);
         let paths: Vec<_> = paths.collect();
         // A script's message is its own traceback; a compiled bot's has no calls.
-        let is_script =
-            files.is_some_and(|it| referee::ScriptLanguage::named(it.language()).is_some());
+        let is_script = files.is_some_and(|it| it.language().is_script());
         let is_told = is_script && paths.iter().any(|path| loss.message.contains(path));
         let calls = loss.backtrace.iter().filter(|_| !is_told).map(|call| format!("\n  ← {call}"));
         let message = loss.message.trim_end().to_owned() + &calls.collect::<String>();
@@ -230,7 +253,7 @@ fn lost_turns(seats: &[(&SeatOutcome, Journal)], files: Option<&BotFiles>) -> Ve
             seat: seat.seat.clone(),
             first_turn: loss.turn,
             place: place.map(|(file, line, column)| {
-                Diagnostic::new(file.to_owned(), line, column, Cause::verbatim(&message))
+                Diagnostic::new(file, line, &*message).at_column(column)
             }),
             message,
         }

@@ -8,6 +8,7 @@ use stallmanite_cause::cause;
 use stallmanite_ground::changes::announce;
 use stallmanite_ground::queue::{Batch, Lane};
 use stallmanite_ground::text;
+use stallmanite_types::MatchKind;
 use stallmanite_types::{Change, Contest, Error, Join, Page, Paging, Result, Visibility};
 
 use crate::People;
@@ -141,9 +142,16 @@ impl ContestRow {
         Ok(())
     }
 
-    /// For matches outside any tournament, under its present settings.
-    pub fn batch(&self, lane: Lane) -> Batch {
-        Batch { contest_id: self.id, ruleset_id: self.ruleset.id, tournament_id: None, lane }
+    /// The lane for one payer's work of a kind, under the contest's present game.
+    pub fn lane(&self, kind: MatchKind, payer_id: i64) -> Result<Lane> {
+        let engine =
+            if kind == MatchKind::Run { String::new() } else { engine(&self.ruleset.game()?) };
+        Ok(Lane { contest_id: self.id, kind, payer_id, engine, is_late: false })
+    }
+
+    /// For matches in that lane, under its present settings.
+    pub fn batch(&self, kind: MatchKind, payer_id: i64) -> Result<Batch> {
+        Ok(Batch { ruleset_id: self.ruleset.id, lane: self.lane(kind, payer_id)? })
     }
 
     pub fn changed(&self) -> Change {

@@ -1,5 +1,6 @@
 //! A game with its settings, as stored.
 
+use stallmanite_referee::Referee;
 use std::collections::HashMap;
 
 use serde_json::{Map, Value};
@@ -93,26 +94,29 @@ impl Ruleset {
     }
 }
 
+/// Any worker can fetch any package, so they share one engine.
+const PACKAGE: &str = "package";
+
 /// Names all that decides a game besides its bots, settings and seed. A worker takes only the
 /// matches that were scheduled under its own.
 pub fn engine(game: &Description) -> String {
     match game.sha256() {
-        Some(_) => package_engine(),
+        Some(_) => engine_of(PACKAGE, Versions::OF_PACKAGES),
         None => engine_of(game.name(), Versions::of(game)),
     }
 }
 
-/// Every [`engine`] that this release has.
-pub fn engines() -> impl Iterator<Item = String> {
-    // What an earlier release left in the queue is played as a package is today.
+/// Every [`engine`] that this release can play, each with its metering. What an earlier release
+/// scheduled is finished as it began.
+pub fn engines() -> impl Iterator<Item = (String, u32)> {
     let of_packages = (1..=Versions::OF_PACKAGES.rules)
-        .map(|rules| engine_of("package", Versions { rules, ..Versions::OF_PACKAGES }));
-    Registry::built_in().games().iter().map(engine).chain(of_packages)
-}
-
-/// Any worker can fetch any package, so they share one.
-fn package_engine() -> String {
-    engine_of("package", Versions::OF_PACKAGES)
+        .map(|rules| (PACKAGE, Versions { rules, ..Versions::OF_PACKAGES }));
+    let built_in =
+        Registry::built_in().games().iter().map(|game| (game.name(), Versions::of(game)));
+    built_in.chain(of_packages).flat_map(|(name, versions)| {
+        Referee::meterings()
+            .map(move |metering| (engine_of(name, Versions { metering, ..versions }), metering))
+    })
 }
 
 fn engine_of(name: &str, Versions { rules, abi, metering }: Versions) -> String {

@@ -92,7 +92,7 @@ pub(crate) async fn show(
 
 fn refusal(faults: &[GameFault]) -> PackageRefusal {
     let places = Cause::lines(faults.iter().map(|fault| fault.place.cause()));
-    let diagnostics = faults.iter().map(|fault| fault.place.clone().into()).collect();
+    let diagnostics = faults.iter().map(|fault| fault.place.clone()).collect();
     let apart = |fault: &GameFault| [Cause::default(), fault.cause_in_short()];
     let report = Cause::lines(faults.iter().flat_map(apart).skip(1));
     let output = report.to_string();

@@ -4,6 +4,7 @@ use sqlx::PgConnection;
 use stallmanite_cause::cause;
 use stallmanite_ground::locks::Lock;
 use stallmanite_ground::text;
+use stallmanite_kit::Language;
 use stallmanite_kit::games::{self, BuiltBot};
 use stallmanite_kit::house;
 use stallmanite_referee::package::Manifest;
@@ -12,10 +13,9 @@ use stallmanite_types::{Error, Result};
 
 use crate::contests::Ruleset;
 
-#[derive(sqlx::FromRow)]
 pub struct HouseBot {
     pub name: String,
-    pub language: String,
+    pub language: Language,
     pub module: Vec<u8>,
 }
 
@@ -54,7 +54,13 @@ pub(super) async fn add(
     .await?;
     for BuiltBot { name, language, bot, .. } in house_bots {
         let query = sqlx::query("INSERT INTO package_bots VALUES ($1, $2, $3, $4)");
-        query.bind(sha256).bind(name).bind(language).bind(bot.module).execute(&mut *db).await?;
+        query
+            .bind(sha256)
+            .bind(name)
+            .bind(language.name())
+            .bind(bot.module)
+            .execute(&mut *db)
+            .await?;
     }
     Ok(())
 }
@@ -127,12 +133,17 @@ pub async fn house_bots(db: &mut PgConnection, ruleset: &Ruleset) -> Result<Vec<
     let Some(package) = ruleset.package else {
         let built_in = |name: String| {
             let module = house::module(&ruleset.game, &name)?.into_owned();
-            Some(HouseBot { name, language: "rust".into(), module })
+            Some(HouseBot { name, language: Language::Rust, module })
         };
         return Ok(house::names(&ruleset.game).into_iter().filter_map(built_in).collect());
     };
     let query = sqlx::query_as(
         "SELECT name, language, module FROM package_bots WHERE package = $1 ORDER BY name",
     );
-    Ok(query.bind(package).fetch_all(db).await?)
+    let stored = |(name, language, module): (String, String, Vec<u8>)| HouseBot {
+        name,
+        language: Language::named(&language).unwrap_or(Language::Wasm),
+        module,
+    };
+    Ok(query.bind(package).fetch_all(db).await?.into_iter().map(stored).collect())
 }

@@ -242,7 +242,7 @@ pub(super) fn given(
     library: Vec<File>,
     mut handouts: Vec<String>,
 ) -> Fingerprint {
-    let languages = Starter::language_names(game.abi()).into_iter();
+    let languages = Starter::languages(game.abi()).into_iter();
     let zips = languages.filter_map(|language| Starter::download_for(game, language));
     let mut files: Vec<File> = zips
         .flat_map(|(name, bytes)| code(sources::unpack(NamedFile { name, bytes }, false), true))

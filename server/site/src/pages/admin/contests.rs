@@ -7,6 +7,7 @@ use stallmanite_arena::{
     Contest, ContestChanges, Error, GamePackage, NewContest, Page, Paging, Publication,
     SettingsCost, Visibility,
 };
+use stallmanite_kit::Language;
 use stallmanite_referee::{Description, Settings};
 
 use super::settings;
@@ -85,7 +86,7 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
     settings.retain(|key, _| form.changed(&format!("settings.{key}")));
     let private = form.value("visibility") == "members";
     let visibility = if private { Visibility::Members } else { Visibility::Public };
-    let ticked = LANGUAGES.into_iter().filter(|name| form.checked(&takes(name)));
+    let ticked = languages().into_iter().filter(|name| form.checked(&takes(name)));
     let ticked = Some(ticked.map(String::from).collect::<Vec<_>>()).filter(|it| !it.is_empty());
     Ok(ContestChanges {
         name: text("name").map(Option::unwrap_or_default),
@@ -104,7 +105,7 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
         visibility: form.changed("visibility").then_some(visibility),
         show_owners: checked("show_owners"),
         team_size: number("team_size")?,
-        languages: LANGUAGES.iter().any(|name| form.changed(&takes(name))).then_some(ticked),
+        languages: languages().iter().any(|name| form.changed(&takes(name))).then_some(ticked),
         source_only: checked("source_only"),
         game_version: form.number("game_version")?.filter(|_| form.changed("game_version")),
         reason: None,
@@ -112,7 +113,9 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
     })
 }
 
-const LANGUAGES: [&str; 6] = ["python", "javascript", "cpp", "c", "rust", "wasm"];
+fn languages() -> [&'static str; 6] {
+    Language::ALL.map(Language::name)
+}
 
 /// The name of a language's box.
 fn takes(language: &str) -> String {
@@ -198,7 +201,7 @@ fn stored_fields(contest: &Contest) -> Form {
     form.suggest("show_owners", contest.show_owners);
     form.suggest("team_size", contest.team_size);
     form.suggest("source_only", contest.source_only);
-    for name in LANGUAGES {
+    for name in languages() {
         form.suggest(&takes(name), contest.languages.iter().flatten().any(|it| it == name));
     }
     form.suggest("bots_per_user", contest.bots_per_user);

@@ -12,6 +12,7 @@ mod queue;
 mod settings;
 mod tournaments;
 mod users;
+mod work;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, RawPathParams, Request};
@@ -37,6 +38,7 @@ pub fn router() -> Router {
             person.layer(DefaultBodyLimit::max(LARGEST)),
         )
         .route("/admin/contests/{slug}/faults", get(faults::show).post(faults::act))
+        .route("/admin/contests/{slug}/work", get(work::show).post(work::act))
         .route("/admin/contests/{slug}/rulings", get(people::rulings))
         .route("/admin/contests/{slug}/announcements", announcements)
         .route("/admin/contests/{slug}/marks", get(marks::show).post(marks::act))

@@ -44,7 +44,7 @@ impl Script {
     /// The same script for its language's runtime of this number, packed as that runtime's release
     /// packed it.
     pub fn on_runtime(&self, number: u32) -> Option<Script> {
-        let runtime = self.language.runtimes().iter().find(|it| it.number == number)?;
+        let runtime = Runtime::all_of(*self.language).find(|it| it.number == number)?;
         let mut script = Script { runtime, ..self.clone() };
         if !runtime.has_files() {
             script.files = self.imported(&[]).into_iter().cloned().collect();
@@ -94,7 +94,7 @@ impl Script {
 
     /// The module, which is the bot: it is uploaded, hashed and published like any other.
     pub fn to_module(&self) -> Vec<u8> {
-        let head = [self.language.name(), self.runtime.sha256(), &self.main].map(str::as_bytes);
+        let head = [self.language.name(), self.runtime.sha256, &self.main].map(str::as_bytes);
         let list = [fields::join(head), section::join_files(&self.files)].concat();
         [HEADER, &section::write(SECTION, &list)].concat()
     }

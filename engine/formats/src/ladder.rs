@@ -2,8 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// An owner gets this many matches at a time, and more when none is waiting.
+/// An owner of cheap bots gets this many matches at a time, and more when none is waiting. Any other
+/// gets one, since each result tells whom to meet next.
 const MATCHES_AT_A_TIME: usize = 4;
+/// A version's games up to this many go before anyone's later ones.
+const FIRST_GAMES: i32 = 8;
+/// How much more often a telling opponent is met: as its worth, to this power. Meeting only the
+/// nearest would tie a rating to theirs, and to how the bot happens to suit them.
+const FOCUS: i32 = 4;
+/// Elo points in one unit of log-odds.
+const ELO: f64 = 400. / std::f64::consts::LN_10;
 /// An opponent is costly past so many times the cost of the field's median, and of the bot that it
 /// would meet. Its own owner's share of the workers pays for the games that it needs.
 const COSTLY_FACTOR: u64 = 4;
@@ -12,7 +20,7 @@ const CHEAP: u64 = 500_000_000;
 
 /// An active version.
 #[derive(Debug, Clone)]
-pub(super) struct Climber {
+pub struct Climber {
     pub bot_id: i64,
     pub entry_id: i64,
     /// A contestant's bots could help each other. The house's and admins' may share a table.
@@ -23,9 +31,42 @@ pub(super) struct Climber {
     pub met: Vec<i64>,
     /// Its fuel in a game.
     pub cost: u64,
+    /// What is known of its strength.
+    pub estimate: Option<Estimate>,
 }
 
-pub(super) struct Ladder<G, L> {
+/// A rating and its standard error, in Elo points.
+#[derive(Debug, Clone, Copy)]
+pub struct Estimate {
+    pub rating: f64,
+    pub error: f64,
+}
+
+impl Estimate {
+    /// From a rating and its 95% interval.
+    pub fn of(rating: f64, low: f64, high: f64) -> Self {
+        Self { rating, error: (high - low) / (2. * 1.96) }
+    }
+}
+
+impl Climber {
+    /// Whether it has still to be given its first games.
+    pub fn is_new(&self) -> bool {
+        self.games < FIRST_GAMES
+    }
+
+    /// How much a game against `other` tells of its strength: 1 for an even game with a bot that is
+    /// well known, and near 0 if the result is foregone. Doubt is allowed for as in Glicko.
+    fn worth_of(&self, other: &Climber) -> f64 {
+        let Some(own) = self.estimate else { return 1. };
+        let other = other.estimate.unwrap_or(Estimate { rating: own.rating, error: 2. * ELO });
+        let damping = |error: f64| (1. + 3. * (error / ELO / std::f64::consts::PI).powi(2)).sqrt();
+        let odds = (own.rating - other.rating) / ELO / damping(own.error.hypot(other.error));
+        ((odds / 2.).cosh() * damping(other.error)).powi(-2).max(1e-6)
+    }
+}
+
+pub struct Ladder<G, L> {
     pub climbers: Vec<Climber>,
     pub goal: i32,
     pub seats: usize,
@@ -48,10 +89,12 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         costs.sort_unstable();
         let median = costs.get(costs.len().saturating_sub(1) / 2).copied().unwrap_or(0);
         let mut tables = Vec::new();
-        for _ in 0..MATCHES_AT_A_TIME {
+        for round in 0..MATCHES_AT_A_TIME {
             for own in owners.values() {
                 let neediest = own.iter().copied().min_by_key(|&at| self.climbers[at].games);
-                let neediest = neediest.filter(|&at| self.climbers[at].games < self.goal);
+                let is_due =
+                    |it: &Climber| it.games < self.goal && (round == 0 || it.cost <= CHEAP);
+                let neediest = neediest.filter(|&at| is_due(&self.climbers[at]));
                 let table =
                     neediest.map(|at| self.table_for(at, median)).filter(|table| table.len() > 1);
                 if let Some(table) = table {
@@ -63,8 +106,9 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         tables
     }
 
-    /// Seats the bots that it has met least; among those, ones that need games; then by lot. A
-    /// meeting with a costly bot counts for several, and a seat stays empty if it is not that bot's turn.
+    /// Seats the bots that it has met least; among those, ones that need games; then by lot. A meeting
+    /// with a bot that tells little counts for several. So does one with a costly bot, and a seat stays
+    /// empty if it is not that bot's turn.
     fn table_for(&mut self, first: usize, median: u64) -> Vec<usize> {
         let climbers = &self.climbers;
         let mut meetings: HashMap<i64, u64> = HashMap::new();
@@ -73,7 +117,10 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         }
         let usual = median.max(climbers[first].cost).saturating_mul(COSTLY_FACTOR).max(CHEAP);
         let weight = |at: usize| climbers[at].cost.div_ceil(usual).max(1);
-        let turn = |at: usize| (meetings.get(&climbers[at].bot_id).unwrap_or(&0) + 1) * weight(at);
+        let turn = |at: usize| {
+            let next = (meetings.get(&climbers[at].bot_id).unwrap_or(&0) + 1) * weight(at);
+            (next as f64 / climbers[first].worth_of(&climbers[at]).powi(FOCUS)).to_bits()
+        };
         let mut table = vec![first];
         while table.len() < self.seats {
             let clash = |a: usize, b: usize| {
@@ -118,6 +165,7 @@ mod tests {
             games: 0,
             met: vec![],
             cost: 0,
+            estimate: None,
         };
         let climbers = (0..).zip(owners).map(climber).collect();
         Ladder { climbers, goal: 120, seats: 4, games_of: |_| 6, lot: |bound| bound / 2 }
@@ -160,7 +208,7 @@ mod tests {
             ladder.climbers[1..].iter_mut().for_each(|rested| rested.games = 120);
             (ladder.climbers[0].cost, ladder.climbers[1].cost) = (own_cost, 10 * CHEAP);
             let tables: Vec<_> =
-                (0..10).flat_map(|_| ladder.next_tables(&HashSet::new())).collect();
+                (0..20).flat_map(|_| ladder.next_tables(&HashSet::new())).collect();
             assert_eq!(tables.len(), 20);
             tables.iter().filter(|table| table.contains(&1)).count()
         };

@@ -1,0 +1,9 @@
+cause-wants = valeur attendue : { $wanted }
+cause-field-missing = est obligatoire
+cause-field-repeated = est répété
+cause-wants-whole = un nombre entier de { $least } à { $most } est attendu
+cause-wants-number = un nombre est attendu
+cause-wants-boolean = true ou false est attendu
+cause-wants-time = une date RFC 3339 avec son fuseau est attendue, comme 2030-06-01T18:00:00Z
+cause-wants-array = un tableau est attendu
+cause-wants-object = un objet est attendu
