@@ -25,19 +25,9 @@ target_dir() {
         sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
 }
 
-# Builds `stallmanite` and `cstlm`, optimised, and sets $release to their folder.
-build_release() {
-    (cd "$top" && "$cargo" build --locked --release -p stallmanite)
-    release=$(target_dir)/release
-}
-
-# Installs the last commit as a user of Cargo would, unless that is done, and sets $installed to the
-# programs' folder. In the usual target folder, the dependencies are built already.
-install_last_commit() {
-    installed=$(target_dir)/installed/bin
-    ! grep -qs "$(git -C "$top" rev-parse HEAD)" "${installed%/bin}/.crates.toml" || return 0
-    # Cargo takes a git checkout for unchanging, and would install what an earlier commit built.
-    (cd "$top" && "$cargo" clean --quiet --locked --release --workspace)
-    (umask 022 && "$cargo" install --locked --git "file://$top" \
-        --root "${installed%/bin}" --target-dir "$(target_dir)" stallmanite)
+# Builds `stallmanite` and `cstlm`, and sets $built to their folder. With `--examples`, Cargo gives the
+# dependencies the features that the tests need too, so the tests compile none of them again.
+build() {
+    (cd "$top" && "$cargo" build --locked --workspace --bins --examples)
+    built=$(target_dir)/debug
 }
