@@ -102,7 +102,7 @@ fn an_error_has_the_authors_file_line_and_column() {
         (&[("@bot.rs", "fn play() {}")], "@bot.rs:1:1: there is no bot here"),
     ] {
         let refused = refusal(&BUILDER, files);
-        assert!(refused.diagnostics[0].to_string().contains(first), "{first}: {refused:#?}");
+        assert!(refused.diagnostics[0].headline().contains(first), "{first}: {refused:#?}");
         assert!(first != "invalid operands" || refused.diagnostics[0].line == 4, "{refused:#?}");
         assert!(!refused.output.contains("stallmanite-build-"), "{}", refused.output);
     }

@@ -2,7 +2,7 @@
 
 import random
 
-PLAYOUTS = 1400
+PLAYOUTS = 2700
 
 
 def wins(columns: list[list[int]], x: int) -> bool:

@@ -37,7 +37,9 @@ class Game:
 fn watch(visitor: &Caller, game: &serde_json::Value) -> usize {
     let part = |part: usize| {
         let request = visitor.request_at(Method::GET, &format!("/games/{game}/frames?part={part}"));
-        let answer = Answer::from(request.header("accept-encoding", "gzip"));
+        let session = format!("stallmanite_session={}", visitor.token.as_ref().unwrap());
+        let answer =
+            Answer::from(request.header("accept-encoding", "gzip").header("cookie", session));
         assert!(answer.status == 200 || answer.status == 404 && part > 0, "{}", answer.text());
         (answer.status == 200).then_some(answer.body.len())
     };

@@ -77,8 +77,14 @@ fn drafts_are_kept_at_runs_hand_ins_removals_merges_and_every_few_minutes() {
     save(&ann, &["alone"]);
     assert_eq!((draft(&bob), history(&bob)), (json!("both"), vec!["merge bob's".to_owned()]));
 
+    let large =
+        json!({"reason": "run", "files": [{"path": "bot.py", "text": "x".repeat(1_900_000)}]});
+    let statuses = [(); 6].map(|()| post(&bob, "/drafts/python/history", large.clone()).status);
+    assert_eq!(statuses, [201, 201, 201, 201, 201, 429], "10 MiB a minute");
+
     // 32 MiB holds 17 of these. The oldest go, but not what a merge set aside.
     for number in 0..20 {
+        sql.run("DELETE FROM attempts").unwrap();
         let files =
             json!([{"path": "bot.py", "text": format!("{number:<9}{}", "x".repeat(1_900_000))}]);
         post(&ann, "/drafts/python/history", json!({"reason": "restore", "files": files})).is(201);

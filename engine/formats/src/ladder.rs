@@ -7,9 +7,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 const MATCHES_AT_A_TIME: usize = 4;
 /// A version's games up to this many go before anyone's later ones.
 const FIRST_GAMES: i32 = 8;
-/// How much more often a telling opponent is met: as its worth, to this power. Meeting only the
-/// nearest would tie a rating to theirs, and to how the bot happens to suit them.
-const FOCUS: i32 = 4;
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400. / std::f64::consts::LN_10;
 /// An opponent is costly past so many times the cost of the field's median, and of the bot that it
@@ -108,7 +105,7 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
 
     /// Seats the bots that it has met least; among those, ones that need games; then by lot. A meeting
     /// with a bot that tells little counts for several. So does one with a costly bot, and a seat stays
-    /// empty if it is not that bot's turn.
+    /// empty if it is not that bot's turn. Meeting only the nearest would stretch the scale of ratings.
     fn table_for(&mut self, first: usize, median: u64) -> Vec<usize> {
         let climbers = &self.climbers;
         let mut meetings: HashMap<i64, u64> = HashMap::new();
@@ -119,7 +116,7 @@ impl<G: Fn(usize) -> usize, L: FnMut(usize) -> usize> Ladder<G, L> {
         let weight = |at: usize| climbers[at].cost.div_ceil(usual).max(1);
         let turn = |at: usize| {
             let next = (meetings.get(&climbers[at].bot_id).unwrap_or(&0) + 1) * weight(at);
-            (next as f64 / climbers[first].worth_of(&climbers[at]).powi(FOCUS)).to_bits()
+            (next as f64 / climbers[first].worth_of(&climbers[at])).to_bits()
         };
         let mut table = vec![first];
         while table.len() < self.seats {

@@ -44,7 +44,7 @@ fn causes() -> BTreeMap<String, String> {
         "../../cli",
     ];
     let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
-    let source: String = source.lines().filter(|line| !line.starts_with("//!")).collect();
+    let source: String = source.lines().filter(|line| !line.trim().starts_with("//")).collect();
     let mut causes = BTreeMap::new();
     for call in source.replace("\\\"", "'").split("cause!(").skip(1) {
         let mut literals = call.split('"').skip(1).step_by(2);

@@ -21,12 +21,26 @@ struct World {
 }
 
 impl World {
+    fn empty(seed: u64, sees_ratings: bool) -> World {
+        let (strengths, climbers, fit) = Default::default();
+        World { strengths, climbers, fit, chance: Chance::new(seed), sees_ratings }
+    }
+
     /// A field that has played all its games.
     fn rested(seed: u64, sees_ratings: bool) -> World {
-        let (strengths, climbers, fit) = Default::default();
-        let mut world = World { strengths, climbers, fit, chance: Chance::new(seed), sees_ratings };
+        let mut world = World::empty(seed, sees_ratings);
         (0..BOTS).for_each(|_| world.enter());
         while world.play_a_batch() {}
+        world
+    }
+
+    /// The same, but its bots came two at a time.
+    fn grown(seed: u64) -> World {
+        let mut world = World::empty(seed, true);
+        for _ in 0..BOTS / 2 {
+            (0..2).for_each(|_| world.enter());
+            while world.play_a_batch() {}
+        }
         world
     }
 
@@ -116,9 +130,12 @@ fn a_newcomer_needs_a_third_fewer_games_than_if_it_met_everyone_evenly() {
 
 #[test]
 fn intervals_still_cover_the_truth_92_to_98_times_in_100() {
-    let truths = Vec::from_iter((100..140).flat_map(|seed| World::rested(seed, true).truths()));
-    let covered = truths.iter().filter(|(line, truth)| (line.low..=line.high).contains(truth));
-    let percent = 100. * covered.count() as f64 / truths.len() as f64;
-    println!("{percent:.1}% are covered");
-    assert!((92.0..=98.0).contains(&percent), "{percent}");
+    let together = Vec::from_iter((100..160).map(|seed| World::rested(seed, true)));
+    for worlds in [together, Vec::from_iter((100..115).map(World::grown))] {
+        let truths = Vec::from_iter(worlds.iter().flat_map(World::truths));
+        let covered = truths.iter().filter(|(line, truth)| (line.low..=line.high).contains(truth));
+        let percent = 100. * covered.count() as f64 / truths.len() as f64;
+        println!("{percent:.1}% are covered");
+        assert!((92.0..=98.0).contains(&percent), "{percent}");
+    }
 }

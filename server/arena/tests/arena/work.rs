@@ -10,8 +10,7 @@ use crate::support::*;
 
 /// A contest in which a game of [`thinking`] for 100,000,000 would take many minutes.
 async fn slow_cup() -> World {
-    let world =
-        World::cup(json!({"settings": {"duration": 10_000, "fuel": 1_000_000_000u64}})).await;
+    let world = World::cup(json!({"settings": {"duration": 3600, "fuel": 1_000_000_000u64}})).await;
     world.enter([idle(), idle()]).await;
     world
 }

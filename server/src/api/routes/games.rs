@@ -110,6 +110,7 @@ async fn download_replay(
     (status = 200, description = "Each turn's position and actions, as the JSON Lines of `stallmanite export`",
         body = File, content_type = "application/x-ndjson"),
     (status = 409, description = "It would take over 64 MiB"),
+    (status = 429, description = "The caller has had too many games drawn or exported"),
 ))]
 async fn export_game(
     State(arena): State<Arena>,

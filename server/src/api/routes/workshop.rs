@@ -244,6 +244,7 @@ async fn show_draft(
     request_body = DraftChanges,
     responses(
         (status = 200, description = "Saved", body = Draft),
+        (status = 429, description = "Too much text was saved in the last minute"),
         (status = 403, description = "The contest is not joined"),
         (status = 409, description = "It has been saved elsewhere since `revision`"),
     ))]
@@ -289,6 +290,7 @@ async fn list_draft_history(
     security(("token" = [])), request_body = NewKeptDraft,
     responses(
         (status = 201, description = "Kept", body = KeptDraft),
+        (status = 429, description = "Too much text was saved in the last minute"),
         (status = 403, description = "The contest is not joined"),
     ))]
 async fn keep_draft(

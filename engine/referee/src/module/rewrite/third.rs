@@ -3,7 +3,7 @@
 //!
 //! A script's runtime is ours, and is counted more coarsely, since an interpreter's time goes on short
 //! functions with many branches. Its fuel stays in the global. Where paths meet they are taken to
-//! have cost their mean, so it pays only round loops, on returning and before host calls.
+//! have cost their mean, so it pays only on going round a loop, on returning and before host calls.
 
 use wasm_encoder::{BlockType, InstructionSink};
 use wasmparser::{FunctionBody, Operator, OperatorsReader};
@@ -51,7 +51,8 @@ pub fn surcharge(operator: &Operator) -> i64 {
 /// A block, loop or `if` that is open.
 #[derive(Default)]
 struct Label {
-    is_loop: bool,
+    /// For a loop: what was owed on entering it, which stays owed until it is left.
+    at_loop: Option<i64>,
     /// What each path to its end owes, summed, and their number.
     paths: (i64, i64),
     /// What was owed at an `if` whose `else` has not been met.
@@ -116,19 +117,14 @@ impl<'a> CoarseWriter<'a> {
                 self.labels.push(Label { at_if: Some(self.owed), ..Label::default() })
             }
             Operator::Loop { .. } => {
-                self.pay();
-                self.labels.push(Label { is_loop: true, ..Label::default() });
-                self.out.extend_from_slice(encoded);
-                self.check();
-                return Ok(());
+                self.labels.push(Label { at_loop: self.owed.or(Some(0)), ..Label::default() })
             }
             Operator::Else => {
                 self.branch(0);
                 self.owed = self.labels.last_mut().and_then(|label| label.at_if.take()).flatten();
             }
             Operator::End => {
-                if let Some(Label { is_loop: false, paths: (sum, count), at_if }) =
-                    self.labels.pop()
+                if let Some(Label { at_loop: None, paths: (sum, count), at_if }) = self.labels.pop()
                 {
                     let more = [self.owed, at_if.flatten()].into_iter().flatten();
                     let (sum, count) =
@@ -189,8 +185,12 @@ impl<'a> CoarseWriter<'a> {
 
     fn branch(&mut self, depth: u32) {
         let at = self.labels.len() - 1 - depth as usize;
-        if self.labels[at].is_loop {
+        if let Some((before, owed)) = self.labels[at].at_loop.zip(self.owed) {
+            // Whatever the means have come to, no round is free.
+            self.owed = Some((owed - before).max(1));
             self.pay();
+            self.check();
+            self.owed = Some(before.min(owed));
         } else if let Some(owed) = self.owed {
             let (sum, count) = self.labels[at].paths;
             self.labels[at].paths = (sum + owed, count + 1);
@@ -200,9 +200,13 @@ impl<'a> CoarseWriter<'a> {
     /// For a branch that is always taken, to one of these.
     fn leave(&mut self, depths: impl Into<Vec<u32>>) {
         let (mut depths, innermost) = (depths.into(), self.labels.len() - 1);
-        depths.sort_by_key(|&depth| (!self.labels[innermost - depth as usize].is_loop, depth));
+        let is_block = |depth: u32| self.labels[innermost - depth as usize].at_loop.is_none();
+        depths.sort_by_key(|&depth| (is_block(depth), std::cmp::Reverse(depth)));
         depths.dedup();
-        depths.into_iter().for_each(|depth| self.branch(depth));
+        // Paying for the outermost loop pays for those within it.
+        let paid = depths.iter().filter(|&&depth| !is_block(depth)).count();
+        let rest = depths.iter().take(1).chain(&depths[paid.max(1)..]);
+        rest.for_each(|&depth| self.branch(depth));
         self.owed = None;
     }
 

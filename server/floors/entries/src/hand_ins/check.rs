@@ -101,12 +101,12 @@ impl Entries {
         tokio::spawn(check).await.map_err(Error::internal)?
     }
 
-    /// Gives a job to each owner who has a hand-in to check and none, as after a restore: a backup
+    /// Gives a job to each unchecked hand-in whose owner has none, as after a restore: a backup
     /// holds no jobs.
     pub async fn resume_checks(&self) -> Result<()> {
         let mut db = self.db.connection().await?;
         let forgotten = sqlx::query_scalar(
-            "SELECT DISTINCT owner_id FROM hand_ins
+            "SELECT owner_id FROM hand_ins
              WHERE status = 'checking' AND 'hand-ins:' || owner_id NOT IN (
                  SELECT queue_name FROM graphile_worker.jobs WHERE queue_name IS NOT NULL
                  AND (attempts < max_attempts OR locked_at IS NOT NULL))",
