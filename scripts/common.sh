@@ -31,3 +31,21 @@ build() {
     (cd "$top" && "$cargo" build --locked --workspace --bins --examples)
     built=$(target_dir)/debug
 }
+
+# Lays out the Python package as its wheel would, and has $python find it. A real wheel has other
+# features, so building one would compile every dependency again.
+build_python() {
+    (cd "$top" && "$cargo" build --locked --workspace --lib --bins --examples)
+    built=$(target_dir)/debug python=$cache/training/bin/python
+    export PYTHONPATH="$built/python"
+    lay_out_python "$PYTHONPATH"
+    ln -f "$built/lib_native.so" "$PYTHONPATH/stallmanite/_native.abi3.so"
+}
+
+# Puts the package's Python and its stubs in a folder.
+lay_out_python() {
+    rm -rf "$1" && mkdir -p "$1"
+    cp -R "$top/languages/python/stubs/stallmanite" "$1"
+    mv "$1/stallmanite/__init__.pyi" "$1/stallmanite/_common.pyi"
+    cp -R "$top/python/stallmanite" "$1"
+}

@@ -53,10 +53,12 @@ pub use saved::save_int;
 pub use saved::save_tab;
 pub use time::Instant;
 
-/// What the macros expand to.
+/// What the macros expand to, and what the Python package plays a native bot with.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::entry::play_turn;
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use crate::host::Guest;
     pub use crate::log::log_line;
 }
 

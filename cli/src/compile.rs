@@ -23,5 +23,10 @@ pub fn compile(
     if !said.is_empty() {
         terminal::remark(said);
     }
+    if let Err(BuildError::Toolchain(advice)) = &built {
+        anyhow::bail!(
+            "{advice}\n\nOr install nothing: the site's editor and `stallmanite submit` have the server build it."
+        );
+    }
     Ok(built?.module)
 }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use crate::terminal::{self, OutputClosed};
 
@@ -23,11 +22,11 @@ pub fn usage(message: impl fmt::Display) -> anyhow::Error {
 }
 
 /// Reports how a command ended.
-pub(crate) fn status(result: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
+pub(crate) fn status(result: anyhow::Result<()>) -> u8 {
+    let Err(error) = result else { return 0 };
     if error.is::<OutputClosed>() {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let _ = writeln!(io::stderr(), "error: {}", terminal::safe_lines(&format!("{error:#}")));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    if error.is::<Usage>() { 2 } else { 1 }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use stallmanite_kit::games::Reading;
 use stallmanite_kit::{Profile, Source, folders, games};
 use stallmanite_referee::{Crash, Description, Digest, Package, Registry, Settings};
@@ -39,10 +39,11 @@ pub struct GameOptions {
 
 impl GameOptions {
     pub fn settings(&self) -> Result<Settings> {
-        let game = self.choice.game.find()?;
-        let settings =
-            Settings::new(&game, &self.set.iter().cloned().collect()).map_err(exit::usage)?;
-        prepare(&game).map(|()| settings)
+        self.choice.game.settings(&self.set.iter().cloned().collect())
+    }
+
+    pub fn as_typed(&self) -> (String, Map<String, Value>) {
+        (self.choice.game.0.to_string_lossy().into(), self.set.iter().cloned().collect())
     }
 
     /// What `view` needs to be told, to find the game of a replay.
@@ -108,6 +109,12 @@ impl GameArg {
             Ok(game) => Ok(game.clone()),
             Err(_) => describe(&self.package()?),
         }
+    }
+
+    pub fn settings(&self, changes: &Map<String, Value>) -> Result<Settings> {
+        let game = self.find()?;
+        let settings = Settings::new(&game, changes).map_err(exit::usage)?;
+        prepare(&game).map(|()| settings)
     }
 
     /// Its package, unless it is built in.

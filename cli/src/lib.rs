@@ -1,6 +1,7 @@
 //! The inside of the `stallmanite` and `cstlm` programs: arguments in, text out.
 //!
-//! The command line is the interface. This library exists so that the two programs share their code.
+//! The command line is the interface. This library exists so that the two programs and the Python
+//! package share their code.
 
 // The arena's futures nest deeply, and the compiler recurses to lay them out.
 #![recursion_limit = "256"]
@@ -13,6 +14,7 @@ mod exit;
 mod files;
 mod games;
 mod handbook;
+pub mod library;
 mod losses;
 mod options;
 mod params;
@@ -22,6 +24,7 @@ mod runtimes;
 mod table;
 mod terminal;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -46,15 +49,20 @@ struct Cstlm {
 
 /// The `cstlm` program.
 pub fn cstlm() -> ExitCode {
-    exit::status(commands::build::run(Cstlm::parse().build))
+    exit::status(commands::build::run(Cstlm::parse().build)).into()
 }
 
-/// The `stallmanite` program.
-pub fn stallmanite() -> ExitCode {
-    stallmanite_referee::run_compiler_if_asked();
+/// The `stallmanite` program. It returns its exit status.
+pub fn stallmanite(args: Vec<OsString>) -> u8 {
+    stallmanite_referee::run_compiler_if_asked(&args);
+    exit::status(parse(args).run())
+}
+
+/// It exits after printing help, or an error of usage.
+fn parse(args: Vec<OsString>) -> commands::Command {
     let mut program = Stallmanite::command();
-    let args = handbook::spell_out(std::env::args_os().collect(), &program);
+    let args = handbook::spell_out(args, &program);
     let mut matches = program.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
     let parsed = Stallmanite::from_arg_matches_mut(&mut matches);
-    exit::status(parsed.unwrap_or_else(|error| error.format(&mut program).exit()).command.run())
+    parsed.unwrap_or_else(|error| error.format(&mut program).exit()).command
 }

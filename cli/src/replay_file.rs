@@ -18,7 +18,7 @@ pub struct Package {
     /// The folder or zip of the package that was played [default: it is fetched from the server
     /// that you signed in to]
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
-    game: Option<GameArg>,
+    pub game: Option<GameArg>,
 }
 
 /// The file's bytes, or only the start of a file that is too large to be a replay.

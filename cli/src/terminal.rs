@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Whoever read standard output has had enough, as `head` does. The program ends quietly.
 #[derive(Debug)]
@@ -82,16 +82,30 @@ pub fn quoted(path: &Path) -> String {
     }
 }
 
+/// The Python package reads standard error through a pipe, and says when a person will see it.
+fn progress_target() -> ProgressDrawTarget {
+    match std::env::var_os("STALLMANITE_SHOW_PROGRESS") {
+        Some(_) => {
+            ProgressDrawTarget::term_like_with_hz(Box::new(console::Term::buffered_stderr()), 4)
+        }
+        None => ProgressDrawTarget::stderr(),
+    }
+}
+
 /// A bar counting to `total` on standard error, drawn only on a terminal. `unit` is a plural noun.
 pub fn progress_bar(total: u64, unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix}, {eta} left  {msg}")
         .expect("the template is valid");
-    ProgressBar::new(total).with_style(style).with_prefix(unit)
+    ProgressBar::with_draw_target(Some(total), progress_target())
+        .with_style(style)
+        .with_prefix(unit)
 }
 
 /// A sign of work of unknown length, drawn only on a terminal, until it is dropped.
 pub fn spinner(message: String) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_message(message);
+    let spinner = ProgressBar::with_draw_target(None, progress_target())
+        .with_style(ProgressStyle::default_spinner())
+        .with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
 }

@@ -97,3 +97,25 @@ class Game:
         for x, y in self.line:
             shapes.append(disc(x, y, "#ffffff00", stroke="#ffffff", stroke_width=cell / 12))
         return shapes
+
+
+# The training environments show the game through these three. A bot can import them too.
+
+
+def actions(settings: dict) -> list[int]:
+    return list(range(settings["columns"]))
+
+
+def legal(view: dict) -> list[int]:
+    return view["open"]
+
+
+def encode(view: dict) -> list[float]:
+    """A 1 for each of your discs, column by column from the bottom. Then the same for theirs."""
+    rows, you = view["rows"], view["you"]
+    cells = rows * len(view["columns"])
+    numbers = [0.0] * (2 * cells)
+    for x, column in enumerate(view["columns"]):
+        for at, seat in enumerate(column, x * rows):
+            numbers[at if seat == you else at + cells] = 1.0
+    return numbers

@@ -146,6 +146,14 @@ impl Source {
         &self.name
     }
 
+    /// The file in which the bot starts, or the zip or the project that holds it.
+    pub fn main_file(&self) -> PathBuf {
+        match &self.kind {
+            Kind::Files(place) => place.folder.join(&place.main),
+            Kind::Cargo(_) | Kind::Zip => self.path.clone(),
+        }
+    }
+
     /// Reads the bot's files.
     pub fn files(&self) -> Result<BotFiles, BuildError> {
         self.files_within(&|_| true)

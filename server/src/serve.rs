@@ -12,7 +12,7 @@ use crate::{Database, LogFormat, SignOnOptions, api, health, http};
 pub struct ServeOptions {
     /// `HOST:PORT`. Port 0 takes any free one.
     pub listen: String,
-    /// Holds the private database, if there is one, and compiled bots.
+    /// Holds the private database, if there is one, compiled bots, and the wheels that it offers.
     pub data_dir: PathBuf,
     /// Games played at once by this process.
     pub workers: usize,
@@ -56,7 +56,8 @@ async fn run(
     database.mark(&options.data_dir);
     announce(&welcome(&listener, database, options, admin)?);
 
-    let mut site = stallmanite_site::router(arena.clone());
+    let wheels = stallmanite_site::Wheels(options.data_dir.join("wheels"));
+    let mut site = stallmanite_site::router(arena.clone()).layer(axum::Extension(wheels));
     if let Some(sign_on) = &options.sign_on {
         site = sign_on.install(&arena, site)?;
     }

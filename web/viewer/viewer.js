@@ -22,7 +22,7 @@ class Viewer extends HTMLElement {
   constructor() {
     super();
     const sheets = SHEETS.map((name) =>
-      element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href }),
+      element("link", { rel: "stylesheet", href: import.meta.resolve(`./${name}`) }),
     );
     this.#styled = Promise.all(sheets.map((sheet) => new Promise((done) => (sheet.onload = sheet.onerror = done))));
     this.attachShadow({ mode: "open" }).append(...sheets, this.#content);

@@ -25,7 +25,7 @@ mod drawing;
 pub mod global;
 #[cfg_attr(target_arch = "wasm32", path = "host/wasm.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "host/native.rs")]
-mod host;
+pub(crate) mod host;
 mod local;
 pub mod model;
 mod packet;

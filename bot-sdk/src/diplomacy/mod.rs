@@ -33,7 +33,7 @@
 
 #[cfg_attr(target_arch = "wasm32", path = "host/wasm.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "host/native.rs")]
-mod host;
+pub(crate) mod host;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
 

@@ -6,6 +6,6 @@ mod native;
 mod wasm;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use native::*;
+pub use native::*;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use wasm::*;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    stallmanite::stallmanite()
+    stallmanite::stallmanite(std::env::args_os().collect()).into()
 }

@@ -11,7 +11,7 @@ mod game;
 mod games;
 mod login;
 mod new;
-mod play;
+pub mod play;
 #[cfg(feature = "server")]
 mod server;
 mod submit;

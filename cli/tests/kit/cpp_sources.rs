@@ -170,6 +170,7 @@ fn a_missing_compiler_gives_the_command_that_installs_it() {
     let apt = "sudo apt install clang lld wasi-libc libc++-dev-wasm32 libclang-rt-dev-wasm32";
     without("build a.cpp").fails(1, apt);
     without("build r").fails(1, "Rust is not installed");
+    without("build r").fails(1, "have the server build it");
 
     for (program, script) in [
         ("clang++", "echo \"ia_user.h:17:10: fatal error: 'string' file not found\" >&2; exit 1"),

@@ -34,8 +34,12 @@ fn a_module_that_compiles_slowly_or_hungrily_is_refused_and_the_program_lives() 
 }
 
 fn referee(cache: &Path, compiler: &str) -> Referee {
-    Referee::new(Some(cache), Compiler::Child(compiler.into()), stallmanite_languages::runtime)
-        .unwrap()
+    Referee::new(
+        Some(cache),
+        Compiler::Child(compiler.into(), vec![]),
+        stallmanite_languages::runtime,
+    )
+    .unwrap()
 }
 
 fn only_file(folder: &Path) -> PathBuf {

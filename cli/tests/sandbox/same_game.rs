@@ -72,7 +72,8 @@ fn with_any_cache_threads_load_or_cpu_features() {
     assert_eq!(fs::read_dir(folder.join("cache/compiled")).unwrap().count(), 4);
     assert!(played_by(PROGRAM.as_ref(), folder, "cache") == cold, "with a warm cache");
 
-    let (cache, compiler) = (folder.join("cache/compiled"), Compiler::Child(PROGRAM.into()));
+    let (cache, compiler) =
+        (folder.join("cache/compiled"), Compiler::Child(PROGRAM.into(), vec![]));
     let baseline =
         Referee::baseline(Some(&cache), compiler.clone(), stallmanite_languages::runtime).unwrap();
     let replay = baseline.run(&fixture(&baseline, folder)).unwrap().replay;

@@ -19,7 +19,8 @@ use crate::sql::Sql;
 use crate::support::repository;
 
 /// These never end, or hold only the program itself. `access_pages.rs` listens to the streams.
-const UNREAD: [&str; 3] = ["/events", "/api/v1/events", "/download/stallmanite"];
+const UNREAD: [&str; 4] =
+    ["/events", "/api/v1/events", "/download/stallmanite", "/download/python/{name}"];
 
 const LOGIN: &str = "marker.login";
 const PRIVATE_GAME: &str = "marker-game";

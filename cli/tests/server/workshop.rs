@@ -261,3 +261,24 @@ fn the_site_serves_the_manual_and_its_own_program() {
             == fs::read(env!("CARGO_BIN_EXE_stallmanite")).unwrap()
     );
 }
+
+#[test]
+fn wheels_in_the_data_folder_are_offered_to_pip_and_nothing_else_is() {
+    let server = Server::start();
+    let (visitor, folder) = (server.stranger(), server.data_dir().join("wheels"));
+    assert!(!visitor.page("/").text().contains("pip install"));
+
+    let wheel = "stallmanite-1.0-cp310-abi3-win_amd64.whl";
+    fs::create_dir_all(&folder).unwrap();
+    for name in [wheel, "notes.txt", "../stallmanite-outside.whl"] {
+        fs::write(folder.join(name), name).unwrap();
+    }
+    let line = format!("--no-index --find-links {}/download/python --trusted-host", server.url);
+    assert!(visitor.page("/").text().contains(&line));
+    let index = visitor.page("/download/python").text();
+    assert_eq!((index.matches("<a ").count(), index.matches(wheel).count()), (1, 2));
+    assert_eq!(visitor.page(&format!("/download/python/{wheel}")).text(), wheel);
+    for name in ["notes.txt", "..%2Fstallmanite-outside.whl"] {
+        assert_eq!(visitor.page(&format!("/download/python/{name}")).status, 404);
+    }
+}

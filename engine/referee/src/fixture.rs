@@ -1,6 +1,8 @@
 use crate::game::Record;
 use crate::sandbox::{Pace, Seating};
-use crate::{Bot, Crash, GameResult, HostFault, Journal, Replay, Settings, TurnLog, Versions};
+use crate::{
+    Bot, Crash, GameResult, HostFault, Journal, MAX_SEED, Replay, Settings, TurnLog, Versions,
+};
 
 /// A bot at a seat.
 #[derive(Clone, Debug)]
@@ -16,7 +18,7 @@ pub struct Entrant {
 pub struct Fixture {
     /// The game, its rules' settings and the sandbox's limits.
     pub settings: Settings,
-    /// At most [`MAX_SEED`](crate::MAX_SEED).
+    /// At most [`MAX_SEED`].
     pub seed: u64,
     /// In the order of [its seats](crate::Description::seats). `None` and missing seats are empty.
     pub seats: Vec<Option<Entrant>>,
@@ -40,6 +42,11 @@ impl Fixture {
             pace,
             watch: None,
         }
+    }
+
+    pub(crate) fn check_seed(&self) -> Result<(), HostFault> {
+        let refusal = || HostFault(format!("a seed must be from 0 to {MAX_SEED}"));
+        if self.seed > MAX_SEED { Err(refusal()) } else { Ok(()) }
     }
 
     pub(crate) fn metering(&self) -> Result<u32, HostFault> {

@@ -7,8 +7,8 @@ use crate::module::compiler::Allowance;
 use crate::module::loader::Loader;
 use crate::sandbox::{self, Cpu, Pace, Runtime, Seating};
 use crate::{
-    Bot, CheckError, Compiler, Digest, Examined, Fixture, HostFault, Limits, MAX_SEED, PlayError,
-    Played, Replay, RuntimeSource, ScriptLanguage, Settings, Watch, registry,
+    Bot, CheckError, Compiler, Digest, Examined, Fixture, HostFault, Limits, PlayError, Played,
+    Replay, RuntimeSource, ScriptLanguage, Settings, Watch, registry,
 };
 
 /// Checks, compiles and plays bots. Share one between threads: it caches what it compiles.
@@ -164,9 +164,7 @@ impl Referee {
         if fixture.seats.len() > seats || fixture.seats.iter().all(Option::is_none) {
             return Err(HostFault(format!("a game of {game} takes 1 to {seats} bots")).into());
         }
-        if *seed > MAX_SEED {
-            return Err(HostFault(format!("a seed must be from 0 to {MAX_SEED}")).into());
-        }
+        fixture.check_seed()?;
         let metering = fixture.metering()?;
         let occupied = Seats::of(|seat| fixture.entrant(seat).is_some());
         let opening = Opening { settings: settings.rules(), seed: *seed, occupied, metering };

@@ -100,6 +100,11 @@ impl Settings {
         self.0.versions
     }
 
+    /// A view of some first turn, from which a bot's start-up reads these settings.
+    pub fn opening_view(&self) -> &[u8] {
+        &self.setup().opening_view
+    }
+
     pub(crate) fn setup(&self) -> &Setup {
         &self.0.setup
     }

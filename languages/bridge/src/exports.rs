@@ -37,11 +37,17 @@ extern "C" fn bridge_describe() -> Value {
     Value::list([Value::list(types), Value::list(calls), Value::list(constants)])
 }
 
+/// Outside the sandbox, a bad call panics.
+///
 /// # Safety
 ///
 /// `arguments` holds one value for each of the call's parameters.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn bridge_call(call: &Call, arguments: *const Value, out: &mut Value) -> Ending {
+unsafe extern "C-unwind" fn bridge_call(
+    call: &Call,
+    arguments: *const Value,
+    out: &mut Value,
+) -> Ending {
     // SAFETY: the caller's promise.
     let arguments = unsafe { std::slice::from_raw_parts(arguments, call.parameters.len()) };
     let ending;

@@ -189,6 +189,12 @@ macro_rules! numbers {
 }
 numbers!(u16, i32, u32, u64, usize);
 
+impl Give for f32 {
+    fn give(self) -> Value {
+        make_real(self.into())
+    }
+}
+
 /// A number of either kind. One that was whole stays so if it can, for Python's `range`.
 pub struct Number {
     pub value: f64,

@@ -170,6 +170,8 @@ declare module "stallmanite" {
     function localSize(): number;
     /** Where your beam is. */
     function beam(): Pos;
+    /** Your zone as numbers, exactly as the training environments show it. */
+    function observation(): number[];
     /** The belt of your origin lane that turns the next packet into your zone. */
     function entrance(): Pos;
     /** Where a belt sends the next packet; null outside your zone and its two lanes. */
@@ -467,6 +469,12 @@ declare module "stallmanite" {
     function order(text: string): string;
     /** Each province in which you have something to order, with its legal orders. */
     function legalOrders(): Record<string, string[]>;
+    /** The position as numbers, exactly as the training environments show it. */
+    function observation(): number[];
+    /** For each of `PROVINCES`, the numbers that `act` takes there now. */
+    function legalActions(): number[][];
+    /** Gives the orders of a training environment's action: one number for each of `PROVINCES`. */
+    function act(action: Iterable<number>): void;
     /** A report for every unit of the last movement phase; none in spring 1901. */
     function lastMovement(): Report[];
     /** The last movement phase's reports, then the retreats, builds and removals since. */

@@ -1,5 +1,6 @@
 //! One request by one visitor: what handlers act with, and what templates know as `v`.
 
+use crate::pages::program::Wheels;
 use std::fmt::Display;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
@@ -26,6 +27,9 @@ pub struct Context {
     pub theme: &'static str,
     /// The path and query at which this page can be fetched again.
     pub address: String,
+    /// The scheme and host by which the visitor reached the site, as they claim.
+    pub origin: String,
+    pub wheels: Option<Wheels>,
     pub query: Form,
     /// What the page's fields hold: at first their defaults, and after a refusal what was typed.
     pub form: Form,
@@ -54,6 +58,9 @@ impl Context {
         let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
         let notice = |key| language.message(format!("notice-{key}")).text();
         let theme = Cookie::Theme.read(headers);
+        let header = |name: &str| headers.get(name)?.to_str().ok()?.split(',').next();
+        let host = header("x-forwarded-host").or(header("host")).unwrap_or_default();
+        let scheme = if cookies::behind_tls(headers) { "https" } else { "http" };
         Self {
             arena,
             caller: Caller::stranger(),
@@ -61,6 +68,8 @@ impl Context {
             language,
             theme: THEMES.into_iter().find(|&known| Some(known) == theme).unwrap_or("auto"),
             address: local(request.uri.path_and_query().map_or("/", |it| it.as_str())).to_owned(),
+            origin: format!("{scheme}://{host}"),
+            wheels: request.extensions.get().cloned(),
             query: Form::parse(request.uri.query().unwrap_or_default().as_bytes()),
             form: Form::default(),
             problem: None,

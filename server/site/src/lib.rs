@@ -47,6 +47,7 @@ use pages::{
 
 pub use download::{Download, JsonChunks};
 pub use multipart::{FORM_OVERHEAD, FormError, Part, read_form};
+pub use pages::program::Wheels;
 pub use provider::Provider;
 pub use session::{Forged, Wording, session_token};
 pub use static_site::static_site;
@@ -64,6 +65,8 @@ pub fn router(arena: Arena) -> Router {
         .route("/docs", get(manual::start))
         .route("/docs/{name}", get(manual::show))
         .route("/download/stallmanite", get(program::download))
+        .route("/download/python", get(program::index))
+        .route("/download/python/{name}", get(program::wheel))
         .route("/editor", get(editor::start))
         .route("/editor/names/{game}/{language}", get(editor::names))
         .route("/contests/{slug}/editor", get(editor::show))

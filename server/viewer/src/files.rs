@@ -15,7 +15,7 @@ struct Viewer;
 #[folder = "../../web/fonts"]
 struct Fonts;
 
-const TOKENS: &str = include_str!("../../../web/styles/tokens.css");
+pub const TOKENS: &str = include_str!("../../../web/styles/tokens.css");
 const PAGE: &str = include_str!("page.html");
 const PAGE_STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";

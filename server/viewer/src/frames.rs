@@ -68,7 +68,11 @@ fn by_language<'a>(
 ///
 /// A replay whose actions do not give its recorded result is refused.
 pub fn frames_of(replay: &Replay) -> Result<Vec<u8>, DamagedReplay> {
-    let (header, frames) = draw(replay, false)?;
+    whole(replay, false)
+}
+
+pub(crate) fn whole(replay: &Replay, is_unfinished: bool) -> Result<Vec<u8>, DamagedReplay> {
+    let (header, frames) = draw(replay, is_unfinished)?;
     Ok(with_header(&header, &frames.body))
 }
 

@@ -8,9 +8,11 @@
 mod files;
 mod frames;
 mod journal;
+mod standalone;
 mod words;
 
 pub use files::{files, page, router};
 pub use frames::{DamagedReplay, frames_in_parts, frames_of};
 pub use journal::{Journals, journals};
+pub use standalone::standalone;
 pub use words::{preferred_language, refusal};

@@ -30,3 +30,5 @@ program-title = Or on your own machine
 program-about = Any editor will do: upload your file, or a zip of its folder, on a contest’s page. The program that runs this site also plays games offline.
 program-download = Download stallmanite for { $system }
 program-system = It runs on that system only. Elsewhere, use the editor.
+program-pip = Or install it with Python, along with the SDK for your debugger:
+program-pip-manual = The Python package

@@ -30,3 +30,5 @@ program-title = Ou sur votre propre machine
 program-about = N’importe quel éditeur convient : envoyez votre fichier, ou un zip de son dossier, sur la page d’un concours. Le programme de ce site joue aussi des parties hors ligne.
 program-download = Télécharger stallmanite pour { $system }
 program-system = Il ne fonctionne que sur ce système. Ailleurs, utilisez l’éditeur.
+program-pip = Ou installez-le avec Python, avec le SDK pour votre débogueur :
+program-pip-manual = Le paquet Python

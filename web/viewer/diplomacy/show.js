@@ -47,7 +47,7 @@ const provinceOf = (place) => place.split("/")[0];
  */
 export async function open({ seats, provinces, phases }, _body, words, signal) {
   /** @type {import("./map.js").Europe} */
-  const europe = await (await download(new URL("europe.json", import.meta.url), signal)).json();
+  const europe = await (await download(import.meta.resolve("./europe.json"), signal)).json();
   const atlas = new Atlas(europe);
   const [ground, codes, probe] = [new Layer(), new Layer(), contextOf(document.createElement("canvas"))];
   const holders = trackHolders(europe.homelands, phases);

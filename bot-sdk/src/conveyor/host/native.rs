@@ -26,6 +26,17 @@ pub fn show(state: &State) {
 /// Runs `bot` in `seat` of the state last shown, and replaces `marks` with those it draws.
 #[inline]
 pub fn play_turn(state: &State, seat: Seat, marks: &mut Vec<Mark>, bot: impl FnOnce()) -> Action {
+    VIEW.with_borrow_mut(|buffer| view::write_settings(state.settings(), seat, buffer));
+    play_shown(marks, bot)
+}
+
+pub fn answer(view: &[u8], bot: impl FnOnce()) -> Vec<u8> {
+    VIEW.with_borrow_mut(|buffer| buffer.copy_from_slice(view));
+    vec![play_shown(&mut Vec::new(), bot).code()]
+}
+
+#[inline]
+fn play_shown(marks: &mut Vec<Mark>, bot: impl FnOnce()) -> Action {
     /// Ends the turn even if the bot panics.
     struct Turn<'a>(&'a mut Vec<Mark>);
     impl Drop for Turn<'_> {
@@ -40,7 +51,6 @@ pub fn play_turn(state: &State, seat: Seat, marks: &mut Vec<Mark>, bot: impl FnO
         }
     }
 
-    VIEW.with_borrow_mut(|buffer| view::write_settings(state.settings(), seat, buffer));
     ACTION.set(Some(Action::Pass));
     let _turn = Turn(marks);
     bot();

@@ -16,6 +16,14 @@ thread_local!(static TURN: RefCell<Option<Turn>> = const { RefCell::new(None) })
 
 /// Runs `bot` as `power`, and returns its orders.
 pub fn play_turn(state: &State, power: Power, bot: impl FnOnce()) -> Vec<Order> {
+    let mut view = [0; SIZE];
+    view::write_power(power, &mut view);
+    view::write_turn(state, &mut view);
+    sheet::read(&answer(&view, bot), power)
+}
+
+/// The same on a view, and it returns the sheet of orders.
+pub fn answer(view: &[u8], bot: impl FnOnce()) -> Vec<u8> {
     /// Ends the turn even if the bot panics.
     struct Ending;
     impl Drop for Ending {
@@ -25,13 +33,11 @@ pub fn play_turn(state: &State, power: Power, bot: impl FnOnce()) -> Vec<Order> 
     }
 
     assert!(TURN.with_borrow(Option::is_none), "a bot cannot play a test game inside its turn");
-    let mut view = [0; SIZE];
-    view::write_power(power, &mut view);
-    view::write_turn(state, &mut view);
+    let view = view.try_into().expect("a view keeps its size");
     TURN.set(Some(Turn { view, sheet: Vec::new() }));
     let _ending = Ending;
     bot();
-    TURN.take().map_or_else(Vec::new, |turn| sheet::read(&turn.sheet, power))
+    TURN.take().map_or_else(Vec::new, |turn| turn.sheet)
 }
 
 fn with_turn<T>(call: impl FnOnce(&mut Turn) -> T) -> T {

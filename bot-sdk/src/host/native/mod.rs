@@ -28,6 +28,7 @@ thread_local! {
 }
 
 impl Guest {
+    /// `random` is its seat's stream.
     pub fn new(random: Stream) -> Guest {
         let (store, log) = Default::default();
         let account = Account { random, store, log, fuel_left: 0, budget: 0, turns: 0 };
@@ -54,6 +55,20 @@ impl Guest {
         self.swap();
         let _lent = Lent(self);
         bot();
+    }
+
+    /// Runs `bot` on a view as the referee writes it for `abi`, and returns the answer that the
+    /// sandbox's host calls would have left.
+    pub fn answer(&mut self, abi: &str, view: &[u8], fuel: u64, bot: impl FnOnce()) -> Vec<u8> {
+        let turn = || self.play_turn(fuel, bot);
+        match abi {
+            "conveyor" => crate::conveyor::host::answer(view, turn),
+            "diplomacy" => crate::diplomacy::host::answer(view, turn),
+            _ => {
+                turn();
+                Vec::new()
+            }
+        }
     }
 
     /// The log of its last turn.

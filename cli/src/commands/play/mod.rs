@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::ValueHint;
-use serde_json::Value;
+use serde_json::{Value, json};
 use stallmanite_referee::{Entrant, Fixture, Played, Profile, Referee, Settings};
 
 use self::logs::Logged;
@@ -54,9 +54,29 @@ pub struct Args {
     /// Then show the game in the browser, with its logs, until you press Ctrl-C
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    /// Run the first bot in your own Python, where a debugger can stop it. It is then not metered
+    #[arg(long, conflicts_with_all = ["logs", "debug", "param", "profile", "watch"])]
+    native: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    /// With `--native`, what the Python package is asked to play.
+    pub fn for_python(&self) -> Option<Value> {
+        let (game, settings) = self.game.as_typed();
+        let bots = Vec::from_iter(self.bots.iter().map(BotArg::to_string));
+        let replay = self.replay.as_ref().map(|file| file.to_string_lossy());
+        self.native.then(|| json!({
+            "game": game, "bots": bots, "settings": settings, "seed": self.seed, "replay": replay, "json": self.json,
+        }))
+    }
+}
+
+/// The report on a game, with no logs and no tips.
+pub fn plain_report(played: &Played) -> anyhow::Result<String> {
+    report::report(played, &Logged::read(played.replay.description(), None)?, &[])
 }
 
 /// The first bot: the one that is being worked on.
@@ -66,6 +86,11 @@ struct First {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.native {
+        return Err(exit::usage(
+            "--native needs the Python package: run `python -m stallmanite` where it is installed",
+        ));
+    }
     let settings = args.game.settings()?;
     let logged = Logged::read(settings.description(), args.logs.as_deref())?;
     for (option, file) in [
@@ -156,7 +181,7 @@ fn tips(args: &Args, played: &Played) -> Vec<String> {
 }
 
 /// `play --replay a.cpp b.cpp`, with the file's name forgotten, must not cost the user a source.
-fn is_a_bot(file: &Path) -> bool {
+pub fn is_a_bot(file: &Path) -> bool {
     let is_module = file.extension().is_some_and(|extension| extension == "wasm");
     file.is_file() && (is_module || stallmanite_kit::Source::is_meant_by(file))
 }

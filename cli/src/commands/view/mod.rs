@@ -143,7 +143,11 @@ async fn refuse_other_hosts(request: Request, next: Next) -> Response {
 }
 
 fn open_browser(address: &str) {
-    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
     if let Err(error) = Command::new(opener).arg(address).stdout(Stdio::null()).spawn() {
         remark(format_args!("The browser did not open, because {opener} failed: {error}"));
     }

@@ -138,6 +138,10 @@ impl State for ConveyorState {
         Seat::ALL.map(placing).into()
     }
 
+    fn score(&self, seat: usize) -> i64 {
+        self.main().player(Seat::ALL[seat]).map_or(0, |player| player.score.into())
+    }
+
     fn step_and_draw(&mut self, plays: &Plays<Action>, out: &mut Frames) -> Result<(), PlayError> {
         let (before, mut events) = (self.now.clone(), Vec::new());
         self.step_observed(plays, |event| events.push(event));

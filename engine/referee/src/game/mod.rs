@@ -13,6 +13,7 @@ mod rules;
 mod seat_outcome;
 mod settings_reader;
 mod state;
+mod stepping;
 
 pub use description::Description;
 pub(crate) use description::Facts;
@@ -26,3 +27,4 @@ pub use seat_outcome::{BotResult, SeatOutcome};
 pub(crate) use settings_reader::SettingsReader;
 pub use settings_reader::{RuleSettings, SettingError};
 pub(crate) use state::{Ending, MOST_SEATS, Overruled, Placing, Play, Plays, Seats, State, Track};
+pub(crate) use stepping::Stepping;

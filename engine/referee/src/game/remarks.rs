@@ -18,7 +18,11 @@ impl Remarks {
     }
 
     #[inline]
+    #[inline]
     pub fn note(&mut self, seat: usize, turn: u32, lines: Vec<String>) {
+        if lines.is_empty() {
+            return;
+        }
         let room = self.per_turn.min(self.game_left[seat]);
         let mut text = String::new();
         for line in lines {

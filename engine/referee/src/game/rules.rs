@@ -1,6 +1,7 @@
 use super::export::export;
 use super::play::{Record, play};
 use super::playback::{PlaybackError, first_difference, play_back};
+use super::stepping::{Stepping, Steps};
 use super::{
     BotResult, Ending, Frames, RuleSettings, SeatOutcome, Seats, SettingError, SettingsReader,
     State, Track,
@@ -56,6 +57,14 @@ pub trait Running {
         recorded: Option<&[Track]>,
     ) -> Result<Record, PlayError>;
 
+    fn by_steps<'a>(
+        self: Box<Self>,
+        seating: Seating<'a>,
+        recorded: &'a [Track],
+    ) -> Box<dyn Stepping + 'a>
+    where
+        Self: 'a;
+
     fn play_back(
         self: Box<Self>,
         seats: &[String],
@@ -85,6 +94,17 @@ impl<S: State> Running for S {
         recorded: Option<&[Track]>,
     ) -> Result<Record, PlayError> {
         play(&mut *self, seating, recorded)
+    }
+
+    fn by_steps<'a>(
+        self: Box<Self>,
+        seating: Seating<'a>,
+        recorded: &'a [Track],
+    ) -> Box<dyn Stepping + 'a>
+    where
+        Self: 'a,
+    {
+        Box::new(Steps::new(*self, seating, recorded))
     }
 
     fn play_back(

@@ -105,6 +105,11 @@ pub trait State: Sized {
     /// The whole game's result, for each of its seats.
     fn placings(&self) -> Vec<Option<Placing>>;
 
+    /// A seat's score so far, or 0 if it has none yet.
+    fn score(&self, seat: usize) -> i64 {
+        self.placings().swap_remove(seat).map_or(0, |placing| placing.score)
+    }
+
     /// Steps, and adds the frame of that turn.
     fn step_and_draw(
         &mut self,

@@ -1,15 +1,14 @@
 //! Keeps compiled modules, in memory and on the local disk.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::sandbox::{Code, Runtime};
-use crate::{Bot, Digest};
+use crate::{Bot, Digest, sys};
 
 /// Each one holds a file descriptor, of which a process often has 1,024.
 const MOST_IN_MEMORY: usize = 256;
@@ -121,12 +120,7 @@ pub struct DiskCache {
 
 impl DiskCache {
     pub fn open(dir: &Path, runtime: &Runtime) -> Option<DiskCache> {
-        DirBuilder::new().recursive(true).mode(0o700).create(dir).ok()?;
-        let dir = dir.canonicalize().ok()?;
-        if !is_ours(&fs::metadata(&dir).ok()?) {
-            return None;
-        }
-        fs::set_permissions(&dir, Permissions::from_mode(0o700)).ok()?;
+        let dir = sys::private_folder(dir)?;
         let mut hasher = DefaultHasher::new();
         (runtime.target.metering.version, env!("CARGO_PKG_VERSION")).hash(&mut hasher);
         runtime.engine.precompile_compatibility_hash().hash(&mut hasher);
@@ -155,9 +149,7 @@ impl DiskCache {
     pub fn read(&self, digest: &Digest) -> Option<Vec<u8>> {
         let mut file = fs::File::open(self.path(digest)).ok()?;
         // The folder may have been open to others before it was made private.
-        file.metadata()
-            .ok()
-            .filter(|metadata| is_ours(metadata) && metadata.mode() & 0o022 == 0)?;
+        file.metadata().ok().filter(sys::is_ours)?;
         let mut bytes = Vec::new();
         io::Read::read_to_end(&mut file, &mut bytes).ok()?;
         let checksum = bytes.split_off(bytes.len().checked_sub(32)?);
@@ -199,8 +191,4 @@ impl DiskCache {
         }
         Ok(())
     }
-}
-
-fn is_ours(metadata: &fs::Metadata) -> bool {
-    metadata.uid() == rustix::process::geteuid().as_raw()
 }

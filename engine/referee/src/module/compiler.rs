@@ -1,11 +1,11 @@
 //! Compiles modules in a child process, since a small module can cost minutes and gigabytes.
 
+use std::ffi::OsString;
 use std::io::{Read, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
-use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use stallmanite_cause::{Cause, cause};
 
 use super::file_kind::size;
@@ -13,6 +13,7 @@ use super::rewrite::{Author, lines, profiling};
 use crate::error::quoted;
 use crate::metering::Metering;
 use crate::sandbox::{Cpu, Target};
+use crate::sys::{self, Exceeded};
 use crate::{CheckError, HostFault, Limits, Refusal};
 
 const FLAG: &str = "--internal-compile";
@@ -20,11 +21,13 @@ const FLAG: &str = "--internal-compile";
 const REFUSED: i32 = 3;
 const PANICKED: i32 = 101;
 
+static THIS_PROGRAM: OnceLock<Compiler> = OnceLock::new();
+
 /// Where modules are compiled.
 #[derive(Clone, Debug)]
 pub enum Compiler {
-    /// In a limited child process of this program, whose `main` calls [`run_compiler_if_asked`].
-    Child(PathBuf),
+    /// In a limited child process, which calls [`run_compiler_if_asked`]: its program and first arguments.
+    Child(PathBuf, Vec<OsString>),
     /// In this process, with no limit. For trusted modules only.
     InProcess,
 }
@@ -49,13 +52,21 @@ impl Allowance {
 }
 
 impl Compiler {
-    /// A child that runs the current executable.
+    /// For a library in another program, such as Python: says how to start that library again.
+    pub fn set_this_program(program: PathBuf, arguments: Vec<OsString>) {
+        THIS_PROGRAM.get_or_init(|| Compiler::Child(program, arguments));
+    }
+
+    /// A child that runs the current executable, unless [another way was set](Compiler::set_this_program).
     pub fn this_program() -> Result<Compiler, HostFault> {
+        if let Some(compiler) = THIS_PROGRAM.get() {
+            return Ok(compiler.clone());
+        }
         // Unlike the program's path, this link still works after an upgrade replaces the file.
         let link = Path::new("/proc/self/exe");
         let program = if link.exists() { Ok(link.to_owned()) } else { std::env::current_exe() };
         program
-            .map(Compiler::Child)
+            .map(|program| Compiler::Child(program, Vec::new()))
             .map_err(|error| HostFault::during("finding this program", error))
     }
 
@@ -68,7 +79,13 @@ impl Compiler {
     ) -> Result<Vec<u8>, CheckError> {
         match self {
             Compiler::InProcess => compile(bytes, author, target),
-            Compiler::Child(program) => compile_in_child(program, bytes, author, target, allowance),
+            Compiler::Child(program, arguments) => compile_in_child(
+                Command::new(program).args(arguments),
+                bytes,
+                author,
+                target,
+                allowance,
+            ),
         }
     }
 }
@@ -96,14 +113,14 @@ pub(crate) fn split(compiled: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 fn compile_in_child(
-    program: &Path,
+    child: &mut Command,
     bytes: &[u8],
     author: Author,
     target: Target,
     Allowance { seconds, memory }: Allowance,
 ) -> Result<Vec<u8>, CheckError> {
     let fault = |cause: &dyn std::fmt::Display| HostFault::during("running the compiler", cause);
-    let mut child = Command::new(program)
+    let mut child = sys::isolate(child)
         .args([
             FLAG,
             &seconds.to_string(),
@@ -114,9 +131,6 @@ fn compile_in_child(
             &(author == Author::Stallmanite).to_string(),
             &target.profiled.to_string(),
         ])
-        .env_clear()
-        // Out of the terminal's group, Ctrl-C cannot look like a module's fault.
-        .process_group(0)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -126,20 +140,19 @@ fn compile_in_child(
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(bytes));
     let output = child.wait_with_output().map_err(|error| fault(&error))?;
     let advice = cause!("compile-advice", "Split its largest functions, or build it optimised");
-    let killed_by = |signal: Signal| output.status.signal() == Some(signal.as_raw());
-    let refusal = match output.status.code() {
-        Some(0) => return Ok(output.stdout),
-        Some(REFUSED) => Cause::verbatim(String::from_utf8_lossy(&output.stdout)),
-        Some(PANICKED) => {
+    let refusal = match (output.status.code(), sys::exceeded(output.status)) {
+        (Some(0), _) => return Ok(output.stdout),
+        (Some(REFUSED), _) => Cause::verbatim(String::from_utf8_lossy(&output.stdout)),
+        (Some(PANICKED), _) => {
             cause!("compile-fails", "the module cannot be compiled. {advice}", advice)
         }
-        _ if killed_by(Signal::XCPU) => cause!(
+        (_, Some(Exceeded::Time)) => cause!(
             "compile-time",
             "the module takes more than {seconds} s of CPU to compile. {advice}",
             seconds,
             advice
         ),
-        _ if killed_by(Signal::ABORT) => cause!(
+        (_, Some(Exceeded::Memory)) => cause!(
             "compile-memory",
             "the module takes more than {memory} of memory to compile. {advice}",
             memory = size(memory),
@@ -155,9 +168,8 @@ fn compile_in_child(
 
 /// If this process was started as a [`Compiler::Child`], does that job and exits. Call it first in
 /// `main`.
-pub fn run_compiler_if_asked() {
-    let args: Vec<_> =
-        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+pub fn run_compiler_if_asked(args: &[OsString]) {
+    let args = Vec::from_iter(args.iter().skip(1).map(|arg| arg.to_string_lossy().into_owned()));
     let [flag, seconds, memory, baseline, rationed, metering, ours, profiled] = &args[..] else {
         return;
     };
@@ -182,12 +194,7 @@ fn serve(
     target: Target,
     allowance: Allowance,
 ) -> Result<i32, Box<dyn std::error::Error>> {
-    lower(Resource::Core, 0)?;
-    lower(Resource::Cpu, allowance.seconds)?;
-    // macOS refuses to limit the address space.
-    if cfg!(not(target_os = "macos")) {
-        lower(Resource::As, allowance.memory)?;
-    }
+    sys::limit_this_process(allowance.seconds, allowance.memory)?;
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes)?;
     let (status, output) = match compile(&bytes, author, target) {
@@ -199,11 +206,4 @@ fn serve(
     stdout.write_all(&output)?;
     stdout.flush()?;
     Ok(status)
-}
-
-/// Lowers the soft limit only: at the hard CPU limit the signal is SIGKILL, which names no cause.
-fn lower(resource: Resource, limit: u64) -> std::io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    let current = Some(maximum.map_or(limit, |maximum| maximum.min(limit)));
-    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -15,6 +15,7 @@ mod blame;
 mod calls;
 mod check;
 mod download;
+mod encoder;
 mod files;
 mod film;
 mod instance;
@@ -33,6 +34,7 @@ mod warnings;
 
 pub(crate) use calls::{BOT_ABI, RULES_ABI};
 pub use check::{GameCheck, SampleBot};
+pub use encoder::{Encoded, Encoder};
 pub use files::{File, Package};
 pub use manifest::Manifest;
 pub(crate) use rules::PackageRules;

@@ -136,9 +136,13 @@ impl PackageRules {
 
     /// The rules with [what probes their forward model](super::model::module).
     pub fn probed(&self) -> Result<(Bot, &Setup), PlayError> {
+        self.beside_rules(&super::model::module(&self.code()?.package))
+    }
+
+    /// Compiles a module that runs on the same terms as the rules.
+    pub fn beside_rules(&self, module: &[u8]) -> Result<(Bot, &Setup), PlayError> {
         let code = self.code()?;
-        let module = super::model::module(&code.package);
-        Ok((code.admit(&module, Metering::CURRENT.version)?, &code.setup))
+        Ok((code.admit(module, Metering::CURRENT.version)?, &code.setup))
     }
 
     fn code(&self) -> Result<&Code, HostFault> {

@@ -180,8 +180,11 @@ impl State for PackageState<'_> {
     }
 
     fn placings(&self) -> Vec<Option<Placing>> {
-        let scores: Vec<i64> =
-            self.runs.iter().flat_map(|it| &it.instance.scores).copied().collect();
+        // Rules give no scores while they are being played.
+        let of_run = |run: &Run, seat| run.instance.scores.get(seat).copied().unwrap_or(0);
+        let seats = 0..self.runs.len() * self.each;
+        let scores =
+            Vec::from_iter(seats.map(|at| of_run(&self.runs[at / self.each], at % self.each)));
         let placing = |seat| {
             let score = *scores.get(seat)?;
             let rank = 1 + scores.iter().filter(|&&other| other > score).count() as u32;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use rustix::time::{ClockId, Timespec, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 use crate::Limits;
+use crate::sys::{Tick, cpu_time, tick};
 
 /// With little fuel, restarting a bot after each lost turn would alone pass for slowness.
 const LEAST_PER_TURN: Duration = Duration::from_micros(500);
@@ -14,11 +14,6 @@ const LEAST_PER_GAME: Duration = Duration::from_secs(1);
 /// How far a bot may get ahead of what its turns so far allow. A game's limit on turns may be many
 /// times those that a bot plays, and each may allow seconds.
 const MOST_AHEAD: Duration = Duration::from_secs(10);
-
-#[cfg(target_os = "linux")]
-const TICKS: ClockId = ClockId::MonotonicCoarse;
-#[cfg(not(target_os = "linux"))]
-const TICKS: ClockId = ClockId::Monotonic;
 
 /// The turn from which the CPU backstop stopped a bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,27 +74,23 @@ impl Allowance {
 /// moved, and the time goes to whichever bot was running. A long turn is thus billed in full, and
 /// short ones in proportion.
 pub struct Stopwatch {
-    tick: Timespec,
+    tick: Tick,
     cpu: Duration,
 }
 
 impl Stopwatch {
     pub fn start() -> Stopwatch {
-        Stopwatch { tick: clock_gettime(TICKS), cpu: cpu_time() }
+        Stopwatch { tick: tick(), cpu: cpu_time() }
     }
 
     /// The CPU time to bill to the turn that has just ended, if any.
     #[inline]
     pub fn lap(&mut self) -> Option<Duration> {
-        (clock_gettime(TICKS) != self.tick).then(|| {
+        (tick() != self.tick).then(|| {
             let before = std::mem::replace(self, Stopwatch::start());
             self.cpu.saturating_sub(before.cpu)
         })
     }
-}
-
-fn cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -42,4 +42,4 @@ pub use runner::Explanation;
 pub use runtime::{Abi, Cpu, Runtime, Target};
 use script::Script;
 pub use stack::on_bot_stack;
-pub use table::{Account, Seating, Table, stream_prefix};
+pub use table::{Seating, Table, stream_prefix};

@@ -76,7 +76,8 @@ impl Target {
             .cranelift_nan_canonicalization(!self.metering.makes_nans_exact)
             .max_wasm_stack(stack::FOR_BOTS)
             .async_stack_size(stack::SIZE)
-            .native_unwind_info(false)
+            // Windows cannot do without it.
+            .native_unwind_info(cfg!(windows))
             .generate_address_map(false)
             .wasm_backtrace_max_frames(NonZeroUsize::new(24));
         if self.rationed {
@@ -100,6 +101,10 @@ impl Target {
     }
 
     fn pooling_engine(self) -> wasmtime::Result<Engine> {
+        // Elsewhere, a pool saves nothing, and Windows would charge all of it to the page file.
+        if cfg!(not(target_os = "linux")) {
+            return Engine::new(&self.config()?);
+        }
         let mut pool = PoolingAllocationConfig::new();
         pool.total_core_instances(MOST_INSTANCES)
             .total_memories(MOST_INSTANCES)

@@ -137,6 +137,13 @@ impl<'a> Table<'a> {
         self.fresh = write(&mut self.view.borrow_mut());
     }
 
+    /// To call after a pause, which may have ended on another thread.
+    pub fn resume(&mut self) {
+        if self.stopwatch.is_some() && self.players.iter().any(Option::is_some) {
+            self.stopwatch = Some(Stopwatch::start());
+        }
+    }
+
     /// Bills no bot for the CPU time since the last turn.
     pub fn skip_time(&mut self) {
         self.stopwatch.as_mut().and_then(Stopwatch::lap);

@@ -6,6 +6,7 @@ mod action;
 mod belt;
 mod board;
 mod direction;
+pub mod encoding;
 mod event;
 mod packet;
 mod pos;

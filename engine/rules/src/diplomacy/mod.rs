@@ -22,6 +22,7 @@ mod borders;
 mod check;
 mod convoy;
 mod distance;
+pub mod encoding;
 mod legal;
 mod location;
 mod movement;

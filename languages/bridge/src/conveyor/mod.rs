@@ -3,7 +3,8 @@
 mod model;
 mod values;
 
-use stallmanite_rules::conveyor::view::View;
+use stallmanite_rules::conveyor::encoding;
+use stallmanite_rules::conveyor::view::{self, View};
 use stallmanite_sdk::conveyor::{self as sdk, Action, Direction, Pos, Rgb, Seat, global};
 
 use self::model::{Actions, Model};
@@ -30,6 +31,7 @@ pub const PART: Part = Part {
             belt(pos: Pos) => sdk::belt(pos);
             inactive_belt(pos: Pos) => sdk::inactive_belt(pos);
             packets() => Value::list(sdk::packets());
+            observation() => observation();
             seat() => sdk::seat();
             score() => sdk::score();
             score_of(seat: Seat) => sdk::score_of(seat);
@@ -106,3 +108,12 @@ pub const PART: Part = Part {
         ]
     },
 };
+
+fn observation() -> Vec<f32> {
+    let (state, mut bytes) = (sdk::model::now(), [0; view::SIZE]);
+    view::write_settings(state.settings(), sdk::seat(), &mut bytes);
+    view::write_turn(&state, &mut bytes);
+    let mut numbers = vec![0.; encoding::size(sdk::local_size())];
+    encoding::observe(View(&bytes), &mut numbers);
+    numbers
+}

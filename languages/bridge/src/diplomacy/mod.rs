@@ -1,5 +1,6 @@
 //! Diplomacy's calls. Powers, places and orders are texts, as players write them.
 
+mod numbers;
 mod orders;
 mod values;
 
@@ -29,6 +30,9 @@ pub const PART: Part = Part {
                 order
             };
             legal_orders() => legal_orders(&sdk::position(), sdk::power());
+            observation() => numbers::observation();
+            legal_actions() => numbers::legal_actions();
+            act(action: Vec<i32>) => numbers::act(&action)?;
             last_movement() => Value::list(
                 sdk::recent_orders().into_iter().filter(|(phase, _)| phase.is_movement()),
             );

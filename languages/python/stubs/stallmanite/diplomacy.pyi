@@ -263,6 +263,15 @@ def position() -> Position:
 def order(text: str) -> str:
     """Gives an order such as "A PAR - BUR". A later one for the same unit replaces it."""
 
+def observation() -> list[float]:
+    """The position as numbers, exactly as the training environments show it."""
+
+def legal_actions() -> list[list[int]]:
+    """For each of `PROVINCES`, the numbers that `act` takes there now."""
+
+def act(action: Iterable[int]) -> None:
+    """Gives the orders of a training environment's action: one number for each of `PROVINCES`."""
+
 def legal_orders() -> dict[str, list[str]]:
     """Each province in which you have something to order, with its legal orders."""
 

@@ -4,7 +4,7 @@ use std::error::Error as StdError;
 
 use axum::Extension;
 use axum::http::HeaderMap;
-use axum::http::header::{HOST, SET_COOKIE};
+use axum::http::header::SET_COOKIE;
 use axum::response::{AppendHeaders, IntoResponse, Redirect};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use openidconnect::RedirectUrl;
@@ -12,29 +12,22 @@ use stallmanite_arena::Error;
 
 use super::sign_in::show_sign_in;
 use crate::context::{Context, local, random_key};
-use crate::cookies::{Cookie, behind_tls};
+use crate::cookies::Cookie;
 use crate::failure::{Answer, Problem};
 use crate::parts::escape;
 use crate::provider::{Attempt, Provider, Setback};
 
 /// The provider takes only the addresses registered with it, so a forged host leads nowhere.
-fn attempt<'a>(secret: &'a str, headers: &HeaderMap) -> Result<Attempt<'a>, Error> {
-    let header = |name: &str| headers.get(name)?.to_str().ok()?.split(',').next();
-    let host = header("x-forwarded-host").or(header(HOST.as_str())).unwrap_or_default();
-    let scheme = if behind_tls(headers) { "https" } else { "http" };
-    let redirect = RedirectUrl::new(format!("{scheme}://{host}/sign-on/callback"));
+fn attempt<'a>(secret: &'a str, v: &Context) -> Result<Attempt<'a>, Error> {
+    let redirect = RedirectUrl::new(format!("{}/sign-on/callback", v.origin));
     Ok(Attempt { secret, redirect: redirect.map_err(|_| Error::NotFound("page"))? })
 }
 
-pub async fn leave(
-    provider: Option<Extension<Provider>>,
-    headers: HeaderMap,
-    v: Context,
-) -> Answer {
+pub async fn leave(provider: Option<Extension<Provider>>, v: Context) -> Answer {
     let (provider, secret) =
         (provider.ok_or(Error::NotFound("page"))?, random_key() + &random_key());
     let next = v.destination().to_owned();
-    match provider.begin(&attempt(&secret, &headers)?).await {
+    match provider.begin(&attempt(&secret, &v)?).await {
         Ok(address) => {
             let cookie = v.cookie(Cookie::SignOn, &format!("{secret}.{}", BASE64.encode(next)));
             Ok(([(SET_COOKIE, cookie)], Redirect::to(address.as_str())).into_response())
@@ -56,7 +49,7 @@ pub async fn come_back(
         (None, _) => Err(Setback::Refused("this browser began no sign-on".into())),
         (_, None) => Err(Setback::Refused(format!("{:?}", v.query.value("error")).into())),
         (Some((secret, _)), Some(code)) => {
-            provider.finish(&attempt(secret, &headers)?, v.query.value("state"), &code).await
+            provider.finish(&attempt(secret, &v)?, v.query.value("state"), &code).await
         }
     };
     let session = match person {

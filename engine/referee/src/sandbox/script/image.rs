@@ -49,18 +49,6 @@ impl Image {
 /// Unmaps the pages of an instance that is done with. Comparing has mapped them all, and wasmtime
 /// would look through them each time that it resets this memory for another bot.
 pub fn forget_pages(memory: Memory, mut store: impl AsContextMut) {
-    #[cfg(target_os = "linux")]
-    {
-        let bytes = memory.data_mut(&mut store);
-        // SAFETY: the range is a whole memory, which nothing else borrows. Its pages go back to how
-        // they were first mapped, as they would when it is reset.
-        unsafe {
-            rustix::mm::madvise(
-                bytes.as_mut_ptr().cast(),
-                bytes.len(),
-                rustix::mm::Advice::LinuxDontNeed,
-            )
-            .ok()
-        };
-    }
+    // SAFETY: nothing else borrows it, and its pages would go back in the same way when it is reset.
+    unsafe { crate::sys::forget_pages(memory.data_mut(&mut store)) }
 }

@@ -171,6 +171,9 @@ def local_size() -> int:
 def beam() -> Pos:
     """Where your beam is."""
 
+def observation() -> list[float]:
+    """Your zone as numbers, exactly as the training environments show it."""
+
 def entrance() -> Pos:
     """The belt of your origin lane that turns the next packet into your zone."""
 

@@ -1,0 +1,5 @@
+"""`python -m stallmanite`."""
+
+from ._program import main
+
+main()

@@ -1,0 +1,7 @@
+"""The calls of every game."""
+
+from stallmanite import _sdk
+
+_sdk.fill(globals(), "")
+
+log = print

@@ -1,0 +1,5 @@
+"""Diplomacy."""
+
+from stallmanite import _sdk
+
+_sdk.fill(globals(), "diplomacy")
