@@ -24,9 +24,8 @@ pub fn compile(
         terminal::remark(said);
     }
     if let Err(BuildError::Toolchain(advice)) = &built {
-        anyhow::bail!(
-            "{advice}\n\nOr install nothing: the site's editor and `stallmanite submit` have the server build it."
-        );
+        let other_way = "Or install nothing: the site's editor and `stallmanite submit` have the server build it.";
+        return Err(BuildError::Toolchain(format!("{advice}\n\n{other_way}")).into());
     }
     Ok(built?.module)
 }
