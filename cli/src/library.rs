@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
+use stallmanite_kit::Source;
 use stallmanite_referee::{Entrant, Replay, Settings};
 
 use crate::bot::{BotArg, referee};
@@ -35,6 +36,11 @@ pub fn python_source(bot: OsString) -> Result<(String, PathBuf)> {
         "only a Python bot can run natively, and {bot} is not one"
     );
     Ok((bot.name(), main))
+}
+
+/// The files that the sandbox would give a bot.
+pub fn files_of(bot: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    Ok(Source::find(bot)?.files()?.files().to_vec())
 }
 
 /// A replay. `game` names its package, if that cannot be found.

@@ -23,7 +23,9 @@ class Board:
         self.rows, self.mover = rows, mover
 
     def moves(self) -> list[Cell]:
-        return [(x, y) for y, row in enumerate(self.rows) for x, mark in enumerate(row) if mark == "."]
+        return [
+            (x, y) for y, row in enumerate(self.rows) for x, mark in enumerate(row) if mark == "."
+        ]
 
     def after(self, move: Cell) -> "Board":
         rows = [row[:] for row in self.rows]
@@ -56,7 +58,10 @@ def playouts(start: Board, count: int) -> None:
     visits: Counter[Cell] = Counter()
     wins: dict[Cell, float] = defaultdict(float)
     for played in range(1, count):
-        first = max(start.moves(), key=lambda it: (wins[it] + math.sqrt(math.log(played))) / (visits[it] + 1e-9))
+        first = max(
+            start.moves(),
+            key=lambda it: (wins[it] + math.sqrt(math.log(played))) / (visits[it] + 1e-9),
+        )
         board = start.after(first)
         while moves := board.moves():
             board = board.after(random.choice(moves))

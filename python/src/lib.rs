@@ -77,6 +77,11 @@ fn python_source(bot: OsString) -> PyResult<(String, PathBuf)> {
 }
 
 #[pyfunction]
+fn files_of(bot: PathBuf) -> PyResult<Vec<(String, Vec<u8>)>> {
+    library::files_of(&bot).map_err(refused)
+}
+
+#[pyfunction]
 fn is_a_bot(file: PathBuf) -> bool {
     library::is_a_bot(&file)
 }
@@ -90,7 +95,7 @@ fn random_seed() -> u64 {
 mod _native {
     #[pymodule_export]
     use super::{
-        Error, IllegalAction, encoding::Encoding, game::Bot, game::Rules, is_a_bot, main,
+        Error, IllegalAction, encoding::Encoding, files_of, game::Bot, game::Rules, is_a_bot, main,
         native_play, playing::Match, playing::Outcome, python_source, random_seed, sdk::Guest,
         sdk::call, sdk::describe, set_compiler, values::Native, values::set_types, vector::Batch,
     };

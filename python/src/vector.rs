@@ -186,7 +186,7 @@ impl Batch {
         }
         let episodes = self.shares().iter().flat_map(|share| &share.episodes);
         let rewards = episodes.clone().flat_map(|it| (it.reward as f64).to_ne_bytes()).collect();
-        Ok((arrays, rewards, episodes.map(|it| it.is_over.into()).collect()))
+        Ok((arrays, rewards, episodes.map(|it| u8::from(it.is_over)).collect()))
     }
 
     fn seeds(&mut self) -> Vec<u64> {

@@ -24,16 +24,33 @@ class NativeFile:
     main: Path
 
 
+def _write(folder: Path, files: dict[str, bytes]) -> Path:
+    for path, content in files.items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+    return folder
+
+
 class Surroundings:
     """What a bot's file finds around it: its folder, its game's library and its own modules."""
 
     def __init__(self, main: Path, rules: _native.Rules) -> None:
-        self.main, self.library = main, tempfile.TemporaryDirectory(prefix="stallmanite-")
-        for path, content in rules.library():
-            file = Path(self.library.name, path)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-        self.paths = [str(main.parent), os.path.join(self.library.name, "lib"), self.library.name]
+        self.main, self.scratch = main, tempfile.TemporaryDirectory(prefix="stallmanite-")
+        files = dict(rules.library())
+        game = _write(Path(self.scratch.name, "game"), files)
+        data = {
+            path: content
+            for path, content in files.items()
+            if not path.startswith("lib/") and not path.endswith((".py", ".js", ".mjs"))
+        }
+        # The game's data lies beside the bot's, and must not be written into the author's folder.
+        self.folder = main.parent
+        if data:
+            self.folder = _write(
+                Path(self.scratch.name, "bot"), data | dict(_native.files_of(main))
+            )
+        self.paths = [str(main.parent), str(game / "lib"), str(game)]
         self.modules: dict[str, ModuleType] = {}
 
     def _is_own(self, name: str) -> bool:
@@ -54,7 +71,7 @@ class Surroundings:
         folder, before = os.getcwd(), dict(sys.modules)
         sys.modules.update(self.modules)
         count, sys.path[:0] = len(sys.modules), self.paths
-        os.chdir(self.main.parent)
+        os.chdir(self.folder)
         try:
             yield
         finally:

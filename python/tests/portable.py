@@ -46,7 +46,11 @@ with tempfile.TemporaryDirectory(prefix="Zoë's bots ") as folder:
     for game, bots, settings in [
         ("connect-four", [Path(folder, "net.py"), "house:careful"], {}),
         ("salvage", ["house:diver", "house:random"], {"turns": 16}),
-        ("conveyor", [Path("careless", "bot.py"), "house:perfectionist", lambda: None], {"duration": 3}),
+        (
+            "conveyor",
+            [Path("careless", "bot.py"), "house:perfectionist", lambda: None],
+            {"duration": 3},
+        ),
     ]:
         print(json.dumps(stallmanite.play(game, bots, seed=1, settings=settings)))
     os.chdir(FIXTURES)

@@ -74,6 +74,26 @@ def test_a_starter_plays_the_same_game_natively(game, program):
     assert stallmanite.verify("it.replay")["checked"] == "rules"
 
 
+def test_a_native_bot_reads_the_games_data_beside_its_own(program):
+    program("game", "new", "stones", "--lang=python")
+    Path("stones/maps").mkdir()
+    Path("mine").mkdir()
+    for file, text in {
+        "stones/maps/take.txt": "3",
+        "stones/less.txt": "0",
+        "mine/less.txt": "1",
+        "mine/bot.py": "def play(view):\n"
+        "    return min(view['stones'], int(open('maps/take.txt').read()) - int(open('less.txt').read()))",
+    }.items():
+        Path(file).write_text(text)
+    sandboxed, native = (
+        stallmanite.play("./stones", [it, "house:random"], seed=5)
+        for it in ("mine", stallmanite.native("mine"))
+    )
+    assert turns_of(native, program) == turns_of(sandboxed, program)
+    assert sorted(os.listdir("mine")) == ["bot.py", "less.txt"]
+
+
 def test_native_bots_keep_their_own_modules_files_saves_and_chance(program, folder):
     bots, settings = [wanderer("one", 1), wanderer("two", 2), "one"], {**SHORT, "local_size": 7}
     sandboxed = stallmanite.play("conveyor", bots, seed=2, settings=settings)
