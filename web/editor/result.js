@@ -34,6 +34,8 @@ export function showSoFar(id, turns) {
   const isLoading = document.getElementById("viewer")?.dataset.state === "loading";
   if (seen.id === id && (isLoading || turns <= 1.05 * seen.turns)) return;
   seen = { id, turns };
+  // The last run's score would pass for this one's.
+  part("score").replaceChildren();
   show(id, `?turns=${turns}`, true);
 }
 

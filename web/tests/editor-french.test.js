@@ -88,9 +88,11 @@ for (const game of ["connect-four", "liars-dice", "salvage"]) {
     assert.match(await code(page), /Commencez par améliorer/);
     const tips = await page.evaluate(async () => {
       const [{ unpack }, { wordsFor }, { open }] = await Promise.all(["load", "words", "shapes/show"].map((it) => import(`/viewer/${it}.js`)));
-      const { header, body } = unpack(await (await fetch(document.getElementById("viewer").getAttribute("frames"))).arrayBuffer());
+      const frames = document.getElementById("viewer").getAttribute("frames");
+      const { header, body } = unpack(await (await fetch(frames)).arrayBuffer());
+      const parts = await Promise.all(header.parts.map(async (_, part) => (await fetch(`${frames}?part=${part}`)).text()));
       const read = async (language) => {
-        const show = await open(header, body, wordsFor(language, header));
+        const show = await open(header, body, wordsFor(language, header), null, (part, take) => take(parts[part]));
         return Array.from({ length: show.last + 1 }, (_, frame) => show.tips(frame).map(({ text }) => text)).flat();
       };
       return { english: await read("en"), french: await read("fr") };

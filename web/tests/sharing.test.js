@@ -43,6 +43,7 @@ test("a long run shows its turns as they are played, and Stop or the next run en
   const first = await runSlowly(page);
   const early = await shown();
   await until("a later turn", async () => (await shown()) > early);
+  assert.equal(await page.textContent("#score"), "");
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/live.png` });
   await page.click("#stop");
   assert.equal(await page.textContent("#run-status"), "Stopped.");

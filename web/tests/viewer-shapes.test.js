@@ -1,14 +1,15 @@
 // A packaged game in the viewer. Its package, viewer/gallery, has every shape, and markup in every text.
 
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 
+import { strToU8, zipSync } from "fflate";
+
 import { accessibilityFindings, root } from "./support/browser.js";
 import { SCREENS, outOfView, settled } from "./support/measure.js";
-import { until } from "./support/server.js";
-import { folder, frame, pixels, play, scores, scrub, storedScores, view, watch } from "./viewer/support.js";
+import { Server, until } from "./support/server.js";
+import { frame, pixels, play, scores, scrub, storedScores, view, watch } from "./viewer/support.js";
 
 const gallery = path.join(root, "web/tests/viewer/gallery");
 const [NAVY, YELLOW] = [[0x10, 0x20, 0x60], [0xf0, 0xe0, 0]];
@@ -150,10 +151,18 @@ test("a long game's frames come in parts, and only those that are looked at", as
     "rules.md": "Watch.",
     "bots/idle.py": "def play(view): return 0",
   };
-  mkdirSync(path.join(folder, "flicker/bots"), { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, "flicker", name), text);
-  play("flicker.replay", "house:idle", "--game", "flicker");
-  const { page } = await watch(t, await view("--game", "flicker", "flicker.replay"));
+  const server = new Server();
+  await server.start();
+  const post = (route, file, bytes) => {
+    const form = new FormData();
+    form.set("file", new Blob([bytes]), file);
+    return server.api("POST", route, form);
+  };
+  await post("/game-packages", "flicker.zip", zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
+  await server.contest("cup", { game: "flicker", settings: {}, house_bots: true });
+  await post("/contests/cup/bots", "mine.py", "def play(view): return 1");
+  const game = await until("a game", async () => (await server.api("GET", "/contests/cup/games")).items.find(({ status }) => status === "finished"));
+  const { page } = await watch(t, `${server.url}/games/${game.id}`).finally(() => t.after(() => server.remove()));
   const parts = () => page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/frames")).length);
   await settled(page);
   const atFirst = await parts();
