@@ -136,7 +136,7 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   for (const [name, opponent, marks] of [["Beat idle", "idle", "7,5"], ["Beat big-ones", "big-ones", "12.5"]]) {
     await assistant.getByLabel("Name", { exact: true }).fill(name);
     await assistant.getByLabel("Opponents").fill(opponent);
-    await assistant.getByLabel("Marks for passing").fill(marks);
+    await assistant.getByRole("textbox", { name: "Marks" }).fill(marks);
     await assistant.getByLabel("Seeds", { exact: true }).fill("2");
     await press(assistant, "Add the milestone");
     await assistant.getByRole("heading", { name }).waitFor();
@@ -168,7 +168,7 @@ test("the assistant sets milestones, gives an extension, marks and looks at a co
   const table = readFileSync(await download.path(), "utf8");
   assert.match(table, /^pupil1;;;;Pair A;alpha;1;marked;7,5;/m);
   assert.match(table, /^pupil3;Student 3;pupil3@example.edu;;Pair B;beta;/m);
-  assert.match(table, /^pupil5;Student 5;pupil5@example.edu;;;;;no_entry;0;0;0$/m);
+  assert.match(table, /^pupil5;Student 5;pupil5@example.edu;;;;;no_entry;0;0;0;;0;0$/m);
   await go(french, `${manage}/copies`);
   await inspect(french, "copies-fr");
   await french.context().close();

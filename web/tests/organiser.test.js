@@ -229,6 +229,23 @@ test("a class list makes accounts whose first passwords work, or names its bad r
   assert.equal(saved, `\ufefflogin,real_name,password\npupil1,Élève Un,${first}\npupil2,'=1+1,${second}\n`);
   await server.api("POST", "/tokens", { login: "pupil1", password: first });
 
+  // The teacher has seen it, so the site lets its holder do nothing until it is changed.
+  const { page: pupil } = await openPage(browser);
+  await pupil.goto(`${server.url}/sign-in?next=/account`);
+  await pupil.fill("[name=login]", "pupil2");
+  await pupil.fill("[name=password]", second);
+  await pupil.press("[name=password]", "Enter");
+  await pupil.goto(`${server.url}/contests`);
+  assert.equal(await pupil.textContent("h1"), "Choose your password");
+  await pupil.fill("[name=new_password]", second);
+  await pupil.press("[name=new_password]", "Enter");
+  assert.match(await pupil.textContent("#problem"), /password that you were given/);
+  await pupil.fill("[name=new_password]", "one of my own");
+  await pupil.press("[name=new_password]", "Enter");
+  assert.equal(pupil.url(), `${server.url}/contests`);
+  await assert.rejects(server.api("POST", "/tokens", { login: "pupil2", password: second }), /401/);
+  await pupil.context().close();
+
   await page.goto(`${server.url}/admin/users?search=pupil1`);
   await press("Make admin");
   await page.getByRole("button", { name: "Remove admin" }).waitFor();

@@ -69,8 +69,12 @@ test("a verified address leads to the imported account, and the subject does fro
   assert.equal(await (await signOn("1")).textContent("h1"), "one");
 });
 
-test("an unverified address leads to no account", async () => {
-  await assertRefused(await signOn("2"), /has not verified/);
+test("an unverified address waits, until an admin trusts its domain", async () => {
+  await assertRefused(await signOn("2"), /seem to have an account here already/);
+  assert.deepEqual((await server.api("GET", "/sign-ons")).items.map((it) => it.resembles), [["two"]]);
+  await server.api("PATCH", "/settings", { trusted_domains: ["example.edu"] });
+  assert.equal(await (await signOn("2")).textContent("h1"), "two");
+  assert.deepEqual((await server.api("GET", "/sign-ons")).items, []);
 });
 
 test("a newcomer gets an account of their own, unless sign-up is closed", async () => {
@@ -81,13 +85,22 @@ test("a newcomer gets an account of their own, unless sign-up is closed", async 
   assert.equal((await server.api("GET", "/users/one2")).real_name, "Third Person");
 });
 
+const resigned = (changes, key = provider.key) => (token) => {
+  const [head, claims] = token.split(".");
+  const changed = JSON.stringify({ ...JSON.parse(Buffer.from(claims, "base64url")), ...changes });
+  const signed = `${head}.${Buffer.from(changed).toString("base64url")}`;
+  return `${signed}.${sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
+};
+
+test("UserInfo adds to the ID token's claims, and a time may come as text", async () => {
+  provider.people.set("4", { email: "fourth@example.org" });
+  provider.forge = resigned({ preferred_username: "chosen", name: "Fourth Person", updated_at: "2026-01-02T03:04:05.678Z" });
+  assert.equal(await (await signOn("4")).textContent("h1"), "chosen");
+  assert.equal((await server.api("GET", "/users/chosen")).real_name, "Fourth Person");
+  provider.forge = undefined;
+});
+
 test("an ID token with a wrong nonce, issuer, audience, date or signature signs no one in", async () => {
-  const resigned = (changes, key = provider.key) => (token) => {
-    const [head, claims] = token.split(".");
-    const changed = JSON.stringify({ ...JSON.parse(Buffer.from(claims, "base64url")), ...changes });
-    const signed = `${head}.${Buffer.from(changed).toString("base64url")}`;
-    return `${signed}.${sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
-  };
   provider.forge = resigned({});
   assert.equal(await (await signOn("1")).textContent("h1"), "one", "signing it again is no fault by itself");
   const stolen = resigned({}, generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey);

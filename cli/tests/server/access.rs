@@ -13,6 +13,9 @@ const DRAFT: &str = r#"{"revision": 0, "files": [{"path": "bot.cpp", "text": ""}
 
 const KEPT: &str = r#"{"reason": "run", "files": [{"path": "bot.cpp", "text": ""}]}"#;
 
+const PLATFORM: &str = r#"{"issuer": "moodle", "client_id": "1", "deployments": ["1"],
+    "auth_url": "https://127.0.0.1/a", "token_url": "https://127.0.0.1/t", "keys_url": "https://127.0.0.1/k"}"#;
+
 /// A request, its body, and the status that a stranger, another contestant, the owner and an admin
 /// get, in that order. Within the contest, staff of another get the second, the owner's team mate
 /// the third, and its own staff the fourth.
@@ -50,6 +53,14 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /contests/{slug}/site.zip", "", [401, 403, 403, 200]),
     ("GET /contests/{slug}/marks", "", [401, 403, 403, 200]),
     ("GET /contests/{slug}/marks.csv", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/marks-summary", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/marks/{login}", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/sign-ons", "", [401, 403, 403, 200]),
+    ("POST /contests/{slug}/sign-ons/{id=1}", r#"{"decision": "dismiss"}"#, [401, 403, 403, 404]),
+    ("GET /contests/{slug}/course-key", "", [401, 403, 403, 200]),
+    ("GET /contests/{slug}/courses", "", [401, 403, 403, 200]),
+    ("POST /contests/{slug}/courses/{id=1}/sync", "{}", [401, 403, 403, 404]),
+    ("DELETE /contests/{slug}/courses/{id=1}", "", [401, 403, 403, 404]),
     ("GET /contests/{slug}/copies", "", [401, 403, 403, 200]),
     ("GET /contests/{slug}/copies/{name}/{other=theirs}", "", [401, 403, 403, 200]),
     ("GET /tournaments", "", [200, 200, 200, 200]),
@@ -82,6 +93,13 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /hand-ins/{id=HAND_IN}/file", "", [401, 403, 200, 200]),
     ("GET /queue", "", [401, 403, 403, 200]),
     ("GET /users", "", [401, 403, 403, 200]),
+    ("GET /sign-ons", "", [401, 403, 403, 200]),
+    ("POST /sign-ons/{id=1}", r#"{"decision": "dismiss"}"#, [401, 403, 403, 404]),
+    ("GET /platforms", "", [401, 403, 403, 200]),
+    ("POST /platforms", PLATFORM, [401, 403, 403, 201]),
+    ("PUT /platforms/{id=1}", PLATFORM, [401, 403, 403, 200]),
+    ("DELETE /platforms/{id=1}", "", [401, 403, 403, 204]),
+    ("POST /platform-invitations", "{}", [401, 403, 403, 201]),
     ("GET /users/{login}", "", [401, 403, 200, 200]),
     ("GET /me", "", [401, 200, 200, 200]),
     ("GET /me/tokens", "", [401, 200, 200, 200]),
@@ -137,6 +155,12 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("DELETE /contests/{slug}/announcements/{id=1}", "", [401, 403, 403, 204]),
     ("POST /contests/{slug}/milestones", r#"{"name": "M", "opponents": ["idle"], "seeds": 1, "marks": 1}"#, [401, 403, 403, 201]),
     ("POST /contests/{slug}/marking", "{}", [401, 403, 403, 202]),
+    ("PATCH /contests/{slug}/milestones/{id=1}", r#"{"marks": 2}"#, [401, 403, 403, 200]),
+    ("PUT /contests/{slug}/adjustments/{login}", r#"{"marks": 1}"#, [401, 403, 403, 200]),
+    ("PUT /contests/{slug}/feedback/{login}", r#"{"text": "Good"}"#, [401, 403, 403, 200]),
+    ("POST /contests/{slug}/work/cancel", r#"{"kind": "marking"}"#, [401, 403, 403, 200]),
+    ("POST /contests/{slug}/marking/release", "{}", [401, 403, 403, 409]),
+    ("DELETE /contests/{slug}/marking/release", "", [401, 403, 403, 200]),
     ("DELETE /contests/{slug}/milestones/{id=1}", "", [401, 403, 403, 204]),
 
     ("DELETE /contests/{slug}/bots/{name}", "", [401, 403, 204, 404]),
@@ -162,6 +186,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /users", r#"{"login": "late-WHO", "password": "PASSWORD"}"#, [403, 403, 403, 201]),
     ("POST /users/import", "login,name\npupil-WHO,Pupil", [401, 403, 403, 201]),
     ("DELETE /users?logins=pupil-admin", "", [401, 403, 403, 204]),
+    ("POST /users/{login=new-other}/merge", r#"{"into": "new-owner"}"#, [401, 403, 403, 200]),
     ("POST /tokens", r#"{"login": "owner", "password": "PASSWORD"}"#, [201, 201, 201, 201]),
     ("POST /me/tokens", "{}", [401, 201, 201, 201]),
     ("DELETE /me/tokens/{id=TOKEN}", "", [401, 404, 204, 404]),

@@ -49,6 +49,8 @@ const PAGES: &[(&str, [u16; 4])] = &[
     ("/admin/contests/{slug}/people/{login}", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/announcements", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/marks", [401, 403, 403, 200]),
+    ("/admin/contests/{slug}/milestone", [401, 403, 403, 200]),
+    ("/admin/contests/{slug}/courses", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/copies", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/copies/mine/theirs", [401, 403, 403, 200]),
     ("/admin/contests/{slug}/faults", [401, 403, 403, 200]),
@@ -94,6 +96,7 @@ fn every_page_and_download_lets_in_only_those_it_should() {
         "/admin/users",
         "/admin/users/owner",
         "/admin/queue",
+        "/admin/platforms",
         "/admin/tournaments",
     ] {
         assert_eq!([&scene.staff, &scene.admin].map(|who| status(who, page)), [403, 200], "{page}");

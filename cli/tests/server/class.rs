@@ -92,9 +92,16 @@ pub fn close(staff: &Caller) {
     staff.patch(AT, json!({"deadline": last, "reason": "Time is up"})).is(200);
 }
 
+/// `marks.csv` as far as its totals, once marking has finished.
 pub fn marks(staff: &Caller) -> String {
     eventually("the marks", || {
         (get(staff, "/marking").is(200)["status"] == "finished").then_some(())
     });
-    get(staff, "/marks.csv").text()
+    totals(staff)
+}
+
+/// The same at once.
+pub fn totals(staff: &Caller) -> String {
+    let table = get(staff, "/marks.csv").text();
+    table.lines().map(|row| row.rsplitn(4, ',').last().unwrap().to_owned() + "\n").collect()
 }

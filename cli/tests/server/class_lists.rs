@@ -53,6 +53,27 @@ fn every_reference_list_gives_its_accounts_from_shared() {
 }
 
 #[test]
+#[ignore = "it reads ../shared, so scripts/test runs it where that folder is"]
+fn every_reference_gradebook_gives_its_accounts_from_shared() {
+    let server = Server::start();
+    let admin = crate::class::open(&server, json!({"team_size": 2}));
+    let send = |query, name: &str| {
+        import(&admin, query, std::fs::read(shared("gradebooks").join(name)).unwrap())
+    };
+    let numeric = lines(&send("", "canvas-numeric-logins.csv").is(201));
+    assert_eq!(numeric, ["21904567|Brown, Alice||0024001", "21904568|Green, Bob||0024002"]);
+    assert_eq!(
+        lines(&send("", "canvas-test-student.csv").is(201)),
+        ["abrown|Alice Brown||0024001"]
+    );
+    send("contest=ai", "moodle-several-groups.csv")
+        .fails(422, "the column \"Groups\" holds several");
+    send("contest=ai&team_groups=Pair", "moodle-several-groups.csv").is(201);
+    let teams = admin.list("/contests/ai/teams");
+    assert_eq!((teams.len(), &teams[0]["members"]), (1, &json!(["alice.brown", "bob.green"])));
+}
+
+#[test]
 fn a_list_is_previewed_imported_corrected_and_removed() {
     let server = Server::start();
     let admin = server.admin();

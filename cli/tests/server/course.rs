@@ -7,7 +7,7 @@ use reqwest::blocking::multipart::{Form, Part};
 use serde_json::{Value, json};
 use stallmanite_kit::{Starter, house};
 
-use crate::class::{AT, close, get, marks, post, put, send};
+use crate::class::{AT, close, get, marks, post, put, send, totals};
 use crate::class_lists::import;
 use crate::idle_bot;
 use crate::server::{Answer, Caller, Server, eventually};
@@ -264,7 +264,7 @@ e1,'=Student É1,e1@example.edu,8,,,,no_entry,0,0,0
     post(&staff, "/archive", json!({})).is(200);
     staff.patch(AT, json!({"name": "Other"})).fails(403, "archived");
     post(&a1, "/challenges", json!({"bots": ["alpha"]})).fails(403, "archived");
-    assert_eq!(get(&staff, "/marks.csv").text(), table);
+    assert_eq!(totals(&staff), table);
     let admin = server.admin();
     let next = post(&admin, "/copy", json!({"slug": "next"})).is(201);
     let kept = ["team_size", "visibility", "milestones", "bots", "deadline", "archived_at"];
@@ -349,7 +349,7 @@ fn marking_waits_for_a_hand_in_that_is_still_being_checked() {
         [&marking["status"], &marking["waiting_for_hand_ins"]],
         [&json!("running"), &json!(1)]
     );
-    assert!(get(&staff, "/marks.csv").text().ends_with("student,,,,,,,pending,,\n"));
+    assert!(totals(&staff).ends_with("student,,,,,,,pending,,\n"));
 
     server.command.env("STALLMANITE_WORKERS", "1");
     server.restart(rustix::process::Signal::TERM);

@@ -31,7 +31,7 @@ fn the_guide_runs_a_whole_contest() {
     let standings = fs::read_to_string(folder.path().join("standings.csv")).unwrap();
     assert!(standings.contains("Élève B") && !standings.contains("pupil3"), "{standings}");
     let marks = fs::read_to_string(folder.path().join("marks.csv")).unwrap();
-    assert!(marks.contains("pupil4,Élève D,,,Pair,pupil2,1,marked,10,10\n"), "{marks}");
+    assert!(marks.contains("pupil4,Élève D,,,Pair,pupil2,1,marked,10,10,20"), "{marks}");
     let sources = zip::ZipArchive::new(fs::File::open(folder.path().join("sources.zip")).unwrap());
     assert!(sources.unwrap().len() >= 2);
 }

@@ -23,6 +23,7 @@ mod guide;
 mod identities;
 mod library;
 mod main_job;
+mod marking;
 mod mending;
 mod observing;
 mod packages;

@@ -186,7 +186,7 @@ fn where_the_rules_fail_whatever_is_played_staff_void_the_match_or_move_to_a_men
         Some(get(&staff, "/marking").is(200)).filter(|it| it["status"] != "running")
     });
     assert_eq!((&marking["status"], &marking["matches_failed"]), (&json!("failed"), &json!(2)));
-    let table = get(&staff, "/marks.csv").text();
+    let table = totals(&staff);
     assert!(table.contains("n71,1,pending") && table.contains("n99,1,marked,10,10"), "{table}");
     let earned = marked_games(&staff, "n99");
 
@@ -206,7 +206,7 @@ fn where_the_rules_fail_whatever_is_played_staff_void_the_match_or_move_to_a_men
     staff.patch(AT, json!({"game_version": 2})).is(200);
     assert!(
         eventually("the marks", || {
-            Some(get(&staff, "/marks.csv").text()).filter(|table| !table.contains("pending"))
+            Some(totals(&staff)).filter(|table| !table.contains("pending"))
         })
         .contains("n71,1,marked,0,0")
     );
@@ -233,7 +233,7 @@ fn a_crash_in_the_opponents_turn_earns_no_mark_until_the_game_is_mended() {
         let status = eventually("marking to stop", || {
             Some(get(&staff, "/marking").is(200)["status"].take()).filter(|it| it != "running")
         });
-        let table = get(&staff, "/marks.csv").text();
+        let table = totals(&staff);
         assert_eq!(status, "failed", "{table}");
         assert!(table.contains("trap,1,pending") && table.contains("fair,1,marked,10"), "{table}");
     };

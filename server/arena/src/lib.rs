@@ -29,6 +29,10 @@ pub use stallmanite_people::caller::Caller;
 pub use stallmanite_people::limits::Limits;
 pub use stallmanite_people::packages::MAX_PACKAGE_UPLOAD;
 pub use stallmanite_people::subscription::Subscription;
+use stallmanite_platforms::Platforms;
+pub use stallmanite_platforms::{
+    Addresses, Arrival, Choice, DeepLink, Entered, Login, LoginRequest, Step,
+};
 use stallmanite_referee::Referee;
 use stallmanite_reports::Reports;
 pub use stallmanite_types::*;
@@ -57,6 +61,7 @@ pub struct Arena {
     pub matches: Arc<Matches>,
     pub competitions: Arc<Competitions>,
     pub reports: Arc<Reports>,
+    pub platforms: Arc<Platforms>,
 }
 
 impl Arena {
@@ -82,6 +87,7 @@ impl Arena {
             matches.clone(),
             competitions.clone(),
         ));
-        Ok(Self { db, people, entries, matches, competitions, reports })
+        let platforms = Arc::new(Platforms::new(db.clone(), entries.clone(), reports.clone()));
+        Ok(Self { db, people, entries, matches, competitions, reports, platforms })
     }
 }

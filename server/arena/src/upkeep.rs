@@ -45,6 +45,7 @@ impl Arena {
                     Ok(())
                 }),
                 self.chore("logs", Every(1), || self.matches.trim_journals()),
+                self.chore("courses", Every(1), || self.platforms.sync_due()),
                 self.chore("metrics", Every(1), || self.reports.measure_queue()),
                 self.chore("expiry", Every(600), || self.clear_expired()),
                 self.chore("files", Every(60), || self.entries.sweep_files()),
@@ -100,6 +101,8 @@ impl Arena {
             "DELETE FROM runs WHERE created_at < now() - interval '24 hours'",
             "DELETE FROM sent_files WHERE sent_at < now() - interval '24 hours'",
             "DELETE FROM attempts WHERE resets_at < now()",
+            "DELETE FROM launches WHERE expires_at < now()",
+            "DELETE FROM platform_invitations WHERE expires_at < now()",
             "DELETE FROM workers WHERE seen_at < now() - interval '1 hour'",
             "DELETE FROM receivers WHERE seen_at < now() - interval '1 hour'",
         ] {

@@ -13,6 +13,8 @@ pub enum Cookie {
     Guest,
     /// The secret of a sign-on that has begun, and where it leads.
     SignOn,
+    /// The nonce of a launch that a learning platform has begun.
+    Launch,
     Language,
     Theme,
     /// The key of a message to show once, on the page after a form.
@@ -25,6 +27,7 @@ impl Cookie {
             Self::Session => "stallmanite_session",
             Self::Guest => "stallmanite_guest",
             Self::SignOn => "stallmanite_sign_on",
+            Self::Launch => "stallmanite_launch",
             Self::Language => "stallmanite_language",
             Self::Theme => "stallmanite_theme",
             Self::Notice => "stallmanite_notice",
@@ -36,7 +39,7 @@ impl Cookie {
         match self {
             Self::Session => stallmanite_arena::SESSION_DAYS as u32 * DAY,
             Self::Guest | Self::Language | Self::Theme => 365 * DAY,
-            Self::SignOn => 30 * 60,
+            Self::SignOn | Self::Launch => 30 * 60,
             Self::Notice => 60,
         }
     }

@@ -8,7 +8,7 @@ use axum::http::header::{
 };
 use axum::http::{HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
-use stallmanite_arena::{Arena, Caller, Chunks, Error, NamedFile, Spool};
+use stallmanite_arena::{Arena, Caller, Chunks, Error, Gradebook, NamedFile, Spool};
 use stallmanite_kit::Starter;
 use stallmanite_referee::Description;
 
@@ -78,6 +78,17 @@ impl Download {
             .and_then(|language| Starter::reworded_download(game, language, reword));
         let (name, zip) = zip.ok_or(Error::NotFound("starter"))?;
         Ok(Self { name, content_type: ZIP, body: zip.into() })
+    }
+
+    /// A contest's totals, for a platform to import. It is the same in every language.
+    pub async fn gradebook(
+        arena: &Arena,
+        caller: &Caller,
+        slug: &str,
+        gradebook: Gradebook,
+    ) -> Result<Self, Error> {
+        let table = arena.reports.gradebook_csv(caller, slug, gradebook).await?;
+        Ok(Self::csv(&format!("{slug}-marks-{}", gradebook.name()), table))
     }
 
     /// A contest's hand-ins.

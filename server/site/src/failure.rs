@@ -116,7 +116,9 @@ impl Problem {
                 (if minutes > 90 { hours } else { message.count(minutes) }, Some(what))
             }
             Error::Invalid { field, message: cause } => (check_field(field, language), Some(cause)),
-            Error::BotRefused(cause) | Error::Conflict(cause) => (message, Some(cause)),
+            Error::BotRefused(cause) | Error::LaunchRefused(cause) | Error::Conflict(cause) => {
+                (message, Some(cause))
+            }
             _ => (message, None),
         };
         let starts_with_name = detail.is_some_and(|cause| starts_with_name(cause, language));

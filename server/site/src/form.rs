@@ -84,6 +84,20 @@ impl Form {
         self.text(name).map(parse).transpose()
     }
 
+    /// A number with a decimal point or comma.
+    pub fn decimal(&self, name: &str) -> Result<Option<f64>, Error> {
+        self.text(name).map(|typed| decimal(name, &typed)).transpose()
+    }
+
+    /// Several of those, with spaces, semicolons, or a comma and a space between them.
+    pub fn decimals(&self, name: &str) -> Result<Option<Vec<f64>>, Error> {
+        let parse = |typed: String| {
+            let each = typed.split([' ', ';']).map(|it| it.trim_end_matches(','));
+            each.filter(|it| !it.is_empty()).map(|it| decimal(name, it)).collect()
+        };
+        self.text(name).map(parse).transpose()
+    }
+
     /// A number that the page itself put in the form.
     pub fn id<T: FromStr>(&self, name: &str) -> Result<T, Error> {
         self.number(name)?.ok_or_else(|| Error::invalid(name, cause!("missing", "is missing")))
@@ -100,6 +114,11 @@ impl Form {
         };
         self.text(name).map(parse).transpose()
     }
+}
+
+fn decimal(field: &str, typed: &str) -> Result<f64, Error> {
+    let parsed = typed.replace(',', ".").replace('−', "-").parse();
+    parsed.map_err(|_| Error::invalid(field, cause!("decimal", "must be a number")))
 }
 
 /// `1,000` or `1 000` as `1000`. Anything else, such as `1,5`, is left to be refused.
@@ -202,6 +221,17 @@ mod tests {
         }
         assert_eq!(form.time("d").unwrap(), None);
         assert_eq!(form.time("e").unwrap_err().field(), Some("e"));
+    }
+
+    #[test]
+    fn decimals_are_read_as_either_language_lists_them() {
+        for typed in ["a=10,+7.5,+0", "a=10;7,5;0", "a=10+7,5++0"] {
+            assert_eq!(
+                Form::parse(typed.as_bytes()).decimals("a").unwrap().unwrap(),
+                [10., 7.5, 0.]
+            );
+        }
+        assert_eq!(Form::parse(b"a=10,8,6").decimals("a").unwrap_err().field(), Some("a"));
     }
 
     #[test]

@@ -76,6 +76,10 @@ pub fn router(arena: Arena) -> Router {
         .route("/bot-name", get(upload::suggest_name))
         .route("/preferences", post(pages::preferences::set))
         .route("/sign-in", get(sign_in::show_sign_in).post(sign_in::sign_in))
+        .route(
+            sign_in::NEW_PASSWORD,
+            get(sign_in::show_new_password).post(sign_in::choose_password),
+        )
         .route("/sign-up", get(sign_in::show_sign_up).post(sign_in::sign_up))
         .route("/sign-on", get(pages::sign_on::leave))
         .route("/sign-on/callback", get(pages::sign_on::come_back))
@@ -99,6 +103,7 @@ pub fn router(arena: Arena) -> Router {
         .route("/games/{id}", get(game::show))
         .route("/events", get(events::stream).with_state(events::limiter()))
         .merge(admin::router())
+        .merge(pages::lti::router())
         .merge(downloads::router())
         .fallback(async || failure::Failure::from(Error::NotFound("page")))
         .layer(from_fn_with_state(arena, middleware::receive));

@@ -153,6 +153,10 @@ impl Context {
         self.decimal(number, decimals.min(6))
     }
 
+    pub fn plain_list(&self, numbers: &[f64]) -> String {
+        Vec::from_iter(numbers.iter().map(|number| self.plain(number))).join(" · ")
+    }
+
     /// The query with which signing in or up comes back to this page.
     pub fn come_back(&self) -> String {
         match self.destination() {

@@ -149,12 +149,17 @@ impl Provider {
 
         let (issuer, subject) = (claims.issuer().to_string(), claims.subject().to_string());
         let mut person = Vouched { issuer, subject, ..Vouched::default() };
+        // What is known stays, and an address is verified only by those who gave it.
         macro_rules! describe {
             ($claims:expr) => {
-                person.email = $claims.email().map(|email| email.to_string());
-                person.email_verified = $claims.email_verified() == Some(true);
-                person.username = $claims.preferred_username().map(|name| name.to_string());
-                person.name = $claims.name().and_then(|name| name.get(None)).map(|n| n.to_string());
+                if let (None, Some(email)) = (&person.email, $claims.email()) {
+                    person.email = Some(email.to_string());
+                    person.email_verified = $claims.email_verified() == Some(true);
+                }
+                let username = $claims.preferred_username().map(|name| name.to_string());
+                let name = $claims.name().and_then(|name| name.get(None)).map(|n| n.to_string());
+                person.username = person.username.or(username);
+                person.name = person.name.or(name);
             };
         }
         describe!(claims);

@@ -36,6 +36,7 @@ fn causes() -> BTreeMap<String, String> {
         "../floors/ground",
         "../floors/matches",
         "../floors/people",
+        "../floors/platforms",
         "../floors/reports",
         "../types",
         "../viewer",
@@ -46,7 +47,9 @@ fn causes() -> BTreeMap<String, String> {
     let source = crates.map(|folder| read_all(&Path::new(folder).join("src"))).concat();
     let source: String = source.lines().filter(|line| !line.trim().starts_with("//")).collect();
     let mut causes = BTreeMap::new();
-    for call in source.replace("\\\"", "'").split("cause!(").skip(1) {
+    let source = source.replace("\\\"", "'");
+    // The macro calls itself with `@`.
+    for call in source.split("cause!(").skip(1).filter(|call| !call.starts_with('@')) {
         let mut literals = call.split('"').skip(1).step_by(2);
         let (key, text) = (literals.next().unwrap(), literals.next().unwrap());
         let text = text.replace('{', "{ $").replace('}', " }");

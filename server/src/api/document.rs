@@ -17,12 +17,13 @@ are RFC 3339.
 One route is not listed below, because its answer has no end: `GET /api/v1/events` sends \
 server-sent events that say what is worth reading again.";
 
-const TAGS: [(&str, &str); 10] = [
+const TAGS: [(&str, &str); 11] = [
     ("accounts", "Signing up and in, and one's own account"),
     ("contests", "A game with its settings, entrants, deadline and leaderboard"),
     ("bots", "Uploads and their versions"),
     ("courses", "A contest's members, teams, staff, extensions and announcements"),
     ("marks", "Milestones, marking and copying"),
+    ("platforms", "Learning platforms and their courses, through LTI 1.3"),
     ("editor", "Drafts, and runs that try one without handing it in"),
     ("tournaments", "Matches among versions that are frozen when it starts"),
     ("games", "Matches, games, replays and logs"),

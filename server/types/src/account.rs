@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Credentials {
-    /// A letter, then 1 to 31 letters, digits and `._-`, in any letter case.
+    /// A letter, then 1 to 31 letters, digits and `._-`, in any letter case. A class list may
+    /// also give a student number as a login.
     #[schema(example = "jdoe")]
     pub login: String,
     /// 8 to 256 characters.
@@ -83,12 +84,31 @@ pub struct PasswordReset {
 }
 
 /// What an admin sets for the whole server.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 #[cfg_attr(feature = "sqlx", derive(sqlx::FromRow))]
-#[serde(deny_unknown_fields)]
 pub struct ServerSettings {
     /// Whether strangers may make accounts.
     pub sign_up_open: bool,
+    /// In these domains, an address or a user name that comes with a sign-on or a launch is believed
+    /// though it is not marked as verified. Only admins see them.
+    pub trusted_domains: Vec<String>,
+}
+
+/// Changes to the server's settings. What is left out stays.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ServerSettingsChanges {
+    pub sign_up_open: Option<bool>,
+    /// Such as `example.edu`. A subdomain must be named too.
+    pub trusted_domains: Option<Vec<String>>,
+}
+
+/// A request to make one account of two.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AccountMerge {
+    /// The login of the account that stays.
+    pub into: String,
 }
 
 /// Changes to an account. What is left out stays, and `null` removes a text.
@@ -120,8 +140,9 @@ impl Default for SignOnPolicy {
     }
 }
 
-/// What an OpenID provider says of someone.
+/// What an OpenID provider or a learning platform says of someone.
 #[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "sqlx", derive(sqlx::FromRow))]
 pub struct Vouched {
     pub issuer: String,
     pub subject: String,
@@ -129,4 +150,41 @@ pub struct Vouched {
     pub email_verified: bool,
     pub username: Option<String>,
     pub name: Option<String>,
+    pub student_id: Option<String>,
+}
+
+/// Someone who came through a provider or a platform, and may be the holder of an account.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[cfg_attr(feature = "sqlx", derive(sqlx::FromRow))]
+pub struct WaitingSignOn {
+    pub id: i64,
+    /// Like the next three, it is what the provider says, which that person may have chosen.
+    pub name: Option<String>,
+    pub email: Option<String>,
+    pub username: Option<String>,
+    pub student_id: Option<String>,
+    /// The logins of the accounts that may be theirs.
+    pub resembles: Vec<String>,
+    pub created_at: DateTime<Utc>,
+}
+
+/// What becomes of a sign-on that waits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SignOnDecision {
+    /// It leads to the account `login` from now on.
+    Link,
+    /// It is someone else, who gets a new account.
+    Separate,
+    /// It leaves the list, until that person tries again.
+    Dismiss,
+}
+
+/// Staff's word on a sign-on that waits.
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignOnRuling {
+    pub decision: SignOnDecision,
+    /// For `link`.
+    pub login: Option<String>,
 }

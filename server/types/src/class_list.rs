@@ -62,6 +62,9 @@ pub struct ImportOptions {
     #[serde(alias = "student_number")]
     pub student_id: Option<String>,
     pub team: Option<String>,
+    /// Where a cell holds several groups, as in Moodle's lists: those that are teams, with commas
+    /// between them. `Pair` stands for `Pair 1`, `Pair 2` and so on.
+    pub team_groups: Option<String>,
     /// A column to leave out.
     pub ignore: Option<String>,
 }
@@ -92,6 +95,8 @@ pub struct Column {
     pub role: ColumnRole,
     /// Its first cells.
     pub examples: Vec<String>,
+    /// If it is the teams' and a cell holds several groups: the choices for `team_groups`.
+    pub groups: Vec<String>,
 }
 
 /// The account of one row of a class list.

@@ -30,8 +30,12 @@ pub struct NewContest {
     pub ladder_games: Option<u32>,
     /// Uploads before this time are refused.
     pub opens_at: Option<DateTime<Utc>>,
-    /// Uploads after this time are refused, and tournaments take the versions active at it.
+    /// Uploads after this time are refused or late, and tournaments take the versions active at it.
     pub deadline: Option<DateTime<Utc>>,
+    /// Late work is taken from the deadline until this time.
+    pub late_until: Option<DateTime<Utc>>,
+    /// The per cent of its marks that late work loses for each day begun. Default: 0.
+    pub late_penalty: Option<f64>,
     /// With a code, only those who have joined may upload or challenge.
     pub join_code: Option<String>,
     /// Whether its tournaments are hidden unless they say otherwise. Default: false.
@@ -75,6 +79,9 @@ pub struct ContestChanges {
     #[serde(default, deserialize_with = "crate::nullable")]
     pub deadline: Option<Option<DateTime<Utc>>>,
     #[serde(default, deserialize_with = "crate::nullable")]
+    pub late_until: Option<Option<DateTime<Utc>>>,
+    pub late_penalty: Option<f64>,
+    #[serde(default, deserialize_with = "crate::nullable")]
     pub join_code: Option<Option<String>>,
     pub hidden: Option<bool>,
     pub bots_per_user: Option<u32>,
@@ -117,7 +124,8 @@ pub struct Contest {
     pub ladder_games: i32,
     pub opens_at: Option<DateTime<Utc>>,
     pub deadline: Option<DateTime<Utc>>,
-    /// Whether the present time is between `opens_at` and the caller's own deadline.
+    /// Whether the present time is between `opens_at` and the caller's own deadline, or `late_until`
+    /// if that is later.
     pub open: bool,
     pub has_join_code: bool,
     /// Shown to staff alone.
@@ -155,11 +163,25 @@ pub struct Contest {
     pub extension: Option<DateTime<Utc>>,
     /// For staff: how many failed matches and crashes of the rules `/faults` has. 0 for the others.
     pub faults: i64,
+    /// Late work is taken until then.
+    pub late_until: Option<DateTime<Utc>>,
+    /// The per cent of its marks that late work loses for each day begun.
+    pub late_penalty: f64,
+    /// Since then, students see their totals.
+    pub marks_released_at: Option<DateTime<Utc>>,
 }
 
 impl Contest {
     /// How many ladder games each version plays, unless the organiser says otherwise.
     pub const LADDER_GAMES: u32 = 120;
+
+    /// The per cent that the caller's work would lose if it came now. `None` unless it would be
+    /// taken as late work.
+    pub fn penalty_now(&self) -> Option<f64> {
+        let late = Utc::now() - self.extension.or(self.deadline).filter(|_| self.open)?;
+        let days = (late.as_seconds_f64() / 86_400.0).ceil();
+        (days > 0.0).then(|| (days * self.late_penalty).min(100.0))
+    }
 
     /// Its game's seats, colours and settings. A package comes without its files, which
     /// [`Arena::contest_game`](crate::Arena::contest_game) has.

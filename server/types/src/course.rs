@@ -106,7 +106,9 @@ pub struct Ruling {
     /// `extension`, `activation`, `upload`, `disqualification`, `requalification`, `withdrawal`,
     /// `reinstatement`, `reveal`, `settings`, `publication`, `withholding`,
     /// `staff`, `enrolment`, `removal`,
-    /// `team`, `team_renaming`, `renaming`, `milestone`, `milestone_removal`, `marking`, `go_on`,
+    /// `team`, `team_renaming`, `renaming`, `milestone`, `milestone_change`, `milestone_removal`,
+    /// `marking`, `adjustment`, `feedback`, `marks_release`, `marks_withdrawal`, `sign_on`, `merge`,
+    /// `course`, `course_removal`, `pause`, `resumption`, `cancellation`, `go_on`,
     /// `mend`, `void`, `archive` or `unarchive`.
     pub kind: String,
     /// The login of who decided.
@@ -160,7 +162,8 @@ pub enum Likeness {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Resemblance {
     pub kind: Likeness,
-    /// All that are the same, or two that are similar. A house bot is `house:NAME`, and a milestone's
+    /// All that are the same, or two that are similar. Late work is `late:NAME`, a house bot is
+    /// `house:NAME`, and a milestone's
     /// opponent that was withdrawn or replaced is `opponent:NAME`. A bot of a contest
     /// that this one was copied from is `SLUG:NAME`, or `earlier:ID` to those who are not its staff.
     pub bots: Vec<String>,

@@ -29,8 +29,14 @@ pub enum Error {
     SignUpClosed,
     #[error("passwords are turned off here: sign in through the provider, on the site")]
     PasswordsOff,
-    #[error("an account has your e-mail address, but your provider has not verified it")]
-    EmailUnverified,
+    #[error(
+        "you seem to have an account here already. Your teacher has been asked to confirm that it \
+         is yours: try again once they have"
+    )]
+    SignOnWaits,
+    /// What a learning platform sent cannot be believed, or leads nowhere.
+    #[error("{0}")]
+    LaunchRefused(Cause),
     #[error("this contest has a join code: join it first, with the code from the organiser")]
     JoinRequired,
     #[error("this is not the contest's join code")]
@@ -47,6 +53,8 @@ pub enum Error {
     Disqualified(String),
     #[error("this module has not been published")]
     NotPublished,
+    #[error("your marks have not been released yet")]
+    NotReleased,
     #[error("there is no such {0}")]
     NotFound(&'static str),
     #[error("this game's logs were dropped to keep the contest within its log cap")]
@@ -138,7 +146,8 @@ impl Error {
             Self::OwnerOnly => (Forbidden, "owner_only"),
             Self::SignUpClosed => (Forbidden, "sign_up_closed"),
             Self::PasswordsOff => (Forbidden, "passwords_off"),
-            Self::EmailUnverified => (Forbidden, "email_unverified"),
+            Self::SignOnWaits => (Forbidden, "sign_on_waits"),
+            Self::LaunchRefused(_) => (Forbidden, "launch_refused"),
             Self::JoinRequired => (Forbidden, "join_required"),
             Self::WrongJoinCode => (Forbidden, "wrong_join_code"),
             Self::WrongTeamCode => (Forbidden, "wrong_team_code"),
@@ -147,6 +156,7 @@ impl Error {
             Self::DeadlinePassed(_) => (Forbidden, "deadline_passed"),
             Self::Disqualified(_) => (Forbidden, "disqualified"),
             Self::NotPublished => (Forbidden, "not_published"),
+            Self::NotReleased => (Forbidden, "not_released"),
             Self::NotFound(_) => (NotFound, "not_found"),
             Self::LogsDropped => (NotFound, "logs_dropped"),
             Self::LoginTaken(_) => (Conflict, "login_taken"),

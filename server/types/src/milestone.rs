@@ -8,19 +8,61 @@ pub struct NewMilestone {
     /// Its column in `marks.csv`.
     pub name: String,
     /// House bots or staff's own, at most one for each other seat. They are frozen as they are.
+    /// Marks by rank take none.
+    #[serde(default)]
     pub opponents: Vec<String>,
     /// How many seeds an entry plays for practice, and how many others for its mark: 1 to 200.
+    /// Marks by rank take none.
+    #[serde(default)]
     pub seeds: u32,
-    /// What passing earns.
+    /// The most that it earns.
     pub marks: f64,
-    /// An entry passes with mean points above this. Default: 0.5, unless `min_score` is given.
+    /// An entry passes with mean points above this. Default: 0.5, unless `min_score` or `scale` is
+    /// given.
     pub pass: Option<f64>,
     /// An entry passes with a mean score of at least this.
     pub min_score: Option<f64>,
+    /// `[low, high]`: marks in proportion between these mean points, in place of a pass.
+    pub scale: Option<Vec<f64>>,
+    /// Gives marks by rank in a tournament, and plays no games of its own. Default: true if
+    /// `tournament` or `places` is given.
+    pub by_rank: Option<bool>,
+    /// That tournament's id. It can be given later.
+    pub tournament: Option<i64>,
+    /// The marks of each place, from the first. The last is also for all later places. Default: in
+    /// proportion to the entries that are outranked.
+    pub places: Option<Vec<f64>>,
 }
 
-/// The same opponents on the same seeds for every entry.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+/// Changes to a milestone. What is left out stays, and `null` removes a value. A new way of giving
+/// marks replaces the old one, as `scale` does `pass`.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MilestoneChanges {
+    pub name: Option<String>,
+    /// If they differ, or one has a new version, all its games are played again.
+    pub opponents: Option<Vec<String>>,
+    /// Only the seeds that this adds are played.
+    pub seeds: Option<u32>,
+    pub marks: Option<f64>,
+    #[serde(default, deserialize_with = "crate::nullable")]
+    pub pass: Option<Option<f64>>,
+    #[serde(default, deserialize_with = "crate::nullable")]
+    pub min_score: Option<Option<f64>>,
+    #[serde(default, deserialize_with = "crate::nullable")]
+    #[schema(value_type = Option<Vec<f64>>)]
+    pub scale: Option<Option<Vec<f64>>>,
+    #[serde(default, deserialize_with = "crate::nullable")]
+    pub tournament: Option<Option<i64>>,
+    #[serde(default, deserialize_with = "crate::nullable")]
+    #[schema(value_type = Option<Vec<f64>>)]
+    pub places: Option<Option<Vec<f64>>>,
+    /// Why, for the list of rulings.
+    pub reason: Option<String>,
+}
+
+/// The same opponents on the same seeds for every entry, or else its rank in a tournament.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 #[cfg_attr(feature = "sqlx", derive(sqlx::FromRow))]
 pub struct Milestone {
     pub id: i64,
@@ -30,13 +72,18 @@ pub struct Milestone {
     pub marks: f64,
     pub pass: Option<f64>,
     pub min_score: Option<f64>,
+    pub scale: Option<Vec<f64>>,
+    pub by_rank: bool,
+    pub tournament: Option<i64>,
+    pub places: Option<Vec<f64>>,
 }
 
 /// How one version did at one milestone.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 pub struct MilestoneResult {
     pub milestone: String,
-    /// `null`, like `marks`, until every seed is played.
+    /// `null`, like `marks`, until every seed is played. On a scale, an entry passes if it earns
+    /// anything.
     pub passed: Option<bool>,
     pub marks: Option<f64>,
     /// The mean share of opponents that it outranked, a tie counting half; `null` before any game.
@@ -45,6 +92,8 @@ pub struct MilestoneResult {
     pub seeds_played: u32,
     /// Those with the fewest points first.
     pub games: Vec<MilestoneGame>,
+    /// Where marks go by rank: its place among the contestants' entries, if it took part.
+    pub rank: Option<u32>,
 }
 
 /// One of the games behind a result. Its replay is at `/games/{id}/replay`.
@@ -67,75 +116,9 @@ pub struct Progress {
     pub disqualified: bool,
     /// On the practice seeds, for each milestone.
     pub practice: Vec<MilestoneResult>,
-    /// On the secret seeds: `null` until marking has begun, and for its team until that team's
-    /// deadline.
+    /// On the secret seeds: `null` until marking has begun, and for its team until that team
+    /// can hand in no more.
     pub marked: Option<Vec<MilestoneResult>>,
-}
-
-/// How far marking has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum MarkingStatus {
-    NotStarted,
-    Running,
-    Finished,
-    /// All that could be played has been, but a match or a hand-in's check failed. Asking for marking again retries the matches.
-    Failed,
-}
-
-/// The state of a contest's marking.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-pub struct Marking {
-    pub status: MarkingStatus,
-    pub matches_done: i64,
-    pub matches_failed: i64,
-    pub matches_total: i64,
-    /// Unless `null`, it is not finished: so many hand-ins are still being checked.
-    pub waiting_for_hand_ins: Option<i64>,
-}
-
-/// Where a student stands in the marks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum MarkStatus {
-    Marked,
-    /// The marks are blank: marking has not begun, or waits for games or for a hand-in.
-    Pending,
-    NoEntry,
-    Disqualified,
-}
-
-impl MarkStatus {
-    /// The name that JSON and `marks.csv` have for it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Marked => "marked",
-            Self::Pending => "pending",
-            Self::NoEntry => "no_entry",
-            Self::Disqualified => "disqualified",
-        }
-    }
-}
-
-/// One student's row in the marks.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-pub struct Mark {
-    pub login: String,
-    pub real_name: Option<String>,
-    pub email: Option<String>,
-    pub student_id: Option<String>,
-    pub team: Option<String>,
-    /// Of a team's several bots, the one with the best total.
-    pub bot: Option<String>,
-    pub version: Option<i32>,
-    pub status: MarkStatus,
-    /// One for each milestone, in their order; `null` while pending.
-    pub marks: Vec<Option<f64>>,
-    pub total: Option<f64>,
-    /// Whether that version's source is known to be what played; `null` without a bot.
-    pub source_built: Option<bool>,
-    /// The bots that Copying finds it to resemble.
-    pub resembles: Vec<String>,
-    /// Their account has been deleted.
-    pub deleted: bool,
+    /// For late work, the per cent that it loses of these marks. Otherwise `null`.
+    pub late_penalty: Option<f64>,
 }

@@ -3,7 +3,6 @@ sign-on-rescue = Administrateurs : se connecter par mot de passe
 sign-on-down = Le fournisseur d’identité ne répond pas comme prévu. Réessayez dans quelques minutes, et prévenez l’organisateur si cela dure.
 sign-on-refused = La connexion a été annulée, a trop duré, ou sa réponse n’est pas fiable. Vous n’êtes pas connecté : réessayez depuis cette page.
 error-passwords_off = Les mots de passe sont désactivés ici. Passez par le fournisseur d’identité.
-error-email_unverified = Un compte porte votre adresse, mais votre fournisseur d’identité ne l’a pas vérifiée. Faites-la vérifier chez lui, ou parlez-en à l’organisateur.
 field-login_or_email = Identifiant ou adresse électronique
 field-real_name = Nom
 field-first_name = Prénom

@@ -18,7 +18,6 @@ impl Remarks {
     }
 
     #[inline]
-    #[inline]
     pub fn note(&mut self, seat: usize, turn: u32, lines: Vec<String>) {
         if lines.is_empty() {
             return;

@@ -138,11 +138,18 @@ impl Competitions {
                     "every new version plays the milestones' practice: pause it, or remove a milestone"
                 )));
             }
+            MatchKind::Marking if chosen.contest.marks_released_at.is_some() => {
+                return Err(Error::Conflict(cause!(
+                    "marks-are-out",
+                    "the marks are released: take them back first, or pause the marking"
+                )));
+            }
             MatchKind::Marking => {
                 // Teams may have seen their marked games, so later versions must still be flagged.
                 let query = sqlx::query(
                     "UPDATE contests SET marking_since = NULL, seeds_shown_at = coalesce(seeds_shown_at,
-                         CASE WHEN deadline < now() THEN greatest(deadline, marking_since) END)
+                         CASE WHEN greatest(deadline, late_until) < now()
+                              THEN greatest(deadline, late_until, marking_since) END)
                      WHERE id = $1 AND marking_since IS NOT NULL",
                 );
                 query.bind(contest_id).execute(&mut *tx).await?;

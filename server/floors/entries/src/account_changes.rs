@@ -122,14 +122,15 @@ impl Entries {
              DELETE FROM authors USING users
              WHERE id = $1 AND user_id = $1 AND admin AND NOT competes(entry_id)",
             "UPDATE users SET deleted_at = now(), password_hash = NULL, admin = false WHERE id = $1",
-            "UPDATE users SET real_name = NULL, email = NULL, student_id = NULL
+            "UPDATE users SET real_name = NULL, email = NULL, student_id = NULL,
+                              platform_login = NULL, canvas_id = NULL, section = NULL
              WHERE id = $1
                AND NOT EXISTS (SELECT FROM members m WHERE user_id = $1 AND NOT staff AND (
                    NOT public_login OR EXISTS (SELECT FROM milestones WHERE contest_id = m.contest_id)))
                AND NOT EXISTS (SELECT FROM authors a WHERE user_id = $1 AND deadline_of(entry_id) < now()
                    AND (EXISTS (SELECT FROM bots WHERE entry_id = a.entry_id)
                         OR EXISTS (SELECT FROM hand_ins WHERE entry_id = a.entry_id)))",
-"DELETE FROM tokens WHERE user_id = $1",
+            "DELETE FROM tokens WHERE user_id = $1",
             "DELETE FROM identities WHERE user_id = $1",
         ] {
             sqlx::query(statement).bind(id).execute(&mut *tx).await?;

@@ -71,7 +71,7 @@ impl Entries {
             passwords.iter().map(|it| it.as_deref().map(hash_first_password).transpose()).collect()
         };
         let hashes: Result<Vec<_>> = blocking(hash_all).await?;
-        let ids = store(&mut tx, &accounts, hashes?).await?;
+        let ids = store(&mut tx, pupils, &accounts, hashes?).await?;
         if let Some(contest) = contest {
             let class = Class { contest, pupils, ids: &ids };
             class.enrol(&mut tx, &mut accounts, options.move_teams == Some(true)).await?;
@@ -102,6 +102,8 @@ fn require_confirmed(pupils: &[Pupil], accounts: &[ImportedUser], confirm: &str)
 struct Known {
     login: String,
     email: Option<String>,
+    /// What a provider or a platform gave as its address, without vouching for it.
+    claimed: Option<String>,
     self_made: bool,
     has_password: bool,
 }
@@ -113,13 +115,17 @@ async fn plan(
     may_exist: bool,
 ) -> Result<Vec<ImportedUser>> {
     let known = sqlx::query_as(
-        "SELECT login, email, self_made, password_hash IS NOT NULL AS has_password FROM users
-         WHERE deleted_at IS NULL AND id <> $1",
+        "SELECT login, email, self_made, password_hash IS NOT NULL AS has_password,
+                (SELECT min(claimed_email) FROM identities WHERE user_id = id AND email IS NULL) AS claimed
+         FROM users WHERE deleted_at IS NULL AND id <> $1",
     );
     let known: Vec<Known> = known.bind(HOUSE_ID).fetch_all(db).await?;
     let with_login: HashMap<_, _> = known.iter().map(|it| (&it.login, it)).collect();
-    let login_of: HashMap<_, _> =
-        known.iter().filter_map(|it| Some((it.email.as_ref()?, &it.login))).collect();
+    let claimed = known
+        .iter()
+        .filter_map(|it| Some((it.claimed.as_ref().filter(|_| it.self_made)?, &it.login)));
+    let held = known.iter().filter_map(|it| Some((it.email.as_ref()?, &it.login)));
+    let login_of: HashMap<_, _> = claimed.chain(held).collect();
     let listed = pupils.iter().filter_map(|pupil| pupil.login.clone());
     let mut taken: HashSet<_> = known.iter().map(|it| it.login.clone()).chain(listed).collect();
     let mut rows = HashMap::new();
@@ -153,7 +159,7 @@ async fn plan(
         taken.insert(login.clone());
         let existing = with_login.get(&login);
         // Without a password, only the provider that verified its address lets anyone in.
-        let is_verified = |it: &Known| by_email.is_some() && !it.has_password;
+        let is_verified = |it: &Known| by_email.is_some() && it.email.is_some() && !it.has_password;
         let email = existing.and_then(|it| it.email.clone()).or(pupil.email.clone());
         Ok(ImportedUser {
             existing: existing.is_some(),
@@ -172,6 +178,7 @@ async fn plan(
 /// Gives the accounts' ids. One that exists keeps what it has, and gains what it lacks.
 async fn store(
     db: &mut PgConnection,
+    pupils: &[Pupil],
     accounts: &[ImportedUser],
     hashes: Vec<Option<String>>,
 ) -> Result<Vec<i64>> {
@@ -179,15 +186,21 @@ async fn store(
         |cell: fn(&ImportedUser) -> Option<&str>| Vec::from_iter(accounts.iter().map(cell));
     let ids: Vec<i64> = sqlx::query_scalar(
         "WITH list AS (SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[],
-                                            $6::boolean[]) WITH ORDINALITY
-                       AS list (login, real_name, student_id, email, hash, existing, place)),
+                                            $6::boolean[], $7::text[], $8::text[], $9::text[]) WITH ORDINALITY
+                       AS list (login, real_name, student_id, email, hash, existing, platform_login,
+                                canvas_id, section, place)),
               old AS (UPDATE users u SET real_name = coalesce(u.real_name, l.real_name),
                           student_id = coalesce(u.student_id, l.student_id),
-                          email = coalesce(u.email, l.email), self_made = false
+                          email = coalesce(u.email, l.email), self_made = false,
+                          platform_login = coalesce(l.platform_login, u.platform_login),
+                          canvas_id = coalesce(l.canvas_id, u.canvas_id),
+                          section = coalesce(l.section, u.section)
                       FROM list l WHERE existing AND u.login = l.login AND deleted_at IS NULL
                       RETURNING u.id, u.login),
-              new AS (INSERT INTO users (login, real_name, student_id, email, password_hash, public_login)
-                      SELECT login, real_name, student_id, email, hash, false FROM list
+              new AS (INSERT INTO users (login, real_name, student_id, email, password_hash, password_seen,
+                                         public_login, platform_login, canvas_id, section)
+                      SELECT login, real_name, student_id, email, hash, hash IS NOT NULL,
+                             false, platform_login, canvas_id, section FROM list
                       WHERE NOT existing ORDER BY place ON CONFLICT DO NOTHING RETURNING id, login)
          SELECT id FROM list JOIN (TABLE old UNION ALL TABLE new) stored USING (login) ORDER BY place",
     )
@@ -197,6 +210,9 @@ async fn store(
     .bind(column(|it| it.email.as_deref()))
     .bind(hashes)
     .bind(Vec::from_iter(accounts.iter().map(|it| it.existing)))
+    .bind(Vec::from_iter(pupils.iter().map(|it| it.platform_login.as_deref())))
+    .bind(Vec::from_iter(pupils.iter().map(|it| it.canvas_id.as_deref())))
+    .bind(Vec::from_iter(pupils.iter().map(|it| it.section.as_deref())))
     .fetch_all(db)
     .await?;
     if ids.len() < accounts.len() {

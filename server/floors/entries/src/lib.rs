@@ -12,6 +12,7 @@ pub mod store;
 pub mod uploads;
 
 mod account_changes;
+mod account_merge;
 mod class_import;
 mod class_list;
 mod editing;

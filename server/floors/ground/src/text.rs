@@ -14,15 +14,27 @@ const RESERVED_LOGINS: &str = "admin house adjudicate ask backup build check com
 pub fn login_key(typed: &str) -> Option<String> {
     let login = typed.trim().to_ascii_lowercase();
     let allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    let is_student_number = login.len() >= 5
+        && login.bytes().take(2).all(|byte| byte.is_ascii_digit())
+        && login.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let fits = (2..=32).contains(&login.len())
-        && login.starts_with(|c: char| c.is_ascii_alphabetic())
+        && (is_student_number || login.starts_with(|c: char| c.is_ascii_alphabetic()))
         && login.chars().all(allowed);
     fits.then_some(login)
 }
 
+/// A login from a class list, which may be a student number.
+pub fn listed_login(typed: &str) -> Result<String, Cause> {
+    login_key(typed).filter(|login| is_number(login)).map_or_else(|| new_login(typed), Ok)
+}
+
+fn is_number(login: &str) -> bool {
+    login.starts_with(|c: char| c.is_ascii_digit())
+}
+
 /// A login for a new account, or what is wrong with it.
 pub fn new_login(typed: &str) -> Result<String, Cause> {
-    let login = login_key(typed).ok_or_else(|| {
+    let login = login_key(typed).filter(|login| !is_number(login)).ok_or_else(|| {
         cause!(
             "login-form",
             "must be 2 to 32 characters: a letter from a to z, then letters, digits, `.`, `_` \
@@ -167,7 +179,10 @@ mod tests {
     fn logins_fold_case_and_keep_off_reserved_words() {
         assert_eq!(new_login("J.Doe"), Ok("j.doe".into()));
         for login in ["a", "1a", "Admin", "house", "play", "é1", "a b", "a\0", &"a".repeat(33)] {
-            assert!(new_login(login).is_err(), "{login:?}");
+            assert!(new_login(login).is_err() && listed_login(login).is_err(), "{login:?}");
+        }
+        for number in ["21904567", "2024cs10"] {
+            assert_eq!((new_login(number).ok(), listed_login(number)), (None, Ok(number.into())));
         }
     }
 

@@ -191,7 +191,7 @@ impl Access {
     /// Refuses a time outside the caller's own hours, staff or not.
     pub fn require_hours(&self, at: DateTime<Utc>) -> Result<()> {
         self.require_live()?;
-        match (self.opens_at, self.own_deadline()) {
+        match (self.opens_at, self.closing_for(self.own_deadline())) {
             (Some(opens_at), _) if at < opens_at => Err(Error::NotOpenYet(opens_at)),
             (_, Some(deadline)) if at > deadline => Err(Error::DeadlinePassed(deadline)),
             _ => Ok(()),
@@ -219,8 +219,12 @@ impl Access {
     /// Whether the caller may see how an entry did on the secret seeds: staff, and its own team once
     /// that team can hand in no more.
     pub fn sees_marking_of(&self, entry_id: i64) -> bool {
-        let over = self.own_deadline().is_some_and(|deadline| Utc::now() > deadline);
-        self.is_staff() || self.shares(entry_id) && over
+        self.is_staff() || self.shares(entry_id) && self.is_closed()
+    }
+
+    /// Whether the caller can hand in no more, even late.
+    pub fn is_closed(&self) -> bool {
+        self.closing_for(self.own_deadline()).is_some_and(|closing| Utc::now() > closing)
     }
 
     /// Whether the caller may see a match. `entry_id` is that of its first bot.

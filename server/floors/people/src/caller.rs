@@ -18,6 +18,8 @@ pub struct Identity {
     pub admin: bool,
     /// The token that was shown, if it is a stored one.
     pub token_id: Option<i64>,
+    /// It is a session that was opened with a password which someone else has seen.
+    pub owes_password: bool,
     #[sqlx(skip)]
     pub reason: Option<String>,
     #[sqlx(skip)]
@@ -63,6 +65,11 @@ impl Caller {
     /// Whether this is an admin.
     pub fn is_admin(&self) -> bool {
         self.0.as_ref().is_some_and(|user| user.admin)
+    }
+
+    /// Whether they must choose a password of their own before they use the site.
+    pub fn owes_password(&self) -> bool {
+        self.0.as_ref().is_some_and(|user| user.owes_password)
     }
 
     /// Refuses a stranger. Every call checks for itself; this refuses before a body is read.

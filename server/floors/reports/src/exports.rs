@@ -62,15 +62,14 @@ impl Reports {
         self.csv(&contest, header, rows.collect()).await
     }
 
-    /// What each bot handed in by its deadline, as `LOGIN/BOT-vN.wasm` and the files under
+    /// What each bot handed in by its deadline, and its late work, as `LOGIN/BOT-vN.wasm` and the files under
     /// `LOGIN/BOT-vN/`, listed in `index.csv`. Source that only came beside a ready module is under
     /// `unverified/` in there. It waits for the hand-ins that are still being checked. For staff.
     pub async fn sources_zip(&self, caller: &Caller, slug: &str) -> Result<Chunks> {
         let (now, contest) =
             (Utc::now(), Access::for_staff(&mut *self.db.connection().await?, caller, slug).await?);
         self.entries.all_checked(&contest, now).await?;
-        let entrants =
-            Field::handed_in(&mut *self.db.connection().await?, &contest, now).await?.all();
+        let entrants = Field::for_marks(&mut *self.db.connection().await?, &contest).await?.all();
         Ok(Archive::stream(|archive| self.clone().add_sources(archive, contest, entrants)))
     }
 

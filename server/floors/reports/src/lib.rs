@@ -19,6 +19,8 @@ use stallmanite_ground::Database;
 use stallmanite_matches::Matches;
 use stallmanite_people::People;
 
+pub use marks::ReleasedMarks;
+
 /// The handle on this floor. Cloning is cheap.
 #[derive(Clone)]
 pub struct Reports {

@@ -116,8 +116,9 @@ fn several_bots(contest: &Contest) -> bool {
 
 /// The milliseconds until the contest opens or closes for the visitor, by the server's clock.
 pub fn changes_in(contest: &Contest) -> Option<i64> {
-    let times = [contest.opens_at, contest.deadline, contest.extension].into_iter().flatten();
-    let waits = times.map(|time| (time - chrono::Utc::now()).num_milliseconds());
+    let times = [contest.opens_at, contest.deadline, contest.extension, contest.late_until];
+    let waits =
+        times.into_iter().flatten().map(|time| (time - chrono::Utc::now()).num_milliseconds());
     // It may have passed since the contest was read.
     waits.filter(|&wait| wait > -1000).min()
 }

@@ -55,7 +55,8 @@ pub async fn start(v: Context) -> Answer {
 pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
     let contest = v.arena.people.contest(&v.caller, &slug).await?;
     let Some(login) = v.caller.login() else {
-        let form = if v.arena.people.server_settings().await?.sign_up_open { "up" } else { "in" };
+        let form =
+            if v.arena.people.server_settings(&v.caller).await?.sign_up_open { "up" } else { "in" };
         return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
     };
     let mut starters = v.arena.entries.starters(&v.caller, &slug).await?;

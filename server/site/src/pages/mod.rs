@@ -9,6 +9,7 @@ pub mod game;
 pub mod home;
 pub mod library;
 pub mod lists;
+pub mod lti;
 pub mod manual;
 pub mod milestones;
 pub mod preferences;

@@ -21,7 +21,7 @@ struct SignIn<'a> {
 }
 
 async fn show(v: Context, signing_up: bool) -> Answer {
-    let sign_up_open = v.arena.people.server_settings().await?.sign_up_open;
+    let sign_up_open = v.arena.people.server_settings(&v.caller).await?.sign_up_open;
     let heading = if signing_up { v.t("sign-up") } else { v.t("sign-in") }.to_string();
     v.render(SignIn {
         v: &v,
@@ -65,6 +65,29 @@ pub async fn sign_up(Posted { context: mut v, .. }: Posted) -> Answer {
         Err(error) => v.refuse(error)?,
     }
     show_sign_up(v).await
+}
+
+pub const NEW_PASSWORD: &str = "/sign-in/password";
+
+#[derive(Template)]
+#[template(path = "new_password.html")]
+struct NewPassword<'a> {
+    v: &'a Context,
+}
+
+pub async fn show_new_password(v: Context) -> Answer {
+    match v.caller.owes_password() {
+        true => v.render(NewPassword { v: &v }),
+        false => Ok(Redirect::to(v.destination()).into_response()),
+    }
+}
+
+pub async fn choose_password(Posted { context: mut v, .. }: Posted) -> Answer {
+    match v.arena.people.choose_password(&v.caller, v.form.value("new_password")).await {
+        Ok(()) => return Ok(v.done("password", v.destination())),
+        Err(error) => v.refuse(error)?,
+    }
+    show_new_password(v).await
 }
 
 pub async fn sign_out(Posted { context: v, .. }: Posted) -> Answer {

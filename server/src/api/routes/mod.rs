@@ -13,9 +13,12 @@ mod logs;
 mod marks;
 mod matches;
 mod members;
+mod milestones;
 mod packages;
+mod platforms;
 mod removed_bots;
 mod server;
+mod sign_ons;
 mod starters;
 mod teams;
 mod tournaments;
@@ -43,7 +46,9 @@ pub(super) fn all() -> Routes {
         teams::routes(),
         members::routes(),
         announcements::routes(),
+        milestones::routes(),
         marks::routes(),
+        platforms::routes(),
         afterwards::routes(),
         work::routes(),
         workshop::routes(),
@@ -52,6 +57,7 @@ pub(super) fn all() -> Routes {
         games::routes(),
         logs::routes(),
         users::routes(),
+        sign_ons::routes(),
         server::routes(),
         events::routes(),
     ];

@@ -1,5 +1,5 @@
 use axum::extract::State;
-use stallmanite_arena::{Arena, Queue, ServerSettings};
+use stallmanite_arena::{Arena, Queue, ServerSettings, ServerSettingsChanges};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -15,18 +15,21 @@ pub(super) fn routes() -> Routes {
 #[utoipa::path(get, path = "/settings", tag = "server", responses(
     (status = 200, description = "The settings", body = ServerSettings),
 ))]
-async fn show_settings(State(arena): State<Arena>, _: Anyone) -> Result<Json<ServerSettings>> {
-    Ok(Json(arena.people.server_settings().await?))
+async fn show_settings(
+    State(arena): State<Arena>,
+    Anyone(caller): Anyone,
+) -> Result<Json<ServerSettings>> {
+    Ok(Json(arena.people.server_settings(&caller).await?))
 }
 
-/// Open or close sign-up (admin)
+/// Open or close sign-up, or name the trusted domains (admin)
 #[utoipa::path(patch, path = "/settings", tag = "server", security(("token" = ["admin"])), responses(
     (status = 200, description = "The settings", body = ServerSettings),
 ))]
 async fn update_settings(
     State(arena): State<Arena>,
     Admin(caller): Admin,
-    Json(settings): Json<ServerSettings>,
+    Json(settings): Json<ServerSettingsChanges>,
 ) -> Result<Json<ServerSettings>> {
     Ok(Json(arena.people.set_server_settings(&caller, settings).await?))
 }

@@ -2,8 +2,8 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use stallmanite_arena::{
-    AccountChanges, Arena, Column, Credentials, ImportOptions, ImportedUser, MAX_CLASS_LIST_BYTES,
-    Paging, PasswordReset, User,
+    AccountChanges, AccountMerge, Arena, Column, Credentials, ImportOptions, ImportedUser,
+    MAX_CLASS_LIST_BYTES, Paging, PasswordReset, User,
 };
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -22,6 +22,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(import_users))
         .routes(routes!(show_user, update_user, delete_user))
         .routes(routes!(reset_password))
+        .routes(routes!(merge_users))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -187,4 +188,22 @@ async fn reset_password(
     Json(reset): Json<PasswordReset>,
 ) -> Result<Json<Credentials>> {
     Ok(Json(arena.people.reset_password(&caller, &login, reset).await?))
+}
+
+/// Merge an account into another (admin)
+///
+/// The other gets its sign-ons, places, work and marks, and it is deleted.
+#[utoipa::path(post, path = "/users/{login}/merge", tag = "users",
+    security(("token" = ["admin"])),
+    responses(
+        (status = 200, description = "The account that stays", body = User),
+        (status = 409, description = "It is an admin's, or the two have different teams or roles in a contest"),
+    ))]
+async fn merge_users(
+    State(arena): State<Arena>,
+    Admin(caller): Admin,
+    Path(login): Path<String>,
+    Json(merge): Json<AccountMerge>,
+) -> Result<Json<User>> {
+    Ok(Json(arena.entries.merge_accounts(&caller, &login, merge).await?))
 }

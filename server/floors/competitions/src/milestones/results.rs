@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use chrono::Utc;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 use stallmanite_entries::bots::{BotRow, Entrant, Field};
@@ -10,14 +9,15 @@ use stallmanite_matches::games::MatchResult;
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::{Caller, HOUSE_ID};
 use stallmanite_people::contests::ContestRow;
-use stallmanite_types::{Error, Milestone, MilestoneGame, MilestoneResult, Progress, Result};
+use stallmanite_types::{Milestone, MilestoneGame, MilestoneResult, Progress, Result};
 
-use super::MilestoneRow;
+use super::{MilestoneRow, ranks, scheme};
 use crate::Competitions;
+use crate::tournaments::final_ranks;
 
-/// The versions that count. Staff's are among them, since they practise.
+/// The versions that count, and late work. Staff's are among them, since they practise.
 pub async fn entries(db: &mut PgConnection, contest: &ContestRow) -> Result<Vec<Entrant>> {
-    let mut entries = Field::handed_in(db, contest, Utc::now()).await?.all();
+    let mut entries = Field::for_marks(db, contest).await?.all();
     entries.retain(|entry| entry.owner_id != HOUSE_ID);
     Ok(entries)
 }
@@ -28,10 +28,38 @@ type Played = (Vec<i64>, MatchResult);
 pub struct Results {
     secret: bool,
     matches: HashMap<(i64, i64), Vec<Played>>,
+    /// By milestone and entry, for the tournaments that are decided.
+    ranks: HashMap<i64, HashMap<i64, MilestoneResult>>,
 }
 
 impl Results {
-    pub async fn read(
+    /// On the secret seeds, and in the tournaments. One that is hidden is left undecided, unless the
+    /// caller `sees_hidden` rounds.
+    pub async fn marked(
+        db: &mut PgConnection,
+        contest: &ContestRow,
+        milestones: &[MilestoneRow],
+        entries: &[Entrant],
+        sees_hidden: bool,
+    ) -> Result<Self> {
+        let mut results = Self::read(db, contest, entries, true).await?;
+        for milestone in milestones.iter().map(|row| &row.shown) {
+            if let Some(id) = milestone.tournament.filter(|_| contest.marking_since.is_some())
+                && let Some(ranked) = final_ranks(db, id, sees_hidden).await?
+            {
+                results.ranks.insert(milestone.id, ranks::by_entry(milestone, &ranked));
+            }
+        }
+        Ok(results)
+    }
+
+    /// The names of the milestones that wait for a tournament.
+    pub fn undecided(&self, milestones: &[MilestoneRow]) -> Vec<String> {
+        let waits = |it: &&Milestone| it.by_rank && !self.ranks.contains_key(&it.id);
+        milestones.iter().map(|row| &row.shown).filter(waits).map(|it| it.name.clone()).collect()
+    }
+
+    async fn read(
         db: &mut PgConnection,
         contest: &ContestRow,
         entries: &[Entrant],
@@ -53,18 +81,29 @@ impl Results {
         for (milestone_id, original_id, game_ids, result) in rows {
             matches.entry((milestone_id, original_id)).or_default().push((game_ids, result.0));
         }
-        Ok(Self { secret, matches })
+        Ok(Self { secret, matches, ranks: HashMap::new() })
     }
 
     /// `None` if the version does not play this milestone.
     pub fn at(&self, row: &MilestoneRow, entry: &Entrant) -> Option<MilestoneResult> {
-        row.is_for(entry, self.secret).then_some(())?;
-        let played = self.matches.get(&(row.shown.id, entry.original_id));
-        let mut result = judge(&row.shown, played.map_or(&[], Vec::as_slice));
+        let mut result = if row.shown.by_rank && self.secret {
+            self.by_rank(&row.shown, entry)
+        } else {
+            row.is_for(entry, self.secret).then_some(())?;
+            let played = self.matches.get(&(row.shown.id, entry.original_id));
+            judge(&row.shown, played.map_or(&[], Vec::as_slice))
+        };
         if entry.disqualified {
             (result.passed, result.marks) = (Some(false), Some(0.0));
         }
         Some(result)
+    }
+
+    fn by_rank(&self, milestone: &Milestone, entry: &Entrant) -> MilestoneResult {
+        let open = MilestoneResult { milestone: milestone.name.clone(), ..Default::default() };
+        let Some(ranks) = self.ranks.get(&milestone.id) else { return open };
+        let absent = MilestoneResult { passed: Some(false), marks: Some(0.0), ..open };
+        ranks.get(&entry.entry_id).cloned().unwrap_or(absent)
     }
 
     fn of(&self, entry: &Entrant, milestones: &[MilestoneRow]) -> Vec<MilestoneResult> {
@@ -92,7 +131,10 @@ fn judge(milestone: &Milestone, played: &[Played]) -> MilestoneResult {
     let mean = |sum: f64, count: usize| (count > 0).then(|| sum / count as f64);
     let points = mean(halves as f64, most * games.len());
     let mean_score = mean(games.iter().map(|game| game.score).sum(), games.len());
-    let passes = points.zip(milestone.pass).is_some_and(|(points, pass)| points > pass)
+    let scaled = points.filter(|_| milestone.scale.is_some());
+    let scaled = scaled.map(|points| scheme::in_proportion(milestone, points));
+    let bar = milestone.pass.or(milestone.scale.as_ref().map(|scale| scale[0]));
+    let passes = points.zip(bar).is_some_and(|(points, bar)| points > bar)
         || mostly_played
             && mean_score.zip(milestone.min_score).is_some_and(|(score, least)| score >= least);
     // With every match void, nothing says whether it passes.
@@ -101,17 +143,19 @@ fn judge(milestone: &Milestone, played: &[Played]) -> MilestoneResult {
     MilestoneResult {
         milestone: milestone.name.clone(),
         passed,
-        marks: passed.map(|passed| if passed { milestone.marks } else { 0.0 }),
+        marks: passed.map(|passed| if passed { scaled.unwrap_or(milestone.marks) } else { 0.0 }),
         points,
         mean_score,
         seeds_played: played.len() as u32,
         games,
+        rank: None,
     }
 }
 
 impl Competitions {
-    /// How far a bot has come at each milestone. For its team and staff.
-    pub async fn progress(&self, caller: &Caller, slug: &str, name: &str) -> Result<Progress> {
+    /// How far a bot has come at each milestone: its version that counts, and then its late work.
+    /// For its team and staff.
+    pub async fn progress(&self, caller: &Caller, slug: &str, name: &str) -> Result<Vec<Progress>> {
         caller.require_signed_in()?;
         let mut db = self.db.snapshot().await?;
         let contest = Access::to(&mut db, caller, slug).await?;
@@ -119,24 +163,20 @@ impl Competitions {
         contest.require_author(bot.entry_id)?;
         let mut own = entries(&mut db, &contest).await?;
         own.retain(|entry| entry.bot_id == bot.id);
-        let entry = own.first().ok_or(Error::NotFound("entry"))?;
         let milestones = MilestoneRow::all(&mut db, &contest).await?;
-        let practice = Results::read(&mut db, &contest, &own, false).await?.of(entry, &milestones);
-        let mut marked = None;
-        if contest.marking_since.is_some()
-            && entry.competes
-            && contest.sees_marking_of(entry.entry_id)
-        {
-            marked =
-                Some(Results::read(&mut db, &contest, &own, true).await?.of(entry, &milestones));
-        }
-        Ok(Progress {
-            bot: bot.name,
+        let practice = Results::read(&mut db, &contest, &own, false).await?;
+        let marked =
+            Results::marked(&mut db, &contest, &milestones, &own, contest.is_staff()).await?;
+        let sees_marks = contest.marking_since.is_some() && contest.sees_marking_of(bot.entry_id);
+        let progress = |entry: &Entrant| Progress {
+            bot: bot.name.clone(),
             version: entry.version,
             disqualified: bot.disqualified,
-            practice,
-            marked,
-        })
+            practice: practice.of(entry, &milestones),
+            marked: (sees_marks && entry.competes).then(|| marked.of(entry, &milestones)),
+            late_penalty: (entry.days_late > 0).then(|| contest.penalty(entry.days_late)),
+        };
+        Ok(own.iter().map(progress).collect())
     }
 }
 
@@ -146,17 +186,17 @@ mod tests {
 
     use super::*;
 
+    fn duel() -> Milestone {
+        Milestone { opponents: vec![String::new()], seeds: 1, marks: 3.0, ..Milestone::default() }
+    }
+
     #[test]
     fn an_entry_passes_above_the_points_or_at_the_score_and_only_once_all_is_played() {
         let record = |ranks: [u32; 2]| json!({"ranks": ranks, "scores": [10, 20], "turns": 0});
         let level = json!({"bots": [record([1, 2]), record([2, 1])]});
         let played = [(vec![7, 8], serde_json::from_value(level).unwrap())];
         let passed = |seeds, pass, min_score| {
-            let (name, opponents) = (String::new(), vec![String::new()]);
-            judge(
-                &Milestone { id: 1, name, opponents, seeds, marks: 3.0, pass, min_score },
-                &played,
-            )
+            judge(&Milestone { seeds, pass, min_score, ..duel() }, &played)
         };
         assert_eq!(passed(1, Some(0.5), None).marks, Some(0.0));
         assert_eq!(passed(1, Some(0.49), None).marks, Some(3.0));
@@ -164,6 +204,10 @@ mod tests {
         assert_eq!(passed(1, None, Some(15.1)).passed, Some(false));
         let half_way = passed(2, Some(0.1), None);
         assert_eq!((half_way.passed, half_way.points, half_way.games[0].id), (None, Some(0.5), 8));
+        let on =
+            |scale: [f64; 2]| judge(&Milestone { scale: Some(scale.into()), ..duel() }, &played);
+        let scales = [[0.0, 1.0], [0.2, 0.5], [0.5, 0.9], [0.6, 0.7], [0.1, 1.0]];
+        assert_eq!(scales.map(|scale| on(scale).marks.unwrap()), [1.5, 3.0, 0.0, 0.0, 1.33]);
     }
 
     #[test]
@@ -173,16 +217,7 @@ mod tests {
             winner.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
             let result =
                 json!({"bots": [winner, {"ranks": [2, 2], "scores": [0, 0], "turns": 10}]});
-            let (name, opponents) = (String::new(), vec![String::new()]);
-            let milestone = Milestone {
-                id: 1,
-                name,
-                opponents,
-                seeds: 1,
-                marks: 3.0,
-                pass: Some(0.5),
-                min_score,
-            };
+            let milestone = Milestone { pass: Some(0.5), min_score, ..duel() };
             let result =
                 judge(&milestone, &[(vec![7, 8], serde_json::from_value(result).unwrap())]);
             (result.points.unwrap(), result.mean_score.unwrap(), result.passed.unwrap())

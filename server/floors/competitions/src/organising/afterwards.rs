@@ -15,8 +15,11 @@ use super::edit;
 use crate::{Competitions, milestones};
 
 /// Children first. What is not here goes with its contest, bot or version.
-const DELETIONS: [&str; 14] = [
-    "DELETE FROM queue USING matches m WHERE m.id = match_id AND contest_id = $1",
+const DELETIONS: [&str; 15] = [
+    // In the order in which workers lock them, or one that is busy here would deadlock with this.
+    "DELETE FROM queue WHERE match_id = ANY(ARRAY(
+         SELECT match_id FROM queue JOIN matches m ON m.id = match_id WHERE contest_id = $1 ORDER BY 1))",
+    "SELECT FROM lanes WHERE contest_id = $1 ORDER BY id FOR UPDATE",
     "DELETE FROM games USING matches m WHERE m.id = match_id AND contest_id = $1",
     "DELETE FROM journals WHERE contest_id = $1",
     "DELETE FROM appearances USING bots b WHERE b.id = bot_id AND contest_id = $1",
@@ -82,7 +85,7 @@ impl Competitions {
                      'slug', $2::text, 'name', coalesce($3, c.name), 'join_code', $4::text,
                      'created_at', now(), 'opens_at', NULL, 'deadline', NULL, 'published_at', NULL,
                      'marking_since', NULL, 'archived_at', NULL, 'seeds_shown_at', NULL,
-                     'copied_from', c.id)) copy
+                     'late_until', NULL, 'marks_released_at', NULL, 'copied_from', c.id)) copy
                  WHERE c.id = $1 ON CONFLICT DO NOTHING RETURNING id)
              INSERT INTO contest_counters SELECT id FROM new",
         )

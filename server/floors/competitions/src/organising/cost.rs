@@ -37,12 +37,12 @@ async fn playing(db: &mut PgConnection, contest: &ContestRow) -> Result<Vec<Play
          FROM bots b JOIN versions v ON v.bot_id = b.id LEFT JOIN matches m ON m.id = trial_match_id
          WHERE b.contest_id = $1 AND (
              NOT withdrawn AND NOT disqualified AND v.id IN (
-                 b.active_version_id,
-                 (SELECT version_id FROM counted_activation(b.id, deadline_of(b.entry_id), 'infinity')))
+                 SELECT b.active_version_id UNION ALL
+                 SELECT version_id FROM marked_activations(b.id, deadline_of(b.entry_id), $2))
              OR v.id IN (SELECT unnest(opponents) FROM milestones WHERE contest_id = $1))
          ORDER BY 1",
     );
-    Ok(query.bind(contest.id).fetch_all(db).await?)
+    Ok(query.bind(contest.id).bind(contest.late_until).fetch_all(db).await?)
 }
 
 impl Competitions {

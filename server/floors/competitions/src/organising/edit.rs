@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use chrono::{DateTime, Datelike, Utc};
 use serde_json::{Map, Value};
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -19,6 +18,7 @@ use stallmanite_people::packages;
 use stallmanite_people::rulings::rule;
 use stallmanite_types::{Contest, ContestChanges, Error, NewContest, RefusedBot, Result};
 
+use super::hours;
 use crate::{Competitions, mending};
 
 impl Competitions {
@@ -158,6 +158,8 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
         ladder_games: new.ladder_games.or(Some(Contest::LADDER_GAMES)),
         opens_at: Some(new.opens_at),
         deadline: Some(new.deadline),
+        late_until: Some(new.late_until),
+        late_penalty: new.late_penalty,
         join_code: Some(new.join_code),
         hidden: new.hidden,
         bots_per_user: new.bots_per_user,
@@ -176,42 +178,27 @@ pub(super) async fn create(db: &mut PgConnection, new: NewContest) -> Result<()>
 
 async fn apply(db: &mut PgConnection, old: ContestRow, changes: ContestChanges) -> Result<()> {
     apply_admission(db, &old, &changes).await?;
+    hours::apply(db, &old, &changes).await?;
     let name = text::line("name", Some(changes.name.as_ref().unwrap_or(&old.name)), 200)?
         .ok_or_else(|| Error::invalid("name", cause!("blank", "must not be blank")))?;
     let description = changes.description.as_ref().unwrap_or(&old.description);
     let join_code = changes.join_code.as_ref().unwrap_or(&old.join_code).as_deref();
-    let opens_at = time("opens_at", changes.opens_at.unwrap_or(old.opens_at))?;
-    let deadline = time("deadline", changes.deadline.unwrap_or(old.deadline))?;
-    if opens_at.zip(deadline).is_some_and(|(opens_at, deadline)| deadline <= opens_at) {
-        return Err(Error::invalid(
-            "deadline",
-            cause!("before-opening", "must be after `opens_at`"),
-        ));
-    }
-    let reopens = deadline != old.deadline && deadline.is_none_or(|at| at > Utc::now());
-    if reopens {
-        old.require_unpublished()?;
-    }
     let ruleset = changed_ruleset(db, &old.ruleset, changes.settings, changes.game_version).await?;
     let ruleset_id = ruleset.id;
     let house_bots = changes.house_bots.unwrap_or(old.house_bots);
     sqlx::query(
-        "UPDATE contests SET name = $2, description = $3, join_code = $4, opens_at = $5,
-             deadline = $6, ruleset_id = $7, house_bots = $8, ladder = coalesce($9, ladder),
-             hidden = coalesce($10, hidden), ladder_games = coalesce($11, ladder_games),
-             bots_per_user = coalesce($12, bots_per_user),
-             uploads_per_day = coalesce($13, uploads_per_day),
-             log_cap_mib = coalesce($14, log_cap_mib),
-             seeds_shown_at = coalesce(seeds_shown_at, CASE
-                 WHEN marking_since IS NOT NULL AND deadline < now() THEN now() END)
+        "UPDATE contests SET name = $2, description = $3, join_code = $4, ruleset_id = $5,
+             house_bots = $6, ladder = coalesce($7, ladder), hidden = coalesce($8, hidden),
+             ladder_games = coalesce($9, ladder_games),
+             bots_per_user = coalesce($10, bots_per_user),
+             uploads_per_day = coalesce($11, uploads_per_day),
+             log_cap_mib = coalesce($12, log_cap_mib)
          WHERE id = $1",
     )
     .bind(old.id)
     .bind(name)
     .bind(text::paragraphs("description", description, 50_000)?)
     .bind(text::line("join_code", join_code, 100)?)
-    .bind(opens_at)
-    .bind(deadline)
     .bind(ruleset_id)
     .bind(house_bots)
     .bind(changes.ladder)
@@ -263,11 +250,4 @@ fn number(field: &str, value: Option<u32>, allowed: RangeInclusive<u32>) -> Resu
         return Err(Error::outside(field, least.into(), most.into()));
     }
     Ok(value.map(u32::cast_signed))
-}
-
-fn time(field: &str, value: Option<DateTime<Utc>>) -> Result<Option<DateTime<Utc>>> {
-    if value.is_some_and(|time| !(1..=9999).contains(&time.year())) {
-        return Err(Error::invalid(field, cause!("year", "must be in the years 1 to 9999")));
-    }
-    Ok(value)
 }

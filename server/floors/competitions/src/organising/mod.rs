@@ -4,4 +4,5 @@ mod afterwards;
 mod cost;
 mod edit;
 mod first_start;
+mod hours;
 mod publish;

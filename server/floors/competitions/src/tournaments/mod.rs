@@ -20,6 +20,7 @@ use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
 use stallmanite_people::contests::Ruleset;
 use stallmanite_types::{Change, Error, Result, TournamentStatus};
+pub(crate) use standings::final_ranks;
 pub use view::TournamentView;
 
 #[derive(sqlx::FromRow)]

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
+use stallmanite_entries::bots::Entrant;
 use stallmanite_formats::{self as formats, Meeting};
 use stallmanite_ground::jobs::each;
 use stallmanite_ground::threads::blocking;
-use stallmanite_types::{Error, Result};
+use stallmanite_types::{Error, Result, TournamentStatus};
 
 use super::TournamentRow;
 use crate::Competitions;
@@ -26,6 +27,23 @@ impl Ranking {
         let text: Option<String> = query.bind(id).fetch_optional(db).await?;
         text.map(|text| serde_json::from_str(&text)).transpose().map_err(Error::internal)
     }
+}
+
+/// Each entrant with its rank, best first. `None` until the tournament has finished, and while it is
+/// hidden unless the caller `sees_hidden` rounds.
+pub(crate) async fn final_ranks(
+    db: &mut PgConnection,
+    id: i64,
+    sees_hidden: bool,
+) -> Result<Option<Vec<(u32, Entrant)>>> {
+    let row = TournamentRow::find(db, id).await?;
+    let is_known =
+        row.status == TournamentStatus::Finished && (sees_hidden || row.revealed_rounds.is_none());
+    let Some(ranking) = Ranking::stored(db, id).await?.filter(|_| is_known) else {
+        return Ok(None);
+    };
+    let entrants = Entrant::in_order(db, &row.entrants).await?;
+    Ok(Some(ranking.standings.iter().map(|line| (line.rank, entrants[line.bot].clone())).collect()))
 }
 
 impl Competitions {

@@ -30,16 +30,23 @@ pub struct Entrant {
     pub owner_id: i64,
     pub owner: String,
     pub public_login: bool,
+    /// Only [`Field::for_marks`] gives this and the next.
+    #[sqlx(default)]
+    pub handed_in_at: DateTime<Utc>,
+    /// The days begun since its deadline, if it is late work.
+    #[sqlx(default)]
+    pub days_late: i32,
 }
 
 macro_rules! select_entrants {
-    ($rest:literal) => {
+    ($(+ $columns:literal,)? $rest:literal) => {
         concat!(
             "SELECT v.id AS version_id, v.original_id, v.number AS version, v.sha256,
                     v.language, v.source_built,
                     b.id AS bot_id, b.name AS bot, b.name_key, b.withdrawn, b.disqualified,
-                    b.entry_id, competes(b.entry_id), b.owner_id, u.login AS owner, u.public_login
-             FROM bots b JOIN users u ON u.id = b.owner_id JOIN versions v ON ",
+                    b.entry_id, competes(b.entry_id), b.owner_id, u.login AS owner, u.public_login",
+            $(", ", $columns,)?
+            " FROM bots b JOIN users u ON u.id = b.owner_id JOIN versions v ON ",
             $rest
         )
     };
@@ -111,7 +118,7 @@ impl Entrant {
     }
 }
 
-/// One version of each bot that is not withdrawn.
+/// The versions that stand for the bots that are not withdrawn.
 pub struct Field(Vec<Entrant>);
 
 impl Field {
@@ -133,6 +140,24 @@ impl Field {
              WHERE b.contest_id = $1 AND NOT b.withdrawn ORDER BY b.id"
         ));
         Ok(Self(query.bind(contest.id).bind(time).fetch_all(db).await?))
+    }
+
+    /// The version of each bot that counts, followed by its late work if it has any.
+    pub async fn for_marks(db: &mut PgConnection, contest: &ContestRow) -> Result<Self> {
+        let query = sqlx::query_as(concat!(
+            "WITH marked AS MATERIALIZED (
+                 SELECT a.* FROM bots b, marked_activations(b.id, deadline_of(b.entry_id), $2) a
+                 WHERE b.contest_id = $1 AND NOT b.withdrawn) ",
+            select_entrants!(
+                + "coalesce(late_at, v.uploaded_at) AS handed_in_at, days_late",
+                "v.bot_id = b.id JOIN marked ON version_id = v.id ORDER BY b.id, days_late"
+            )
+        ));
+        let mut all: Vec<Entrant> =
+            query.bind(contest.id).bind(contest.late_until).fetch_all(db).await?;
+        // The same module again could only earn less.
+        all.dedup_by_key(|entrant| entrant.original_id);
+        Ok(Self(all))
     }
 
     /// Adds those whose names it lacks.

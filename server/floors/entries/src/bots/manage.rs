@@ -42,8 +42,9 @@ impl Entries {
                         cause!("no-such-version", "this bot has no such version"),
                     )
                 })?;
-        let late = ContestRow::is_over_for(&mut tx, bot.entry_id, now).await?;
-        super::activate(&mut tx, bot.id, version_id, now, late).await?;
+        let is_ruling =
+            contest.is_staff() && ContestRow::is_over_for(&mut tx, bot.entry_id, now).await?;
+        super::activate(&mut tx, bot.id, version_id, now, is_ruling).await?;
         if !contest.is_staff() {
             super::versions::freshen_seeds(&mut tx, version_id, now).await?;
         }
@@ -96,8 +97,11 @@ impl Entries {
         let bot = BotRow::find(&mut tx, &contest, name).await?;
         contest.require_author(bot.entry_id)?;
         contest.require_live()?;
-        if ContestRow::is_over_for(&mut tx, bot.entry_id, Utc::now()).await? {
-            contest.require_open(Utc::now())?;
+        // Even while late work is taken: what was in time stays in the marks and in Copying.
+        if let Some(deadline) = contest.own_deadline().filter(|&at| Utc::now() > at)
+            && !contest.is_staff()
+        {
+            return Err(Error::DeadlinePassed(deadline));
         }
         // Or its owner could enter it again at once.
         if bot.disqualified && !contest.is_staff() {

@@ -183,7 +183,7 @@ pub(crate) async fn freshen_seeds(
         "UPDATE versions original SET seed_mask = $3
          FROM versions v JOIN bots b ON b.id = v.bot_id JOIN contests c ON c.id = b.contest_id
          WHERE v.id = $1 AND original.id = v.original_id
-           AND (c.seeds_shown_at <= $2 OR c.marking_since <= $2 AND c.deadline < $2)
+           AND (c.seeds_shown_at <= $2 OR c.marking_since <= $2 AND greatest(c.deadline, c.late_until) < $2)
            AND NOT EXISTS (SELECT FROM milestone_matches WHERE secret AND original_id = original.id)",
     );
     query.bind(version_id).bind(at).bind(chance::seed()?.cast_signed()).execute(db).await?;

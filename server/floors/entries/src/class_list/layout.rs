@@ -36,7 +36,7 @@ const TITLES: [(ColumnRole, &str); 7] = [
         "studentid studentnumber idnumber sisuserid orgdefinedid numerodidentification \
          numeroetudiant numerodetudiant matricule matrikelnummer",
     ),
-    (ColumnRole::Team, "team pair equipe binome group groups groupe groupes"),
+    (ColumnRole::Team, "team pair equipe binome group groupname groups groupe groupes"),
 ];
 
 pub(super) struct Layout {
@@ -45,6 +45,11 @@ pub(super) struct Layout {
     pub columns: BTreeMap<ColumnRole, usize>,
     /// A longer row has a separator that was not quoted.
     pub width: usize,
+    /// What Canvas wants back beside the marks.
+    pub canvas_id: Option<usize>,
+    pub section: Option<usize>,
+    /// A cell of the teams' column lists every group that its student is in.
+    pub lists_groups: bool,
 }
 
 pub(super) fn reduce(cell: &str) -> String {
@@ -56,7 +61,19 @@ fn titled(row: &Row) -> BTreeMap<ColumnRole, usize> {
     let find = |&(role, titles): &(ColumnRole, &str)| {
         Some((role, titles.split(' ').find_map(|title| cells.iter().position(|c| c == title))?))
     };
-    TITLES.iter().filter_map(find).collect()
+    let mut roles: BTreeMap<_, _> = TITLES.iter().filter_map(find).collect();
+    // In Canvas's export of groups, `user_id` is the student's number.
+    if let [Some(login), Some(number)] = ["loginid", "userid"].map(|title| position(row, &[title]))
+    {
+        roles.insert(ColumnRole::Login, login);
+        roles.entry(ColumnRole::StudentId).or_insert(number);
+    }
+    roles
+}
+
+/// The column that has one of these titles, as [`reduce`] leaves them.
+fn position(row: &Row, titles: &[&str]) -> Option<usize> {
+    row.cells.iter().position(|cell| titles.contains(&&*reduce(cell)))
 }
 
 fn column_called(row: &Row, title: &str) -> Option<usize> {
@@ -135,7 +152,19 @@ impl Layout {
             row => reach.max(row.map_or(0, |row| row.cells.len())),
         };
         columns.remove(&ColumnRole::Ignore);
-        Ok(Self { header, first_row, columns, width })
+        let find = |titles: &[&str]| position(header_row?, titles);
+        let of_gradebook = find(&["sisuserid", "sisloginid"]).and(find(&["id"]));
+        let groups = find(&["groups", "groupes", "gruppen", "grupos"]);
+        let teams = columns.get(&ColumnRole::Team).copied();
+        Ok(Self {
+            canvas_id: find(&["canvasuserid"]).or(of_gradebook),
+            section: find(&["section", "sections"]),
+            lists_groups: teams.is_some() && (teams == groups || options.team_groups.is_some()),
+            header,
+            first_row,
+            columns,
+            width,
+        })
     }
 
     /// The cell of a role in a row. Brightspace puts `#` before logins and numbers.

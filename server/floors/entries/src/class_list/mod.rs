@@ -1,5 +1,6 @@
 //! Reads a class list as spreadsheets and learning platforms save it.
 
+mod groups;
 mod layout;
 mod sheet;
 
@@ -15,6 +16,8 @@ use sheet::Row;
 
 /// Each costs a password hash, and the caller waits for them all.
 const MOST_PUPILS: usize = 1000;
+/// Of a cell that is only given back to its platform.
+const LONGEST_KEPT: usize = 1000;
 
 /// What gradebooks put among their students, as [`reduce`] leaves it.
 const NOT_STUDENTS: &str = "pointspossible pointspossibles points date classaverage \
@@ -29,11 +32,16 @@ pub(crate) struct Pupil {
     pub email: Option<String>,
     pub student_id: Option<String>,
     pub team: Option<String>,
+    /// The login's cell as it was written, which may be an address.
+    pub platform_login: Option<String>,
+    pub canvas_id: Option<String>,
+    pub section: Option<String>,
 }
 
 pub(crate) struct ClassList {
     rows: Vec<Row>,
     layout: Layout,
+    team_groups: groups::Chosen,
 }
 
 fn refuse(problem: Cause) -> Error {
@@ -58,7 +66,8 @@ impl ClassList {
             (whole, wide().count())
         };
         let rows = sheet::readings(file)?.into_iter().max_by_key(score).unwrap_or_default();
-        Ok(Self { layout: Layout::of(&rows, options)?, rows })
+        let team_groups = groups::Chosen::new(options.team_groups.as_deref());
+        Ok(Self { layout: Layout::of(&rows, options)?, rows, team_groups })
     }
 
     pub fn has_header(&self) -> bool {
@@ -77,8 +86,16 @@ impl ClassList {
             role: (self.layout.columns.iter().find(|&(_, &column)| column == at))
                 .map_or(ColumnRole::Ignore, |(&role, _)| role),
             examples: self.students().take(3).map(|row| row.cell(at).into()).collect(),
+            groups: match self.groups_column() == Some(at) {
+                true => groups::kinds(self.students().map(|row| row.cell(at))),
+                false => Vec::new(),
+            },
         };
         (0..width.unwrap_or(0)).map(column).collect()
+    }
+
+    fn groups_column(&self) -> Option<usize> {
+        self.layout.columns.get(&ColumnRole::Team).copied().filter(|_| self.layout.lists_groups)
     }
 
     fn students(&self) -> impl Iterator<Item = &Row> {
@@ -87,8 +104,11 @@ impl ClassList {
             let cell = |role| self.layout.cell(row, role);
             let nobody =
                 !names_someone(cell(ColumnRole::Login)) && cell(ColumnRole::Email).is_empty();
-            let of_gradebook = NOT_STUDENTS.split(' ').any(|label| label == reduce(row.cell(0)))
-                || self.layout.columns.keys().all(|&role| cell(role).is_empty());
+            // Canvas may split its test student's name over two columns.
+            let names = [reduce(row.cell(0)), reduce(&[row.cell(0), row.cell(1)].concat())];
+            let of_gradebook =
+                NOT_STUDENTS.split(' ').any(|label| names.iter().any(|it| it == label))
+                    || self.layout.columns.keys().all(|&role| cell(role).is_empty());
             // Lists pasted together repeat their header.
             Some(&row.cells) != header && !(header.is_some() && nobody && of_gradebook)
         })
@@ -113,6 +133,13 @@ impl ClassList {
                 "this could be a title or a login: remove it, or give it a real name"
             );
             return Err(bad_row(first.number, problem));
+        }
+        if let Some(at) = self.groups_column()
+            && let Some(stray) = self.team_groups.stray(self.students().map(|row| row.cell(at)))
+        {
+            let problem =
+                cause!("no-such-group", "the list has no group {name}", name = text::quoted(stray));
+            return Err(Error::invalid("team_groups", problem));
         }
         let (mut first_seen, mut pupils) = (HashMap::new(), Vec::new());
         for row in self.students().take(MOST_PUPILS + 1) {
@@ -152,7 +179,7 @@ impl ClassList {
         };
         let given = |cell: &&str| !cell.is_empty();
         let login =
-            Some(typed).filter(given).map(text::new_login).transpose().map_err(|problem| {
+            Some(typed).filter(given).map(text::listed_login).transpose().map_err(|problem| {
                 cause!(
                     "row-login",
                     "the login {login} {problem}",
@@ -181,9 +208,32 @@ impl ClassList {
             .map_err(|problem| cause!("row-name", "the real name {problem}", problem))?;
         let student_id = text::one_line(cell(ColumnRole::StudentId), LONGEST_STUDENT_ID)
             .map_err(|problem| cause!("row-student-id", "the student number {problem}", problem))?;
-        let team = text::one_line(cell(ColumnRole::Team), text::LONGEST_TEAM_NAME)
+        let team = match self.groups_column() {
+            Some(at) => {
+                let title = self.layout.header.map_or("", |header| self.rows[header].cell(at));
+                self.team_groups.team(row.cell(at), title)?
+            }
+            None => cell(ColumnRole::Team),
+        };
+        let team = text::one_line(team, text::LONGEST_TEAM_NAME)
             .map_err(|problem| cause!("row-team", "the team {problem}", problem))?;
-        Ok(Pupil { row: row.number, login, real_name, email, student_id, team })
+        let kept = |at: Option<usize>| {
+            let cell = at.map_or("", |at| row.cell(at)).trim_start_matches('#');
+            text::one_line(cell, LONGEST_KEPT).map_err(|problem| {
+                cause!("row-cell", "the cell {cell} {problem}", cell = text::quoted(cell), problem)
+            })
+        };
+        Ok(Pupil {
+            row: row.number,
+            login,
+            real_name,
+            email,
+            student_id,
+            team,
+            platform_login: kept(self.layout.columns.get(&ColumnRole::Login).copied())?,
+            canvas_id: kept(self.layout.canvas_id)?,
+            section: kept(self.layout.section)?,
+        })
     }
 }
 

@@ -78,6 +78,16 @@ fn platforms_exports_are_read_without_help() {
              \"Doe, J\",5,007,jd@example.edu,\n\"Student, Test\",6,,0f3a0f3a0f3a0f3a0f3a0f3a0f3a0f3a0f3a0f3a,\n",
             "|Doe, J|jd@example.edu|007|",
         ),
+        (
+            "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n\
+             J Doe,5,007,jdoe,AI 101,Pair 1,9,\n",
+            "jdoe|J Doe||007|Pair 1",
+        ),
+        (
+            "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n  Points Possible,,,,,\n\
+             Doe,J,5,007,21904567,AI\nStudent,Test,6,,5f1c2a9be07d4c3b8a6e5f1c2a9be07d4c3b8a6e,AI\n",
+            "21904567|J Doe||007|",
+        ),
         ("Etunimi;Sähköposti\nJ;jd@example.edu\n", "||jd@example.edu||"),
         ("jd@example.edu,J Doe\n", "|J Doe|jd@example.edu||"),
         ("jdoe,jd@example.edu\n", "jdoe||jd@example.edu||"),
@@ -85,6 +95,21 @@ fn platforms_exports_are_read_without_help() {
     ] {
         assert_eq!(whole(file.as_bytes(), json!({})).unwrap(), [expected], "{file}");
     }
+}
+
+#[test]
+fn of_several_groups_the_teacher_chooses_which_are_teams() {
+    let file =
+        b"Username,Groups\naa,\"Lab A, Pair 1\"\nbb,\"Lab B, Pair 1\"\ncc,Lab B\ndd,No groups\n";
+    let with =
+        |groups: &str| whole(file, json!({"team_groups": groups})).map_err(|it| it.to_string());
+    assert!(with("").unwrap_err().contains("row 2: the column \"Groups\" holds several groups"));
+    assert!(with("Pair,Lab A").unwrap_err().contains("row 2"));
+    assert!(with("Pairs").unwrap_err().contains("no group \"pairs\""));
+    assert_eq!(with("pair").unwrap(), ["aa||||Pair 1", "bb||||Pair 1", "cc||||", "dd||||"]);
+    let list = ClassList::read(file, &ImportOptions::default()).unwrap();
+    assert_eq!(list.columns()[1].groups, ["Lab", "Pair"]);
+    assert_eq!(whole(b"login,team\naa,\"Doe, Roe\"\n", json!({})).unwrap(), ["aa||||Doe, Roe"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::bots::entrants_changed;
 pub(crate) use data::checked_data;
 pub use history::keep_latest_draft;
 pub use moves::require_room;
-pub(crate) use moves::{leave, leave_open_contests, part_from_staff_work, place};
+pub(crate) use moves::{absorb, leave, leave_open_contests, part_from_staff_work, place};
 pub use roster::Roster;
 
 /// One change of teams at a time in a contest, while nothing is being added to any entry.

@@ -69,6 +69,11 @@ pub(super) async fn join(
     }
     let own_id = set_apart(db, contest, user_id).await?;
     require_mergeable(db, contest, own_id, team_id).await?;
+    absorb(db, own_id, team_id).await
+}
+
+/// Gives the entry `team_id` all the people and work of the entry `own_id`, which is deleted.
+pub(crate) async fn absorb(db: &mut PgConnection, own_id: i64, team_id: i64) -> Result<()> {
     history::merge(db, own_id, team_id).await?;
     // What one of them agreed to publish would now hold the others' work too.
     let query = sqlx::query(
@@ -80,7 +85,12 @@ pub(super) async fn join(
          WHERE team.id = $2 AND own.id = $1 AND own.extension > coalesce(team.extension, '-infinity')",
     );
     query.bind(own_id).bind(team_id).execute(&mut *db).await?;
-    sqlx::query("DELETE FROM entries WHERE id = $1").bind(own_id).execute(db).await?;
+    let query = sqlx::query(
+        "WITH own AS (DELETE FROM entries WHERE id = $1 RETURNING feedback)
+         UPDATE entries team SET feedback = concat_ws(E'\\n\\n', team.feedback, own.feedback) FROM own
+         WHERE team.id = $2 AND own.feedback IS NOT NULL",
+    );
+    query.bind(own_id).bind(team_id).execute(db).await?;
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::tokens;
 use super::users::user_id;
 use crate::People;
-use crate::caller::Caller;
+use crate::caller::{Caller, Identity};
 
 impl People {
     /// Gives a token for a right password. `from` is the client's address, for the rate limit.
@@ -32,7 +32,12 @@ impl People {
             self.verify(&login, &credentials.password).await?.ok_or(Error::WrongCredentials)
         };
         let user_id = self.guess(&allowances, right).await?;
-        let token = tokens::issue(&mut *self.db.connection().await?, user_id, kind, None).await?;
+        let mut db = self.db.connection().await?;
+        let token = tokens::issue(&mut db, user_id, kind, None).await?;
+        if kind == TokenKind::Session {
+            let query = sqlx::query("UPDATE tokens SET by_password = true WHERE sha256 = $1");
+            query.bind(tokens::digest(&token)).execute(&mut *db).await?;
+        }
         Ok(SignedIn { login, token })
     }
 
@@ -60,10 +65,26 @@ impl People {
             self.verify(&user.login, &change.current_password).await?.ok_or(Error::WrongPassword)
         };
         self.guess(&[self.limits.passwords(&user.login)], right).await?;
-        let hash = self.hash_password(&change.new_password).await?;
-        let mut tx = self.db.begin().await?;
-        replace(&mut tx, user.id, &hash, user.token_id).await?;
-        Ok(tx.commit().await?)
+        self.set_own_password(user, &change.new_password).await
+    }
+
+    /// The same for a caller who has just signed in with a password that someone else has seen.
+    pub async fn choose_password(&self, caller: &Caller, password: &str) -> Result<()> {
+        let user =
+            Some(caller.user()?).filter(|it| it.owes_password).ok_or(Error::WrongPassword)?;
+        check_new("new_password", password)?;
+        self.set_own_password(user, password).await
+    }
+
+    async fn set_own_password(&self, user: &Identity, password: &str) -> Result<()> {
+        let seen = sqlx::query_scalar("SELECT password_seen FROM users WHERE id = $1");
+        let seen = seen.bind(user.id).fetch_one(&mut *self.db.connection().await?).await?;
+        if seen && self.verify(&user.login, password).await?.is_some() {
+            let rule = cause!("same-password", "must not be the password that you were given");
+            return Err(Error::invalid("new_password", rule));
+        }
+        let hash = self.hash_password(password).await?;
+        replace(&mut *self.db.connection().await?, user.id, &hash, user).await
     }
 
     /// Gives an account a new password and revokes its tokens. For admins.
@@ -79,7 +100,7 @@ impl People {
         let hash = self.hash_password(&password).await?;
         let mut tx = self.db.begin().await?;
         let id = user_id(&mut tx, login).await?;
-        replace(&mut tx, id, &hash, caller.user()?.token_id).await?;
+        replace(&mut tx, id, &hash, caller.user()?).await?;
         tx.commit().await?;
         Ok(Credentials { login: login.trim().to_ascii_lowercase(), password })
     }
@@ -130,14 +151,16 @@ pub(super) fn check_new(field: &str, password: &str) -> Result<()> {
     }
 }
 
-async fn replace(db: &mut PgConnection, id: i64, hash: &str, keep: Option<i64>) -> Result<()> {
+/// Revokes every token but the one with which it is changed `by` someone.
+async fn replace(db: &mut PgConnection, id: i64, hash: &str, by: &Identity) -> Result<()> {
     sqlx::query(
         "WITH revoked AS (DELETE FROM tokens WHERE user_id = $1 AND id IS DISTINCT FROM $3)
-         UPDATE users SET password_hash = $2 WHERE id = $1",
+         UPDATE users SET password_hash = $2, password_seen = id <> $4 WHERE id = $1",
     )
     .bind(id)
     .bind(hash)
-    .bind(keep)
+    .bind(by.token_id)
+    .bind(by.id)
     .execute(db)
     .await?;
     Ok(())

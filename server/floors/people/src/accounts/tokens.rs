@@ -37,6 +37,11 @@ pub(super) async fn issue(
     Ok(token)
 }
 
+/// A session for someone whom a provider or a platform has vouched for.
+pub async fn open_session(db: &mut PgConnection, user_id: i64) -> Result<String> {
+    issue(db, user_id, TokenKind::Session, None).await
+}
+
 impl People {
     /// Finds who holds a token of either kind.
     pub async fn authenticate(&self, token: &str) -> Result<Caller> {
@@ -45,7 +50,8 @@ impl People {
             return Ok(Caller::operator());
         }
         let identity = sqlx::query_as(
-            "SELECT u.id, u.login, u.admin, t.id AS token_id
+            "SELECT u.id, u.login, u.admin, t.id AS token_id,
+                    t.by_password AND u.password_seen AS owes_password
              FROM tokens t JOIN users u ON u.id = t.user_id
              WHERE t.sha256 = $1 AND u.deleted_at IS NULL AND coalesce(t.expires_at > now(), true)",
         )

@@ -7,9 +7,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use sqlx::PgConnection;
 use stallmanite_cause::{Cause, cause};
 use stallmanite_ground::text;
-use stallmanite_types::{
-    Credentials, Error, Page, Paging, Result, ServerSettings, SignedIn, TokenKind, User,
-};
+use stallmanite_types::{Credentials, Error, Page, Paging, Result, SignedIn, TokenKind, User};
 
 use super::{passwords, tokens};
 use crate::People;
@@ -52,7 +50,7 @@ impl People {
         from: IpAddr,
         kind: TokenKind,
     ) -> Result<SignedIn> {
-        if !caller.is_admin() && !self.server_settings().await?.sign_up_open {
+        if !caller.is_admin() && !self.server_settings(caller).await?.sign_up_open {
             return Err(Error::SignUpClosed);
         }
         if !caller.is_admin() && !self.sign_on_policy().passwords {
@@ -113,24 +111,5 @@ impl People {
         .try_collect()
         .await?;
         paging.page(users, |user| user.login.clone())
-    }
-
-    /// What is set for the whole server. Anyone may know it.
-    pub async fn server_settings(&self) -> Result<ServerSettings> {
-        Ok(sqlx::query_as("SELECT sign_up_open FROM server")
-            .fetch_one(&mut *self.db.connection().await?)
-            .await?)
-    }
-
-    /// Opens or closes sign-up. For admins.
-    pub async fn set_server_settings(
-        &self,
-        caller: &Caller,
-        settings: ServerSettings,
-    ) -> Result<ServerSettings> {
-        caller.require_admin()?;
-        let query = sqlx::query("UPDATE server SET sign_up_open = $1").bind(settings.sign_up_open);
-        query.execute(&mut *self.db.connection().await?).await?;
-        Ok(settings)
     }
 }

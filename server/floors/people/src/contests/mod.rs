@@ -29,6 +29,8 @@ pub struct ContestRow {
     pub ladder_games: i32,
     pub opens_at: Option<DateTime<Utc>>,
     pub deadline: Option<DateTime<Utc>>,
+    pub late_until: Option<DateTime<Utc>>,
+    pub late_penalty: f64,
     pub join_code: Option<String>,
     pub hidden: bool,
     pub bots_per_user: i32,
@@ -42,6 +44,7 @@ pub struct ContestRow {
     pub show_owners: bool,
     pub team_size: i32,
     pub marking_since: Option<DateTime<Utc>>,
+    pub marks_released_at: Option<DateTime<Utc>>,
     pub archived_at: Option<DateTime<Utc>>,
     pub board_revision: i64,
     pub ranked_games: i64,
@@ -86,15 +89,27 @@ impl ContestRow {
         Ok(query.bind(entry_id).bind(at).fetch_one(db).await?)
     }
 
-    /// The contest's deadline and its extensions, earliest first.
+    /// The contest's deadline, its extensions and the end of late work, earliest first.
     pub async fn deadlines(&self, db: &mut PgConnection) -> Result<Vec<DateTime<Utc>>> {
         let query = sqlx::query_scalar(
             "SELECT extension FROM entries e WHERE contest_id = $1 AND extension > $2
              AND EXISTS (SELECT FROM authors JOIN users author ON author.id = user_id
-                       WHERE entry_id = e.id AND author.deleted_at IS NULL) ORDER BY 1",
+                       WHERE entry_id = e.id AND author.deleted_at IS NULL)",
         );
-        let extensions = query.bind(self.id).bind(self.deadline).fetch_all(db).await?;
-        Ok(self.deadline.into_iter().chain(extensions).collect())
+        let mut all = query.bind(self.id).bind(self.deadline).fetch_all(db).await?;
+        all.extend(self.deadline.into_iter().chain(self.late_until));
+        all.sort();
+        Ok(all)
+    }
+
+    /// When those who have this deadline can hand in no more, even late.
+    pub fn closing_for(&self, deadline: Option<DateTime<Utc>>) -> Option<DateTime<Utc>> {
+        deadline.map(|deadline| deadline.max(self.late_until.unwrap_or(deadline)))
+    }
+
+    /// The per cent that work loses for so many days begun after its deadline.
+    pub fn penalty(&self, days_late: i32) -> f64 {
+        ((f64::from(days_late) * self.late_penalty * 1e6).round() / 1e6).min(100.0)
     }
 
     pub async fn last_deadline(&self, db: &mut PgConnection) -> Result<Option<DateTime<Utc>>> {
@@ -191,6 +206,9 @@ async fn show(db: &mut PgConnection, access: &Access) -> Result<Contest> {
         ladder_games: row.ladder_games,
         opens_at: row.opens_at,
         deadline: row.deadline,
+        late_until: row.late_until,
+        late_penalty: row.late_penalty,
+        marks_released_at: row.marks_released_at,
         hidden: row.hidden,
         bots_per_user: row.bots_per_user,
         uploads_per_day: row.uploads_per_day,

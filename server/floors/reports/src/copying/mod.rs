@@ -20,6 +20,8 @@ use crate::Reports;
 use similarity::Fingerprint;
 use works::{Code, Work};
 
+/// What stands before the name of a bot's late work.
+pub(crate) const LATE: &str = "late:";
 /// The most similar pairs that are listed.
 const MOST_PAIRS: usize = 500;
 

@@ -27,7 +27,7 @@ const LIBRARIES: i64 = 20;
 /// One version of a bot.
 #[derive(Hash)]
 pub(super) struct Work {
-    /// A bot's name; `house:NAME`; `opponent:NAME` for a milestone's that no longer counts here; or
+    /// A bot's name; `late:NAME` for its late work; `house:NAME`; `opponent:NAME` for a milestone's that no longer counts here; or
     /// `SLUG:NAME` in a contest that this one was copied from.
     pub label: String,
     pub owner: String,
@@ -62,7 +62,7 @@ pub(super) struct Code {
 impl Work {
     /// The contestants' come first.
     pub async fn all(db: &mut PgConnection, contest: &Access) -> Result<Vec<Self>> {
-        let own = Field::handed_in(db, contest, Utc::now()).await?.all().into_iter();
+        let own = Field::for_marks(db, contest).await?.all().into_iter();
         let mut works = Vec::from_iter(own.filter(|it| it.owner_id != HOUSE_ID).map(Self::of));
         works.sort_by_key(|work| work.entry_id.is_none());
         let opponents = sqlx::query_scalar(
@@ -106,12 +106,12 @@ impl Work {
         let earlier: Vec<String> = earlier.bind(contest.id).fetch_all(&mut *db).await?;
         for slug in earlier {
             let row = ContestRow::unguarded(db, &slug).await?;
-            let entrants = Field::handed_in(db, &row, Utc::now()).await?.all();
+            let entrants = Field::for_marks(db, &row).await?.all();
             let readable =
                 Access::of(db, contest.caller(), row).await?.is_some_and(|it| it.is_staff());
             for entrant in entrants.into_iter().filter(|it| it.owner_id != HOUSE_ID) {
                 let (label, owner) = match readable {
-                    true => (format!("{slug}:{}", entrant.bot), entrant.owner.clone()),
+                    true => (format!("{slug}:{}", label(&entrant)), entrant.owner.clone()),
                     false => (format!("earlier:{}", entrant.bot_id), String::new()),
                 };
                 works.push(Self {
@@ -129,7 +129,7 @@ impl Work {
 
     fn of(entrant: Entrant) -> Self {
         Self {
-            label: entrant.bot,
+            label: label(&entrant),
             owner: entrant.owner,
             version: entrant.version,
             sha256: entrant.sha256,
@@ -173,6 +173,10 @@ impl Work {
         let files = blocking(move || code(files, built)).await?;
         Ok(Code { files, built, has_data, uploaded_at })
     }
+}
+
+fn label(entrant: &Entrant) -> String {
+    [if entrant.days_late > 0 { super::LATE } else { "" }, &entrant.bot].concat()
 }
 
 /// A built-in game's house bots come without their source.

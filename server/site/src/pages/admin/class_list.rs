@@ -32,6 +32,8 @@ fn options(form: &Form) -> Result<ImportOptions, Error> {
     let confirmed: Vec<_> = form.family("confirm.").map(|(login, _)| login).collect();
     options.confirm = Some(confirmed.join(","));
     options.move_teams = Some(form.checked("move_teams"));
+    let groups: Vec<_> = form.family("group.").map(|(kind, _)| kind).collect();
+    options.team_groups = Some(groups.join(",")).filter(|it| !it.is_empty());
     let header = form.checked("header");
     options.header = Some(header);
     for (role, column) in [

@@ -97,6 +97,10 @@ fn read_changes(form: &Form, game: &Description) -> Result<ContestChanges, Error
         ladder_games: number("ladder_games")?,
         opens_at: time("opens_at")?,
         deadline: time("deadline")?,
+        late_until: time("late_until")?,
+        late_penalty: form
+            .changed("late_penalty")
+            .then_some(form.decimal("late_penalty")?.unwrap_or(0.0)),
         join_code: text("join_code"),
         hidden: checked("hidden"),
         bots_per_user: number("bots_per_user")?,
@@ -139,6 +143,8 @@ async fn make(v: &Context, game: &str) -> Result<Contest, Error> {
         ladder_games: given.ladder_games,
         opens_at: given.opens_at.flatten(),
         deadline: given.deadline.flatten(),
+        late_until: given.late_until.flatten(),
+        late_penalty: given.late_penalty,
         join_code: given.join_code.flatten(),
         hidden: given.hidden,
         bots_per_user: given.bots_per_user,
@@ -194,6 +200,8 @@ fn stored_fields(contest: &Contest) -> Form {
     form.suggest("ladder_games", contest.ladder_games);
     form.suggest("opens_at", time(contest.opens_at));
     form.suggest("deadline", time(contest.deadline));
+    form.suggest("late_until", time(contest.late_until));
+    form.suggest("late_penalty", contest.late_penalty);
     form.suggest("join_code", contest.join_code.as_deref().unwrap_or_default());
     form.suggest("hidden", contest.hidden);
     let private = contest.visibility == Visibility::Members;

@@ -2,14 +2,19 @@
 
 mod class_list;
 mod contests;
+mod copies;
 mod course;
+mod courses;
 mod entries;
 mod faults;
 mod games;
 mod marks;
+mod milestones;
 mod people;
+mod platforms;
 mod queue;
 mod settings;
+mod sign_ons;
 mod tournaments;
 mod users;
 mod work;
@@ -37,15 +42,17 @@ pub fn router() -> Router {
             "/admin/contests/{slug}/people/{login}",
             person.layer(DefaultBodyLimit::max(LARGEST)),
         )
+        .route("/admin/contests/{slug}/courses", get(courses::show).post(courses::act))
         .route("/admin/contests/{slug}/faults", get(faults::show).post(faults::act))
         .route("/admin/contests/{slug}/work", get(work::show).post(work::act))
         .route("/admin/contests/{slug}/rulings", get(people::rulings))
         .route("/admin/contests/{slug}/announcements", announcements)
         .route("/admin/contests/{slug}/marks", get(marks::show).post(marks::act))
+        .route("/admin/contests/{slug}/milestone", get(milestones::show).post(milestones::act))
         .route("/contests/{slug}/site.zip", get(crate::static_site::download))
         .route("/contests/{slug}/marks.csv", get(marks::download))
-        .route("/admin/contests/{slug}/copies", get(marks::copies))
-        .route("/admin/contests/{slug}/copies/{name}/{other}", get(marks::compare))
+        .route("/admin/contests/{slug}/copies", get(copies::list).post(copies::release))
+        .route("/admin/contests/{slug}/copies/{name}/{other}", get(copies::compare))
         .route("/admin/contests/{slug}/afterwards", get(course::afterwards).post(course::wind_up))
         .route("/admin/new-tournament/{slug}", get(tournaments::show_new).post(tournaments::start))
         .route("/admin/games", games.layer(DefaultBodyLimit::max(MAX_PACKAGE_UPLOAD + (64 << 10))))
@@ -53,6 +60,7 @@ pub fn router() -> Router {
         .route("/admin/users", get(users::list).post(users::act))
         .route("/admin/users/{login}", get(users::show).post(users::correct))
         .route("/admin/class-list", get(users::list).post(class_list::act))
+        .route("/admin/platforms", get(platforms::show).post(platforms::act))
         .route("/admin/queue", get(queue::show).post(queue::retry))
         .merge(entries::router())
         .route_layer(from_fn(organisers_only))

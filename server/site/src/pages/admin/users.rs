@@ -4,7 +4,8 @@ use askama::Template;
 use axum::extract::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use stallmanite_arena::{
-    AccountChanges, Error, ImportedUser, Page, PasswordReset, ServerSettings, User, csv_table,
+    AccountChanges, AccountMerge, Error, ImportedUser, Page, PasswordReset, ServerSettingsChanges,
+    User, WaitingSignOn, csv_table,
 };
 
 use crate::context::Context;
@@ -18,16 +19,20 @@ struct Users<'a> {
     v: &'a Context,
     users: Page<User>,
     sign_up_open: bool,
+    waiting: Vec<WaitingSignOn>,
     contests: Vec<(String, String)>,
 }
 
 pub async fn list(mut v: Context) -> Answer {
     let (search, contest) = (v.query.text("search"), v.query.value("contest").to_owned());
     v.form.suggest("contest", contest);
+    let settings = v.arena.people.server_settings(&v.caller).await?;
+    v.form.suggest("trusted_domains", settings.trusted_domains.join(", "));
     v.render(Users {
         v: &v,
         users: v.arena.people.users(&v.caller, search.as_deref(), &v.paging(200)).await?,
-        sign_up_open: v.arena.people.server_settings().await?.sign_up_open,
+        sign_up_open: settings.sign_up_open,
+        waiting: v.arena.people.waiting_sign_ons(&v.caller, None).await?,
         contests: super::class_list::contest_choices(&v).await?,
     })
 }
@@ -76,9 +81,20 @@ async fn perform(v: &Context) -> Result<Option<ImportedUser>, Error> {
             arena.entries.update_account(caller, login, changes).await?;
         }
         action @ ("open" | "close") => {
-            let settings = ServerSettings { sign_up_open: action == "open" };
-            arena.people.set_server_settings(caller, settings).await?;
+            let changes = ServerSettingsChanges {
+                sign_up_open: Some(action == "open"),
+                ..Default::default()
+            };
+            arena.people.set_server_settings(caller, changes).await?;
         }
+        "trust" => {
+            let domains = v.form.value("trusted_domains").split([',', ';', ' ']);
+            let domains = domains.filter(|it| !it.is_empty()).map(str::to_owned).collect();
+            let changes =
+                ServerSettingsChanges { trusted_domains: Some(domains), ..Default::default() };
+            arena.people.set_server_settings(caller, changes).await?;
+        }
+        "settle" => super::sign_ons::settle(v, None).await?,
         "delete" => arena.entries.delete_user(caller, login).await?,
         "delete-chosen" => {
             let logins: Vec<_> = v.form.family("chosen.").map(|(login, _)| login).collect();
@@ -126,7 +142,12 @@ pub async fn correct(Path(login): Path<String>, Posted { context: mut v, .. }: P
         email: Some(v.form.text("email")),
         student_id: Some(v.form.text("student_id")),
     };
-    match v.arena.entries.update_account(&v.caller, &login, changes).await {
+    let merge = AccountMerge { into: v.form.value("into").into() };
+    let saved = match v.form.action() {
+        "merge" => v.arena.entries.merge_accounts(&v.caller, &login, merge).await,
+        _ => v.arena.entries.update_account(&v.caller, &login, changes).await,
+    };
+    match saved {
         Ok(user) => return Ok(v.done("saved", &format!("/admin/users?search={}", user.login))),
         Err(error) => v.refuse(error)?,
     }

@@ -183,3 +183,18 @@ async fn settings_stored_before_one_was_added_are_still_the_same() {
         assert_eq!(world.count("SELECT ruleset_id FROM contests").await == 1, is_first);
     }
 }
+
+#[tokio::test]
+async fn a_contest_is_deleted_while_its_games_are_being_played() {
+    let world = World::new().await;
+    let workers = world.work(2);
+    for round in 0..12 {
+        let settings = json!({"duration": 2, "fuel": 200_000});
+        world.open_cup(json!({"house_bots": true, "ladder": true, "settings": settings})).await;
+        until(async || (world.count("SELECT count(*) FROM games").await > round).then_some(()))
+            .await;
+        world.competitions.delete_contest(&world.admin, "cup", "cup").await.unwrap();
+        assert_eq!(world.count("SELECT count(*) FROM lanes").await, 0);
+    }
+    workers.stop().await;
+}

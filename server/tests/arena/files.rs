@@ -233,7 +233,7 @@ async fn the_modules_sources_and_waiting_uploads_of_0_2_0_open_whole() {
 
     let database = TestDatabase::create();
     let mut db = PgConnection::connect(database.url()).await.unwrap();
-    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    sqlx::migrate!("../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
     sqlx::raw_sql("CREATE TEMP TABLE given (name text, bytes bytea)")
         .execute(&mut db)
         .await

@@ -52,7 +52,7 @@ const COURSE: &str = r#"
 async fn a_course_of_0_2_0_keeps_its_teams_drafts_extensions_and_marks_and_gains_its_secrets() {
     let database = TestDatabase::create();
     let mut db = PgConnection::connect(database.url()).await.unwrap();
-    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    sqlx::migrate!("../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
     sqlx::raw_sql(COURSE).execute(&mut db).await.unwrap();
     let world = World::on(database, |_| {}).await;
     let (admin, all) = (&world.admin, &Paging::default());
@@ -103,7 +103,7 @@ async fn a_course_of_0_2_0_keeps_its_teams_drafts_extensions_and_marks_and_gains
 async fn a_package_of_0_2_0_keeps_its_budget_whether_or_not_it_states_one() {
     let database = TestDatabase::create();
     let mut db = PgConnection::connect(database.url()).await.unwrap();
-    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    sqlx::migrate!("../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
     let packages = [("a", "rules_fuel = 9\n# fuel = 7", 5_000_000), ("b", " 'fuel'= 7\r", 7)];
     for (name, lines, _) in packages {
         let query = sqlx::query(
@@ -127,7 +127,7 @@ async fn a_package_of_0_2_0_keeps_its_budget_whether_or_not_it_states_one() {
 async fn the_jobs_that_0_2_0_queued_are_replaced_and_their_work_is_played() {
     let database = TestDatabase::create();
     let mut db = PgConnection::connect(database.url()).await.unwrap();
-    sqlx::migrate!("../../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
+    sqlx::migrate!("../migrations").run_direct(Some(8), &mut db, false).await.unwrap();
     let pool = sqlx::PgPool::connect(database.url()).await.unwrap();
     graphile_worker::WorkerUtils::new(pool, "graphile_worker").migrate().await.unwrap();
     sqlx::raw_sql(COURSE).execute(&mut db).await.unwrap();

@@ -12,6 +12,7 @@ mod hidden;
 mod hostile;
 mod ladder;
 mod migrating;
+mod one_account;
 mod queue;
 mod scale;
 mod shares;

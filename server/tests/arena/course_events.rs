@@ -14,6 +14,8 @@ const LIST: &[u8] = b"login,student number,team\np0,0,A\np1,1,A\np2,2,B\np3,3,C\
 const TEAMS: [&str; 4] = ["A", "B", "C", "D"];
 const TEAM_SIZE: usize = 3;
 const MARKS: f64 = 5.0;
+/// Of work that is one day late, at the contest's penalty.
+const LATE_SHARE: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy)]
 enum Event {
@@ -30,6 +32,12 @@ enum Event {
     Delete(usize),
     Close,
     Mark,
+    /// Opens or ends the time for late work.
+    TakeLateWork(bool),
+    Adjust(usize, i8),
+    /// Changes the milestone's marks and seeds.
+    Reweigh(u8),
+    Release,
 }
 
 #[derive(Debug, Clone)]
@@ -59,6 +67,7 @@ struct Person {
     account: usize,
     entry: usize,
     deleted: bool,
+    adjustment: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -68,11 +77,15 @@ struct Model {
     accounts: usize,
     hand_ins: i64,
     closed: bool,
+    takes_late_work: bool,
+    marks: f64,
+    marking: bool,
+    released: bool,
 }
 
 impl Model {
     fn new() -> Self {
-        let person = |(account, entry)| Person { account, entry, deleted: false };
+        let person = |(account, entry)| Person { account, entry, deleted: false, adjustment: 0.0 };
         let entry = |team| Entry { team, ..Entry::default() };
         Self {
             people: [0, 0, 1, 2, 3, 4].into_iter().enumerate().map(person).collect(),
@@ -80,6 +93,10 @@ impl Model {
             accounts: LOGINS.len(),
             hand_ins: 0,
             closed: false,
+            takes_late_work: false,
+            marks: MARKS,
+            marking: false,
+            released: false,
         }
     }
 
@@ -151,7 +168,8 @@ impl Model {
                 self.entry(who).draft = Some((text.into(), self.people[who].account))
             }
             Event::Upload(who, good) => {
-                require(self.is_open_for(who) && !self.is_out(self.people[who].entry))?;
+                let is_taken = self.is_open_for(who) || self.takes_late_work;
+                require(is_taken && !self.is_out(self.people[who].entry))?;
                 self.hand_ins += 1;
                 let (late, entry) = (self.closed, self.entry(who));
                 let first =
@@ -193,7 +211,14 @@ impl Model {
                 self.people[who].deleted = true;
             }
             Event::Close => self.closed = true,
-            Event::Mark => {}
+            Event::Mark => self.marking = true,
+            Event::TakeLateWork(takes) => self.takes_late_work = takes,
+            Event::Adjust(who, marks) => self.people[who].adjustment = marks.into(),
+            Event::Reweigh(marks) => self.marks = marks.into(),
+            Event::Release => {
+                require(self.released || self.closed && self.marking && !self.takes_late_work)?;
+                self.released = true;
+            }
         }
         Some(self)
     }
@@ -204,12 +229,27 @@ impl Model {
         let counts = |&(_, late): &(bool, bool)| !late || entry.extension.is_some();
         let counted =
             entry.bot.as_ref().and_then(|bot| Some((bot, bot.versions.iter().rposition(counts)?)));
-        let (status, total) = match counted {
-            None => (MarkStatus::NoEntry, 0.0),
-            Some((bot, _)) if bot.disqualified => (MarkStatus::Disqualified, 0.0),
-            Some((bot, at)) => (MarkStatus::Marked, if bot.versions[at].0 { MARKS } else { 0.0 }),
+        let worth = |bot: &ModelBot, at: usize| if bot.versions[at].0 { self.marks } else { 0.0 };
+        let in_time = counted.map(|(bot, at)| (at, worth(bot, at)));
+        let late = entry.bot.as_ref().filter(|_| self.takes_late_work).and_then(|bot| {
+            let last = bot.versions.len() - 1;
+            (!counts(&bot.versions[last])).then(|| (last, worth(bot, last) * LATE_SHARE))
+        });
+        let is_out = self.is_out(self.people[who].entry);
+        let is_better =
+            |late: &(usize, f64)| in_time.is_none_or(|(_, marks)| !is_out && late.1 > marks);
+        let (status, version, total) = match late.filter(is_better).or(in_time) {
+            None => (MarkStatus::NoEntry, None, 0.0),
+            Some((at, _)) if is_out => (MarkStatus::Disqualified, Some(at), 0.0),
+            Some((at, marks)) => (MarkStatus::Marked, Some(at), marks),
         };
-        (entry.team, counted.map(|(_, at)| at as i32 + 1), status, Some(total))
+        let total = ((total + self.people[who].adjustment).max(0.0) * 100.0).round() / 100.0;
+        (entry.team, version.map(|at| at as i32 + 1), status, Some(total))
+    }
+
+    fn sees_total(&self, who: usize) -> bool {
+        let is_extended = self.entries[self.people[who].entry].extension.is_some();
+        self.released && !self.takes_late_work && !is_extended
     }
 }
 
@@ -222,6 +262,7 @@ struct Course {
 impl Course {
     async fn new() -> Self {
         let world = World::cup(json!({"team_size": TEAM_SIZE, "deadline": "2098-01-01T00:00:00Z",
+            "late_penalty": 30,
             "settings": {"duration": 10, "fuel": 20_000}}))
         .await;
         let milestone = json!({"name": "Play", "opponents": ["idle"], "seeds": 1, "marks": MARKS, "min_score": -1000});
@@ -304,6 +345,22 @@ impl Course {
                 .await
                 .map(drop),
             Event::Mark => world.reports.start_marking(admin, "cup").await.map(drop),
+            Event::TakeLateWork(takes) => {
+                let until = request(json!({"late_until": takes.then_some("2098-06-01T00:00:00Z")}));
+                world.competitions.update_contest(admin, "cup", until).await.map(drop)
+            }
+            Event::Adjust(who, marks) => {
+                let adjustment = request(json!({"marks": marks}));
+                world.reports.adjust(admin, "cup", LOGINS[who], adjustment).await.map(drop)
+            }
+            Event::Reweigh(marks) => {
+                let changes = request(json!({"marks": marks, "seeds": 1 + marks % 2}));
+                world.competitions.update_milestone(admin, "cup", 1, changes).await.map(drop)
+            }
+            Event::Release => {
+                let release = request(json!({"copying_seen": true}));
+                world.reports.release_marks(admin, "cup", release).await.map(drop)
+            }
         }
     }
 
@@ -354,6 +411,15 @@ impl Course {
             let got = (mark.team.as_deref(), mark.version, mark.status, mark.total);
             assert_eq!(got, self.model.mark(who), "p{who}'s mark: {story}");
             assert_eq!(mark.student_id, Some(who.to_string()), "{story}");
+            if !self.model.people[who].deleted {
+                let own = self.world.reports.mark_of(&self.pupils[who], "cup", LOGINS[who]).await;
+                let expected = mark.total.filter(|_| self.model.sees_total(who));
+                assert_eq!(
+                    own.ok().and_then(|it| it.total),
+                    expected,
+                    "p{who}'s own total: {story}"
+                );
+            }
         }
     }
 }
@@ -362,11 +428,16 @@ const STEPS: u32 = 60;
 
 fn pick(lot: &mut Stream, model: &Model, step: u32) -> Event {
     let (who, team) = (lot.below(6) as usize, TEAMS[lot.below(4) as usize]);
-    match lot.below(24) {
+    match lot.below(30) {
         _ if step == STEPS / 2 => Event::Close,
         _ if step == STEPS => Event::Mark,
         0 => Event::Mark,
         1 => Event::ImportAgain,
+        24 | 25 => Event::TakeLateWork(model.closed && !model.takes_late_work),
+        26 => Event::Adjust(who, lot.below(9) as i8 - 4),
+        27 => Event::Reweigh(1 + lot.below(9) as u8),
+        28 => Event::Release,
+        29 => Event::Mark,
         _ if model.people[who].deleted => Event::ImportAgain,
         2..=5 => Event::Save(who),
         6..=10 => Event::Upload(who, lot.below(3) > 0),
@@ -390,13 +461,16 @@ async fn no_work_is_lost_and_every_mark_is_the_models_whatever_happens_in_a_cour
             let (event, text) = (pick(&mut lot, &course.model, step), format!("work{step}"));
             story += &format!(", {event:?}");
             let expected = course.model.clone().after(event, &text);
+            if matches!(event, Event::Release) && course.model.marking {
+                course.check_marks(&story).await;
+            }
             match (course.perform(event, &text, step).await, expected) {
                 (Ok(()), Some(model)) => course.model = model,
                 (Err(error), None) if error.kind() != ErrorKind::Internal => story += " refused",
                 (outcome, _) => panic!("{outcome:?} is not the model's: {story}"),
             }
             course.check_work(&story).await;
-            if let Event::Mark = event {
+            if matches!(event, Event::Mark | Event::Release) && course.model.marking {
                 course.check_marks(&story).await;
             }
         }

@@ -94,7 +94,7 @@ async fn the_first_start_happens_once() {
 async fn admins_manage_accounts() {
     let world = World::new().await;
     let (admin, jdoe) = (&world.admin, world.contestant("jdoe").await);
-    world.people.set_server_settings(admin, ServerSettings { sign_up_open: false }).await.unwrap();
+    world.people.set_server_settings(admin, request(json!({"sign_up_open": false}))).await.unwrap();
     let sign_up = |who| world.people.sign_up(who, credentials("zoe"), HERE, TokenKind::Api);
     assert_eq!(code(sign_up(STRANGER).await), "sign_up_closed");
     let zoe = sign_up(admin).await.unwrap().token;
