@@ -67,6 +67,18 @@ def test_pettingzoos_and_gymnasiums_own_checks_pass(game, settings):
 
 
 @each_game
+def test_a_sample_from_before_a_reset_is_never_refused(game, settings):
+    env = envs.single(game, settings=settings)
+    env.action_space.seed(1)
+    for seed in range(20):
+        env.reset(seed=seed)
+        env.step(env.action_space.sample())
+        action = env.action_space.sample()
+        env.reset(seed=seed + 1)
+        assert env.step(action)[0] in env.observation_space
+
+
+@each_game
 def test_a_net_plays_the_same_game_in_each_environment_and_in_the_sandbox(game, settings, program):
     other = "house:big-ones" if game == "conveyor" else "house:random"
     env, many = (

@@ -43,9 +43,9 @@ def wanderer(name="wanderer", stride=1):
     return name
 
 
-def turns_of(game, program):
+def turns_of(game, program, *options):
     game.save("it.replay")
-    return program("export", "it.replay").stdout.splitlines()[1:-1]
+    return program("export", "it.replay", *options).stdout.splitlines()[1:-1]
 
 
 def test_a_game_is_what_the_command_prints_and_its_replay_is_proved(program):
@@ -79,18 +79,20 @@ def test_a_native_bot_reads_the_games_data_beside_its_own(program):
     Path("stones/maps").mkdir()
     Path("mine").mkdir()
     for file, text in {
+        "stones/game.py": Path("stones/game.py").read_text() + 'DATA = "maps/take.txt", "less.txt"',
         "stones/maps/take.txt": "3",
         "stones/less.txt": "0",
         "mine/less.txt": "1",
-        "mine/bot.py": "def play(view):\n"
-        "    return min(view['stones'], int(open('maps/take.txt').read()) - int(open('less.txt').read()))",
+        "mine/bot.py": "take, less = (int(open(it).read()) for it in ('maps/take.txt', 'less.txt'))"
+        "\ndef play(view): return min(view['stones'], take - less)",
     }.items():
         Path(file).write_text(text)
     sandboxed, native = (
         stallmanite.play("./stones", [it, "house:random"], seed=5)
         for it in ("mine", stallmanite.native("mine"))
     )
-    assert turns_of(native, program) == turns_of(sandboxed, program)
+    turns = turns_of(native, program, "--game=./stones")
+    assert len(turns) > 3 and turns == turns_of(sandboxed, program, "--game=./stones")
     assert sorted(os.listdir("mine")) == ["bot.py", "less.txt"]
 
 

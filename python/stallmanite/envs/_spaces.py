@@ -15,6 +15,15 @@ class Masked:
     """Given no mask, it samples from the actions that are legal now."""
 
     current: CurrentMask = staticmethod(lambda: None)
+    last_sample: Any = None
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        mask = self.current() if mask is None and probability is None else mask
+        self.last_sample = self._draw(mask, probability)
+        return self.last_sample
+
+    def _draw(self, mask: Any, probability: Any) -> Any:
+        raise NotImplementedError
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no game to ask."""
@@ -22,10 +31,9 @@ class Masked:
 
 
 class Choice(Masked, spaces.Discrete[np.int64]):
-    def sample(self, mask: Mask | None = None, probability: Any = None) -> np.int64:
-        mask = self.current() if mask is None and probability is None else mask
+    def _draw(self, mask: Mask | None, probability: Any) -> Any:
         if mask is None:
-            return super().sample(probability=probability)
+            return spaces.Discrete.sample(self, probability=probability)
         legal = mask.nonzero()[0]
         return legal[int(self.np_random.random() * len(legal))] if len(legal) else np.int64(0)
 
@@ -37,16 +45,15 @@ class Choices(Masked, spaces.MultiDiscrete):
         super().__init__(list(choices))
         self.edges = np.cumsum([0, *choices])
 
-    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
-        mask = self.current() if mask is None and probability is None else mask
+    def _draw(self, mask: Any, probability: Any) -> Any:
         if not isinstance(mask, np.ndarray):
-            return super().sample(mask, probability)
+            return spaces.MultiDiscrete.sample(self, mask, probability)
         legal = mask.astype(np.int8, copy=False).view(np.bool_).nonzero()[0]
         if not len(legal):
             return np.zeros(len(self.nvec), np.int64)
         firsts = legal.searchsorted(self.edges)
         draws = self.np_random.random(len(self.nvec)) * (firsts[1:] - firsts[:-1])
-        return legal[firsts[:-1] + draws.astype(np.int64)] - self.edges[:-1]  # type: ignore[no-any-return]
+        return legal[firsts[:-1] + draws.astype(np.int64)] - self.edges[:-1]
 
 
 class Json(spaces.Space[Any]):

@@ -13,7 +13,7 @@ from stallmanite import _native, _rules
 from stallmanite._game import Game
 from stallmanite._rules import Name, Settings
 
-from ._spaces import Choice, Choices, Json, Mask
+from ._spaces import Choice, Choices, Json, Mask, Masked
 
 OnIllegal = Literal["raise", "lose"]
 Players = list[_native.Bot | str | None]
@@ -44,6 +44,8 @@ class Table:
         self._scores: dict[int, int] = {}
         self._seen: dict[int, Any] = {}
         self._position: Any = None
+        self._spaces: list[Masked] = []
+        self._stale_samples: list[Any] = []
 
     def seat_learners(self, count: int | None) -> list[str]:
         """Gives so many seats to learners, or all, and returns their names."""
@@ -84,6 +86,7 @@ class Table:
             else Choice(self.encoding.choices[0])
         )
         space.current = functools.partial(self.mask, seat)
+        self._spaces.append(space)
         return space
 
     @property
@@ -99,6 +102,7 @@ class Table:
 
     def start(self, seed: int) -> None:
         self._match = self.rules.start(self.players, seed, False)
+        self._stale_samples = [space.last_sample for space in self._spaces]
         self._scores = {
             seat: 0 for seat, player in enumerate(self.players) if isinstance(player, str)
         }
@@ -139,8 +143,12 @@ class Table:
                 f"{self.action_shape[0]} whole numbers" if self.action_shape else "a whole number"
             )
             raise _native.IllegalAction(f"an action is {wanted}, not {action!r}")
-        if self.action_shape and not self.is_strict:
+        # Gymnasium's checker samples, resets and then steps, and means any action by that.
+        is_stale = any(action is sample for sample in self._stale_samples)
+        if self.action_shape and (is_stale or not self.is_strict):
             numbers = legal_only(numbers, self.observe(seat)["action_mask"], self.encoding.choices)
+        elif is_stale and not (mask := self.observe(seat)["action_mask"])[action]:
+            numbers = np.asarray(action := mask.argmax())
         answer = self.encoding.answer(
             self.match, seat, numbers.astype(np.int64, copy=False).tobytes()
         )
