@@ -114,7 +114,7 @@ test("a teacher adds the contest to a course with its key, and the whole roster 
   const [page, frame] = await framed(`${home}/open/t/ai/new`);
   await frame.locator("[name=key]").fill("a-guess");
   await frame.locator("[value=choose]").click();
-  assert.match(await frame.locator("#problem").textContent(), /no contest's key/);
+  assert.match(await frame.locator("#problem").textContent(), /no contest has this key/i);
   await look(page, "choose");
   await frame.locator("[name=key]").fill(` ${key.toUpperCase()} `);
   await frame.locator("[value=choose]").click();

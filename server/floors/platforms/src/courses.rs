@@ -23,7 +23,10 @@ pub(crate) async fn spend_key(db: &mut PgConnection, typed: &str) -> Result<Stri
     );
     let slug =
         query.bind(typed.trim().replace('\0', " ").to_ascii_lowercase()).fetch_optional(db).await?;
-    slug.ok_or(Error::invalid("key", cause!("course-key", "is no contest's key, or has been used")))
+    slug.ok_or(Error::invalid(
+        "key",
+        cause!("course-key", "no contest has this key, or it has been used"),
+    ))
 }
 
 /// Gives the id of the launch's course in this contest. The launch's link leads there from now on.

@@ -130,7 +130,7 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Answer, Setback> {
         "the platform answered {status} at {path}: {said}",
         status = u32::from(status),
         path = url.path(),
-        said = format!("{:?}", String::from_iter(said.trim().chars().take(200)))
+        said = String::from_iter(said.trim().chars().filter(|c| !c.is_control()).take(200))
     );
     let wait = headers.get(RETRY_AFTER).and_then(|wait| retry_after(wait.to_str().ok()?));
     Err(Setback { cause, status: Some(status), wait })

@@ -119,12 +119,13 @@ impl Layout {
         {
             columns.insert(ColumnRole::Login, left);
         }
+        let section = header.and_then(|header| position(&rows[header], &["section", "sections"]));
         let key = columns.get(&ColumnRole::Login).or(columns.get(&ColumnRole::Email)).copied();
         let names = [ColumnRole::Name, ColumnRole::FirstName, ColumnRole::LastName];
         if let Some(key) =
             key.filter(|_| header.is_none() || columns.contains_key(&ColumnRole::Login))
             && !names.iter().any(|role| columns.contains_key(role))
-            && !columns.values().any(|&taken| taken == key + 1)
+            && !columns.values().chain(&section).any(|&taken| taken == key + 1)
         {
             columns.insert(ColumnRole::Name, key + 1);
         }
@@ -158,7 +159,7 @@ impl Layout {
         let teams = columns.get(&ColumnRole::Team).copied();
         Ok(Self {
             canvas_id: find(&["canvasuserid"]).or(of_gradebook),
-            section: find(&["section", "sections"]),
+            section,
             lists_groups: teams.is_some() && (teams == groups || options.team_groups.is_some()),
             header,
             first_row,

@@ -105,7 +105,8 @@ impl ClassList {
             let nobody =
                 !names_someone(cell(ColumnRole::Login)) && cell(ColumnRole::Email).is_empty();
             // Canvas may split its test student's name over two columns.
-            let names = [reduce(row.cell(0)), reduce(&[row.cell(0), row.cell(1)].concat())];
+            let split = [row.cell(0), row.cell(1)].concat();
+            let names = [row.cell(0), &split, cell(ColumnRole::Name)].map(reduce);
             let of_gradebook =
                 NOT_STUDENTS.split(' ').any(|label| names.iter().any(|it| it == label))
                     || self.layout.columns.keys().all(|&role| cell(role).is_empty());

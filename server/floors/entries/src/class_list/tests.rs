@@ -88,6 +88,8 @@ fn platforms_exports_are_read_without_help() {
              Doe,J,5,007,21904567,AI\nStudent,Test,6,,5f1c2a9be07d4c3b8a6e5f1c2a9be07d4c3b8a6e,AI\n",
             "21904567|J Doe||007|",
         ),
+        ("Section,SIS Login ID,Student\n,,  Points Possible\nAI,jdoe,J Doe\n", "jdoe|J Doe|||"),
+        ("SIS Login ID,Section\njdoe,AI 101\n", "jdoe||||"),
         ("Etunimi;Sähköposti\nJ;jd@example.edu\n", "||jd@example.edu||"),
         ("jd@example.edu,J Doe\n", "|J Doe|jd@example.edu||"),
         ("jdoe,jd@example.edu\n", "jdoe||jd@example.edu||"),
