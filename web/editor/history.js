@@ -27,11 +27,9 @@ class History extends EventTarget {
 
   constructor() {
     super();
-    for (const key of kept.keys("history/")) {
-      // Another tab may have just sent it.
-      const item = kept.get(key);
-      if (item) this.#waiting.set(key, item);
-    }
+    // Another tab may have just sent one.
+    const left = kept.keys("history/").map((key) => ({ key, item: kept.get(key) })).filter(({ item }) => item);
+    for (const { key, item } of left.sort((a, b) => a.item.saved_at.localeCompare(b.item.saved_at))) this.#waiting.set(key, item);
   }
 
   /** Whether closing the tab would lose something. */

@@ -109,6 +109,7 @@ test("a data file is renamed, replaced, downloaded and removed, and Undo and the
   assert.equal(await content(), "two");
   await press(page, "Undo");
   assert.equal(await content(), "one");
+  await saved(page);
 
   await press(page, "Remove word.txt");
   assert.deepEqual(await dataNames(page), []);
