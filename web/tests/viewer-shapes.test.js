@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import path from "node:path";
-import { before, test } from "node:test";
+import { after, before, test } from "node:test";
 
 import { strToU8, zipSync } from "fflate";
 
@@ -13,7 +13,9 @@ import { frame, pixels, play, scores, scrub, storedScores, view, watch } from ".
 
 const gallery = path.join(root, "web/tests/viewer/gallery");
 const [NAVY, YELLOW] = [[0x10, 0x20, 0x60], [0xf0, 0xe0, 0]];
+const server = new Server();
 let outcome, address;
+after(() => server.remove());
 
 before(async () => {
   outcome = play("gallery.replay", "house:spender house:erratic", "--game", gallery);
@@ -151,18 +153,14 @@ test("a long game's frames come in parts, and only those that are looked at", as
     "rules.md": "Watch.",
     "bots/idle.py": "def play(view): return 0",
   };
-  const server = new Server();
   await server.start();
-  const post = (route, file, bytes) => {
-    const form = new FormData();
-    form.set("file", new Blob([bytes]), file);
-    return server.api("POST", route, form);
-  };
-  await post("/game-packages", "flicker.zip", zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
+  const form = new FormData();
+  form.set("file", new Blob([zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])))]), "flicker.zip");
+  await server.api("POST", "/game-packages", form);
   await server.contest("cup", { game: "flicker", settings: {}, house_bots: true });
-  await post("/contests/cup/bots", "mine.py", "def play(view): return 1");
-  const game = await until("a game", async () => (await server.api("GET", "/contests/cup/games")).items.find(({ status }) => status === "finished"));
-  const { page } = await watch(t, `${server.url}/games/${game.id}`).finally(() => t.after(() => server.remove()));
+  const { id } = await server.api("POST", "/contests/cup/challenges", { bots: ["idle"] });
+  const game = await until("a game", async () => (await server.api("GET", `/matches/${id}`)).games[0]);
+  const { page } = await watch(t, `${server.url}/games/${game.id}`);
   const parts = () => page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/frames")).length);
   await settled(page);
   const atFirst = await parts();
