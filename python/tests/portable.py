@@ -28,7 +28,7 @@ def play():
     [lambda: 1 / 0, deeper, lambda: bytearray(1 << 30), lambda: 0][conveyor.turn() % 4]()
 """
 
-for release in sorted(FIXTURES.glob("releases/*")):
+for release in sorted(FIXTURES.glob("releases/*/")):
     for name, result in json.loads((release / "outcomes.json").read_bytes()).items():
         bots = sorted({release / f"{seat['bot']}.wasm" for seat in result["seats"]})
         package = release / f"{name}.zip"

@@ -20,6 +20,8 @@ Players = list[_native.Bot | str | None]
 RENDER_MODES = ["human", "html", "ansi"]
 LEARNER = "learner"
 SEEDS = 1 << 53
+# On a small view, `json.loads` spends most of its time looking for an encoding and for spaces.
+_decode = json.JSONDecoder().raw_decode
 
 
 class Table:
@@ -38,6 +40,7 @@ class Table:
         self.action_shape = (
             (len(self.encoding.choices),) if self.rules.abi == "diplomacy" and self.encoding else ()
         )
+        self._answers = [text.encode() for text in self.encoding and self.encoding.actions or []]
         self.players: Players = []
         self.to_move: list[int] = []
         self._match: _native.Match | None = None
@@ -45,7 +48,7 @@ class Table:
         self._seen: dict[int, Any] = {}
         self._position: Any = None
         self._spaces: list[Masked] = []
-        self._stale_samples: list[Any] = []
+        self._stale_samples: dict[int, Any] = {}
 
     def seat_learners(self, count: int | None) -> list[str]:
         """Gives so many seats to learners, or all, and returns their names."""
@@ -102,7 +105,7 @@ class Table:
 
     def start(self, seed: int) -> None:
         self._match = self.rules.start(self.players, seed, False)
-        self._stale_samples = [space.last_sample for space in self._spaces]
+        self._stale_samples = {id(it.last_sample): it.last_sample for it in self._spaces}
         self._scores = {
             seat: 0 for seat, player in enumerate(self.players) if isinstance(player, str)
         }
@@ -129,7 +132,7 @@ class Table:
     def view(self, seat: int) -> Any:
         """A package shows a view only to a seat that acts. A built-in game hides nothing."""
         if self.is_package:
-            return json.loads(self.match.view(seat)) if seat in self.to_move else None
+            return _decode(self.match.view(seat).decode())[0] if seat in self.to_move else None
         self._position = self._position or json.loads(self.match.position())
         return self._position
 
@@ -137,6 +140,9 @@ class Table:
         """It raises `IllegalAction` before anything has moved."""
         if not self.encoding:
             return _rules.to_json(action).encode()
+        is_listed = type(action) in (int, np.int64) and 0 <= action < len(self._answers)
+        if is_listed and self.observe(seat)["action_mask"][action]:
+            return self._answers[action]
         numbers = np.asarray(action)
         if numbers.dtype.kind not in "iu" or numbers.shape != self.action_shape:
             wanted = (
@@ -144,7 +150,7 @@ class Table:
             )
             raise _native.IllegalAction(f"an action is {wanted}, not {action!r}")
         # Gymnasium's checker samples, resets and then steps, and means any action by that.
-        is_stale = any(action is sample for sample in self._stale_samples)
+        is_stale = id(action) in self._stale_samples
         if self.action_shape and (is_stale or not self.is_strict):
             numbers = legal_only(numbers, self.observe(seat)["action_mask"], self.encoding.choices)
         elif is_stale and not (mask := self.observe(seat)["action_mask"])[action]:
@@ -160,15 +166,19 @@ class Table:
 
     def step(self, answers: Mapping[int, bytes]) -> dict[int, float]:
         """Plays a turn, and any that only opponents have. A reward is the gain in score."""
-        objections, match = [], self.match
+        match = self.match
         if self.to_move:
             match.step(answers)
-            objections = [match.objection(seat) for seat in answers if self.is_package]
+            is_judged = self.is_package and self.is_strict
+            objection = is_judged and next(filter(None, map(match.objection, answers)), None)
             self._advance()
-        for objection in filter(None, objections if self.is_strict else []):
-            raise _native.IllegalAction(objection)
-        before, self._scores = self._scores, {seat: self.match.score(seat) for seat in self._scores}
-        return {seat: float(score - before[seat]) for seat, score in self._scores.items()}
+            if objection:
+                raise _native.IllegalAction(objection)
+        gains, scores = {}, self._scores
+        for seat, before in scores.items():
+            scores[seat] = match.score(seat)
+            gains[seat] = float(scores[seat] - before)
+        return gains
 
     def game(self) -> Game:
         return Game(self.match.outcome())

@@ -2,6 +2,7 @@
 
 mod ask;
 mod calls;
+mod export;
 mod frames;
 mod seating;
 mod state;

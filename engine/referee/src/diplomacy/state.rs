@@ -1,13 +1,11 @@
 use std::ops::Range;
 
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
 use stallmanite_rules::diplomacy::{
-    self as rules, ByPower, FIRST_YEAR, Order, Power, Province, Report, Stage, Unit, UnitKind,
-    sheet, view,
+    self as rules, ByPower, FIRST_YEAR, Order, Power, Report, Stage, sheet, view,
 };
 
-use super::{frames, track};
+use super::{export, frames, track};
 use crate::PlayError;
 use crate::game::{Frames, Placing, Play, Plays, Seats, State, Track, raw};
 
@@ -153,22 +151,7 @@ impl State for DiplomacyState {
     }
 
     fn position(&self, _: &[String]) -> Box<RawValue> {
-        let position = self.now.position();
-        let unit = |unit: Unit| {
-            let kind = if unit.kind == UnitKind::Fleet { "fleet" } else { "army" };
-            json!({"power": unit.power.name(), "kind": kind, "location": unit.location.code()})
-        };
-        let owner = |centre: Province| {
-            Some((centre.code().to_owned(), position.owner(centre)?.name().into()))
-        };
-        let report = |it: &Report| json!({"power": it.order.power().name(), "order": it.order.to_string(), "succeeded": it.verdict == rules::Verdict::Succeeded});
-        raw(json!({
-            "phase": position.phase().to_string(),
-            "units": position.units().map(unit).collect::<Value>(),
-            "dislodged": position.dislodged().map(unit).collect::<Value>(),
-            "centres": Province::ALL.into_iter().filter_map(owner).collect::<Map<_, _>>(),
-            "last_orders": self.reports.iter().map(report).collect::<Value>(),
-        }))
+        raw(export::Position::of(&self.now.position(), &self.reports))
     }
 
     fn action_as_json(orders: &Vec<Order>) -> Box<RawValue> {
