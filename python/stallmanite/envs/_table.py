@@ -142,7 +142,7 @@ class Table:
             return _rules.to_json(action).encode()
         is_listed = type(action) in (int, np.int64) and 0 <= action < len(self._answers)
         if is_listed and self.observe(seat)["action_mask"][action]:
-            return self._answers[action]
+            return self._answers[int(action)]
         numbers = np.asarray(action)
         if numbers.dtype.kind not in "iu" or numbers.shape != self.action_shape:
             wanted = (
