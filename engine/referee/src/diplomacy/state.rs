@@ -151,7 +151,7 @@ impl State for DiplomacyState {
     }
 
     fn position(&self, _: &[String]) -> Box<RawValue> {
-        raw(export::Position::of(&self.now.position(), &self.reports))
+        raw(export::Position::of(self.now.position(), &self.reports))
     }
 
     fn action_as_json(orders: &Vec<Order>) -> Box<RawValue> {
