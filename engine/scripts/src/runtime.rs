@@ -18,7 +18,13 @@ macro_rules! runtime {
         Runtime {
             language: Language::$language,
             number: $number,
-            sha256: include_str!(concat!("../runtimes/", $name, "-", $number, ".sha256")),
+            sha256: include_str!(concat!(
+                "../../../languages/",
+                $name,
+                "/runtimes/",
+                $number,
+                ".sha256"
+            )),
         }
     };
 }
