@@ -20,7 +20,7 @@ mod zip_reader;
 
 pub use archive::File;
 pub use bot_name::check_bot_name;
-pub use builder::{BuildLimits, Builder, BuilderError, Built, Refused, Toolset};
+pub use builder::{BuildLimits, Builder, BuilderError, Built, Refused, Toolset, Tried};
 pub use error::BuildError;
 pub use files::sorting::imports;
 pub use files::{BotFiles, LeftOut, clutter_among, is_clutter, library_for, sift, sift_zip};

@@ -87,7 +87,9 @@ mod system {
     ) -> Result<RulesetCreated, RulesetError> {
         use AccessFs::*;
         let read = ReadFile | ReadDir;
-        let write = WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer;
+        // Before Linux 5.19 no file can be moved to another folder. With no `Refer`, none can on
+        // any kernel, so what builds on one builds on all.
+        let write = WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir;
         ruleset()?
             .add_rules(path_beneath_rules(code, ReadFile | Execute))?
             .add_rules(path_beneath_rules(reads, read))?

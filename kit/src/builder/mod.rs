@@ -5,10 +5,11 @@ mod diagnostic;
 mod rustc;
 mod serde_crates;
 mod tool;
+mod toolset;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -19,31 +20,10 @@ use tempfile::TempDir;
 
 pub(crate) use self::diagnostic::{MOST_DIAGNOSTICS, near, placed};
 pub(crate) use self::tool::{Ran, Tool, too_long};
+pub use self::toolset::Toolset;
 use crate::cpp::{Code, ConfinedClang, Entry};
 use crate::files::library::WithLibrary;
-use crate::{BotFiles, Diagnostic, Language, habits};
-
-/// The tools that one kind of bot is built with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Toolset {
-    /// For C and C++.
-    Clang,
-    /// For Rust.
-    Rustc,
-    /// For Rust in the games of packages.
-    RustcWithSerde,
-}
-
-impl Toolset {
-    /// That of a bot which is no script.
-    pub fn of(bot: &BotFiles) -> Toolset {
-        match bot.language() {
-            Language::Rust if serde_crates::are_needed_by(bot) => Toolset::RustcWithSerde,
-            Language::Rust => Toolset::Rustc,
-            _ => Toolset::Clang,
-        }
-    }
-}
+use crate::{BotFiles, Diagnostic, folders, habits};
 
 /// How long a missing compiler is remembered, so that one installed meanwhile is found.
 const RETRY: Duration = Duration::from_secs(60);
@@ -153,12 +133,16 @@ pub(crate) trait Toolchain: Send + Sync {
 /// A toolchain, or when it was found missing and why.
 type Found = Result<Arc<dyn Toolchain>, (Instant, String)>;
 
+/// The tools that have built a bot, and those that cannot, each with what to do about it.
+pub type Tried = BTreeMap<Toolset, Result<(), String>>;
+
 /// Builds bots with the compilers of this machine, which it finds on first use.
 pub struct Builder {
     limits: BuildLimits,
     cache: PathBuf,
     /// By [`Toolset`].
     found: [Mutex<Option<Found>>; 3],
+    tried: Mutex<Tried>,
     _temporary_cache: Option<TempDir>,
 }
 
@@ -169,7 +153,8 @@ impl Builder {
             Some(cache) => (std::path::absolute(cache)?, None),
             None => private_folder().map(|folder| (folder.path().to_owned(), Some(folder)))?,
         };
-        Ok(Builder { limits, cache, found: Default::default(), _temporary_cache: temporary })
+        let (found, tried) = Default::default();
+        Ok(Builder { limits, cache, found, tried, _temporary_cache: temporary })
     }
 
     /// A crate that a Rust bot uses, and that no builder has.
@@ -183,25 +168,50 @@ impl Builder {
         names.find(|name| !known.contains(&name.as_str()) && sources.contains(&format!("{name}::")))
     }
 
-    /// Gets some tools ready, which takes some seconds once on each machine.
-    pub fn prepare(&self, tools: Toolset) -> Result<(), BuilderError> {
-        self.toolchain(tools).map(drop)
+    /// Fails, saying what is missing, where no compiler can be confined.
+    pub fn can_confine() -> Result<(), String> {
+        confinement::check()
     }
 
-    /// The languages that were last found impossible to build, each with what to install.
-    pub fn missing(&self) -> BTreeMap<&'static str, String> {
-        let advice = |(name, tools): (&'static str, Toolset)| {
-            // While a toolchain is being readied, nothing is known.
-            let found = self.found[tools as usize].try_lock().ok()?.clone()?;
-            Some((name, found.err()?.1))
-        };
-        let all = [
-            (Language::Cpp.name(), Toolset::Clang),
-            (Language::C.name(), Toolset::Clang),
-            (Language::Rust.name(), Toolset::Rustc),
-            ("rust with serde", Toolset::RustcWithSerde),
-        ];
-        all.into_iter().filter_map(advice).collect()
+    /// Gets some tools ready, which takes some seconds once on each machine, and has them build a
+    /// starter unless they have built a bot already.
+    pub fn prepare(&self, tools: Toolset) -> Result<(), BuilderError> {
+        let toolchain = self.toolchain(tools)?;
+        if self.tried().get(&tools) == Some(&Ok(())) {
+            return Ok(());
+        }
+        let (sample, limits) = (tools.sample(), BuildLimits::default());
+        match toolchain.build(&sample.with_library(None), private_folder()?.path(), limits) {
+            Ok(_) => self.note(tools, Ok(())),
+            Err(BuilderError::Refused(Refused { cause, .. })) => {
+                let advice =
+                    format!("The compiler is installed, but cannot build a starter: {cause}");
+                *self.slot(tools) = Some(Err((Instant::now(), advice.clone())));
+                self.note(tools, Err(advice.clone()));
+                return Err(BuilderError::Unavailable(advice));
+            }
+            Err(fault) => return Err(fault),
+        }
+        Ok(())
+    }
+
+    /// Builds the crates of Rust bots in the cache, and no bot, so it needs no confinement.
+    pub fn prebuild_rust(&self) -> Result<(), BuilderError> {
+        let both = [Toolset::Rustc, Toolset::RustcWithSerde];
+        both.into_iter().try_for_each(|tools| rustc::Rustc::find(&self.cache, tools).map(drop))
+    }
+
+    /// What is known so far of this machine's tools.
+    pub fn tried(&self) -> Tried {
+        self.tried.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn note(&self, tools: Toolset, outcome: Result<(), String>) {
+        self.tried.lock().unwrap_or_else(PoisonError::into_inner).insert(tools, outcome);
+    }
+
+    fn slot(&self, tools: Toolset) -> MutexGuard<'_, Option<Found>> {
+        self.found[tools as usize].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The module of a bot, with the library of its game's package if it uses that. A script needs
@@ -211,7 +221,8 @@ impl Builder {
             let module = script.to_module();
             return Ok(Built { module, warnings: Vec::new(), output: String::new() });
         }
-        let toolchain = self.toolchain(Toolset::of(bot))?;
+        let tools = Toolset::of(bot);
+        let toolchain = self.toolchain(tools)?;
         let whole = bot.with_library(package);
         let files = whole.files.files().iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
         let borrowed = whole.borrowed.join("\n");
@@ -225,6 +236,12 @@ impl Builder {
                 let output_mib = self.limits.output_mib + 2 * data_mib;
                 let limits = BuildLimits { output_mib, ..self.limits };
                 let built = toolchain.build(&whole, private_folder()?.path(), limits);
+                match built {
+                    Ok(_) => self.note(tools, Ok(())),
+                    // No source is blamed by tools that can build nothing.
+                    Err(BuilderError::Refused(_)) => self.prepare(tools)?,
+                    Err(_) => {}
+                }
                 let code = built.map_err(|error| in_the_library(error, &whole))?;
                 entry.store_code(&code);
                 code
@@ -239,7 +256,7 @@ impl Builder {
     }
 
     fn toolchain(&self, tools: Toolset) -> Result<Arc<dyn Toolchain>, BuilderError> {
-        let mut slot = self.found[tools as usize].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.slot(tools);
         slot.take_if(|found| match found {
             Ok(toolchain) => !toolchain.prebuilt().join(COMPLETE).exists(),
             Err((when, _)) => when.elapsed() > RETRY,
@@ -248,7 +265,10 @@ impl Builder {
             *slot = Some(match self.find(tools) {
                 Ok(toolchain) => Ok(toolchain),
                 Err(fault @ BuilderError::Host(_)) => return Err(fault),
-                Err(missing) => Err((Instant::now(), missing.to_string())),
+                Err(missing) => {
+                    self.note(tools, Err(missing.to_string()));
+                    Err((Instant::now(), missing.to_string()))
+                }
             });
         }
         let found = slot.clone().expect("the slot was just filled");
@@ -259,7 +279,7 @@ impl Builder {
         confinement::check().map_err(BuilderError::Unavailable)?;
         Ok(match tools {
             Toolset::Clang => Arc::new(ConfinedClang::find(&self.cache)?),
-            _ => Arc::new(rustc::Rustc::find(&self.cache, tools == Toolset::RustcWithSerde)?),
+            _ => Arc::new(rustc::Rustc::find(&self.cache, tools)?),
         })
     }
 }
@@ -280,12 +300,22 @@ fn in_the_library(error: BuilderError, bot: &WithLibrary) -> BuilderError {
 
 /// The folder for what every build with a toolchain shares, such as the compiled SDK.
 pub(crate) fn shared_folder(cache: &Path, identity: &str) -> io::Result<PathBuf> {
-    let folder = cache.join("toolchains").join(hex::encode(&Sha256::digest(identity)[..16]));
+    let folder = cache.join(folder_name(identity));
     let mut maker = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut maker, 0o700);
     maker.recursive(true).create(&folder)?;
     Ok(folder)
+}
+
+/// The same folder where it came ready built, as in the image, which no worker can write to.
+fn shipped_folder(identity: &str) -> Option<PathBuf> {
+    let folder = folders::variable("STALLMANITE_PREBUILT")?.join(folder_name(identity));
+    folder.join(COMPLETE).exists().then_some(folder)
+}
+
+fn folder_name(identity: &str) -> PathBuf {
+    Path::new("toolchains").join(hex::encode(&Sha256::digest(identity)[..16]))
 }
 
 /// Fills a shared folder, unless that was done before, perhaps by another process.

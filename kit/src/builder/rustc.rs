@@ -1,7 +1,5 @@
 //! Rust without Cargo: `rustc` against the prebuilt SDK, then the linker.
 
-use crate::builder::{near, placed};
-use crate::{Diagnostic, Language};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,19 +7,22 @@ use std::process::Command;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use stallmanite_referee::Registry;
 
 use super::{
-    BuildLimits, BuilderError, Built, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, prebuild,
-    serde_crates, shared_folder,
+    BuildLimits, BuilderError, Built, MOST_DIAGNOSTICS, Refused, Tool, Toolchain, Toolset, near,
+    placed, prebuild, serde_crates, shared_folder, shipped_folder,
 };
 use crate::cargo::{self, TARGET};
 use crate::cpp::Code;
 use crate::files::library::WithLibrary;
-use crate::{BotFiles, Starter, archive, folders, lines};
+use crate::{BotFiles, Diagnostic, archive, folders, lines};
 
 /// As a starter's Cargo.toml has it.
 const OPTIMISE: [&str; 3] = ["-Copt-level=3", "-Ccodegen-units=1", "-Ctarget-feature=+simd128"];
+
+/// rustc optimises across crates only if it is to write an archive, which it then cannot move into
+/// place when it is confined. By then it has written the object file, which is all that we need.
+const EMIT: &str = "--emit=obj=.bot.o,link=.bot.a";
 
 /// What rustc tells the linker for a `cdylib`. It may not start the linker itself.
 const LINK: &[&str] = &[
@@ -43,6 +44,8 @@ pub(super) struct Rustc {
     rustc: Tool,
     linker: Tool,
     sysroot: PathBuf,
+    /// The one library that link-time optimisation leaves out of a bot's object file.
+    builtins: PathBuf,
     /// Holds the SDK's and the rules' libraries.
     sdk: PathBuf,
     /// Those of them that a bot may name.
@@ -51,13 +54,14 @@ pub(super) struct Rustc {
 }
 
 impl Rustc {
-    pub fn find(cache: &Path, with_serde: bool) -> Result<Rustc, BuilderError> {
+    pub fn find(cache: &Path, tools: Toolset) -> Result<Rustc, BuilderError> {
         let missing = |advice: String| BuilderError::Unavailable(advice);
         let found = cargo::rustc().map_err(|error| missing(error.to_string()))?;
         let ask = |arguments: &[&str]| -> Result<String, BuilderError> {
             let output = Command::new(&found).args(arguments).output()?;
             Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
         };
+        check_version(&ask(&["-V"])?).map_err(missing)?;
         // rustup's `rustc` is a proxy, which needs its home folder and another process.
         let sysroot = PathBuf::from(ask(&["--print=sysroot"])?);
         let libraries = PathBuf::from(ask(&["--print=target-libdir", "--target", TARGET])?);
@@ -66,24 +70,28 @@ impl Rustc {
         let linker =
             linker.ok_or_else(|| missing("Rust's linker is missing: install lld.".into()))?;
 
-        let (game, crates) = match with_serde {
-            true => ("json", &serde_crates::CRATES[..]),
-            false => (Registry::default_game().abi(), &["stallmanite_sdk"][..]),
-        };
-        let starter = Starter::named(game, Language::Rust, "bot").map_err(std::io::Error::other)?;
+        let with_serde = tools == Toolset::RustcWithSerde;
+        let (starter, crates) =
+            (tools.starter(), &serde_crates::CRATES[..if with_serde { 3 } else { 1 }]);
         let sources = starter.files();
         let digest = sources.iter().fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
         let identity = format!("{:?}", (ask(&["-vV"])?, OPTIMISE, LINK, digest.finalize()));
-        let sdk = shared_folder(cache, &identity)?;
-        let rustc = Tool::new(&sysroot.join("bin/rustc"), vec![libraries, sdk.clone()])?;
+        let shipped = shipped_folder(&identity);
+        let is_shipped = shipped.is_some();
+        let sdk = shipped.map_or_else(|| shared_folder(cache, &identity), Ok)?;
+        let builtins = builtins(&libraries)?;
         let rust = Rustc {
-            rustc,
-            linker: Tool::new(&linker, Vec::new())?,
+            rustc: Tool::new(&sysroot.join("bin/rustc"), vec![libraries, sdk.clone()])?,
+            linker: Tool::new(&linker, vec![builtins.clone()])?,
             sysroot,
+            builtins,
             sdk,
             crates,
             identity,
         };
+        if is_shipped {
+            return Ok(rust);
+        }
         prebuild(&rust.sdk, || match with_serde {
             true => serde_crates::build(&starter, &rust.sdk),
             false => rust.build_sdk(sources),
@@ -91,11 +99,11 @@ impl Rustc {
         Ok(rust)
     }
 
+    /// The source is our own, so rustc is not confined. If it were, it could not move a library
+    /// into place.
     fn build_sdk(&self, sources: &[archive::File]) -> Result<(), BuilderError> {
         let folder = &self.sdk;
         archive::write(folder, sources)?;
-        let patient =
-            BuildLimits { cpu_seconds: 300, wall_seconds: 1800, ..BuildLimits::default() };
         for (name, source, uses) in [
             ("stallmanite_rules", "sdk/rules/src/lib.rs", None),
             (
@@ -107,13 +115,13 @@ impl Rustc {
             let mut arguments = self.arguments("2024");
             let own = ["--crate-type=rlib", "--cap-lints=allow", "--crate-name", name, source];
             arguments.extend(own.into_iter().chain(uses).map(OsString::from));
-            let ran = self.rustc.run(arguments, folder, patient)?;
-            if !ran.succeeded {
+            let mut rustc = Command::new(&self.rustc.program);
+            let ran = rustc.args(arguments).env_clear().current_dir(folder).output()?;
+            if !ran.status.success() {
                 return Err(BuilderError::Unavailable(format!(
-                    "{} cannot build the SDK, which needs Rust {}: {}",
+                    "{} cannot build the SDK: {}",
                     self.rustc.program.display(),
-                    env!("CARGO_PKG_RUST_VERSION"),
-                    String::from_utf8_lossy(&ran.printed).lines().next().unwrap_or_default()
+                    String::from_utf8_lossy(&ran.stderr).lines().next().unwrap_or_default()
                 )));
             }
         }
@@ -153,18 +161,18 @@ impl Toolchain for Rustc {
         // With `./`, a name that starts with `@` or `-` is still a file's.
         let main = format!("./{}", bot.main());
         let own = ["--crate-type=staticlib", "--crate-name=bot", "-Clto", "--error-format=json"];
-        let files =
-            ["-Cdebuginfo=line-tables-only", "--remap-path-prefix=./=", "-o", ".bot.a", &main];
+        let files = ["-Cdebuginfo=line-tables-only", "--remap-path-prefix=./=", EMIT, &main];
         arguments.extend(own.into_iter().chain(files).map(OsString::from));
         let compiled = self.rustc.run(arguments, scratch, limits)?;
         let printed = String::from_utf8_lossy(&compiled.printed);
         let printed = printed.replace(&format!("{}/", self.sdk.display()), "");
-        if !compiled.succeeded {
+        if !compiled.succeeded && !only_the_archive_failed(&printed) {
             let (errors, output) = explain(&printed, bot, "error");
             return Err(BuilderError::Refused(Refused::errors(errors, output)));
         }
+        let link = LINK.iter().chain(&["-o", ".bot.wasm", ".bot.o"]).map(OsString::from);
         let linked =
-            self.linker.run([LINK, &[".bot.a", "-o", ".bot.wasm"]].concat(), scratch, limits)?;
+            self.linker.run(link.chain([self.builtins.clone().into()]), scratch, limits)?;
         if linked.succeeded {
             let (module, folder) = (fs::read(scratch.join(".bot.wasm"))?, scratch.canonicalize()?);
             let module = lines::attach(module, |file| cargo::own_name(&folder, file));
@@ -185,6 +193,29 @@ impl Toolchain for Rustc {
     }
 }
 
+/// `version` is what `rustc -V` prints.
+fn check_version(version: &str) -> Result<(), String> {
+    let needed = env!("CARGO_PKG_RUST_VERSION");
+    let minor = |text: &str| text.split('.').nth(1)?.parse::<u32>().ok();
+    if minor(version) < minor(needed) {
+        return Err(format!(
+            "Bots need Rust {needed} or later, and this is {version}. Get a newer one with:\n\n    \
+             rustup update stable"
+        ));
+    }
+    Ok(())
+}
+
+fn builtins(libraries: &Path) -> Result<PathBuf, BuilderError> {
+    let is_it = |name: &str| name.starts_with("libcompiler_builtins") && name.ends_with(".rlib");
+    let mut files = fs::read_dir(libraries)?.flatten();
+    let found = files.find(|file| is_it(&file.file_name().to_string_lossy()));
+    found.map(|file| file.path()).ok_or_else(|| {
+        let folder = libraries.display();
+        BuilderError::Unavailable(format!("{folder} is incomplete: install {TARGET} again."))
+    })
+}
+
 /// The one thing that is read from a Cargo.toml.
 fn edition(bot: &BotFiles) -> &'static str {
     let manifest = String::from_utf8_lossy(bot.file("Cargo.toml").unwrap_or_default());
@@ -192,16 +223,32 @@ fn edition(bot: &BotFiles) -> &'static str {
     ["2018", "2021"].into_iter().find(|year| line.unwrap_or("").contains(year)).unwrap_or("2024")
 }
 
-/// Reads rustc's messages of one level, which come as one JSON object to a line.
-fn explain(printed: &str, bot: &BotFiles, level: &str) -> (Vec<Diagnostic>, String) {
-    let messages = printed.lines().flat_map(serde_json::from_str::<Value>);
+/// See [`EMIT`]. An error that a source words itself has a place in that source.
+fn only_the_archive_failed(printed: &str) -> bool {
+    let is_it = |error: &Value| {
+        let message = text(&error["message"]);
+        message.starts_with("failed to build archive")
+            && message.ends_with("(os error 18)")
+            && error["spans"][0].is_null()
+    };
+    matches!(&Vec::from_iter(messages(printed, "error"))[..], [only] if is_it(only))
+}
+
+/// rustc's messages of one level, which come as one JSON object to a line.
+fn messages(printed: &str, level: &str) -> impl Iterator<Item = Value> {
     let is_summary = |error: &Value| {
         let message = text(&error["message"]);
-        message.starts_with("aborting due to") || message.ends_with(" emitted")
+        error["spans"][0].is_null()
+            && (message.starts_with("aborting due to") || message.ends_with(" emitted"))
     };
-    let errors = messages.filter(|message| message["level"] == level && !is_summary(message));
+    let all = printed.lines().flat_map(serde_json::from_str::<Value>);
+    all.filter(move |message| message["level"] == level && !is_summary(message))
+}
+
+/// The places and the text of rustc's messages of one level.
+fn explain(printed: &str, bot: &BotFiles, level: &str) -> (Vec<Diagnostic>, String) {
     let (mut diagnostics, mut output) = (Vec::new(), String::new());
-    for error in errors.take(MOST_DIAGNOSTICS) {
+    for error in messages(printed, level).take(MOST_DIAGNOSTICS) {
         output += text(&error["rendered"]);
         let spans = error["spans"].as_array().into_iter().flatten();
         let primary = spans.into_iter().find(|span| span["is_primary"] == true);
@@ -227,4 +274,13 @@ fn explain(printed: &str, bot: &BotFiles, level: &str) -> (Vec<Diagnostic>, Stri
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_old_rust_is_blamed_for_its_version() {
+        assert!(super::check_version("rustc 1.85.1 (4eb161250 2025-03-15)").is_err());
+        assert_eq!(super::check_version("rustc 1.102.0-nightly (0 2027-01-01)"), Ok(()));
+    }
 }

@@ -24,7 +24,7 @@ pub(super) fn build(starter: &Starter, folder: &Path) -> Result<(), BuilderError
     cargo::build_in(project.path(), Profile::Contest, Some(&built)).map_err(|error| {
         BuilderError::Unavailable(format!(
             "Rust bots of a packaged game need the crates serde and serde_json, which Cargo must \
-             fetch once: {error}"
+             fetch once. Without a network, see `stallmanite prebuild --help`. Cargo said: {error}"
         ))
     })?;
     let libraries = [(built.join(cargo::TARGET), "rlib"), (built, std::env::consts::DLL_EXTENSION)];

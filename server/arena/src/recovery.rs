@@ -8,8 +8,9 @@ use graphile_worker::{
     FailureReason, HookRegistry, JobComplete, JobFail, JobRecovery, JobRecoveryContext,
     JobRecoveryResult, Plugin, SweepStaleWorkersOptions, WorkerUtils,
 };
-use sqlx::PgPool;
-use stallmanite_ground::jobs::{SCHEMA, unavailable};
+use sqlx::{AssertSqlSafe, PgPool};
+use stallmanite_entries::hand_ins::CheckJob;
+use stallmanite_ground::jobs::{LIVE_ADDRESSES, SCHEMA, unavailable};
 use stallmanite_types::Result;
 
 use crate::Arena;
@@ -57,6 +58,29 @@ impl Arena {
         let (sweep_threshold, recovery_delay) = (Some(silence), Some(Duration::ZERO));
         let options = SweepStaleWorkersOptions { sweep_threshold, recovery_delay, dry_run: false };
         utils.sweep_stale_workers(options).await.map(drop).map_err(unavailable)
+    }
+
+    /// Takes back the hand-ins that were passed on to a worker which has gone since, and ends its runs.
+    pub(crate) async fn recall_passed_work(&self) -> Result<()> {
+        let stranded = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT id, substring(queue_name FROM '^hand-ins:(\\d+)$')::bigint, ARRAY(
+                 SELECT run_id FROM queue JOIN lanes l ON l.id = lane_id WHERE engine = flag)
+             FROM graphile_worker.jobs, jsonb_object_keys(flags) flag
+             WHERE locked_at IS NULL AND flag LIKE 'worker-%' AND flag NOT IN ({LIVE_ADDRESSES})"
+        )));
+        let stranded: Vec<(i64, Option<i64>, Vec<i64>)> =
+            stranded.fetch_all(&mut *self.db.connection().await?).await?;
+        for (job_id, owner_id, runs) in stranded {
+            if let Some(owner_id) = owner_id {
+                CheckJob::queue(&mut *self.db.connection().await?, owner_id).await?;
+            }
+            for id in runs {
+                self.matches.fail_run(id, "the worker that had its compiler has gone").await?;
+            }
+            let utils = WorkerUtils::new(self.db.pool().clone(), SCHEMA);
+            utils.complete_jobs(&[job_id]).await.map_err(unavailable)?;
+        }
+        Ok(())
     }
 
     pub(crate) async fn clear_spent_jobs(&self) -> Result<()> {

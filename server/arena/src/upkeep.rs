@@ -1,6 +1,7 @@
 //! The work that no request waits for. What is due is marked in the database, so any process may
 //! do it, and a crash leaves it due.
 
+use stallmanite_ground::threads::blocking;
 use std::time::{Duration, Instant};
 
 use stallmanite_matches::playing::WorkerRecord;
@@ -39,6 +40,11 @@ impl Arena {
                 self.chore("mends", Prompt, || self.competitions.carry_due()),
                 self.chore("ratings", Prompt, || self.competitions.refit_due()),
                 self.chore("recovery", Every(2), || self.recover_jobs(LEASE)),
+                self.chore("passed work", Every(5), || self.recall_passed_work()),
+                self.chore("compilers", Every(10), || {
+                    let people = self.people.clone();
+                    blocking(move || people.compilers.look_again())
+                }),
                 self.chore("arrivals", Every(1), || self.entries.report_arrivals()),
                 self.chore("hand-ins", Prompt, || async {
                     while workers == 0 && self.entries.check_unattended().await? {}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 use stallmanite_entries::hand_ins::CheckJob;
 use stallmanite_ground::connections::pool_options;
-use stallmanite_ground::jobs::{PAUSE_AFTER_ERROR, insist};
+use stallmanite_ground::jobs::{self, PAUSE_AFTER_ERROR, insist};
 use stallmanite_ground::queue::{Pace, Ticket};
 use stallmanite_matches::Matches;
 use stallmanite_matches::playing::{Turn, WorkerPool};
@@ -54,10 +54,12 @@ impl Workers {
         let address = self.arena.db.pool().connect_options().as_ref().clone();
         // Five of these only listen. With one more, a process would fill PgBouncer's default pool.
         let pool = pool_options(7).connect_lazy_with(address);
+        let own = &jobs::address(self.arena.db.process_id);
         let play = |pace: Pace| {
             let threads = threads + if pace == Pace::Prompt { EXTRA_PROMPT } else { 0 };
             self.take_jobs(&pool, move || {
-                let flags = engines().map(|(name, _)| name).chain([pace.flag().into()]);
+                let flags =
+                    engines().map(|(name, _)| name).chain([pace.flag().into(), own.clone()]);
                 let options = WorkerOptions::default().concurrency(threads);
                 options.define_job::<PlayLane>().job_flag_allowlist(flags)
             })
@@ -66,6 +68,7 @@ impl Workers {
             WorkerOptions::default()
                 .concurrency(threads.min(MOST_CHECKS))
                 .define_job::<CheckHandIn>()
+                .job_flag_allowlist([own])
         };
         let [prompt, common, spare, idle] = Pace::ALL.map(play);
         tokio::join!(prompt, common, spare, idle, self.take_jobs(&pool, checks));

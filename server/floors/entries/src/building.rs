@@ -2,7 +2,7 @@
 
 use stallmanite_cause::{Cause, cause};
 use stallmanite_ground::threads::blocking;
-use stallmanite_kit::{BotFiles, BuilderError};
+use stallmanite_kit::{BotFiles, BuilderError, Toolset};
 use stallmanite_people::contests::ContestRow;
 use stallmanite_referee::{Bot, CheckError, Language, Settings, not_a_module};
 use stallmanite_scripts::mistaken_file;
@@ -45,16 +45,19 @@ pub struct Playable {
 pub struct Refusal {
     pub cause: Cause,
     pub findings: Box<Findings>,
+    /// The tools for want of which this process cannot build it, though another might.
+    pub lacking: Option<Toolset>,
 }
 
 impl From<Cause> for Refusal {
     fn from(cause: Cause) -> Self {
-        Self { cause, findings: Box::default() }
+        Self { cause, findings: Box::default(), lacking: None }
     }
 }
 
 enum Failure {
     Refused(Cause),
+    Lacking(Toolset, Language),
     Host(Error),
 }
 
@@ -103,12 +106,23 @@ impl Entries {
             match entries.build_and_check(&contest, &settings, upload, &mut findings) {
                 Ok(playable) => Ok(Ok(playable)),
                 Err(Failure::Refused(cause)) => {
-                    Ok(Err(Refusal { cause, findings: findings.into() }))
+                    Ok(Err(Refusal { cause, findings: findings.into(), lacking: None }))
+                }
+                Err(Failure::Lacking(tools, language)) => {
+                    Ok(Err(Refusal { lacking: Some(tools), ..no_compiler(language).into() }))
                 }
                 Err(Failure::Host(fault)) => Err(fault),
             }
         };
         blocking(check).await?
+    }
+
+    /// The process id of a worker to which a build should be passed on, instead of being refused.
+    pub async fn better_placed(&self, built: &Result<Playable, Refusal>) -> Result<Option<i64>> {
+        match built {
+            Err(Refusal { lacking: Some(tools), .. }) => self.people.other_builder(*tools).await,
+            _ => Ok(None),
+        }
     }
 
     fn build_and_check(
@@ -169,15 +183,21 @@ impl Entries {
                 findings.note_errors(refused.diagnostics, &refused.output);
                 Err(refused.cause.into())
             }
-            Err(BuilderError::Unavailable(_)) => Err(Failure::from(cause!(
-                "no-compiler",
-                "this server cannot build `{language}`: it has no compiler for it, or cannot confine one. \
-                 Tell the organiser, whose queue page says what to install",
-                language = files.language().name()
-            ))),
+            Err(BuilderError::Unavailable(_)) => {
+                Err(Failure::Lacking(Toolset::of(files), files.language()))
+            }
             Err(fault) => Err(Failure::Host(Error::internal(fault))),
         }
     }
+}
+
+fn no_compiler(language: Language) -> Cause {
+    cause!(
+        "no-compiler",
+        "this server cannot build `{language}`: it has no compiler for it, or cannot confine one. \
+         Tell the organiser, whose queue page says what to install",
+        language = language.name()
+    )
 }
 
 pub(crate) fn allow(contest: &ContestRow, language: Language) -> Result<(), Cause> {

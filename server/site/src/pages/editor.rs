@@ -1,5 +1,6 @@
 //! The editor's page, the way to it, and what it loads besides the API.
 
+use stallmanite_kit::{Language, Toolset};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -60,10 +61,23 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         return Ok(Redirect::to(&format!("/sign-{form}{}", v.come_back())).into_response());
     };
     let mut starters = v.arena.entries.starters(&v.caller, &slug).await?;
-    if !contest.joined || contest.archived_at.is_some() || starters.is_empty() {
-        return Ok(Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response());
+    let to_upload = Redirect::to(&format!("/contests/{}#upload", contest.slug)).into_response();
+    if !contest.joined || contest.archived_at.is_some() {
+        return Ok(to_upload);
     }
     let primer = Primer::of_contest(&v, &contest).await?;
+    let drafts = v.arena.entries.drafts(&v.caller, &slug).await?;
+    let lacking = v.arena.people.tools_that_all_lack().await?;
+    // A language that no worker can build is offered only to those who have a draft in it.
+    starters.retain(|SourceFiles { language, .. }| {
+        let tools =
+            Language::named(language).and_then(|it| Toolset::of_starter(primer.game.abi(), it));
+        tools.is_none_or(|tools| !lacking.contains(&tools))
+            || drafts.iter().any(|draft| draft.language == *language)
+    });
+    if starters.is_empty() {
+        return Ok(to_upload);
+    }
     let seats = primer.game.seats().len();
     let board = v.arena.reports.leaderboard(&v.caller, &slug, &Paging::first(1000)).await?.items;
 
@@ -87,7 +101,7 @@ pub async fn show(Path(slug): Path<String>, v: Context) -> Answer {
         "own": own,
         "board": board.iter().map(opponent).collect::<Value>(),
         "starters": starters.iter().map(|it| (it.language.clone(), json!(it))).collect::<Map<_, _>>(),
-        "drafts": v.arena.entries.drafts(&v.caller, &slug).await?,
+        "drafts": drafts,
         "words": words(&v),
     });
     v.render(Editor {

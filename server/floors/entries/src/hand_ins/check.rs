@@ -10,7 +10,7 @@ use chrono::{DateTime, Utc};
 use graphile_worker::JobSpec;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
-use stallmanite_ground::jobs::add_job;
+use stallmanite_ground::jobs::{add_job, address};
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::contests::ContestRow;
 use stallmanite_types::{Error, Findings, MatchKind, Result};
@@ -67,6 +67,11 @@ impl CheckJob {
 
     /// Everyone's first hand-in goes before anyone's second.
     pub async fn queue(db: &mut PgConnection, owner_id: i64) -> Result<()> {
+        Self::queue_for(db, owner_id, None).await
+    }
+
+    /// For one worker, or for any.
+    async fn queue_for(db: &mut PgConnection, owner_id: i64, worker: Option<i64>) -> Result<()> {
         let waiting = sqlx::query_scalar(
             "SELECT least(count(*), 1000)::int2 FROM hand_ins
              WHERE owner_id = $1 AND status = 'checking'",
@@ -74,6 +79,7 @@ impl CheckJob {
         let spec = JobSpec {
             queue_name: Some(format!("hand-ins:{owner_id}")),
             priority: Some(waiting.bind(owner_id).fetch_one(&mut *db).await?),
+            flags: worker.map(|id| vec![address(id)]),
             ..JobSpec::default()
         };
         add_job(db, Self::TASK, &Self { owner_id }, spec).await.map(drop)
@@ -185,9 +191,21 @@ impl Entries {
         };
         let (began, lane) = (Instant::now(), contest.lane(MatchKind::Trial, started.owner_id)?);
         let verdict = self.playable(&contest, opened).await?;
+        if let Some(worker) = self.better_placed(&verdict).await? {
+            return self.pass_on(started, worker).await;
+        }
         lane.charge_build(&mut *self.db.connection().await?, began.elapsed()).await?;
         let verdict = blocking(move || verdict.map(checked)).await?;
         accept::record(self, started, verdict).await
+    }
+
+    /// Leaves a hand-in to a worker that has its compiler. That costs it no start.
+    async fn pass_on(&self, started: &Started, worker: i64) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        let query = sqlx::query("UPDATE hand_ins SET starts = starts - 1 WHERE id = $1");
+        query.bind(started.id).execute(&mut *tx).await?;
+        CheckJob::queue_for(&mut tx, started.owner_id, Some(worker)).await?;
+        Ok(tx.commit().await?)
     }
 
     async fn give_up_on(&self, id: i64) -> Result<()> {

@@ -40,7 +40,8 @@ pub struct Lane {
     pub kind: MatchKind,
     /// The id of [its kind's payer](Payer::of).
     pub payer_id: i64,
-    /// The versions that a worker must have. A run is played under any, and has none.
+    /// The versions that a worker must have. A run is played under any, and has none, or the
+    /// [address](crate::jobs::address) of the worker that it was passed on to.
     pub engine: String,
     /// What waits in it are a ladder's games for a version that has had its first.
     pub is_late: bool,

@@ -1,6 +1,7 @@
 //! How a process that plays games shows that it is alive.
 
 use stallmanite_ground::changes::announce;
+use stallmanite_kit::Builder;
 use stallmanite_types::{Change, Result};
 
 use crate::Matches;
@@ -17,15 +18,18 @@ impl Matches {
         let host = rustix::system::uname();
         let mut db = self.db.connection().await?;
         let new = sqlx::query_scalar(
-            "INSERT INTO workers (id, name, threads, games, lacks) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (id) DO UPDATE SET games = $4, lacks = $5, seen_at = now()
+            "INSERT INTO workers (id, name, threads, games, lacks, builds, unconfined)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT (id) DO UPDATE SET games = $4, lacks = $5, builds = $6, seen_at = now()
              RETURNING started_at = seen_at",
         )
         .bind(worker.id)
         .bind(format!("{}:{}", host.nodename().to_string_lossy(), std::process::id()))
         .bind(worker.threads as i32)
         .bind(games as i64)
-        .bind(sqlx::types::Json(self.people.compilers.lacks()));
+        .bind(self.people.compilers.lacks())
+        .bind(self.people.compilers.builds())
+        .bind(Builder::can_confine().err());
         if new.fetch_one(&mut *db).await? {
             announce(&mut db, Change::Queue).await?;
         }

@@ -1,5 +1,7 @@
 //! Building a run's draft, and playing its game.
 
+use stallmanite_ground::jobs::address;
+use stallmanite_ground::queue::{Lane, schedule_run};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -69,7 +71,8 @@ impl Matches {
         .await?;
         let Some(started) = started else { return Ok(Duration::ZERO) };
         match self.play_run(id, started, thread).await {
-            Ok((ended, used)) => self.end_run(id, ended).await.map(|()| used),
+            Ok(Some((ended, used))) => self.end_run(id, ended).await.map(|()| used),
+            Ok(None) => Ok(Duration::ZERO),
             Err(Error::Internal(fault)) => {
                 self.fail_run(id, &fault.to_string()).await.map(|()| Duration::ZERO)
             }
@@ -77,7 +80,8 @@ impl Matches {
         }
     }
 
-    pub(crate) async fn fail_run(&self, id: i64, fault: &str) -> Result<()> {
+    /// Ends a run that the server cannot play.
+    pub async fn fail_run(&self, id: i64, fault: &str) -> Result<()> {
         tracing::warn!(run = id, fault, "the host failed at a run");
         metrics::counter!("stallmanite_host_faults_total").increment(1);
         let cause = cause!("run-fault", "the server met a fault of its own: run it again");
@@ -106,20 +110,37 @@ impl Matches {
         Ok(())
     }
 
+    /// Moves a run to a lane that only `worker` draws from.
+    async fn pass_run_on(&self, id: i64, lane: Lane, worker: i64) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        let query = sqlx::query(
+            "WITH open AS (DELETE FROM queue WHERE run_id = $1 RETURNING run_id)
+             UPDATE runs SET status = 'queued' WHERE id IN (TABLE open)",
+        );
+        if query.bind(id).execute(&mut *tx).await?.rows_affected() > 0 {
+            schedule_run(&mut tx, &Lane { engine: address(worker), ..lane }, id).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// `None` if it was passed on to a worker that has its compiler.
     async fn play_run(
         &self,
         id: i64,
         run: Started,
         thread: &GameThread,
-    ) -> Result<(Result<Finished, Refusal>, Duration)> {
+    ) -> Result<Option<(Result<Finished, Refusal>, Duration)>> {
         let contest = ContestRow::unguarded(&mut *self.db.connection().await?, &run.slug).await?;
         let (upload, _) = run.upload.open(&mut *self.db.connection().await?).await?;
         let (began, lane) = (Instant::now(), contest.lane(MatchKind::Run, run.owner_id)?);
         let built = self.entries.playable(&contest, upload).await?;
+        if let Some(worker) = self.entries.better_placed(&built).await? {
+            return self.pass_run_on(id, lane, worker).await.map(|()| None);
+        }
         lane.charge_build(&mut *self.db.connection().await?, began.elapsed()).await?;
         let draft = match built {
             Ok(draft) => draft,
-            Err(refusal) => return Ok((Err(refusal), Duration::ZERO)),
+            Err(refusal) => return Ok(Some((Err(refusal), Duration::ZERO))),
         };
         let files = draft.files;
         let name = files.as_ref().map_or(&*run.upload.file_name, BotFiles::main).to_owned();
@@ -153,7 +174,7 @@ impl Matches {
                     // What the rules printed can tell the game's secrets.
                     let fault = referee::GameFault { printed: String::new(), ..*fault };
                     let findings = Findings { output: fault.in_short(), ..draft.findings };
-                    return Ok(Err(Refusal { cause, findings: findings.into() }));
+                    return Ok(Err(Refusal { findings: findings.into(), ..cause.into() }));
                 }
                 played => played.map_err(Error::internal)?,
             };
@@ -189,7 +210,7 @@ impl Matches {
             }))
         };
         tokio::select! {
-            played = thread.run(play) => played.and_then(|(ended, used)| Ok((ended?, used))),
+            played = thread.run(play) => played.and_then(|(ended, used)| Ok(Some((ended?, used)))),
             never = self.show_turns(id, &watched, thread) => match never {},
         }
     }
