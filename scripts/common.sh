@@ -14,6 +14,10 @@ die() {
     exit 1
 }
 
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 # Whether a Rust compiler can build bots.
 has_wasm() {
     [ -d "$("$1" --print target-libdir --target $wasm 2>/dev/null)" ]

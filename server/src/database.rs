@@ -4,6 +4,8 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use stallmanite_postgres::{Error, Postgres, with_authorities};
 
+use crate::backups;
+
 /// A data folder holds this file while its server runs on `DATABASE_URL`. A service's variables
 /// are not those of a shell or of cron, whose commands would else use a private database left there.
 const EXTERNAL_MARK: &str = "uses-external-database";
@@ -20,7 +22,7 @@ enum Source {
 impl Database {
     /// For a server: takes the data folder, and makes its database if there is none.
     pub(crate) fn serve(data_dir: &Path) -> anyhow::Result<Self> {
-        Self::external()?.map_or_else(|| Ok(Self(Source::Private(Postgres::start(data_dir)?))), Ok)
+        Self::external()?.map_or_else(|| Self::private(data_dir, Postgres::start), Ok)
     }
 
     /// Notes in the data folder which database its server runs on.
@@ -32,7 +34,17 @@ impl Database {
 
     /// For a restore: takes the data folder, and makes its database if there is none.
     pub fn start(data_dir: &Path) -> anyhow::Result<Self> {
-        Self::external_or(data_dir, Postgres::start)
+        backups::wait_for_the_last_stop(data_dir);
+        Self::external_or(data_dir, Postgres::start_for_restore)
+    }
+
+    /// To call once a restore has filled it. If it stands beside a database whose version of
+    /// PostgreSQL is gone, it takes over, and that one's folder is returned.
+    pub fn keep(&self) -> anyhow::Result<Option<&Path>> {
+        match &self.0 {
+            Source::Private(postgres) => Ok(postgres.keep()?),
+            Source::External(_) => Ok(None),
+        }
     }
 
     /// For another command: the data folder's existing database, whether or not a server runs it.
@@ -52,6 +64,24 @@ impl Database {
         matches!(self.0, Source::Private(_))
     }
 
+    /// Whether a server has it, if that can be told.
+    pub(crate) fn is_served(&self) -> Option<bool> {
+        match &self.0 {
+            Source::Private(postgres) => Some(postgres.was_running()),
+            Source::External(_) => None,
+        }
+    }
+
+    fn private(
+        data_dir: &Path,
+        open: fn(&Path) -> Result<Postgres, Error>,
+    ) -> anyhow::Result<Self> {
+        match open(data_dir) {
+            Ok(postgres) => Ok(Self(Source::Private(postgres))),
+            Err(error) => Err(backups::way_out(&error, data_dir).unwrap_or(error.into())),
+        }
+    }
+
     fn external_or(
         data_dir: &Path,
         private: fn(&Path) -> Result<Postgres, Error>,
@@ -66,7 +96,7 @@ impl Database {
              server has it. To use a private database here instead, delete {}",
             mark.display()
         );
-        Ok(Self(Source::Private(private(data_dir)?)))
+        Self::private(data_dir, private)
     }
 
     pub(crate) fn external() -> anyhow::Result<Option<Self>> {

@@ -36,10 +36,13 @@ pub(crate) fn record_metrics() -> anyhow::Result<PrometheusHandle> {
 }
 
 pub(crate) fn router(arena: Arena, metrics: PrometheusHandle) -> Router {
-    Router::new()
-        .route("/healthz", get(check_health).with_state(arena))
+    readiness(arena)
         .route("/metrics", get(show_metrics).with_state(metrics))
         .method_not_allowed_fallback(wrong_method)
+}
+
+pub(crate) fn readiness(arena: Arena) -> Router {
+    Router::new().route("/healthz", get(check_health).with_state(arena))
 }
 
 async fn check_health(State(arena): State<Arena>) -> Result<impl IntoResponse, ApiError> {

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use stallmanite_arena::{Arena, ErrorKind, Options};
 use stallmanite_referee::{Compiler, Referee};
@@ -25,6 +26,7 @@ pub(crate) struct Process {
     pub runtime: Runtime,
     /// Cancelled by SIGTERM or Ctrl-C.
     pub stop: CancellationToken,
+    is_interrupted: Arc<AtomicBool>,
     _logs: Logs,
 }
 
@@ -38,31 +40,53 @@ impl Process {
 
         let runtime = Runtime::new()?;
         let stop = CancellationToken::new();
-        let stopping = stop.clone();
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        let (stopping, by_hand) = (stop.clone(), is_interrupted.clone());
         let context = runtime.enter();
         let mut terminate = signal(SignalKind::terminate())?;
         let mut interrupt = signal(SignalKind::interrupt())?;
         drop(context);
         runtime.spawn(async move {
-            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => by_hand.store(true, Ordering::Relaxed),
+            }
             tracing::info!("stopping");
             stopping.cancel();
             // A second Ctrl-C does not wait. Whatever was running is taken up again later.
             interrupt.recv().await;
             std::process::exit(130);
         });
-        Ok(Self { runtime, stop, _logs: logs })
+        Ok(Self { runtime, stop, is_interrupted, _logs: logs })
     }
 
-    pub fn listen(&self, address: &str) -> anyhow::Result<TcpListener> {
-        self.runtime.block_on(TcpListener::bind(address)).map_err(|error| {
-            let hint = match error.kind() {
-                io::ErrorKind::AddrInUse => "; choose another port with --listen",
-                io::ErrorKind::InvalidInput => "; write it as HOST:PORT, like 127.0.0.1:8080",
-                _ => "",
-            };
-            anyhow!("cannot listen on {address}: {error}{hint}")
-        })
+    /// Whether it was Ctrl-C that stopped it.
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Listens on the first of `addresses` that this machine has. `flag` is what chooses them.
+    pub fn listen(&self, addresses: &[&str], flag: &str) -> anyhow::Result<TcpListener> {
+        use io::ErrorKind::{AddrInUse, InvalidInput, PermissionDenied};
+        let (address, others) = addresses.split_first().context("no address to listen on")?;
+        let error = match self.runtime.block_on(TcpListener::bind(address)) {
+            Ok(listener) => return Ok(listener),
+            Err(error) => error,
+        };
+        let hint = match error.kind() {
+            AddrInUse => {
+                format!("; stop the program that has it, or choose another port with {flag}")
+            }
+            InvalidInput => "; write it as HOST:PORT, like 127.0.0.1:8080".into(),
+            PermissionDenied => format!(
+                ". A port below 1024 needs a right that you can give this program with\n\n    \
+                 sudo setcap cap_net_bind_service=+ep {}",
+                shell_words::quote(&std::env::current_exe()?.to_string_lossy())
+            ),
+            _ if !others.is_empty() => return self.listen(others, flag),
+            _ => String::new(),
+        };
+        bail!("cannot listen on {address}: {error}{hint}")
     }
 
     /// Plays games beside `beside` until told to stop, and waits for both to wind down.
@@ -105,15 +129,22 @@ pub async fn open_arena(
         Compiler::this_program()?,
         stallmanite_languages::runtime,
     )?);
+    let options = || Options { admin_token: admin_token.clone(), ..Options::new(referee.clone()) };
+    let arena = patiently(database_url, || Arena::open(database_url, options())).await?;
+    cache_dir.inspect(|folder| arena.people.keep_builds_in(&folder.join("builds")));
+    Ok(arena)
+}
+
+/// Waits for a database that is not up yet.
+pub(crate) async fn patiently<T, F>(database_url: &str, open: impl Fn() -> F) -> anyhow::Result<T>
+where
+    F: Future<Output = stallmanite_arena::Result<T>>,
+{
     let started = Instant::now();
     let mut told = false;
     loop {
-        let options = Options { admin_token: admin_token.clone(), ..Options::new(referee.clone()) };
-        let error = match Arena::open(database_url, options).await {
-            Ok(arena) => {
-                cache_dir.inspect(|folder| arena.people.keep_builds_in(&folder.join("builds")));
-                return Ok(arena);
-            }
+        let error = match open().await {
+            Ok(opened) => return Ok(opened),
             Err(error) => error,
         };
         if error.kind() != ErrorKind::Unavailable || started.elapsed() > DATABASE_PATIENCE {
@@ -127,7 +158,7 @@ pub async fn open_arena(
 }
 
 /// Where a database is, without the password that its address may hold.
-fn place(database_url: &str) -> String {
+pub(crate) fn place(database_url: &str) -> String {
     // An unescaped `/`, `?` or `#` in a password moves part of it into the host or port.
     let url = url::Url::parse(database_url).ok();
     let url = url.filter(|url| !url[url::Position::BeforePath..].contains('@'));

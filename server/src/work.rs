@@ -22,7 +22,11 @@ pub fn work(options: &WorkOptions) -> anyhow::Result<()> {
         anyhow::anyhow!("set DATABASE_URL to the PostgreSQL that the server uses")
     })?;
     let process = Process::start(options.log_format)?;
-    let listener = options.listen.as_deref().map(|address| process.listen(address)).transpose()?;
+    let listener = options
+        .listen
+        .as_deref()
+        .map(|address| process.listen(&[address], "--listen"))
+        .transpose()?;
     let worked = process.runtime.block_on(run(&process, listener, &database, options));
     process.end(database);
     worked
@@ -47,7 +51,7 @@ async fn run(
     let routes = http::wrap(health::router(arena.clone(), metrics), 0);
     let answer = async {
         if let Some(listener) = listener {
-            http::serve(listener, routes, process.stop.clone()).await;
+            http::serve(listener, routes, None, process.stop.clone()).await;
         }
     };
     process.play(arena, options.workers, answer).await

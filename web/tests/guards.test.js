@@ -65,7 +65,7 @@ test("each page and file is shown only to those who may see it", async () => {
   const admins = [303, 403, 403, 200];
   const secret = [404, 404, 404, 200];
   for (const [address, expected] of [
-    ...["", "/tournaments", "/users", "/queue", "/contests/cup", "/new-contest/conveyor", "/new-tournament/cup"].map(
+    ...["", "/tournaments", "/users", "/queue", "/health", "/contests/cup", "/new-contest/conveyor", "/new-tournament/cup"].map(
       (page) => [`/admin${page}`, admins],
     ),
     ["/contests/cup/sources.zip", admins],
@@ -93,6 +93,7 @@ test("each form is refused to those who may not send it", async () => {
     ["/admin/new-contest/conveyor", { slug: "new", name: "New" }],
     ["/admin/new-tournament/cup", { do: "start", format: "swiss" }],
     ["/admin/queue", { match: 1 }],
+    ["/admin/health", {}],
   ]) {
     const answers = await statuses((client) => client.post(address, fields), ["other", "owner"]);
     assert.deepEqual(answers, [403, 403], `${address} ${fields.do}`);

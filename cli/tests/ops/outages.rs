@@ -60,10 +60,10 @@ fn with_the_database_away_requests_get_a_503_and_then_all_resumes() {
 }
 
 /// A file system in memory, with room for one cluster.
-struct SmallDisk(PathBuf);
+pub struct SmallDisk(PathBuf);
 
 impl SmallDisk {
-    fn mount(folder: &Path) -> Option<SmallDisk> {
+    pub fn mount(folder: &Path) -> Option<SmallDisk> {
         fs::create_dir_all(folder).unwrap();
         let mut mount = Command::new("mount");
         let mounted = mount.args(["-t", "tmpfs", "-o", "size=128m", "small"]).arg(folder).output();
@@ -71,7 +71,7 @@ impl SmallDisk {
     }
 
     /// Leaves so many bytes free, until the file that it gives is dropped.
-    fn fill(&self, free: u64) -> File {
+    pub fn fill(&self, free: u64) -> File {
         let mut ballast = tempfile::tempfile_in(&self.0).unwrap();
         let full = io::copy(&mut io::repeat(1), &mut ballast).unwrap_err();
         assert_eq!(full.kind(), io::ErrorKind::StorageFull);

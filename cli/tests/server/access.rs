@@ -92,6 +92,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("GET /hand-ins/{id=HAND_IN}", "", [401, 403, 200, 200]),
     ("GET /hand-ins/{id=HAND_IN}/file", "", [401, 403, 200, 200]),
     ("GET /queue", "", [401, 403, 403, 200]),
+    ("GET /health", "", [401, 403, 403, 200]),
     ("GET /users", "", [401, 403, 403, 200]),
     ("GET /sign-ons", "", [401, 403, 403, 200]),
     ("POST /sign-ons/{id=1}", r#"{"decision": "dismiss"}"#, [401, 403, 403, 404]),

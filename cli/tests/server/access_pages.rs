@@ -96,6 +96,7 @@ fn every_page_and_download_lets_in_only_those_it_should() {
         "/admin/users",
         "/admin/users/owner",
         "/admin/queue",
+        "/admin/health",
         "/admin/platforms",
         "/admin/tournaments",
     ] {

@@ -71,7 +71,12 @@ impl Process {
         eventually("an address", || {
             assert!(self.child.try_wait().unwrap().is_none(), "it has exited: {}", self.log());
             let stdout = self.stdout();
-            Some(stdout[stdout.find("http://")?..].split_once(char::is_whitespace)?.0.to_owned())
+            Some(
+                stdout[stdout.find("http://").or(stdout.find("https://"))?..]
+                    .split_once(char::is_whitespace)?
+                    .0
+                    .to_owned(),
+            )
         })
     }
 
@@ -79,6 +84,8 @@ impl Process {
     pub fn stop(&mut self, signal: Signal) -> ExitStatus {
         if self.child.try_wait().unwrap().is_none() {
             kill_process(Pid::from_child(&self.child), signal).unwrap();
+            // A paused process would never hear it.
+            kill_process(Pid::from_child(&self.child), Signal::CONT).unwrap();
         }
         eventually("the process to end", || self.child.try_wait().unwrap())
     }
@@ -148,6 +155,17 @@ impl Server {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE);
         Caller { client: client.build().unwrap(), url: self.url.clone(), token: None }
+    }
+
+    /// A stranger who trusts this authority alone, and follows no redirection.
+    pub fn trusting(&self, authority: &str) -> Caller {
+        let stranger = self.stranger();
+        let authority = reqwest::Certificate::from_pem(authority.as_bytes()).unwrap();
+        let client = Client::builder().no_proxy().tls_certs_only([authority]).timeout(PATIENCE);
+        Caller {
+            client: client.redirect(reqwest::redirect::Policy::none()).build().unwrap(),
+            ..stranger
+        }
     }
 
     pub fn with_token(&self, token: &str) -> Caller {

@@ -1,7 +1,7 @@
-//! PostgreSQL's files: the folder `postgres` in the data folder.
+//! PostgreSQL's files: the folder `postgres` in the data folder, or the one that has succeeded it.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -19,6 +19,12 @@ pub(crate) const SUPERUSER: &str = "stallmanite";
 
 /// How the name of a cluster starts until initdb has finished with it.
 const UNFINISHED: &str = "postgres.unfinished-";
+
+/// The file that names the folder in use, once a restore has left `postgres` behind.
+const SUCCESSION: &str = "current-database";
+
+/// How the name of such a folder starts. It ends with its major version.
+const SUCCESSOR: &str = "postgres.v";
 
 /// PostgreSQL cuts paths at 1,024 bytes, its own file names included.
 const LONGEST_PATH: usize = 800;
@@ -40,12 +46,35 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub fn folder_in(data_dir: &Path) -> PathBuf {
-        data_dir.join("postgres")
+        let named = fs::read_to_string(data_dir.join(SUCCESSION)).ok();
+        match named.as_deref().and_then(major_version) {
+            Some(version) => data_dir.join(format!("{SUCCESSOR}{version}")),
+            None => data_dir.join("postgres"),
+        }
     }
 
     /// Opens the cluster of a data folder, which the caller has locked. Makes it if there is none.
     pub fn open(data_dir: &Path, durability: Durability) -> Result<Self, Error> {
-        let folder = Self::folder_in(data_dir);
+        Self::open_at(data_dir, Self::folder_in(data_dir), durability)
+    }
+
+    /// A cluster of the newest version, beside one whose version is no longer installed.
+    pub fn successor(data_dir: &Path) -> Result<Self, Error> {
+        let version = newest_version(data_dir)?;
+        Self::open_at(data_dir, data_dir.join(format!("{SUCCESSOR}{version}")), Durability::Synced)
+    }
+
+    /// Makes this successor the data folder's cluster.
+    pub fn succeed(&self, data_dir: &Path) -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(data_dir)?;
+        writeln!(file, "{SUCCESSOR}{}", self.installation.version)?;
+        file.as_file().set_permissions(Permissions::from_mode(0o644))?;
+        file.as_file().sync_all()?;
+        file.persist(data_dir.join(SUCCESSION))?;
+        File::open(data_dir)?.sync_all()
+    }
+
+    fn open_at(data_dir: &Path, folder: PathBuf, durability: Durability) -> Result<Self, Error> {
         let account = Account::for_cluster(&folder)?;
         remove_unfinished(data_dir);
         let is_new = match fs::read_dir(&folder) {
@@ -54,8 +83,7 @@ impl Cluster {
             Err(error) => return Err(cannot("read", &folder)(error)),
         };
         if is_new {
-            let installation = Installation::newest(account)
-                .ok_or_else(|| Error::NotInstalled { command: install_command(None) })?;
+            let installation = newest(account)?;
             let cluster = Self { folder, account, installation, durability };
             cluster.initialise(data_dir)?;
             return Ok(cluster);
@@ -121,6 +149,16 @@ impl Cluster {
         unsafe { command.pre_exec(move || Ok(fcntl_setfd(&folder, FdFlags::empty())?)) };
         Ok(command)
     }
+}
+
+fn newest(account: Account) -> Result<Installation, Error> {
+    Installation::newest(account)
+        .ok_or_else(|| Error::NotInstalled { command: install_command(None) })
+}
+
+/// The major version that a new database in this data folder would have.
+pub fn newest_version(data_dir: &Path) -> Result<u32, Error> {
+    Ok(newest(Account::for_cluster(&Cluster::folder_in(data_dir))?)?.version)
 }
 
 /// Runs one of PostgreSQL's programs to its end.

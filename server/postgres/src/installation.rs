@@ -8,6 +8,9 @@ use crate::account::Account;
 /// The oldest major version that a new database is made with.
 const OLDEST: u32 = 13;
 
+/// The variable that names the only folder in which to look for PostgreSQL's programs.
+const CHOICE: &str = "STALLMANITE_POSTGRES_BIN";
+
 /// Where packages put programs that are not on `PATH`: a folder, how the names of its entries
 /// start, and the rest of the path.
 const USUAL_FOLDERS: &[(&str, &str, &str)] = &[
@@ -25,7 +28,7 @@ const USUAL_FOLDERS: &[(&str, &str, &str)] = &[
 #[derive(Clone, Debug)]
 pub(crate) struct Installation {
     folder: PathBuf,
-    version: u32,
+    pub version: u32,
 }
 
 impl Installation {
@@ -57,6 +60,14 @@ impl Installation {
 
 /// The folders that may hold PostgreSQL's programs, those of `PATH` first.
 pub(crate) fn folders() -> impl Iterator<Item = PathBuf> {
+    chosen_folder().map_or_else(all_folders, |folder| vec![folder]).into_iter()
+}
+
+fn chosen_folder() -> Option<PathBuf> {
+    env::var_os(CHOICE).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+fn all_folders() -> Vec<PathBuf> {
     let on_path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     let usual = USUAL_FOLDERS.iter().flat_map(|&(parent, prefix, rest)| {
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
@@ -64,7 +75,7 @@ pub(crate) fn folders() -> impl Iterator<Item = PathBuf> {
             .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
             .map(move |entry| entry.path().join(rest))
     });
-    on_path.into_iter().chain(usual)
+    on_path.into_iter().chain(usual).collect()
 }
 
 /// The first number in `text`.
@@ -75,7 +86,14 @@ pub(crate) fn major_version(text: &str) -> Option<u32> {
 /// The command that installs PostgreSQL, or one major version of it, on this system.
 pub(crate) fn install_command(version: Option<u32>) -> String {
     let system = fs::read_to_string("/etc/os-release").unwrap_or_default();
-    install_command_on(if cfg!(target_os = "macos") { "ID=macos" } else { &system }, version)
+    let command =
+        install_command_on(if cfg!(target_os = "macos") { "ID=macos" } else { &system }, version);
+    match chosen_folder() {
+        Some(folder) => {
+            format!("{command}\n\n({CHOICE} limits the search to {})", folder.display())
+        }
+        None => command,
+    }
 }
 
 fn install_command_on(os_release: &str, version: Option<u32>) -> String {

@@ -15,6 +15,7 @@ mod socket;
 mod test_database;
 mod trust;
 
+pub use cluster::newest_version;
 pub use error::Error;
 pub use postgres::Postgres;
 pub use test_database::TestDatabase;

@@ -18,23 +18,45 @@ const DATABASE: &str = "postgres";
 #[derive(Debug)]
 pub struct Postgres {
     url: String,
-    _supervisor: Option<Supervisor>,
+    supervisor: Option<Supervisor>,
+    /// A cluster that is not yet the data folder's own, and the one that still is.
+    successor: Option<(Cluster, PathBuf)>,
 }
 
 impl Postgres {
     /// Takes `data_dir` for this process alone and starts its database, making both if need be.
     pub fn start(data_dir: &Path) -> Result<Self, Error> {
-        fs::create_dir_all(data_dir).map_err(cannot("create the data folder", data_dir))?;
-        let data_dir = DataDir::open(data_dir)?;
-        // A server that has just been killed holds its lock for a moment more.
-        let deadline = Instant::now() + Duration::from_secs(2);
-        while !data_dir.try_lock()? {
-            if Instant::now() > deadline {
-                return Err(Error::InUse(data_dir.path));
+        let data_dir = DataDir::take(data_dir)?;
+        Self::supervise(Cluster::open(&data_dir.path, Durability::Synced)?, data_dir)
+    }
+
+    /// The same, but if the database's version is no longer installed, it is left as it is, and a new
+    /// one is made beside it. That one is not used again unless [`Postgres::keep`] is called.
+    pub fn start_for_restore(data_dir: &Path) -> Result<Self, Error> {
+        let data_dir = DataDir::take(data_dir)?;
+        match Cluster::open(&data_dir.path, Durability::Synced) {
+            Err(Error::VersionMissing { folder, .. }) => {
+                let cluster = Cluster::successor(&data_dir.path)?;
+                let successor = Some((cluster.clone(), folder));
+                Ok(Self { successor, ..Self::supervise(cluster, data_dir)? })
             }
-            thread::sleep(Duration::from_millis(50));
+            opened => Self::supervise(opened?, data_dir),
         }
-        Self::supervise(data_dir)
+    }
+
+    /// Makes this the data folder's database. If it takes another's place, it gives that one's folder.
+    pub fn keep(&self) -> Result<Option<&Path>, Error> {
+        let Some(((cluster, old), own)) = self.successor.as_ref().zip(self.supervisor.as_ref())
+        else {
+            return Ok(None);
+        };
+        cluster.succeed(&own.data_dir.path).map_err(cannot("write in", &own.data_dir.path))?;
+        Ok(Some(old))
+    }
+
+    /// Whether it was running already, as it is under a server.
+    pub fn was_running(&self) -> bool {
+        self.supervisor.is_none()
     }
 
     /// The existing database of `data_dir`: the one a server is running, else started as by
@@ -52,14 +74,14 @@ impl Postgres {
             if PidFile::read(&folder).is_some_and(|file| file.is_ready())
                 && let Some(socket) = Socket::listening(&folder)
             {
-                return Ok(Self { url: socket.url(DATABASE), _supervisor: None });
+                return Ok(Self { url: socket.url(DATABASE), supervisor: None, successor: None });
             }
             if Instant::now() > deadline {
                 return Err(Error::InUse(data_dir.path));
             }
             thread::sleep(Duration::from_millis(100));
         }
-        Self::supervise(data_dir)
+        Self::supervise(Cluster::open(&data_dir.path, Durability::Synced)?, data_dir)
     }
 
     /// The database's address, for sqlx, `psql` or `DATABASE_URL`. It holds no secret, and stays
@@ -68,11 +90,11 @@ impl Postgres {
         &self.url
     }
 
-    fn supervise(data_dir: DataDir) -> Result<Self, Error> {
-        let cluster = Cluster::open(&data_dir.path, Durability::Synced)?;
+    fn supervise(cluster: Cluster, data_dir: DataDir) -> Result<Self, Error> {
         let socket = Socket::for_cluster(&cluster)?;
         let url = socket.url(DATABASE);
-        Ok(Self { url, _supervisor: Some(Supervisor::start(cluster, socket, data_dir)?) })
+        let supervisor = Some(Supervisor::start(cluster, socket, data_dir)?);
+        Ok(Self { url, supervisor, successor: None })
     }
 }
 
@@ -90,6 +112,20 @@ impl DataDir {
         Ok(Self { path, handle })
     }
 
+    fn take(path: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(path).map_err(cannot("create the data folder", path))?;
+        let data_dir = Self::open(path)?;
+        // A server that has just been killed holds its lock for a moment more.
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while !data_dir.try_lock()? {
+            if Instant::now() > deadline {
+                return Err(Error::InUse(data_dir.path));
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+        Ok(data_dir)
+    }
+
     fn try_lock(&self) -> Result<bool, Error> {
         match self.handle.try_lock() {
             Ok(()) => Ok(true),
@@ -104,7 +140,7 @@ impl DataDir {
 pub(crate) struct Supervisor {
     stop: Sender<()>,
     thread: Option<JoinHandle<()>>,
-    _data_dir: DataDir,
+    data_dir: DataDir,
 }
 
 impl Supervisor {
@@ -121,7 +157,7 @@ impl Supervisor {
             }
             socket.remove();
         });
-        let supervisor = Self { stop, thread: Some(thread), _data_dir: data_dir };
+        let supervisor = Self { stop, thread: Some(thread), data_dir };
         started.recv().expect("the supervisor reports its first start").map(|()| supervisor)
     }
 }

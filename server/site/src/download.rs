@@ -1,16 +1,19 @@
 //! Files as HTTP answers, for pages and the API alike.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use axum::body::{Body, Bytes};
 use axum::http::header::{
-    ACCEPT_ENCODING, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_TYPE, VARY,
+    ACCEPT_ENCODING, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, VARY,
 };
 use axum::http::{HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
 use stallmanite_arena::{Arena, Caller, Chunks, Error, Gradebook, NamedFile, Spool};
 use stallmanite_kit::Starter;
 use stallmanite_referee::Description;
+use tokio::fs::File;
+use tokio_util::io::ReaderStream;
 
 use crate::language::Language;
 
@@ -28,6 +31,12 @@ impl Download {
     /// A file of any kind.
     pub fn file(NamedFile { name, bytes }: NamedFile) -> Self {
         Self { name, content_type: BYTES, body: bytes.into() }
+    }
+
+    /// A file of the server's, which is sent as it is read.
+    pub(crate) async fn from_disk(name: String, path: &Path) -> Result<Response, Error> {
+        let (size, body) = streamed(path).await?;
+        Ok(([(CONTENT_LENGTH, size)], Self { name, content_type: BYTES, body }).into_response())
     }
 
     /// A table, as `STEM.csv`.
@@ -103,6 +112,13 @@ impl IntoResponse for Download {
         ([(CONTENT_TYPE, self.content_type), (CONTENT_DISPOSITION, &disposition)], self.body)
             .into_response()
     }
+}
+
+/// A file's size, and a body that reads it.
+pub(crate) async fn streamed(path: &Path) -> Result<(u64, Body), Error> {
+    let file = File::open(path).await.map_err(Error::internal)?;
+    let size = file.metadata().await.map_err(Error::internal)?.len();
+    Ok((size, Body::from_stream(ReaderStream::with_capacity(file, 256 << 10))))
 }
 
 /// A body that is not compressed again for each reader, with the headers that say how it is sent.

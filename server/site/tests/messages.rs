@@ -38,6 +38,7 @@ fn causes() -> BTreeMap<String, String> {
         "../floors/people",
         "../floors/platforms",
         "../floors/reports",
+        "../operations",
         "../types",
         "../viewer",
         ".",

@@ -3,11 +3,13 @@
 mod client;
 mod connections;
 mod observe;
+mod proxy;
 mod unread_body;
 
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::Request;
 use axum::http::{HeaderValue, header};
 use axum::middleware::{from_fn, map_request, map_request_with_state};
 use axum::response::IntoResponse;
@@ -18,7 +20,8 @@ use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Pr
 use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-pub(crate) use connections::serve;
+pub(crate) use connections::{Secure, serve};
+pub(crate) use proxy::watch_for_a_proxy;
 
 use crate::api::ApiError;
 
@@ -44,6 +47,14 @@ pub(crate) fn wrap(routes: Router, trusted_proxies: usize) -> Router {
         .layer(map_request_with_state(trusted_proxies, client::resolve))
         .layer(map_request(unread_body::drain_when_dropped))
         .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
+}
+
+/// Tells the routes that their requests came over TLS, in the way that a proxy would.
+pub(crate) fn over_tls(routes: Router) -> Router {
+    routes.layer(map_request(async |mut request: Request| {
+        request.headers_mut().insert("x-forwarded-proto", HeaderValue::from_static("https"));
+        request
+    }))
 }
 
 #[cfg(test)]

@@ -40,13 +40,13 @@ export function findProgram(...names) {
   return undefined;
 }
 
-/** Starts a headless Chromium. Close it when done. */
-export function launch() {
+/** Starts a headless Chromium, with any more arguments. Close it when done. */
+export function launch(...more) {
   const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
   if (!executablePath) throw new Error("The browser tests need chromium on PATH.");
   return chromium.launch({
     executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
+    args: ["--disable-gpu", "--disable-quic", ...more],
     timeout: patience,
   });
 }

@@ -71,6 +71,7 @@ export async function setScene(server, slug, size, player) {
       "admin-tournaments": "/admin/tournaments",
       "admin-users": "/admin/users",
       "admin-queue": "/admin/queue",
+      "admin-health": "/admin/health",
     },
   };
 }

@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use stallmanite_arena::{AccountChanges, Arena, Caller, Error, PasswordReset};
-use stallmanite_server::{Database, open_arena};
+use stallmanite_server::{Database, before_changing, open_arena};
 
 use super::serve::DataDir;
 use crate::terminal::print;
@@ -32,8 +32,10 @@ enum Action {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let database = Database::reach(&args.data_dir.path()?)?;
+    let data_dir = args.data_dir.path()?;
+    let database = Database::reach(&data_dir)?;
     print(tokio::runtime::Runtime::new()?.block_on(async {
+        before_changing(&database, &data_dir).await?;
         let arena = open_arena(database.url(), None, None).await?;
         let (Action::ResetPassword { login } | Action::MakeAdmin { login }) = &args.action;
         args.action.apply(&arena).await.map_err(|error| match error {

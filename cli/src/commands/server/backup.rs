@@ -40,23 +40,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     terminal::print(terminal::safe(&format!("Saved {name} ({})", HumanBytes(size))))
 }
 
-/// Writes beside the file and renames, so that a failure leaves the last backup as it was.
 fn save(database: &Database, path: &Path) -> anyhow::Result<u64> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     check_replaceable(&path)?;
     let folder = path.parent().context("it is a folder")?;
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-    let partial = tempfile::Builder::new().prefix("unfinished-backup-").tempfile_in(folder)?;
-
     let spinner = terminal::spinner("Backing up".into());
-    let written = backup::write(database.url(), partial.as_file().try_clone()?);
+    let saved = backup::save(database.url(), &path, || Ok(()));
     spinner.finish_and_clear();
-    written?;
-    partial.as_file().sync_all()?;
-    let size = partial.persist(&path).map_err(|error| error.error)?.metadata()?.len();
-    // Some network file systems cannot sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(size)
+    Ok(saved?.metadata()?.len())
 }
 
 fn check_replaceable(path: &Path) -> anyhow::Result<()> {

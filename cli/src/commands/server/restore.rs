@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use stallmanite_postgres::backup::{Backup, Existing};
-use stallmanite_server::{Database, open_arena};
+use stallmanite_server::{Database, note_change, open_arena};
 
 use super::serve::DataDir;
 use crate::terminal;
@@ -32,6 +32,13 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let database =
         restore(&args).with_context(|| format!("cannot restore {}", args.file.display()))?;
+    note_change(&database, &args.data_dir.path()?);
+    if let Some(old) = database.keep()? {
+        let old = old.display();
+        terminal::print(terminal::safe(&format!(
+            "The old database, {old}, is as it was, and is no longer used."
+        )))?;
+    }
     // This brings an older backup up to date, and tells now of one from a newer release.
     let runtime = tokio::runtime::Runtime::new()?;
     let opened = runtime.block_on(async { open_arena(database.url(), None, None).await.map(drop) });

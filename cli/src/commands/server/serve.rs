@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use stallmanite_server::{LogFormat, ServeOptions, SignOnOptions};
+use stallmanite_server::{BackupPlace, LogFormat, ServeOptions, SignOnOptions};
+
+use super::https::Https;
+use crate::exit;
 
 /// Run the site, the API and the game workers
 ///
@@ -15,13 +18,17 @@ use stallmanite_server::{LogFormat, ServeOptions, SignOnOptions};
 /// an admin's bearer token. RUST_LOG chooses what is logged.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where to listen; 0.0.0.0:8080 lets other machines in
+    /// Where to listen [default: 127.0.0.1:8080, or with HTTPS port 443 of every address]
     #[arg(long, value_name = "HOST:PORT", env = "STALLMANITE_LISTEN")]
-    #[arg(default_value = "127.0.0.1:8080")]
-    listen: String,
+    listen: Option<String>,
 
     #[command(flatten)]
     data_dir: DataDir,
+
+    /// The folder for automatic backups, or `off` [default: `backups` in the data folder, or with
+    /// DATABASE_URL off]
+    #[arg(long, value_name = "DIR", env = "STALLMANITE_BACKUPS")]
+    backups: Option<PathBuf>,
 
     /// Games to play at once; 0 leaves them to `stallmanite worker` [default: the cores]
     #[arg(long, value_name = "N", env = "STALLMANITE_WORKERS")]
@@ -38,6 +45,9 @@ pub struct Args {
 
     #[command(flatten)]
     log: Log,
+
+    #[command(flatten)]
+    https: Https,
 
     #[command(flatten)]
     sign_on: SignOn,
@@ -84,6 +94,9 @@ pub(super) const MAX_WORKERS: i64 = 1024;
 pub fn run(args: Args) -> anyhow::Result<()> {
     let options = ServeOptions {
         listen: args.listen,
+        tls: args.https.options(),
+        listen_http: args.https.listen_http,
+        backups: args.backups.map(backup_place).transpose()?.unwrap_or_default(),
         data_dir: args.data_dir.path()?,
         workers: workers_or_cores(args.workers),
         demo: !args.no_demo,
@@ -95,6 +108,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     stallmanite_server::serve(&options)
 }
 
+fn backup_place(given: PathBuf) -> anyhow::Result<BackupPlace> {
+    let word = given.to_string_lossy().to_lowercase();
+    // Someone who means `off` must not get a folder of that name.
+    if ["no", "none", "false", "0", "on", "yes", "true"].contains(&&*word) {
+        return Err(exit::usage(format!(
+            "--backups takes a folder or `off`. For a folder named {word}, write ./{word}"
+        )));
+    }
+    Ok(if word == "off" {
+        BackupPlace::Off
+    } else {
+        BackupPlace::Folder(std::path::absolute(given)?)
+    })
+}
+
 pub(super) fn workers_or_cores(workers: Option<u16>) -> usize {
     workers
         .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
@@ -102,7 +130,7 @@ pub(super) fn workers_or_cores(workers: Option<u16>) -> usize {
 
 // `--data-dir`, for every command that works on a server's data.
 #[derive(clap::Args)]
-pub(super) struct DataDir {
+pub struct DataDir {
     /// The server's data folder [default: ~/.local/share/stallmanite]
     #[arg(long, value_name = "DIR", env = "STALLMANITE_DATA_DIR", global = true)]
     data_dir: Option<PathBuf>,

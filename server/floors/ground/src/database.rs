@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, Postgres, Transaction};
+use sqlx::{ConnectOptions, PgPool, Postgres, Transaction};
 use stallmanite_types::{Error, Result};
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
@@ -13,7 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::changes::{self, Notice};
 use crate::connections::{self, PATIENCE, pool_options};
-use crate::jobs;
+use crate::{jobs, schema};
 
 /// How long a call waits its turn at a database that is only busy.
 const PATIENCE_IF_BUSY: Duration = Duration::from_secs(20);
@@ -37,7 +37,7 @@ impl Database {
     /// Connects to PostgreSQL and brings its schema up to date.
     pub async fn open(database_url: &str) -> Result<Self> {
         let address = connections::address(database_url)?;
-        migrate(address.connect().await?).await?;
+        schema::migrate(address.connect().await?).await?;
         let pool = pool_options(CONNECTIONS).acquire_timeout(PATIENCE_IF_BUSY);
         let pool = pool.connect_lazy_with(address.clone());
         jobs::migrate(&pool).await?;
@@ -99,23 +99,5 @@ impl Database {
             acquired = Box::pin(acquire) => Ok(acquired?),
             () = gone => Err(Error::Unavailable("the database does not answer".into())),
         }
-    }
-}
-
-async fn migrate(mut db: PgConnection) -> Result<()> {
-    use sqlx::migrate::MigrateError::{Execute, VersionMissing};
-    let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut db).await?;
-    if encoding != "UTF8" {
-        return Err(Error::internal(format!(
-            "the database's encoding is {encoding}: make one with `createdb -E UTF8 -T template0`"
-        )));
-    }
-    match sqlx::migrate!("../../../migrations").run_direct(None, &mut db, false).await {
-        Ok(()) => Ok(db.close().await?),
-        Err(Execute(error)) => Err(error.into()),
-        Err(VersionMissing(_)) => {
-            Err(Error::internal("the database belongs to a newer release: upgrade this program"))
-        }
-        Err(error) => Err(Error::internal(error)),
     }
 }

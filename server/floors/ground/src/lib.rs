@@ -6,6 +6,7 @@ pub mod connections;
 pub mod jobs;
 pub mod locks;
 pub mod queue;
+pub mod schema;
 pub mod streaming;
 pub mod table;
 pub mod text;

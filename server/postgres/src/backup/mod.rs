@@ -6,8 +6,11 @@
 mod client;
 mod restore;
 
-use std::io;
-use std::process::Stdio;
+use std::fs::File;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+use std::{io, thread};
 
 use client::{Address, Client};
 pub use restore::{Backup, Existing};
@@ -17,6 +20,12 @@ pub const MAGIC: &[u8] = b"PGDMP";
 
 /// Tables that every release has, and that tell its database from another program's.
 const LANDMARKS: [&str; 3] = ["_sqlx_migrations", "contests", "rulesets"];
+
+/// Tables whose rows matter only to running processes. A backup leaves those rows out.
+const FLEETING: [&str; 3] = ["attempts", "receivers", "workers"];
+
+/// While a backup is being written, its name has this and some letters at its end.
+pub const UNFINISHED: &str = ".unfinished-";
 
 /// Why a backup was not written or not restored. Nothing has changed in the database.
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +81,65 @@ pub enum Error {
 
 /// Writes a backup of the database at `url`. Its servers and workers can go on meanwhile.
 pub fn write(url: &str, to: impl Into<Stdio>) -> Result<(), Error> {
+    client::succeeded("pg_dump", dump(url, to.into())?.wait_with_output()?).map(drop)
+}
+
+/// Writes beside `path` and renames, so that a failure leaves what was there as it was. It gives up
+/// as soon as `go_on` fails.
+pub fn save(url: &str, path: &Path, go_on: impl Fn() -> io::Result<()>) -> Result<File, Error> {
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::Error::other("no file"))?;
+    let start = String::from_iter(name.to_string_lossy().chars().take(60)) + UNFINISHED;
+    let partial = tempfile::Builder::new().prefix(&start).tempfile_in(folder)?;
+    let mut dump = dump(url, partial.as_file().try_clone()?.into())?;
+    while dump.try_wait()?.is_none() {
+        if let Err(error) = go_on() {
+            dump.kill().and_then(|()| dump.wait())?;
+            return Err(error.into());
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    client::succeeded("pg_dump", dump.wait_with_output()?)?;
+    partial.as_file().sync_all()?;
+    let file = partial.persist(path).map_err(|error| error.error)?;
+    // Some network file systems cannot sync a folder.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(file)
+}
+
+/// What a backup would hold now.
+pub struct Contents {
+    /// It changes whenever a row is added, changed or deleted.
+    pub fingerprint: String,
+    /// As the database stores it.
+    pub bytes: u64,
+}
+
+impl Contents {
+    /// Reads every row's header, and none of the large values.
+    pub fn of(url: &str) -> Result<Self, Error> {
+        let (address, client) = (Address::parse(url)?, Client::newest()?);
+        // `xmin` is the transaction that last wrote a row.
+        let each_table = format!(
+            "SELECT string_agg(format('SELECT %1$L, count(*), sum(xmin::text::bigint),
+                 pg_table_size(%2$L) FROM %1$I', tablename, quote_ident(tablename)), ' UNION ALL ')
+             FROM pg_tables WHERE schemaname = current_schema() AND tablename NOT IN ('{}')",
+            FLEETING.join("', '")
+        );
+        let all = format!(
+            "SELECT sum(bytes), md5(string_agg(concat_ws(' ', name, rows, writers), ' ' ORDER BY name))
+             FROM ({}) t (name, rows, writers, bytes)",
+            client.query(&address, &each_table)?
+        );
+        let answer = client.query(&address, &all)?;
+        let (bytes, fingerprint) = answer.split_once('|').ok_or(Error::NothingToSave)?;
+        Ok(Self {
+            fingerprint: fingerprint.into(),
+            bytes: bytes.parse().map_err(io::Error::other)?,
+        })
+    }
+}
+
+fn dump(url: &str, to: Stdio) -> Result<Child, Error> {
     let address = Address::parse(url)?;
     let newest = Client::newest()?;
     if !is_ours(&newest, &address)? {
@@ -88,11 +156,8 @@ pub fn write(url: &str, to: impl Into<Stdio>) -> Result<(), Error> {
     // Replays and logs are most of it, and are compressed already.
     dump.args(["--format=custom", "--compress=1", "--encoding=UTF8"]);
     dump.arg(format!("--schema={schema}"));
-    dump.args(
-        ["attempts", "receivers", "workers"]
-            .map(|name| format!("--exclude-table-data={schema}.{name}")),
-    );
-    client::succeeded("pg_dump", dump.stdout(to).output()?).map(drop)
+    dump.args(FLEETING.map(|name| format!("--exclude-table-data={schema}.{name}")));
+    Ok(dump.stdout(to).spawn()?)
 }
 
 fn is_ours(client: &Client, address: &Address) -> Result<bool, Error> {

@@ -4,16 +4,14 @@ use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
 use askama::Template;
-use axum::body::Body;
 use axum::extract::Path;
 use axum::http::HeaderName;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use stallmanite_arena::Error;
-use tokio::fs::File;
-use tokio_util::io::ReaderStream;
 
 use crate::context::Context;
+use crate::download::streamed;
 use crate::failure::Answer;
 
 /// The folder in which an admin puts wheels. The site's router takes it as an extension.
@@ -81,8 +79,6 @@ pub async fn download() -> Answer {
 }
 
 async fn send(path: PathBuf, headers: [(HeaderName, &'static str); 2]) -> Answer {
-    let file = File::open(path).await.map_err(Error::internal)?;
-    let size = file.metadata().await.map_err(Error::internal)?.len();
-    let body = Body::from_stream(ReaderStream::with_capacity(file, 256 << 10));
+    let (size, body) = streamed(&path).await?;
     Ok((headers, [(CONTENT_LENGTH, size)], body).into_response())
 }

@@ -1,5 +1,7 @@
+use axum::Extension;
 use axum::extract::State;
-use stallmanite_arena::{Arena, Queue, ServerSettings, ServerSettingsChanges};
+use stallmanite_arena::{Arena, Health, Queue, ServerSettings, ServerSettingsChanges};
+use stallmanite_operations::Operations;
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -8,7 +10,10 @@ use crate::api::error::Result;
 use crate::api::extract::Json;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(show_settings, update_settings)).routes(routes!(show_queue))
+    Routes::new()
+        .routes(routes!(show_settings, update_settings))
+        .routes(routes!(show_queue))
+        .routes(routes!(show_health))
 }
 
 /// Read the server's settings
@@ -40,4 +45,19 @@ async fn update_settings(
 ))]
 async fn show_queue(State(arena): State<Arena>, Admin(caller): Admin) -> Result<Json<Queue>> {
     Ok(Json(arena.reports.queue(&caller).await?))
+}
+
+/// Check the server's health (admin)
+///
+/// These are the checks of `stallmanite doctor`. Of several servers, each answers for its own disk,
+/// backups and certificate.
+#[utoipa::path(get, path = "/health", tag = "server", security(("token" = ["admin"])), responses(
+    (status = 200, description = "Each finding, with its remedy", body = Health),
+))]
+async fn show_health(
+    State(arena): State<Arena>,
+    _: Admin,
+    Extension(operations): Extension<Operations>,
+) -> Result<Json<Health>> {
+    Ok(Json(operations.health(&arena.db).await?))
 }

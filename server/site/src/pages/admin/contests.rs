@@ -1,13 +1,15 @@
 //! Making and changing contests.
 
 use askama::Template;
+use axum::Extension;
 use axum::extract::Path;
 use axum::response::Response;
 use stallmanite_arena::{
-    Contest, ContestChanges, Error, GamePackage, NewContest, Page, Paging, Publication,
-    SettingsCost, Visibility,
+    Check, CheckVerdict, Contest, ContestChanges, Error, GamePackage, NewContest, Page, Paging,
+    Publication, SettingsCost, Visibility,
 };
 use stallmanite_kit::Language;
+use stallmanite_operations::Operations;
 use stallmanite_referee::{Description, Settings};
 
 use super::settings;
@@ -21,10 +23,15 @@ struct Contests<'a> {
     v: &'a Context,
     contests: Page<Contest>,
     games: Vec<Description>,
+    /// The checks of the server's health that it does not pass.
+    troubles: Vec<Check>,
 }
 
-pub async fn list(v: Context) -> Answer {
+pub async fn list(Extension(operations): Extension<Operations>, v: Context) -> Answer {
+    let mut troubles = operations.health(&v.arena.db).await?.checks;
+    troubles.retain(|check| check.verdict >= CheckVerdict::Warning);
     v.render(Contests {
+        troubles,
         v: &v,
         contests: v.arena.people.contests(&v.caller, None, &v.paging(50)).await?,
         games: v.arena.people.offered_games(&v.caller).await?,

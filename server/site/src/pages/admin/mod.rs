@@ -8,6 +8,7 @@ mod courses;
 mod entries;
 mod faults;
 mod games;
+mod health;
 mod marks;
 mod milestones;
 mod people;
@@ -61,6 +62,8 @@ pub fn router() -> Router {
         .route("/admin/users/{login}", get(users::show).post(users::correct))
         .route("/admin/class-list", get(users::list).post(class_list::act))
         .route("/admin/platforms", get(platforms::show).post(platforms::act))
+        .route("/admin/health", get(health::show).post(health::back_up))
+        .route("/admin/backups/{name}", get(health::download))
         .route("/admin/queue", get(queue::show).post(queue::retry))
         .merge(entries::router())
         .route_layer(from_fn(organisers_only))
