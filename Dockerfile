@@ -8,7 +8,10 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     && cargo build --locked --release -p stallmanite \
     && install -D -t /out target/release/stallmanite target/release/cstlm
 # Of the toolchain, bots need rustc, its linker and the library for WebAssembly.
+# Workers may have no network, so the crates that bots use are built here.
 RUN rustup target add wasm32-unknown-unknown \
+    && /out/stallmanite prebuild /opt/prebuilt \
+    && chmod -R a+rX /opt/prebuilt \
     && cp -a "$(rustc --print sysroot)" /opt/rust \
     && rm -rf /opt/rust/share \
     && find /opt/rust/lib/rustlib/*-linux-gnu/lib -type f -delete
@@ -26,13 +29,16 @@ RUN apt-get update \
     && install -d -o stallmanite -g stallmanite /data
 COPY --from=build /out/ /usr/local/bin/
 COPY --from=build /opt/rust /opt/rust
-ENV PATH=$PATH:/opt/rust/bin
+COPY --from=build /opt/prebuilt /opt/prebuilt
+ENV PATH=$PATH:/opt/rust/bin STALLMANITE_PREBUILT=/opt/prebuilt
 
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
 ENV STALLMANITE_DATA_DIR=/data STALLMANITE_CACHE_DIR=/data STALLMANITE_LISTEN=0.0.0.0:8080
-EXPOSE 8080
+# With HTTPS on 8080, plain HTTP comes here.
+ENV STALLMANITE_LISTEN_HTTP=0.0.0.0:8081
+EXPOSE 8080 8081
 HEALTHCHECK --interval=10s --timeout=6s --start-period=60s \
     CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
 # tini reaps the children of a PostgreSQL that has crashed, which would keep it from restarting.

@@ -1,7 +1,8 @@
+# echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >>.env    (once)
 # docker compose up --build --detach --scale worker=3
 #
 # The site is at http://127.0.0.1:8080, and `docker compose logs server` has the admin's first
-# password. The variables below can go in a file `.env`; see docs/operations.md.
+# password. The other variables below can go in `.env` too; see docs/containers.md.
 
 x-stallmanite: &stallmanite
   build: .
@@ -17,7 +18,7 @@ x-stallmanite: &stallmanite
 
 x-database: &database
   DATABASE_URL: postgres://stallmanite@postgres/stallmanite
-  PGPASSWORD: ${POSTGRES_PASSWORD:-stallmanite}
+  PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose one and put it in .env, as the top of docker-compose.yml shows}
 
 services:
   postgres:
@@ -28,7 +29,7 @@ services:
     shm_size: 256m
     environment:
       POSTGRES_USER: stallmanite
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-stallmanite}
+      POSTGRES_PASSWORD: *password
     volumes: ["postgres:/var/lib/postgresql/data"]
     networks: [database]
     healthcheck:
@@ -42,15 +43,23 @@ services:
     command: [serve, --workers, "0"]
     environment:
       <<: *database
+      STALLMANITE_BACKUPS: ${STALLMANITE_BACKUPS:-/data/backups}
       STALLMANITE_ADMIN_TOKEN: ${STALLMANITE_ADMIN_TOKEN:-}
       STALLMANITE_TRUSTED_PROXIES: ${STALLMANITE_TRUSTED_PROXIES:-0}
       # Passed on only if they are set.
+      STALLMANITE_DOMAIN:
       STALLMANITE_OIDC_ISSUER:
       STALLMANITE_OIDC_CLIENT_ID:
       STALLMANITE_OIDC_CLIENT_SECRET:
       STALLMANITE_OIDC_NAME:
       STALLMANITE_NO_PASSWORDS:
-    ports: ["${STALLMANITE_PUBLISH:-127.0.0.1:8080}:8080"]
+    ports:
+      - "${STALLMANITE_PUBLISH:-127.0.0.1:8080}:8080"
+      - "${STALLMANITE_PUBLISH_HTTP:-127.0.0.1:}:8081"
+    # For its backups and its certificate.
+    volumes: ["server:/data"]
+    # It writes a backup as it stops.
+    stop_grace_period: 10m
     networks: [default, database]
 
   worker:
@@ -66,3 +75,4 @@ networks:
 
 volumes:
   postgres:
+  server:
