@@ -38,7 +38,7 @@ spec:
       containers:
         - name: server
           # Replace this with the image that you built and pushed.
-          image: stallmanite:0.2.0
+          image: stallmanite:0.3.0
           args: [serve, --workers, "0"]
           envFrom:
             - configMapRef: { name: stallmanite }

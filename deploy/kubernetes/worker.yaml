@@ -25,7 +25,7 @@ spec:
       containers:
         - name: worker
           # Replace this with the image that you built and pushed.
-          image: stallmanite:0.2.0
+          image: stallmanite:0.3.0
           args: [worker, --workers, "2", --listen, "0.0.0.0:8080"]
           envFrom:
             - configMapRef: { name: stallmanite }

@@ -94,8 +94,7 @@ class Table:
 
     @property
     def actions(self) -> list[Any] | None:
-        texts = self.encoding and self.encoding.actions
-        return [json.loads(text) for text in texts] if texts else None
+        return [json.loads(answer) for answer in self._answers] or None
 
     @property
     def match(self) -> _native.Match:

@@ -126,6 +126,17 @@ impl Context {
         (notice, Redirect::to(address)).into_response()
     }
 
+    /// Answers a form: says that it is saved, or shows its page again with the refusal.
+    pub async fn saved_or_show<F: Future<Output = Answer>>(
+        mut self,
+        done: Result<(), Error>,
+        show: impl FnOnce(Self) -> F,
+    ) -> Answer {
+        let Err(error) = done else { return Ok(self.done("saved", &self.address)) };
+        self.refuse(error)?;
+        show(self).await
+    }
+
     /// Notes why a form was refused, so that its page can be shown again with what was typed.
     pub fn refuse(&mut self, error: Error) -> Result<(), Failure> {
         if matches!(error, Error::SignInRequired | Error::AdminOnly) {

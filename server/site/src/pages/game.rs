@@ -122,13 +122,7 @@ pub async fn show_match(Path(id): Path<i64>, v: Context) -> Answer {
     })
 }
 
-pub async fn cancel_challenge(
-    Path(id): Path<i64>,
-    Posted { context: mut v, .. }: Posted,
-) -> Answer {
-    match v.arena.matches.cancel_challenge(&v.caller, id).await {
-        Ok(_) => return Ok(v.done("saved", &v.address)),
-        Err(error) => v.refuse(error)?,
-    }
-    show_match(Path(id), v).await
+pub async fn cancel_challenge(Path(id): Path<i64>, Posted { context: v, .. }: Posted) -> Answer {
+    let done = v.arena.matches.cancel_challenge(&v.caller, id).await.map(drop);
+    v.saved_or_show(done, |v| show_match(Path(id), v)).await
 }

@@ -23,18 +23,14 @@ pub async fn announcements(Path(slug): Path<String>, v: Context) -> Answer {
     v.render(Announcements { v: &v, contest, announcements })
 }
 
-pub async fn announce(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
+pub async fn announce(Path(slug): Path<String>, Posted { context: v, .. }: Posted) -> Answer {
     let new = NewAnnouncement { text: v.form.value("text").into() };
     let done = match v.form.action() {
         "announce" => v.arena.people.add_announcement(&v.caller, &slug, new).await.map(drop),
         "remove" => v.arena.people.remove_announcement(&v.caller, &slug, v.form.id("id")?).await,
         _ => Err(unknown_action()),
     };
-    match done {
-        Ok(()) => return Ok(v.done("saved", &v.address)),
-        Err(error) => v.refuse(error)?,
-    }
-    announcements(Path(slug), v).await
+    v.saved_or_show(done, |v| announcements(Path(slug), v)).await
 }
 
 #[derive(Template)]

@@ -61,10 +61,7 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     }
 }
 
-async fn bring_back(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    match perform(&v, &slug).await {
-        Ok(()) => return Ok(v.done("saved", &v.address)),
-        Err(error) => v.refuse(error)?,
-    }
-    list_removed(Path(slug), v).await
+async fn bring_back(Path(slug): Path<String>, Posted { context: v, .. }: Posted) -> Answer {
+    let done = perform(&v, &slug).await;
+    v.saved_or_show(done, |v| list_removed(Path(slug), v)).await
 }

@@ -50,10 +50,7 @@ async fn perform(v: &Context, slug: &str) -> Result<(), Error> {
     }
 }
 
-pub async fn act(Path(slug): Path<String>, Posted { context: mut v, .. }: Posted) -> Answer {
-    match perform(&v, &slug).await {
-        Ok(()) => return Ok(v.done("saved", &v.address)),
-        Err(error) => v.refuse(error)?,
-    }
-    show(Path(slug), v).await
+pub async fn act(Path(slug): Path<String>, Posted { context: v, .. }: Posted) -> Answer {
+    let done = perform(&v, &slug).await;
+    v.saved_or_show(done, |v| show(Path(slug), v)).await
 }
