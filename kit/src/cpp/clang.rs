@@ -83,12 +83,18 @@ pub(super) fn missing(problem: &str) -> BuildError {
 }
 
 /// Clang 22 deprecates `wasm32-wasi`, and older systems have a C library under no other name.
+/// Debian 13 has that library under both, but clang's own under the old one alone.
 fn target_of(program: &Path) -> &'static str {
     let prefix = program.ancestors().nth(2).unwrap_or(program);
     let has_new_name = ["lib", "share/wasi-sysroot/lib", "wasm32-wasi/lib"]
         .iter()
         .any(|folder| prefix.join(folder).join("wasm32-wasip1/libc.a").is_file());
-    if has_new_name { "--target=wasm32-wasip1" } else { "--target=wasm32-wasi" }
+    let new = "--target=wasm32-wasip1";
+    let has_builtins = || {
+        let asked = Command::new(program).args([new, "-print-libgcc-file-name"]).output();
+        asked.is_ok_and(|it| Path::new(String::from_utf8_lossy(&it.stdout).trim_end()).is_file())
+    };
+    if has_new_name && has_builtins() { new } else { "--target=wasm32-wasi" }
 }
 
 /// Debian installs one WebAssembly C++ library at a time, which needs the clang of its version.
@@ -175,24 +181,34 @@ impl Clang {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
     use crate::archive;
 
     #[test]
-    fn the_target_has_its_new_name_wherever_the_library_does() {
+    fn the_target_has_its_new_name_wherever_both_libraries_do() {
         let target = |libraries: &[&str]| {
             let prefix = tempfile::tempdir().unwrap();
             let files: Vec<_> = libraries.iter().map(|&path| (path.into(), Vec::new())).collect();
             archive::write(prefix.path(), &files).unwrap();
-            target_of(&prefix.path().join("bin/clang++"))
+            let program = prefix.path().join("bin/clang++");
+            fs::create_dir(prefix.path().join("bin")).unwrap();
+            fs::write(
+                &program,
+                format!("#!/bin/sh\necho {}/builtins.a\n", prefix.path().display()),
+            )
+            .unwrap();
+            fs::set_permissions(&program, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+                .unwrap();
+            target_of(&program)
         };
         let (old, new) = ("lib/wasm32-wasi/libc.a", "lib/wasm32-wasip1/libc.a");
-        assert_eq!(target(&[old]), "--target=wasm32-wasi");
-        assert_eq!(target(&[old, new]), "--target=wasm32-wasip1");
+        assert_eq!(target(&[old, "builtins.a"]), "--target=wasm32-wasi");
+        assert_eq!(target(&[old, new]), "--target=wasm32-wasi");
+        assert_eq!(target(&[old, new, "builtins.a"]), "--target=wasm32-wasip1");
         assert_eq!(
-            target(&["share/wasi-sysroot/lib/wasm32-wasip1/libc.a"]),
+            target(&["share/wasi-sysroot/lib/wasm32-wasip1/libc.a", "builtins.a"]),
             "--target=wasm32-wasip1"
         );
     }
