@@ -19,7 +19,7 @@ use crate::process::{announce, patiently};
 const GLANCE: Duration = Duration::from_secs(600);
 
 /// Up to so many bytes of data, a backup takes about a second.
-const QUICK: u64 = 16 << 20;
+const QUICK: u64 = 8 << 20;
 
 /// Locked from a stop until the backup that it left to the background is written.
 const LOCK: &str = "backup.lock";

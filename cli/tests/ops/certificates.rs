@@ -185,6 +185,7 @@ fn what_is_wrong_with_a_certificate_or_a_port_is_named_before_the_first_password
         (&**certificate, &*Issued::good().key, "the key in site.key does not fit"),
         (key, certificate, "site.crt holds a key, and no certificate"),
         (certificate, certificate, "site.key holds no private key"),
+        (&certificate.replacen("MII", "AAA", 1), key, "site.crt is damaged"),
         (&certificate[..200], key, "site.crt is cut off"),
         (certificate, &key[..100], "site.key is cut off"),
         (&certificate.replace("CERTIFICATE", "CERTIFICATE REQUEST"), key, "is the request"),

@@ -70,6 +70,11 @@ fn no_worker_and_an_untrusted_proxy_are_noticed() {
         checks(&Answer::from(request.header("x-forwarded-for", "192.0.2.1")).is(200), "proxy")
     };
     assert!(forwarded(&server)[0]["remedy"].as_str().unwrap().contains("--trusted-proxies 1"));
+    let boss = format!("stallmanite_session={}", server.sign_up("boss").token.unwrap());
+    admin.patch("/users/boss", serde_json::json!({"admin": true})).is(200);
+    let page = Answer::from(admin.request_at(Method::GET, "/admin").header("cookie", boss)).text();
+    assert!(page.contains("No worker is alive") && page.contains("through a proxy"), "{page}");
+
     let told = Server::launch(Some(database), |command| command.args(["--trusted-proxies", "1"]));
     assert!(forwarded(&told).is_empty());
 }

@@ -43,6 +43,11 @@ impl Certificate {
             CertifiedKey::new(vec![it.clone()], signer.clone()).keys_match().is_ok()
         };
         let Some(own) = certificates.iter().position(fits) else {
+            let is_readable = ParsedCertificate::try_from(&certificates[0]).is_ok();
+            ensure!(
+                is_readable,
+                "the certificate in {file} is damaged, or of the old version 1, which names no host"
+            );
             bail!("the key in {} does not fit the certificate in {file}", key.name);
         };
         certificates[..=own].reverse();

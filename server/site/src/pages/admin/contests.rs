@@ -29,7 +29,9 @@ struct Contests<'a> {
 
 pub async fn list(Extension(operations): Extension<Operations>, v: Context) -> Answer {
     let mut troubles = operations.health(&v.arena.db).await?.checks;
-    troubles.retain(|check| check.verdict >= CheckVerdict::Warning);
+    // A language that no one uses must not teach admins to overlook this notice.
+    let is_optional = |check: &Check| matches!(check.subject, "compilers" | "confinement");
+    troubles.retain(|check| check.verdict >= CheckVerdict::Warning && !is_optional(check));
     v.render(Contests {
         troubles,
         v: &v,
