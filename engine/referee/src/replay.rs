@@ -268,14 +268,21 @@ fn game_of<'a>(header: &Value, games: &'a Registry) -> Result<&'a Description, R
 
 fn pack(header: &[u8], actions: &[u8]) -> std::io::Result<Vec<u8>> {
     use std::io::Write;
-    let mut encoder = zstd::Encoder::new(Vec::new(), 1)?;
-    encoder.include_checksum(true)?;
-    encoder.set_pledged_src_size(Some((header.len() + actions.len()) as u64))?;
-    encoder.write_all(header)?;
-    // A block of their own gives the actions' few symbols their own code table.
-    encoder.flush()?;
-    encoder.write_all(actions)?;
-    encoder.finish()
+    use zstd::zstd_safe::{CCtx, CParameter, ResetDirective};
+    // Making one costs a hundredth of a short game.
+    thread_local!(static CONTEXT: std::cell::RefCell<CCtx<'static>> = CCtx::create().into());
+    CONTEXT.with_borrow_mut(|context| {
+        let _ = context.reset(ResetDirective::SessionOnly);
+        let mut encoder = zstd::Encoder::with_context(Vec::new(), context);
+        encoder.set_parameter(CParameter::CompressionLevel(1))?;
+        encoder.include_checksum(true)?;
+        encoder.set_pledged_src_size(Some((header.len() + actions.len()) as u64))?;
+        encoder.write_all(header)?;
+        // A block of their own gives the actions' few symbols their own code table.
+        encoder.flush()?;
+        encoder.write_all(actions)?;
+        encoder.finish()
+    })
 }
 
 fn unpack(bytes: &[u8]) -> Result<Vec<u8>, ReplayError> {

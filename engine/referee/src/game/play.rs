@@ -92,7 +92,7 @@ impl<'a> Part<'a> {
                 && let Some((remarks, script)) = remarks.as_mut().zip(scripts[seat])
                 && let Some(misreading) = state.misreading(seat, script)
             {
-                remarks.note(seat, turn, vec![misreading]);
+                remarks.note(seat, turn, &[misreading]);
                 scripts[seat] = None;
             }
             let play = if table.has_bot(seat) {
@@ -118,7 +118,7 @@ impl<'a> Part<'a> {
             table.skip_time();
         }
         if let Some(remarks) = remarks {
-            state.seated().iter().for_each(|seat| remarks.note(seat, turn, state.remarks(seat)));
+            state.seated().iter().for_each(|seat| remarks.note(seat, turn, &state.remarks(seat)));
         }
         Ok(())
     }

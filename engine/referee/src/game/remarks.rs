@@ -18,10 +18,13 @@ impl Remarks {
     }
 
     #[inline]
-    pub fn note(&mut self, seat: usize, turn: u32, lines: Vec<String>) {
-        if lines.is_empty() {
-            return;
+    pub fn note(&mut self, seat: usize, turn: u32, lines: &[String]) {
+        if !lines.is_empty() {
+            self.keep(seat, turn, lines);
         }
+    }
+
+    fn keep(&mut self, seat: usize, turn: u32, lines: &[String]) {
         let room = self.per_turn.min(self.game_left[seat]);
         let mut text = String::new();
         for line in lines {
