@@ -1,6 +1,7 @@
 //! When a server writes its backups: before a migration, each day, and as it stops.
 
 use std::fs::File;
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -35,7 +36,7 @@ pub async fn before_changing(database: &Database, data_dir: &Path) -> anyhow::Re
     let notebook = Notebook::open(data_dir);
     // With `DATABASE_URL`, the data folder may be another server's.
     if let Some(backups) = as_noted(database, &notebook).filter(|_| database.is_private()) {
-        before_opening(&backups, database, data_dir, CancellationToken::new()).await?;
+        before_opening(&backups, database, &notebook, CancellationToken::new()).await?;
     }
     note_change(database, data_dir);
     Ok(())
@@ -53,23 +54,28 @@ pub fn note_change(database: &Database, data_dir: &Path) {
 pub(crate) async fn before_opening(
     backups: &Backups,
     database: &Database,
-    data_dir: &Path,
+    notebook: &Notebook,
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
     let (url, folder) = (database.url(), backups.folder().display());
     match patiently(url, async || Schema::of(&mut connect(url).await?).await).await? {
         // The backups of the empty one would soon push out those that matter.
-        Schema::Empty
-            if let Some(last) = Notebook::open(data_dir).last_backup_in(backups.folder()) =>
-        {
+        Schema::Empty if let Some(last) = notebook.last_backup_in(backups.folder()) => {
             bail!(
                 "the database is empty, but {folder} has backups. To bring back the last, of {}, run\n\n    {}\n\n\
-             To begin afresh instead, move that folder away, or name another with --backups",
+                 To begin afresh instead, move that folder away, or name another with --backups",
                 when(&last),
-                last.restore_command(data_dir)
+                last.restore_command(notebook.data_dir())
             )
         }
-        Schema::Older => {
+        // Backups of a migration that keeps failing halfway would push out the one from before it.
+        Schema::Older(reached)
+            if notebook.read().upgrading_from.is_some_and(|from| from < reached)
+                && backups
+                    .files()
+                    .first()
+                    .is_some_and(|last| last.occasion == Occasion::Upgrade) => {}
+        Schema::Older(reached) => {
             announce("Writing a backup before the database is migrated.");
             let backups = backups.clone();
             let written =
@@ -80,6 +86,7 @@ pub(crate) async fn before_opening(
                      or turns them off), and none can be written in {folder}"
                 )
             })?;
+            notebook.note(|notes| notes.upgrading_from = Some(reached));
         }
         _ => {}
     }
@@ -155,7 +162,7 @@ pub(crate) fn wait_for_the_last_stop(data_dir: &Path) {
     if let Ok(lock) = File::open(data_dir.join(LOCK))
         && lock.try_lock().is_err()
     {
-        announce("Waiting for the backup that the last stop began.");
+        let _ = writeln!(io::stderr(), "Waiting for the backup that the last stop began.");
         let _ = lock.lock();
     }
 }
@@ -166,8 +173,9 @@ pub(crate) fn way_out(error: &Error, data_dir: &Path) -> Option<anyhow::Error> {
     let last = notebook.last_backup_in(&notebook.backup_folder()?)?;
     let (time, restore) = (when(&last), last.restore_command(data_dir));
     let Error::VersionMissing { folder, version, command } = error else {
-        let is_lost = matches!(error, Error::NoDatabase(_));
-        return is_lost.then(|| anyhow!("there is no database in {}. To bring back its last backup, of {time}, run\n\n    {restore}", data_dir.display()));
+        let advice = format!("To bring back its last backup, of {time}, run\n\n    {restore}");
+        let lost = anyhow!("there is no database in {}. {advice}", data_dir.display());
+        return matches!(error, Error::NoDatabase(_)).then_some(lost);
     };
     let (holds, or) = match notebook.read().is_all_saved {
         true => ("holds everything", "Or"),

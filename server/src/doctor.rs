@@ -24,7 +24,10 @@ pub fn examine(data_dir: &Path) -> anyhow::Result<Health> {
         workers
             .push(Worker::this_machine(&Builder::new(cache.as_deref(), BuildLimits::default())?));
     }
-    let machine = checks::machine(&Notebook::open(data_dir), is_running);
+    let (notebook, is_external) =
+        (Notebook::open(data_dir), !matches!(Database::external(), Ok(None)));
+    notebook.suppose(|notes| notes.is_external |= is_external);
+    let machine = checks::machine(&notebook, is_running);
     Ok([vec![database], machine, checks::workers(&workers, is_running)].concat().into())
 }
 

@@ -104,7 +104,7 @@ async fn run(
             None => None,
         };
         if let Some(backups) = &operations.backups {
-            backups::before_opening(backups, database, &options.data_dir, stop.clone()).await?;
+            backups::before_opening(backups, database, notebook, stop.clone()).await?;
         }
         let cache_dir = options.data_dir.join("compiled");
         anyhow::Ok((
@@ -159,7 +159,7 @@ fn routes(
 fn note_start(notebook: &Notebook, database: &Database, options: &ServeOptions, is_local: bool) {
     notebook.note(|notes| {
         (notes.backups, notes.is_external) = (options.backups.clone(), !database.is_private());
-        (notes.is_all_saved, notes.proxy) = (false, None);
+        (notes.is_all_saved, notes.upgrading_from, notes.proxy) = (false, None, None);
         notes.transport = match options.trusted_proxies {
             // The certificate has noted itself.
             _ if options.tls.is_some() => return,
@@ -181,7 +181,10 @@ fn welcome(
     let mut text = format!("Stallmanite is ready at {origin}\n");
     match (&options.tls, options.trusted_proxies) {
         (None, 0) if address.ip().is_loopback() => {
-            writeln!(text, "Only this machine can reach it. To put it online, add --domain NAME.")?;
+            writeln!(
+                text,
+                "Only this machine can reach it. To put it online, add --domain NAME, or see {origin}/docs/online"
+            )?;
         }
         (None, 0) => writeln!(
             text,

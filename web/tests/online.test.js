@@ -137,8 +137,7 @@ test("a contest runs over HTTPS from an empty folder, and its automatic backup b
   rmSync(path.join(data, "postgres"), { recursive: true });
   const refused = await serve();
   assert.equal(refused.status, 1, refused.text);
-  const advice = refused.text.match(/^ +stallmanite (restore .*)$/m)[1];
-  execFileSync("sh", ["-c", `"$0" ${advice}`, binary], { env });
+  execFileSync("sh", ["-c", refused.text.match(/^ +\S+ restore .*$/m)[0]], { env });
 
   await authority.stop();
   await serve();

@@ -129,6 +129,21 @@ fn nothing_is_migrated_until_it_is_backed_up() {
 }
 
 #[test]
+fn a_migration_that_keeps_failing_halfway_keeps_the_backup_from_before_it() {
+    let top = tempfile::tempdir().unwrap();
+    old_data_folder(top.path());
+    let in_the_way = "CREATE TABLE platforms ()";
+    let postgres = Postgres::reach(top.path()).unwrap();
+    Sql::connect(postgres.url()).run(in_the_way).unwrap();
+    drop(postgres);
+    let start = || Ran::from(&mut in_folder(top.path(), &["serve", "--listen", "127.0.0.1:0"]));
+    start().fails(1, "already exists");
+    let first = files(&top.path().join("backups"));
+    start().fails(1, "already exists");
+    assert_eq!((first.len(), files(&top.path().join("backups"))), (1, first));
+}
+
+#[test]
 fn a_lost_database_is_not_replaced_by_an_empty_one() {
     let mut server = Server::start_private();
     let contestant = server.sign_up("jdoe");

@@ -76,13 +76,9 @@ fn wait_for_check(admin: &Caller, subject: &str, verdict: &str) -> Value {
 
 /// Runs the `stallmanite restore` that a message offers, as a shell would.
 fn follow_advice(message: &str) -> Command {
-    let line = message.lines().find_map(|line| line.trim().strip_prefix("stallmanite restore "));
+    let line = message.lines().find(|line| line.starts_with("    ") && line.contains(" restore "));
     let mut shell = Command::new("sh");
-    shell.args([
-        "-c",
-        &format!("\"$0\" restore {}", line.expect(message)),
-        env!("CARGO_BIN_EXE_stallmanite"),
-    ]);
+    shell.args(["-c", line.expect(message)]);
     support::isolate(&mut shell);
     shell
 }

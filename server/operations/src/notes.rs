@@ -26,6 +26,8 @@ pub struct Notes {
     pub saved: Option<String>,
     /// Whether the server has stopped with everything in its last backup.
     pub is_all_saved: bool,
+    /// The migration that the database had reached, when an upgrade that has yet to end saved it.
+    pub upgrading_from: Option<i64>,
     /// Why the last attempt at a backup failed, if it did.
     pub backup_failure: Option<String>,
     pub transport: Transport,
@@ -93,6 +95,11 @@ impl Notebook {
         if let Err(error) = self.store(&notes) {
             tracing::debug!(%error, "cannot write {FILE}");
         }
+    }
+
+    /// Changes them for this process alone.
+    pub fn suppose(&self, change: impl FnOnce(&mut Notes)) {
+        change(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
     /// The folder of the automatic backups, as the server was last started.

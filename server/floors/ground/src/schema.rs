@@ -15,8 +15,8 @@ static MIGRATIONS: Migrator = sqlx::migrate!("../../../migrations");
 pub enum Schema {
     /// No server has run on it.
     Empty,
-    /// Opening it will migrate it.
-    Older,
+    /// It has come as far as this migration, and opening it will run the others.
+    Older(i64),
     Current,
     Newer,
 }
@@ -32,7 +32,7 @@ impl Schema {
         let reached = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations");
         let reached: Option<i64> = reached.fetch_one(db).await?;
         Ok(match reached.cmp(&MIGRATIONS.iter().map(|each| each.version).max()) {
-            Ordering::Less => Self::Older,
+            Ordering::Less => Self::Older(reached.unwrap_or(0)),
             Ordering::Equal => Self::Current,
             Ordering::Greater => Self::Newer,
         })

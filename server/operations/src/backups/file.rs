@@ -1,8 +1,8 @@
 //! An automatic backup's file, whose name says when and why it was written, and by which server.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 
@@ -78,7 +78,20 @@ impl BackupFile {
     /// The command that brings it back into a data folder.
     pub fn restore_command(&self, data_dir: &Path) -> String {
         let (file, data_dir) = (self.path.to_string_lossy(), data_dir.to_string_lossy());
-        shell_words::join(["stallmanite", "restore", &file, "--data-dir", &data_dir])
+        shell_words::join([&program(), "restore", &file, "--data-dir", &data_dir])
+    }
+}
+
+/// What runs this program from a shell. One that `scripts/serve` has built is not on `PATH`.
+fn program() -> String {
+    let own = env::current_exe().unwrap_or_default();
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let found =
+        env::split_paths(&folders).find_map(|it| it.join("stallmanite").canonicalize().ok());
+    if found.as_ref() == Some(&own) || !own.is_file() {
+        "stallmanite".into()
+    } else {
+        own.display().to_string()
     }
 }
 

@@ -38,7 +38,7 @@ pub async fn database(db: &mut PgConnection) -> Result<Check> {
     );
     Ok(match Schema::of(db).await? {
         Schema::Current | Schema::Empty => ok("database", answers),
-        Schema::Older => Check {
+        Schema::Older(_) => Check {
             remedy: Some(cause!(
                 "check-older",
                 "An earlier release wrote it. The server will migrate it when it next starts."
