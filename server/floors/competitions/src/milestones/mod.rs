@@ -2,7 +2,6 @@
 
 mod edit;
 mod opponents;
-mod ranks;
 mod results;
 mod schedule;
 mod scheme;
@@ -18,7 +17,6 @@ use crate::Competitions;
 pub(crate) use edit::copy;
 pub use results::{Results, entries};
 pub(crate) use schedule::feed;
-pub use scheme::hundredths;
 
 /// The columns of the marks that are no milestone's, and whose names none may take.
 pub const BEFORE_MILESTONES: [&str; 8] =

@@ -1,4 +1,4 @@
-//! How a milestone gives marks, and which of its fields go together.
+//! Which of a milestone's fields go together.
 
 use std::collections::BTreeSet;
 
@@ -101,18 +101,4 @@ pub(super) fn changed(old: &Milestone, changes: MilestoneChanges) -> NewMileston
         tournament: changes.tournament.unwrap_or(old.tournament),
         places: places.unwrap_or_else(|| old.places.clone().filter(|_| !by_scale)),
     }
-}
-
-/// What these mean points earn on a milestone's scale, or with no scale between 0 and 1.
-pub(super) fn in_proportion(milestone: &Milestone, points: f64) -> f64 {
-    let (low, high) = milestone.scale.as_ref().map_or((0.0, 1.0), |scale| (scale[0], scale[1]));
-    match (points - low) / (high - low) {
-        1.0.. => milestone.marks,
-        share => hundredths(milestone.marks * share.max(0.0)).min(milestone.marks),
-    }
-}
-
-/// Marks that come of a division are rounded as a gradebook shows them.
-pub fn hundredths(marks: f64) -> f64 {
-    (marks * 100.0).round() / 100.0
 }

@@ -103,3 +103,23 @@ impl MatchResult {
         tally
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::BotRecord;
+
+    #[test]
+    fn a_result_of_0_2_0_tells_of_lost_turns_only_for_its_whole_match() {
+        let lost = |mut stored: Value| {
+            let rest = json!({"ranks": [1, 1], "scores": [8, 8], "turns": 10});
+            stored.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
+            let record: BotRecord = serde_json::from_value(stored).unwrap();
+            [0, 1].map(|game| record.lost_most_of(game))
+        };
+        assert_eq!(lost(json!({"mostly_lost": [true, false], "lost": {"trap": 6}})), [true, false]);
+        assert_eq!(lost(json!({"lost": {"trap": 6}})), [true, true]);
+        assert_eq!(lost(json!({"lost": {"trap": 5}})), [false, false]);
+    }
+}

@@ -107,11 +107,6 @@ impl ContestRow {
         deadline.map(|deadline| deadline.max(self.late_until.unwrap_or(deadline)))
     }
 
-    /// The per cent that work loses for so many days begun after its deadline.
-    pub fn penalty(&self, days_late: i32) -> f64 {
-        ((f64::from(days_late) * self.late_penalty * 1e6).round() / 1e6).min(100.0)
-    }
-
     pub async fn last_deadline(&self, db: &mut PgConnection) -> Result<Option<DateTime<Utc>>> {
         Ok(self.deadlines(db).await?.pop())
     }

@@ -8,8 +8,9 @@ mod sheet;
 
 use std::collections::{BTreeSet, HashMap};
 
-use stallmanite_competitions::milestones::{AFTER_MILESTONES, BEFORE_MILESTONES, hundredths};
+use stallmanite_competitions::milestones::{AFTER_MILESTONES, BEFORE_MILESTONES};
 use stallmanite_ground::table::csv_table;
+use stallmanite_marking::hundredths;
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
 use stallmanite_types::{Mark, MarkStatus, MarksSummary, Result};

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
-use stallmanite_competitions::milestones::{MilestoneRow, Results, entries, hundredths};
+use stallmanite_competitions::milestones::{MilestoneRow, Results, entries};
 use stallmanite_entries::bots::Entrant;
 use stallmanite_entries::sources;
+use stallmanite_marking::{Attempt, Total, late_penalty, out_of, total};
 use stallmanite_people::access::Access;
-use stallmanite_types::{Mark, MarkStatus, Milestone, Result};
+use stallmanite_types::{Mark, Milestone, Result};
 
 /// A member who is not staff, whether or not their account still exists.
 #[derive(sqlx::FromRow)]
@@ -65,45 +66,16 @@ async fn students(
     Ok(query.bind(caller.user()?.id).fetch_all(db).await?)
 }
 
-/// One version with its marks.
-struct Attempt<'a> {
-    entrant: &'a Entrant,
-    marks: Vec<Option<f64>>,
-    penalty: f64,
-}
-
-impl Attempt<'_> {
-    /// A tournament took only what was in time, so its marks lose nothing.
-    fn worth(&self, milestones: &[Milestone]) -> f64 {
-        let sum = |by_rank| -> f64 {
-            let own = self.marks.iter().zip(milestones).filter(|(_, it)| it.by_rank == by_rank);
-            own.filter_map(|(marks, _)| *marks).sum()
-        };
-        let played = sum(false);
-        let kept = hundredths(played * (100.0 - self.penalty) / 100.0);
-        tidy(sum(true) + if self.penalty > 0.0 { kept } else { played })
-    }
-}
-
-/// So that 0.1 and 0.2 make 0.3, and no sum is `-0`.
-fn tidy(sum: f64) -> f64 {
-    (sum * 1e6).round() / 1e6 + 0.0
-}
-
-/// `own` has each of the team's versions that are marked.
-fn mark(student: &Student, own: &[Attempt], milestones: &[Milestone]) -> Mark {
-    let fair = own.iter().filter(|it| !it.entrant.disqualified);
-    let pending = student.awaited || fair.clone().any(|it| it.marks.contains(&None));
-    let best = fair.rev().max_by(|a, b| a.worth(milestones).total_cmp(&b.worth(milestones)));
-    let (status, marks) = match best {
-        _ if pending => (MarkStatus::Pending, vec![None; milestones.len()]),
-        Some(best) => (MarkStatus::Marked, best.marks.clone()),
-        None if own.is_empty() => (MarkStatus::NoEntry, vec![Some(0.0); milestones.len()]),
-        None => (MarkStatus::Disqualified, vec![Some(0.0); milestones.len()]),
-    };
-    let total = best.map_or(0.0, |best| best.worth(milestones)) + student.adjustment;
-    let shown = best.or(own.first());
-    let entrant = shown.map(|it| it.entrant);
+/// `own` has each of the team's versions that are marked, and `attempts` their marks.
+fn mark(
+    student: &Student,
+    own: &[&Entrant],
+    attempts: &[Attempt],
+    milestones: &[Milestone],
+) -> Mark {
+    let Total { status, marks, total, attempt } =
+        total(attempts, milestones, student.adjustment, student.awaited);
+    let entrant = attempt.map(|at| own[at]);
     Mark {
         login: student.login.clone(),
         real_name: student.real_name.clone(),
@@ -114,12 +86,12 @@ fn mark(student: &Student, own: &[Attempt], milestones: &[Milestone]) -> Mark {
         version: entrant.map(|it| it.version),
         status,
         marks,
-        total: (!pending).then(|| tidy(total.max(0.0))),
+        total,
         source_built: entrant.map(|it| it.source_built || sources::is_script(&it.language)),
         resembles: Vec::new(),
         deleted: student.deleted,
         handed_in_at: entrant.map(|it| it.handed_in_at),
-        late_penalty: shown.map_or(0.0, |it| it.penalty),
+        late_penalty: attempt.map_or(0.0, |at| attempts[at].penalty),
         adjustment: student.adjustment,
         adjustment_comment: student.adjustment_comment.clone(),
         feedback: student.feedback.clone(),
@@ -147,24 +119,28 @@ impl Sheet {
         let is_asked = |id| login.is_none() || students.iter().any(|it| it.entry_id == Some(id));
         entrants.retain(|it| it.competes && is_asked(it.entry_id));
         let results = Results::marked(db, contest, &milestones, &entrants, sees_hidden).await?;
-        let mut attempts = HashMap::<_, Vec<_>>::new();
+        let mut attempts = HashMap::<_, (Vec<_>, Vec<_>)>::new();
         for entrant in &entrants {
             let at = |row| results.at(row, entrant).map_or(Some(0.0), |it| it.marks);
-            let (marks, penalty) =
-                (milestones.iter().map(at).collect(), contest.penalty(entrant.days_late));
+            let (marks, penalty) = (
+                milestones.iter().map(at).collect(),
+                late_penalty(contest.late_penalty, entrant.days_late),
+            );
             let own = attempts.entry(Some(entrant.entry_id)).or_default();
-            own.push(Attempt { entrant, marks, penalty });
+            own.0.push(entrant);
+            own.1.push(Attempt { marks, penalty, disqualified: entrant.disqualified });
         }
         let milestones = Vec::from_iter(milestones.into_iter().map(|row| row.shown));
+        let none = Default::default();
         let row = |student: Student| {
-            let own = attempts.get(&student.entry_id).map_or(&[][..], Vec::as_slice);
-            let mark = mark(&student, own, &milestones);
+            let (own, attempts) = attempts.get(&student.entry_id).unwrap_or(&none);
+            let mark = mark(&student, own, attempts, &milestones);
             (student, mark)
         };
         Ok(Self { rows: students.into_iter().map(row).collect(), milestones })
     }
 
     pub fn out_of(&self) -> f64 {
-        tidy(self.milestones.iter().map(|milestone| milestone.marks).sum())
+        out_of(&self.milestones)
     }
 }
