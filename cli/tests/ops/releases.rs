@@ -8,7 +8,7 @@ use reqwest::blocking::multipart::Form;
 use serde_json::{Map, Value, json};
 use stallmanite_postgres::TestDatabase;
 
-use crate::server::{Answer, PASSWORD, Server, eventually};
+use crate::server::{Answer, Caller, PASSWORD, Server, eventually};
 use crate::sql::Sql;
 use crate::support::{self, Ran, fixture, run};
 use crate::{cup, on_database, serve};
@@ -17,18 +17,26 @@ use crate::{cup, on_database, serve};
 const GAMES: [(&str, &[&str], &str); 3] = [
     ("conveyor", &["cpp.wasm", "rust-conveyor.wasm", "py.wasm", "js.wasm"], "duration=60"),
     ("diplomacy", &["rust-diplomacy.wasm"], "last_year=1903"),
-    ("connect-four", &["py-four.wasm", "js-four.wasm"], "rows=5"),
+    ("connect-four", &["py-four.wasm", "js-four.wasm", "py-numpy.wasm"], "rows=5"),
 ];
 const PACKAGE: &str = "connect-four.zip";
 
-/// The games of a release, with their bots. The first had no scripts and no packages.
+/// The games of a release, with their bots. The first had no scripts and no packages, and the second
+/// no numpy.
 fn games_of(release: &Path) -> Vec<(&'static str, &'static [&'static str])> {
     let mut games = Vec::from(GAMES.map(|(game, bots, _)| (game, bots)));
     if release.ends_with("0.1.0") {
         games.truncate(2);
         games[0].1 = &games[0].1[..2];
+    } else if release.ends_with("0.2.0") {
+        games[2].1 = &games[2].1[..2];
     }
     games
+}
+
+/// Those in a game's replay. Connect-four has two seats, which go to the newest kinds of bot.
+fn seated<'a>(game: &str, bots: &'a [&'a str]) -> &'a [&'a str] {
+    if game == "connect-four" { &bots[bots.len() - 2..] } else { bots }
 }
 
 /// `verify --json`, given the release's own package.
@@ -106,7 +114,7 @@ fn old_replays_verify_and_old_bots_play_the_same_games() {
         let outcomes = read_json(&release.join("outcomes.json"));
         for (game, bots) in games_of(&release) {
             let replay = format!("{game}.replay");
-            let proof = verify(&release, replay.as_ref(), bots);
+            let proof = verify(&release, replay.as_ref(), seated(game, bots));
             assert_eq!(proof["checked"], "bots");
             assert_keeps(&outcomes[game], &proof["outcome"], &replay);
         }
@@ -121,9 +129,11 @@ fn old_backups_open_whole_and_their_contests_go_on() {
         Ran::from(&mut on_database("restore", &backup, database.url())).succeeds();
         let server = serve(database.url(), 1);
         let admin = server.admin();
-        for (path, answer) in
-            with_scripts_as_source(with_unrated_bots_last(read_json(&release.join("answers.json"))))
-        {
+        let mut answers = read_json(&release.join("answers.json"));
+        if release.ends_with("0.1.0") || release.ends_with("0.2.0") {
+            answers = with_scripts_as_source(with_unrated_bots_last(answers));
+        }
+        for (path, answer) in answers {
             assert_keeps(&answer, &admin.get(&path).is(200), &path);
         }
         // The Manage form sends every setting, those added since the release included.
@@ -138,8 +148,9 @@ fn old_backups_open_whole_and_their_contests_go_on() {
         if release.join(PACKAGE).exists() {
             let versions = admin.list("/game-packages");
             let mended = stallmanite_kit::games::example("connect-four").unwrap().sha256();
+            // The contest stays on the oldest version, which is its own.
             assert_eq!(
-                [&versions[0]["sha256"], &versions[1]["contests"][0]],
+                [&versions[0]["sha256"], &versions.last().unwrap()["contests"][0]],
                 [&mended.to_string(), "connect-four"]
             );
         }
@@ -179,6 +190,37 @@ fn play_tournament(server: &Server, slug: &str, files: &[&str]) -> Value {
     server.admin().finished(&started["id"])
 }
 
+const NUMPY_BOT: &str = "import numpy as np
+
+WORTH = np.loadtxt('worth.txt')
+
+def play(view):
+    return max(view['open'], key=lambda x: WORTH[x] - len(view['columns'][x]))
+";
+
+/// Marks the class of a contest, and gives the paths that show what came of it.
+fn mark(admin: &Caller, contestant: &Caller, contest: &str) -> Vec<String> {
+    let put = |caller: &Caller, path: &str, body: Value| {
+        Answer::from(caller.request(Method::PUT, &format!("{contest}{path}")).json(&body)).is(200)
+    };
+    let milestone = json!({"name": "Beat random", "opponents": ["random"], "seeds": 2, "marks": 7.5, "scale": [0, 1]});
+    admin.post(&format!("{contest}/milestones"), milestone).is(201);
+    admin.post(&format!("{contest}/marking"), json!({})).is(202);
+    eventually("the marks", || {
+        (admin.get(&format!("{contest}/marking")).is(200)["status"] == "finished").then_some(())
+    });
+    put(admin, "/adjustments/jdoe", json!({"marks": 0.5, "comment": "Clear code"}));
+    put(admin, "/feedback/jdoe", json!({"text": "Très bien"}));
+    put(
+        contestant,
+        "/drafts/python",
+        json!({"revision": 0, "files": [{"path": "bot.py", "text": NUMPY_BOT}]}),
+    );
+    ["/milestones", "/marks", "/bots/py-numpy/versions/1/files"]
+        .map(|it| format!("{contest}{it}"))
+        .into()
+}
+
 #[test]
 #[ignore = "scripts/make-fixtures runs it, once for each release"]
 fn make_fixtures() {
@@ -208,6 +250,11 @@ fn make_fixtures() {
         }
     }
 
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bot.py"), NUMPY_BOT).unwrap();
+    fs::write(folder.path().join("worth.txt"), "0 1.5 3 4.5 3 1.5 0\n").unwrap();
+    run(&release, ["build", folder.path().to_str().unwrap(), "-o", "py-numpy.wasm"]).succeeds();
+
     let server = Server::start();
     let (admin, contestant) = (server.admin(), server.sign_up("jdoe"));
     let (mut outcomes, mut paths) = (Map::new(), vec!["/users/jdoe".to_owned()]);
@@ -216,7 +263,7 @@ fn make_fixtures() {
         let play = [
             "play", "--json", "--seed", "1", "--game", game, "--set", setting, "--replay", &replay,
         ];
-        outcomes.insert(game.into(), run(&release, play.iter().chain(bots)).json());
+        outcomes.insert(game.into(), run(&release, play.iter().chain(seated(game, bots))).json());
 
         let (key, value) = setting.split_once('=').unwrap();
         let contest = json!({
@@ -242,6 +289,7 @@ fn make_fixtures() {
         paths.push(format!("/tournaments/{}", tournament["id"]));
         paths.extend(["", "/leaderboard", "/games"].map(|rest| format!("{path}{rest}")));
     }
+    paths.extend(mark(&admin, &contestant, "/contests/connect-four"));
     cup::wait_for_empty_queue(&admin);
 
     let answers = paths.into_iter().map(|path| (path.clone(), admin.get(&path).is(200))).collect();
