@@ -1,12 +1,12 @@
 //! A BOT on the command line: a module, a source, a bare login or `house:NAME`.
 
-use stallmanite_kit::Language;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
+use stallmanite_kit::Language;
 use stallmanite_kit::{BotFiles, Profile, Source, folders, house};
 use stallmanite_referee::{
     Compiler, Description, Digest, Entrant, Limits, Referee, Registry, Replay, Script, Settings,

@@ -2,7 +2,6 @@
 //!
 //! The table knows only the author's files, so it is a few kilobytes where DWARF is a megabyte.
 
-use stallmanite_cause::cause;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
@@ -10,6 +9,7 @@ use std::path::Path;
 use addr2line::Context;
 use addr2line::gimli::{self, Dwarf, EndianSlice, LittleEndian};
 use serde_json::{Value, json};
+use stallmanite_cause::cause;
 use wasmparser::{KnownCustom, Name, Parser, Payload, TypeRef};
 
 use crate::debug_info;

@@ -1,6 +1,5 @@
 //! The real compilers, confined: what they build, what they say, and what they cannot reach.
 
-use stallmanite_kit::{Language, Toolset};
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -10,6 +9,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use stallmanite_kit::{BotFiles, BuildLimits, Builder, BuilderError, Refused, Starter};
+use stallmanite_kit::{Language, Toolset};
 
 const SECRET: &str = "planted_7f3a9c";
 const ENTRY: &str = "\nextern \"C\" void IaMain() {}\n";

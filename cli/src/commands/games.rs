@@ -1,12 +1,12 @@
 //! `stallmanite games`.
 
-use stallmanite_types::{Game, MatchKind, Seat};
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueHint;
 use serde::{Deserialize, Serialize};
+use stallmanite_types::{Game, MatchKind, Seat};
 
 use crate::remote::{self, Address, Client};
 use crate::table::Columns;

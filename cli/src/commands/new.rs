@@ -1,8 +1,8 @@
 //! `stallmanite new`.
 
-use stallmanite_kit::Language;
 use std::path::PathBuf;
 
+use stallmanite_kit::Language;
 use stallmanite_kit::{Starter, StarterError};
 
 use crate::games::GameChoice;

@@ -32,6 +32,11 @@ fn hours_from_now(hours: i64) -> String {
     (Utc::now() + TimeDelta::hours(hours)).to_rfc3339()
 }
 
+/// On about one random seed in fifty, a good bot loses a game to `idle`.
+fn fix_seeds(server: &Server) {
+    sql(server).run("UPDATE milestones SET secret_seeds = '{1, 2}'").unwrap();
+}
+
 fn sql(server: &Server) -> Sql {
     Sql::connect(server.database.as_ref().unwrap().url())
 }
@@ -54,6 +59,7 @@ fn a_milestone_gives_partial_credit_and_an_edit_plays_only_what_changed() {
         post(&staff, "/milestones", new).fails(422, cause);
     }
     add_milestone(&staff, json!({"scale": [0.25, 1]}));
+    fix_seeds(&server);
     hand_in(&strong, "strong", good("save-all")).is(201);
     hand_in(&level, "level", idle_bot("")).is(201);
     post(&staff, "/marking", json!({})).is(202);
@@ -128,6 +134,7 @@ fn late_work_gets_the_better_mark_and_plays_in_no_tournament() {
     let staff = open(&server, json!({"settings": {"duration": 150}}));
     let [better, worse, only_late, extended] = enrol(&server, "login\naa\nbb\ncc\ndd\n");
     add_milestone(&staff, json!({"scale": [0, 1]}));
+    fix_seeds(&server);
     hand_in(&better, "better", idle_bot("a")).is(201);
     hand_in(&worse, "worse", good("save-all")).is(201);
     sql(&server).run("UPDATE activations SET at = at - interval '3 days'").unwrap();

@@ -181,6 +181,8 @@ impl Class {
             (_, "language") => given(&["python"]),
             (_, "seat") => sql.texts(
                 "SELECT DISTINCT seat ->> 'seat' FROM games, json_array_elements(outcome::json -> 'seats') seat"),
+            // Only the port of plain HTTP has the first. `automatic_backups.rs` guards the second.
+            ("acme-challenge", "token") | ("backups", "name") => given(&["any"]),
             (_, "reason") => given(&["trap"]),
             (_, "*path" | "*unknown") => given(&["bots/expert.py", "..%2Fbots%2Fexpert.py"]),
             ("docs" | "images", "name") | (_, "build" | "folder") | ("{folder}", "name") => given(&["marks"]),

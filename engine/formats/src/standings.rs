@@ -1,10 +1,10 @@
 //! Bots in order of mean points, then mean score.
 
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 use crate::tally::UNIT;
 use crate::{Meeting, Tally};
+use serde::{Deserialize, Serialize};
 
 /// A bot's line in a meeting, a group or a tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

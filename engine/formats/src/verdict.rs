@@ -1,11 +1,11 @@
 //! Who goes on from a meeting or a group.
 
-use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
 use crate::Standing;
 use crate::lot::Lot;
 use crate::standings::{Record, ranked};
+use serde::{Deserialize, Serialize};
 
 /// The most extra seeds on which a level meeting is played before lots are drawn.
 pub(crate) const MAX_TIE_BREAKS: u32 = 3;

@@ -1,9 +1,9 @@
 //! The work that no request waits for. What is due is marked in the database, so any process may
 //! do it, and a crash leaves it due.
 
-use stallmanite_ground::threads::blocking;
 use std::time::{Duration, Instant};
 
+use stallmanite_ground::threads::blocking;
 use stallmanite_matches::playing::WorkerRecord;
 use stallmanite_people::caller::Caller;
 use stallmanite_types::{Error, Result};

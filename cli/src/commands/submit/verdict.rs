@@ -1,11 +1,11 @@
 //! Waiting for the check of an upload that the server has stored.
 
-use stallmanite_types::HandInStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
+use stallmanite_types::HandInStatus;
 
 use super::Uploaded;
 use crate::remote::{Client, Refused};

@@ -1,8 +1,8 @@
 //! One bot's instance, and its replacement after a lost turn.
 
-use stallmanite_cause::cause;
 use std::ops::Range;
 
+use stallmanite_cause::cause;
 use wasmtime::{Instance, Memory, Store, Trap, TypedFunc};
 
 use super::fault::Fault;

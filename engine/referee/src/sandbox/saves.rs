@@ -1,9 +1,9 @@
 //! What a bot keeps through lost turns.
 
-use stallmanite_cause::cause;
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
+use stallmanite_cause::cause;
 
 use super::fault::Fault;
 

@@ -1,6 +1,5 @@
 //! The bots of one game, as its rules see them: show the view, ask a seat, get its answer.
 
-use stallmanite_cause::cause;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,6 +10,7 @@ use super::losses::Losses;
 use super::runner::{Explanation, Runner, Stop};
 use super::{Bot, Profiler, Setup, TooSlow};
 use crate::{HostFault, Journal, Reason, Stream, Watch};
+use stallmanite_cause::cause;
 
 /// Who plays a game, and on what terms.
 pub struct Seating<'a> {

@@ -1,6 +1,5 @@
 //! The editor's page, the way to it, and what it loads besides the API.
 
-use stallmanite_kit::{Language, Toolset};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -11,6 +10,7 @@ use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Map, Value, json};
 use stallmanite_arena::{BotSummary, Contest, Error, LeaderboardRow, Paging, SourceFiles, Version};
+use stallmanite_kit::{Language, Toolset};
 use stallmanite_referee::{Description, Registry, Settings};
 
 use super::manual;

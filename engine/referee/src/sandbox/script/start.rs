@@ -1,9 +1,9 @@
 //! Compiling a script, and bringing an instance to its first turn.
 
-use stallmanite_cause::cause;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use stallmanite_cause::cause;
 use stallmanite_scripts::fields;
 use wasmtime::{Val, WasmParams, WasmResults};
 

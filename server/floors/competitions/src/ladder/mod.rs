@@ -2,13 +2,12 @@
 
 mod bench;
 
-use stallmanite_formats::{Climber, Estimate, Ladder};
-use stallmanite_types::MatchKind;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::json;
 use sqlx::PgConnection;
 use stallmanite_entries::bots::{Entrant, Field};
+use stallmanite_formats::{Climber, Estimate, Ladder};
 use stallmanite_ground::chance;
 use stallmanite_ground::connections::keeping_alive;
 use stallmanite_ground::jobs::each;
@@ -17,6 +16,7 @@ use stallmanite_ground::queue::{self, NewMatch};
 use stallmanite_ground::threads::blocking;
 use stallmanite_people::contests::{ContestRow, engine};
 use stallmanite_referee::Stream;
+use stallmanite_types::MatchKind;
 use stallmanite_types::Result;
 
 use crate::Competitions;

@@ -1,6 +1,5 @@
 //! Drafts: saved as one types, and never over a save that the writer has not seen.
 
-use stallmanite_people::limits::Limits;
 use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
@@ -9,6 +8,7 @@ use stallmanite_cause::cause;
 use stallmanite_kit::Language;
 use stallmanite_people::access::Access;
 use stallmanite_people::caller::Caller;
+use stallmanite_people::limits::Limits;
 use stallmanite_types::{DataFile, Draft, DraftChanges, Error, Result, SourceFile};
 
 use super::data::{checked_data, data_in};

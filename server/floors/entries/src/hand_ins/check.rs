@@ -3,7 +3,6 @@
 //! Each hand-in adds one job to its owner's queue in graphile_worker, and each job checks that
 //! owner's oldest. Checking one twice does no harm: the first verdict is the one recorded.
 
-use stallmanite_kit::Language;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use stallmanite_ground::jobs::{add_job, address};
 use stallmanite_ground::threads::blocking;
+use stallmanite_kit::Language;
 use stallmanite_people::contests::ContestRow;
 use stallmanite_types::{Error, Findings, MatchKind, Result};
 use tokio::time::sleep;

@@ -1,11 +1,11 @@
 //! An answer that waits for its reader compressed, so that a slow one holds no thread and little memory.
 
-use flate2::Compression;
-use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
 use std::io::{self, BufWriter, Cursor, Read, Write};
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use stallmanite_types::{Error, Result};

@@ -1,7 +1,5 @@
 //! Building a run's draft, and playing its game.
 
-use stallmanite_ground::jobs::address;
-use stallmanite_ground::queue::{Lane, schedule_run};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +9,8 @@ use stallmanite_entries::bots::Entrant;
 use stallmanite_entries::building::Refusal;
 use stallmanite_entries::store;
 use stallmanite_entries::uploads::Stored;
+use stallmanite_ground::jobs::address;
+use stallmanite_ground::queue::{Lane, schedule_run};
 use stallmanite_ground::threads::blocking;
 use stallmanite_kit::BotFiles;
 use stallmanite_people::contests::ContestRow;

@@ -1,11 +1,11 @@
 //! A game with its settings, as stored.
 
-use stallmanite_referee::Referee;
 use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 use sqlx::PgConnection;
 use sqlx::types::Json;
+use stallmanite_referee::Referee;
 use stallmanite_referee::{Description, Registry, Settings, Versions};
 use stallmanite_types::{Error, Result};
 
