@@ -219,6 +219,8 @@ def test_compare_gives_its_verdict_and_its_errors():
 def test_ctrl_c_stops_a_long_call_and_leaves_no_process(call):
     Path("slow.py").write_text("def play():\n    sum(range(1_000_000))\n")
     settings = {"duration": 3600, "fuel": 1_000_000_000}
+    # A shell starts a job in the background with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread runs only if the call lets go of the interpreter.
     threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
