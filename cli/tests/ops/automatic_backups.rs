@@ -115,7 +115,9 @@ fn nothing_is_migrated_until_it_is_backed_up() {
 
     let unmounted = top.path().join("usb/backups");
     let start = ["serve", "--listen", "127.0.0.1:0", "--backups", unmounted.to_str().unwrap()];
-    Ran::from(&mut in_folder(&data_dir, &start)).fails(1, "not migrated without a backup");
+    let refusal =
+        Ran::from(&mut in_folder(&data_dir, &start)).fails(1, "not migrated without a backup");
+    assert!(refusal.contains("usb: is its disk mounted?"), "{refusal}");
     Ran::from(&mut in_folder(&data_dir, &["doctor"])).fails(1, "backups");
     assert_eq!(schema(Postgres::reach(&data_dir).unwrap().url()), 8);
 

@@ -107,6 +107,10 @@ impl Backups {
     fn save(&self, occasion: Occasion, is_wanted: impl Fn() -> bool) -> Result<PathBuf, Error> {
         if !self.folder.is_dir() {
             // Not the folders above it: a missing one is a disk that is not mounted.
+            if let Some(above) = self.folder.parent().filter(|above| !above.exists()) {
+                let words = format!("there is no folder {}: is its disk mounted?", above.display());
+                return Err(io::Error::new(io::ErrorKind::NotFound, words).into());
+            }
             DirBuilder::new().mode(0o700).create(&self.folder)?;
             self.notebook.hand_over(&File::open(&self.folder)?);
         }

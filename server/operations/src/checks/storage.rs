@@ -78,11 +78,9 @@ pub(super) fn backups(notebook: &Notebook, is_running: bool) -> Check {
             folder = shown,
             count = files.len()
         ),
-        None => cause!(
-            "check-backups-none",
-            "There is no backup in `{folder}` yet. The server writes one when it starts.",
-            folder = shown
-        ),
+        None => {
+            cause!("check-backups-none", "There is no backup in `{folder}` yet.", folder = shown)
+        }
     };
     if notes.backup_failure.is_some() {
         let finding = cause!("check-backups-failed", "A backup has failed. {last}", last);
