@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use rustix::process::{Pid, getppid};
-use stallmanite_operations::{BackupFile, Backups, Notebook, Occasion, Schema, connect};
+use stallmanite_operations::{Backups, Notebook, Occasion, Schema, checks, connect};
 use stallmanite_postgres::Error;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -64,7 +64,7 @@ pub(crate) async fn before_opening(
             bail!(
                 "the database is empty, but {folder} has backups. To bring back the last, of {}, run\n\n    {}\n\n\
                  To begin afresh instead, move that folder away, or name another with --backups",
-                when(&last),
+                checks::time(last.time),
                 last.restore_command(notebook.data_dir())
             )
         }
@@ -171,7 +171,7 @@ pub(crate) fn wait_for_the_last_stop(data_dir: &Path) {
 pub(crate) fn way_out(error: &Error, data_dir: &Path) -> Option<anyhow::Error> {
     let notebook = Notebook::open(data_dir);
     let last = notebook.last_backup_in(&notebook.backup_folder()?)?;
-    let (time, restore) = (when(&last), last.restore_command(data_dir));
+    let (time, restore) = (checks::time(last.time), last.restore_command(data_dir));
     let Error::VersionMissing { folder, version, command } = error else {
         let advice = format!("To bring back its last backup, of {time}, run\n\n    {restore}");
         let lost = anyhow!("there is no database in {}. {advice}", data_dir.display());
@@ -188,8 +188,4 @@ pub(crate) fn way_out(error: &Error, data_dir: &Path) -> Option<anyhow::Error> {
          {or} install version {version} again with\n\n    {command}",
         folder.display()
     ))
-}
-
-fn when(backup: &BackupFile) -> String {
-    backup.time.format("%F %R UTC").to_string()
 }

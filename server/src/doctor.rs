@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use stallmanite_arena::{Check, Health};
-use stallmanite_kit::{BuildLimits, Builder, folders};
+use stallmanite_kit::house;
 use stallmanite_operations::checks::{self, Worker};
 use stallmanite_operations::{Notebook, Schema, connect};
 use stallmanite_postgres::{Error, newest_version};
@@ -20,9 +20,7 @@ pub fn examine(data_dir: &Path) -> anyhow::Result<Health> {
         Err(error) => (why_not(error, data_dir), Vec::new(), false),
     };
     if !is_running {
-        let cache = folders::cache().map(|folder| folder.join("confined"));
-        workers
-            .push(Worker::this_machine(&Builder::new(cache.as_deref(), BuildLimits::default())?));
+        workers.push(Worker::this_machine(&house::builder()?));
     }
     let (notebook, is_external) =
         (Notebook::open(data_dir), !matches!(Database::external(), Ok(None)));

@@ -8,9 +8,9 @@ use graphile_worker::{
     FailureReason, HookRegistry, JobComplete, JobFail, JobRecovery, JobRecoveryContext,
     JobRecoveryResult, Plugin, SweepStaleWorkersOptions, WorkerUtils,
 };
-use sqlx::{AssertSqlSafe, PgPool};
+use sqlx::PgPool;
 use stallmanite_entries::hand_ins::CheckJob;
-use stallmanite_ground::jobs::{LIVE_ADDRESSES, SCHEMA, unavailable};
+use stallmanite_ground::jobs::{SCHEMA, unavailable};
 use stallmanite_types::Result;
 
 use crate::Arena;
@@ -62,12 +62,13 @@ impl Arena {
 
     /// Takes back the hand-ins that were passed on to a worker which has gone since, and ends its runs.
     pub(crate) async fn recall_passed_work(&self) -> Result<()> {
-        let stranded = sqlx::query_as(AssertSqlSafe(format!(
+        let stranded = sqlx::query_as(
             "SELECT id, substring(queue_name FROM '^hand-ins:(\\d+)$')::bigint, ARRAY(
                  SELECT run_id FROM queue JOIN lanes l ON l.id = lane_id WHERE engine = flag)
              FROM graphile_worker.jobs, jsonb_object_keys(flags) flag
-             WHERE locked_at IS NULL AND flag LIKE 'worker-%' AND flag NOT IN ({LIVE_ADDRESSES})"
-        )));
+             WHERE locked_at IS NULL AND flag LIKE 'worker-%'
+               AND flag NOT IN (SELECT 'worker-' || id FROM live_workers)",
+        );
         let stranded: Vec<(i64, Option<i64>, Vec<i64>)> =
             stranded.fetch_all(&mut *self.db.connection().await?).await?;
         for (job_id, owner_id, runs) in stranded {

@@ -32,10 +32,6 @@ pub fn address(process_id: i64) -> String {
     format!("worker-{process_id}")
 }
 
-/// SQL for the addresses of the live workers.
-pub const LIVE_ADDRESSES: &str =
-    "SELECT 'worker-' || id FROM workers WHERE seen_at > now() - interval '15 seconds'";
-
 /// graphile_worker's errors keep only the text of the database's.
 pub fn unavailable(error: impl std::fmt::Display) -> Error {
     Error::Unavailable(error.to_string().into())

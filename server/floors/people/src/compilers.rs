@@ -89,8 +89,7 @@ impl People {
         // Our own lack is noted at once, or that worker might pass the work back.
         let query = sqlx::query_scalar(
             "WITH own AS (UPDATE workers SET lacks = $3 WHERE id = $1)
-             SELECT id FROM workers
-             WHERE id <> $1 AND seen_at > now() - interval '15 seconds' AND NOT lacks ? $2
+             SELECT id FROM live_workers WHERE id <> $1 AND NOT lacks ? $2
              ORDER BY $2 = ANY(builds) DESC, random() LIMIT 1",
         );
         let query = query.bind(self.db.process_id).bind(tools.languages()[0]);
@@ -101,9 +100,8 @@ impl People {
     /// The tools that every live worker has found it lacks.
     pub async fn tools_that_all_lack(&self) -> Result<Vec<Toolset>> {
         let query = sqlx::query_scalar(
-            "WITH live AS (SELECT lacks FROM workers WHERE seen_at > now() - interval '15 seconds')
-             SELECT name FROM live, jsonb_object_keys(lacks) name
-             GROUP BY name HAVING count(*) = (SELECT count(*) FROM live)",
+            "SELECT lacked FROM live_workers, jsonb_object_keys(lacks) lacked
+             GROUP BY lacked HAVING count(*) = (SELECT count(*) FROM live_workers)",
         );
         let lacked: Vec<String> = query.fetch_all(&mut *self.db.connection().await?).await?;
         let is_lacked = |tools: &Toolset| lacked.iter().any(|it| it == tools.languages()[0]);
@@ -114,8 +112,7 @@ impl People {
     pub async fn missing_compilers(&self) -> Result<Vec<MissingCompiler>> {
         let query = sqlx::query_as(
             "SELECT name AS worker, key AS language, value AS advice
-             FROM workers, jsonb_each_text(lacks)
-             WHERE seen_at > now() - interval '15 seconds' ORDER BY 1, 2",
+             FROM live_workers, jsonb_each_text(lacks) ORDER BY 1, 2",
         );
         Ok(query.fetch_all(&mut *self.db.connection().await?).await?)
     }

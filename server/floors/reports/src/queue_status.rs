@@ -15,8 +15,7 @@ impl Reports {
         let hand_ins = self.entries.open_hand_ins(caller).await?;
         let missing_compilers = self.people.missing_compilers().await?;
         let workers = sqlx::query_as(
-            "SELECT name, threads, games, started_at, seen_at FROM workers
-             WHERE seen_at > now() - interval '15 seconds' ORDER BY started_at",
+            "SELECT name, threads, games, started_at, seen_at FROM live_workers ORDER BY started_at",
         );
         let flagged = "SELECT id FROM games WHERE flagged ORDER BY id DESC LIMIT 100";
         let depths = self.depths(true).await?;

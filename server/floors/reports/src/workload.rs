@@ -53,7 +53,7 @@ impl Reports {
     pub async fn workload(&self, caller: &Caller, slug: &str) -> Result<Workload> {
         let mut db = self.db.connection().await?;
         let contest = Access::for_staff(&mut db, caller, slug).await?;
-        let threads = "SELECT coalesce(sum(threads), 0) FROM workers WHERE seen_at > now() - interval '15 seconds'";
+        let threads = "SELECT coalesce(sum(threads), 0) FROM live_workers";
         let threads = sqlx::query_scalar(threads).fetch_one(&mut *db).await?;
         let work = sqlx::query_as(WORK)
             .bind(contest.id)

@@ -95,6 +95,7 @@ fn size(bytes: u64) -> String {
     HumanBytes(bytes).to_string()
 }
 
-fn time(time: DateTime<Utc>) -> String {
+/// A time as every message about a server gives it.
+pub fn time(time: DateTime<Utc>) -> String {
     time.format("%F %R UTC").to_string()
 }

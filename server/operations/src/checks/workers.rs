@@ -24,9 +24,7 @@ pub struct Worker {
 impl Worker {
     /// Those that have reported in lately.
     pub async fn live(db: &mut PgConnection) -> Result<Vec<Self>> {
-        let query = sqlx::query_as(
-            "SELECT * FROM workers WHERE seen_at > now() - interval '15 seconds' ORDER BY name",
-        );
+        let query = sqlx::query_as("SELECT * FROM live_workers ORDER BY name");
         Ok(query.fetch_all(db).await?)
     }
 

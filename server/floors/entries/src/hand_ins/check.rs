@@ -94,7 +94,7 @@ impl Entries {
             let _one_at_a_time = entries.checking.lock().await;
             let unattended = sqlx::query_scalar(
                 "SELECT EXISTS (SELECT FROM hand_ins WHERE status = 'checking') AND NOT
-                        EXISTS (SELECT FROM workers WHERE seen_at > now() - interval '15 seconds')",
+                        EXISTS (SELECT FROM live_workers)",
             );
             let unattended: bool =
                 unattended.fetch_one(&mut *entries.db.connection().await?).await?;
@@ -135,7 +135,9 @@ impl Entries {
                 Some(Err(Error::Internal(fault))) => fault.to_string(),
                 // Neither a database that is away nor a worker that is told to stop costs a start.
                 excused => {
-                    while self.give_start_back(id).await.is_err() && !stopping.is_cancelled() {
+                    let give_back =
+                        || async { give_start_back(&mut *self.db.connection().await?, id).await };
+                    while give_back().await.is_err() && !stopping.is_cancelled() {
                         sleep(PAUSE_AFTER_FAULT).await;
                     }
                     return excused.unwrap_or(Err(Error::Unavailable("stopping".into())));
@@ -147,12 +149,6 @@ impl Entries {
             query.bind(fault.replace('\0', " ")).execute(&mut *self.db.connection().await?).await?;
             sleep(PAUSE_AFTER_FAULT).await;
         }
-        Ok(())
-    }
-
-    async fn give_start_back(&self, id: i64) -> Result<()> {
-        let query = sqlx::query("UPDATE hand_ins SET starts = starts - 1 WHERE id = $1");
-        query.bind(id).execute(&mut *self.db.connection().await?).await?;
         Ok(())
     }
 
@@ -202,8 +198,7 @@ impl Entries {
     /// Leaves a hand-in to a worker that has its compiler. That costs it no start.
     async fn pass_on(&self, started: &Started, worker: i64) -> Result<()> {
         let mut tx = self.db.begin().await?;
-        let query = sqlx::query("UPDATE hand_ins SET starts = starts - 1 WHERE id = $1");
-        query.bind(started.id).execute(&mut *tx).await?;
+        give_start_back(&mut tx, started.id).await?;
         CheckJob::queue_for(&mut tx, started.owner_id, Some(worker)).await?;
         Ok(tx.commit().await?)
     }
@@ -216,4 +211,12 @@ impl Entries {
         tracing::error!(hand_in = id, "a check failed three times; an admin can retry it");
         Ok(tx.commit().await?)
     }
+}
+
+async fn give_start_back(db: &mut PgConnection, id: i64) -> Result<()> {
+    sqlx::query("UPDATE hand_ins SET starts = starts - 1 WHERE id = $1")
+        .bind(id)
+        .execute(db)
+        .await?;
+    Ok(())
 }

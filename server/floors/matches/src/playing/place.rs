@@ -24,7 +24,7 @@ impl Place {
         let query = sqlx::query_as(
             "SELECT kind, payer_id, is_paused, recent,
                     EXISTS (SELECT FROM queue WHERE lane_id = l.id AND id < q.id AND NOT failed) AS is_behind_own,
-                    EXISTS (SELECT FROM workers WHERE seen_at > now() - interval '15 seconds') AS has_workers
+                    EXISTS (SELECT FROM live_workers) AS has_workers
              FROM queue q JOIN lanes l ON l.id = lane_id JOIN lane_states s ON s.id = l.id
              WHERE (match_id = $1 OR run_id = $2) AND NOT failed",
         );
